@@ -1,0 +1,28 @@
+# meniscus_layer(NAME SOURCES files... [USES layers...])
+#
+# Makes the library meniscus_NAME from the current folder. Its headers are reachable, as
+# "NAME/header.h", only through a link that its users inherit, so an include of a layer that
+# was not named in USES does not compile.
+function(meniscus_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+
+  if(arg_SOURCES)
+    add_library(meniscus_${name} STATIC ${arg_SOURCES})
+    target_link_libraries(meniscus INTERFACE $<LINK_ONLY:meniscus_${name}>)
+    set(scope PUBLIC)
+  else()
+    add_library(meniscus_${name} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(meniscus_${name} ${scope} ${root} ${PROJECT_SOURCE_DIR}/include)
+
+  foreach(layer IN LISTS arg_USES)
+    if(NOT TARGET meniscus_${layer})
+      message(FATAL_ERROR "Layer ${name} cannot use ${layer}, which does not come before it")
+    endif()
+    target_link_libraries(meniscus_${name} ${scope} meniscus_${layer})
+  endforeach()
+endfunction()

@@ -1,0 +1,2 @@
+meniscus_layer(base)
+target_link_libraries(meniscus_base INTERFACE fmt::fmt)
