@@ -1,0 +1,35 @@
+find_program(GLSLC glslc REQUIRED)
+
+# meniscus_kernels(TARGET headers...)
+#
+# Compiles every kernel that the headers declare to SPIR-V, and embeds it in TARGET.
+function(meniscus_kernels target)
+  set(definitions "")
+  foreach(header IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH header)
+    meniscus_declared_kernels(${header} declarations)
+    foreach(declaration IN LISTS declarations)
+      string(REGEX MATCH "\\(([A-Za-z0-9]+), ([A-Za-z0-9]+)" _ "${declaration}")
+      set(name ${CMAKE_MATCH_1})
+      set(words ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.inc)
+      add_custom_command(OUTPUT ${words} DEPFILE ${words}.d COMMENT "Compiling kernel ${name}" VERBATIM
+        COMMAND ${GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
+                -I${PROJECT_SOURCE_DIR}/src -DKERNEL_HEADER="${header}" -DKERNEL_NAME=${name}
+                -DKERNEL_ARGS=${CMAKE_MATCH_2} ${PROJECT_SOURCE_DIR}/src/kernel/main.comp)
+      target_sources(${target} PRIVATE ${words})
+      string(APPEND definitions "std::span<const std::uint32_t> ${name}Spirv() {\n"
+        "  static const std::uint32_t words[] = {\n#include \"spirv/${name}.inc\"\n  };\n  return words;\n}\n")
+    endforeach()
+  endforeach()
+
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}_spirv.cpp)
+  file(CONFIGURE OUTPUT ${source} @ONLY
+       CONTENT "#include <cstdint>\n#include <span>\nnamespace meniscus {\n@definitions@}\n")
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+function(meniscus_declared_kernels header result)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} lines REGEX "^[A-Z_]*KERNEL\\(")
+  set(${result} ${lines} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,30 @@
+// The processors that a world can run on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace meniscus {
+
+enum class DeviceKind {
+  automatic,  ///< A real GPU if there is one, else the CPU; never a software Vulkan driver.
+  cpu,
+  vulkan,  ///< The best Vulkan device, software ones included.
+};
+
+struct DeviceOptions {
+  DeviceKind kind = DeviceKind::automatic;
+  int threads = 0;  ///< For the CPU device; 0 takes every core.
+};
+
+struct DeviceInfo {
+  DeviceKind kind = DeviceKind::cpu;
+  std::string name;
+  std::string details;    ///< Threads and SIMD target, or type and driver.
+  bool software = false;  ///< A Vulkan driver that runs on the CPU.
+};
+
+/// The CPU, then every usable Vulkan device, best first.
+std::vector<DeviceInfo> listDevices();
+
+}  // namespace meniscus

@@ -1,0 +1,144 @@
+// What to simulate and how to picture it. SI units, Y up, angles in degrees.
+// Every member has the name of its key in a scene file; docs/scenes.md describes them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "meniscus/error.h"
+
+namespace meniscus {
+
+struct Vec3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+};
+
+/// Linear sRGB.
+struct Color {
+  double red = 0;
+  double green = 0;
+  double blue = 0;
+};
+
+/// Triangles with Y up, in the mesh's own units.
+struct Mesh {
+  std::vector<std::array<float, 3>> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+};
+
+enum class ShapeKind { box, sphere, cylinder, capsule, plane, mesh };
+
+/// Cylinders and capsules lie along Y, and a plane is everything below its own Y = 0.
+struct Shape {
+  ShapeKind kind = ShapeKind::box;
+  Vec3 position;      ///< The centre, or a mesh's origin.
+  Vec3 rotation;      ///< About the fixed X axis, then Y, then Z.
+  Vec3 size;          ///< Box.
+  double radius = 0;  ///< Sphere, cylinder, capsule.
+  double height = 0;  ///< Cylinder; capsule, between the centres of its two caps.
+  std::shared_ptr<const Mesh> mesh;
+  double scale = 1;  ///< Metres per mesh unit.
+};
+
+/// The interior runs from the origin to `size`, between free-slip walls.
+struct Domain {
+  Vec3 size;
+  double cell = 0;
+  Vec3 gravity{0, -9.81, 0};
+};
+
+struct Time {
+  double duration = 0;
+  double fps = 30;
+  std::optional<double> step;  ///< The longest step; without it the step follows the flow.
+};
+
+enum class Transfer { apic, flip, pic };
+
+struct Liquid {
+  double density = 998.207;
+  Transfer transfer = Transfer::apic;
+  double flipRatio = 0.95;
+  double pressureTolerance = 1e-3;  ///< Residual over right-hand side, in the 2-norm.
+};
+
+struct Fill {
+  Shape shape;
+  Vec3 velocity;
+};
+
+enum class Material { diffuse, glass };
+
+struct Solid {
+  std::string name;
+  Shape shape;
+  Material material = Material::diffuse;
+  Color color{0.80, 0.42, 0.24};  ///< Albedo of a diffuse solid.
+};
+
+enum class ProbeKind { height, pressure, front, volume };
+
+/// Height and pressure probes use only the shape's position; a front probe uses none of it.
+struct Probe {
+  std::string name;
+  ProbeKind kind = ProbeKind::height;
+  Shape shape;
+};
+
+/// What is left out is chosen so that the picture frames the liquid.
+struct Camera {
+  std::optional<Vec3> position;
+  std::optional<Vec3> target;
+  double fov = 30;  ///< Vertical.
+};
+
+enum class LightKind { sun, sky };
+
+struct Light {
+  LightKind kind = LightKind::sun;
+  std::optional<Vec3> direction;  ///< The way sunlight travels.
+  Color color{1, 1, 1};           ///< Tints the light.
+  double intensity = 1;           ///< Relative to the default daylight.
+};
+
+struct Render {
+  std::array<int, 2> size{640, 360};
+  int samples = 8;  ///< Camera paths a pixel.
+};
+
+struct Scene {
+  Domain domain;
+  Time time;
+  Liquid liquid;
+  std::vector<Fill> fills;
+  std::vector<Solid> solids;
+  std::vector<Probe> probes;
+  Camera camera;
+  std::vector<Light> lights;  ///< At most one of each kind; none gives a sun and a sky.
+  Render render;
+};
+
+/// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".
+class SceneError : public InputError {
+ public:
+  SceneError(const std::string& key, const std::string& problem)
+      : InputError(key + ": " + problem), key_(key) {}
+  const std::string& key() const { return key_; }
+
+ private:
+  std::string key_;
+};
+
+/// Throws SceneError at the first value that is out of range. Allocates nothing of the scene's size.
+void validate(const Scene& scene);
+
+/// Frames from time 0 to the duration, both included.
+int frameCount(const Time& time);
+
+}  // namespace meniscus

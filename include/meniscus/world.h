@@ -1,0 +1,99 @@
+// A scene in motion: step it, measure it, picture it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "meniscus/devices.h"
+#include "meniscus/image.h"
+#include "meniscus/scene.h"
+
+namespace meniscus {
+
+struct ProbeReading {
+  std::string name;
+  std::optional<double> value;  ///< m, Pa or m³, by the probe's kind.
+};
+
+/// What was not measured is empty.
+struct Measurements {
+  double time = 0;
+  std::uint64_t particles = 0;
+  std::optional<double> volume;  ///< m³ enclosed by the surface, outside solids.
+  double maxSpeed = 0;
+  double kineticEnergy = 0;
+  double potentialEnergy = 0;              ///< Zero at the origin.
+  std::optional<double> pressureResidual;  ///< The worst of the steps since the last measurement.
+  double emitted = 0;
+  double drained = 0;
+  std::vector<ProbeReading> probes;
+};
+
+struct StageTime {
+  std::string name;
+  double seconds = 0;
+};
+
+/// Seconds spent since the world was made. `simulate` includes setting up and measuring.
+struct Timings {
+  double simulate = 0;
+  std::optional<double> surface;
+  std::optional<double> render;
+  std::vector<StageTime> stages;
+};
+
+/// A copy of the particles, in metres and m/s. An id stays with its particle; the order does not.
+struct ParticleSnapshot {
+  std::vector<std::uint32_t> ids;
+  std::vector<std::array<float, 3>> positions;
+  std::vector<std::array<float, 3>> velocities;
+};
+
+enum class WithSurface { no, yes };
+
+/// Not for use from two threads at once.
+class World {
+ public:
+  /// Throws InputError for a scene that is wrong or too large, DeviceError for a missing device.
+  explicit World(const Scene& scene, const DeviceOptions& options = {});
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  /// Makes one step, sized so that equal steps would end at `time`. False once it is there.
+  bool stepToward(double time);
+  void advanceTo(double time);
+
+  double time() const;
+  std::uint64_t steps() const;
+  std::uint64_t pressureIterations() const;  ///< Summed over all steps.
+
+  Measurements measure(WithSurface surface = WithSurface::yes);
+  Image render();
+  ParticleSnapshot particles();
+  /// Of every particle's bits. Equal for the same program, device and SIMD target at any thread count.
+  std::string stateHash();
+
+  Timings timings();
+  DeviceInfo device() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+struct SceneEstimate {
+  std::uint64_t particles = 0;
+  std::array<int, 3> cells{};
+  std::uint64_t bytes = 0;            ///< Were the liquid to visit the whole domain.
+  std::vector<std::string> warnings;  ///< Fills and solids that have no effect.
+};
+
+/// Validates the scene and counts what a World would hold, without making one.
+SceneEstimate estimate(const Scene& scene);
+
+}  // namespace meniscus

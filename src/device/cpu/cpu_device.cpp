@@ -1,0 +1,119 @@
+#include "device/cpu/cpu_device.h"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <optional>
+
+#include "base/stopwatch.h"
+#include "device/cpu/parallel.h"
+#include "device/cpu/primitives.h"
+#include "device/stage_totals.h"
+#include "meniscus/error.h"
+
+namespace meniscus {
+namespace {
+
+std::string processorName() {
+  std::ifstream description("/proc/cpuinfo");
+  for (std::string line; std::getline(description, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "CPU";
+}
+
+uint itemsOf(Count count) {
+  if (count.counter.at == nullptr) return count.most;
+  return std::min<std::uint64_t>(std::uint64_t{count.counter.at[0]} * count.scale, count.most);
+}
+
+class CpuDevice final : public Device {
+ public:
+  CpuDevice(int threads, Twins twins) : threads_(threads), twins_(twins), arena_(threads) {
+    if (threads > tbb::info::default_concurrency()) {
+      oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    }
+  }
+
+  DeviceInfo info() const override {
+    const char* simd =
+        twins_ == Twins::on ? hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()) : "no SIMD";
+    return {DeviceKind::cpu, processorName(),
+            fmt::format("{} thread{}, {}", threads_, threads_ == 1 ? "" : "s", simd)};
+  }
+
+  void scan(Uints values, Uints sums, Count count) override {
+    arena_.execute([&] { scanOnCpu(values.at, sums.at, itemsOf(count)); });
+  }
+
+  void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) override {
+    arena_.execute(
+        [&] { sortOnCpu(keys.at, itemsOf(count), order.at, starts.at, itemsOf(bins), histograms_); });
+  }
+
+  void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
+    arena_.execute([&] { result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_); });
+  }
+
+  void beginStage(const char* name) override {
+    addStageTime(stageTimes_, name, 0);  // So that ending it cannot fail.
+    stage_ = name;
+    stageClock_ = {};
+  }
+  void endStage() noexcept override { addStageTime(stageTimes_, stage_, stageClock_.seconds()); }
+  std::vector<StageSeconds> stageTimes() override { return stageTimes_; }
+
+ private:
+  Allocation allocateBytes(std::size_t bytes) override {
+    // Arrays that start at the same offset in a page would fight over the same cache sets.
+    constexpr std::size_t cacheLine = 64;
+    const std::size_t stagger = cacheLine * (5 * allocations_++ % 64);
+    auto* block = static_cast<std::byte*>(std::calloc(bytes + stagger + cacheLine, 1));
+    if (block == nullptr) throw DeviceError(fmt::format("out of memory when asking for {} MiB", bytes >> 20));
+    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(block) % cacheLine;
+    return {block + stagger + cacheLine - misalignment, [block](void*) { std::free(block); }};
+  }
+
+  void uploadBytes(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+  void downloadBytes(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+  void clearBytes(void* target, std::size_t bytes) override { std::memset(target, 0, bytes); }
+
+  void dispatch(const Kernel& kernel, const void* args, Count count) override {
+    arena_.execute([&] {
+      if (kernel.twin != nullptr && twins_ == Twins::on) {
+        kernel.twin(args, itemsOf(count));
+      } else {
+        parallelRanges(itemsOf(count), kernel.nanosecondsPerItem, args, kernel.plain);
+      }
+    });
+  }
+
+  int threads_;
+  Twins twins_;
+  std::optional<tbb::global_control> oversubscription_;
+  tbb::task_arena arena_;
+  std::size_t allocations_ = 0;
+  std::vector<uint> histograms_;
+  std::vector<float> chunkResults_;
+  const char* stage_ = "";
+  Stopwatch stageClock_;
+  std::vector<StageSeconds> stageTimes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> openCpuDevice(int threads, Twins twins) {
+  return std::make_unique<CpuDevice>(threads > 0 ? threads : tbb::info::default_concurrency(), twins);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "device/device.h"
+
+namespace meniscus {
+
+/// With twins off every kernel runs as written, which is what the twins are tested against.
+enum class Twins { off, on };
+
+/// `threads` = 0 takes every core.
+std::unique_ptr<Device> openCpuDevice(int threads, Twins twins);
+
+}  // namespace meniscus

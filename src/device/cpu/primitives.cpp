@@ -1,0 +1,121 @@
+#include "device/cpu/primitives.h"
+
+#include <array>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+#include "device/cpu/parallel.h"
+
+namespace meniscus {
+namespace {
+
+// A sort keeps a histogram for each part, and memory bandwidth limits both primitives before this.
+constexpr uint mostParts = 8;
+
+/// Equal shares of [0, count), one to a thread.
+class Parts {
+ public:
+  Parts(uint count, uint leastItems)
+      : count_(count), size_(clamp(count / leastItems, 1u, min(threadCount(), mostParts))) {}
+
+  uint size() const { return size_; }
+
+  template <class Body>
+  void forEach(const Body& body) const {
+    parallelRanges(size_, 1'000'000, [&](uint first, uint last) {
+      for (uint part = first; part < last; ++part) body(part, start(part), start(part + 1));
+    });
+  }
+
+ private:
+  uint start(uint part) const { return std::uint64_t{count_} * part / size_; }
+
+  uint count_;
+  uint size_;
+};
+
+uint scanSerially(const uint* values, uint* sums, uint begin, uint end, uint total) {
+  for (uint i = begin; i < end; ++i) {
+    const uint value = values[i];
+    sums[i] = total;
+    total += value;
+  }
+  return total;
+}
+
+template <class Combine>
+float reduceInChunks(const float* values, uint count, float identity, Combine combine,
+                     std::vector<float>& chunks) {
+  constexpr uint chunkSize = 1024;
+  constexpr uint lanes = 16;  // Independent running results, which the compiler vectorises.
+  chunks.resize((count + chunkSize - 1) / chunkSize);
+  parallelRanges(chunks.size(), 100, [&](uint first, uint last) {
+    for (uint chunk = first; chunk < last; ++chunk) {
+      std::array<float, lanes> running{};
+      running.fill(identity);
+      const uint end = min(count, (chunk + 1) * chunkSize);
+      uint i = chunk * chunkSize;
+      for (; i + lanes <= end; i += lanes) {
+        const float* next = values + i;
+        for (uint lane = 0; lane < lanes; ++lane) running[lane] = combine(running[lane], next[lane]);
+      }
+      const float tail = std::accumulate(values + i, values + end, identity, combine);
+      chunks[chunk] = std::accumulate(running.begin(), running.end(), tail, combine);
+    }
+  });
+  return std::accumulate(chunks.begin(), chunks.end(), double{identity}, combine);
+}
+
+}  // namespace
+
+void scanOnCpu(const uint* values, uint* sums, uint count) {
+  const Parts parts(count, 1 << 17);
+  std::array<uint, mostParts> totals{};
+  if (parts.size() > 1) {
+    parts.forEach(
+        [&](uint part, uint begin, uint end) { totals[part] = std::reduce(values + begin, values + end); });
+    scanSerially(totals.data(), totals.data(), 0, parts.size(), 0);
+  }
+  parts.forEach([&](uint part, uint begin, uint end) {
+    totals[part] = scanSerially(values, sums, begin, end, totals[part]);
+  });
+  sums[count] = totals[parts.size() - 1];
+}
+
+void sortOnCpu(const uint* keys, uint count, uint* order, uint* starts, uint bins,
+               std::vector<uint>& scratch) {
+  const Parts parts(count, 1 << 14);
+  scratch.resize(std::size_t{parts.size()} * bins);
+  const auto histogramOf = [&](uint part) { return scratch.data() + std::size_t{part} * bins; };
+
+  parts.forEach([&](uint part, uint begin, uint end) {
+    uint* histogram = histogramOf(part);
+    std::fill_n(histogram, bins, 0);
+    for (uint i = begin; i < end; ++i) ++histogram[keys[i]];
+  });
+
+  // Each part's count becomes its offset within the bin; earlier parts go first, so the sort is stable.
+  parallelRanges(bins, 1, [&](uint begin, uint end) {
+    std::fill(starts + begin, starts + end, 0);
+    for (uint part = 0; part < parts.size(); ++part) {
+      uint* histogram = histogramOf(part);
+      for (std::size_t bin = begin; bin < end; ++bin)
+        starts[bin] += std::exchange(histogram[bin], starts[bin]);
+    }
+  });
+  scanOnCpu(starts, starts, bins);
+
+  parts.forEach([&](uint part, uint begin, uint end) {
+    uint* offsets = histogramOf(part);
+    for (uint i = begin; i < end; ++i) order[starts[keys[i]] + offsets[keys[i]]++] = i;
+  });
+}
+
+float reduceOnCpu(Reduction reduction, const float* values, uint count, std::vector<float>& scratch) {
+  if (reduction == Reduction::sum) return reduceInChunks(values, count, 0, std::plus(), scratch);
+  return reduceInChunks(
+      values, count, -farAway, [](auto a, auto b) { return a < b ? b : a; }, scratch);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,115 @@
+// Where kernels run. Work takes effect in the order given; only `download` and `stageTimes` wait for it.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/buffer.h"
+#include "kernel/dialect.h"
+#include "meniscus/devices.h"
+
+namespace meniscus {
+
+/// How many items to work on: a number that the host knows, or a multiple of one that stays on the device.
+struct Count {
+  Count(uint items) : most(items) {}
+  Count(Uints onDevice, uint itemsEach, uint mostItems)
+      : counter(onDevice), scale(itemsEach), most(mostItems) {}
+
+  Uints counter;
+  uint scale = 1;
+  uint most = 0;  ///< The count is cut off here.
+};
+
+enum class Reduction { sum, max };
+
+struct StageSeconds {
+  std::string name;
+  double seconds = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+  virtual DeviceInfo info() const = 0;
+
+  /// Zeroed, and aligned to at least 32 bytes. On the CPU, pages that are never touched cost no memory.
+  template <class T>
+  Buffer<T> allocate(std::size_t size) {
+    return {allocateBytes(std::max<std::size_t>(size, 1) * sizeof(T)), size};
+  }
+  template <class T>
+  Buffer<T> store(const std::vector<T>& values) {
+    Buffer<T> buffer = allocate<T>(values.size());
+    upload(buffer.from(0), values);
+    return buffer;
+  }
+  template <class T>
+  void upload(Span<T> target, const std::vector<T>& values) {
+    if (!values.empty()) uploadBytes(target.at, values.data(), values.size() * sizeof(T));
+  }
+  template <class T>
+  std::vector<T> download(Span<T> source, std::size_t size) {
+    std::vector<T> values(size);
+    if (size > 0) downloadBytes(values.data(), source.at, size * sizeof(T));
+    return values;
+  }
+  template <class T>
+  std::vector<T> download(const Buffer<T>& source) {
+    return download(source.from(0), source.size());
+  }
+  template <class T>
+  void clear(const Buffer<T>& buffer) {
+    if (buffer.size() > 0) clearBytes(buffer.from(0).at, buffer.size() * sizeof(T));
+  }
+
+  /// Runs the kernel that takes `Args` once for each item.
+  template <class Args>
+  void run(const Args& args, Count count) {
+    dispatch(kernelFor(args), &args, count);
+  }
+
+  /// Exclusive prefix sums, and then the total: `sums` gets `count` + 1 entries. It may be `values`.
+  virtual void scan(Uints values, Uints sums, Count count) = 0;
+
+  /// Stable counting sort of keys below `bins`. `order[i]` is the item that comes i-th, and bin b
+  /// holds the places from `starts[b]` up to `starts[b + 1]`.
+  virtual void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) = 0;
+
+  /// Combines in an order that the count alone fixes. No values sum to 0, and their maximum is
+  /// -farAway. A NaN makes a sum NaN.
+  virtual void reduce(Reduction reduction, Floats values, Count count, Floats result) = 0;
+
+  /// Stages do not nest. Use `Stage`.
+  virtual void beginStage(const char* name) = 0;
+  virtual void endStage() noexcept = 0;
+  /// Running totals, in order of first use.
+  virtual std::vector<StageSeconds> stageTimes() = 0;
+
+ private:
+  virtual Allocation allocateBytes(std::size_t bytes) = 0;
+  virtual void uploadBytes(void* target, const void* source, std::size_t bytes) = 0;
+  virtual void downloadBytes(void* target, const void* source, std::size_t bytes) = 0;
+  virtual void clearBytes(void* target, std::size_t bytes) = 0;
+  virtual void dispatch(const Kernel& kernel, const void* args, Count count) = 0;
+};
+
+/// Times, and labels for GPU debuggers, the work given to a device while it lives.
+class Stage {
+ public:
+  Stage(Device& device, const char* name) : device_(device) { device.beginStage(name); }
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage() { device_.endStage(); }
+
+ private:
+  Device& device_;
+};
+
+/// Throws DeviceError when the kind asked for is missing.
+std::unique_ptr<Device> openDevice(const DeviceOptions& options);
+
+}  // namespace meniscus

@@ -1,0 +1,1 @@
+meniscus_layer(kernel USES base)

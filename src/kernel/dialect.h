@@ -1,0 +1,60 @@
+// The common subset of C++20 (through GLM) and GLSL in which kernels are written.
+//
+// A kernel is `void name(IN(Args) args, uint item)`, declared with KERNEL. Its arguments struct has the
+// same bytes in both languages, so it holds only 32-bit scalars, vectors, matrices, buffers, and arrays
+// and structs of those. Mind that:
+//   - `0.5 * x` is a double in C++, and `bool` is one byte: write `0.5f`, and store flags as `uint`;
+//   - C++ evaluates arguments in any order: never draw random numbers inside a call;
+//   - GLM neither swizzles nor mixes vector types: convert with a constructor;
+//   - GLSL reuses a nested struct's tail padding: give one that holds a buffer a multiple of 8 bytes.
+#ifndef MENISCUS_KERNEL_DIALECT_H
+#define MENISCUS_KERNEL_DIALECT_H
+
+#ifdef __cplusplus
+
+#include "kernel/host.h"
+
+#define BEGIN_KERNELS namespace meniscus {
+#define END_KERNELS }
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define IN(Type) const Type&
+#define INOUT(Type) Type&
+#define BUFFER(Name, Type) using Name = Span<Type>;
+// NOLINTEND(bugprone-macro-parentheses)
+
+// `nanoseconds` is the rough cost of an item on one core, from which a device sizes its tasks.
+#define KERNEL(name, Args, nanoseconds) MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, nullptr)
+
+// A kernel with a hand-scheduled CPU version, `void nameTwin(const void* args, uint count)`.
+#define TWINNED_KERNEL(name, Args, nanoseconds)  \
+  void name##Twin(const void* args, uint count); \
+  MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Twin)
+
+#else
+
+#define inline
+#define BEGIN_KERNELS
+#define END_KERNELS
+#define IN(Type) Type
+#define INOUT(Type) inout Type
+// clang-format off
+#define BUFFER(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Name { Type at[]; };
+// clang-format on
+#define KERNEL(name, Args, nanoseconds)
+#define TWINNED_KERNEL(name, Args, nanoseconds)
+#define atomicWrite(target, value) target = value
+
+#endif
+
+BEGIN_KERNELS
+
+BUFFER(Floats, float)
+BUFFER(Uints, uint)
+BUFFER(Vec3s, vec3)
+
+const float pi = 3.14159265f;
+const float farAway = 1e30f;
+
+END_KERNELS
+
+#endif
