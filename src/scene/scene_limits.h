@@ -1,0 +1,23 @@
+// The largest scenes that are accepted. docs/scenes.md states the same figures.
+#pragma once
+
+#include <cstdint>
+
+namespace meniscus::limits {
+
+constexpr int cellsAlongAxis = 4096;
+constexpr int paddingCells = 4;  ///< What the solver's grid adds on each side of each axis.
+constexpr std::int64_t paddedCells = std::int64_t{1} << 26;
+constexpr int frames = 100'000;
+constexpr int fixedSteps = 100'000'000;
+constexpr int pictureSide = 8192;
+constexpr int samples = 65'536;
+constexpr std::uint64_t triangles = 10'000'000;
+constexpr std::uintmax_t meshFileBytes = std::uintmax_t{1} << 30;
+constexpr std::uintmax_t sceneFileBytes = std::uintmax_t{16} << 20;
+
+// Kernels work in single precision, where the cube of any setting must stay a normal number.
+constexpr double largestNumber = 1e6;
+constexpr double smallestPositive = 1e-9;
+
+}  // namespace meniscus::limits

@@ -1,0 +1,217 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "meniscus/scene.h"
+#include "scene/scene_limits.h"
+#include "scene/value_checks.h"
+
+namespace meniscus {
+namespace {
+
+// A quotient such as 3.2 / 0.04 is meant to be whole, whichever way it rounds.
+constexpr double wholeTolerance = 1e-6;
+
+void checkDomain(const Domain& domain) {
+  checkPositive("domain.size", domain.size);
+  checkPositive("domain.cell", domain.cell);
+  checkFinite("domain.gravity", domain.gravity);
+
+  const Vec3& size = domain.size;
+  const double narrowest = std::min({size.x, size.y, size.z});
+  if (narrowest / domain.cell < 2 - wholeTolerance) {
+    throw SceneError(
+        "domain.cell",
+        fmt::format("the domain must be at least 2 cells across, and its narrowest side is {} m; "
+                    "lower domain.cell to {} or less, or raise domain.size",
+                    narrowest, narrowest / 2));
+  }
+
+  const auto cellsAlong = [&](double length) { return std::ceil(length / domain.cell - wholeTolerance); };
+  const auto padded = [&](double length) { return cellsAlong(length) + 2 * limits::paddingCells; };
+  const auto tooMany = [&](const std::string& limit) {
+    return SceneError("domain.cell",
+                      fmt::format("{} x {} x {} cells is over the limit of {}; raise domain.cell or lower "
+                                  "domain.size",
+                                  cellsAlong(size.x), cellsAlong(size.y), cellsAlong(size.z), limit));
+  };
+  if (cellsAlong(std::max({size.x, size.y, size.z})) > limits::cellsAlongAxis) {
+    throw tooMany(fmt::format("{} along an axis", limits::cellsAlongAxis));
+  }
+  if (padded(size.x) * padded(size.y) * padded(size.z) > limits::paddedCells) {
+    throw tooMany(
+        fmt::format("{} in all, counting {} more on each side", limits::paddedCells, limits::paddingCells));
+  }
+}
+
+double framesIn(const Time& time) { return std::floor(time.duration * time.fps + wholeTolerance) + 1; }
+
+void checkTime(const Time& time) {
+  checkPositive("time.duration", time.duration);
+  checkPositive("time.fps", time.fps);
+  if (framesIn(time) > limits::frames) {
+    throw SceneError("time.duration",
+                     fmt::format("{} frames is over the limit of {}; lower time.duration or time.fps",
+                                 framesIn(time), limits::frames));
+  }
+  if (!time.step) return;
+  checkPositive("time.step", *time.step);
+  const double steps = std::round(time.duration / *time.step);
+  if (steps > limits::fixedSteps) {
+    throw SceneError("time.step",
+                     fmt::format("{} steps is over the limit of {}; raise time.step or remove it", steps,
+                                 limits::fixedSteps));
+  }
+}
+
+void checkLiquid(const Liquid& liquid) {
+  checkPositive("liquid.density", liquid.density);
+  checkRange("liquid.flip_ratio", liquid.flipRatio, 0, 1);
+  checkPositive("liquid.pressure_tolerance", liquid.pressureTolerance);
+  checkRange("liquid.pressure_tolerance", liquid.pressureTolerance, limits::smallestPositive, 0.5);
+}
+
+void checkMesh(const std::string& key, const Mesh* mesh) {
+  if (mesh == nullptr || mesh->triangles.empty()) throw SceneError(key, "must be a mesh with triangles");
+  if (mesh->triangles.size() > limits::triangles) {
+    throw SceneError(key, fmt::format("{} triangles is over the limit of {}; simplify the mesh",
+                                      mesh->triangles.size(), limits::triangles));
+  }
+  for (const auto& [x, y, z] : mesh->vertices) {
+    if (!std::isfinite(x + y + z)) throw SceneError(key, "a vertex is NaN or infinite; repair the mesh");
+  }
+  for (const auto& [a, b, c] : mesh->triangles) {
+    if (std::max({a, b, c}) >= mesh->vertices.size()) {
+      throw SceneError(key, "a triangle names a vertex that does not exist; repair the mesh");
+    }
+  }
+}
+
+void checkShape(const std::string& table, const Shape& shape) {
+  checkFinite(table + ".position", shape.position);
+  checkFinite(table + ".rotation", shape.rotation);
+  switch (shape.kind) {
+    case ShapeKind::box:
+      checkPositive(table + ".size", shape.size);
+      break;
+    case ShapeKind::cylinder:
+    case ShapeKind::capsule:
+      checkPositive(table + ".height", shape.height);
+      [[fallthrough]];
+    case ShapeKind::sphere:
+      checkPositive(table + ".radius", shape.radius);
+      break;
+    case ShapeKind::plane:
+      break;
+    case ShapeKind::mesh:
+      checkPositive(table + ".scale", shape.scale);
+      checkMesh(table + ".file", shape.mesh.get());
+      break;
+  }
+}
+
+void checkFill(const std::string& table, const Fill& fill) {
+  checkShape(table, fill.shape);
+  checkFinite(table + ".velocity", fill.velocity);
+}
+
+void checkSolid(const std::string& table, const Solid& solid) {
+  checkShape(table, solid.shape);
+  checkRange(table + ".color", solid.color, 0, 1);
+}
+
+void checkProbe(const std::string& table, const Probe& probe, const Vec3& domainSize) {
+  if (probe.kind == ProbeKind::volume) checkShape(table, probe.shape);
+  if (probe.kind != ProbeKind::height && probe.kind != ProbeKind::pressure) return;
+
+  const Vec3& at = probe.shape.position;
+  checkFinite(table + ".position", at);
+  const auto outside = [](double value, double length) { return value < 0 || value > length; };
+  if (outside(at.x, domainSize.x) || outside(at.z, domainSize.z) ||
+      (probe.kind == ProbeKind::pressure && outside(at.y, domainSize.y))) {
+    throw SceneError(table + ".position",
+                     fmt::format("is outside the domain; move it to between [0, 0, 0] and [{}, {}, {}]",
+                                 domainSize.x, domainSize.y, domainSize.z));
+  }
+}
+
+void checkProbes(const Scene& scene) {
+  std::map<std::string, std::string> tableOfName;
+  for (std::size_t index = 0; index < scene.probes.size(); ++index) {
+    const Probe& probe = scene.probes[index];
+    const std::string table = fmt::format("probe[{}]", index);
+    checkProbe(table, probe, scene.domain.size);
+    const auto [first, isNew] = tableOfName.emplace(probe.name, table);
+    if (!isNew) {
+      throw SceneError(table + ".name", fmt::format("\"{}\" is already the name of {}; rename one of them",
+                                                    probe.name, first->second));
+    }
+  }
+}
+
+void checkCamera(const Camera& camera) {
+  checkPositive("camera.fov", camera.fov);
+  checkRange("camera.fov", camera.fov, 0.1, 170);
+  if (camera.position) checkFinite("camera.position", *camera.position);
+  if (camera.target) checkFinite("camera.target", *camera.target);
+  if (!camera.position || !camera.target) return;
+  const Vec3& from = *camera.position;
+  const Vec3& to = *camera.target;
+  if (std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) < limits::smallestPositive) {
+    throw SceneError("camera.target", "is the same point as camera.position; move one of them");
+  }
+}
+
+void checkLight(const std::string& table, const Light& light) {
+  if (light.direction) checkDirection(table + ".direction", *light.direction);
+  checkRange(table + ".color", light.color, 0, limits::largestNumber);
+  checkNotNegative(table + ".intensity", light.intensity);
+}
+
+void checkOneLightOfEachKind(const std::vector<Light>& lights) {
+  std::map<LightKind, std::size_t> indexOfKind;
+  for (std::size_t index = 0; index < lights.size(); ++index) {
+    const auto [first, isNew] = indexOfKind.emplace(lights[index].kind, index);
+    if (!isNew) {
+      throw SceneError(fmt::format("light[{}].kind", index),
+                       fmt::format("light[{}] is already of this kind; keep one of them", first->second));
+    }
+  }
+}
+
+void checkRender(const Render& render) {
+  for (int side : render.size) checkRange("render.size", side, 1, limits::pictureSide);
+  checkRange("render.samples", render.samples, 1, limits::samples);
+}
+
+template <class Item>
+void checkEach(const char* name, const std::vector<Item>& items,
+               void (*check)(const std::string& table, const Item&)) {
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    check(fmt::format("{}[{}]", name, index), items[index]);
+  }
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+  checkDomain(scene.domain);
+  checkTime(scene.time);
+  checkLiquid(scene.liquid);
+  checkEach("fill", scene.fills, checkFill);
+  checkEach("solid", scene.solids, checkSolid);
+  checkProbes(scene);
+  checkCamera(scene.camera);
+  checkEach("light", scene.lights, checkLight);
+  checkOneLightOfEachKind(scene.lights);
+  checkRender(scene.render);
+}
+
+int frameCount(const Time& time) {
+  checkTime(time);
+  return static_cast<int>(framesIn(time));
+}
+
+}  // namespace meniscus
