@@ -1,0 +1,28 @@
+// Scenes and meshes from files. docs/scenes.md describes the format.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "meniscus/scene.h"
+
+namespace meniscus {
+
+/// Reads and validates a TOML file or, where there is no such file, the built-in scene of that name.
+/// Each override, such as "domain.cell=0.02", replaces or adds one key.
+/// Throws InputError, whose message names the file, the line and the key.
+Scene loadScene(const std::filesystem::path& fileOrBuiltInName,
+                const std::vector<std::string>& overrides = {});
+
+/// In alphabetical order.
+std::vector<std::string> builtInSceneNames();
+
+enum class UpAxis { y, z };
+
+/// Reads OBJ, STL, PLY, glTF or GLB, applies its node transforms, and turns `up` to Y.
+/// Vertices at exactly equal positions become one. Throws InputError.
+std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up = UpAxis::y);
+
+}  // namespace meniscus

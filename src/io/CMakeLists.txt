@@ -1,0 +1,20 @@
+find_package(assimp REQUIRED)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# Every scenes/NAME.toml becomes the built-in scene NAME.
+file(GLOB scene_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene_files})
+foreach(scene_file IN LISTS scene_files)
+  cmake_path(GET scene_file STEM LAST_ONLY name)
+  file(READ ${scene_file} text)
+  string(APPEND built_in_scenes "{\"${name}\", R\"scene(${text})scene\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_scenes.inc CONTENT "@built_in_scenes@" @ONLY)
+
+meniscus_layer(io USES scene
+  SOURCES mesh_file.cpp pending_file.cpp png_file.cpp report_file.cpp scene_document.cpp scene_file.cpp
+          scene_keys.cpp spelling.cpp table_reader.cpp video_file.cpp piped_program.cpp)
+target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(meniscus_io PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG
+                                          tomlplusplus::tomlplusplus)

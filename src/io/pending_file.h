@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace meniscus {
+
+/// Makes a file appear whole or not at all: it is written under a hidden name, then renamed.
+class PendingFile {
+ public:
+  /// Creates the hidden file, so that a folder that cannot be written is found at once.
+  explicit PendingFile(std::filesystem::path file);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  const std::filesystem::path& hiddenPath() const { return hidden_; }
+  void write(std::string_view bytes) const;
+  void commit() const;
+  /// Throws OutputError under the file's final name.
+  [[noreturn]] void fail(const std::string& reason) const;
+
+ private:
+  std::filesystem::path file_;
+  std::filesystem::path hidden_;
+};
+
+void writeWholeFile(const std::filesystem::path& file, std::string_view bytes);
+
+}  // namespace meniscus

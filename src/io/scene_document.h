@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace meniscus {
+
+/// A scene's TOML, with its overrides, and where each value came from. It knows no key's meaning.
+/// A key is a path such as "fill[0].size"; the empty path is the top table.
+class SceneDocument {
+ public:
+  /// `name` is for messages. Throws InputError if the text is not TOML.
+  SceneDocument(std::string_view text, std::string name);
+  ~SceneDocument();
+
+  /// Applies "key=value". A value that is not TOML is taken as text. Throws InputError.
+  void set(const std::string& assignment);
+
+  /// "dam.toml:12", or the override. A key that is absent is placed at its table.
+  std::string origin(const std::string& key) const;
+
+  bool has(const std::string& key) const;
+
+  // These need a key that is there, and throw SceneError for a value of another type.
+  double number(const std::string& key) const;
+  std::vector<double> numbers(const std::string& key, std::size_t count) const;
+  bool flag(const std::string& key) const;
+  std::string text(const std::string& key) const;
+  std::vector<std::string> namesInTable(const std::string& key) const;
+  std::size_t lengthOfTableList(const std::string& key) const;
+
+ private:
+  struct Contents;
+  std::unique_ptr<Contents> contents_;
+};
+
+}  // namespace meniscus
