@@ -8,14 +8,17 @@ function(meniscus_kernels target)
   foreach(header IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH header)
     meniscus_declared_kernels(${header} declarations)
+    cmake_path(RELATIVE_PATH header BASE_DIRECTORY ${PROJECT_SOURCE_DIR})  # glslc includes no absolute path.
     foreach(declaration IN LISTS declarations)
       string(REGEX MATCH "\\(([A-Za-z0-9]+), ([A-Za-z0-9]+)" _ "${declaration}")
       set(name ${CMAKE_MATCH_1})
       set(words ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.inc)
+      set(entry ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.comp)
+      configure_file(${PROJECT_SOURCE_DIR}/src/kernel/main.comp ${entry} @ONLY)
+      set(compile ${GLSLC} --target-env=vulkan1.2 -Werror -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}
+                  -DKERNEL_NAME=${name} -DKERNEL_ARGS=${CMAKE_MATCH_2} ${entry})
       add_custom_command(OUTPUT ${words} DEPFILE ${words}.d COMMENT "Compiling kernel ${name}" VERBATIM
-        COMMAND ${GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
-                -I${PROJECT_SOURCE_DIR}/src -DKERNEL_HEADER="${header}" -DKERNEL_NAME=${name}
-                -DKERNEL_ARGS=${CMAKE_MATCH_2} ${PROJECT_SOURCE_DIR}/src/kernel/main.comp)
+        COMMAND ${compile} -O -mfmt=num -MD -MF ${words}.d -o ${words})
       target_sources(${target} PRIVATE ${words})
       string(APPEND definitions "std::span<const std::uint32_t> ${name}Spirv() {\n"
         "  static const std::uint32_t words[] = {\n#include \"spirv/${name}.inc\"\n  };\n  return words;\n}\n")

@@ -16,6 +16,7 @@
 
 #define BEGIN_KERNELS namespace meniscus {
 #define END_KERNELS }
+#define PRECISE  // On a variable: a GPU may not fuse or reorder the arithmetic that gives its value.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define IN(Type) const Type&
 #define INOUT(Type) Type&
@@ -35,6 +36,7 @@
 #define inline
 #define BEGIN_KERNELS
 #define END_KERNELS
+#define PRECISE precise
 #define IN(Type) Type
 #define INOUT(Type) inout Type
 // clang-format off
