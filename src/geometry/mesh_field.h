@@ -1,0 +1,26 @@
+// Bakes a mesh into a grid of signed distances. Lengths are in cells.
+//
+// Distances are exact at the nodes within `exactBand` of the surface, and elsewhere interpolated from
+// every fourth node. Their sign comes from the winding number. Faces buried in the solid are left out,
+// to within a cell, so that the gradient inside overlapping parts leads to the real surface. A sheet
+// becomes a shell a cell thick; a closed wall thinner than the spacing is not thickened, and may be missed.
+#pragma once
+
+#include "geometry/mesh_repair.h"
+
+namespace meniscus {
+
+constexpr float exactBand = 4;
+
+/// Nodes are half a cell apart: closer for a mesh under 16 cells long, and farther to stay within this.
+constexpr std::size_t mostFieldNodes = 1 << 23;
+
+struct MeshField {
+  Bounds bounds;  ///< Of the solid, shells included.
+  FieldGrid grid;
+  std::vector<float> distances;
+};
+
+MeshField bakeField(const RepairedMesh& mesh);
+
+}  // namespace meniscus

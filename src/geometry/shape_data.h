@@ -1,0 +1,91 @@
+// How shapes lie on a device. Lengths are in cells.
+#ifndef MENISCUS_GEOMETRY_SHAPE_DATA_H
+#define MENISCUS_GEOMETRY_SHAPE_DATA_H
+
+#include "geometry/bounds.h"
+
+BEGIN_KERNELS
+
+const uint boxShape = 0u;
+const uint sphereShape = 1u;
+const uint cylinderShape = 2u;
+const uint capsuleShape = 3u;
+const uint planeShape = 4u;
+const uint meshShape = 5u;
+
+struct PlacedShape {
+  Bounds bounds;  ///< In the world.
+  uint kind;
+  uint mesh;      ///< Its place in `Shapes::meshes`.
+  vec3 halfSize;  ///< Of a box; round shapes keep their radius in x and half their height in y.
+  vec3 position;
+  mat3 worldFromShape;
+};
+
+/// Signed distances at the nodes of a grid, x fastest.
+struct FieldGrid {
+  vec3 origin;
+  float spacing;
+  ivec3 nodes;
+};
+
+/// What the instances of a mesh share, in the mesh's own frame.
+struct BakedMesh {
+  Bounds bounds;
+  FieldGrid grid;
+  uint firstDistance;
+  uint firstNode;
+  uint firstTriangle;
+};
+
+/// A leaf holds `count` triangles from `first`. With no count, `first` and the next node are its children.
+struct TreeNode {
+  Bounds bounds;
+  uint first;
+  uint count;
+};
+const int deepestTree = 40;
+
+/// Anticlockwise as seen from outside.
+struct Triangle {
+  vec3 a;
+  vec3 b;
+  vec3 c;
+};
+
+struct TriangleShading {
+  vec3 normals[3];
+  uint twoSided;  ///< Part of a sheet, which has its outside on both sides.
+};
+
+BUFFER(PlacedShapes, PlacedShape)
+BUFFER(BakedMeshes, BakedMesh)
+BUFFER(TreeNodes, TreeNode)
+BUFFER(Triangles, Triangle)
+BUFFER(TriangleShadings, TriangleShading)
+
+/// A view of a ShapeSet, to embed in a kernel's arguments.
+struct Shapes {
+  PlacedShapes placed;
+  BakedMeshes meshes;
+  Floats distances;
+  TreeNodes nodes;
+  Triangles triangles;
+  TriangleShadings shading;
+  uint count;
+  uint padding;
+};
+
+inline vec3 pointInShape(IN(PlacedShape) shape, vec3 point) {
+  return (point - shape.position) * shape.worldFromShape;
+}
+
+/// Points up where the vector is too short to have a direction.
+inline vec3 directionOrUp(vec3 vector) {
+  float squared = dot(vector, vector);
+  return squared > 1e-30f && squared < 1e38f ? vector / sqrt(squared) : vec3(0, 1, 0);
+}
+
+END_KERNELS
+
+#endif

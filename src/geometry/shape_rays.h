@@ -1,0 +1,68 @@
+// Rays against a set of shapes. Lengths are in cells.
+#ifndef MENISCUS_GEOMETRY_SHAPE_RAYS_H
+#define MENISCUS_GEOMETRY_SHAPE_RAYS_H
+
+#include "geometry/mesh_rays.h"
+#include "geometry/primitive_rays.h"
+
+BEGIN_KERNELS
+
+/// Normals are unit and point out of the solid. A sheet has no inside, so its normals face the ray.
+struct ShapeHit {
+  float distance;  ///< farAway for a miss.
+  uint index;
+  vec3 normal;
+  vec3 shadingNormal;
+};
+
+/// Replaces `hit` if shape `index` is crossed before it. Leaves the normals in the shape's frame, not unit.
+inline void intersectShape(IN(Shapes) shapes, uint index, vec3 origin, vec3 direction, INOUT(ShapeHit) hit) {
+  IN(PlacedShape) shape = shapes.placed.at[index];
+  vec3 localOrigin = pointInShape(shape, origin);
+  vec3 localDirection = direction * shape.worldFromShape;
+
+  if (shape.kind == meshShape) {
+    TriangleHit found = intersectMesh(shapes, shape.mesh, localOrigin, localDirection, hit.distance);
+    if (found.distance >= hit.distance) return;
+    IN(Triangle) triangle = shapes.triangles.at[found.triangle];
+    IN(TriangleShading) shading = shapes.shading.at[found.triangle];
+    vec3 normal = cross(triangle.b - triangle.a, triangle.c - triangle.a);
+    float side = shading.twoSided != 0u && dot(normal, localDirection) > 0.0f ? -1.0f : 1.0f;
+    hit.distance = found.distance;
+    hit.normal = side * normal;
+    hit.shadingNormal =
+        side * (mat3(shading.normals[0], shading.normals[1], shading.normals[2]) * found.weights);
+  } else {
+    Chord chord = primitiveChord(shape.kind, shape.halfSize, localOrigin, localDirection);
+    float along = chord.enter > 0.0f ? chord.enter : chord.leave;
+    if (along <= 0.0f || along >= hit.distance) return;
+    hit.distance = along;
+    hit.normal = chord.enter > 0.0f ? chord.enterNormal : chord.leaveNormal;
+    hit.shadingNormal = hit.normal;
+  }
+  hit.index = index;
+}
+
+/// The nearest boundary, entered or left, within (0, limit) along a unit direction.
+inline ShapeHit intersectShapes(IN(Shapes) shapes, vec3 origin, vec3 direction, float limit) {
+  float reach = min(limit, farAway);
+  ShapeHit hit = {reach, 0u, vec3(0, 1, 0), vec3(0, 1, 0)};
+  vec3 reciprocal = reciprocalDirection(direction);
+  for (uint index = 0u; index < shapes.count; ++index) {
+    if (rayEntersBounds(shapes.placed.at[index].bounds, origin, reciprocal, hit.distance) < farAway) {
+      intersectShape(shapes, index, origin, direction, hit);
+    }
+  }
+  if (hit.distance < reach) {
+    mat3 worldFromShape = shapes.placed.at[hit.index].worldFromShape;
+    hit.normal = directionOrUp(worldFromShape * hit.normal);
+    hit.shadingNormal = directionOrUp(worldFromShape * hit.shadingNormal);
+  } else {
+    hit.distance = farAway;
+  }
+  return hit;
+}
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/device.h"
+#include "geometry/shape_data.h"
+#include "meniscus/scene.h"
+
+namespace meniscus {
+
+/// Shapes on a device, in cells, for shapes.h and shape_rays.h to query. Meshes are baked in their own
+/// frames, once for each mesh and scale.
+class ShapeSet {
+ public:
+  /// `cell` is in metres. Throws InputError for a mesh with no surface.
+  ShapeSet(Device& device, std::span<const Shape> shapes, double cell);
+
+  Shapes view() const;
+
+  /// A plane's reach to farAway on every side.
+  Bounds bounds(uint index) const { return poses_.at(index).bounds; }
+
+  /// Applies to the work given to the device after this. Views stay valid.
+  void setPose(uint index, vec3 positionInCells, mat3 worldFromShape);
+
+ private:
+  Device* device_;
+  std::vector<PlacedShape> poses_;
+  std::vector<BakedMesh> bakes_;
+
+  Buffer<PlacedShape> placed_;
+  Buffer<BakedMesh> meshes_;
+  Buffer<float> distances_;
+  Buffer<TreeNode> nodes_;
+  Buffer<Triangle> triangles_;
+  Buffer<TriangleShading> shading_;
+};
+
+}  // namespace meniscus

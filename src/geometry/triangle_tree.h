@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/shape_data.h"
+
+namespace meniscus {
+
+/// Outward, and as long as the triangle's area.
+inline vec3 areaVector(const Triangle& t) { return 0.5f * cross(t.b - t.a, t.c - t.a); }
+inline vec3 centroid(const Triangle& t) { return (t.a + t.b + t.c) / 3.0f; }
+inline Bounds boundsOf(const Triangle& t) { return {min(min(t.a, t.b), t.c), max(max(t.a, t.b), t.c)}; }
+
+/// A binary bounding-volume hierarchy. The root is first, and children come after their parents.
+struct TriangleTree {
+  explicit TriangleTree(std::span<const Triangle> source);
+
+  /// The distance to the nearest triangle, or `limit` if that is less.
+  /// `guess` is a triangle to try first, and becomes the nearest one.
+  float distanceTo(vec3 point, float limit, uint& guess) const;
+
+  std::vector<TreeNode> nodes;      ///< None without triangles.
+  std::vector<Triangle> triangles;  ///< In the order of the leaves.
+  std::vector<uint> sourceIndices;  ///< Where each triangle was in `source`.
+};
+
+}  // namespace meniscus
