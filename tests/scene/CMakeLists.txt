@@ -1,0 +1,1 @@
+meniscus_test(scene SOURCES validate_test.cpp LINKS meniscus_scene)
