@@ -1,9 +1,12 @@
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
 #include <assimp/Importer.hpp>
+#include <charconv>
 #include <cmath>
+#include <fstream>
 #include <map>
 #include <set>
 #include <span>
@@ -61,6 +64,47 @@ class MeshBuilder {
   std::map<std::array<float, 3>, std::uint32_t> indexOfPoint_;
 };
 
+/// glTF names its buffers by URI, as in "my%20bowl.bin", and Assimp does not decode them.
+class UriFiles : public Assimp::DefaultIOSystem {
+ public:
+  Assimp::IOStream* Open(const char* file, const char* mode) override {
+    if (Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode)) return stream;
+    std::string name = file;
+    for (std::size_t at = name.rfind('/') + 1; at + 2 < name.size(); ++at) {
+      unsigned char byte = 0;
+      const char* end = name.data() + at + 3;
+      if (name[at] == '%' && std::from_chars(end - 2, end, byte, 16).ptr == end) name.replace(at, 3, 1, byte);
+    }
+    return DefaultIOSystem::Open(name.c_str(), mode);
+  }
+};
+
+/// Assimp would drop the marked vertex without a word, and look for the end of the header for ever.
+void checkHeader(const std::filesystem::path& file, const std::string& ending) {
+  std::string head(std::size_t{1} << 16, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(std::generic_category().message(errno));
+  stream.read(head.data(), static_cast<std::streamsize>(head.size()));
+  if (ending == ".obj" && head.starts_with("\xEF\xBB\xBFv")) {
+    throw InputError("it starts with a byte-order mark; save it as UTF-8 without one");
+  }
+  if (ending == ".ply" && head.find("end_header") == std::string::npos) {
+    throw InputError("its header has no end_header line; export it again");
+  }
+}
+
+/// In place of Assimp's validation, which also refuses sound faces for the sake of an empty part.
+void checkIndices(const aiScene& scene) {
+  for (const aiMesh* part : std::span(scene.mMeshes, scene.mNumMeshes)) {
+    for (const aiFace& face : std::span(part->mFaces, part->mNumFaces)) {
+      if (face.mNumIndices == 0) throw InputError("a face has no corners; export it again");
+      for (unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+        if (index >= part->mNumVertices) throw InputError("a vertex index is out of range; export it again");
+      }
+    }
+  }
+}
+
 void checkFile(const std::filesystem::path& file) {
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(file, error);
@@ -71,9 +115,11 @@ void checkFile(const std::filesystem::path& file) {
   }
   // Assimp knows dozens more, each with conventions for axes and units that we have not tested.
   const std::set<std::string> endings{".obj", ".stl", ".ply", ".gltf", ".glb"};
-  if (!endings.contains(lowerCase(file.extension().string()))) {
+  const std::string ending = lowerCase(file.extension().string());
+  if (!endings.contains(ending)) {
     throw InputError("its name must end in .obj, .stl, .ply, .gltf or .glb; export it as one of those");
   }
+  checkHeader(file, ending);
 }
 
 }  // namespace
@@ -81,13 +127,18 @@ void checkFile(const std::filesystem::path& file) {
 std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up) try {
   checkFile(file);
   Assimp::Importer importer;
-  const aiScene* scene =
-      importer.ReadFile(file.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+  importer.SetIOHandler(new UriFiles);  // The importer deletes it.
+  const aiScene* scene = importer.ReadFile(file.string(), 0);
+  if (scene != nullptr) {
+    checkIndices(*scene);
+    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+  }
   if (scene == nullptr) throw InputError(importer.GetErrorString());
 
   const aiMatrix4x4 yUpFromZUp(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
   MeshBuilder builder(*scene);
-  builder.addNode(*scene->mRootNode, up == UpAxis::z ? yUpFromZUp : aiMatrix4x4());
+  if (scene->mRootNode != nullptr)
+    builder.addNode(*scene->mRootNode, up == UpAxis::z ? yUpFromZUp : aiMatrix4x4());
   auto mesh = std::make_shared<Mesh>(builder.take());
   if (mesh->triangles.empty()) throw InputError("it has no faces; export it with its surfaces");
   return mesh;

@@ -87,16 +87,25 @@ TEST_F(MeshFile, TurnsZUpToYUpWithoutMirroring) {
 TEST_F(MeshFile, AppliesNestedTransformsAndKeepsAMirroredPartOutward) {
   const std::array<float, 36> tetrahedron{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1,
                                           0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
-  scratch.write("points.bin", {reinterpret_cast<const char*>(tetrahedron.data()), sizeof tetrahedron});
+  scratch.write("mes données.bin", {reinterpret_cast<const char*>(tetrahedron.data()), sizeof tetrahedron});
   const auto mesh = loadMesh(scratch.write("pair.gltf", R"({
     "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
     "nodes": [{"scale": [2, 2, 2], "children": [1, 2]},
               {"mesh": 0, "translation": [1, 0, 0]}, {"mesh": 0, "scale": [-1, 1, 1]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 12, "type": "VEC3"}],
-    "bufferViews": [{"buffer": 0, "byteLength": 144}], "buffers": [{"uri": "points.bin", "byteLength": 144}]})"));
+    "bufferViews": [{"buffer": 0, "byteLength": 144}],
+    "buffers": [{"uri": "mes%20donn%C3%A9es.bin", "byteLength": 144}]})"));
   EXPECT_EQ(boundsOf(*mesh), (Bounds{-2, 0, 0, 4, 2, 2}));
   EXPECT_DOUBLE_EQ(signedVolume(*mesh), 2 * 8.0 / 6);
+}
+
+TEST_F(MeshFile, PassesOverAnEmptyPart) {
+  const auto mesh =
+      loadMesh(scratch.write("patches.stl",
+                             "solid inlet\nendsolid inlet\nsolid wall\nfacet normal 0 0 1\nouter loop\n"
+                             "vertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid wall\n"));
+  EXPECT_EQ(mesh->triangles.size(), 1);
 }
 
 TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
@@ -108,6 +117,15 @@ TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
   expectRefused(scratch.write("wire.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n"), "no faces");
   expectRefused(scratch.write("nan.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), "NaN");
   expectRefused(scratch.write("short.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), "out of range");
+  expectRefused(scratch.write("marked.obj", "\xEF\xBB\xBFv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n"),
+                "byte-order mark");
+  const std::string plyHead = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n";
+  expectRefused(scratch.write("cut.ply", plyHead), "end_header");
+  expectRefused(
+      scratch.write(
+          "short.ply",
+          plyHead + "element face 1\nproperty list uchar int vertex_indices\nend_header\n0\n4 0 1 2 3\n"),
+      "out of range");
   expectRefused(scratch.write("empty.stl", ""), "cannot read");
 }
 
