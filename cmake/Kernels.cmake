@@ -2,13 +2,15 @@ find_program(GLSLC glslc REQUIRED)
 
 # meniscus_kernels(TARGET headers...)
 #
-# Compiles every kernel that the headers declare to SPIR-V, and embeds it in TARGET.
+# Compiles every kernel that the headers declare to SPIR-V, and embeds it in TARGET, along with the SIMD
+# twins of the lane kernels.
 function(meniscus_kernels target)
   set(definitions "")
   foreach(header IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH header)
     meniscus_declared_kernels(${header} declarations)
     cmake_path(RELATIVE_PATH header BASE_DIRECTORY ${PROJECT_SOURCE_DIR})  # glslc includes no absolute path.
+    meniscus_lane_twins(${target} ${header} "${declarations}")
     foreach(declaration IN LISTS declarations)
       string(REGEX MATCH "\\(([A-Za-z0-9]+), ([A-Za-z0-9]+)" _ "${declaration}")
       set(name ${CMAKE_MATCH_1})
@@ -29,6 +31,19 @@ function(meniscus_kernels target)
   file(CONFIGURE OUTPUT ${source} @ONLY
        CONTENT "#include <cstdint>\n#include <span>\nnamespace meniscus {\n@definitions@}\n")
   target_sources(${target} PRIVATE ${source})
+endfunction()
+
+function(meniscus_lane_twins target header declarations)
+  list(FILTER declarations INCLUDE REGEX "^LANE_")
+  if(declarations)
+    list(TRANSFORM declarations REPLACE "^LANE_KERNEL" "TWIN")
+    list(JOIN declarations "\n" twins)
+    cmake_path(GET header STEM stem)
+    string(REGEX REPLACE "^src/" "" header ${header})
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${stem}_twins.cpp)
+    configure_file(${PROJECT_SOURCE_DIR}/src/kernel/lane_twins.cpp.in ${source} @ONLY)
+    target_sources(${target} PRIVATE ${source})
+  endif()
 endfunction()
 
 function(meniscus_declared_kernels header result)

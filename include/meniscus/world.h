@@ -80,6 +80,8 @@ class World {
 
   Timings timings();
   DeviceInfo device() const;
+  /// As in SceneEstimate.
+  const std::vector<std::string>& warnings() const;
 
  private:
   struct State;

@@ -1,3 +1,10 @@
 meniscus_layer(device USES kernel
   SOURCES open_device.cpp cpu/cpu_device.cpp cpu/parallel.cpp cpu/primitives.cpp)
 target_link_libraries(meniscus_device PUBLIC hwy::hwy PRIVATE TBB::tbb)
+
+target_sources(meniscus_device PRIVATE index_set.cpp)
+meniscus_kernels(meniscus_device index_set_kernels.h)
+
+# Lane kernels are at most eight wide and wrap vectors in a struct, which these targets do not suit.
+target_compile_definitions(meniscus_device PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

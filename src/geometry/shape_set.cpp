@@ -3,14 +3,13 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
+#include "base/vectors.h"
 #include "geometry/mesh_field.h"
 #include "geometry/shading_normals.h"
 #include "geometry/triangle_tree.h"
 
 namespace meniscus {
 namespace {
-
-glm::dvec3 toVector(Vec3 value) { return {value.x, value.y, value.z}; }
 
 /// The arrays that all the meshes of a set share.
 struct MeshArrays {

@@ -16,6 +16,7 @@
 
 #define BEGIN_KERNELS namespace meniscus {
 #define END_KERNELS }
+#define UNROLL _Pragma("GCC unroll 4")
 #define PRECISE  // On a variable: a GPU may not fuse or reorder the arithmetic that gives its value.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define IN(Type) const Type&
@@ -36,6 +37,7 @@
 #define inline
 #define BEGIN_KERNELS
 #define END_KERNELS
+#define UNROLL [[unroll]]
 #define PRECISE precise
 #define IN(Type) Type
 #define INOUT(Type) inout Type
@@ -44,6 +46,7 @@
 // clang-format on
 #define KERNEL(name, Args, nanoseconds)
 #define TWINNED_KERNEL(name, Args, nanoseconds)
+#define atomicRead(target) (target)
 #define atomicWrite(target, value) target = value
 
 #endif

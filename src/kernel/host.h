@@ -12,8 +12,8 @@ namespace meniscus {
 using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::fract, glm::max, glm::min, glm::mix, glm::sign;
 using glm::acos, glm::atan, glm::cos, glm::exp, glm::inversesqrt, glm::log, glm::pow, glm::sin, glm::sqrt;
 using glm::all, glm::any, glm::equal, glm::greaterThan, glm::greaterThanEqual, glm::lessThan;
+using glm::bitCount, glm::findLSB, glm::floatBitsToUint, glm::uintBitsToFloat;
 using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect, glm::smoothstep, glm::transpose;
-using glm::floatBitsToUint, glm::uintBitsToFloat;
 using glm::ivec2, glm::ivec3, glm::mat3, glm::uint, glm::uvec2, glm::uvec3, glm::vec2, glm::vec3, glm::vec4;
 // NOLINTEND(misc-unused-using-decls)
 
@@ -37,6 +37,8 @@ inline uint atomicCompSwap(uint& target, uint expected, uint value) {
 inline void atomicWrite(uint& target, uint value) {
   std::atomic_ref(target).store(value, std::memory_order_relaxed);
 }
+
+inline uint atomicRead(uint& target) { return std::atomic_ref(target).load(std::memory_order_relaxed); }
 
 struct Kernel {
   const char* name;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "liquid/multigrid.h"
+
+namespace meniscus {
+
+struct SolveResult {
+  uint iterations = 0;
+  float relativeResidual = 0;  ///< In the 2-norm. Above the tolerance if the iterations ran out.
+};
+
+/// Conjugate gradients on the multigrid's finest equation, with one cycle as the preconditioner.
+class ConjugateGradient {
+ public:
+  ConjugateGradient(Device& device, const Grid& grid);
+
+  Multigrid& multigrid() { return multigrid_; }
+  const Multigrid& multigrid() const { return multigrid_; }
+
+  /// The answer, which the next solve starts from.
+  Floats unknown() const { return multigrid_.extraField(0); }
+  /// Leaves the residual in the equation's right side.
+  SolveResult solve(float tolerance);
+
+ private:
+  Floats direction() const { return multigrid_.extraField(1); }
+  void sumProducts(Floats result);
+  void multiply(Floats left, Floats right, Floats result);
+  float descend(Floats alignment);
+
+  Device* device_;
+  Multigrid multigrid_;
+  Buffer<float> products_;
+  Buffer<float> scalars_;
+};
+
+}  // namespace meniscus

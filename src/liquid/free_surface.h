@@ -1,0 +1,34 @@
+// The solver's level set: where the liquid's share of the open space around a cell is one half.
+//
+// A flat surface at rest lies exactly there, whatever the particles' radius is taken to be, so nothing
+// has to be tuned for the volume to be right.
+#if defined(MENISCUS_LIQUID_FREE_SURFACE_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_FREE_SURFACE_H
+#undef MENISCUS_LIQUID_FREE_SURFACE_H
+#else
+#define MENISCUS_LIQUID_FREE_SURFACE_H
+#endif
+
+#include "kernel/lanes.h"
+
+BEGIN_LANE_KERNELS
+
+const float surfaceFraction = 0.5f;
+
+/// Cells below the surface: the first terms of the inverse of a Gaussian edge of variance 1/3, which is
+/// that of the kernel behind the fraction. It levels off at about one cell either way.
+inline Real depthAt(Real fraction) {
+  Real excess = min(fraction, Real(1.0f)) - surfaceFraction;
+  Real squared = excess * excess;
+  return 1.447f * excess * (1.0f + squared * (1.047f + squared * 2.303f));
+}
+
+/// How much of the way from a liquid cell's centre to an air cell's is liquid (Gibou et al. 2002).
+inline Real wetShare(Real liquidDepth, Real airDepth) {
+  const float leastShare = 0.02f;  // Bounds the matrix's entries.
+  return clamp(liquidDepth / max(liquidDepth - airDepth, Real(1e-6f)), Real(leastShare), Real(1.0f));
+}
+
+END_LANE_KERNELS
+
+#endif

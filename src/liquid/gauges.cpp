@@ -1,0 +1,73 @@
+#include "liquid/gauges.h"
+
+#include "liquid/gauge_kernels.h"
+#include "liquid/grid_layout.h"
+
+namespace meniscus {
+
+Gauges::Gauges(Device& device, const Solver& solver)
+    : device_(&device),
+      solver_(&solver),
+      cells_(cellsCovering(solver.settings().container.extent)),
+      values_(device.allocate<float>(
+          std::max<uint>({3 * tallyCount(), cells_.y * slicesPerCell, uint(cells_.x)}))),
+      result_(device.allocate<float>(1)) {}
+
+uint Gauges::tallyCount() const {
+  return (solver_->particles().count() + particlesPerTally - 1) / particlesPerTally;
+}
+
+double Gauges::reduced(Reduction reduction, Floats values, uint count) {
+  device_->reduce(reduction, values, count, result_);
+  return device_->download(result_)[0];
+}
+
+Motion Gauges::motion() {
+  const uint tallies = tallyCount();
+  const TallyMotionArgs args{solver_->particles().sorted(), values_,
+                             values_.from(tallies),         values_.from(2 * tallies),
+                             solver_->settings().gravity,   solver_->particles().count()};
+  device_->run(args, tallies);
+  return {std::sqrt(std::max(reduced(Reduction::max, args.topSquaredSpeeds, tallies), 0.0)),
+          0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
+          reduced(Reduction::sum, args.potentials, tallies)};
+}
+
+double Gauges::depthAt(vec3 point) {
+  const uint slices = cells_.y * slicesPerCell;
+  device_->run(
+      SliceColumnArgs{solver_->grid(), solver_->settings().container, solver_->fraction(), values_, point},
+      slices);
+  return reduced(Reduction::sum, values_, slices);
+}
+
+double Gauges::pressureAt(vec3 point) {
+  device_->run(
+      SamplePressureArgs{solver_->grid(), solver_->pressure(), solver_->pressureEquation().matrix.diagonal,
+                         result_, point, solver_->settings().gravity},
+      1);
+  return device_->download(result_)[0];
+}
+
+double Gauges::front() {
+  device_->run(SoundFloorArgs{solver_->grid(), solver_->fraction(), values_, cells_.z}, cells_.x);
+  const std::vector<float> depths = device_->download(values_.from(0), cells_.x);
+  int longest = 0;
+  int last = 0;
+  for (int x = 0, stretch = 0; x < cells_.x; ++x) {
+    stretch = depths[x] > 0 ? stretch + 1 : 0;
+    if (stretch > longest) std::tie(longest, last) = std::pair(stretch, x);
+  }
+  if (longest == 0) return 0;
+  if (last + 1 == cells_.x) return solver_->settings().container.extent.x;
+  return last + 0.5 + wetShare(depths[last], depths[last + 1]);
+}
+
+double Gauges::volumeIn(const Shapes& shapes, uint shape) {
+  device_->run(
+      TallyInShapeArgs{solver_->particles().sorted(), shapes, values_, shape, solver_->particles().count()},
+      tallyCount());
+  return reduced(Reduction::sum, values_, tallyCount()) / particlesPerCell;
+}
+
+}  // namespace meniscus

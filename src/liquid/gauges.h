@@ -1,0 +1,37 @@
+#pragma once
+
+#include "liquid/solver.h"
+
+namespace meniscus {
+
+/// Sums over particles of unit mass.
+struct Motion {
+  double topSpeed = 0;
+  double kineticEnergy = 0;
+  double potentialEnergy = 0;
+};
+
+/// Measures a solver, in its units. Each reading waits for the device, and fetches only a few numbers.
+class Gauges {
+ public:
+  Gauges(Device& device, const Solver& solver);
+
+  Motion motion();
+  double depthAt(vec3 point);
+  double pressureAt(vec3 point);
+  /// The largest x of the longest unbroken stretch of wet floor, or 0.
+  double front();
+  double volumeIn(const Shapes& shapes, uint shape);
+
+ private:
+  uint tallyCount() const;
+  double reduced(Reduction reduction, Floats values, uint count);
+
+  Device* device_;
+  const Solver* solver_;
+  ivec3 cells_;
+  Buffer<float> values_;
+  Buffer<float> result_;
+};
+
+}  // namespace meniscus

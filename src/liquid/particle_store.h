@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+
+#include "device/index_set.h"
+#include "liquid/particles.h"
+#include "liquid/row_set.h"
+
+namespace meniscus {
+
+/// The particles, twice: a step reads the sorted set and writes the moved one, which `sort` turns into
+/// the next sorted set.
+class ParticleStore {
+ public:
+  ParticleStore(Device& device, uint count, ivec3 cells, bool withAffine);
+
+  uint count() const { return count_; }
+  Particles sorted() const { return {positions_[0], velocities_[0], ids_[0], stride_}; }
+  /// Moving keeps the order, so both sets share their ids.
+  Particles moved() const { return {positions_[1], velocities_[1], ids_[0], stride_}; }
+
+  /// APIC's velocity gradients, row by row, or null. They are read once, so they are never sorted:
+  /// that of sorted particle p is at `order()[p]`.
+  Floats affine() const { return affine_; }
+  Uints order() const { return order_; }
+
+  Bins bins() const { return {occupied_.slots(), starts_, bricks_}; }
+  const IndexSet& occupiedBricks() const { return occupied_; }
+
+  void sort();
+  /// Makes `rows` those in which the sorted particles give weight to a face or a cell.
+  void selectReachedRows(RowSet& rows) const;
+
+ private:
+  Device* device_;
+  uint count_;
+  uint stride_;
+  ivec3 bricks_;
+  std::array<Buffer<float>, 2> positions_;
+  std::array<Buffer<float>, 2> velocities_;
+  std::array<Buffer<uint>, 2> ids_;
+  Buffer<float> affine_;
+  Buffer<uint> keys_;
+  Buffer<uint> order_;
+  IndexSet occupied_;
+  Buffer<uint> starts_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,142 @@
+// The pressure equation with cut cells (Batty, Bertails and Bridson 2007) and a ghost-fluid surface, and
+// the density correction that shares its matrix (Kugelstadt et al. 2019).
+//
+// Pressure is kinematic and in cells: pascals over density and over the cell's side squared.
+#if defined(MENISCUS_LIQUID_PRESSURE_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_PRESSURE_KERNELS_H
+#undef MENISCUS_LIQUID_PRESSURE_KERNELS_H
+#else
+#define MENISCUS_LIQUID_PRESSURE_KERNELS_H
+#endif
+
+#include "liquid/free_surface.h"
+#include "liquid/known_faces.h"
+#include "liquid/laplacian.h"
+
+BEGIN_LANE_KERNELS
+
+#ifndef MENISCUS_SIMD
+struct MarkLiquidRowsArgs {
+  Uints reachedRows;
+  Floats fraction;
+  Uints marks;
+};
+
+inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
+  uint row = args.reachedRows.at[item];
+  float fullest = 0.0f;
+  for (uint cell = 0u; cell < rowLength; ++cell)
+    fullest = max(fullest, args.fraction.at[row * rowLength + cell]);
+  args.marks.at[row] = fullest > surfaceFraction ? 1u : 0u;
+}
+KERNEL(markLiquidRows, MarkLiquidRowsArgs, 3)
+#endif
+
+struct BuildPressureEquationArgs {
+  Equation equation;
+  Floats fraction;
+  Floats openArea;
+  Floats velocity;
+  vec3 gravity;
+  float kickDuration;
+};
+
+inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
+  uint cell = cellOfItem(args.equation.matrix.rows, item);
+  Real depth = depthAt(load(args.fraction, cell));
+  Mask isLiquid = depth > 0.0f;
+  Real diagonal = 0.0f;
+  Real venting = 0.0f;
+  Real inflow = 0.0f;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint stride = args.equation.matrix.grid.stride[axis];
+    UNROLL for (uint side = 0u; side < 2u; ++side) {
+      uint face = faceIndex(args.equation.matrix.grid, axis, cell + side * stride);
+      Real area = where(isLiquid, load(args.openArea, face), Real(0.0f));
+      Real otherDepth = depthAt(load(args.fraction, cell + 2u * side * stride - stride));
+      Mask isCoupled = otherDepth > 0.0f;
+      Real toAir = where(isCoupled, Real(0.0f), area / wetShare(depth, otherDepth));
+      Real coupling = where(isCoupled, area, Real(0.0f));
+      if (side == 0u) store(args.equation.matrix.couplings, face, coupling);
+      diagonal += coupling + toAir;
+      // A coarse centre is never as close to the surface as a fine one can be.
+      venting += min(toAir, 2.0f * area);
+      Real flux = area * (load(args.velocity, face) + args.gravity[axis] * args.kickDuration);
+      inflow += side == 0u ? flux : -flux;
+    }
+  }
+  store(args.equation.matrix.diagonal, cell, diagonal);
+  store(args.equation.matrix.venting, cell, venting);
+  store(args.equation.rightSide, cell, inflow * (1.0f / args.kickDuration));
+}
+LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
+
+struct BuildDensityEquationArgs {
+  Equation equation;
+  Floats fraction;
+  Floats openShare;
+  Floats openArea;
+};
+
+/// A cell may hold anything from full down to what its emptiest neighbour makes plausible. So crowded
+/// liquid spreads and frothy liquid gathers, while a clean surface at any slant is left alone.
+inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
+  const float sharePerStep = 0.5f;
+  const float largestError = 0.5f;
+  uint cell = cellOfItem(args.equation.matrix.rows, item);
+  Real emptiest = 1.0f;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint stride = args.equation.matrix.grid.stride[axis];
+    uint face = faceIndex(args.equation.matrix.grid, axis, cell);
+    emptiest = min(emptiest,
+                   where(load(args.openArea, face) > 0.0f, load(args.fraction, cell - stride), Real(1.0f)));
+    emptiest = min(emptiest, where(load(args.openArea, face + stride) > 0.0f,
+                                   load(args.fraction, cell + stride), Real(1.0f)));
+  }
+  Real least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
+  Real fraction = load(args.fraction, cell);
+  Real error = clamp(fraction - clamp(fraction, least, Real(1.0f)), Real(-largestError), Real(largestError));
+  storeRightSide(args.equation, cell, sharePerStep * error * load(args.openShare, cell));
+}
+LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
+
+struct ApplyPressureArgs {
+  Grid grid;
+  Uints rows;
+  Floats fraction;
+  Floats openArea;
+  Floats pressure;
+  Floats shiftPotential;
+  Floats transferred;
+  Floats velocity;
+  Floats change;  ///< Written if hasChange.
+  Floats shift;
+  vec3 gravity;
+  float kickDuration;
+  uint hasChange;
+};
+
+/// Faces that touch no liquid cell become unknown.
+inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  Real highDepth = depthAt(load(args.fraction, cell));
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.grid, axis, cell);
+    uint low = cell - args.grid.stride[axis];
+    Real lowDepth = depthAt(load(args.fraction, low));
+    Real deeper = max(lowDepth, highDepth);
+    Mask isWet = deeper > 0.0f && load(args.openArea, face) > 0.0f;
+    Real perLength = 1.0f / wetShare(deeper, min(lowDepth, highDepth));
+    Real change = args.kickDuration *
+                  (args.gravity[axis] - (load(args.pressure, cell) - load(args.pressure, low)) * perLength);
+    store(args.velocity, face, knownWhere(isWet, load(args.transferred, face) + change));
+    if (args.hasChange != 0u) store(args.change, face, knownWhere(isWet, change));
+    Real shift = (load(args.shiftPotential, low) - load(args.shiftPotential, cell)) * perLength;
+    store(args.shift, face, where(isWet, clamp(shift, Real(-0.5f), Real(0.5f)), Real(0.0f)));
+  }
+}
+LANE_KERNEL(applyPressure, ApplyPressureArgs, 25)
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,38 @@
+#include "liquid/seeding.h"
+
+#include "liquid/grid_layout.h"
+#include "liquid/seeding_kernels.h"
+
+namespace meniscus {
+
+Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
+    : device_(&device), container_(container), fills_(fills.view()) {
+  vec3 low = container.extent;
+  vec3 high(0);
+  for (uint fill = 0; fill < fills_.count; ++fill) {
+    low = min(low, max(fills.bounds(fill).low, 0.0f));
+    high = max(high, min(fills.bounds(fill).high, container.extent));
+  }
+  low_ = ivec3(low);
+  size_ = max(cellsCovering(high) - low_, 0);
+
+  const uint cells = volumeOf(size_);
+  starts_ = device.allocate<uint>(cells + 1);
+  const Buffer<uint> isFillUsed = device.allocate<uint>(fills_.count);
+  device.run(CountSeedsArgs{{container_, fills_, low_, size_}, starts_, isFillUsed}, cells);
+  device.scan(starts_, starts_, cells);
+  count_ = device.download(starts_.from(cells), 1)[0];
+
+  const std::vector<uint> isUsed = device.download(isFillUsed);
+  for (uint fill = 0; fill < fills_.count; ++fill) {
+    if (isUsed[fill] == 0) idleFills_.push_back(fill);
+  }
+}
+
+void Seeding::place(const Particles& particles, const std::vector<vec3>& velocities) const {
+  const Buffer<vec3> onDevice = device_->store(velocities);
+  device_->run(PlaceSeedsArgs{{container_, fills_, low_, size_}, starts_, onDevice, particles},
+               volumeOf(size_));
+}
+
+}  // namespace meniscus

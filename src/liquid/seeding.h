@@ -1,0 +1,31 @@
+#pragma once
+
+#include "geometry/shape_set.h"
+#include "liquid/container.h"
+#include "liquid/particles.h"
+
+namespace meniscus {
+
+/// Counts the particles that fills make, so that they can be allocated, and then places them.
+class Seeding {
+ public:
+  Seeding(Device& device, const Container& container, const ShapeSet& fills);
+
+  uint count() const { return count_; }
+  /// Those that make no particle.
+  const std::vector<uint>& idleFills() const { return idleFills_; }
+  /// `velocities` has one for each fill.
+  void place(const Particles& particles, const std::vector<vec3>& velocities) const;
+
+ private:
+  Device* device_;
+  Container container_;
+  Shapes fills_;
+  ivec3 low_{0};
+  ivec3 size_{0};
+  Buffer<uint> starts_;
+  uint count_ = 0;
+  std::vector<uint> idleFills_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,98 @@
+// The liquid's surface: the zero set of a sparse trilinear field that is negative inside.
+//
+// The field has two nodes to a solver cell. It is stored in bricks of 8³ field cells, each with all of
+// its 9³ nodes, so a cell never needs a second brick. It is not a distance.
+#ifndef MENISCUS_SURFACE_FIELD_H
+#define MENISCUS_SURFACE_FIELD_H
+
+#include "liquid/particles.h"
+
+BEGIN_KERNELS
+
+const float nodesPerCell = 2.0f;
+const int brickNodeSide = 9;
+const uint brickNodes = 729u;
+const uint maskWords = 16u;
+
+/// The value throughout a brick that has no nodes is this or its negative.
+const float plainValue = 1.0f;
+
+struct Field {
+  Uints slots;    ///< Of the bricks that have nodes; see IndexSet.
+  Uints isFull;   ///< By brick, for those without nodes: 1 in the liquid, 0 in air.
+  Floats nodes;   ///< By slot.
+  Uints masks;    ///< By slot: a bit for each cell that the surface crosses.
+  Uints crossed;  ///< By brick: the packed bounds of those cells, or 0 for none.
+  ivec3 bricks;
+  uint unused;
+};
+
+/// Cells of one brick, with `high` left out.
+struct CellBox {
+  ivec3 low;
+  ivec3 high;
+};
+
+inline uint packBox(IN(CellBox) box) {
+  return uint(box.low.x | box.low.y << 4 | box.low.z << 8 | box.high.x << 12 | box.high.y << 16 |
+              box.high.z << 20);
+}
+
+inline CellBox unpackBox(uint bits) {
+  CellBox box = {ivec3(bits, bits >> 4, bits >> 8) & 15, ivec3(bits >> 12, bits >> 16, bits >> 20) & 15};
+  return box;
+}
+
+/// A field cell's corners, numbered as by cornerOfCube.
+struct Corners {
+  vec4 front;
+  vec4 back;
+};
+
+inline Corners cornersOf(IN(Field) field, uint slot, ivec3 cellInItsBrick) {
+  uint node = slot * brickNodes + numberInBox(ivec3(brickNodeSide), cellInItsBrick);
+  Corners corners = {vec4(field.nodes.at[node], field.nodes.at[node + 1u], field.nodes.at[node + 9u],
+                          field.nodes.at[node + 10u]),
+                     vec4(field.nodes.at[node + 81u], field.nodes.at[node + 82u], field.nodes.at[node + 90u],
+                          field.nodes.at[node + 91u])};
+  return corners;
+}
+
+inline float interpolate(IN(Corners) corners, vec3 within) {
+  vec4 layer = mix(corners.front, corners.back, within.z);
+  return mix(mix(layer.x, layer.y, within.x), mix(layer.z, layer.w, within.x), within.y);
+}
+
+inline vec3 gradientOf(IN(Corners) corners, vec3 within) {
+  vec4 layer = mix(corners.front, corners.back, within.z);
+  vec4 across = corners.back - corners.front;
+  return vec3(mix(layer.y - layer.x, layer.w - layer.z, within.y),
+              mix(layer.z - layer.x, layer.w - layer.y, within.x),
+              mix(mix(across.x, across.y, within.x), mix(across.z, across.w, within.x), within.y));
+}
+
+/// `point` is in solver cells. Beyond the bricks the field repeats its outermost nodes.
+inline float fieldAt(IN(Field) field, vec3 point) {
+  ivec3 cells = field.bricks * brickSide;
+  vec3 inNodes = clamp(point * nodesPerCell, vec3(0.0f), vec3(cells));
+  ivec3 cell = min(ivec3(inNodes), cells - 1);
+  uint brick = brickOf(field.bricks, cell);
+  uint slot = field.slots.at[brick];
+  if (slot == field.slots.at[brick + 1u]) return field.isFull.at[brick] != 0u ? -plainValue : plainValue;
+  return interpolate(cornersOf(field, slot, cell & 7), inNodes - vec3(cell));
+}
+
+/// Continuous across cells, unlike the field's own gradient. Points out of the liquid; not unit.
+inline vec3 smoothGradient(IN(Field) field, vec3 point) {
+  vec3 gradient;
+  for (int axis = 0; axis < 3; ++axis) {
+    vec3 offset = vec3(0.0f);
+    offset[axis] = 0.5f / nodesPerCell;
+    gradient[axis] = fieldAt(field, point + offset) - fieldAt(field, point - offset);
+  }
+  return gradient;
+}
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,111 @@
+// What follows from a field's nodes: where rays can meet the surface, and the volume within it.
+#ifndef MENISCUS_SURFACE_FIELD_KERNELS_H
+#define MENISCUS_SURFACE_FIELD_KERNELS_H
+
+#include "liquid/container.h"
+#include "surface/field.h"
+
+BEGIN_KERNELS
+
+struct CornerRange {
+  float least;
+  float most;
+};
+
+inline CornerRange rangeOf(IN(Corners) corners) {
+  vec4 low = min(corners.front, corners.back);
+  vec4 high = max(corners.front, corners.back);
+  CornerRange range = {min(min(low.x, low.y), min(low.z, low.w)),
+                       max(max(high.x, high.y), max(high.z, high.w))};
+  return range;
+}
+
+struct MaskCrossedCellsArgs {
+  Field field;
+};
+
+inline void maskCrossedCells(IN(MaskCrossedCellsArgs) args, uint word) {
+  uint mask = 0u;
+  for (uint bit = 0u; bit < 32u; ++bit) {
+    ivec3 cell = cellOfBox(ivec3(brickSide), word % maskWords * 32u + bit);
+    CornerRange range = rangeOf(cornersOf(args.field, word / maskWords, cell));
+    if (range.least < 0.0f && range.most >= 0.0f) mask |= 1u << bit;
+  }
+  args.field.masks.at[word] = mask;
+}
+KERNEL(maskCrossedCells, MaskCrossedCellsArgs, 150)
+
+struct BoundCrossedCellsArgs {
+  Field field;
+};
+
+inline void boundCrossedCells(IN(BoundCrossedCellsArgs) args, uint brick) {
+  uint slot = args.field.slots.at[brick];
+  uint words = slot == args.field.slots.at[brick + 1u] ? 0u : maskWords;
+  CellBox box = {ivec3(brickSide), ivec3(0)};
+  for (uint word = 0u; word < words; ++word) {
+    for (uint mask = args.field.masks.at[slot * maskWords + word]; mask != 0u; mask &= mask - 1u) {
+      ivec3 cell = cellOfBox(ivec3(brickSide), word * 32u + uint(findLSB(mask)));
+      box.low = min(box.low, cell);
+      box.high = max(box.high, cell + 1);
+    }
+  }
+  args.field.crossed.at[brick] = box.high.x == 0 ? 0u : packBox(box);
+}
+KERNEL(boundCrossedCells, BoundCrossedCellsArgs, 50)
+
+/// The share of a field cell that is liquid: exact along nine lines in the direction of steepest change.
+inline float liquidShare(IN(Corners) corners) {
+  CornerRange range = rangeOf(corners);
+  if (range.least >= 0.0f) return 0.0f;
+  if (range.most <= 0.0f) return 1.0f;
+  vec3 steepness = abs(gradientOf(corners, vec3(0.5f)));
+  int axis = steepness.y >= max(steepness.x, steepness.z) ? 1 : steepness.x >= steepness.z ? 0 : 2;
+  float share = 0.0f;
+  for (int line = 0; line < 9; ++line) {
+    ivec2 place = ivec2(line % 3, line / 3);
+    vec3 point = vec3(0.0f);
+    point[(axis + 1) % 3] = (float(place.x) + 0.5f) / 3.0f;
+    point[(axis + 2) % 3] = (float(place.y) + 0.5f) / 3.0f;
+    float start = interpolate(corners, point);
+    point[axis] = 1.0f;
+    float end = interpolate(corners, point);
+    share += clamp(-min(start, end) / max(abs(end - start), 1e-20f), 0.0f, 1.0f);
+  }
+  return share / 9.0f;
+}
+
+struct MeasureBrickVolumeArgs {
+  Field field;
+  Container container;
+  Floats volumes;  ///< In solver cells.
+};
+
+inline void measureBrickVolume(IN(MeasureBrickVolumeArgs) args, uint brick) {
+  uint slot = args.field.slots.at[brick];
+  bool hasNodes = slot != args.field.slots.at[brick + 1u];
+  args.volumes.at[brick] = 0.0f;
+  if (!hasNodes && args.field.isFull.at[brick] == 0u) return;
+
+  ivec3 first = cellOfBox(args.field.bricks, brick) * brickSide;
+  vec3 middle = (vec3(first) + 0.5f * float(brickSide)) / nodesPerCell;
+  bool isNearSolid = nearestShape(args.container.solids, middle).distance < float(brickSide) / nodesPerCell;
+  float volume = 0.0f;
+  for (uint number = 0u; number < brickCells; ++number) {
+    ivec3 cell = cellOfBox(ivec3(brickSide), number);
+    float share = hasNodes ? liquidShare(cornersOf(args.field, slot, cell)) : 1.0f;
+    if (share == 0.0f) continue;
+    vec3 withinWalls = clamp(args.container.extent * nodesPerCell - vec3(first + cell), 0.0f, 1.0f);
+    if (isNearSolid) {
+      float gap = nearestShape(args.container.solids, cellCentre(first + cell) / nodesPerCell).distance;
+      share *= clamp(0.5f + gap * nodesPerCell, 0.0f, 1.0f);
+    }
+    volume += share * withinWalls.x * withinWalls.y * withinWalls.z;
+  }
+  args.volumes.at[brick] = volume / (nodesPerCell * nodesPerCell * nodesPerCell);
+}
+KERNEL(measureBrickVolume, MeasureBrickVolumeArgs, 2000)
+
+END_KERNELS
+
+#endif

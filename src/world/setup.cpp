@@ -1,0 +1,99 @@
+#include "world/setup.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/vectors.h"
+#include "liquid/grid_layout.h"
+
+namespace meniscus {
+namespace {
+
+constexpr std::uint64_t mostParticles = 100'000'000;  // Keeps the largest buffer under 4 GiB.
+
+Scene withPlanesLast(Scene scene) {
+  std::ranges::stable_partition(scene.solids,
+                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+  return scene;
+}
+
+/// A side that is a whole number of cells but for rounding becomes exactly that.
+vec3 extentOf(const Domain& domain) {
+  const glm::dvec3 exact = toVector(domain.size) / domain.cell;
+  return mix(exact, round(exact), lessThan(abs(exact - round(exact)), glm::dvec3(1e-3)));
+}
+
+std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells) {
+  const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 100 : 64;
+  const std::uint64_t solverCellBytes = scene.liquid.transfer == Transfer::flip ? 176 : 152;
+  const std::uint64_t surfaceCellBytes = 47;
+  const std::uint64_t pixelBytes = 24;
+  const std::uint64_t causticBytes = 16 << 20;
+  return particles * particleBytes + gridAround(cells).fieldSize * solverCellBytes +
+         volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
+         causticBytes;
+}
+
+void refuseIfTooLarge(const SceneEstimate& estimate) {
+  if (estimate.particles > mostParticles) {
+    throw SceneError("domain.cell", fmt::format("gives {} particles, and the limit is {}; use larger cells",
+                                                estimate.particles, mostParticles));
+  }
+  const std::uint64_t memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (estimate.bytes > memory) {
+    throw SceneError("domain.cell", fmt::format("needs {} MiB, and this machine has {} MiB; use larger cells",
+                                                estimate.bytes >> 20, memory >> 20));
+  }
+}
+
+bool missesDomain(const Bounds& bounds, vec3 extent) {
+  return any(greaterThanEqual(bounds.low, extent)) || any(greaterThanEqual(vec3(0), bounds.high));
+}
+
+}  // namespace
+
+Setup::Setup(Device& device, const Scene& scene)
+    : scene_((validate(scene), withPlanesLast(scene))),
+      solids_(device, shapesOf(scene_.solids), cell()),
+      fills_(device, shapesOf(scene_.fills), cell()),
+      container_{solids_.view(), extentOf(scene.domain)},
+      seeding_(device, container_, fills_) {
+  const ivec3 cells = cellsCovering(container_.extent);
+  estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesFor(scene, seeding_.count(), cells)};
+  refuseIfTooLarge(estimate_);
+
+  for (const uint fill : seeding_.idleFills()) {
+    estimate_.warnings.push_back(
+        fmt::format("fill[{}] adds no liquid: it is outside the domain, inside a solid or a later fill, or "
+                    "thinner than half a cell",
+                    fill));
+  }
+  for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
+    if (!missesDomain(solids_.bounds(solid), container_.extent)) continue;
+    estimate_.warnings.push_back(fmt::format(
+        "a solid{} is outside the domain, so the liquid cannot touch it",
+        scene_.solids[solid].name.empty() ? "" : fmt::format(" (\"{}\")", scene_.solids[solid].name)));
+  }
+}
+
+vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
+
+SolverSettings Setup::solverSettings() const {
+  const Liquid& liquid = scene_.liquid;
+  return {container_, inCells(scene_.domain.gravity), liquid.transfer, float(liquid.flipRatio),
+          float(liquid.pressureTolerance)};
+}
+
+void Setup::placeParticles(const Particles& particles) const {
+  std::vector<vec3> velocities(scene_.fills.size());
+  std::ranges::transform(scene_.fills, velocities.begin(),
+                         [&](const Fill& fill) { return inCells(fill.velocity); });
+  seeding_.place(particles, velocities);
+}
+
+SceneEstimate estimate(const Scene& scene) {
+  const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu});
+  return Setup(*device, scene).estimate();
+}
+
+}  // namespace meniscus

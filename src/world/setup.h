@@ -1,0 +1,45 @@
+#pragma once
+
+#include "geometry/shape_set.h"
+#include "liquid/seeding.h"
+#include "liquid/solver.h"
+#include "meniscus/world.h"
+
+namespace meniscus {
+
+/// A valid scene on a device, in cell units, before anything of the liquid's size is allocated.
+class Setup {
+ public:
+  /// Throws SceneError for a scene that would not fit in memory.
+  Setup(Device& device, const Scene& scene);
+
+  /// The scene with its planes after the other solids, which is the order of `solids()`.
+  const Scene& scene() const { return scene_; }
+  double cell() const { return scene_.domain.cell; }
+  vec3 inCells(const Vec3& metres) const;
+
+  const ShapeSet& solids() const { return solids_; }
+  const ShapeSet& fills() const { return fills_; }
+  const Container& container() const { return container_; }
+  const SceneEstimate& estimate() const { return estimate_; }
+
+  SolverSettings solverSettings() const;
+  void placeParticles(const Particles& particles) const;
+
+ private:
+  Scene scene_;
+  ShapeSet solids_;
+  ShapeSet fills_;
+  Container container_;
+  Seeding seeding_;
+  SceneEstimate estimate_;
+};
+
+template <class Item>
+std::vector<Shape> shapesOf(const std::vector<Item>& items) {
+  std::vector<Shape> shapes(items.size());
+  std::ranges::transform(items, shapes.begin(), &Item::shape);
+  return shapes;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,15 @@
+// Particles brought to the host.
+#pragma once
+
+#include "liquid/particle_store.h"
+#include "meniscus/world.h"
+
+namespace meniscus {
+
+/// Lengths are multiplied by `scale`.
+ParticleSnapshot takeSnapshot(Device& device, const ParticleStore& particles, float scale);
+
+/// Sixteen hexadecimal digits.
+std::string hashOf(const ParticleSnapshot& snapshot);
+
+}  // namespace meniscus

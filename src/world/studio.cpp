@@ -1,0 +1,66 @@
+#include "world/studio.h"
+
+#include "base/vectors.h"
+#include "render/staging.h"
+
+namespace meniscus {
+namespace {
+
+std::vector<Finish> finishesOf(const std::vector<Solid>& solids) {
+  std::vector<Finish> finishes(solids.size());
+  std::ranges::transform(solids, finishes.begin(), [](const Solid& solid) {
+    return Finish{toVector(solid.color), solid.material == Material::glass};
+  });
+  return finishes;
+}
+
+uint boundedSolids(const Scene& scene) {
+  return std::ranges::count_if(scene.solids,
+                               [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+}
+
+/// The floor, up to a little above the highest thing that starts on it.
+Bounds subjectOf(const Setup& setup) {
+  const vec3 extent = setup.container().extent;
+  float top = 0.3f * extent.y;
+  for (uint fill = 0; fill < setup.scene().fills.size(); ++fill)
+    top = max(top, setup.fills().bounds(fill).high.y);
+  for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid)
+    top = max(top, setup.solids().bounds(solid).high.y);
+  return {vec3(0), {extent.x, min(1.35f * top, extent.y), extent.z}};
+}
+
+Bounds refractorsOf(const Setup& setup) {
+  Bounds bounds{vec3(0), setup.container().extent};
+  for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid) {
+    if (setup.scene().solids[solid].material == Material::glass)
+      bounds = mergeBounds(bounds, setup.solids().bounds(solid));
+  }
+  return bounds;
+}
+
+Shot shotOf(const Setup& setup, const Field& liquid, Finishes finishes) {
+  const Scene& scene = setup.scene();
+  const vec3 extent = setup.container().extent;
+  const float tileSide = sqrt(extent.x * extent.z) / 12;
+  return {
+      {liquid, setup.solids().view(), finishes, extent, boundedSolids(scene), float(setup.cell()), tileSide},
+      refractorsOf(setup),
+      daylightOf(scene.lights),
+      aimLens(scene.camera, {scene.render.size[0], scene.render.size[1]}, subjectOf(setup), setup.cell()),
+      uint(scene.render.samples)};
+}
+
+}  // namespace
+
+Studio::Studio(Device& device, const Setup& setup, const Field& liquid)
+    : finishes_(device.store(finishesOf(setup.scene().solids))),
+      shot_(shotOf(setup, liquid, finishes_)),
+      renderer_(device, shot_.lens.size) {}
+
+Image Studio::picture() {
+  renderer_.expose(shot_);
+  return renderer_.develop();
+}
+
+}  // namespace meniscus
