@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+add_library(validate_vulkan OBJECT support/validate_vulkan.cpp)
+
 # meniscus_test(NAME SOURCES files... LINKS targets...) makes the test program NAME_tests.
 function(meniscus_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
@@ -10,7 +12,7 @@ function(meniscus_test name)
   target_compile_definitions(${name}_tests PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test bodies take much longer to optimise than to run.
   target_compile_options(${name}_tests PRIVATE -O1)
-  target_link_libraries(${name}_tests PRIVATE ${arg_LINKS} GTest::gmock_main)
+  target_link_libraries(${name}_tests PRIVATE ${arg_LINKS} validate_vulkan GTest::gmock_main)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()

@@ -8,14 +8,16 @@
 
 #include "device/cpu/cpu_device.h"
 #include "device/device.h"
+#include "device/vulkan/vulkan_device.h"
 
 namespace meniscus::test {
 
 class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (GetParam() == "vulkan") GTEST_SKIP() << "no Vulkan device";
-    device_ = openCpuDevice(0, GetParam() == "cpu" ? Twins::on : Twins::off);
+    device_ = GetParam() == "vulkan" ? openVulkanDevice(SoftwareDrivers::allowed)
+                                     : openCpuDevice(0, GetParam() == "cpu" ? Twins::on : Twins::off);
+    if (!device_) GTEST_SKIP() << "no Vulkan device";
   }
 
   Device& device() { return *device_; }
@@ -31,3 +33,6 @@ class DeviceTest : public testing::TestWithParam<std::string> {
   using Suite = meniscus::test::DeviceTest;                                    \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "plain", "vulkan"), \
                            [](const auto& device) { return device.param; })
+
+#define SKIP_WITHOUT_VULKAN() \
+  if (meniscus::listVulkanDevices().empty()) GTEST_SKIP() << "no Vulkan device"

@@ -1,0 +1,5 @@
+add_library(meniscus_vulkan OBJECT command_stream.cpp gpu.cpp instance.cpp vulkan_device.cpp)
+meniscus_kernels(meniscus_vulkan primitive_kernels.h)
+target_include_directories(meniscus_vulkan PRIVATE $<TARGET_PROPERTY:meniscus_device,INCLUDE_DIRECTORIES>)
+target_link_libraries(meniscus_vulkan PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(meniscus_device PRIVATE meniscus_vulkan)

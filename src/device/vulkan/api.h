@@ -1,0 +1,46 @@
+// Vulkan's functions, found at run time, with owned handles and checked results.
+#pragma once
+
+#include <fmt/core.h>
+#include <volk.h>
+
+#include <functional>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "meniscus/error.h"
+
+namespace meniscus::vulkan {
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
+
+class OutOfMemory : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+/// `doing` completes "while ...".
+inline void check(VkResult result, std::string_view doing) {
+  if (result >= VK_SUCCESS) return;
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
+    throw OutOfMemory(fmt::format("the Vulkan device ran out of memory while {}", doing));
+  }
+  if (result == VK_ERROR_DEVICE_LOST)
+    throw DeviceError(fmt::format("the Vulkan device was lost while {}", doing));
+  throw DeviceError(fmt::format("Vulkan gave error {} while {}", static_cast<int>(result), doing));
+}
+
+/// Calls one of Vulkan's listing functions for the count, and again for the items.
+template <class Item, class List, class... Arguments>
+std::vector<Item> listOf(List list, Arguments... arguments) {
+  std::uint32_t count = 0;
+  list(arguments..., &count, nullptr);
+  std::vector<Item> items(count);
+  if (count > 0) list(arguments..., &count, items.data());
+  items.resize(count);
+  return items;
+}
+
+}  // namespace meniscus::vulkan

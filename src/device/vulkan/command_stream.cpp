@@ -1,0 +1,174 @@
+#include "device/vulkan/command_stream.h"
+
+#include <cstring>
+
+#include "device/stage_totals.h"
+
+namespace meniscus::vulkan {
+namespace {
+
+// Not tuned on a GPU. At 100 times a core's speed a batch lasts 2 ms, and a barrier stalls it for 5 us.
+constexpr double coreNanosecondsPerBatch = 2e8;
+constexpr double coreNanosecondsPerBarrier = 5e5;
+
+constexpr std::uint32_t spansPerBatch = 128;
+constexpr std::size_t ringAlignment = 16;
+
+constexpr VkPipelineStageFlags workStages = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT |
+                                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                            VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkAccessFlags workWrites = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+constexpr VkAccessFlags workReads =
+    VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+
+void barrierBefore(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
+  const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, workWrites, access};
+  vkCmdPipelineBarrier(commands, workStages, stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+}  // namespace
+
+CommandStream::CommandStream(Gpu& gpu) : gpu_(gpu) {
+  for (Batch& batch : batches_) {
+    batch.pool = gpu.create(vkCreateCommandPool, vkDestroyCommandPool,
+                            {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                             VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, gpu.adapter().queueFamily},
+                            "opening");
+    const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                          batch.pool.get(), VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    check(vkAllocateCommandBuffers(gpu.device(), &one, &batch.commands), "opening");
+    batch.done = gpu.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "opening");
+    batch.timestamps = gpu.create(vkCreateQueryPool, vkDestroyQueryPool,
+                                  {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                   .queryCount = 2 * spansPerBatch},
+                                  "opening");
+    batch.ring = gpu.createBuffer(ringBytesPerBatch, MemoryUse::arguments);
+  }
+  beginBatch();
+}
+
+CommandStream::~CommandStream() { vkDeviceWaitIdle(gpu_.device()); }
+
+Place CommandStream::stash(const void* source, std::size_t bytes) {
+  if (bytes > ringBytesPerBatch) throw DeviceError("a kernel's arguments are too large for Vulkan");
+  if (failure_ || current().ringUsed + bytes > ringBytesPerBatch) submit(false);
+  Batch& batch = current();
+  const std::size_t offset = batch.ringUsed;
+  std::memcpy(batch.ring.mapped + offset, source, bytes);
+  batch.ringUsed += (bytes + ringAlignment - 1) / ringAlignment * ringAlignment;
+  return {batch.ring.handle.get(), offset, batch.ring.address + offset};
+}
+
+void CommandStream::finishCommand(double coreNanoseconds) {
+  barrierBefore(current().commands, workStages, workReads | workWrites);
+  current().coreNanoseconds += coreNanoseconds + coreNanosecondsPerBarrier;
+  if (current().coreNanoseconds >= coreNanosecondsPerBatch) submit(false);
+}
+
+void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
+  current().retired.splice(current().retired.end(), buffers);
+}
+
+void CommandStream::wait() { submit(true); }
+
+void CommandStream::beginBatch() {
+  Batch& batch = current();
+  check(vkResetCommandPool(gpu_.device(), batch.pool.get(), 0), "starting a batch of work");
+  const VkCommandBufferBeginInfo once{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                      VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(vkBeginCommandBuffer(batch.commands, &once), "starting a batch of work");
+  vkCmdResetQueryPool(batch.commands, batch.timestamps.get(), 0, 2 * spansPerBatch);
+  if (!stage_.empty()) openSpan();
+}
+
+void CommandStream::submit(bool thenWait) {
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    Batch& batch = current();
+    if (!stage_.empty()) closeSpan();
+    if (thenWait) barrierBefore(batch.commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    check(vkEndCommandBuffer(batch.commands), "recording work");
+    gpu_.instance().throwIfMisused();
+    const VkSubmitInfo work{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &batch.commands};
+    check(vkQueueSubmit(gpu_.queue(), 1, &work, batch.done.get()), "submitting work");
+    batch.submitted = true;
+
+    current_ = (current_ + 1) % batches_.size();
+    const std::size_t toCollect = thenWait ? batches_.size() : 1;
+    for (std::size_t i = 0; i < toCollect; ++i) collect(batches_[(current_ + i) % batches_.size()]);
+    beginBatch();
+    gpu_.instance().throwIfMisused();
+  } catch (...) {
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+void CommandStream::collect(Batch& batch) {
+  if (!batch.submitted) return;
+  VkFence done = batch.done.get();
+  check(vkWaitForFences(gpu_.device(), 1, &done, VK_TRUE, UINT64_MAX), "running kernels");
+  check(vkResetFences(gpu_.device(), 1, &done), "running kernels");
+
+  if (!batch.spans.empty()) {
+    std::array<std::uint64_t, std::size_t{2} * spansPerBatch> ticks{};
+    check(vkGetQueryPoolResults(gpu_.device(), batch.timestamps.get(), 0, 2 * batch.spans.size(),
+                                sizeof(ticks), ticks.data(), sizeof(ticks[0]),
+                                VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "reading timers");
+    const std::uint64_t validBits = UINT64_MAX >> (64 - gpu_.adapter().timestampBits);
+    const double secondsPerTick = 1e-9 * gpu_.adapter().limits.timestampPeriod;
+    for (std::size_t i = 0; i < batch.spans.size(); ++i) {
+      addStageTime(stageTimes_, batch.spans[i],
+                   ((ticks[2 * i + 1] - ticks[2 * i]) & validBits) * secondsPerTick);
+    }
+  }
+  batch.spans.clear();
+  batch.retired.clear();
+  batch.ringUsed = 0;
+  batch.coreNanoseconds = 0;
+  batch.submitted = false;
+}
+
+void CommandStream::beginStage(const char* name) {
+  endStage();
+  if (failure_ || current().spans.size() == spansPerBatch) submit(false);
+  stage_ = name;
+  openSpan();
+}
+
+void CommandStream::endStage() noexcept {
+  if (!failure_ && !stage_.empty()) closeSpan();
+  stage_.clear();
+}
+
+std::vector<StageSeconds> CommandStream::stageTimes() {
+  wait();
+  return stageTimes_;
+}
+
+// A stage has a span in each batch that it reaches, so time spent waiting for the host is left out.
+void CommandStream::openSpan() {
+  Batch& batch = current();
+  if (gpu_.instance().hasLabels()) {
+    const VkDebugUtilsLabelEXT label{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, stage_.c_str()};
+    vkCmdBeginDebugUtilsLabelEXT(batch.commands, &label);
+  }
+  if (gpu_.adapter().timestampBits == 0) return;
+  vkCmdWriteTimestamp(batch.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch.timestamps.get(),
+                      2 * batch.spans.size());
+  batch.spans.push_back(stage_);
+}
+
+void CommandStream::closeSpan() noexcept {
+  Batch& batch = current();
+  if (!batch.spans.empty()) {
+    vkCmdWriteTimestamp(batch.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch.timestamps.get(),
+                        2 * batch.spans.size() - 1);
+  }
+  if (gpu_.instance().hasLabels()) vkCmdEndDebugUtilsLabelEXT(batch.commands);
+}
+
+}  // namespace meniscus::vulkan

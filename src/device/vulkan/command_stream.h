@@ -1,0 +1,82 @@
+// Records commands into a few batches in rotation, so that the host fills one while the GPU runs others.
+//
+// A batch is submitted when it holds enough work, when its share of the argument ring is full, or when the
+// host has to wait. Every command is followed by a barrier, since Vulkan cannot see what a kernel touches.
+#pragma once
+
+#include <array>
+#include <exception>
+#include <list>
+
+#include "device/device.h"
+#include "device/vulkan/gpu.h"
+
+namespace meniscus::vulkan {
+
+/// Bytes in a buffer, as both copies and kernels name them.
+struct Place {
+  VkBuffer buffer;
+  VkDeviceSize offset;
+  VkDeviceAddress address;
+};
+
+class CommandStream {
+ public:
+  static constexpr std::size_t ringBytesPerBatch = 1 << 18;
+
+  explicit CommandStream(Gpu& gpu);
+  ~CommandStream();
+
+  /// Copies bytes into the ring, for the next command to read.
+  Place stash(const void* source, std::size_t bytes);
+
+  /// `write` takes the command buffer. Its cost is an estimate, in nanoseconds of one CPU core.
+  template <class Write>
+  void record(double coreNanoseconds, const Write& write) {
+    if (failure_) std::rethrow_exception(failure_);
+    write(current().commands);
+    finishCommand(coreNanoseconds);
+  }
+
+  /// Frees the buffers once the work recorded so far is done. Lists splice without allocating.
+  void retire(std::list<GpuBuffer>& buffers) noexcept;
+
+  /// Returns when all the work is done and its results are visible to the host.
+  void wait();
+
+  void beginStage(const char* name);
+  void endStage() noexcept;
+  std::vector<StageSeconds> stageTimes();
+
+ private:
+  struct Batch {
+    Owned<VkCommandPool> pool;
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    Owned<VkFence> done;
+    Owned<VkQueryPool> timestamps;
+    GpuBuffer ring;
+
+    std::size_t ringUsed = 0;
+    double coreNanoseconds = 0;
+    bool submitted = false;
+    std::vector<std::string> spans;  ///< The stage that each pair of timestamps belongs to.
+    std::list<GpuBuffer> retired;
+  };
+
+  Batch& current() { return batches_[current_]; }
+  void finishCommand(double coreNanoseconds);
+  void beginBatch();
+  void submit(bool thenWait);
+  void collect(Batch& batch);
+  void openSpan();
+  void closeSpan() noexcept;
+
+  Gpu& gpu_;
+  std::array<Batch, 3> batches_;
+  std::size_t current_ = 0;
+  std::exception_ptr failure_;  ///< After a failed submission nothing more can be recorded.
+  std::string stage_;           ///< Empty between stages.
+  std::vector<StageSeconds> stageTimes_;
+};
+
+}  // namespace meniscus::vulkan

@@ -1,0 +1,138 @@
+#include "device/vulkan/gpu.h"
+
+namespace meniscus::vulkan {
+namespace {
+
+constexpr VkMemoryPropertyFlags onCard = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+constexpr VkMemoryPropertyFlags mappable =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
+/// The last is one that every device has.
+std::vector<VkMemoryPropertyFlags> memoryChoices(MemoryUse use) {
+  if (use == MemoryUse::kernels) return {onCard};
+  if (use == MemoryUse::arguments) return {mappable | onCard, mappable};
+  return {mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, mappable};
+}
+
+Owned<VkDevice> createDevice(const Adapter& adapter) {
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = adapter.queueFamily,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkPhysicalDeviceVulkan12Features features{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+      .scalarBlockLayout = VK_TRUE,
+      .bufferDeviceAddress = VK_TRUE};
+  const VkDeviceCreateInfo description{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                       .pNext = &features,
+                                       .queueCreateInfoCount = 1,
+                                       .pQueueCreateInfos = &queue};
+  VkDevice device = VK_NULL_HANDLE;
+  check(vkCreateDevice(adapter.handle, &description, nullptr, &device), "opening " + adapter.info.name);
+  return {device, [](VkDevice handle) { vkDestroyDevice(handle, nullptr); }};
+}
+
+}  // namespace
+
+Gpu::Gpu(std::unique_ptr<Instance> instance, Adapter adapter)
+    : instance_(std::move(instance)), adapter_(std::move(adapter)), device_(createDevice(adapter_)) {
+  vkGetDeviceQueue(device(), adapter_.queueFamily, 0, &queue_);
+  const VkPushConstantRange pushed{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(PushConstants)};
+  pipelineLayout_ = create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                           {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                            .pushConstantRangeCount = 1,
+                            .pPushConstantRanges = &pushed},
+                           "opening");
+}
+
+GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
+  if (bytes > adapter_.largestAllocation) {
+    throw OutOfMemory(
+        fmt::format("the Vulkan device is out of memory: an array of {} MiB is over its limit of {} MiB",
+                    bytes >> 20, adapter_.largestAllocation >> 20));
+  }
+  GpuBuffer buffer{.bytes = bytes};
+  buffer.handle =
+      create(vkCreateBuffer, vkDestroyBuffer,
+             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+              .size = bytes,
+              .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                       VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                       VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT},
+             fmt::format("making an array of {} MiB", bytes >> 20));
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device(), buffer.handle.get(), &needs);
+  buffer.memory = allocateMemory(needs, use);
+  check(vkBindBufferMemory(device(), buffer.handle.get(), buffer.memory.get(), 0), "binding memory");
+
+  const VkBufferDeviceAddressInfo which{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                        buffer.handle.get()};
+  buffer.address = vkGetBufferDeviceAddress(device(), &which);
+  if (use != MemoryUse::kernels) {
+    void* mapped = nullptr;
+    check(vkMapMemory(device(), buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped), "mapping memory");
+    buffer.mapped = static_cast<std::byte*>(mapped);
+  }
+  return buffer;
+}
+
+Owned<VkDeviceMemory> Gpu::allocateMemory(const VkMemoryRequirements& needs, MemoryUse use) {
+  if (allocations_ == adapter_.limits.maxMemoryAllocationCount) {
+    throw OutOfMemory(
+        fmt::format("the Vulkan device is out of memory: it allows only {} arrays", allocations_));
+  }
+  const VkMemoryAllocateFlagsInfo addressable{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  constexpr VkMemoryPropertyFlags ordinary = onCard | mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+
+  // Drivers list their types best first; others, such as protected ones, need features that are off.
+  VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  for (const VkMemoryPropertyFlags wanted : memoryChoices(use)) {
+    for (std::uint32_t index = 0; index < adapter_.memory.memoryTypeCount; ++index) {
+      const auto [flags, heap] = adapter_.memory.memoryTypes[index];
+      const bool suits = (needs.memoryTypeBits >> index & 1) != 0 && (flags & wanted) == wanted &&
+                         (flags & ~ordinary) == 0 && needs.size <= adapter_.memory.memoryHeaps[heap].size;
+      if (!suits) continue;
+      const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &addressable, needs.size,
+                                         index};
+      VkDeviceMemory memory = VK_NULL_HANDLE;
+      result = vkAllocateMemory(device(), &request, nullptr, &memory);
+      if (result != VK_SUCCESS) continue;
+      ++allocations_;
+      return {memory, [this](VkDeviceMemory owned) {
+                vkFreeMemory(device(), owned, nullptr);
+                --allocations_;
+              }};
+    }
+  }
+  check(result, fmt::format("allocating {} MiB", needs.size >> 20));
+  return {};
+}
+
+VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
+  Owned<VkPipeline>& pipeline = pipelines_[&kernel];
+  if (pipeline) return pipeline.get();
+
+  const std::string doing = fmt::format("compiling the kernel {}", kernel.name);
+  const std::span<const std::uint32_t> code = kernel.spirv();
+  const Owned<VkShaderModule> shader = create(vkCreateShaderModule, vkDestroyShaderModule,
+                                              {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                               .codeSize = code.size_bytes(),
+                                               .pCode = code.data()},
+                                              doing);
+  instance_->throwIfMisused();  // Before a driver is handed invalid code.
+  const VkComputePipelineCreateInfo description{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = shader.get(),
+                .pName = "main"},
+      .layout = pipelineLayout()};
+  VkPipeline handle = VK_NULL_HANDLE;
+  check(vkCreateComputePipelines(device(), VK_NULL_HANDLE, 1, &description, nullptr, &handle), doing);
+  pipeline = own(handle, vkDestroyPipeline);
+  return handle;
+}
+
+}  // namespace meniscus::vulkan

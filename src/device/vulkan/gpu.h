@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <unordered_map>
+
+#include "device/vulkan/instance.h"
+#include "kernel/dispatch_range.h"
+
+namespace meniscus::vulkan {
+
+enum class MemoryUse {
+  kernels,    ///< On the card.
+  arguments,  ///< Written by the host and read by kernels: on the card, if the host can reach it.
+  transfers,  ///< On the host, and cached there.
+};
+
+struct GpuBuffer {
+  Owned<VkDeviceMemory> memory;
+  Owned<VkBuffer> handle;
+  VkDeviceSize bytes = 0;
+  VkDeviceAddress address = 0;
+  std::byte* mapped = nullptr;  ///< Null for MemoryUse::kernels.
+};
+
+/// What main.comp declares as its push constants.
+struct PushConstants {
+  VkDeviceAddress arguments;
+  DispatchRange range;
+};
+
+/// A logical device with one compute queue, and the maker of its memory and pipelines.
+class Gpu {
+ public:
+  Gpu(std::unique_ptr<Instance> instance, Adapter adapter);
+
+  Instance& instance() const { return *instance_; }
+  const Adapter& adapter() const { return adapter_; }
+  VkDevice device() const { return device_.get(); }
+  VkQueue queue() const { return queue_; }
+  VkPipelineLayout pipelineLayout() const { return pipelineLayout_.get(); }
+
+  /// Each buffer has its own allocation. Throws OutOfMemory.
+  GpuBuffer createBuffer(VkDeviceSize bytes, MemoryUse use);
+
+  /// Compiled on first use.
+  VkPipeline pipelineFor(const Kernel& kernel);
+
+  /// Calls a vkCreate function, and pairs the result with its vkDestroy function.
+  template <class Handle, class Description, class Destroy>
+  Owned<Handle> create(VkResult (*make)(VkDevice, const Description*, const VkAllocationCallbacks*, Handle*),
+                       Destroy destroy, const Description& description, std::string_view doing) const {
+    Handle handle = VK_NULL_HANDLE;
+    check(make(device(), &description, nullptr, &handle), doing);
+    return own(handle, destroy);
+  }
+
+ private:
+  template <class Handle, class Destroy>
+  Owned<Handle> own(Handle handle, Destroy destroy) const {
+    return {handle, [owner = device(), destroy](Handle owned) { destroy(owner, owned, nullptr); }};
+  }
+
+  Owned<VkDeviceMemory> allocateMemory(const VkMemoryRequirements& needs, MemoryUse use);
+
+  std::unique_ptr<Instance> instance_;
+  Adapter adapter_;
+  Owned<VkDevice> device_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  Owned<VkPipelineLayout> pipelineLayout_;
+  std::unordered_map<const Kernel*, Owned<VkPipeline>> pipelines_;
+  std::uint32_t allocations_ = 0;
+};
+
+}  // namespace meniscus::vulkan

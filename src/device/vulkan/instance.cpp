@@ -1,0 +1,156 @@
+#define VOLK_IMPLEMENTATION
+#include "device/vulkan/instance.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
+namespace meniscus::vulkan {
+namespace {
+
+bool validationWanted() {
+  const char* setting = std::getenv("MENISCUS_VULKAN_VALIDATION");
+  return setting != nullptr && std::string_view(setting) == "1";
+}
+
+bool loaderFound() {
+  static const bool found = volkInitialize() == VK_SUCCESS && volkGetInstanceVersion() >= VK_API_VERSION_1_2;
+  return found;
+}
+
+bool offersLabels() {
+  return std::ranges::any_of(listOf<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+                             [](const VkExtensionProperties& extension) {
+                               return std::string_view(extension.extensionName) ==
+                                      VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+                             });
+}
+
+bool runsKernels(VkPhysicalDevice handle) {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(handle, &properties);
+  if (properties.apiVersion < VK_API_VERSION_1_2) return false;
+  VkPhysicalDeviceVulkan12Features newer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer};
+  vkGetPhysicalDeviceFeatures2(handle, &features);
+  return newer.bufferDeviceAddress == VK_TRUE && newer.scalarBlockLayout == VK_TRUE;
+}
+
+std::optional<Adapter> describe(VkPhysicalDevice handle) {
+  const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
+  const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& queues) {
+    return (queues.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+  });
+  if (family == families.end() || !runsKernels(handle)) return std::nullopt;
+
+  VkPhysicalDeviceVulkan12Properties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceVulkan11Properties sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &driver};
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes};
+  vkGetPhysicalDeviceProperties2(handle, &all);
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(handle, &memory);
+
+  struct Type {
+    VkPhysicalDeviceType type;
+    const char* name;
+  };
+  constexpr std::array<Type, 5> bestFirst{{{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, "discrete GPU"},
+                                           {VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, "integrated GPU"},
+                                           {VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, "virtual GPU"},
+                                           {VK_PHYSICAL_DEVICE_TYPE_OTHER, "accelerator"},
+                                           {VK_PHYSICAL_DEVICE_TYPE_CPU, "software"}}};
+  const auto* type = std::ranges::find(bestFirst, all.properties.deviceType, &Type::type);
+  if (type == bestFirst.end()) return std::nullopt;
+
+  return Adapter{handle,
+                 {DeviceKind::vulkan, all.properties.deviceName,
+                  fmt::format("{}, {} {}", type->name, driver.driverName, driver.driverInfo),
+                  type->type == VK_PHYSICAL_DEVICE_TYPE_CPU},
+                 all.properties.limits,
+                 memory,
+                 sizes.maxMemoryAllocationSize,
+                 static_cast<std::uint32_t>(family - families.begin()),
+                 family->timestampValidBits,
+                 static_cast<int>(type - bestFirst.begin())};
+}
+
+}  // namespace
+
+Instance::Instance() {
+  if (!loaderFound()) return;
+  hasLabels_ = offersLabels();
+  const bool validating = validationWanted();
+
+  const VkDebugUtilsMessengerCreateInfoEXT listener{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity =
+          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType =
+          VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+      .pfnUserCallback = noteMisuse,
+      .pUserData = this};
+  const char* layer = "VK_LAYER_KHRONOS_validation";
+  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .pEngineName = "Meniscus",
+                                      .apiVersion = VK_API_VERSION_1_2};
+  const VkInstanceCreateInfo description{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                         .pNext = validating ? &listener : nullptr,
+                                         .pApplicationInfo = &application,
+                                         .enabledLayerCount = validating ? 1u : 0u,
+                                         .ppEnabledLayerNames = &layer,
+                                         .enabledExtensionCount = hasLabels_ || validating ? 1u : 0u,
+                                         .ppEnabledExtensionNames = &extension};
+  VkInstance instance = VK_NULL_HANDLE;
+  const VkResult result = vkCreateInstance(&description, nullptr, &instance);
+  if (result == VK_ERROR_LAYER_NOT_PRESENT) {
+    throw DeviceError("MENISCUS_VULKAN_VALIDATION is 1, but Vulkan's validation layer is not installed");
+  }
+  if (result != VK_SUCCESS) return;
+
+  // These are the loader's own entry points, which serve every instance and device.
+  static std::once_flag loaded;
+  std::call_once(loaded, volkLoadInstance, instance);
+  instance_ = {instance, [](VkInstance handle) { vkDestroyInstance(handle, nullptr); }};
+  if (!validating) return;
+
+  VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+  check(vkCreateDebugUtilsMessengerEXT(instance, &listener, nullptr, &messenger), "starting validation");
+  messenger_ = {messenger,
+                [instance](auto handle) { vkDestroyDebugUtilsMessengerEXT(instance, handle, nullptr); }};
+}
+
+Instance::~Instance() {
+  messenger_.reset();
+  instance_.reset();
+  if (misuse_.empty()) return;
+  std::fputs(misuse_.c_str(), stderr);
+  std::abort();
+}
+
+std::vector<Adapter> Instance::adapters() const {
+  std::vector<Adapter> usable;
+  if (!instance_) return usable;
+  for (VkPhysicalDevice handle : listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_.get())) {
+    if (const std::optional<Adapter> adapter = describe(handle)) usable.push_back(*adapter);
+  }
+  std::ranges::stable_sort(usable, {}, &Adapter::rank);
+  return usable;
+}
+
+void Instance::throwIfMisused() {
+  const std::scoped_lock lock(misuseMutex_);
+  if (!misuse_.empty()) throw DeviceError(std::exchange(misuse_, {}));
+}
+
+VkBool32 Instance::noteMisuse(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                              const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
+  auto& instance = *static_cast<Instance*>(self);
+  const std::scoped_lock lock(instance.misuseMutex_);
+  if (instance.misuse_.empty()) instance.misuse_ = fmt::format("Vulkan was misused: {}", data->pMessage);
+  return VK_FALSE;
+}
+
+}  // namespace meniscus::vulkan

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "device/vulkan/api.h"
+#include "meniscus/devices.h"
+
+namespace meniscus::vulkan {
+
+/// A physical device that has all that the kernels need.
+struct Adapter {
+  VkPhysicalDevice handle;
+  DeviceInfo info;
+  VkPhysicalDeviceLimits limits;
+  VkPhysicalDeviceMemoryProperties memory;
+  VkDeviceSize largestAllocation;
+  std::uint32_t queueFamily;
+  std::uint32_t timestampBits;  ///< 0 where the queue has no clock.
+  int rank;                     ///< Lower is better.
+};
+
+/// The connection to the drivers. MENISCUS_VULKAN_VALIDATION=1 turns the validation layer on.
+class Instance {
+ public:
+  Instance();
+  /// Aborts if the layer found a fault that was never thrown, such as a leak, since nothing else can tell.
+  ~Instance();
+
+  /// Best first. None without a loader or a driver.
+  std::vector<Adapter> adapters() const;
+
+  bool hasLabels() const { return hasLabels_; }
+
+  /// Throws DeviceError with the layer's first warning or error since the last call.
+  void throwIfMisused();
+
+ private:
+  static VKAPI_ATTR VkBool32 VKAPI_CALL noteMisuse(VkDebugUtilsMessageSeverityFlagBitsEXT,
+                                                   VkDebugUtilsMessageTypeFlagsEXT,
+                                                   const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                                   void* self);
+
+  std::mutex misuseMutex_;
+  std::string misuse_;
+  bool hasLabels_ = false;
+  Owned<VkInstance> instance_;
+  Owned<VkDebugUtilsMessengerEXT> messenger_;
+};
+
+}  // namespace meniscus::vulkan

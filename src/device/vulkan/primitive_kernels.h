@@ -1,0 +1,157 @@
+// Scan, reduce and stable sort for a GPU, with no subgroup operations and no float atomics.
+//
+// Scan and reduce cut their input into chunks that the count alone fixes, one to a workgroup: a first pass
+// totals each chunk, and a second combines the totals. The sort counts keys with integer atomics, which
+// leaves each bin in no particular order, and then ranks every item within its bin: by counting within a
+// run of at most `sortedRun` places, and by binary search in the bin's other runs.
+#ifndef MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
+#define MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
+
+#include "kernel/dispatch_range.h"
+
+// A kernel whose workgroups share memory. It has no C++ body, and must be run on whole workgroups.
+#ifdef __cplusplus
+#define GROUP_KERNEL(name, Args, nanoseconds) \
+  inline void name(const Args&, uint) {}      \
+  KERNEL(name, Args, nanoseconds)
+#else
+#define GROUP_KERNEL(name, Args, nanoseconds)
+#endif
+
+BEGIN_KERNELS
+
+const uint leastChunk = 2048u;
+const uint mostChunks = 512u;
+const uint sortedRun = 512u;
+
+struct SizeDispatchArgs {
+  DispatchRange range;
+  Uints workgroups;  ///< A VkDispatchIndirectCommand.
+  uint mostWorkgroups;
+};
+
+inline uint workgroupsFor(uint items, uint mostWorkgroups) {
+  return items == 0u ? 1u : min((items - 1u) / workgroupSize + 1u, mostWorkgroups);
+}
+
+inline void sizeDispatch(IN(SizeDispatchArgs) args, uint axis) {
+  uint items = max(endOfDispatch(args.range), args.range.first) - args.range.first;
+  args.workgroups.at[axis] = axis == 0u ? workgroupsFor(items, args.mostWorkgroups) : 1u;
+}
+KERNEL(sizeDispatch, SizeDispatchArgs, 1)
+
+struct EmptyBinsArgs {
+  Uints sizes;
+};
+
+inline void emptyBins(IN(EmptyBinsArgs) args, uint bin) { args.sizes.at[bin] = 0u; }
+KERNEL(emptyBins, EmptyBinsArgs, 1)
+
+struct CountKeysArgs {
+  Uints keys;
+  Uints sizes;
+  Uints arrivals;
+};
+
+inline void countKeys(IN(CountKeysArgs) args, uint item) {
+  args.arrivals.at[item] = atomicAdd(args.sizes.at[args.keys.at[item]], 1u);
+}
+KERNEL(countKeys, CountKeysArgs, 5)
+
+/// One pass of the sort, from one array to another.
+struct SortPass {
+  Uints keys;
+  Uints starts;
+  Uints source;
+  Uints target;
+};
+
+struct ScatterToBinsArgs {
+  SortPass pass;
+};
+
+inline void scatterToBins(IN(ScatterToBinsArgs) args, uint item) {
+  args.pass.target.at[args.pass.starts.at[args.pass.keys.at[item]] + args.pass.source.at[item]] = item;
+}
+KERNEL(scatterToBins, ScatterToBinsArgs, 5)
+
+/// The first place of the item's bin, and the one after its last.
+inline uvec2 placesOfBin(IN(SortPass) pass, uint item) {
+  uint bin = pass.keys.at[item];
+  return uvec2(pass.starts.at[bin], pass.starts.at[bin + 1u]);
+}
+
+struct SortRunsArgs {
+  SortPass pass;
+};
+
+inline void sortRuns(IN(SortRunsArgs) args, uint place) {
+  uint item = args.pass.source.at[place];
+  uvec2 bin = placesOfBin(args.pass, item);
+  uint begin = place - (place - bin.x) % sortedRun;
+  uint end = min(begin + sortedRun, bin.y);
+  uint sorted = begin;
+  for (uint other = begin; other < end; ++other) sorted += args.pass.source.at[other] < item ? 1u : 0u;
+  args.pass.target.at[sorted] = item;
+}
+KERNEL(sortRuns, SortRunsArgs, 15)
+
+struct MergeRunsArgs {
+  SortPass pass;
+};
+
+inline void mergeRuns(IN(MergeRunsArgs) args, uint place) {
+  uint item = args.pass.source.at[place];
+  uvec2 bin = placesOfBin(args.pass, item);
+  uint sorted = place;
+  if (bin.y - bin.x > sortedRun) {
+    sorted = bin.x;
+    for (uint begin = bin.x; begin < bin.y; begin += sortedRun) {
+      uint low = begin;
+      uint high = min(begin + sortedRun, bin.y);
+      while (low < high) {
+        uint middle = low + (high - low) / 2u;
+        if (args.pass.source.at[middle] < item) {
+          low = middle + 1u;
+        } else {
+          high = middle;
+        }
+      }
+      sorted += low - begin;
+    }
+  }
+  args.pass.target.at[sorted] = item;
+}
+KERNEL(mergeRuns, MergeRunsArgs, 5)
+
+struct TotalChunksArgs {
+  DispatchRange range;
+  Uints values;
+  Uints totals;
+};
+GROUP_KERNEL(totalChunks, TotalChunksArgs, 30)
+
+struct ScanChunksArgs {
+  DispatchRange range;
+  Uints values;
+  Uints totals;
+  Uints sums;
+};
+GROUP_KERNEL(scanChunks, ScanChunksArgs, 60)
+
+struct ReduceChunksArgs {
+  DispatchRange range;
+  Floats values;
+  Floats results;
+  uint maximum;    ///< Otherwise the sum.
+  uint ofResults;  ///< The values are the results of the range's chunks.
+};
+GROUP_KERNEL(reduceChunks, ReduceChunksArgs, 30)
+
+END_KERNELS
+
+#ifndef __cplusplus
+#include "device/vulkan/workgroup_passes.comp"
+#endif
+
+#endif

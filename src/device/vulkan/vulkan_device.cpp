@@ -1,0 +1,213 @@
+#include "device/vulkan/vulkan_device.h"
+
+#include <bit>
+#include <map>
+
+#include "device/vulkan/command_stream.h"
+#include "device/vulkan/dispatch_sizes.h"
+#include "device/vulkan/primitives.h"
+
+namespace meniscus {
+namespace vulkan {
+namespace {
+
+constexpr std::size_t arrayAlignment = 64;
+constexpr std::size_t stagingBytes = 8 << 20;
+constexpr double coreNanosecondsPerByte = 0.5;
+
+// Watchdogs reset a GPU after about 2 s, and the slowest GPUs are still several cores fast.
+constexpr double longestDispatchCoreNanoseconds = 2e9;
+
+// Up to here, launching idle workgroups is cheaper than working out how many are needed.
+constexpr uint mostItemsWithoutSizing = 16 * workgroupSize;
+
+class VulkanDevice final : public Device {
+ public:
+  VulkanDevice(std::unique_ptr<Instance> instance, Adapter adapter)
+      : gpu_(std::move(instance), std::move(adapter)),
+        staging_(gpu_.createBuffer(stagingBytes, MemoryUse::transfers)),
+        workgroupCounts_(gpu_.createBuffer(DispatchSizes::slotCount * sizeof(VkDispatchIndirectCommand),
+                                           MemoryUse::kernels)),
+        stream_(gpu_),
+        primitives_(*this) {}
+
+  DeviceInfo info() const override { return gpu_.adapter().info; }
+
+  void scan(Uints values, Uints sums, Count count) override { primitives_.scan(values, sums, count); }
+  void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) override {
+    primitives_.sort(keys, count, order, starts, bins);
+  }
+  void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
+    primitives_.reduce(reduction, values, count, result);
+  }
+
+  void beginStage(const char* name) override { stream_.beginStage(name); }
+  void endStage() noexcept override { stream_.endStage(); }
+  std::vector<StageSeconds> stageTimes() override { return stream_.stageTimes(); }
+
+ private:
+  /// A list of one, which the stream can take over without allocating.
+  std::list<GpuBuffer> createBuffer(std::size_t bytes, MemoryUse use) {
+    std::list<GpuBuffer> buffer;
+    try {
+      buffer.push_back(gpu_.createBuffer(bytes, use));
+    } catch (const OutOfMemory&) {
+      stream_.wait();  // Frees what was only waiting for earlier work.
+      buffer.push_back(gpu_.createBuffer(bytes, use));
+    }
+    return buffer;
+  }
+
+  const GpuBuffer& arrayHolding(const void* pointer, std::size_t bytes) const {
+    const auto address = std::bit_cast<VkDeviceAddress>(pointer);
+    const auto after = arrays_.upper_bound(address);
+    if (after != arrays_.begin()) {
+      const GpuBuffer& array = std::prev(after)->second.front();
+      if (address + bytes <= array.address + array.bytes) return array;
+    }
+    throw DeviceError("an address lies outside the Vulkan device's arrays");
+  }
+
+  Place placeOf(const void* pointer, std::size_t bytes) const {
+    const GpuBuffer& array = arrayHolding(pointer, bytes);
+    const auto address = std::bit_cast<VkDeviceAddress>(pointer);
+    return {array.handle.get(), address - array.address, address};
+  }
+
+  void copy(Place target, Place source, std::size_t bytes) {
+    stream_.record(bytes * coreNanosecondsPerByte, [&](VkCommandBuffer commands) {
+      const VkBufferCopy region{source.offset, target.offset, bytes};
+      vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &region);
+    });
+  }
+
+  Allocation allocateBytes(std::size_t bytes) override {
+    const auto aligned = [](std::size_t value) {
+      return (value + arrayAlignment - 1) & ~(arrayAlignment - 1);
+    };
+    std::list<GpuBuffer> buffer =
+        createBuffer(max(bytes, aligned(bytes) + arrayAlignment), MemoryUse::kernels);
+    const VkDeviceAddress start = buffer.front().address;
+    arrays_.emplace(start, std::move(buffer));
+    Allocation allocation(std::bit_cast<void*>(aligned(start)), [this, start](void*) {
+      stream_.retire(arrays_.extract(start).mapped());
+      sizes_.forgetArrayAt(start);
+    });
+    clearBytes(allocation.get(), bytes);
+    return allocation;
+  }
+
+  void uploadBytes(void* target, const void* source, std::size_t bytes) override {
+    const Place place = placeOf(target, bytes);
+    sizes_.forgetArrayAt(place.address);
+    if (bytes <= CommandStream::ringBytesPerBatch / 4)
+      return copy(place, stream_.stash(source, bytes), bytes);
+
+    for (std::size_t done = 0; done < bytes; done += stagingBytes) {
+      const std::size_t piece = min(bytes - done, stagingBytes);
+      std::list<GpuBuffer> staging = createBuffer(piece, MemoryUse::transfers);
+      std::memcpy(staging.front().mapped, static_cast<const std::byte*>(source) + done, piece);
+      VkBuffer staged = staging.front().handle.get();
+      stream_.retire(staging);
+      copy({place.buffer, place.offset + done}, {staged}, piece);
+    }
+  }
+
+  void downloadBytes(void* target, const void* source, std::size_t bytes) override {
+    const Place place = placeOf(source, bytes);
+    for (std::size_t done = 0; done < bytes; done += stagingBytes) {
+      const std::size_t piece = min(bytes - done, stagingBytes);
+      copy({staging_.handle.get()}, {place.buffer, place.offset + done}, piece);
+      stream_.wait();
+      std::memcpy(static_cast<std::byte*>(target) + done, staging_.mapped, piece);
+    }
+  }
+
+  void clearBytes(void* target, std::size_t bytes) override {
+    const Place place = placeOf(target, bytes);
+    sizes_.forgetArrayAt(place.address);
+    // Vulkan fills whole words. Only whole arrays are cleared, and they have room to spare.
+    stream_.record(bytes * coreNanosecondsPerByte, [&](VkCommandBuffer commands) {
+      vkCmdFillBuffer(commands, place.buffer, place.offset, (bytes + 3) / 4 * 4, 0);
+    });
+  }
+
+  void dispatch(const Kernel& kernel, const void* args, Count count) override {
+    const DispatchRange whole = rangeOf(count);
+    const double affordable = longestDispatchCoreNanoseconds / max(kernel.nanosecondsPerItem, 1u);
+    const uint longestPiece = (static_cast<uint>(affordable) / workgroupSize + 1) * workgroupSize;
+    for (DispatchRange piece = whole; piece.first < whole.most; piece.first = piece.most) {
+      piece.most = piece.first + min(whole.most - piece.first, longestPiece);
+      if (piece.scale != 0) piece.largestCounter = piece.most / piece.scale;
+      if (piece.scale != 0 && piece.most - piece.first > mostItemsWithoutSizing) {
+        launchIndirectly(kernel, args, piece);
+      } else {
+        launchDirectly(kernel, args, piece);
+      }
+    }
+    sizes_.forgetArraysIn(args, kernel.argumentBytes, count.counter);
+  }
+
+  uint mostWorkgroups() const { return min(gpu_.adapter().limits.maxComputeWorkGroupCount[0], 1u << 24); }
+
+  void launchDirectly(const Kernel& kernel, const void* args, const DispatchRange& range) {
+    launch(kernel, args, range, [&](VkCommandBuffer commands) {
+      vkCmdDispatch(commands, workgroupsFor(range.most - range.first, mostWorkgroups()), 1, 1);
+    });
+  }
+
+  void launchIndirectly(const Kernel& kernel, const void* args, const DispatchRange& range) {
+    const GpuBuffer& array = arrayHolding(range.counter.at, sizeof(uint));
+    const DispatchSizes::Slot slot = sizes_.slotFor(range, array.address, array.address + array.bytes);
+    const VkDeviceSize offset = slot.index * sizeof(VkDispatchIndirectCommand);
+    if (!slot.sized) {
+      const SizeDispatchArgs sizing{
+          range, {std::bit_cast<uint*>(workgroupCounts_.address + offset)}, mostWorkgroups()};
+      launchDirectly(kernelFor(sizing), &sizing, rangeOf(3));
+    }
+    launch(kernel, args, range, [&](VkCommandBuffer commands) {
+      vkCmdDispatchIndirect(commands, workgroupCounts_.handle.get(), offset);
+    });
+  }
+
+  template <class Dispatch>
+  void launch(const Kernel& kernel, const void* args, const DispatchRange& range,
+              const Dispatch& dispatchWith) {
+    VkPipeline pipeline = gpu_.pipelineFor(kernel);
+    const PushConstants pushed{stream_.stash(args, kernel.argumentBytes).address, range};
+    const double coreNanoseconds = static_cast<double>(range.most - range.first) * kernel.nanosecondsPerItem;
+    stream_.record(coreNanoseconds, [&](VkCommandBuffer commands) {
+      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+      vkCmdPushConstants(commands, gpu_.pipelineLayout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(pushed),
+                         &pushed);
+      dispatchWith(commands);
+    });
+  }
+
+  // In this order, the stream waits for the GPU before anything that its work uses is destroyed.
+  Gpu gpu_;
+  GpuBuffer staging_;
+  GpuBuffer workgroupCounts_;
+  std::map<VkDeviceAddress, std::list<GpuBuffer>> arrays_;
+  DispatchSizes sizes_;
+  CommandStream stream_;
+  Primitives primitives_;
+};
+
+}  // namespace
+}  // namespace vulkan
+
+std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software) {
+  auto instance = std::make_unique<vulkan::Instance>();
+  const std::vector<vulkan::Adapter> adapters = instance->adapters();
+  if (adapters.empty() || (adapters[0].info.software && software == SoftwareDrivers::refused)) return nullptr;
+  return std::make_unique<vulkan::VulkanDevice>(std::move(instance), adapters[0]);
+}
+
+std::vector<DeviceInfo> listVulkanDevices() {
+  std::vector<DeviceInfo> devices;
+  for (const vulkan::Adapter& adapter : vulkan::Instance().adapters()) devices.push_back(adapter.info);
+  return devices;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,208 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "device/vulkan/command_stream.h"
+#include "support/every_device.h"
+#include "test_kernels.h"
+
+namespace meniscus::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+ON_EVERY_DEVICE(Devices);
+
+/// `count` ones, and then zeros.
+std::vector<uint> ones(uint count, uint size) {
+  std::vector<uint> values(size);
+  std::fill_n(values.begin(), count, 1);
+  return values;
+}
+
+TEST_P(Devices, BuffersStartZeroedAndAlignedAndKeepWhatIsStored) {
+  for (const uint size : {0, 1, 257, 100'000, 5'000'000}) {
+    const Buffer<uint> buffer = device().allocate<uint>(size);
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(buffer.from(0).at) % 32, 0u);
+    std::vector<uint> values(size);
+    EXPECT_TRUE(device().download(buffer) == values);
+    std::iota(values.begin(), values.end(), 7);
+    device().upload(buffer.from(0), values);
+    EXPECT_TRUE(device().download(buffer) == values);
+    device().clear(buffer);
+    EXPECT_TRUE(device().download(buffer) == ones(0, size));
+  }
+}
+
+TEST_P(Devices, PartsOfABufferAreWrittenAndRead) {
+  const Buffer<char> letters = device().store<char>({'a', 'b', 'c', 'd', 'e'});
+  device().upload(letters.from(1), {'x', 'y'});
+  EXPECT_THAT(device().download(letters.from(2), 3), ElementsAre('y', 'd', 'e'));
+  device().clear(letters);
+  EXPECT_THAT(device().download(letters), Each(0));
+}
+
+TEST_P(Devices, AKernelRunsOnceForEachItem) {
+  // The last needs more workgroups than a device has to allow.
+  for (const uint count : {0, 1, 257, 100'000, 4'300'000}) {
+    const Buffer<uint> values = device().allocate<uint>(count + 100);
+    device().run(AddToEachArgs{values, 1}, count);
+    EXPECT_TRUE(device().download(values) == ones(count, count + 100)) << count;
+  }
+}
+
+TEST_P(Devices, ArgumentsArriveWhole) {
+  const Buffer<vec3> points = device().store<vec3>({{1, 2, 3}, {4, 5, 6}});
+  const mat3 turn(vec3(0, 1, 0), vec3(0, 0, 1), vec3(1, 0, 0));
+  device().run(PlacePointsArgs{2, points, {turn, {vec3(10, 20, 30), vec3(-1)}}}, 2);
+  EXPECT_THAT(device().download(points), ElementsAre(vec3(16, 22, 34), vec3(11, 7, 9)));
+}
+
+TEST_P(Devices, ACountOnTheDeviceIsScaledAndCutOff) {
+  const Buffer<uint> counters = device().allocate<uint>(2);
+  for (const uint most : {100, 5000}) {
+    for (const uint counted : {0u, 1u, 33u, 34u, 257u, 1666u, 1667u, 0x55555556u}) {
+      const Buffer<uint> values = device().allocate<uint>(6000);
+      device().upload(counters.from(1), {counted});
+      device().run(AddToEachArgs{values, 1}, {counters.from(1), 3, most});
+      EXPECT_EQ(device().download(values), ones(std::min<std::uint64_t>(3ull * counted, most), 6000));
+    }
+  }
+}
+
+TEST_P(Devices, ACountFollowsEveryChangeToItsCounter) {
+  constexpr uint size = 20'000;
+  const Buffer<uint> counter = device().allocate<uint>(1);
+  const Buffer<Uints> address = device().store<Uints>({counter});
+  const auto expectCount = [&](uint expected) {
+    const Buffer<uint> values = device().allocate<uint>(size);
+    device().run(AddToEachArgs{values, 1}, {counter, 1, size});
+    EXPECT_EQ(device().download(values), ones(expected, size));
+  };
+  expectCount(0);
+  device().run(AddToEachArgs{counter, 3000}, 1);
+  expectCount(3000);
+  device().run(WriteIndirectlyArgs{address, 17'000}, 1);
+  expectCount(17'000);
+  device().clear(counter);
+  expectCount(0);
+}
+
+TEST_P(Devices, ALongKernelStillCoversEachItemOnce) {
+  const Buffer<uint> values = device().allocate<uint>(9000);
+  const Buffer<uint> counter = device().store<uint>({1001});
+  device().run(AddSlowlyArgs{values}, 7000);
+  device().run(AddSlowlyArgs{values}, {counter, 5, 9000});
+  const std::vector<uint> found = device().download(values);
+  for (uint i = 0; i < found.size(); ++i) ASSERT_EQ(found[i], i < 5005 ? 2 * i : i < 7000 ? i : 0);
+}
+
+TEST_P(Devices, WorkTakesEffectInOrderWhileBuffersComeAndGo) {
+  constexpr uint rounds = 300;
+  const Buffer<uint> totals = device().allocate<uint>(rounds + 1);
+  for (uint round = 0; round < rounds; ++round) {
+    const Buffer<uint> passing = device().store(std::vector<uint>(3000, round));
+    device().run(AddToEachArgs{totals, 1}, {passing.from(2999), 1, 2000});
+    device().upload(passing.from(2999), {1u});
+    device().run(AddToEachArgs{totals.from(rounds), 2}, {passing.from(2999), 1, 2000});
+  }
+  const std::vector<uint> found = device().download(totals);
+  for (uint i = 0; i < rounds; ++i) ASSERT_EQ(found[i], rounds - 1 - i);
+  EXPECT_EQ(found[rounds], 2 * rounds);
+}
+
+TEST_P(Devices, StagesAddUpInOrderOfFirstUse) {
+  const Buffer<uint> values = device().allocate<uint>(1000);
+  const auto runStage = [&](const char* name, int dispatches) {
+    const Stage stage(device(), name);
+    for (int i = 0; i < dispatches; ++i) device().run(AddToEachArgs{values, 1}, 1000);
+  };
+  runStage("long", 500);
+  for (int i = 0; i < 200; ++i) runStage("short", 1);
+  const std::vector<StageSeconds> before = device().stageTimes();
+  runStage("long", 10);
+  const std::vector<StageSeconds> after = device().stageTimes();
+
+  ASSERT_EQ(after.size(), 2u);
+  EXPECT_EQ(after[0].name, "long");
+  EXPECT_EQ(after[1].name, "short");
+  EXPECT_GT(before[1].seconds, 0);
+  EXPECT_GT(after[0].seconds, before[0].seconds);
+  EXPECT_EQ(after[1].seconds, before[1].seconds);
+  EXPECT_THAT(device().download(values), Each(710));
+}
+
+TEST_P(Devices, RunningOutOfMemoryIsAnErrorThatLeavesTheDeviceUsable) {
+  EXPECT_THAT([&] { device().allocate<float>(std::size_t{1} << 58); },
+              ThrowsMessage<DeviceError>(HasSubstr("out of memory")));
+  EXPECT_THAT(device().download(device().store<uint>({4})), ElementsAre(4));
+}
+
+TEST(DeviceChoice, FollowsTheListAndNeverFallsToASoftwareDriver) {
+  const std::vector<DeviceInfo> devices = listDevices();
+  EXPECT_EQ(devices.at(0).kind, DeviceKind::cpu);
+  EXPECT_EQ(openDevice({DeviceKind::cpu})->info().kind, DeviceKind::cpu);
+  const bool realGpu = devices.size() > 1 && !devices[1].software;
+  EXPECT_EQ(openDevice({})->info().name, devices[realGpu ? 1 : 0].name);
+  SKIP_WITHOUT_VULKAN();
+  EXPECT_EQ(openDevice({DeviceKind::vulkan})->info().name, devices.at(1).name);
+}
+
+TEST(DeviceChoice, WithoutADriverOnlyTheCpuIsLeft) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto chooseWithoutDriver = [] {
+    setenv("VK_ICD_FILENAMES", "no-driver.json", 1);
+    setenv("VK_DRIVER_FILES", "no-driver.json", 1);
+    if (listDevices().size() != 1 || openDevice({})->info().kind != DeviceKind::cpu) std::exit(1);
+    try {
+      openDevice({DeviceKind::vulkan});
+    } catch (const DeviceError& error) {
+      std::fputs(error.what(), stderr);
+    }
+    std::exit(0);
+  };
+  EXPECT_EXIT(chooseWithoutDriver(), testing::ExitedWithCode(0), "no Vulkan device was found");
+}
+
+vulkan::Gpu firstGpu() {
+  auto instance = std::make_unique<vulkan::Instance>();
+  const vulkan::Adapter adapter = instance->adapters().at(0);
+  return {std::move(instance), adapter};
+}
+
+TEST(VulkanValidation, ThrowsAMisuse) {
+  SKIP_WITHOUT_VULKAN();
+  vulkan::Gpu gpu = firstGpu();
+  const vulkan::GpuBuffer buffer = gpu.createBuffer(64, vulkan::MemoryUse::kernels);
+  vulkan::CommandStream stream(gpu);
+  const VkDeviceSize misaligned = 2;
+  stream.record(
+      0, [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, buffer.handle.get(), misaligned, 4, 0); });
+  EXPECT_THAT([&] { stream.wait(); },
+              ThrowsMessage<DeviceError>(HasSubstr("VUID-vkCmdFillBuffer-dstOffset")));
+  EXPECT_THROW(stream.record(0, [](VkCommandBuffer) {}), DeviceError);
+}
+
+TEST(VulkanValidation, AbortsOnALeak) {
+  SKIP_WITHOUT_VULKAN();
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto leak = [] {
+    const vulkan::Gpu gpu = firstGpu();
+    const VkFenceCreateInfo description{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkFence fence = VK_NULL_HANDLE;
+    vkCreateFence(gpu.device(), &description, nullptr, &fence);
+  };
+  EXPECT_DEATH(leak(), "VUID-vkDestroyDevice-device");
+}
+
+TEST(VulkanResults, ALostDeviceIsADeviceError) {
+  EXPECT_THAT([] { vulkan::check(VK_ERROR_DEVICE_LOST, "testing"); },
+              ThrowsMessage<DeviceError>(HasSubstr("was lost while testing")));
+}
+
+}  // namespace
+}  // namespace meniscus::test
