@@ -29,7 +29,6 @@ foreach(layer base scene kernel device geometry liquid surface render pipes map 
     add_subdirectory(src/${layer})
   endif()
 endforeach()
-add_subdirectory(src/device/vulkan)
 add_subdirectory(apps/cli)
 
 if(MENISCUS_TESTS)

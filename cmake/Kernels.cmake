@@ -1,4 +1,5 @@
 find_program(GLSLC glslc REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/KernelLayouts.cmake)
 
 # meniscus_kernels(TARGET headers...)
 #
@@ -22,6 +23,7 @@ function(meniscus_kernels target)
       add_custom_command(OUTPUT ${words} DEPFILE ${words}.d COMMENT "Compiling kernel ${name}" VERBATIM
         COMMAND ${compile} -O -mfmt=num -MD -MF ${words}.d -o ${words})
       target_sources(${target} PRIVATE ${words})
+      meniscus_check_kernel_layout(${target} ${name} ${header} ${compile})
       string(APPEND definitions "std::span<const std::uint32_t> ${name}Spirv() {\n"
         "  static const std::uint32_t words[] = {\n#include \"spirv/${name}.inc\"\n  };\n  return words;\n}\n")
     endforeach()

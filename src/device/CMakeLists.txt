@@ -4,6 +4,7 @@ target_link_libraries(meniscus_device PUBLIC hwy::hwy PRIVATE TBB::tbb)
 
 target_sources(meniscus_device PRIVATE index_set.cpp)
 meniscus_kernels(meniscus_device index_set_kernels.h)
+add_subdirectory(vulkan)
 
 # Lane kernels are at most eight wide and wrap vectors in a struct, which these targets do not suit.
 target_compile_definitions(meniscus_device PUBLIC
