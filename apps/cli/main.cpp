@@ -1,22 +1,122 @@
-#include <fmt/core.h>
+// The command line's grammar, and its exit status: 0 done, 2 bad input, 1 anything else.
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdio>
+#include <memory>
 
+#include "bench.h"
+#include "commands.h"
+#include "console.h"
 #include "meniscus/error.h"
+#include "meniscus/scene_file.h"
 
-int main(int argc, char** argv) try {
+namespace meniscus::cli {
+namespace {
+
+constexpr int mostThreads = 1024;
+constexpr int mostBenchFrames = 1000;
+
+void addCommonOptions(CLI::App& command, DeviceOptions& device, std::vector<std::string>& overrides) {
+  std::map<std::string, DeviceKind> kinds;
+  for (DeviceKind kind : {DeviceKind::automatic, DeviceKind::cpu, DeviceKind::vulkan})
+    kinds[nameOf(kind)] = kind;
+  command
+      .add_option_function<std::string>(
+          "--device", [&device, kinds](const std::string& name) { device.kind = kinds.at(name); },
+          "Where to compute; auto takes a real GPU if there is one")
+      ->transform(CLI::IsMember(kinds, CLI::ignore_case));
+  command.add_option("--threads", device.threads, "CPU threads; 0, the default, takes every core")
+      ->check(CLI::Range(0, mostThreads));
+  command.add_option("--set", overrides, "Change a key of the scene, as in domain.cell=0.02; repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void addSceneOptions(CLI::App& command, SceneOptions& options) {
+  const std::string help =
+      fmt::format("A TOML file, or a built-in scene: {}", fmt::join(builtInSceneNames(), ", "));
+  command.add_option("SCENE", options.fileOrName, help)->required();
+  addCommonOptions(command, options.device, options.overrides);
+}
+
+void addRunOptions(CLI::App& command, const std::shared_ptr<RunOptions>& options) {
+  addSceneOptions(command, options->scene);
+  command.add_option("-o,--output", options->folder, "The folder for the results")
+      ->type_name("DIR")
+      ->capture_default_str();
+  command.callback([options] { runScene(*options); });
+}
+
+void addRunCommand(CLI::App& app) {
+  addRunOptions(*app.add_subcommand("run", "Simulate and render: frames, a video and a report"),
+                std::make_shared<RunOptions>());
+}
+
+void addSimulateCommand(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("simulate", "Simulate without pictures: a report");
+  const auto options = std::make_shared<RunOptions>(RunOptions{.pictures = false});
+  addRunOptions(command, options);
+  command.add_flag_callback(
+      "--no-surface", [options] { options->surface = false; }, "Skip the surface, and leave the volume null");
+}
+
+void addCheckCommand(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("check", "Validate a scene, and print what it will need");
+  const auto options = std::make_shared<SceneOptions>();
+  addSceneOptions(command, *options);
+  command.callback([options] { checkScene(*options); });
+}
+
+void addBenchCommand(CLI::App& app) {
+  CLI::App& command =
+      *app.add_subcommand("bench", "Time the solver, the surface and the renderer on the dam");
+  const auto options = std::make_shared<BenchOptions>();
+  command.add_option("--sizes", options->sizes, "Particle counts, separated by commas; 100k by default")
+      ->delimiter(',')
+      ->transform(CLI::IsMember(benchRefinements, CLI::ignore_case));
+  command.add_option("--frames", options->frames, "Pictures to time, at the first size; 0 for none")
+      ->check(CLI::Range(0, mostBenchFrames))
+      ->capture_default_str();
+  const CLI::Option* json = command.add_flag("--json")->description("Print JSON instead of the table");
+  addCommonOptions(command, options->device, options->overrides);
+  command.callback([options, json] { (*json ? printBenchJson : printBenchTable)(measureBench(*options)); });
+}
+
+int parseAndRun(int argc, char** argv) {
   CLI::App app{"Simulates liquid and ray-traces it.", "meniscus"};
-  app.require_subcommand(1);
+  app.set_version_flag("--version", "meniscus " MENISCUS_VERSION);
+  app.require_subcommand(0, 1);  // With a minimum, a misspelt command is reported as a missing one.
+  addRunCommand(app);
+  addSimulateCommand(app);
+  addCheckCommand(app);
+  addBenchCommand(app);
+  app.add_subcommand("devices", "List the devices found")->callback(printDevices);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
+  if (std::fflush(stdout) != 0) throw OutputError("cannot write to standard output");
   return 0;
+}
+
+}  // namespace
+}  // namespace meniscus::cli
+
+int main(int argc, char** argv) try {
+  // Ctrl-C also ends the reader in `meniscus run … | tee log`, and the report is yet to be written.
+  std::signal(SIGPIPE, SIG_IGN);
+  return meniscus::cli::parseAndRun(argc, argv);
 } catch (const meniscus::InputError& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  meniscus::cli::printError(error.what());
   return 2;
+} catch (const std::bad_alloc&) {
+  meniscus::cli::printError("out of memory; raise domain.cell or lower render.size");
+  return 1;
 } catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  meniscus::cli::printError(error.what());
   return 1;
 }

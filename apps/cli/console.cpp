@@ -1,0 +1,40 @@
+#include "console.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace meniscus::cli {
+namespace {
+
+// With wrapping off, a status stays on one line of a narrow terminal.
+constexpr const char* wrapOff = "\x1b[?7l";
+constexpr const char* wrapOn = "\x1b[?7h";
+constexpr const char* eraseLine = "\r\x1b[K";
+
+bool statusIsShown = false;
+
+}  // namespace
+
+bool consoleIsTerminal() { return isatty(STDERR_FILENO) != 0; }
+
+void showStatus(const std::string& text) {
+  std::fprintf(stderr, "%s%s%s%s", eraseLine, wrapOff, text.c_str(), wrapOn);
+  statusIsShown = true;
+}
+
+void clearStatus() {
+  if (statusIsShown) std::fputs(eraseLine, stderr);
+  statusIsShown = false;
+}
+
+void printNote(const std::string& text) {
+  clearStatus();
+  std::fprintf(stderr, "%s\n", text.c_str());
+}
+
+void printWarning(const std::string& text) { printNote("warning: " + text); }
+
+void printError(const std::string& text) { printNote("error: " + text); }
+
+}  // namespace meniscus::cli

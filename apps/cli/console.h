@@ -1,0 +1,19 @@
+// Results go to standard output, and everything else here, to standard error.
+// Nothing here throws: a closed pipe must not cost a run its report.
+#pragma once
+
+#include <string>
+
+namespace meniscus::cli {
+
+bool consoleIsTerminal();
+
+/// A line that the next message overwrites. For a terminal only.
+void showStatus(const std::string& text);
+void clearStatus();
+
+void printNote(const std::string& text);
+void printWarning(const std::string& text);
+void printError(const std::string& text);
+
+}  // namespace meniscus::cli

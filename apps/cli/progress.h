@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace meniscus::cli {
+
+/// A bar with the time left on a terminal; a plain line now and then anywhere else.
+class Progress {
+ public:
+  Progress(std::string label, int totalFrames);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// Cheap enough to call after every step; `framesDone` may have a fraction.
+  void update(double framesDone);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::string label_;
+  int totalFrames_;
+  bool onTerminal_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point nextShowing_ = start_;
+};
+
+}  // namespace meniscus::cli
