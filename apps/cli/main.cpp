@@ -41,12 +41,22 @@ void addSceneOptions(CLI::App& command, SceneOptions& options) {
   addCommonOptions(command, options.device, options.overrides);
 }
 
+/// A scene that loads can still be too large, and the world that refuses it knows no lines.
+template <class Command>
+void withOriginInErrors(const SceneOptions& scene, const Command& command) {
+  try {
+    command();
+  } catch (const SceneError& error) {
+    throw InputError(originOfKey(error.key(), scene.fileOrName, scene.overrides) + ": " + error.what());
+  }
+}
+
 void addRunOptions(CLI::App& command, const std::shared_ptr<RunOptions>& options) {
   addSceneOptions(command, options->scene);
   command.add_option("-o,--output", options->folder, "The folder for the results")
       ->type_name("DIR")
       ->capture_default_str();
-  command.callback([options] { runScene(*options); });
+  command.callback([options] { withOriginInErrors(options->scene, [&] { runScene(*options); }); });
 }
 
 void addRunCommand(CLI::App& app) {
@@ -66,7 +76,7 @@ void addCheckCommand(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("check", "Validate a scene, and print what it will need");
   const auto options = std::make_shared<SceneOptions>();
   addSceneOptions(command, *options);
-  command.callback([options] { checkScene(*options); });
+  command.callback([options] { withOriginInErrors(*options, [&] { checkScene(*options); }); });
 }
 
 void addBenchCommand(CLI::App& app) {

@@ -16,6 +16,11 @@ namespace meniscus {
 Scene loadScene(const std::filesystem::path& fileOrBuiltInName,
                 const std::vector<std::string>& overrides = {});
 
+/// Where a key got its value, as "tank.toml:12" or "--set domain.cell=0.02": for a SceneError from
+/// World or estimate(). Reads the file again.
+std::string originOfKey(const std::string& key, const std::filesystem::path& fileOrBuiltInName,
+                        const std::vector<std::string>& overrides = {});
+
 /// In alphabetical order.
 std::vector<std::string> builtInSceneNames();
 

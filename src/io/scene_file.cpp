@@ -66,6 +66,13 @@ Scene loadScene(const std::filesystem::path& fileOrBuiltInName, const std::vecto
   }
 }
 
+std::string originOfKey(const std::string& key, const std::filesystem::path& fileOrBuiltInName,
+                        const std::vector<std::string>& overrides) {
+  SceneDocument document = openDocument(fileOrBuiltInName);
+  for (const std::string& assignment : overrides) document.set(assignment);
+  return document.origin(key);
+}
+
 std::vector<std::string> builtInSceneNames() {
   std::vector<std::string> names;
   for (const auto& scene : builtInScenes()) names.push_back(scene.first);

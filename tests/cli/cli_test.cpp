@@ -93,6 +93,22 @@ TEST_F(Cli, BadInputExitsWith2AndTouchesNoOutput) {
   EXPECT_EQ(test::readFile("out/report.json"), "earlier");
 }
 
+TEST_F(Cli, TooManyParticlesIsBadInputWithItsLine) {
+  scratch.write(
+      "sea.toml",
+      "[domain]\nsize = [24, 24, 24]\ncell = 0.1\n[time]\nduration = 1\n[[fill]]\nsize = [50, 50, 50]\n");
+  expectExit(call({"simulate", "sea.toml", "--device", "cpu"}), 2, "sea.toml:3: domain.cell: ");
+  EXPECT_THAT(namesIn("."), ElementsAre("pool.toml", "sea.toml"));
+}
+
+TEST_F(Cli, ASolverThatGivesUpStillLeavesAReport) {
+  expectExit(call({"simulate", "dam", "--set", "domain.cell=0.1", "--set", "time={duration=9000, fps=0.001}",
+                   "--set", "fill[0].velocity=[1e6,0,0]"}),
+             1, "too fast");
+  EXPECT_EQ(readReport()["complete"], false);
+  EXPECT_EQ(readReport()["frames"].size(), 1);
+}
+
 TEST_F(Cli, SimulateReportsEveryFrame) {
   const Outcome outcome =
       call({"simulate", "pool.toml", "--device", "CPU", "--threads", "1", "--no-surface"});
