@@ -126,6 +126,19 @@ std::vector<float> sampleGrid(const FieldGrid& grid, const Distance& distance) {
   return distances;
 }
 
+/// A lower bound on the unsigned distance, which changes by no more than the way from a nearby node.
+float leastDistance(const FieldGrid& grid, const std::vector<float>& distances, vec3 point) {
+  const vec3 inNodes = (point - grid.origin) / grid.spacing;
+  const ivec3 first = clamp(ivec3(inNodes), ivec3(0), grid.nodes - 2);
+  float least = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const ivec3 node = first + ivec3(corner & 1, corner >> 1 & 1, corner >> 2);
+    const float atNode = distances[node.x + grid.nodes.x * (node.y + grid.nodes.y * node.z)];
+    least = max(least, abs(atNode) - grid.spacing * length(inNodes - vec3(node)));
+  }
+  return least;
+}
+
 }  // namespace
 
 MeshField bakeField(const RepairedMesh& mesh) {
@@ -138,11 +151,11 @@ MeshField bakeField(const RepairedMesh& mesh) {
   std::vector<float> coarseDistances = sampleGrid(
       coarse.grid, [&](vec3 point, ExactDistance::Trail& trail) { return exact.at(point, trail); });
 
-  // Distance changes by at most the distance moved, which bounds how wrong the interpolation can be.
-  const float worstError = 0.5f * sqrt(3.0f) * coarse.grid.spacing;
+  const float band = max(exactBand, 2 * grid.spacing);
   std::vector<float> distances = sampleGrid(grid, [&](vec3 point, ExactDistance::Trail& trail) {
     const float rough = distanceToMesh(coarse, {coarseDistances.data()}, point);
-    return abs(rough) > max(exactBand, 2 * grid.spacing) + worstError ? rough : exact.at(point, trail);
+    const bool far = abs(rough) > band && leastDistance(coarse.grid, coarseDistances, point) > band;
+    return far ? rough : exact.at(point, trail);
   });
 
   if (std::ranges::any_of(mesh.faces, &Face::inSheet)) bounds = growBounds(bounds, shellRadius(grid.spacing));

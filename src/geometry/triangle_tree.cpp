@@ -62,8 +62,38 @@ const BuiltNode* buildWithEmbree(RTCBVH storage, std::span<const Triangle> trian
   return static_cast<const BuiltNode*>(rtcBuildBVH(&build));
 }
 
+Disc discAround(std::span<const Triangle> triangles, const Bounds& bounds) {
+  vec3 area(0);
+  for (const Triangle& triangle : triangles) area += areaVector(triangle);
+  const vec3 centre = 0.5f * (bounds.low + bounds.high);
+  const vec3 axis = directionOrUp(area);
+
+  float lowest = farAway;
+  float highest = -farAway;
+  float squaredRadius = 0;
+  for (const Triangle& triangle : triangles) {
+    for (const vec3 offset : {triangle.a - centre, triangle.b - centre, triangle.c - centre}) {
+      const float height = dot(offset, axis);
+      const vec3 across = offset - height * axis;
+      lowest = min(lowest, height);
+      highest = max(highest, height);
+      squaredRadius = max(squaredRadius, dot(across, across));
+    }
+  }
+  return {centre + 0.5f * (lowest + highest) * axis, sqrt(squaredRadius), axis, 0.5f * (highest - lowest)};
+}
+
+float squaredDistanceToDisc(const Disc& disc, vec3 point) {
+  const vec3 offset = point - disc.centre;
+  const float height = dot(offset, disc.axis);
+  const vec2 excess(length(offset - height * disc.axis) - disc.radius, abs(height) - disc.halfThickness);
+  const vec2 outside = 0.5f * (excess + abs(excess));
+  return dot(outside, outside);
+}
+
 void flatten(const BuiltNode& built, uint place, std::span<const Triangle> source, TriangleTree& tree) {
-  TreeNode node{emptyBounds(), static_cast<uint>(tree.triangles.size()), built.count};
+  const uint firstTriangle = tree.triangles.size();
+  TreeNode node{emptyBounds(), firstTriangle, built.count};
   for (uint i = 0; i < built.count; ++i) {
     tree.sourceIndices.push_back(built.triangles[i]);
     tree.triangles.push_back(source[built.triangles[i]]);
@@ -72,12 +102,14 @@ void flatten(const BuiltNode& built, uint place, std::span<const Triangle> sourc
   if (built.count == 0) {
     node.first = tree.nodes.size();
     tree.nodes.resize(node.first + 2);
+    tree.discs.resize(node.first + 2);
     for (uint side = 0; side < 2; ++side) {
       flatten(*built.children[side], node.first + side, source, tree);
       node.bounds = mergeBounds(node.bounds, tree.nodes[node.first + side].bounds);
     }
   }
   tree.nodes[place] = node;
+  tree.discs[place] = discAround(std::span(tree.triangles).subspan(firstTriangle), node.bounds);
 }
 
 float squaredDistanceToEdge(vec3 edge, vec3 offset) {
@@ -111,6 +143,7 @@ TriangleTree::TriangleTree(std::span<const Triangle> source) {
   const BuiltNode* root = buildWithEmbree(storage.get(), source);
   if (root == nullptr) throw Error("Embree could not build the tree of a mesh");
   nodes.resize(1);
+  discs.resize(1);
   flatten(*root, 0, source, *this);
 }
 
@@ -119,6 +152,10 @@ TriangleTree::TriangleTree(std::span<const Triangle> source) {
   struct Waiting {
     uint node;
     float squaredDistance;
+  };
+  const auto bounded = [&](uint node) {
+    return Waiting{node, max(squaredDistanceToBounds(nodes[node].bounds, point),
+                             squaredDistanceToDisc(discs[node], point))};
   };
   Waiting waiting[deepestTree + 1];
   int waitingCount = 0;
@@ -130,8 +167,8 @@ TriangleTree::TriangleTree(std::span<const Triangle> source) {
     if (next.squaredDistance >= best) continue;
     const TreeNode& node = nodes[next.node];
     if (node.count == 0) {
-      const Waiting left{node.first, squaredDistanceToBounds(nodes[node.first].bounds, point)};
-      const Waiting right{node.first + 1, squaredDistanceToBounds(nodes[node.first + 1].bounds, point)};
+      const Waiting left = bounded(node.first);
+      const Waiting right = bounded(node.first + 1);
       const int leftIsNearer = left.squaredDistance < right.squaredDistance ? 1 : 0;
       waiting[waitingCount + leftIsNearer] = left;
       waiting[waitingCount + 1 - leftIsNearer] = right;

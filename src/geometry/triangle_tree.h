@@ -12,6 +12,14 @@ inline vec3 areaVector(const Triangle& t) { return 0.5f * cross(t.b - t.a, t.c -
 inline vec3 centroid(const Triangle& t) { return (t.a + t.b + t.c) / 3.0f; }
 inline Bounds boundsOf(const Triangle& t) { return {min(min(t.a, t.b), t.c), max(max(t.a, t.b), t.c)}; }
 
+/// A flat cylinder about some triangles. On a slanting surface it is far tighter than a box.
+struct Disc {
+  vec3 centre;
+  float radius;
+  vec3 axis;
+  float halfThickness;
+};
+
 /// A binary bounding-volume hierarchy. The root is first, and children come after their parents.
 struct TriangleTree {
   explicit TriangleTree(std::span<const Triangle> source);
@@ -21,6 +29,7 @@ struct TriangleTree {
   float distanceTo(vec3 point, float limit, uint& guess) const;
 
   std::vector<TreeNode> nodes;      ///< None without triangles.
+  std::vector<Disc> discs;          ///< One for each node.
   std::vector<Triangle> triangles;  ///< In the order of the leaves.
   std::vector<uint> sourceIndices;  ///< Where each triangle was in `source`.
 };

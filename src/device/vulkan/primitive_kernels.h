@@ -1,7 +1,7 @@
 // Scan, reduce and stable sort for a GPU, with no subgroup operations and no float atomics.
 //
-// Scan and reduce cut their input into chunks that the count alone fixes, one to a workgroup: a first pass
-// totals each chunk, and a second combines the totals. The sort counts keys with integer atomics, which
+// Scan and reduce cut their input into chunks that the count alone fixes, which workgroups share: a first
+// pass totals each chunk, and a second combines the totals. The sort counts keys with integer atomics, which
 // leaves each bin in no particular order, and then ranks every item within its bin: by counting within a
 // run of at most `sortedRun` places, and by binary search in the bin's other runs.
 #ifndef MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H

@@ -16,14 +16,15 @@ class Primitives {
  public:
   explicit Primitives(Device& device)
       : device_(device),
+        // A software driver has few cores, and pays about 14 us for a workgroup that finds nothing to do.
+        itemsPerWorkgroup_(device.info().software ? 64 * leastChunk : leastChunk),
         chunkTotals_(device.allocate<uint>(mostChunks)),
         chunkResults_(device.allocate<float>(mostChunks)) {}
 
   void scan(Uints values, Uints sums, Count count) {
-    const uint chunks = chunksAtMost(count);
-    if (chunks > 1)
-      device_.run(TotalChunksArgs{rangeOf(count), values, chunkTotals_}, chunks * workgroupSize);
-    device_.run(ScanChunksArgs{rangeOf(count), values, chunkTotals_, sums}, chunks * workgroupSize);
+    const bool twoPasses = count.most > leastChunk;
+    if (twoPasses) device_.run(TotalChunksArgs{rangeOf(count), values, chunkTotals_}, threadsFor(count));
+    device_.run(ScanChunksArgs{rangeOf(count), values, chunkTotals_, sums}, threadsFor(count));
   }
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) {
@@ -38,19 +39,20 @@ class Primitives {
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) {
     const uint maximum = reduction == Reduction::max ? 1 : 0;
-    const uint chunks = chunksAtMost(count);
-    const Floats firstResults = chunks > 1 ? chunkResults_.from(0) : result;
-    device_.run(ReduceChunksArgs{rangeOf(count), values, firstResults, maximum, 0}, chunks * workgroupSize);
-    if (chunks > 1)
+    const bool twoPasses = count.most > leastChunk;
+    const Floats firstResults = twoPasses ? chunkResults_.from(0) : result;
+    device_.run(ReduceChunksArgs{rangeOf(count), values, firstResults, maximum, 0}, threadsFor(count));
+    if (twoPasses)
       device_.run(ReduceChunksArgs{rangeOf(count), chunkResults_, result, maximum, 1}, workgroupSize);
   }
 
  private:
-  static uint chunksAtMost(Count count) {
-    return min((max(count.most, 1u) - 1) / leastChunk + 1, mostChunks);
+  uint threadsFor(Count count) const {
+    return workgroupSize * min((max(count.most, 1u) - 1) / itemsPerWorkgroup_ + 1, mostChunks);
   }
 
   Device& device_;
+  uint itemsPerWorkgroup_;
   Buffer<uint> chunkTotals_;
   Buffer<float> chunkResults_;
   Buffer<uint> scratch_;

@@ -8,18 +8,19 @@ shared uint threadSums[workgroupSize];
 shared uint rowSums[rowLength];
 shared float threadResults[workgroupSize];
 
-struct Chunk {
-  uint begin;
-  uint end;
-  uint chunkCount;  ///< At least 1, so that an empty input still gets its result.
+struct Chunks {
+  uint items;
+  uint size;
+  uint count;  ///< At least 1, so that an empty input still gets its result.
 };
 
-Chunk chunkOfWorkgroup(DispatchRange range) {
-  uint count = endOfDispatch(range);
-  uint size = max(leastChunk, (count / mostChunks / valuesPerTile + 1u) * valuesPerTile);
-  uint begin = min(gl_WorkGroupID.x * size, count);
-  return Chunk(begin, begin + min(size, count - begin), (max(count, 1u) - 1u) / size + 1u);
+Chunks chunksOf(DispatchRange range) {
+  uint items = endOfDispatch(range);
+  uint size = max(leastChunk, (items / mostChunks / valuesPerTile + 1u) * valuesPerTile);
+  return Chunks(items, size, (max(items, 1u) - 1u) / size + 1u);
 }
+
+uint endOfChunk(Chunks chunks, uint chunk) { return min((chunk + 1u) * chunks.size, chunks.items); }
 
 /// The sum over the threads before this one, and over all of them.
 uvec2 scanWorkgroup(uint value) {
@@ -50,33 +51,40 @@ uint sumInWorkgroup(Uints values, uint begin, uint end) {
 }
 
 void totalChunks(TotalChunksArgs args, uint item) {
-  Chunk chunk = chunkOfWorkgroup(args.range);
-  if (gl_WorkGroupID.x + 1u >= chunk.chunkCount) return;
-  uint total = sumInWorkgroup(args.values, chunk.begin, chunk.end);
-  if (gl_LocalInvocationID.x == 0u) args.totals.at[gl_WorkGroupID.x] = total;
+  Chunks chunks = chunksOf(args.range);
+  for (uint chunk = gl_WorkGroupID.x; chunk + 1u < chunks.count; chunk += gl_NumWorkGroups.x) {
+    uint total = sumInWorkgroup(args.values, chunk * chunks.size, endOfChunk(chunks, chunk));
+    if (gl_LocalInvocationID.x == 0u) args.totals.at[chunk] = total;
+  }
 }
 
-void scanChunks(ScanChunksArgs args, uint item) {
-  Chunk chunk = chunkOfWorkgroup(args.range);
-  if (gl_WorkGroupID.x >= chunk.chunkCount) return;
-  uint carried = sumInWorkgroup(args.totals, 0u, gl_WorkGroupID.x);
-
-  for (uint tile = chunk.begin; tile < chunk.end; tile += valuesPerTile) {
+/// Returns `carried` plus the sum of the values.
+uint scanInWorkgroup(Uints values, Uints sums, uint begin, uint end, uint carried) {
+  for (uint tile = begin; tile < end; tile += valuesPerTile) {
     uint first = tile + valuesPerThread * gl_LocalInvocationID.x;
     uint before[valuesPerThread];
     uint sum = 0u;
     for (uint i = 0u; i < valuesPerThread; ++i) {
       before[i] = sum;
-      if (first + i < chunk.end) sum += args.values.at[first + i];
+      if (first + i < end) sum += values.at[first + i];
     }
-    uvec2 sums = scanWorkgroup(sum);
+    uvec2 inTile = scanWorkgroup(sum);
     for (uint i = 0u; i < valuesPerThread; ++i) {
-      if (first + i < chunk.end) args.sums.at[first + i] = carried + sums.x + before[i];
+      if (first + i < end) sums.at[first + i] = carried + inTile.x + before[i];
     }
-    carried += sums.y;
+    carried += inTile.y;
   }
-  if (gl_WorkGroupID.x + 1u == chunk.chunkCount && gl_LocalInvocationID.x == 0u)
-    args.sums.at[chunk.end] = carried;
+  return carried;
+}
+
+void scanChunks(ScanChunksArgs args, uint item) {
+  Chunks chunks = chunksOf(args.range);
+  for (uint chunk = gl_WorkGroupID.x; chunk < chunks.count; chunk += gl_NumWorkGroups.x) {
+    uint before = sumInWorkgroup(args.totals, 0u, chunk);
+    uint total =
+        scanInWorkgroup(args.values, args.sums, chunk * chunks.size, endOfChunk(chunks, chunk), before);
+    if (chunk + 1u == chunks.count && gl_LocalInvocationID.x == 0u) args.sums.at[chunks.items] = total;
+  }
 }
 
 float combine(uint maximum, float a, float b) {
@@ -84,28 +92,34 @@ float combine(uint maximum, float a, float b) {
   return maximum == 0u ? sum : a < b ? b : a;
 }
 
-void reduceChunks(ReduceChunksArgs args, uint item) {
-  Chunk chunk = chunkOfWorkgroup(args.range);
-  if (gl_WorkGroupID.x >= chunk.chunkCount) return;
-  uint end = args.ofResults != 0u ? chunk.chunkCount : chunk.end;
+/// Only the first thread gets the result.
+float reduceInWorkgroup(uint maximum, Floats values, uint begin, uint end) {
   uint thread = gl_LocalInvocationID.x;
-
-  float result = args.maximum != 0u ? -farAway : 0.0f;
-  for (uint i = chunk.begin + thread; i < end; i += workgroupSize) {
-    result = combine(args.maximum, result, args.values.at[i]);
-  }
+  float result = maximum != 0u ? -farAway : 0.0f;
+  for (uint i = begin + thread; i < end; i += workgroupSize) result = combine(maximum, result, values.at[i]);
+  barrier();
   threadResults[thread] = result;
   barrier();
   if (thread < rowLength) {
     for (uint row = 1u; row < rowLength; ++row) {
-      result = combine(args.maximum, result, threadResults[row * rowLength + thread]);
+      result = combine(maximum, result, threadResults[row * rowLength + thread]);
     }
     threadResults[thread] = result;
   }
   barrier();
   if (thread == 0u) {
     for (uint column = 1u; column < rowLength; ++column)
-      result = combine(args.maximum, result, threadResults[column]);
-    args.results.at[gl_WorkGroupID.x] = result;
+      result = combine(maximum, result, threadResults[column]);
+  }
+  return result;
+}
+
+void reduceChunks(ReduceChunksArgs args, uint item) {
+  Chunks chunks = chunksOf(args.range);
+  if (args.ofResults != 0u) chunks = Chunks(chunks.count, mostChunks, 1u);
+  for (uint chunk = gl_WorkGroupID.x; chunk < chunks.count; chunk += gl_NumWorkGroups.x) {
+    float result =
+        reduceInWorkgroup(args.maximum, args.values, chunk * chunks.size, endOfChunk(chunks, chunk));
+    if (gl_LocalInvocationID.x == 0u) args.results.at[chunk] = result;
   }
 }
