@@ -151,7 +151,7 @@ MeshField bakeField(const RepairedMesh& mesh) {
   std::vector<float> coarseDistances = sampleGrid(
       coarse.grid, [&](vec3 point, ExactDistance::Trail& trail) { return exact.at(point, trail); });
 
-  const float band = max(exactBand, 2 * grid.spacing);
+  const float band = exactBand + sqrt(3.0f) * grid.spacing;  // Every node that a point in the band reads.
   std::vector<float> distances = sampleGrid(grid, [&](vec3 point, ExactDistance::Trail& trail) {
     const float rough = distanceToMesh(coarse, {coarseDistances.data()}, point);
     const bool far = abs(rough) > band && leastDistance(coarse.grid, coarseDistances, point) > band;

@@ -137,6 +137,9 @@ TEST_P(Devices, StagesAddUpInOrderOfFirstUse) {
 }
 
 TEST_P(Devices, RunningOutOfMemoryIsAnErrorThatLeavesTheDeviceUsable) {
+#ifdef __SANITIZE_ADDRESS__
+  if (GetParam() != "vulkan") GTEST_SKIP() << "the sanitizer stops at an allocation this large";
+#endif
   EXPECT_THAT([&] { device().allocate<float>(std::size_t{1} << 58); },
               ThrowsMessage<DeviceError>(HasSubstr("out of memory")));
   EXPECT_THAT(device().download(device().store<uint>({4})), ElementsAre(4));

@@ -1,3 +1,5 @@
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <map>
 
@@ -161,6 +163,38 @@ TEST(MeshField, SpacingFollowsTheSizeWithinTheBudget) {
   const FieldGrid huge = gridFor(vec3(1000));
   EXPECT_LE(std::size_t{1} * huge.nodes.x * huge.nodes.y * huge.nodes.z, mostFieldNodes);
   EXPECT_LT(huge.spacing, 6);
+}
+
+Mesh lumpyBall() {
+  Mesh mesh = globe(radius, 12, 12);
+  for (auto& [x, y, z] : mesh.vertices) x *= 1 + 0.3f * sin(y) * cos(z);
+  return mesh;
+}
+
+TEST(MeshField, NodesInTheBandAreAsNearAsTheNearestTriangle) {
+  const RepairedMesh mesh = repairMesh(lumpyBall(), 1);
+  std::vector<TriangleTree> triangles;
+  triangles.reserve(mesh.faces.size());
+  for (const Face& face : mesh.faces) triangles.emplace_back(std::vector{mesh.triangle(face)});
+  const MeshField field = bakeField(mesh);
+  const ivec3 nodes = field.grid.nodes;
+  for (uint node = 0; node < field.distances.size(); node += 37) {
+    const vec3 place(node % nodes.x, node / nodes.x % nodes.y, node / nodes.x / nodes.y);
+    float nearest = 100;
+    uint only = 0;
+    for (const TriangleTree& one : triangles) {
+      nearest = one.distanceTo(field.grid.origin + field.grid.spacing * place, nearest, only);
+    }
+    ASSERT_NEAR(abs(field.distances[node]), nearest, nearest <= exactBand ? 1e-4 : 1);
+  }
+}
+
+TEST(MeshField, HasTheSameBitsOnAnyNumberOfThreads) {
+  const RepairedMesh mesh = repairMesh(globe(3, 70, 68), 1);
+  const auto bakeOn = [&](int threads) {
+    return tbb::task_arena(threads).execute([&] { return bakeField(mesh).distances; });
+  };
+  EXPECT_TRUE(bakeOn(1) == bakeOn(tbb::task_arena::automatic));
 }
 
 TEST(MeshRepair, RejectsAMeshWithoutASurface) {
