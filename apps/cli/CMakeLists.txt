@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
-                            frame_folder.cpp interrupt.cpp progress.cpp run_command.cpp)
+                            frame_folder.cpp interrupt.cpp progress.cpp run_command.cpp map_command.cpp map_run.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(meniscus_cli PRIVATE -O1)

@@ -9,6 +9,7 @@
 #include "bench.h"
 #include "commands.h"
 #include "console.h"
+#include "map_command.h"
 #include "meniscus/error.h"
 #include "meniscus/scene_file.h"
 
@@ -101,6 +102,7 @@ int parseAndRun(int argc, char** argv) {
   addRunCommand(app);
   addSimulateCommand(app);
   addCheckCommand(app);
+    addMapCommand(app);
   addBenchCommand(app);
   app.add_subcommand("devices", "List the devices found")->callback(printDevices);
   try {

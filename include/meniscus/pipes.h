@@ -34,6 +34,7 @@ struct PipeSettings {
   double drag = 4;            ///< 1/s; an upright pipe settles at gravity / drag
   double levelling = 15;      ///< cells²/s, from a deeper cell to a shallower one
   double junctionSpeed = 24;  ///< cells/s through the mouth of an upright pipe
+  int threads = 0;            ///< the most that a large network uses; 0 takes every core
 };
 
 class PipeNetwork {

@@ -27,6 +27,7 @@ void checkSettings(const PipeSettings& settings) {
   checkRange("drag", settings.drag, 0, 1e6);
   checkRange("levelling", settings.levelling, 0, 1e6);
   checkRange("junctionSpeed", settings.junctionSpeed, 0, 1e6);
+  checkRange("threads", settings.threads, 0, 1024);
 }
 
 void checkDuration(double seconds) { checkRange("the time step in seconds", seconds, 0, 3600); }

@@ -49,6 +49,8 @@ void connectTanks(Network& network, std::span<const Tank> tanks, std::span<const
 
 Network::Network(std::span<const Tank> tankList, std::span<const Pipe> pipeList, const PipeSettings& chosen)
     : settings(chosen),
+      arena(chosen.threads > 0 ? std::min(chosen.threads, tbb::info::default_concurrency())
+                               : tbb::task_arena::automatic),
       pipeCount(pipeList.size()),
       paddedCount((pipeCount + pipesPerBlock - 1) / pipesPerBlock * pipesPerBlock) {
   checkSettings(settings);

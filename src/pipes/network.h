@@ -10,6 +10,7 @@
 #pragma once
 
 #include <tbb/cache_aligned_allocator.h>
+#include <tbb/task_arena.h>
 
 #include <vector>
 
@@ -71,6 +72,8 @@ struct Network {
   }
 
   PipeSettings settings;
+  tbb::task_arena arena;
+
   std::array<double, 3> gravity{0, -1, 0};
 
   std::size_t pipeCount;

@@ -24,8 +24,10 @@ using Pass = void (*)(Network&, const StepRates&, std::size_t, std::size_t);
 
 void run(Pass pass, Network& network, const StepRates& rates, std::size_t count, Lane lane) {
   if (lane != Lane::threaded) return pass(network, rates, 0, count);
-  tbb::parallel_for(std::size_t{0}, count, itemsPerTask, [&](std::size_t begin) {
-    pass(network, rates, begin, std::min(begin + itemsPerTask, count));
+  network.arena.execute([&] {
+    tbb::parallel_for(std::size_t{0}, count, itemsPerTask, [&](std::size_t begin) {
+      pass(network, rates, begin, std::min(begin + itemsPerTask, count));
+    });
   });
 }
 
@@ -40,7 +42,8 @@ StepRates::StepRates(const PipeSettings& settings, double seconds)
       opening(std::min(float(settings.junctionSpeed * seconds), courantLimit)) {}
 
 Lane fastestLane(const Network& network) {
-  return network.drops.size() < cellsWorthThreads ? Lane::simd : Lane::threaded;
+  return network.drops.size() < cellsWorthThreads || network.settings.threads == 1 ? Lane::simd
+                                                                                   : Lane::threaded;
 }
 
 void step(Network& network, double seconds, Lane lane) {

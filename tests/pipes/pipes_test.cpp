@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 #include <rapidcheck.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
@@ -204,14 +203,12 @@ TEST(Lanes, EverySimdTargetEqualsThePlainLoop) {
 }
 
 TEST(Lanes, ThreadedEqualsSerial) {
-  for (const int threads : {1, 2}) {
-    Random random(threads);
-    Network serial = wildNetwork(random, 5003);
-    Network threaded = serial;
-    tumble(serial, random, 20, Lane::simd);
-    tbb::task_arena(threads).execute([&] { tumble(threaded, random, 20, Lane::threaded); });
-    EXPECT_TRUE(sameState(serial, threaded)) << threads;
-  }
+  Random random(1);
+  Network serial = wildNetwork(random, 5003);
+  Network threaded = serial;
+  tumble(serial, random, 20, Lane::simd);
+  tumble(threaded, random, 20, Lane::threaded);
+  EXPECT_TRUE(sameState(serial, threaded));
 }
 
 }  // namespace
