@@ -46,11 +46,14 @@ struct Shape {
   double scale = 1;  ///< Metres per mesh unit.
 };
 
-/// The interior runs from the origin to `size`, between free-slip walls.
+enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };
+
+/// The interior runs from the origin to `size`. Sides that are not open are free-slip walls.
 struct Domain {
   Vec3 size;
   double cell = 0;
   Vec3 gravity{0, -9.81, 0};
+  std::vector<Side> open;
 };
 
 struct Time {
@@ -61,12 +64,22 @@ struct Time {
 
 enum class Transfer { apic, flip, pic };
 
+/// Water at 20 °C unless changed.
 struct Liquid {
   double density = 998.207;
+  double viscosity = 1e-6;                    ///< Kinematic, m²/s.
+  double surfaceTension = 0.0728;             ///< N/m.
+  double contactAngle = 90;                   ///< With walls and solids, through the liquid.
+  Color absorption{0.2755, 0.0565, 0.00979};  ///< 1/m; water's at 620, 550 and 460 nm (Pope and Fry 1997).
   Transfer transfer = Transfer::apic;
   double flipRatio = 0.95;
   double pressureTolerance = 1e-3;  ///< Residual over right-hand side, in the 2-norm.
+  std::optional<int> maxParticles;  ///< Emitters close here; without it, when the domain would be full.
 };
+
+enum class LiquidPreset { water, oil, honey, milk, wine };
+
+Liquid presetLiquid(LiquidPreset preset);
 
 struct Fill {
   Shape shape;
@@ -75,11 +88,73 @@ struct Fill {
 
 enum class Material { diffuse, glass };
 
+/// What is left out stays as in the keyframe before, or as in the solid.
+struct Keyframe {
+  double time = 0;
+  std::optional<Vec3> position;
+  std::optional<Vec3> rotation;
+};
+
+/// Fixed, unless it has keyframes or a density.
 struct Solid {
   std::string name;
   Shape shape;
   Material material = Material::diffuse;
   Color color{0.80, 0.42, 0.24};  ///< Albedo of a diffuse solid.
+  std::vector<Keyframe> keyframes;
+  std::optional<double> density;  ///< Given, the body moves freely.
+  Vec3 velocity;                  ///< Of a free body at time 0.
+  Vec3 thrust;                    ///< N, on a free body's centre of mass, in the body's own frame.
+  Vec3 torque;                    ///< N·m, in the body's own frame.
+  double friction = 0.3;          ///< Coulomb's, against bodies, and against drops unless they slip.
+  double restitution = 0;
+  /// 1 lets liquid slide freely and 0 holds it. Without it: 0 where the grid resolves viscosity, else 1.
+  std::optional<double> slip;
+};
+
+/// What is left out stays as in the keyframe before, or as in the emitter.
+struct EmitterKeyframe {
+  double time = 0;
+  std::optional<Vec3> position;
+  std::optional<Vec3> direction;
+  std::optional<double> speed;
+};
+
+/// A disc that gives pi * radius² * speed of liquid each second.
+struct Emitter {
+  Vec3 position;
+  Vec3 direction{0, -1, 0};
+  double radius = 0;
+  double speed = 1;
+  double start = 0;
+  std::optional<double> stop;
+  std::vector<EmitterKeyframe> keyframes;
+};
+
+struct Drain {
+  Shape shape;
+};
+
+enum class ForceKind { uniform, radial, vortex, drag };
+
+/// Acts on the liquid inside its shape.
+struct Force {
+  Shape shape;
+  ForceKind kind = ForceKind::uniform;
+  Vec3 direction{0, 1, 0};  ///< Of a uniform force, or a vortex's axis through the shape's position.
+  double strength = 1;      ///< m/s², or 1/s for drag.
+};
+
+struct Whitewater {
+  bool enabled = false;
+  double amount = 1;  ///< Scales the birth rate.
+  int capacity = 200'000;
+};
+
+enum class SurfaceKernel { anisotropic, isotropic };
+
+struct Surface {
+  SurfaceKernel kernel = SurfaceKernel::anisotropic;
 };
 
 enum class ProbeKind { height, pressure, front, volume };
@@ -118,7 +193,12 @@ struct Scene {
   Liquid liquid;
   std::vector<Fill> fills;
   std::vector<Solid> solids;
+  std::vector<Emitter> emitters;
+  std::vector<Drain> drains;
+  std::vector<Force> forces;
   std::vector<Probe> probes;
+  Whitewater whitewater;
+  Surface surface;
   Camera camera;
   std::vector<Light> lights;  ///< At most one of each kind; none gives a sun and a sky.
   Render render;

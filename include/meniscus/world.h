@@ -19,6 +19,22 @@ struct ProbeReading {
   std::optional<double> value;  ///< m, Pa or m³, by the probe's kind.
 };
 
+/// A solid that has a name.
+struct BodyReading {
+  std::string name;
+  Vec3 position;
+  Vec3 rotation;  ///< As in Shape.
+  Vec3 velocity;
+  std::optional<Vec3> force;  ///< N, from the liquid's pressure in the last step.
+};
+
+struct WhitewaterCounts {
+  std::uint64_t foam = 0;
+  std::uint64_t spray = 0;
+  std::uint64_t bubbles = 0;
+  std::uint64_t overflow = 0;  ///< Not born since time 0, because the pool was full.
+};
+
 /// What was not measured is empty.
 struct Measurements {
   double time = 0;
@@ -28,9 +44,11 @@ struct Measurements {
   double kineticEnergy = 0;
   double potentialEnergy = 0;              ///< Zero at the origin.
   std::optional<double> pressureResidual;  ///< The worst of the steps since the last measurement.
-  double emitted = 0;
-  double drained = 0;
+  double emitted = 0;                      ///< m³ since time 0.
+  double drained = 0;                      ///< m³ since time 0, by drains and open sides.
   std::vector<ProbeReading> probes;
+  std::vector<BodyReading> bodies;
+  std::optional<WhitewaterCounts> whitewater;
 };
 
 struct StageTime {

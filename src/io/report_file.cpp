@@ -22,7 +22,25 @@ Json toJson(const Timings& seconds) {
           {"stages", stages}};
 }
 
+Json toJson(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+Json toJson(const BodyReading& body) {
+  return {{"position", toJson(body.position)},
+          {"rotation", toJson(body.rotation)},
+          {"velocity", toJson(body.velocity)},
+          {"force", body.force ? toJson(*body.force) : Json()}};
+}
+
+Json toJson(const WhitewaterCounts& counts) {
+  return {{"foam", counts.foam},
+          {"spray", counts.spray},
+          {"bubbles", counts.bubbles},
+          {"overflow", counts.overflow}};
+}
+
 Json toJson(const Measurements& frame) {
+  Json bodies = Json::object();
+  for (const BodyReading& body : frame.bodies) bodies[body.name] = toJson(body);
   Json probes = Json::object();
   for (const ProbeReading& probe : frame.probes) probes[probe.name] = orNull(probe.value);
   return {{"time", frame.time},
@@ -35,7 +53,8 @@ Json toJson(const Measurements& frame) {
           {"emitted", frame.emitted},
           {"drained", frame.drained},
           {"probes", probes},
-          {"bodies", Json::object()}};
+          {"bodies", bodies},
+          {"whitewater", frame.whitewater ? toJson(*frame.whitewater) : Json()}};
 }
 
 }  // namespace

@@ -190,6 +190,12 @@ std::string SceneDocument::text(const std::string& key) const {
   return node.as_string()->get();
 }
 
+std::size_t SceneDocument::lengthOfList(const std::string& key) const {
+  const toml::node& node = *contents_->find(key);
+  if (!node.is_array()) refuseType(key, "a list in square brackets", node);
+  return node.as_array()->size();
+}
+
 std::vector<std::string> SceneDocument::namesInTable(const std::string& key) const {
   const toml::node& node = *contents_->find(key);
   if (!node.is_table())

@@ -28,6 +28,7 @@ class SceneDocument {
   std::vector<double> numbers(const std::string& key, std::size_t count) const;
   bool flag(const std::string& key) const;
   std::string text(const std::string& key) const;
+  std::size_t lengthOfList(const std::string& key) const;
   std::vector<std::string> namesInTable(const std::string& key) const;
   std::size_t lengthOfTableList(const std::string& key) const;
 

@@ -10,7 +10,13 @@ void readDomain(TableReader& table, Domain& domain) {
   table.require("size", domain.size);
   table.require("cell", domain.cell);
   table.read("gravity", domain.gravity);
-  table.refuseAsUnsupported({"open"});
+  table.chooseEach("open", domain.open,
+                   {{"-x", Side::minusX},
+                    {"+x", Side::plusX},
+                    {"-y", Side::minusY},
+                    {"+y", Side::plusY},
+                    {"-z", Side::minusZ},
+                    {"+z", Side::plusZ}});
 }
 
 void readTime(TableReader& table, Time& time) {
@@ -20,12 +26,24 @@ void readTime(TableReader& table, Time& time) {
 }
 
 void readLiquid(TableReader& table, Liquid& liquid) {
+  LiquidPreset preset = LiquidPreset::water;
+  table.choose("preset", preset,
+               {{"water", LiquidPreset::water},
+                {"oil", LiquidPreset::oil},
+                {"honey", LiquidPreset::honey},
+                {"milk", LiquidPreset::milk},
+                {"wine", LiquidPreset::wine}});
+  liquid = presetLiquid(preset);
   table.read("density", liquid.density);
+  table.read("viscosity", liquid.viscosity);
+  table.read("surface_tension", liquid.surfaceTension);
+  table.read("contact_angle", liquid.contactAngle);
+  table.read("absorption", liquid.absorption);
   table.choose("transfer", liquid.transfer,
                {{"apic", Transfer::apic}, {"flip", Transfer::flip}, {"pic", Transfer::pic}});
   table.read("flip_ratio", liquid.flipRatio);
   table.read("pressure_tolerance", liquid.pressureTolerance);
-  table.refuseAsUnsupported({"preset", "viscosity", "surface_tension"});
+  table.read("max_particles", liquid.maxParticles);
 }
 
 /// All of a shape but its position, which some probes have without the rest.
@@ -68,12 +86,69 @@ void readFill(TableReader& table, Fill& fill) {
   table.read("velocity", fill.velocity);
 }
 
+void readKeyframe(TableReader& table, Keyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("rotation", keyframe.rotation);
+}
+
 void readSolid(TableReader& table, Solid& solid) {
   table.read("name", solid.name);
   readShape(table, solid.shape);
   table.choose("material", solid.material, {{"diffuse", Material::diffuse}, {"glass", Material::glass}});
   table.read("color", solid.color, {solid.material == Material::diffuse, R"(material = "diffuse")"});
-  table.refuseAsUnsupported({"density", "friction", "restitution", "slip", "keyframes"});
+  table.tableList("keyframes", solid.keyframes, readKeyframe);
+  table.read("density", solid.density);
+  const OnlyFor freeBody{solid.density.has_value(), "a solid with a density"};
+  table.read("velocity", solid.velocity, freeBody);
+  table.read("thrust", solid.thrust, freeBody);
+  table.read("torque", solid.torque, freeBody);
+  table.read("friction", solid.friction);
+  table.read("restitution", solid.restitution);
+  table.read("slip", solid.slip);
+}
+
+void readEmitterKeyframe(TableReader& table, EmitterKeyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("direction", keyframe.direction);
+  table.read("speed", keyframe.speed);
+}
+
+void readEmitter(TableReader& table, Emitter& emitter) {
+  table.read("position", emitter.position);
+  table.read("direction", emitter.direction);
+  table.require("radius", emitter.radius);
+  table.read("speed", emitter.speed);
+  table.read("start", emitter.start);
+  table.read("stop", emitter.stop);
+  table.tableList("keyframes", emitter.keyframes, readEmitterKeyframe);
+}
+
+void readDrain(TableReader& table, Drain& drain) { readShape(table, drain.shape); }
+
+void readForce(TableReader& table, Force& force) {
+  readShape(table, force.shape);
+  table.choose("kind", force.kind,
+               {{"uniform", ForceKind::uniform},
+                {"radial", ForceKind::radial},
+                {"vortex", ForceKind::vortex},
+                {"drag", ForceKind::drag}});
+  table.read("direction", force.direction,
+             {force.kind == ForceKind::uniform || force.kind == ForceKind::vortex,
+              R"(kind = "uniform" or "vortex")"});
+  table.read("strength", force.strength);
+}
+
+void readWhitewater(TableReader& table, Whitewater& whitewater) {
+  table.read("enabled", whitewater.enabled);
+  table.read("amount", whitewater.amount);
+  table.read("capacity", whitewater.capacity);
+}
+
+void readSurface(TableReader& table, Surface& surface) {
+  table.choose("kernel", surface.kernel,
+               {{"anisotropic", SurfaceKernel::anisotropic}, {"isotropic", SurfaceKernel::isotropic}});
 }
 
 void readProbe(TableReader& table, Probe& probe) {
@@ -114,11 +189,16 @@ Scene readTables(TableReader& top) {
   top.table("liquid", scene.liquid, readLiquid);
   top.tableList("fill", scene.fills, readFill);
   top.tableList("solid", scene.solids, readSolid);
+  top.tableList("emitter", scene.emitters, readEmitter);
+  top.tableList("drain", scene.drains, readDrain);
+  top.tableList("force", scene.forces, readForce);
   top.tableList("probe", scene.probes, readProbe);
+  top.table("whitewater", scene.whitewater, readWhitewater);
+  top.table("surface", scene.surface, readSurface);
   top.table("camera", scene.camera, readCamera);
   top.tableList("light", scene.lights, readLight);
   top.table("render", scene.render, readRender);
-  top.refuseAsUnsupported({"emitter", "drain", "force", "whitewater"});
+
   return scene;
 }
 

@@ -46,16 +46,10 @@ void TableReader::requireMesh(const std::string& name, std::shared_ptr<const Mes
   member = mesh;
 }
 
-void TableReader::refuseAsUnsupported(const std::vector<std::string>& names) {
-  unsupported_.insert(unsupported_.end(), names.begin(), names.end());
-}
-
 void TableReader::finish() const {
   for (const std::string& name : given_) {
     if (contains(known_, name)) continue;
-    if (contains(unsupported_, name)) {
-      throw SceneError(keyOf(name), "is not supported by this version of Meniscus; remove it");
-    }
+
     throw SceneError(keyOf(name), "unknown key; " + suggest(name, known_));
   }
   if (!notApplying_.empty()) {
@@ -128,6 +122,10 @@ std::size_t TableReader::lengthOfList(const std::string& name) {
 
 std::string TableReader::keyOf(const std::string& name) const {
   return path_.empty() ? name : path_ + '.' + name;
+}
+
+std::string TableReader::keyOf(const std::string& name, std::size_t index) const {
+  return fmt::format("{}[{}]", keyOf(name), index);
 }
 
 std::string TableReader::headingOf(const std::string& name) const {

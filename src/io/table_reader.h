@@ -52,10 +52,14 @@ class TableReader {
   template <class Enum>
   void choose(const std::string& name, Enum& member, const NamedValues<Enum>& values,
               OnlyFor condition = {}) {
-    if (!take(name, condition)) return;
-    std::vector<std::string> names;
-    for (const auto& value : values) names.push_back(value.first);
-    member = values[indexOfChoice(keyOf(name), names)].second;
+    if (take(name, condition)) member = choiceAt(keyOf(name), values);
+  }
+
+  template <class Enum>
+  void chooseEach(const std::string& name, std::vector<Enum>& members, const NamedValues<Enum>& values) {
+    members.resize(take(name, {}) ? source_.document->lengthOfList(keyOf(name)) : 0);
+    for (std::size_t index = 0; index < members.size(); ++index)
+      members[index] = choiceAt(keyOf(name, index), values);
   }
 
   /// The key names a file. Shapes that name the same one share its mesh.
@@ -73,12 +77,9 @@ class TableReader {
                  void (*readKeys)(TableReader&, Struct&)) {
     members.resize(lengthOfList(name));
     for (std::size_t index = 0; index < members.size(); ++index) {
-      readChild(keyOf(name) + '[' + std::to_string(index) + ']', name, members[index], readKeys);
+      readChild(keyOf(name, index), name, members[index], readKeys);
     }
   }
-
-  /// Keys of the format that this version cannot honour.
-  void refuseAsUnsupported(const std::vector<std::string>& names);
 
   /// Throws SceneError for a key that was not asked for, then for one that does not apply or is missing.
   /// The order matters: a misspelt key is the usual cause of the other two.
@@ -92,6 +93,13 @@ class TableReader {
                  void (*readKeys)(TableReader&, Struct&)) {
     children_.emplace_back(source_, key, headingOf(name));
     readKeys(children_.back(), member);
+  }
+
+  template <class Enum>
+  Enum choiceAt(const std::string& key, const NamedValues<Enum>& values) const {
+    std::vector<std::string> names;
+    for (const auto& value : values) names.push_back(value.first);
+    return values[indexOfChoice(key, names)].second;
   }
 
   template <class Value>
@@ -111,6 +119,7 @@ class TableReader {
   std::size_t indexOfChoice(const std::string& key, const std::vector<std::string>& names) const;
   std::size_t lengthOfList(const std::string& name);
   std::string keyOf(const std::string& name) const;
+  std::string keyOf(const std::string& name, std::size_t index) const;
   std::string headingOf(const std::string& name) const;
 
   SceneSource& source_;
@@ -118,7 +127,7 @@ class TableReader {
   std::string heading_;  ///< "fill"
   std::vector<std::string> given_;
   std::vector<std::string> known_;
-  std::vector<std::string> unsupported_;
+
   std::vector<std::string> missing_;
   std::vector<std::pair<std::string, std::string>> notApplying_;
   std::vector<TableReader> children_;

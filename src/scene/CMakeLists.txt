@@ -1,1 +1,1 @@
-meniscus_layer(scene USES base SOURCES validate.cpp value_checks.cpp)
+meniscus_layer(scene USES base SOURCES presets.cpp validate.cpp value_checks.cpp)

@@ -20,4 +20,6 @@ constexpr std::uintmax_t sceneFileBytes = std::uintmax_t{16} << 20;
 constexpr double largestNumber = 1e6;
 constexpr double smallestPositive = 1e-9;
 
+constexpr int particles = 100'000'000;  ///< Keeps the largest buffer under 4 GiB.
+
 }  // namespace meniscus::limits

@@ -68,6 +68,11 @@ void checkTime(const Time& time) {
 
 void checkLiquid(const Liquid& liquid) {
   checkPositive("liquid.density", liquid.density);
+  checkNotNegative("liquid.viscosity", liquid.viscosity);
+  checkNotNegative("liquid.surface_tension", liquid.surfaceTension);
+  checkRange("liquid.contact_angle", liquid.contactAngle, 0, 180);
+  checkRange("liquid.absorption", liquid.absorption, 0, limits::largestNumber);
+  if (liquid.maxParticles) checkRange("liquid.max_particles", *liquid.maxParticles, 1, limits::particles);
   checkRange("liquid.flip_ratio", liquid.flipRatio, 0, 1);
   checkPositive("liquid.pressure_tolerance", liquid.pressureTolerance);
   checkRange("liquid.pressure_tolerance", liquid.pressureTolerance, limits::smallestPositive, 0.5);
@@ -117,9 +122,83 @@ void checkFill(const std::string& table, const Fill& fill) {
   checkFinite(table + ".velocity", fill.velocity);
 }
 
+template <class Key>
+void checkKeyframes(const std::string& table, const std::vector<Key>& keyframes,
+                    void (*check)(const std::string&, const Key&)) {
+  for (std::size_t index = 0; index < keyframes.size(); ++index) {
+    const std::string key = fmt::format("{}.keyframes[{}]", table, index);
+    checkNotNegative(key + ".time", keyframes[index].time);
+    if (index > 0 && keyframes[index].time <= keyframes[index - 1].time) {
+      throw SceneError(key + ".time", "must be later than the keyframe before it");
+    }
+    if (keyframes[index].position) checkFinite(key + ".position", *keyframes[index].position);
+    check(key, keyframes[index]);
+  }
+}
+
 void checkSolid(const std::string& table, const Solid& solid) {
   checkShape(table, solid.shape);
   checkRange(table + ".color", solid.color, 0, 1);
+  checkNotNegative(table + ".friction", solid.friction);
+  checkRange(table + ".restitution", solid.restitution, 0, 1);
+  if (solid.slip) checkRange(table + ".slip", *solid.slip, 0, 1);
+  checkKeyframes<Keyframe>(table, solid.keyframes, [](const std::string& key, const Keyframe& keyframe) {
+    if (keyframe.rotation) checkFinite(key + ".rotation", *keyframe.rotation);
+  });
+  if (!solid.density) return;
+
+  checkPositive(table + ".density", *solid.density);
+  if (solid.shape.kind == ShapeKind::plane)
+    throw SceneError(table + ".density", "a plane cannot move freely; use a box");
+  if (!solid.keyframes.empty())
+    throw SceneError(table + ".density", "a body with keyframes cannot also move freely; remove one of them");
+  checkFinite(table + ".velocity", solid.velocity);
+  checkFinite(table + ".thrust", solid.thrust);
+  checkFinite(table + ".torque", solid.torque);
+}
+
+void checkEmitter(const std::string& table, const Emitter& emitter) {
+  checkFinite(table + ".position", emitter.position);
+  checkDirection(table + ".direction", emitter.direction);
+  checkPositive(table + ".radius", emitter.radius);
+  checkNotNegative(table + ".speed", emitter.speed);
+  checkNotNegative(table + ".start", emitter.start);
+  if (emitter.stop) checkRange(table + ".stop", *emitter.stop, emitter.start, limits::largestNumber);
+  checkKeyframes<EmitterKeyframe>(table, emitter.keyframes,
+                                  [](const std::string& key, const EmitterKeyframe& keyframe) {
+                                    if (keyframe.direction)
+                                      checkDirection(key + ".direction", *keyframe.direction);
+                                    if (keyframe.speed) checkNotNegative(key + ".speed", *keyframe.speed);
+                                  });
+}
+
+void checkDrain(const std::string& table, const Drain& drain) { checkShape(table, drain.shape); }
+
+void checkForce(const std::string& table, const Force& force) {
+  checkShape(table, force.shape);
+  checkDirection(table + ".direction", force.direction);
+  checkFinite(table + ".strength", force.strength);
+  if (force.kind == ForceKind::drag) checkNotNegative(table + ".strength", force.strength);
+}
+
+void checkWhitewater(const Whitewater& whitewater) {
+  checkNotNegative("whitewater.amount", whitewater.amount);
+  checkRange("whitewater.capacity", whitewater.capacity, 1, limits::particles);
+}
+
+/// Names are keys in the report. A solid need not have one.
+template <class Item>
+void checkNamesDiffer(const char* list, const std::vector<Item>& items, bool mayBeEmpty) {
+  std::map<std::string, std::string> tableOfName;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (mayBeEmpty && items[index].name.empty()) continue;
+    const std::string table = fmt::format("{}[{}]", list, index);
+    const auto [first, isNew] = tableOfName.emplace(items[index].name, table);
+    if (!isNew) {
+      throw SceneError(table + ".name", fmt::format("\"{}\" is already the name of {}; rename one of them",
+                                                    items[index].name, first->second));
+    }
+  }
 }
 
 void checkProbe(const std::string& table, const Probe& probe, const Vec3& domainSize) {
@@ -138,17 +217,10 @@ void checkProbe(const std::string& table, const Probe& probe, const Vec3& domain
 }
 
 void checkProbes(const Scene& scene) {
-  std::map<std::string, std::string> tableOfName;
   for (std::size_t index = 0; index < scene.probes.size(); ++index) {
-    const Probe& probe = scene.probes[index];
-    const std::string table = fmt::format("probe[{}]", index);
-    checkProbe(table, probe, scene.domain.size);
-    const auto [first, isNew] = tableOfName.emplace(probe.name, table);
-    if (!isNew) {
-      throw SceneError(table + ".name", fmt::format("\"{}\" is already the name of {}; rename one of them",
-                                                    probe.name, first->second));
-    }
+    checkProbe(fmt::format("probe[{}]", index), scene.probes[index], scene.domain.size);
   }
+  checkNamesDiffer("probe", scene.probes, false);
 }
 
 void checkCamera(const Camera& camera) {
@@ -202,7 +274,12 @@ void validate(const Scene& scene) {
   checkLiquid(scene.liquid);
   checkEach("fill", scene.fills, checkFill);
   checkEach("solid", scene.solids, checkSolid);
+  checkNamesDiffer("solid", scene.solids, true);
+  checkEach("emitter", scene.emitters, checkEmitter);
+  checkEach("drain", scene.drains, checkDrain);
+  checkEach("force", scene.forces, checkForce);
   checkProbes(scene);
+  checkWhitewater(scene.whitewater);
   checkCamera(scene.camera);
   checkEach("light", scene.lights, checkLight);
   checkOneLightOfEachKind(scene.lights);

@@ -155,7 +155,10 @@ TEST_F(SceneFile, AnErrorNamesFileLineKeyAndMend) {
       {"[[camera]]", "a.toml:6: camera: ", "[camera]"},
       {"[[fill]]\nshape = 'plane'\n[[fill]]\nsize = [1, -1, 1]", "a.toml:9: fill[1].size: ", "negative"},
       {"[[solid]]\nshape = 'mesh'\nfile = 'cow.obj'", "a.toml:8: solid[0].file: ", "cow.obj: No such file"},
-      {"[[force]]", "a.toml:6: force: ", "not supported by this version"},
+      {"[[emitter]]", "a.toml:6: emitter[0].radius: ", "is missing"},
+      {"[[solid]]\nshape = 'plane'\ndensity = 500", "a.toml:8: solid[0].density: ", "plane"},
+      {"[[solid]]\nshape = 'plane'\nkeyframes = [{time = 1}, {time = 1}]",
+       "a.toml:8: solid[0].keyframes[1].time: ", "later"},
       {"fps = 0,5", "a.toml:6: ", "not valid TOML"},
   };
   for (const auto& [extra, start, mend] : cases) EXPECT_THAT(verdict(tank + extra), says(start, mend));

@@ -1,0 +1,23 @@
+#include "meniscus/scene.h"
+
+namespace meniscus {
+
+// Round figures, typical at 20 °C; real samples vary, honey's viscosity several times over. Absorption
+// other than water's is chosen for its colour.
+Liquid presetLiquid(LiquidPreset preset) {
+  switch (preset) {
+    case LiquidPreset::oil:
+      return {.density = 915, .viscosity = 9e-5, .surfaceTension = 0.032, .absorption = {3, 4, 60}};
+    case LiquidPreset::honey:
+      return {.density = 1420, .viscosity = 7e-3, .surfaceTension = 0.06, .absorption = {4, 28, 160}};
+    case LiquidPreset::milk:
+      return {.density = 1030, .viscosity = 2e-6, .surfaceTension = 0.047, .absorption = {1.4, 2.5, 14}};
+    case LiquidPreset::wine:
+      return {.density = 990, .viscosity = 1.5e-6, .surfaceTension = 0.047, .absorption = {14, 120, 90}};
+    case LiquidPreset::water:
+      break;
+  }
+  return {};
+}
+
+}  // namespace meniscus
