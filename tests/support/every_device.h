@@ -29,10 +29,12 @@ class DeviceTest : public testing::TestWithParam<std::string> {
 }  // namespace meniscus::test
 
 /// Declares the suite `Suite`, whose TEST_P bodies run on the tuned CPU, the plain CPU and Vulkan.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define ON_EVERY_DEVICE(Suite)                                                 \
   using Suite = meniscus::test::DeviceTest;                                    \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "plain", "vulkan"), \
                            [](const auto& device) { return device.param; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define SKIP_WITHOUT_VULKAN() \
   if (meniscus::listVulkanDevices().empty()) GTEST_SKIP() << "no Vulkan device"
