@@ -216,6 +216,13 @@ TEST(WindingNumber, OfABowlIsTheSolidAngleOfItsOpening) {
   }
 }
 
+TEST(WindingNumber, OfOpposedFacesComesFromTheSecondTerm) {
+  const TriangleTree tree(
+      std::vector<Triangle>{{{0, 0, 1}, {1, 0, 1}, {0, 1, 1}}, {{0, 0, -1}, {0, 1, -1}, {1, 0, -1}}});
+  const float exact = 0.5f / (4 * pi) * (1.0f / (31 * 31) - 1.0f / (29 * 29));
+  EXPECT_NEAR(WindingNumber(tree).at({0.3, 0.3, 30}) / exact, 1, 0.01);
+}
+
 TEST(MeshField, RealMeshesEncloseTheirKnownVolumes) {
   SKIP_WITHOUT_SHARED_FILES();
   struct Known {
