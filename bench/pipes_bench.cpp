@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/stopwatch.h"
+#include "meniscus/map.h"
 #include "pipes/random_network.h"
 #include "pipes/step.h"
 
@@ -51,7 +52,43 @@ void printSolverTable() {
   }
 }
 
+/// A random tree, and half as many edges again between any two nodes.
+Graph randomGraph(std::size_t nodeCount) {
+  pipes::Random random(1);
+  Graph graph;
+  for (std::size_t node = 0; node < nodeCount; ++node) {
+    const std::string name = fmt::format("service-{}", node);
+    graph.nodes.push_back({name, name});
+    if (node > 0) graph.edges.push_back({random.below(node), node});
+  }
+  for (const Pipe& pipe : test::randomPipes(random, nodeCount, nodeCount / 2))
+    graph.edges.push_back({pipe.from, pipe.to});
+  return graph;
+}
+
+void printMapRow(const char* name, const Graph& graph, const MapSettings& settings) {
+  const Stopwatch watch;
+  const SystemMap map(graph, settings);
+  const double layout = watch.seconds();
+  const Image image = map.paint();
+  const double total = watch.seconds();
+  fmt::print("| {} | {}×{} | {:.3f} | {:.3f} | {:.3f} |\n", name, image.width, image.height, layout,
+             total - layout, total);
+}
+
+void printMapTable() {
+  fmt::print("\n| Graph | Picture | Layout, s | Paint, s | Both, s |\n|---|---|---|---|---|\n");
+  const Graph large = randomGraph(2000);
+  printMapRow("2,000 nodes, force", large, {3200, 2400, true, MapLayout::force, MapFraming::tight});
+  printMapRow("2,000 nodes, layered", large, {3200, 2400, true, MapLayout::layered, MapFraming::tight});
+  printMapRow("75 nodes", randomGraph(75), {1280, 720, true});
+  printMapRow("demo", demoGraph(), {1280, 720, true});
+}
+
 }  // namespace
 }  // namespace meniscus
 
-int main() { meniscus::printSolverTable(); }
+int main() {
+  meniscus::printSolverTable();
+  meniscus::printMapTable();
+}

@@ -90,17 +90,19 @@ void letRun(SystemMap& map, double seconds, double sway, const fs::path& videoFi
   const int frames = int(std::ceil(seconds * framesPerSecond - 1e-6));
   const double tilt = map.tilt();
   std::optional<VideoWriter> video;
-  Progress progress("map", frames);
+  std::optional<Progress> progress;
+  if (!videoFile.empty()) progress.emplace("map", frames);
+
   for (int frame = 0; frame <= frames && !interrupted(); ++frame) {
     if (frame > 0) {
       map.setTilt(tilt + sway * std::sin(2 * std::numbers::pi * (frame % frames) / frames));
       map.step(seconds / frames);
-      progress.update(frame);
     }
     if (videoFile.empty()) continue;
     const Image picture = map.paint();
     if (!video) video.emplace(videoFile, picture.width, picture.height, framesPerSecond);
     video->add(picture);
+    progress->update(frame);
   }
   if (video) video->finish();
 }

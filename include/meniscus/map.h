@@ -47,7 +47,7 @@ Graph readGraph(const std::filesystem::path& file);
 Graph demoGraph();
 
 enum class MapLayout {
-  automatic,  ///< `given` if every node has a position; else `layered` if directed; else `force`
+  automatic,  ///< `given` if every node has a position; else `layered` if small and directed; else `force`
   force,
   layered,  ///< edges run downhill, except those that close a cycle
   given,

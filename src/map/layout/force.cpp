@@ -1,5 +1,5 @@
 // Stress layout by stochastic gradient descent (Zheng, Pawar and Goodman 2018). Each node is held at
-// its graph distance from its neighbours and from a bounded number of pivots, so the cost is linear.
+// its graph distance from its neighbours and from as many pivots as a fixed budget allows.
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -13,7 +13,8 @@
 namespace meniscus::map {
 namespace {
 
-constexpr int mostPivots = 120;
+/// Up to 2,000 nodes, every node is a pivot.
+constexpr int mostPairs = 4'000'000;
 constexpr int epochs = 30;
 constexpr double linkLength = 1.7;
 constexpr double siteGap = 1.2;
@@ -42,7 +43,7 @@ Pivot pivotAt(const Component& component, int node) {
 std::vector<Pivot> choosePivots(const Component& component) {
   std::vector<Pivot> pivots;
   std::vector<int> nearest(component.size(), component.size());
-  while (int(pivots.size()) < std::min(component.size(), mostPivots)) {
+  while (int(pivots.size()) < std::min(component.size(), mostPairs / component.size())) {
     pivots.push_back(pivotAt(component, int(std::ranges::max_element(nearest) - nearest.begin())));
     for (int node = 0; node < component.size(); ++node) {
       nearest[node] = std::min(nearest[node], pivots.back().hops[node]);

@@ -61,12 +61,14 @@ Rows fillRows(const Component& component) {
   const std::vector<int> rank = rankNodes(component, order);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return rank[a] < rank[b]; });
 
-  const double tall = std::max(rank[order.back()] + 1.0, 1.1 * std::sqrt(component.size()));
-  const auto widest = std::size_t(std::ceil(pictureAspect * tall));
+  // A large, shallow graph gets spare rows between its ranks, to be as tall as the picture.
+  const double deepest = std::max(1, rank[order.back()]);
+  const double tall = std::max(deepest, 1.4 * std::sqrt(component.size()) - 2);
+  const auto widest = std::size_t(std::ceil(tall + 1));
   Rows rows;
   std::vector<int> rowOf(component.size(), -1);
   for (const int node : order) {
-    int row = rank[node];
+    int row = int(rank[node] * tall / deepest);
     for (const int other : component.neighbours[node]) row = std::max(row, rowOf[other] + 1);
     while (row < int(rows.size()) && rows[row].size() >= widest) ++row;
     rows.resize(std::max<std::size_t>(rows.size(), row + 1));

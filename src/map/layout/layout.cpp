@@ -20,6 +20,8 @@ namespace {
 
 /// Geometric tests for the whole graph: about half a second.
 constexpr double untanglingEffort = 1.5e8;
+/// Beyond this, long straight pipes between rows hide more than the rows explain.
+constexpr std::size_t mostNodesInRows = 60;
 constexpr double componentGap = 0.5;
 constexpr double givenSpacing = 2;
 
@@ -187,7 +189,7 @@ Positions givenPositions(const Graph& graph) {
 
 std::vector<glm::dvec3> layOut(const Graph& graph, MapLayout layout) {
   if (layout == MapLayout::automatic) {
-    layout = graph.directed ? MapLayout::layered : MapLayout::force;
+    layout = graph.directed && graph.nodes.size() <= mostNodesInRows ? MapLayout::layered : MapLayout::force;
     const auto placed = [](const GraphNode& node) { return node.position.has_value(); };
     if (std::ranges::all_of(graph.nodes, placed)) layout = MapLayout::given;
   }

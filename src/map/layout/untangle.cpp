@@ -16,11 +16,13 @@ constexpr double fewestUsefulMovesPerNode = 25;
 constexpr double linkLength = 1.7;
 constexpr double pipeClearance = 0.55;
 constexpr double halfHeight = 0.55;
+constexpr double areaPerHalfWidth = 6;
 
 // Costs, in crossings.
 constexpr double overlapCost = 60;
 constexpr double hiddenPipeCost = 14;
-constexpr double stretchCost = 0.12;
+constexpr double stretchCost = 0.5;
+constexpr double squeezeCost = 2.5;
 constexpr double crowdingCost = 0.7;
 constexpr double strayCost = 2;
 
@@ -45,16 +47,16 @@ class Annealer {
  public:
   Annealer(Component& component, bool keepRows)
       : component_(component), at_(component.positions), keepRows_(keepRows) {
-    Point low = at_.front(), high = low;
-    double area = 0;
+    Point mean(0);
+    double area = 0, bottom = 0;
     for (int node = 0; node < component.size(); ++node) {
-      low = glm::min(low, at_[node]);
-      high = glm::max(high, at_[node]);
-      area += 4.5 * component.halfWidths[node];
+      mean += at_[node] / double(component.size());
+      bottom = std::min(bottom, at_[node].y);
+      area += areaPerHalfWidth * component.halfWidths[node];
     }
-    centre_ = (low + high) / 2.0;
-    const double height = keepRows ? high.y - low.y : std::sqrt(area / pictureAspect);
-    halfFrame_ = Point(std::max(area / (height + rowGap), pictureAspect * height), height) / 2.0;
+    const double height = keepRows ? -bottom : std::sqrt(area / pictureAspect);
+    centre_ = {mean.x, keepRows ? bottom / 2 : mean.y};
+    halfFrame_ = Point(pictureAspect * height, height) / 2.0;
   }
 
   void tryMove(int node, double temperature, double reach) {
@@ -103,7 +105,7 @@ class Annealer {
   double costOfPipe(int node, Point here, int neighbour) const {
     const Point there = at_[neighbour];
     const double stretch = glm::distance(here, there) - linkLength;
-    double sum = stretchCost * stretch * stretch * (stretch < 0 ? 20 : 1);
+    double sum = stretch < 0 ? squeezeCost * stretch * stretch : stretchCost * stretch;
     for (int other = 0; other < component_.size(); ++other) {
       if (other != node && other != neighbour) sum += costOfPassing(at_[other], here, there);
     }

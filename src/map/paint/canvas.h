@@ -8,6 +8,7 @@
 namespace meniscus::map {
 
 constexpr const char* fontFamilies = "DejaVu Sans, sans-serif";
+constexpr std::uint32_t backgroundColour = 0x0b1420;
 
 struct Ink {
   std::uint32_t rgb = 0;

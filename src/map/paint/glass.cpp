@@ -14,7 +14,6 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr std::uint32_t night = 0x0b1420;
 constexpr std::uint32_t smoke = 0x132436;
 constexpr std::uint32_t glass = 0xb4dcf5;
 constexpr std::uint32_t white = 0xffffff;
@@ -28,6 +27,8 @@ constexpr MapPoint towardsLight{-0.55, -0.83};
 /// Under these sizes, in pixels, shading would not be seen.
 constexpr double leastShadedHalfWidth = 2.5;
 constexpr double leastShadedRadius = 6;
+/// More pipes than this hide each other.
+constexpr std::size_t mostShadedPipes = 2000;
 
 std::vector<std::size_t> backToFront(const std::vector<double>& nearness) {
   std::vector<std::size_t> order(nearness.size());
@@ -53,7 +54,7 @@ void paintCollars(Canvas& canvas, const Tube& tube) {
 }
 
 void paintPipe(Canvas& canvas, const Model& model, std::size_t edge, const Tube& tube) {
-  const bool shaded = tube.halfWidth >= leastShadedHalfWidth;
+  const bool shaded = tube.halfWidth >= leastShadedHalfWidth && model.graph.edges.size() <= mostShadedPipes;
   canvas.fill(tube.strip(-1, 1), shaded ? Ink{smoke, 0.72} : Ink{glass, 0.16});
   const double hairline = std::max(0.9, 0.09 * tube.halfWidth);
   for (const PipeBand& band : bandsOf(model, edge, tube)) {
@@ -125,7 +126,8 @@ void paintTank(Canvas& canvas, const TankShape& tank) {
 void paintGlass(const Model& model, Canvas& canvas) {
   const double width = model.settings.width;
   const double height = model.settings.height;
-  canvas.fill(std::array<MapPoint, 4>{{{0, 0}, {width, 0}, {width, height}, {0, height}}}, Ink{night});
+  canvas.fill(std::array<MapPoint, 4>{{{0, 0}, {width, 0}, {width, height}, {0, height}}},
+              Ink{backgroundColour});
 
   std::vector<double> tankNearness, pipeNearness;
   for (const glm::dvec3& position : model.positions) tankNearness.push_back(model.camera.nearness(position));

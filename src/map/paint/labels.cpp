@@ -21,7 +21,7 @@ constexpr std::size_t mostCrowdedLabels = 60;
 
 constexpr Ink titleInk{0xeef6fc};
 constexpr Ink detailInk{0x9db4c8};
-constexpr Ink plateInk{0x0b1420, 0.78};
+constexpr Ink plateInk{backgroundColour, 0.78};
 
 struct Box {
   MapPoint centre;
@@ -71,9 +71,18 @@ class Clutter {
   std::vector<float> costs_;
 };
 
+constexpr double nearlyClear = 0.1 * Clutter::pipe;
+constexpr double mostClutter = 0.3 * Clutter::tank;
+
+/// Where a label may stand around its tank, the most wanted first.
+constexpr MapPoint sides[] = {{0, 1},    {0, -1},    {1, 0}, {-1, 0}, {0.5, 1}, {-0.5, 1},
+                              {0.5, -1}, {-0.5, -1}, {1, 1}, {-1, 1}, {1, -1},  {-1, -1}};
+
 /// Lines are placed from the middle of the top edge.
 struct Block {
   std::vector<Text> lines;
+  std::vector<Box> plates;
+
   MapPoint half;
 };
 
@@ -83,9 +92,8 @@ class Labeller {
       : model_(model),
         canvas_(canvas),
         clutter_(model.settings.width, model.settings.height),
-        size_(
-            std::round(std::clamp(0.145 * model.scale, 13.0, std::max(13.0, model.settings.height / 45.0)))) {
-  }
+        size_(std::round(
+            std::clamp(9 + 0.085 * model.scale, 13.0, std::max(13.0, model.settings.height / 45.0)))) {}
 
   void avoidPipe(const Tube& tube) {
     const int samples = 1 + int(tube.axisLength() / std::max(4.0, tube.halfWidth));
@@ -101,30 +109,12 @@ class Labeller {
     }
   }
 
+  /// Detail is shown only where it hides next to nothing.
   void labelTank(std::size_t node) {
-    constexpr std::array<MapPoint, 12> sides{{{0, 1},
-                                              {0, -1},
-                                              {1, 0},
-                                              {-1, 0},
-                                              {0.5, 1},
-                                              {-0.5, 1},
-                                              {0.5, -1},
-                                              {-0.5, -1},
-                                              {1, 1},
-                                              {-1, 1},
-                                              {1, -1},
-                                              {-1, -1}}};
-    const Block block = typeset(model_.graph.nodes[node].label, size_, titleInk);
-    std::vector<MapPoint> places;
-    for (const double gap : {radiusOf(node), model_.scale * model_.reaches[node]}) {
-      for (const MapPoint side : sides) {
-        // The nearest point of the label touches a circle just outside the tank.
-        const MapPoint outward{std::trunc(side.x), side.y};
-        places.push_back(model_.pixelOf(node) + (gap + 0.25 * size_) / length(outward) * outward +
-                         MapPoint{side.x * block.half.x, side.y * block.half.y});
-      }
-    }
-    place(block, places);
+    const std::string& label = model_.graph.nodes[node].label;
+    const std::string title = label.substr(0, label.find('\n'));
+    if (title != label && placeBeside(node, typeset(label, size_, titleInk), nearlyClear)) return;
+    placeBeside(node, typeset(title, size_, titleInk), mostClutter);
   }
 
   void labelPipe(std::size_t edge, const Tube& tube) {
@@ -137,12 +127,24 @@ class Labeller {
         places.push_back(tube.at(along, 0) + gap * normal);
       }
     }
-    place(block, places);
+    place(block, places, mostClutter);
   }
 
   double radiusOf(std::size_t node) const { return model_.scale * model_.tankRadii[node]; }
 
  private:
+  bool placeBeside(std::size_t node, const Block& block, double tolerated) {
+    std::vector<MapPoint> places;
+    for (const MapPoint side : sides) {
+      // The nearest point of the label touches a circle just outside the tank, or its loops.
+      const double gap = side.y == 0 && side.x > 0 ? model_.scale * model_.reaches[node] : radiusOf(node);
+      const MapPoint outward{std::trunc(side.x), side.y};
+      places.push_back(model_.pixelOf(node) + (gap + 0.25 * size_) / length(outward) * outward +
+                       MapPoint{side.x * block.half.x, side.y * block.half.y});
+    }
+    return place(block, places, tolerated);
+  }
+
   /// The first paragraph is the title. The rest is detail, set smaller.
   Block typeset(const std::string& label, double size, Ink ink) {
     Block block;
@@ -155,25 +157,29 @@ class Labeller {
       for (const Typesetter::Line& line : typesetter_.wrap(paragraph, style.size, widest)) {
         if (block.lines.size() == mostLines) {
           block.lines.back().utf8 += "…";
-          block.half.x += 0.5 * style.size;
+          block.plates.back().half.x += 0.5 * style.size;
+          block.half.x = std::max(block.half.x, block.plates.back().half.x);
+
           return block;
         }
         bottom += lineHeight * style.size;
         block.lines.push_back({line.utf8, {0, bottom - 0.28 * style.size}, style.size, style.ink});
-        block.half = {std::max(block.half.x, line.width / 2 + 0.3 * size), bottom / 2};
+        const MapPoint half{line.width / 2 + 0.3 * size, lineHeight * style.size / 2};
+        block.plates.push_back({{0, bottom - half.y}, half});
+        block.half = {std::max(block.half.x, half.x), bottom / 2};
       }
     }
     return block;
   }
 
   /// `places` are centres, the most wanted first.
-  void place(Block block, const std::vector<MapPoint>& places) {
+  bool place(Block block, const std::vector<MapPoint>& places, double tolerated) {
     const MapPoint least = block.half + MapPoint{4, 4};
     const MapPoint most = MapPoint{double(model_.settings.width), double(model_.settings.height)} - least;
-    if (block.lines.empty() || least.x > most.x || least.y > most.y) return;
+    if (block.lines.empty() || least.x > most.x || least.y > most.y) return false;
 
     std::optional<MapPoint> best;
-    double bestCost = 0.3 * Clutter::tank;
+    double bestCost = tolerated;
     for (std::size_t rank = 0; rank < places.size(); ++rank) {
       const MapPoint centre{std::clamp(places[rank].x, least.x, most.x),
                             std::clamp(places[rank].y, least.y, most.y)};
@@ -182,12 +188,14 @@ class Labeller {
       bestCost = cost;
       best = centre;
     }
-    if (!best) return;
+    if (!best) return false;
 
     clutter_.mark({*best, block.half}, Clutter::label);
-    paintPlate({*best, block.half});
-    for (Text& line : block.lines) line.baseline = line.baseline + *best - MapPoint{0, block.half.y};
+    const MapPoint top = *best - MapPoint{0, block.half.y};
+    for (const Box& plate : block.plates) paintPlate({top + plate.centre, plate.half});
+    for (Text& line : block.lines) line.baseline = top + line.baseline;
     canvas_.write(block.lines);
+    return true;
   }
 
   void paintPlate(const Box& box) {

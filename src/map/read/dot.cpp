@@ -51,6 +51,9 @@ int keepComplaint(char* text) {
   const std::size_t start = parse.complaints.find(prefix);
   std::string complaint = parse.complaints.substr(start == std::string::npos ? 0 : start + prefix.size());
   complaint.resize(std::min(complaint.find('\n'), complaint.size()));
+  // The parser's words for a full stack.
+  constexpr std::string_view overflow = "memory exhausted";
+  if (complaint.starts_with(overflow)) complaint.replace(0, overflow.size(), "nested too deeply");
   throw InputError(fmt::format("{}: {:.200}", source, complaint));
 }
 
