@@ -1,0 +1,83 @@
+// The motion of a scene's solids: fixed, keyframed or free. Lengths are in cells, and masses in cells of
+// liquid.
+//
+// A step is `predict`, the liquid's pressure solve, then `advance`. The pressure solve knows nothing of
+// contacts, so the prediction includes those of the last step: else the liquid would feel a body that
+// rests on the floor fall through it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "geometry/shape_set.h"
+#include "geometry/solid_motion.h"
+#include "meniscus/world.h"
+#include "rigid/collisions.h"
+#include "rigid/keyframe_path.h"
+
+namespace meniscus {
+
+class Bodies {
+ public:
+  /// `scene.solids` are in the order of `shapes`, which must outlive this. Puts keyframed solids at their
+  /// pose of time 0.
+  Bodies(const Scene& scene, ShapeSet& shapes);
+
+  /// Keyframed or free.
+  bool moves(uint solid) const;
+
+  /// One for each solid, with `slip` left to the caller. A keyframed solid has its mean velocity and spin
+  /// over the `duration` after `time`. A free one has those after `kickDuration` of gravity, thrust,
+  /// torque, outside loads and the last step's contact forces, but no liquid.
+  std::vector<SolidMotion> predict(double time, double duration, double kickDuration);
+
+  /// `solved` is the last prediction, with free bodies' velocity and spin changed by the liquid's pressure.
+  /// Takes the predicted contact forces out again, collides the bodies, and moves their shapes.
+  void advance(double time, double duration, std::span<const SolidMotion> solved);
+
+  /// In N and N·m, in the world's axes, on a free body's centre of mass until set again.
+  void setLoad(uint solid, Vec3 force, Vec3 torque);
+
+  /// In cells a second, of any point of a solid in the domain, from `time` to a frame later.
+  double topSpeed(double time) const;
+
+  /// In SI units, without the force.
+  BodyReading reading(uint solid) const;
+
+ private:
+  struct Load {
+    glm::dvec3 force{0};
+    glm::dvec3 torque{0};
+  };
+
+  struct Body {
+    Solid source;
+    KeyframePath path;
+    std::optional<MassProperties> mass;  ///< Of a free body.
+    Pose pose;
+    Load outside;
+    Twist lastContacts;    ///< As accelerations.
+    Twist steadyContacts;  ///< What the last two steps' contacts share, which leaves impacts out.
+  };
+
+  Load inCells(const Vec3& force, const Vec3& torque) const;
+  glm::dvec3 centreOf(uint solid) const;
+  double fastestPoint(uint solid, const Twist& twist) const;
+  void collide(double time, double duration, std::span<const SolidMotion> solved);
+  void place(uint solid, const Pose& pose);
+
+  ShapeSet* shapes_;
+  double cell_;
+  double unitMass_;  ///< kg.
+  double frameTime_;
+  glm::dvec3 extent_;
+  glm::dvec3 gravity_;
+  std::vector<Body> bodies_;
+  std::unique_ptr<Collisions> collisions_;  ///< Only if a body is free.
+  double time_ = 0;
+  double kickDuration_ = 0;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,36 @@
+// Moves free bodies and keeps them out of each other, the other solids and the walls, with Bullet.
+// It knows no forces: its caller changes the velocities. Lengths are in cells.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "rigid/mass_properties.h"
+#include "rigid/pose.h"
+
+namespace meniscus {
+
+class Collisions {
+ public:
+  /// `masses` has a value for each free solid. All solids start at the origin.
+  Collisions(const Scene& scene, std::span<const std::optional<MassProperties>> masses);
+  ~Collisions();
+
+  Pose pose(unsigned solid) const;
+  void setPose(unsigned solid, const Pose& pose);
+
+  /// Of a free body's centre of mass, or another solid's position.
+  Twist twist(unsigned solid) const;
+  void setTwist(unsigned solid, const Twist& twist);
+
+  /// Bodies must move a small part of a cell in `duration`. Those that meet more slowly than
+  /// `slowestBounce` do not rebound. Adds to each body's `fromContacts` what touching did to its twist.
+  void step(double duration, double slowestBounce, std::span<Twist> fromContacts);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace meniscus
