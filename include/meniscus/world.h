@@ -86,6 +86,11 @@ class World {
   bool stepToward(double time);
   void advanceTo(double time);
 
+  /// An emitter flows only while it is on and between its start and stop. All begin on.
+  void setEmitterOn(std::size_t emitter, bool isOn);
+  /// N on the centre of mass and N·m, in the world's axes, until set again.
+  void setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque);
+
   double time() const;
   std::uint64_t steps() const;
   std::uint64_t pressureIterations() const;  ///< Summed over all steps.
@@ -98,7 +103,7 @@ class World {
 
   Timings timings();
   DeviceInfo device() const;
-  /// As in SceneEstimate.
+  /// Those of SceneEstimate, and then any that arise while stepping.
   const std::vector<std::string>& warnings() const;
 
  private:

@@ -18,11 +18,10 @@ class IndexSet {
   Uints members() const { return members_; }
   /// Index i is a member if `slots[i + 1] > slots[i]`, and then `members[slots[i]]` is i.
   Uints slots() const { return slots_; }
-  Count count(uint itemsEach = 1) const {
-    return {slots_.from(capacity()), itemsEach, capacity() * itemsEach};
+  Count count(uint itemsEach = 1) const { return countBelow(capacity(), itemsEach); }
+  Count countBelow(uint index, uint itemsEach = 1) const {
+    return {slots_.from(index), itemsEach, index * itemsEach};
   }
-  /// Waits for the device.
-  uint downloadSize() const { return device_->download(slots_.from(capacity()), 1)[0]; }
 
  private:
   Device* device_;

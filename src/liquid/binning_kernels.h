@@ -14,8 +14,11 @@ struct MarkBricksArgs {
 };
 
 inline void markBricks(IN(MarkBricksArgs) args, uint particle) {
-  // The clamp keeps a broken state from becoming a wild address before the solver reports it.
-  ivec3 cell = clamp(ivec3(positionOf(args.particles, particle)), ivec3(0), args.bricks * brickSide - 1);
+  // A removed particle goes to one more brick, which sorts last. The clamp keeps a broken state from
+  // becoming a wild address before the solver reports it.
+  vec3 position = positionOf(args.particles, particle);
+  ivec3 cell = position.x == removedX ? ivec3(0, 0, args.bricks.z * brickSide)
+                                      : clamp(ivec3(position), ivec3(0), args.bricks * brickSide - 1);
   uint brick = brickOf(args.bricks, cell);
   atomicWrite(args.marks.at[brick], 1u);
   args.keys.at[particle] = brick * brickCells + cellInBrick(cell);

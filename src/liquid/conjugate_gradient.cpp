@@ -26,7 +26,7 @@ ConjugateGradient::ConjugateGradient(Device& device, const Grid& grid)
       products_(allocateField(device, grid)),
       scalars_(device.allocate<float>(scalarCount)) {}
 
-SolveResult ConjugateGradient::solve(float tolerance) {
+SolveResult ConjugateGradient::solve(float tolerance, const ExtraTerm& extra) {
   const Equation equation = multigrid_.finest();
   const Count cells = multigrid_.finestRows().cellCount();
   multiply(equation.rightSide, equation.rightSide, scalars_.from(rightSideSquared));
@@ -34,7 +34,7 @@ SolveResult ConjugateGradient::solve(float tolerance) {
   // A line search along the last answer is never worse than starting from zero, even after an impact.
   device_->run(TakeGuessAsDirectionArgs{equation.matrix, unknown(), direction()}, cells);
   multiply(equation.rightSide, direction(), scalars_.from(evenAlignment));
-  SolveResult result{0, descend(scalars_.from(evenAlignment))};
+  SolveResult result{0, descend(scalars_.from(evenAlignment), extra)};
 
   Floats lastAlignment = scalars_.from(zero);
   for (; result.relativeResidual > tolerance && result.iterations < mostIterations; ++result.iterations) {
@@ -42,7 +42,7 @@ SolveResult ConjugateGradient::solve(float tolerance) {
     multigrid_.cycle();
     multiply(equation.rightSide, equation.solution, alignment);
     device_->run(TurnDirectionArgs{equation, direction(), alignment, lastAlignment}, cells);
-    result.relativeResidual = descend(alignment);
+    result.relativeResidual = descend(alignment, extra);
     lastAlignment = alignment;
   }
   return result;
@@ -59,11 +59,16 @@ void ConjugateGradient::multiply(Floats left, Floats right, Floats result) {
 }
 
 /// Moves to the lowest point along the direction, and returns the relative residual there.
-float ConjugateGradient::descend(Floats alignment) {
+float ConjugateGradient::descend(Floats alignment, const ExtraTerm& extra) {
   const Equation equation = multigrid_.finest();
   const Count cells = multigrid_.finestRows().cellCount();
   device_->run(ApplyToDirectionArgs{equation, direction(), products_}, cells);
-  sumProducts(scalars_.from(curvature));
+  if (extra) {
+    extra(direction(), equation.scratch);
+    multiply(direction(), equation.scratch, scalars_.from(curvature));
+  } else {
+    sumProducts(scalars_.from(curvature));
+  }
   device_->run(DescendArgs{equation, direction(), unknown(), alignment, scalars_.from(curvature), products_},
                cells);
   sumProducts(scalars_.from(residualSquared));

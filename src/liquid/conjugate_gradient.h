@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "liquid/multigrid.h"
 
 namespace meniscus {
@@ -8,6 +10,9 @@ struct SolveResult {
   uint iterations = 0;
   float relativeResidual = 0;  ///< In the 2-norm. Above the tolerance if the iterations ran out.
 };
+
+/// Adds a further symmetric, positive semi-definite term, applied to `values`, to `sums`.
+using ExtraTerm = std::function<void(Floats values, Floats sums)>;
 
 /// Conjugate gradients on the multigrid's finest equation, with one cycle as the preconditioner.
 class ConjugateGradient {
@@ -20,13 +25,13 @@ class ConjugateGradient {
   /// The answer, which the next solve starts from.
   Floats unknown() const { return multigrid_.extraField(0); }
   /// Leaves the residual in the equation's right side.
-  SolveResult solve(float tolerance);
+  SolveResult solve(float tolerance, const ExtraTerm& extra);
 
  private:
   Floats direction() const { return multigrid_.extraField(1); }
   void sumProducts(Floats result);
   void multiply(Floats left, Floats right, Floats result);
-  float descend(Floats alignment);
+  float descend(Floats alignment, const ExtraTerm& extra);
 
   Device* device_;
   Multigrid multigrid_;

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_LIQUID_CUT_CELL_KERNELS_H
 #define MENISCUS_LIQUID_CUT_CELL_KERNELS_H
 
-#include "liquid/container.h"
+#include "liquid/cut_fields.h"
 #include "liquid/spline.h"
 
 BEGIN_KERNELS
@@ -38,31 +38,52 @@ inline float areaOutsideSolids(IN(Shapes) solids, vec3 centre, int axis) {
 
 inline float openAreaOf(IN(Container) container, ivec3 cell, int axis) {
   const float leastArea = 0.01f;  // Slivers only make the matrix worse.
-  vec3 withinWalls = clamp(container.extent - vec3(cell), 0.0f, 1.0f);
-  if (any(lessThan(cell, ivec3(0))) || cell[axis] == 0 || withinWalls[axis] == 0.0f) return 0.0f;
-  float area = withinWalls[(axis + 1) % 3] * withinWalls[(axis + 2) % 3] *
-               areaOutsideSolids(container.solids, faceCentre(cell, axis), axis);
+  float area = areaWithinWalls(wallsOf(container), cell, axis);
+  if (area > 0.0f) area *= areaOutsideSolids(container.solids, faceCentre(cell, axis), axis);
   return area < leastArea ? 0.0f : area;
 }
 
+/// Each site's openness, from 0 to 15; byte b holds bit b of all eight. Beside a fixed solid it is all or
+/// nothing, as in seeding, so liquid that starts at rest has no density error. Beside a moving one it is
+/// gradual, so that density does not jump as sites pass in and out.
+inline uint siteOpenness(IN(Container) container, ivec3 cell, bool isGradual) {
+  if (!isGradual) return openSites(container, cell) * 0x01010101u;
+  uint planes = 0u;
+  for (int site = 0; site < 8; ++site) {
+    vec3 point = siteOf(cell, site);
+    if (!isWithin(wallsOf(container), point)) continue;
+    uint level =
+        uint(15.0f * clamp(0.5f + 2.0f * nearestShape(container.solids, point).distance, 0.0f, 1.0f) + 0.5f);
+    planes |= (level * 0x00204081u & 0x01010101u) << uint(site);
+  }
+  return planes;
+}
+
 struct CutCellsArgs {
-  Grid grid;
-  Container container;
-  Floats openArea;
-  Floats solidDistance;
-  Uints openSites;
+  CutFields cut;
+  Uints isSolidMoving;
+  Uints sites;
+  CellRegion region;
 };
 
 inline void cutCells(IN(CutCellsArgs) args, uint item) {
-  uint index = args.grid.first + item;
-  ivec3 cell = cellAt(args.grid, index);
-  for (int axis = 0; axis < 3; ++axis)
-    args.openArea.at[faceIndex(args.grid, axis, index)] = openAreaOf(args.container, cell, axis);
-  args.openSites.at[index] = openSites(args.container, cell);
-  if (args.container.solids.count > 0u)
-    args.solidDistance.at[index] = nearestShape(args.container.solids, cellCentre(cell)).distance;
+  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
+  uint index = cellIndex(args.cut.grid, cell);
+  Container container = args.cut.container;
+  bool isBesideMoving = false;
+  if (container.solids.count > 0u) {
+    NearestShape solid = nearestShape(container.solids, cellCentre(cell));
+    args.cut.solidDistance.at[index] = min(solid.distance, solidHorizon);
+    args.cut.nearestSolid.at[index] = solid.index;
+    if (solid.distance > 1.2f) container.solids.count = 0u;
+    isBesideMoving = abs(solid.distance) < 1.0f && args.isSolidMoving.at[solid.index] != 0u;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = openAreaOf(container, cell, axis);
+  }
+  args.sites.at[index] = siteOpenness(container, cell, isBesideMoving);
 }
-KERNEL(cutCells, CutCellsArgs, 50)
+KERNEL(cutCells, CutCellsArgs, 100)
 
 /// What a particle this far from a cell's centre adds to the mean weight on the cell's six faces.
 inline float fractionWeight(vec3 offset) {
@@ -76,18 +97,32 @@ inline float fractionWeight(vec3 offset) {
 }
 
 struct MeasureOpenShareArgs {
-  Grid grid;
-  Uints openSites;
+  CutFields cut;
+  Uints sites;
   Floats weightOfSites;  ///< For each cell within two, and each set of its sites: their fractionWeight.
-  Floats openShare;
+  CellRegion region;
 };
 
-/// Counts the same sites that seeding fills, so liquid that starts at rest has no density error.
+inline float weightOfCell(Floats weightOfSites, uint table, uint planes) {
+  if (planes == (planes & 255u) * 0x01010101u) return weightOfSites.at[table + (planes & 255u)];
+  float weight = 0.0f;
+  UNROLL for (uint bit = 0u; bit < 4u; ++bit) {
+    weight += float(1u << bit) / 15.0f * weightOfSites.at[table + (planes >> 8u * bit & 255u)];
+  }
+  return weight;
+}
+
 inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
-  uint index = args.grid.first + item;
-  ivec3 offset = cellAt(args.grid, index) - args.grid.low;
-  if (!isInBox(args.grid.size - 4, offset - 2)) return;
-  uvec3 stride = args.grid.stride;
+  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
+  if (!isInBox(args.cut.grid.size - 4, cell - args.cut.grid.low - 2)) return;
+  uint index = cellIndex(args.cut.grid, cell);
+  bool isFarFromSolids = args.cut.container.solids.count == 0u || args.cut.solidDistance.at[index] > 3.0f;
+  if (isFarFromSolids && isWithin(growBounds(wallsOf(args.cut.container), -2.0f), cellCentre(cell))) {
+    args.cut.openShare.at[index] = 1.0f;
+    return;
+  }
+
+  uvec3 stride = args.cut.grid.stride;
   uint first = index - 2u * (stride.x + stride.y + stride.z);
   float weight = 0.0f;
   uint table = 0u;
@@ -95,12 +130,13 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
     for (uint y = 0u; y < 5u; ++y) {
       float line = 0.0f;
       for (uint x = 0u; x < 5u; ++x, table += 256u) {
-        line += args.weightOfSites.at[table + args.openSites.at[first + x + y * stride.y + z * stride.z]];
+        line +=
+            weightOfCell(args.weightOfSites, table, args.sites.at[first + x + y * stride.y + z * stride.z]);
       }
       weight += line;
     }
   }
-  args.openShare.at[index] = weight / particlesPerCell;
+  args.cut.openShare.at[index] = weight / particlesPerCell;
 }
 KERNEL(measureOpenShare, MeasureOpenShareArgs, 60)
 

@@ -23,14 +23,35 @@ std::vector<float> weightsOfSites() {
 
 }  // namespace
 
-CutCells::CutCells(Device& device, const Grid& grid, const Container& container)
-    : openArea(allocateField(device, grid, 3)),
-      openShare(allocateField(device, grid)),
-      solidDistance(allocateField(device, grid, container.solids.count > 0 ? 1 : 0)) {
-  const Buffer<uint> sites = device.allocate<uint>(grid.fieldSize);
-  const Buffer<float> weights = device.store(weightsOfSites());
-  device.run(CutCellsArgs{grid, container, openArea, solidDistance, sites}, volumeOf(grid.size));
-  device.run(MeasureOpenShareArgs{grid, sites, weights, openShare}, volumeOf(grid.size));
+CutCells::CutCells(Device& device, const Grid& grid, const Container& container,
+                   const std::vector<uint>& isSolidMoving)
+    : device_(&device),
+      openArea_(allocateField(device, grid, 3)),
+      openShare_(allocateField(device, grid)),
+      solidDistance_(allocateField(device, grid, min(container.solids.count, 1u))),
+      nearestSolid_(device.allocate<uint>(solidDistance_.size())),
+      isSolidMoving_(device.store(isSolidMoving)),
+      sites_(device.allocate<uint>(grid.fieldSize)),
+      weightOfSites_(device.store(weightsOfSites())),
+      fields_{grid, container, openArea_, openShare_, solidDistance_, nearestSolid_} {
+  update({{grid.low, grid.size}});
+  if (std::ranges::count(isSolidMoving, 1u) == 0) sites_ = {};
+}
+
+CellRegion CutCells::regionAround(const Bounds& bounds, float margin) const {
+  const vec3 first(fields_.grid.low);
+  const vec3 end(fields_.grid.low + fields_.grid.size);
+  const ivec3 low(floor(clamp(bounds.low - margin, first, end)));
+  return {low, max(ivec3(ceil(clamp(bounds.high + margin, first, end))) - low, 0)};
+}
+
+void CutCells::update(const std::vector<CellRegion>& regions) {
+  for (const CellRegion& region : regions) {
+    device_->run(CutCellsArgs{fields_, isSolidMoving_, sites_, region}, volumeOf(region.size));
+  }
+  for (const CellRegion& region : regions) {
+    device_->run(MeasureOpenShareArgs{fields_, sites_, weightOfSites_, region}, volumeOf(region.size));
+  }
 }
 
 }  // namespace meniscus

@@ -1,17 +1,31 @@
 #pragma once
 
 #include "device/device.h"
-#include "liquid/container.h"
+#include "liquid/cut_fields.h"
 
 namespace meniscus {
 
-/// The walls and solids on the grid.
-struct CutCells {
-  CutCells(Device& device, const Grid& grid, const Container& container);
+class CutCells {
+ public:
+  CutCells(Device& device, const Grid& grid, const Container& container,
+           const std::vector<uint>& isSolidMoving);
 
-  Buffer<float> openArea;       ///< On faces, from 0 to 1.
-  Buffer<float> openShare;      ///< The smoothed density, from 0 to 1, that a full container would have.
-  Buffer<float> solidDistance;  ///< At cell centres, if there are solids.
+  const CutFields& fields() const { return fields_; }
+  /// Cut off at the grid's ends.
+  CellRegion regionAround(const Bounds& bounds, float margin) const;
+  /// Follows solids that have moved within these regions.
+  void update(const std::vector<CellRegion>& regions);
+
+ private:
+  Device* device_;
+  Buffer<float> openArea_;
+  Buffer<float> openShare_;
+  Buffer<float> solidDistance_;
+  Buffer<uint> nearestSolid_;
+  Buffer<uint> isSolidMoving_;
+  Buffer<uint> sites_;
+  Buffer<float> weightOfSites_;
+  CutFields fields_;
 };
 
 }  // namespace meniscus

@@ -6,6 +6,7 @@
 #define MENISCUS_LIQUID_EXTRAPOLATION_KERNELS_H
 #endif
 
+#include "geometry/bounds.h"
 #include "liquid/grid.h"
 #include "liquid/known_faces.h"
 
@@ -68,7 +69,7 @@ struct SlideAlongWallsArgs {
   LooseFlow flow;
   Uints rows;
   Floats target;
-  vec3 extent;
+  Bounds walls;
 };
 
 inline void slideAlongWalls(IN(SlideAlongWallsArgs) args, uint item) {
@@ -76,7 +77,7 @@ inline void slideAlongWalls(IN(SlideAlongWallsArgs) args, uint item) {
   vec3 corner = vec3(cellAt(args.flow.grid, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     Real along = axis == 0 ? corner.x + laneNumber() : Real(corner[axis]);
-    Real depth = max(-along, along - args.extent[axis]);
+    Real depth = max(args.walls.low[axis] - along, along - args.walls.high[axis]);
     Real removed =
         where(depth >= 0.0f, mirroredShare(depth) * looseVelocity(args.flow, axis, cell), Real(0.0f));
     storeFinalVelocity(args.flow, args.target, axis, cell, removed);

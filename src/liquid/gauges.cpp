@@ -4,18 +4,21 @@
 #include "liquid/grid_layout.h"
 
 namespace meniscus {
+namespace {
+
+uint talliesOf(uint particles) { return (particles + particlesPerTally - 1) / particlesPerTally; }
+
+}  // namespace
 
 Gauges::Gauges(Device& device, const Solver& solver)
     : device_(&device),
       solver_(&solver),
-      cells_(cellsCovering(solver.settings().container.extent)),
-      values_(device.allocate<float>(
-          std::max<uint>({3 * tallyCount(), cells_.y * slicesPerCell, uint(cells_.x)}))),
+      cells_(cellsCovering(solver.container().extent)),
+      values_(device.allocate<float>(std::max<uint>(
+          {3 * talliesOf(solver.particles().capacity()), cells_.y * slicesPerCell, uint(cells_.x)}))),
       result_(device.allocate<float>(1)) {}
 
-uint Gauges::tallyCount() const {
-  return (solver_->particles().count() + particlesPerTally - 1) / particlesPerTally;
-}
+uint Gauges::tallyCount() const { return talliesOf(solver_->particles().count()); }
 
 double Gauges::reduced(Reduction reduction, Floats values, uint count) {
   device_->reduce(reduction, values, count, result_);
@@ -35,17 +38,16 @@ Motion Gauges::motion() {
 
 double Gauges::depthAt(vec3 point) {
   const uint slices = cells_.y * slicesPerCell;
-  device_->run(
-      SliceColumnArgs{solver_->grid(), solver_->settings().container, solver_->fraction(), values_, point},
-      slices);
+  device_->run(SliceColumnArgs{solver_->grid(), solver_->container(), solver_->fraction(), values_, point},
+               slices);
   return reduced(Reduction::sum, values_, slices);
 }
 
 double Gauges::pressureAt(vec3 point) {
-  device_->run(
-      SamplePressureArgs{solver_->grid(), solver_->pressure(), solver_->pressureEquation().matrix.diagonal,
-                         result_, point, solver_->settings().gravity},
-      1);
+  device_->run(SamplePressureArgs{solver_->grid(), solver_->projection().pressure(),
+                                  solver_->projection().equation().matrix.diagonal, result_, point,
+                                  solver_->settings().gravity},
+               1);
   return device_->download(result_)[0];
 }
 
@@ -59,7 +61,7 @@ double Gauges::front() {
     if (stretch > longest) std::tie(longest, last) = std::pair(stretch, x);
   }
   if (longest == 0) return 0;
-  if (last + 1 == cells_.x) return solver_->settings().container.extent.x;
+  if (last + 1 == cells_.x) return solver_->container().extent.x;
   return last + 0.5 + wetShare(depths[last], depths[last + 1]);
 }
 

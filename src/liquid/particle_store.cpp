@@ -11,19 +11,19 @@ uint strideFor(uint count) { return (count + 31) / 32 * 32 + 16; }
 
 }  // namespace
 
-ParticleStore::ParticleStore(Device& device, uint count, ivec3 cells, bool withAffine)
+ParticleStore::ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine)
     : device_(&device),
-      count_(count),
-      stride_(strideFor(count)),
+
+      stride_(strideFor(capacity)),
       bricks_((cells + brickSide - 1) / brickSide),
-      keys_(device.allocate<uint>(count)),
-      order_(device.allocate<uint>(count)),
-      occupied_(device, volumeOf(bricks_)),
-      starts_(device.allocate<uint>(volumeOf(bricks_) * brickCells + 1)) {
+      keys_(device.allocate<uint>(capacity)),
+      order_(device.allocate<uint>(capacity)),
+      occupied_(device, volumeOf(bricks_) + 1),
+      starts_(device.allocate<uint>(occupied_.capacity() * brickCells + 1)) {
   for (int set = 0; set < 2; ++set) {
     positions_[set] = device.allocate<float>(std::size_t{3} * stride_);
     velocities_[set] = device.allocate<float>(std::size_t{3} * stride_);
-    ids_[set] = device.allocate<uint>(count);
+    ids_[set] = device.allocate<uint>(capacity);
   }
   if (withAffine) affine_ = device.allocate<float>(std::size_t{9} * stride_);
 }
@@ -40,9 +40,14 @@ void ParticleStore::sort() {
   device_->run(ReorderParticlesArgs{source, sorted(), order_}, count_);
 }
 
+void ParticleStore::dropRemoved() {
+  const uint occupiedBricks = device_->download(occupied_.countBelow(volumeOf(bricks_)).counter, 1)[0];
+  count_ = device_->download(starts_.from(std::size_t{occupiedBricks} * brickCells), 1)[0];
+}
+
 void ParticleStore::selectReachedRows(RowSet& rows) const {
   device_->run(MarkReachedRowsArgs{rows.grid(), bins(), occupied_.members(), rows.freshMarks()},
-               occupied_.count(brickSide * brickSide));
+               occupied_.countBelow(volumeOf(bricks_), brickSide * brickSide));
   rows.commit();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "device/index_set.h"
 #include "liquid/particles.h"
@@ -12,9 +13,12 @@ namespace meniscus {
 /// the next sorted set.
 class ParticleStore {
  public:
-  ParticleStore(Device& device, uint count, ivec3 cells, bool withAffine);
+  ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine);
 
+  uint capacity() const { return keys_.size(); }
   uint count() const { return count_; }
+  /// Makes room at the end of the moved set, for the caller to fill, and returns its first place.
+  uint append(uint particles) { return std::exchange(count_, count_ + particles); }
   Particles sorted() const { return {positions_[0], velocities_[0], ids_[0], stride_}; }
   /// Moving keeps the order, so both sets share their ids.
   Particles moved() const { return {positions_[1], velocities_[1], ids_[0], stride_}; }
@@ -25,15 +29,17 @@ class ParticleStore {
   Uints order() const { return order_; }
 
   Bins bins() const { return {occupied_.slots(), starts_, bricks_}; }
-  const IndexSet& occupiedBricks() const { return occupied_; }
+  Uints occupiedBricks() const { return occupied_.members(); }
 
   void sort();
+  /// After a sort, if any particle may have been removed. Waits for the device.
+  void dropRemoved();
   /// Makes `rows` those in which the sorted particles give weight to a face or a cell.
   void selectReachedRows(RowSet& rows) const;
 
  private:
   Device* device_;
-  uint count_;
+  uint count_ = 0;
   uint stride_;
   ivec3 bricks_;
   std::array<Buffer<float>, 2> positions_;

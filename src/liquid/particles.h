@@ -9,6 +9,9 @@ BEGIN_KERNELS
 const int brickSide = 8;
 const uint brickCells = 512u;
 
+/// A particle with this x is dropped by the next sort.
+const float removedX = -1e9f;
+
 /// A structure of arrays: component c of particle p is at c * stride + p.
 struct Particles {
   Floats position;

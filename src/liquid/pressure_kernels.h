@@ -1,5 +1,4 @@
-// The pressure equation with cut cells (Batty, Bertails and Bridson 2007) and a ghost-fluid surface, and
-// the density correction that shares its matrix (Kugelstadt et al. 2019).
+// The pressure equation with cut cells (Batty, Bertails and Bridson 2007) and a ghost-fluid surface.
 //
 // Pressure is kinematic and in cells: pascals over density and over the cell's side squared.
 #if defined(MENISCUS_LIQUID_PRESSURE_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
@@ -37,8 +36,10 @@ struct BuildPressureEquationArgs {
   Floats fraction;
   Floats openArea;
   Floats velocity;
+  Floats solidFlux;  ///< Read if hasSolidFlux.
   vec3 gravity;
   float kickDuration;
+  uint hasSolidFlux;
 };
 
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
@@ -62,43 +63,16 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
       // A coarse centre is never as close to the surface as a fine one can be.
       venting += min(toAir, 2.0f * area);
       Real flux = area * (load(args.velocity, face) + args.gravity[axis] * args.kickDuration);
+      if (args.hasSolidFlux != 0u) flux += load(args.solidFlux, face);
       inflow += side == 0u ? flux : -flux;
     }
   }
   store(args.equation.matrix.diagonal, cell, diagonal);
   store(args.equation.matrix.venting, cell, venting);
-  store(args.equation.rightSide, cell, inflow * (1.0f / args.kickDuration));
+  store(args.equation.rightSide, cell,
+        where(diagonal > 0.0f, inflow * (1.0f / args.kickDuration), Real(0.0f)));
 }
 LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
-
-struct BuildDensityEquationArgs {
-  Equation equation;
-  Floats fraction;
-  Floats openShare;
-  Floats openArea;
-};
-
-/// A cell may hold anything from full down to what its emptiest neighbour makes plausible. So crowded
-/// liquid spreads and frothy liquid gathers, while a clean surface at any slant is left alone.
-inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
-  const float sharePerStep = 0.5f;
-  const float largestError = 0.5f;
-  uint cell = cellOfItem(args.equation.matrix.rows, item);
-  Real emptiest = 1.0f;
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint stride = args.equation.matrix.grid.stride[axis];
-    uint face = faceIndex(args.equation.matrix.grid, axis, cell);
-    emptiest = min(emptiest,
-                   where(load(args.openArea, face) > 0.0f, load(args.fraction, cell - stride), Real(1.0f)));
-    emptiest = min(emptiest, where(load(args.openArea, face + stride) > 0.0f,
-                                   load(args.fraction, cell + stride), Real(1.0f)));
-  }
-  Real least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
-  Real fraction = load(args.fraction, cell);
-  Real error = clamp(fraction - clamp(fraction, least, Real(1.0f)), Real(-largestError), Real(largestError));
-  storeRightSide(args.equation, cell, sharePerStep * error * load(args.openShare, cell));
-}
-LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
 
 struct ApplyPressureArgs {
   Grid grid;

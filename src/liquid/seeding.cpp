@@ -6,7 +6,7 @@
 namespace meniscus {
 
 Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
-    : device_(&device), container_(container), fills_(fills.view()) {
+    : device_(&device), container_{container.solids, container.extent}, fills_(fills.view()) {
   vec3 low = container.extent;
   vec3 high(0);
   for (uint fill = 0; fill < fills_.count; ++fill) {

@@ -19,7 +19,7 @@ class Seeding {
 
  private:
   Device* device_;
-  Container container_;
+  Container container_;  ///< Closed, so that nothing starts beyond an open side.
   Shapes fills_;
   ivec3 low_{0};
   ivec3 size_{0};

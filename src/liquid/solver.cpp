@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "liquid/grid_layout.h"
-#include "liquid/pressure_kernels.h"
 #include "liquid/solid_contact_kernels.h"
 #include "liquid/to_grid_kernels.h"
 
@@ -15,59 +14,32 @@ enum Field : uint { fractionField = 0, transferredField = 1, shiftField = 4, flo
 
 }  // namespace
 
-Solver::Solver(Device& device, const SolverSettings& settings, uint particleCount)
+Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids)
     : device_(&device),
       settings_(settings),
-      particles_(device, particleCount, cellsCovering(settings.container.extent),
-                 settings.transfer == Transfer::apic),
-      reached_(device, gridAround(cellsCovering(settings.container.extent)),
-               flowFields + 2 * flowComponents()),
-      cutCells_(device, grid(), settings.container),
+      particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
+      reached_(device, gridAround(cellsCovering(settings.extent)), flowFields + 2 * flowComponents()),
+      solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids),
       faceSums_(allocateField(device, grid(), 6)),
-      pressureSolver_(device, grid()) {}
+      projection_(device, grid(), settings.gravity, settings.pressureTolerance) {}
 
 Floats Solver::fraction() const { return reached_.field(fractionField); }
 Floats Solver::transferredVelocity() const { return reached_.field(transferredField); }
 Floats Solver::velocity() const { return reached_.field(flowFields); }
+Floats Solver::velocityChange() const { return isFlip() ? reached_.field(flowFields + 3) : Floats{}; }
 Floats Solver::looseVelocity() const { return reached_.field(flowFields + flowComponents()); }
 
-SolveResult Solver::step(float duration) {
-  const float kickDuration = 0.5f * (std::exchange(lastDuration_, duration) + duration);
-  const SolveResult result = project(kickDuration);
-  extrapolate(kickDuration);
-  moveParticles(duration, kickDuration);
-  gather();
-  return result;
+Step Solver::beginStep(float duration) {
+  return {duration, 0.5f * (std::exchange(lastDuration_, duration) + duration)};
 }
 
-SolveResult Solver::project(float kickDuration) {
-  const Stage stage(*device_, "pressure");
-  Multigrid& multigrid = pressureSolver_.multigrid();
-  RowSet& liquid = multigrid.finestRows();
-  const Equation equation = multigrid.finest();
-
-  device_->run(MarkLiquidRowsArgs{reached_.rows(), fraction(), liquid.freshMarks()}, reached_.rowCount());
-  liquid.commit();
-  device_->run(BuildPressureEquationArgs{equation, fraction(), cutCells_.openArea, transferredVelocity(),
-                                         settings_.gravity, kickDuration},
-               liquid.cellCount());
-  multigrid.coarsen();
-  const SolveResult result = pressureSolver_.solve(settings_.pressureTolerance);
-
-  // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
-  device_->run(BuildDensityEquationArgs{equation, fraction(), cutCells_.openShare, cutCells_.openArea},
-               liquid.cellCount());
-  multigrid.cycle();
-
-  device_->run(
-      ApplyPressureArgs{grid(), reached_.rows(), fraction(), cutCells_.openArea, pressure(),
-                        equation.solution, transferredVelocity(), velocity(), reached_.field(flowFields + 3),
-                        reached_.field(shiftField), settings_.gravity, kickDuration, isFlip()},
-      reached_.cellCount());
-  return result;
+SolveResult Solver::project(Step step) {
+  const ProjectionFields fields{fraction(), transferredVelocity(), velocity(), velocityChange(),
+                                reached_.field(shiftField)};
+  return projection_.apply(reached_, fields, solids_, step.kickDuration);
 }
 
-void Solver::extrapolate(float kickDuration) {
+void Solver::extrapolate(Step step) {
   const Stage stage(*device_, "extrapolate");
   // Three layers reach the far corner of the stencil of a particle on the surface.
   const int components = flowComponents();
@@ -78,43 +50,42 @@ void Solver::extrapolate(float kickDuration) {
                  reached_.cellCount());
   }
 
-  const Container& container = settings_.container;
-  const LooseFlow flow{grid(), looseVelocity(), transferredVelocity(), settings_.gravity * kickDuration,
+  const LooseFlow flow{grid(), looseVelocity(), transferredVelocity(), settings_.gravity * step.kickDuration,
                        isFlip()};
-  device_->run(SlideAlongWallsArgs{flow, reached_.rows(), velocity(), container.extent},
+  device_->run(SlideAlongWallsArgs{flow, reached_.rows(), velocity(), wallsOf(container())},
                reached_.cellCount());
-  if (container.solids.count == 0) return;
-  device_->run(SlideAlongSolidsArgs{flow, container, reached_.rows(), cutCells_.solidDistance,
-                                    cutCells_.openArea, velocity()},
-               reached_.cellCount());
+  if (settings_.solids.empty()) return;
+  device_->run(SlideAlongSolidsArgs{flow, solids_.cut(), reached_.rows(), velocity()}, reached_.cellCount());
 }
 
-void Solver::moveParticles(float duration, float kickDuration) {
+void Solver::moveParticles(Step step) {
   const Stage stage(*device_, "to_particles");
-  const Container& container = settings_.container;
   device_->run(MoveParticlesArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(),
-                                 velocity(), reached_.field(flowFields + 3), reached_.field(shiftField),
-                                 fraction(), container.extent, settings_.gravity * kickDuration, duration,
-                                 isFlip() ? settings_.flipRatio : 0.0f, settings_.transfer == Transfer::apic},
+                                 velocity(), velocityChange(), reached_.field(shiftField), fraction(),
+                                 wallsOf(container()), settings_.gravity * step.kickDuration, step.duration,
+                                 isFlip() ? settings_.flipRatio : 0.0f, isApic()},
                particles_.count());
-  if (container.solids.count == 0) return;
-  device_->run(KeepOutOfSolidsArgs{grid(), container, particles_.sorted(), particles_.moved(),
-                                   cutCells_.solidDistance},
+  if (settings_.solids.empty()) return;
+  device_->run(KeepOutOfSolidsArgs{solids_.cut(), particles_.sorted(), particles_.moved(), step.duration,
+                                   solids_.travel(step.duration)},
                particles_.count());
 }
 
 void Solver::gather() {
+  if (solids_.anyMoves()) {
+    const Stage stage(*device_, "cut_cells");
+    solids_.followShapes();
+  }
   {
     const Stage stage(*device_, "sort");
     particles_.sort();
     particles_.selectReachedRows(reached_);
   }
   const Stage stage(*device_, "to_grid");
-  device_->run(SumOnFacesArgs{grid(), particles_.sorted(), particles_.bins(),
-                              particles_.occupiedBricks().members(), reached_.rows(), particles_.affine(),
-                              particles_.order(), faceSums_, settings_.transfer == Transfer::apic},
+  device_->run(SumOnFacesArgs{grid(), particles_.sorted(), particles_.bins(), particles_.occupiedBricks(),
+                              reached_.rows(), particles_.affine(), particles_.order(), faceSums_, isApic()},
                reached_.cellCount());
-  device_->run(MeasureFractionArgs{grid(), reached_.rows(), faceSums_, cutCells_.openShare, fraction()},
+  device_->run(MeasureFractionArgs{grid(), reached_.rows(), faceSums_, solids_.cut().openShare, fraction()},
                reached_.cellCount());
   device_->run(AverageOnFacesArgs{grid(), reached_.rows(), faceSums_, transferredVelocity()},
                reached_.cellCount());

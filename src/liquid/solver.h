@@ -1,42 +1,54 @@
 // The incompressible liquid, in cell units. docs/methods.md gives the method and its limits.
 //
-// Time is leapfrog: positions belong to the ends of steps and velocities to their middles, so the first
-// kick is half a step long. Between steps the particles are sorted and already transferred to the grid.
+// Between steps the particles are sorted and already transferred to the grid. A step is `project`,
+// `extrapolate`, `moveParticles` and `gather`; the world puts its solids and sources between them.
 #pragma once
 
-#include "liquid/conjugate_gradient.h"
-#include "liquid/cut_cells.h"
 #include "liquid/particle_store.h"
+#include "liquid/projection.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
 
 struct SolverSettings {
-  Container container;
+  vec3 extent{0};
+  uint openSides = 0;  ///< A bit for each Side.
   vec3 gravity{0};
   Transfer transfer = Transfer::apic;
   float flipRatio = 0.95f;
   float pressureTolerance = 1e-3f;
+  uint capacity = 0;  ///< Particles.
+  std::vector<SolidSettings> solids;
+};
+
+/// Time is leapfrog: positions belong to the ends of steps and velocities to their middles. So forces
+/// act from the middle of the last step to the middle of this one, and for half a step at the start.
+struct Step {
+  float duration = 0;
+  float kickDuration = 0;
 };
 
 class Solver {
  public:
-  /// The caller writes `particles().moved()`, and then calls `gather`.
-  Solver(Device& device, const SolverSettings& settings, uint particleCount);
+  /// The caller appends particles, and then calls `gather`.
+  Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids);
 
-  SolveResult step(float duration);
-
-  /// The stages of a step, which tests also run one by one.
-  SolveResult project(float kickDuration);
-  void extrapolate(float kickDuration);
-  void moveParticles(float duration, float kickDuration);
+  Step beginStep(float duration);
+  SolveResult project(Step step);
+  void extrapolate(Step step);
+  /// Solids must be in their poses of the step's end.
+  void moveParticles(Step step);
   void gather();
 
   const SolverSettings& settings() const { return settings_; }
   const Grid& grid() const { return reached_.grid(); }
-  const ParticleStore& particles() const { return particles_; }
-  const CutCells& cutCells() const { return cutCells_; }
+  const Container& container() const { return solids_.cut().container; }
   const RowSet& reachedRows() const { return reached_; }
+  const Projection& projection() const { return projection_; }
+  const ParticleStore& particles() const { return particles_; }
+  ParticleStore& particles() { return particles_; }
+  const Solids& solids() const { return solids_; }
+  Solids& solids() { return solids_; }
 
   /// The liquid's share of the open space around each cell.
   Floats fraction() const;
@@ -44,22 +56,21 @@ class Solver {
   Floats transferredVelocity() const;
   /// What particles read, after `extrapolate`.
   Floats velocity() const;
-  /// Of the last step.
-  Floats pressure() const { return pressureSolver_.unknown(); }
-  Equation pressureEquation() const { return pressureSolver_.multigrid().finest(); }
 
  private:
+  bool isApic() const { return settings_.transfer == Transfer::apic; }
   bool isFlip() const { return settings_.transfer == Transfer::flip; }
   uint flowComponents() const { return isFlip() ? 6 : 3; }
+  Floats velocityChange() const;
   Floats looseVelocity() const;
 
   Device* device_;
   SolverSettings settings_;
   ParticleStore particles_;
   RowSet reached_;
-  CutCells cutCells_;
+  Solids solids_;
   Buffer<float> faceSums_;
-  ConjugateGradient pressureSolver_;
+  Projection projection_;
   float lastDuration_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #define MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H
 #endif
 
+#include "geometry/bounds.h"
 #include "liquid/particles.h"
 #include "liquid/spline.h"
 
@@ -32,7 +33,7 @@ struct MoveParticlesArgs {
   Floats change;  ///< Of the grid's velocity in this step; read if flipRatio is above zero.
   Floats shift;   ///< The density correction, in cells.
   Floats fraction;
-  vec3 extent;
+  Bounds walls;
   vec3 gravityKick;
   float duration;
   float flipRatio;
@@ -160,7 +161,8 @@ inline void moveParticlesOfCell(IN(MoveParticlesArgs) args, ivec3 cell, uint par
                     sampleShift(args, stencil, axis);
 
     // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
-    Real inside = clamp(position, Real(wallGap), Real(args.extent[axis] - wallGap));
+    Real inside =
+        clamp(position, Real(args.walls.low[axis] + wallGap), Real(args.walls.high[axis] - wallGap));
     Real overshoot = position - inside;
     storeBefore(args.target.position, stream + particle, stream + end,
                 inside - clamp(overshoot, Real(-0.2f), Real(0.2f)));

@@ -7,8 +7,8 @@ namespace meniscus {
 
 void reconstructSurface(Device& device, const Solver& solver, SurfaceField& surface) {
   const LiquidView liquid{
-      solver.grid(),     solver.particles().sorted(), solver.particles().bins(),
-      solver.fraction(), solver.cutCells().openShare, cellsCovering(solver.settings().container.extent)};
+      solver.grid(),     solver.particles().sorted(),     solver.particles().bins(),
+      solver.fraction(), solver.solids().cut().openShare, cellsCovering(solver.container().extent)};
   IndexSet& bricks = surface.detailedBricks();
   device.run(ClassifyBricksArgs{liquid, surface.view(), bricks.marks()}, bricks.capacity());
   bricks.compact();

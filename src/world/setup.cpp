@@ -5,11 +5,10 @@
 
 #include "base/vectors.h"
 #include "liquid/grid_layout.h"
+#include "scene/scene_limits.h"
 
 namespace meniscus {
 namespace {
-
-constexpr std::uint64_t mostParticles = 100'000'000;  // Keeps the largest buffer under 4 GiB.
 
 Scene withPlanesLast(Scene scene) {
   std::ranges::stable_partition(scene.solids,
@@ -35,9 +34,9 @@ std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells)
 }
 
 void refuseIfTooLarge(const SceneEstimate& estimate) {
-  if (estimate.particles > mostParticles) {
+  if (estimate.particles > limits::particles) {
     throw SceneError("domain.cell", fmt::format("gives {} particles, and the limit is {}; use larger cells",
-                                                estimate.particles, mostParticles));
+                                                estimate.particles, limits::particles));
   }
   const std::uint64_t memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   if (estimate.bytes > memory) {
@@ -55,11 +54,12 @@ bool missesDomain(const Bounds& bounds, vec3 extent) {
 Setup::Setup(Device& device, const Scene& scene)
     : scene_((validate(scene), withPlanesLast(scene))),
       solids_(device, shapesOf(scene_.solids), cell()),
+      bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
       container_{solids_.view(), extentOf(scene.domain)},
       seeding_(device, container_, fills_) {
   const ivec3 cells = cellsCovering(container_.extent);
-  estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesFor(scene, seeding_.count(), cells)};
+  estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesFor(scene, capacity(), cells)};
   refuseIfTooLarge(estimate_);
 
   for (const uint fill : seeding_.idleFills()) {
@@ -69,7 +69,7 @@ Setup::Setup(Device& device, const Scene& scene)
                     fill));
   }
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
-    if (!missesDomain(solids_.bounds(solid), container_.extent)) continue;
+    if (bodies_.moves(solid) || !missesDomain(solids_.bounds(solid), container_.extent)) continue;
     estimate_.warnings.push_back(fmt::format(
         "a solid{} is outside the domain, so the liquid cannot touch it",
         scene_.solids[solid].name.empty() ? "" : fmt::format(" (\"{}\")", scene_.solids[solid].name)));
@@ -78,17 +78,43 @@ Setup::Setup(Device& device, const Scene& scene)
 
 vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
 
-SolverSettings Setup::solverSettings() const {
-  const Liquid& liquid = scene_.liquid;
-  return {container_, inCells(scene_.domain.gravity), liquid.transfer, float(liquid.flipRatio),
-          float(liquid.pressureTolerance)};
+std::vector<Nozzle> Setup::nozzles() const {
+  std::vector<Nozzle> nozzles;
+  for (const Emitter& emitter : scene_.emitters) nozzles.emplace_back(emitter, cell());
+  return nozzles;
 }
 
-void Setup::placeParticles(const Particles& particles) const {
+std::uint64_t Setup::capacity() const {
+  double wanted = seeding_.count();
+  for (const Nozzle& nozzle : nozzles()) wanted += nozzle.mostParticlesUntil(scene_.time.duration);
+  const vec3 extent = container_.extent;
+  wanted = std::min(
+      {wanted, double{particlesPerCell} * extent.x * extent.y * extent.z, double{limits::particles}});
+  if (scene_.liquid.maxParticles && !scene_.emitters.empty()) wanted = *scene_.liquid.maxParticles;
+  return std::max<std::uint64_t>(wanted, seeding_.count());
+}
+
+SolverSettings Setup::solverSettings() const {
+  const Liquid& liquid = scene_.liquid;
+  SolverSettings settings{.extent = container_.extent,
+                          .gravity = inCells(scene_.domain.gravity),
+                          .transfer = liquid.transfer,
+                          .flipRatio = float(liquid.flipRatio),
+                          .pressureTolerance = float(liquid.pressureTolerance),
+                          .capacity = uint(capacity())};
+  for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
+  for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
+    settings.solids.push_back({bodies_.moves(solid), float(scene_.solids[solid].slip.value_or(1))});
+  }
+  return settings;
+}
+
+void Setup::placeParticles(ParticleStore& particles) const {
   std::vector<vec3> velocities(scene_.fills.size());
   std::ranges::transform(scene_.fills, velocities.begin(),
                          [&](const Fill& fill) { return inCells(fill.velocity); });
-  seeding_.place(particles, velocities);
+  particles.append(seeding_.count());
+  seeding_.place(particles.moved(), velocities);
 }
 
 SceneEstimate estimate(const Scene& scene) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "geometry/shape_set.h"
+#include "liquid/nozzle.h"
 #include "liquid/seeding.h"
 #include "liquid/solver.h"
 #include "meniscus/world.h"
+#include "rigid/bodies.h"
 
 namespace meniscus {
 
@@ -19,16 +21,21 @@ class Setup {
   vec3 inCells(const Vec3& metres) const;
 
   const ShapeSet& solids() const { return solids_; }
+  Bodies& bodies() { return bodies_; }
   const ShapeSet& fills() const { return fills_; }
   const Container& container() const { return container_; }
   const SceneEstimate& estimate() const { return estimate_; }
 
   SolverSettings solverSettings() const;
-  void placeParticles(const Particles& particles) const;
+  std::vector<Nozzle> nozzles() const;
+  void placeParticles(ParticleStore& particles) const;
 
  private:
+  std::uint64_t capacity() const;
+
   Scene scene_;
   ShapeSet solids_;
+  Bodies bodies_;
   ShapeSet fills_;
   Container container_;
   Seeding seeding_;

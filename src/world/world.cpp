@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/stopwatch.h"
-#include "liquid/gauges.h"
+#include "scene/value_checks.h"
 #include "surface/reconstruction.h"
-#include "world/setup.h"
+#include "world/instruments.h"
 #include "world/snapshot.h"
 #include "world/studio.h"
 
@@ -31,27 +31,21 @@ struct World::State {
   State(const Scene& scene, const DeviceOptions& options)
       : device(openDevice(options)),
         setup(*device, scene),
-        solver(*device, setup.solverSettings(), setup.estimate().particles),
-        gauges(*device, solver),
-        probeShapes(*device, shapesOf(scene.probes), setup.cell()) {
-    setup.placeParticles(solver.particles().moved());
-    solver.gather();
-  }
+        simulation(*device, setup),
+        instruments(*device, simulation),
+        warnings(setup.estimate().warnings) {}
 
-  double longestStep();
   void step(double duration);
   SurfaceField& currentSurface();
-  std::optional<double> read(uint probe);
 
   std::unique_ptr<Device> device;
   Setup setup;
-  Solver solver;
-  Gauges gauges;
-  ShapeSet probeShapes;
+  Simulation simulation;
+  Instruments instruments;
   std::optional<SurfaceField> surface;
   std::optional<Studio> studio;
 
-  double time = 0;
+  std::vector<std::string> warnings;
   std::uint64_t steps = 0;
   std::uint64_t pressureIterations = 0;
   std::optional<std::uint64_t> surfaceStep;
@@ -59,24 +53,21 @@ struct World::State {
   Timings timings;
 };
 
-double World::State::longestStep() {
-  constexpr double mostCellsPerStep = 1.5;
-  // The shortest gravity wave on the grid then takes 14 steps to a period.
-  constexpr double mostOfFallTime = 0.25;
-  if (const std::optional<double>& fixed = setup.scene().time.step) return *fixed;
-  const double fallRate = std::sqrt(length(solver.settings().gravity));
-  return 1 / std::max({gauges.motion().topSpeed / mostCellsPerStep, fallRate / mostOfFallTime, 1e-9});
-}
-
 void World::State::step(double duration) {
-  const SolveResult result = solver.step(float(duration));
+  const bool wasFull = simulation.sources.hasFilledUp();
+  const SolveResult result = simulation.step(duration);
   if (!std::isfinite(result.relativeResidual)) {
     throw SimulationError(
-        fmt::format("the flow became unstable at {:.4g} s; shorten time.step or leave it out", time));
+        fmt::format("the flow became unstable at {:.4g} s; shorten time.step", simulation.time));
   }
   ++steps;
   pressureIterations += result.iterations;
   worstResidual = std::max<double>(worstResidual.value_or(0), result.relativeResidual);
+  if (!wasFull && simulation.sources.hasFilledUp()) {
+    warnings.push_back(fmt::format(
+        "the emitters closed at {:.4g} s, with all {} particles in use; raise liquid.max_particles",
+        simulation.time, simulation.solver.particles().capacity()));
+  }
 }
 
 SurfaceField& World::State::currentSurface() {
@@ -84,27 +75,9 @@ SurfaceField& World::State::currentSurface() {
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
     if (!surface) surface.emplace(*device, setup.container().extent);
-    reconstructSurface(*device, solver, *surface);
+    reconstructSurface(*device, simulation.solver, *surface);
   });
   return *surface;
-}
-
-std::optional<double> World::State::read(uint probe) {
-  const double cell = setup.cell();
-  const Probe& settings = setup.scene().probes[probe];
-  const vec3 point = clamp(setup.inCells(settings.shape.position), vec3(0), setup.container().extent);
-  switch (settings.kind) {
-    case ProbeKind::height:
-      return gauges.depthAt(point) * cell;
-    case ProbeKind::pressure:
-      if (steps == 0) return std::nullopt;
-      return gauges.pressureAt(point) * setup.scene().liquid.density * cell * cell;
-    case ProbeKind::front:
-      return gauges.front() * cell;
-    case ProbeKind::volume:
-      return gauges.volumeIn(probeShapes.view(), probe) * cell * cell * cell;
-  }
-  return std::nullopt;
 }
 
 World::World(const Scene& scene, const DeviceOptions& options) {
@@ -120,16 +93,17 @@ World::~World() = default;
 bool World::stepToward(double time) {
   State& state = *state_;
   if (!std::isfinite(time)) throw InputError("the time to step toward must be finite");
-  const double remaining = time - state.time;
+  const double remaining = time - state.simulation.time;
   if (remaining <= 1e-12 * time) return false;
 
   timed(*state.device, state.timings.simulate, [&] {
     // The slack keeps a step such as 0.008333 from costing a third step in a frame of 1/60 s.
-    const double stepsLeft = std::max(std::ceil(remaining / state.longestStep() - 1e-3), 1.0);
+    const double stepsLeft = std::max(std::ceil(remaining / state.simulation.longestStep() - 1e-3), 1.0);
     if (!(stepsLeft < 1e9))
-      throw SimulationError(fmt::format("the liquid is too fast to follow at {:.4g} s", state.time));
+      throw SimulationError(
+          fmt::format("the liquid is too fast to follow at {:.4g} s", state.simulation.time));
     state.step(remaining / stepsLeft);
-    state.time = stepsLeft == 1 ? time : state.time + remaining / stepsLeft;
+    if (stepsLeft == 1) state.simulation.time = time;
   });
   return true;
 }
@@ -139,30 +113,36 @@ void World::advanceTo(double time) {
   }
 }
 
+void World::setEmitterOn(std::size_t emitter, bool isOn) {
+  if (emitter >= state_->setup.scene().emitters.size())
+    throw InputError(fmt::format("there is no emitter[{}]", emitter));
+  state_->simulation.sources.nozzle(emitter).setOn(isOn);
+}
+
+void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque) {
+  const std::vector<Solid>& solids = state_->setup.scene().solids;
+  const auto solid = std::ranges::find(solids, name, &Solid::name);
+  if (solid == solids.end() || !solid->density)
+    throw InputError(fmt::format("there is no free body named \"{}\"", name));
+  checkFinite("force", force);
+  checkFinite("torque", torque);
+  state_->setup.bodies().setLoad(solid - solids.begin(), force, torque);
+}
+
 Measurements World::measure(WithSurface surface) {
   State& state = *state_;
-  const double cell = state.setup.cell();
-  const double cellVolume = cell * cell * cell;
-  const double joulesPerUnit =
-      state.setup.scene().liquid.density * cellVolume / particlesPerCell * cell * cell;
-
-  Measurements result{.time = state.time, .particles = state.solver.particles().count()};
-  result.pressureResidual = std::exchange(state.worstResidual, std::nullopt);
+  Measurements result;
   timed(*state.device, state.timings.simulate, [&] {
     const Stage stage(*state.device, "measure");
-    const Motion motion = state.gauges.motion();
-    result.maxSpeed = motion.topSpeed * cell;
-    result.kineticEnergy = motion.kineticEnergy * joulesPerUnit;
-    result.potentialEnergy = motion.potentialEnergy * joulesPerUnit;
-    for (const Probe& probe : state.setup.scene().probes)
-      result.probes.push_back({probe.name, state.read(result.probes.size())});
+    result = state.instruments.read();
   });
+  result.pressureResidual = std::exchange(state.worstResidual, std::nullopt);
   if (surface == WithSurface::no) return result;
 
   SurfaceField& field = state.currentSurface();
   timed(*state.device, started(state.timings.surface), [&] {
     const Stage stage(*state.device, "volume");
-    result.volume = field.volume(state.setup.container()) * cellVolume;
+    result.volume = field.volume(state.setup.container()) * std::pow(state.setup.cell(), 3);
   });
   return result;
 }
@@ -179,10 +159,10 @@ Image World::render() {
 }
 
 ParticleSnapshot World::particles() {
-  return takeSnapshot(*state_->device, state_->solver.particles(), float(state_->setup.cell()));
+  return takeSnapshot(*state_->device, state_->simulation.solver.particles(), float(state_->setup.cell()));
 }
 std::string World::stateHash() {
-  return hashOf(takeSnapshot(*state_->device, state_->solver.particles(), 1));
+  return hashOf(takeSnapshot(*state_->device, state_->simulation.solver.particles(), 1));
 }
 
 Timings World::timings() {
@@ -192,10 +172,10 @@ Timings World::timings() {
   return timings;
 }
 
-double World::time() const { return state_->time; }
+double World::time() const { return state_->simulation.time; }
 std::uint64_t World::steps() const { return state_->steps; }
 std::uint64_t World::pressureIterations() const { return state_->pressureIterations; }
-const std::vector<std::string>& World::warnings() const { return state_->setup.estimate().warnings; }
+const std::vector<std::string>& World::warnings() const { return state_->warnings; }
 DeviceInfo World::device() const { return state_->device->info(); }
 
 }  // namespace meniscus

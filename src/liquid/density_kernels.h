@@ -1,0 +1,45 @@
+// The density correction (after Kugelstadt et al. 2019): a shift of the particles, found with the pressure's
+// matrix, that restores their volume and leaves their velocity alone.
+#if defined(MENISCUS_LIQUID_DENSITY_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_DENSITY_KERNELS_H
+#undef MENISCUS_LIQUID_DENSITY_KERNELS_H
+#else
+#define MENISCUS_LIQUID_DENSITY_KERNELS_H
+#endif
+
+#include "liquid/laplacian.h"
+
+BEGIN_LANE_KERNELS
+
+struct BuildDensityEquationArgs {
+  Equation equation;
+  Floats fraction;
+  Floats openShare;
+  Floats openArea;
+};
+
+/// A cell may hold anything from full down to what its emptiest neighbour makes plausible. So crowded
+/// liquid spreads and frothy liquid gathers, while a clean surface at any slant is left alone.
+inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
+  const float sharePerStep = 0.5f;
+  const float largestError = 0.5f;
+  uint cell = cellOfItem(args.equation.matrix.rows, item);
+  Real emptiest = 1.0f;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint stride = args.equation.matrix.grid.stride[axis];
+    uint face = faceIndex(args.equation.matrix.grid, axis, cell);
+    emptiest = min(emptiest,
+                   where(load(args.openArea, face) > 0.0f, load(args.fraction, cell - stride), Real(1.0f)));
+    emptiest = min(emptiest, where(load(args.openArea, face + stride) > 0.0f,
+                                   load(args.fraction, cell + stride), Real(1.0f)));
+  }
+  Real least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
+  Real fraction = load(args.fraction, cell);
+  Real error = clamp(fraction - clamp(fraction, least, Real(1.0f)), Real(-largestError), Real(largestError));
+  storeRightSide(args.equation, cell, sharePerStep * error * load(args.openShare, cell));
+}
+LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
+
+END_LANE_KERNELS
+
+#endif

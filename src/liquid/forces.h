@@ -1,0 +1,26 @@
+#pragma once
+
+#include "liquid/solver.h"
+
+namespace meniscus {
+
+struct ForceTerms;
+
+class Forces {
+ public:
+  /// `regions` are the forces' shapes.
+  Forces(Device& device, const std::vector<Force>& forces, const Shapes& regions, double cell);
+
+  /// Before the solver projects.
+  void apply(const Solver& solver, Step step) const;
+  /// In cells a second squared.
+  double strongest() const { return strongest_; }
+
+ private:
+  Device* device_;
+  Shapes regions_;
+  Buffer<ForceTerms> terms_;
+  double strongest_ = 0;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,116 @@
+#include "liquid/solids.h"
+
+#include <utility>
+
+#include "liquid/body_coupling_kernels.h"
+#include "liquid/grid_layout.h"
+
+namespace meniscus {
+namespace {
+
+std::vector<uint> movingFlags(const std::vector<SolidSettings>& settings) {
+  std::vector<uint> flags(settings.size());
+  std::ranges::transform(settings, flags.begin(), &SolidSettings::moves);
+  return flags;
+}
+
+bool isFree(const SolidMotion& motion) { return motion.inverseMass > 0; }
+
+}  // namespace
+
+Solids::Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
+               std::vector<SolidSettings> settings)
+    : device_(&device),
+      shapes_(&shapes),
+      settings_(std::move(settings)),
+      motionsOnDevice_(device.allocate<SolidMotion>(settings_.size())),
+      cutCells_(device, grid, {container.solids, container.extent, container.openSides, motionsOnDevice_},
+                movingFlags(settings_)),
+      flux_(allocateField(device, grid, std::ranges::any_of(settings_, &SolidSettings::moves) ? 3 : 0)),
+      regions_(device.allocate<CellRegion>(settings_.size())),
+      tallies_(device.allocate<Wrench>(settings_.size() * talliesPerSolid)),
+      wrenches_(device.allocate<Wrench>(settings_.size())) {
+  for (uint solid = 0; solid < settings_.size(); ++solid) {
+    cutBounds_.push_back(shapes.bounds(solid));
+    if (settings_[solid].moves)
+      changed_.push_back(cutCells_.regionAround(shapes.bounds(solid), solidHorizon));
+  }
+  setMotions(std::vector<SolidMotion>(settings_.size()));
+}
+
+void Solids::setMotions(std::vector<SolidMotion> motions) {
+  motions_ = std::move(motions);
+  for (uint solid = 0; solid < motions_.size(); ++solid) motions_[solid].slip = settings_[solid].slip;
+  device_->upload(motionsOnDevice_.from(0), motions_);
+  for (const CellRegion& region : changed_)
+    device_->run(FindSolidFluxArgs{cut(), flux_, region}, volumeOf(region.size));
+}
+
+float Solids::travel(float duration) const {
+  float topSpeed = 0;
+  for (uint solid = 0; solid < motions_.size(); ++solid) {
+    const CellRegion region = cutCells_.regionAround(cutBounds_[solid], 0);
+    for (int corner = 0; corner < 8; ++corner) {
+      topSpeed =
+          max(topSpeed, length(velocityAt(motions_[solid], region.low + region.size * cornerOfCube(corner))));
+    }
+  }
+  return topSpeed * duration;
+}
+
+std::vector<CellRegion> Solids::regionsOfSolids(bool freeOnly) const {
+  std::vector<CellRegion> regions(motions_.size());
+  for (uint solid = 0; solid < regions.size(); ++solid) {
+    if (!freeOnly || isFree(motions_[solid]))
+      regions[solid] = cutCells_.regionAround(cutBounds_[solid], faceReach);
+  }
+  return regions;
+}
+
+void Solids::sumWrenches(Floats pressure) {
+  device_->run(TallyPressureArgs{cut(), regions_, pressure, tallies_}, tallies_.size());
+  device_->run(SumWrenchesArgs{tallies_, wrenches_}, wrenches_.size());
+}
+
+ExtraTerm Solids::bodyResponse(const Laplacian& matrix, Count cells) {
+  if (std::ranges::none_of(motions_, isFree)) return {};
+  device_->upload(regions_.from(0), regionsOfSolids(true));
+  return [this, matrix, cells](Floats values, Floats sums) {
+    sumWrenches(values);
+    device_->run(AddBodyResponseArgs{cut(), matrix, wrenches_, sums}, cells);
+  };
+}
+
+void Solids::takePressure(Floats pressure, float kickDuration) {
+  if (!anyMoves()) return;
+  device_->upload(regions_.from(0), regionsOfSolids(false));
+  sumWrenches(pressure);
+  if (std::ranges::none_of(motions_, isFree)) return;
+  const std::vector<Wrench> wrenches = device_->download(wrenches_);
+  for (uint solid = 0; solid < motions_.size(); ++solid)
+    motions_[solid] = afterWrench(motions_[solid], wrenches[solid], kickDuration);
+  device_->upload(motionsOnDevice_.from(0), motions_);
+}
+
+std::vector<vec3> Solids::forces(Floats pressure) {
+  // Where solids move, the cells have been cut again since the solve, but `takePressure` has left the sums.
+  if (!anyMoves()) {
+    device_->upload(regions_.from(0), regionsOfSolids(false));
+    sumWrenches(pressure);
+  }
+  std::vector<vec3> forces(wrenches_.size());
+  std::ranges::transform(device_->download(wrenches_), forces.begin(), &Wrench::force);
+  return forces;
+}
+
+void Solids::followShapes() {
+  changed_.clear();
+  for (uint solid = 0; solid < settings_.size(); ++solid) {
+    if (!settings_[solid].moves) continue;
+    const Bounds before = std::exchange(cutBounds_[solid], shapes_->bounds(solid));
+    changed_.push_back(cutCells_.regionAround(mergeBounds(before, cutBounds_[solid]), solidHorizon));
+  }
+  cutCells_.update(changed_);
+}
+
+}  // namespace meniscus

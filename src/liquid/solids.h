@@ -1,0 +1,61 @@
+#pragma once
+
+#include "geometry/shape_set.h"
+#include "liquid/conjugate_gradient.h"
+#include "liquid/cut_cells.h"
+
+namespace meniscus {
+
+struct Wrench;
+
+struct SolidSettings {
+  bool moves = false;
+  float slip = 1;
+};
+
+/// The solids as the liquid meets them. Their poses are the ShapeSet's, which the owner moves.
+class Solids {
+ public:
+  Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
+         std::vector<SolidSettings> settings);
+
+  const CutFields& cut() const { return cutCells_.fields(); }
+  bool anyMoves() const { return flux_.size() > 0; }
+
+  /// For the coming step. Without this call, solids stand still.
+  void setMotions(std::vector<SolidMotion> motions);
+  const std::vector<SolidMotion>& motions() const { return motions_; }
+  /// The furthest that a point of a solid moves in this time.
+  float travel(float duration) const;
+
+  /// On faces: the flow that solids bring with them, if any moves.
+  Floats flux() const { return flux_; }
+  /// The free bodies' term of the pressure equation; empty if there are none.
+  ExtraTerm bodyResponse(const Laplacian& matrix, Count cells);
+  /// Changes the free bodies' motions.
+  void takePressure(Floats pressure, float kickDuration);
+  /// The force of the last pressure on each solid.
+  std::vector<vec3> forces(Floats pressure);
+
+  /// After the shapes' poses have changed.
+  void followShapes();
+
+ private:
+  void sumWrenches(Floats pressure);
+  std::vector<CellRegion> regionsOfSolids(bool freeOnly) const;
+
+  Device* device_;
+  const ShapeSet* shapes_;
+  std::vector<SolidSettings> settings_;
+  std::vector<SolidMotion> motions_;
+  std::vector<Bounds> cutBounds_;    ///< Where each solid was when the cells were last cut.
+  std::vector<CellRegion> changed_;  ///< The cells that were last cut again.
+  Buffer<SolidMotion> motionsOnDevice_;
+  CutCells cutCells_;
+  Buffer<float> flux_;
+  Buffer<CellRegion> regions_;
+  Buffer<Wrench> tallies_;
+  Buffer<Wrench> wrenches_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,59 @@
+#include "liquid/sources.h"
+
+#include <utility>
+
+#include "liquid/source_kernels.h"
+
+namespace meniscus {
+
+Sources::Sources(Device& device, std::vector<Nozzle> nozzles, const Shapes& drains, uint firstId)
+    : device_(&device),
+      nozzles_(std::move(nozzles)),
+      drains_(drains),
+      refusedInStep_(device.allocate<uint>(1)),
+      firstId_(firstId) {}
+
+double Sources::topSpeed(double time) const {
+  double speed = 0;
+  for (const Nozzle& nozzle : nozzles_) speed = std::max(speed, nozzle.speedAround(time));
+  return speed;
+}
+
+void Sources::drain(Solver& solver) {
+  if (drains_.count == 0 && solver.container().openSides == 0) return;
+  const Stage stage(*device_, "sources");
+  device_->run(DrainParticlesArgs{solver.particles().moved(), drains_, solver.container().extent},
+               solver.particles().count());
+  mayHaveRemoved_ = true;
+}
+
+void Sources::emit(Solver& solver, double time, double duration) {
+  ParticleStore& particles = solver.particles();
+  std::vector<Birth> births;
+  for (Nozzle& nozzle : nozzles_) {
+    hasFilledUp_ |= !nozzle.emit(time, duration, solver.settings().gravity, solver.container().extent,
+                                 particles.capacity() - particles.count(), births);
+  }
+  if (births.empty()) return;
+
+  const Stage stage(*device_, "sources");
+  if (births.size() > births_.size()) births_ = device_->allocate<Birth>(2 * births.size());
+  device_->upload(births_.from(0), births);
+  device_->run(EmitParticlesArgs{solver.container(), particles.moved(), particles.affine(), births_,
+                                 refusedInStep_, particles.append(births.size()), uint(firstId_ + offered_),
+                                 particles.affine().at != nullptr},
+               births.size());
+  offered_ += births.size();
+  mayHaveRemoved_ |= solver.container().solids.count > 0;
+}
+
+void Sources::settleAccounts(Solver& solver) {
+  if (!std::exchange(mayHaveRemoved_, false)) return;
+  const uint before = solver.particles().count();
+  solver.particles().dropRemoved();
+  removed_ += before - solver.particles().count();
+  refused_ += device_->download(refusedInStep_)[0];
+  device_->clear(refusedInStep_);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "liquid/forces.h"
+#include "liquid/gauges.h"
+#include "liquid/sources.h"
+#include "world/setup.h"
+
+namespace meniscus {
+
+/// Everything that moves, and the order in which it does.
+struct Simulation {
+  Simulation(Device& device, Setup& setup);
+
+  /// Seconds. The scene's fixed step is shortened only where it would be unstable.
+  double longestStep();
+  SolveResult step(double duration);
+
+  Setup* setup;
+  Solver solver;
+  Gauges gauges;
+  ShapeSet drainShapes;
+  ShapeSet forceShapes;
+  Sources sources;
+  Forces forces;
+  double time = 0;
+};
+
+}  // namespace meniscus
