@@ -1,13 +1,17 @@
-// Camera paths, and the film that gathers them.
+// Camera paths.
 //
-// A path takes both ways at its first two clear boundaries and picks one by Fresnel's share after that,
-// because the choice is most of the noise in a picture of water.
+// Up to its first diffuse surface a path takes both ways at every clear boundary, for as long as each way
+// is bright enough to see, because the choice would be most of the noise in a picture of water. After that
+// it picks one way by Fresnel's share.
+//
+// Paths carry radiance over the square of the index, which a boundary leaves unchanged. It is also what a
+// camera under water records, since its film is in air.
 #ifndef MENISCUS_RENDER_CAMERA_KERNELS_H
 #define MENISCUS_RENDER_CAMERA_KERNELS_H
 
 #include "render/caustic_map.h"
 #include "render/daylight.h"
-#include "render/ground.h"
+#include "render/film.h"
 #include "render/lens.h"
 #include "render/scenery.h"
 
@@ -16,127 +20,146 @@ BEGIN_KERNELS
 struct TraceCameraPathsArgs {
   Scenery scenery;
   CausticMap caustics;
-  Vec3s film;
+  Exposures exposures;
   Daylight light;
   Lens lens;
+  vec2 placeInPixel;
   uint sampleNumber;
-  uint samples;
+  uint gathersAmbient;  ///< Otherwise paths end at their first diffuse surface.
 };
 
 struct Path {
   Ray ray;
   vec3 throughput;
-  int splits;    ///< Left to make.
-  int scatters;  ///< Made so far, at diffuse surfaces.
+  uint hasScattered;
 };
 
-inline vec3 sunIrradianceAt(IN(TraceCameraPathsArgs) args, IN(Contact) contact, uint medium) {
+/// The sunlight that a white surface would send along a path.
+inline vec3 sunlightAt(IN(TraceCameraPathsArgs) args, IN(Contact) contact, uint medium) {
   vec3 irradiance = causticIrradiance(args.caustics, contact.point, contact.normal);
   float cosine = dot(contact.shadingNormal, args.light.towardSun);
-  if (medium != airMedium || cosine <= 0.0f) return irradiance;
-  Ray shadow = rayFrom(contact.point, contact.normal, args.light.towardSun, airMedium);
-  return nextHit(args.scenery, shadow).what == nothing ? irradiance + cosine * args.light.sunIrradiance
-                                                       : irradiance;
+  if (medium == airMedium && cosine > 0.0f) {
+    Ray shadow = rayFrom(contact.point, contact.normal, args.light.towardSun, airMedium);
+    if (nextHit(args.scenery, shadow).what == nothing) irradiance += cosine * args.light.sunIrradiance;
+  }
+  return irradiance / (pi * refractiveIndex(medium) * refractiveIndex(medium));
 }
 
 /// Ends a faint path at random, and makes up for it on those that go on.
-inline bool survives(INOUT(Path) path, float faint, INOUT(uint) random) {
-  float chance = max(path.throughput.x, max(path.throughput.y, path.throughput.z)) / faint;
+inline bool survives(INOUT(vec3) throughput, float faint, INOUT(uint) random) {
+  float chance = brightness(throughput) / faint;
   if (chance >= 1.0f) return true;
   if (nextRandom(random) >= chance) return false;
-  path.throughput /= chance;
+  throughput /= chance;
   return true;
 }
 
-inline vec3 radianceAlong(IN(TraceCameraPathsArgs) args, IN(Ray) first, uint pixel) {
-  const int mostSegments = 64;
-  // Brighter than white already; more would only alias the sun's glints.
-  const float brightestGlint = 4.0f;
-  uint random = scramble(pixel) + args.sampleNumber;
-  Path path = {first, vec3(1.0f), 2, 0};
-  Path waiting[2];
-  int waitingCount = 0;
-  vec3 radiance = vec3(0.0f);
+const int mostWaiting = 3;
 
-  for (int segment = 0; segment < mostSegments; ++segment) {
-    Hit hit = nextHit(args.scenery, path.ray);
-    path.throughput *= transmittance(path.ray.medium, hit.distance * args.scenery.metresPerCell);
-    bool goesOn = false;
-    if (hit.what == nothing) {
-      radiance += path.throughput * skyRadiance(args.light, path.ray.direction);
-      if (path.scatters == 0)
-        radiance += min(path.throughput * sunRadiance(args.light, path.ray.direction), brightestGlint);
-    } else if (isClear(args.scenery, hit)) {
-      Fork fork = forkAt(args.scenery, path.ray, hit);
-      // Radiance grows with the square of the index.
-      float squeeze = fork.indexRatio * fork.indexRatio;
-      if (path.splits > 0 && fork.reflectance < 1.0f) {
-        --path.splits;
-        Path refracted = {fork.refracted, path.throughput * ((1.0f - fork.reflectance) * squeeze),
-                          path.splits, 0};
-        waiting[waitingCount++] = refracted;
-        path.throughput *= fork.reflectance;
-        path.ray = fork.reflected;
-      } else if (nextRandom(random) < fork.reflectance) {
-        path.ray = fork.reflected;
-      } else {
-        path.throughput *= squeeze;
-        path.ray = fork.refracted;
-      }
-      goesOn = survives(path, 0.04f, random);
-    } else {
-      Contact contact = contactAt(args.scenery, path.ray, hit);
-      if (hit.what == ground) contact.point.y = 0.0f;
-      path.throughput *= hit.what == ground
-                             ? groundAlbedo(args.scenery.extent, args.scenery.tileSide, contact.point)
-                             : args.scenery.finishes.at[hit.solid].albedo;
-      radiance += path.throughput * sunIrradianceAt(args, contact, path.ray.medium) / pi;
-      vec2 turn = path.scatters == 0 ? latticePoint(2u * pixel + 1u, args.sampleNumber, args.samples)
-                                     : nextRandomPair(random);
-      path.ray = rayFrom(contact.point, contact.normal, cosineDirection(contact.shadingNormal, turn),
-                         path.ray.medium);
-      path.splits = 0;
-      ++path.scatters;
-      goesOn = survives(path, path.scatters == 1 ? 0.1f : 0.3f, random);
-    }
-    if (goesOn) continue;
-    if (waitingCount == 0) break;
-    path = waiting[--waitingCount];
+/// The brighter ways at the boundaries that a path has passed. The fainter goes first and soon fades out,
+/// which keeps the list short.
+struct Branches {
+  Path waiting[mostWaiting];
+  int count;
+};
+
+inline void passBoundary(IN(Fork) fork, INOUT(Path) path, INOUT(Branches) branches, INOUT(uint) random) {
+  // Water mirrors 2 % head-on, which must not be left to chance.
+  const float faintestBranch = 0.018f;
+  if (path.hasScattered != 0u || branches.count == mostWaiting) {
+    path.ray = nextRandom(random) < fork.reflectance ? fork.reflected : fork.refracted;
+    return;
   }
-  return radiance;
+  bool isMostlyMirror = fork.reflectance > 0.5f;
+  float lesserShare = min(fork.reflectance, 1.0f - fork.reflectance);
+  vec3 lesser = path.throughput * lesserShare;
+  path.throughput *= 1.0f - lesserShare;
+  path.ray = isMostlyMirror ? fork.reflected : fork.refracted;
+  if (!survives(lesser, faintestBranch, random)) return;
+  branches.waiting[branches.count++] = path;
+  path.throughput = lesser;
+  path.ray = isMostlyMirror ? fork.refracted : fork.reflected;
+}
+
+/// False if the path ends here. `turn` chooses the direction of its first scattering.
+inline bool scatter(IN(TraceCameraPathsArgs) args, IN(Hit) hit, vec2 turn, INOUT(Path) path,
+                    INOUT(Exposure) exposure, INOUT(uint) random) {
+  const float faintestScattering = 0.25f;
+  Contact contact = contactAt(args.scenery, path.ray, hit);
+  path.throughput *= albedoAt(args.scenery, hit, contact.point);
+  vec3 sunlight = path.throughput * sunlightAt(args, contact, path.ray.medium);
+  bool isFirst = path.hasScattered == 0u;
+  if (isFirst) {
+    exposure.sharp += sunlight;
+    exposure.albedo += path.throughput;
+    path.throughput = vec3(brightness(path.throughput));
+    exposure.guide += path.throughput.x * vec4(contact.shadingNormal, contact.point.y);
+  } else {
+    exposure.ambient += vec4(sunlight, 0.0f);
+  }
+  bool isBareSurface = isFirst && path.ray.medium == airMedium;
+  if (args.gathersAmbient == 0u ||
+      !survives(path.throughput, isBareSurface ? 0.02f : faintestScattering, random)) {
+    return false;
+  }
+  if (isFirst) exposure.ambient.w += path.throughput.x;
+  vec3 direction = cosineDirection(contact.shadingNormal, isFirst ? turn : nextRandomPair(random));
+  path.ray = rayFrom(contact.point, contact.normal, direction, path.ray.medium);
+  path.hasScattered = 1u;
+  return true;
+}
+
+inline void escape(IN(Daylight) light, IN(Path) path, INOUT(Exposure) exposure) {
+  // Brighter than white already; more would only alias the sun's glints.
+  const float brightestGlint = 3.0f;
+  vec3 skylight = path.throughput * skyRadiance(light, path.ray.direction);
+  if (path.hasScattered != 0u) {
+    exposure.ambient += vec4(skylight, 0.0f);
+  } else {
+    exposure.sharp +=
+        skylight + min(path.throughput * sunRadiance(light, path.ray.direction), brightestGlint);
+  }
 }
 
 inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
-  uint width = uint(args.lens.size.x);
-  vec2 place =
-      vec2(ivec2(pixel % width, pixel / width)) + latticePoint(2u * pixel, args.sampleNumber, args.samples);
-  Ray ray = {args.lens.position,
-             normalize(args.lens.topLeft + place.x * args.lens.right + place.y * args.lens.down),
-             mediumAt(args.scenery, args.lens.position, ~0u)};
-  args.film.at[pixel] += radianceAlong(args, ray, pixel) / float(args.samples);
+  const int mostSegments = 96;
+  uvec2 place = uvec2(pixel % uint(args.lens.size.x), pixel / uint(args.lens.size.x));
+  vec2 onFilm = vec2(place) + args.placeInPixel;
+  Path path = {{args.lens.position,
+                normalize(args.lens.topLeft + onFilm.x * args.lens.right + onFilm.y * args.lens.down),
+                mediumAt(args.scenery, args.lens.position, ~0u)},
+               vec3(1.0f),
+               0u};
+  vec2 turn = evenPoint(place, args.sampleNumber);
+  uint random = scramble(pixel) + args.sampleNumber;
+  Exposure exposure = args.exposures.at[pixel];
+  Branches branches;
+  branches.count = 0;
+
+  for (int segment = 0; segment < mostSegments; ++segment) {
+    Hit hit = nextHit(args.scenery, path.ray);
+    if (segment == 0) {
+      float cover = outlineCover(args.scenery.setting, args.scenery.extent, path.ray.origin,
+                                 path.ray.direction, hit.distance);
+      exposure.sharp += cover * args.light.horizon;
+      path.throughput *= 1.0f - cover;
+    }
+    path.throughput *= transmittance(path.ray.medium, hit.distance * args.scenery.metresPerCell);
+    if (isClear(args.scenery, hit)) {
+      passBoundary(forkAt(args.scenery, path.ray, hit), path, branches, random);
+      // Light trapped by total reflection must not use up the segments of the brighter ways.
+      if (segment < 8 || survives(path.throughput, 0.01f * float(min(segment, 20)), random)) continue;
+    } else if (hit.what == nothing) {
+      escape(args.light, path, exposure);
+    } else if (scatter(args, hit, turn, path, exposure, random)) {
+      continue;
+    }
+    if (branches.count == 0) break;
+    path = branches.waiting[--branches.count];
+  }
+  args.exposures.at[pixel] = exposure;
 }
 KERNEL(traceCameraPaths, TraceCameraPathsArgs, 1000)
-
-struct DevelopFilmArgs {
-  Vec3s film;
-  Uints pixels;
-};
-
-/// Linear up to a knee, then easing towards white; and the sRGB curve.
-inline uint displayByte(float radiance) {
-  const float knee = 0.5f;
-  float linear =
-      radiance < knee ? max(radiance, 0.0f) : 1.0f - (1.0f - knee) * exp((knee - radiance) / (1.0f - knee));
-  float encoded = linear < 0.0031308f ? 12.92f * linear : 1.055f * pow(linear, 1.0f / 2.4f) - 0.055f;
-  return uint(255.0f * encoded + 0.5f);
-}
-
-inline void developFilm(IN(DevelopFilmArgs) args, uint pixel) {
-  vec3 radiance = args.film.at[pixel];
-  args.pixels.at[pixel] =
-      displayByte(radiance.x) | displayByte(radiance.y) << 8u | displayByte(radiance.z) << 16u | 255u << 24u;
-}
-KERNEL(developFilm, DevelopFilmArgs, 40)
 
 END_KERNELS
 

@@ -28,7 +28,7 @@ struct TracePhotonsArgs {
 inline void tracePhotons(IN(TracePhotonsArgs) args, uint photon) {
   const int mostBoundaries = 16;
   // A faint reflection is dropped or followed at random; the main ray of a photon is never left to chance.
-  const float faint = 0.25f;
+  const float faint = 0.1f;
   ivec2 place = ivec2(photon % args.beam.rowLength, photon / args.beam.rowLength);
   Ray ray = {args.beam.corner + float(place.x) * args.beam.alongRow + float(place.y) * args.beam.alongColumn,
              args.beam.direction, airMedium};

@@ -2,6 +2,7 @@
 
 #include "meniscus/image.h"
 #include "render/caustics.h"
+#include "render/film.h"
 #include "render/lens.h"
 
 namespace meniscus {
@@ -20,14 +21,20 @@ class Renderer {
 
   void expose(const Shot& shot);
   /// The linear radiance of each pixel, after `expose`.
-  const Buffer<vec3>& film() const { return film_; }
+  const Buffer<vec3>& radiance() const { return radiance_; }
   Image develop();
 
  private:
+  void combine(const Shot& shot);
+
   Device* device_;
   ivec2 size_;
   Caustics caustics_;
-  Buffer<vec3> film_;
+  Buffer<Exposure> exposures_;
+  Buffer<vec4> guides_;
+  Buffer<vec4> ambient_;
+  Buffer<vec4> smoothed_;
+  Buffer<vec3> radiance_;
   Buffer<uint> pixels_;
 };
 

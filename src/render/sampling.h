@@ -25,12 +25,12 @@ inline vec2 nextRandomPair(INOUT(uint) state) {
   return vec2(first, nextRandom(state));
 }
 
-/// The `index`-th of `count` points that cover the unit square evenly, shifted at random by `key`.
-inline vec2 latticePoint(uint key, uint index, uint count) {
-  const uint goldenStep = 2654435769u;
-  uint shift = scramble(key);
-  return vec2(fract(toUnitInterval(shift) + float(index) / float(count)),
-              toUnitInterval(scramble(shift) + index * goldenStep));
+/// Points that cover the unit square evenly over any patch of pixels and any run of samples, so that their
+/// errors cancel under a filter. The steps are powers of the roots of x³ = x + 1 and x⁵ = x + 1.
+inline vec2 evenPoint(uvec2 pixel, uint sampleNumber) {
+  uvec2 bits = pixel.x * uvec2(3242174889u, 2447445414u) + pixel.y * uvec2(2700274806u, 3152041523u) +
+               sampleNumber * uvec2(3679390609u, 2313257647u);
+  return vec2(toUnitInterval(bits.x), toUnitInterval(bits.y));
 }
 
 /// Its last column is `normal` (Duff et al. 2017).

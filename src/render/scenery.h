@@ -8,6 +8,7 @@
 #include "geometry/shape_rays.h"
 #include "geometry/shapes.h"
 #include "render/optics.h"
+#include "render/setting.h"
 #include "surface/field_rays.h"
 
 BEGIN_KERNELS
@@ -25,7 +26,7 @@ struct Scenery {
   vec3 extent;
   uint boundedSolids;
   float metresPerCell;
-  float tileSide;
+  Setting setting;
 };
 
 struct Ray {
@@ -143,6 +144,11 @@ inline bool isClear(IN(Scenery) scenery, IN(Hit) hit) {
   return hit.what >= liquidSurface || (hit.what == solidSide && scenery.finishes.at[hit.solid].isGlass != 0u);
 }
 
+inline vec3 albedoAt(IN(Scenery) scenery, IN(Hit) hit, vec3 point) {
+  return hit.what == ground ? groundAlbedo(scenery.setting, scenery.extent, point)
+                            : scenery.finishes.at[hit.solid].albedo;
+}
+
 /// A hit, seen from the ray's side.
 struct Contact {
   vec3 point;
@@ -152,6 +158,7 @@ struct Contact {
 
 inline Contact contactAt(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit) {
   Contact contact = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal};
+  if (hit.what == ground) contact.point.y = 0.0f;
   if (hit.what == liquidSurface)
     contact.shadingNormal = directionOrUp(smoothGradient(scenery.liquid, contact.point));
   if (dot(contact.normal, ray.direction) > 0.0f) contact.normal = -contact.normal;

@@ -41,7 +41,7 @@ Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double met
 
   // From above, and from the longer side.
   const vec3 sides = subject.high - subject.low;
-  vec3 backward = sides.z > 1.2f * sides.x ? vec3(0.85f, 0.45f, 0.28f) : vec3(0.28f, 0.45f, 0.85f);
+  vec3 backward = sides.z > 1.2f * sides.x ? vec3(0.9f, 0.33f, 0.3f) : vec3(-0.3f, 0.33f, 0.9f);
   if (camera.position && inCells(*camera.position) != target) backward = inCells(*camera.position) - target;
   const mat3 axes = cameraAxes(normalize(backward));
 
@@ -54,17 +54,29 @@ Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double met
 
 Daylight daylightOf(const std::vector<Light>& lights) {
   const std::vector<Light> sunAndSky{{.kind = LightKind::sun}, {.kind = LightKind::sky}};
-  Daylight daylight{normalize(vec3(-0.42f, 0.85f, -0.2f)), vec3(0), vec3(0), vec3(0)};
+  Daylight daylight{normalize(vec3(0.35f, 0.85f, 0.1f)), vec3(0), vec3(0), vec3(0), vec3(0)};
   for (const Light& light : lights.empty() ? sunAndSky : lights) {
     if (light.kind == LightKind::sun) {
-      daylight.sunIrradiance = tint(light) * vec3(3.0f, 2.8f, 2.45f);
       if (light.direction) daylight.towardSun = -normalize(toVector(*light.direction));
+      if (daylight.towardSun.y > 0) daylight.sunIrradiance = tint(light) * vec3(3.2f, 2.9f, 2.45f);
     } else {
-      daylight.zenith = tint(light) * vec3(0.22f, 0.33f, 0.55f);
-      daylight.horizon = tint(light) * vec3(1.2f, 1.25f, 1.3f);
+      daylight.zenith = tint(light) * vec3(0.06f, 0.11f, 0.22f);
+      daylight.horizon = tint(light) * vec3(0.55f, 0.75f, 0.95f);
+      daylight.clouds = tint(light) * vec3(2.8f, 3.2f, 3.5f);
     }
   }
   return daylight;
+}
+
+Setting settingAround(vec3 extent) {
+  const float side = sqrt(extent.x * extent.z);
+  return {.basin = {0.08f, 0.43f, 0.60f},
+          .surround = {0.40f, 0.54f, 0.61f},
+          .backdrop = {0.008f, 0.03f, 0.065f},
+          .pattern = 1,
+          .tileSide = side / 16,
+          .fadeLength = 1.8f * side,
+          .outlineWidth = side / 250};
 }
 
 }  // namespace meniscus

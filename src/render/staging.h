@@ -5,6 +5,7 @@
 #include "meniscus/scene.h"
 #include "render/daylight.h"
 #include "render/lens.h"
+#include "render/setting.h"
 
 namespace meniscus {
 
@@ -12,5 +13,7 @@ namespace meniscus {
 Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double metresPerCell);
 
 Daylight daylightOf(const std::vector<Light>& lights);
+
+Setting settingAround(vec3 extent);
 
 }  // namespace meniscus

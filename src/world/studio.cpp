@@ -27,7 +27,7 @@ Bounds subjectOf(const Setup& setup) {
     top = max(top, setup.fills().bounds(fill).high.y);
   for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid)
     top = max(top, setup.solids().bounds(solid).high.y);
-  return {vec3(0), {extent.x, min(1.35f * top, extent.y), extent.z}};
+  return {vec3(0), {extent.x, min(1.7f * top, extent.y), extent.z}};
 }
 
 Bounds refractorsOf(const Setup& setup) {
@@ -42,23 +42,29 @@ Bounds refractorsOf(const Setup& setup) {
 Shot shotOf(const Setup& setup, const Field& liquid, Finishes finishes) {
   const Scene& scene = setup.scene();
   const vec3 extent = setup.container().extent;
-  const float tileSide = sqrt(extent.x * extent.z) / 12;
-  return {
-      {liquid, setup.solids().view(), finishes, extent, boundedSolids(scene), float(setup.cell()), tileSide},
-      refractorsOf(setup),
-      daylightOf(scene.lights),
-      aimLens(scene.camera, {scene.render.size[0], scene.render.size[1]}, subjectOf(setup), setup.cell()),
-      uint(scene.render.samples)};
+  const ivec2 size(scene.render.size[0], scene.render.size[1]);
+  return {.scenery = {.liquid = liquid,
+                      .solids = setup.solids().view(),
+                      .finishes = finishes,
+                      .extent = extent,
+                      .boundedSolids = boundedSolids(scene),
+                      .metresPerCell = float(setup.cell()),
+                      .setting = settingAround(extent)},
+          .light = daylightOf(scene.lights),
+          .lens = aimLens(scene.camera, size, subjectOf(setup), setup.cell()),
+          .samples = uint(scene.render.samples)};
 }
 
 }  // namespace
 
 Studio::Studio(Device& device, const Setup& setup, const Field& liquid)
-    : finishes_(device.store(finishesOf(setup.scene().solids))),
+    : setup_(&setup),
+      finishes_(device.store(finishesOf(setup.scene().solids))),
       shot_(shotOf(setup, liquid, finishes_)),
       renderer_(device, shot_.lens.size) {}
 
 Image Studio::picture() {
+  shot_.refractors = refractorsOf(*setup_);
   renderer_.expose(shot_);
   return renderer_.develop();
 }

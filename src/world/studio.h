@@ -5,7 +5,7 @@
 
 namespace meniscus {
 
-/// Pictures of a scene.
+/// Pictures of a scene as it stands, from a camera that is placed once. `setup` must outlive it.
 class Studio {
  public:
   Studio(Device& device, const Setup& setup, const Field& liquid);
@@ -13,6 +13,7 @@ class Studio {
   Image picture();
 
  private:
+  const Setup* setup_;
   Buffer<Finish> finishes_;
   Shot shot_;
   Renderer renderer_;
