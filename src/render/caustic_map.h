@@ -24,8 +24,9 @@ const float unitsPerPhoton = 4096.0f;
 
 const uint longestProbe = 32u;
 
+/// Nodes that share a key are thousands apart, and seldom share an entry too.
 inline uint keyOfNode(ivec3 node) {
-  return scramble(uint(node.x) + scramble(uint(node.z) + scramble(uint(node.y)))) | 1u;
+  return (uint(node.x) * 2u + uint(node.z) * 7922u + uint(node.y) * 2654435770u) | 1u;
 }
 
 /// Four neighbours along x share a cache line.
@@ -80,13 +81,19 @@ inline float areaSeenByNode(float distance, vec3 normal) {
 inline vec3 causticIrradiance(IN(CausticMap) map, vec3 point, vec3 normal) {
   vec3 inNodes = point * map.nodesPerLength;
   vec3 base = floor(inNodes);
+  vec3 within = inNodes - base;
   vec3 units = vec3(0.0f);
   float area = 0.0f;
-  for (int corner = 0; corner < 8; ++corner) {
-    float weight = cornerWeight(corner, inNodes - base);
-    if (weight < 1e-4f) continue;
-    units += weight * unitsAtNode(map, ivec3(base) + cornerOfCube(corner));
-    area += weight * areaSeenByNode(dot(base + vec3(cornerOfCube(corner)) - inNodes, normal), normal);
+  // The ground lies on a layer of nodes.
+  int layers = within.y == 0.0f ? 1 : 2;
+  for (int layer = 0; layer < layers; ++layer) {
+    UNROLL for (int inLayer = 0; inLayer < 4; ++inLayer) {
+      ivec3 corner = ivec3(inLayer & 1, layer, inLayer >> 1);
+      vec3 offset = vec3(corner) - within;
+      float weight = (1.0f - abs(offset.x)) * (1.0f - abs(offset.y)) * (1.0f - abs(offset.z));
+      units += weight * unitsAtNode(map, ivec3(base) + corner);
+      area += weight * areaSeenByNode(dot(offset, normal), normal);
+    }
   }
   return units * map.irradiancePerUnit / area;
 }

@@ -1,5 +1,7 @@
 #include "render/caustics.h"
 
+#include <bit>
+
 #include "render/photon_kernels.h"
 
 namespace meniscus {
@@ -20,8 +22,7 @@ Bounds seenFromSun(const Bounds& box, const mat3& basis) {
 
 }  // namespace
 
-Caustics::Caustics(Device& device)
-    : device_(&device), entries_(device.allocate<uint>(4 << 20)), lostPhotons_(device.allocate<uint>(1)) {}
+Caustics::Caustics(Device& device) : device_(&device), lostPhotons_(device.allocate<uint>(1)) {}
 
 CausticMap Caustics::trace(const Scenery& scenery, const Daylight& light, const Bounds& refractors,
                            float spacing) {
@@ -38,6 +39,10 @@ CausticMap Caustics::trace(const Scenery& scenery, const Daylight& light, const 
                   -light.towardSun,
                   photons.x,
                   light.sunIrradiance == vec3(0) ? 0 : photons.x * photons.y};
+
+  // About a quarter full on open floor. A larger table would be slower, since lookups wait for memory.
+  const std::size_t words = 4 * std::bit_ceil(max(beam.count, 1024u));
+  if (entries_.size() < words) entries_ = device_->allocate<uint>(words);
 
   // A table that overflows is traced again at twice the size, so that no light is dropped.
   for (;;) {

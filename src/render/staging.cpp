@@ -70,7 +70,7 @@ Daylight daylightOf(const std::vector<Light>& lights) {
 
 Setting settingAround(vec3 extent) {
   const float side = sqrt(extent.x * extent.z);
-  return {.basin = {0.08f, 0.43f, 0.60f},
+  return {.basin = {0.06f, 0.36f, 0.52f},
           .surround = {0.40f, 0.54f, 0.61f},
           .backdrop = {0.008f, 0.03f, 0.065f},
           .pattern = 1,

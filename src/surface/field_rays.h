@@ -39,10 +39,35 @@ inline vec2 turningPoints(vec4 cubic, float span) {
   return clamp(vec2(min(first, second), max(first, second)), 0.0f, span);
 }
 
+/// The root in a range over which the cubic falls through zero: Newton's method from the chord's root,
+/// with bisection where a step would leave the range.
+inline float refineRoot(vec4 cubic, vec2 range, vec2 values) {
+  const float closeEnough = 1e-3f;  // The error after a Newton step is about the square of the step.
+  float t = mix(range.x, range.y, values.x / (values.x - values.y));
+  for (int refinement = 0; refinement < 12; ++refinement) {
+    float value = cubicAt(cubic, t);
+    float step = -value / min(cubic.y + t * (2.0f * cubic.z + 3.0f * t * cubic.w), -1e-20f);
+    if (abs(step) < closeEnough) return clamp(t + step, range.x, range.y);
+    range = value > 0.0f ? vec2(t, range.y) : vec2(range.x, t);
+    t = t + step > range.x && t + step < range.y ? t + step : 0.5f * (range.x + range.y);
+  }
+  return t;
+}
+
 /// The first place in [0, span] where the cubic falls to zero, or farAway.
 inline float firstFall(vec4 cubic, float span) {
   const float touching = 1e-5f;
-  vec3 ends = vec3(turningPoints(cubic, span), span);
+  // The cubic stays within the range of its Bézier points, and is monotonic if they are. That settles
+  // most cells without a square root.
+  float third = span / 3.0f;
+  vec4 hull = vec4(cubic.x, cubic.x + third * cubic.y, cubic.x + third * (2.0f * cubic.y + span * cubic.z),
+                   cubicAt(cubic, span));
+  vec3 rises = vec3(hull.y - hull.x, hull.z - hull.y, hull.w - hull.z);
+  bool staysAbove = min(min(hull.x, hull.y), min(hull.z, hull.w)) >= touching;
+  if (staysAbove || min(rises.x, min(rises.y, rises.z)) >= 0.0f) return farAway;
+  bool onlyFalls = max(rises.x, max(rises.y, rises.z)) <= 0.0f;
+
+  vec3 ends = onlyFalls ? vec3(span) : vec3(turningPoints(cubic, span), span);
   float low = 0.0f;
   float atLow = cubic.x;
   for (int piece = 0; piece < 3; ++piece) {
@@ -50,19 +75,7 @@ inline float firstFall(vec4 cubic, float span) {
     float atHigh = cubicAt(cubic, high);
     if (atHigh < touching && atHigh < atLow) {
       if (atLow <= 0.0f) return low;
-      if (atHigh >= 0.0f) return high;
-      // Bisection first, for a piece that is nearly level at one end; then false position.
-      float t = low;
-      for (int refinement = 0; refinement < 8; ++refinement) {
-        t = mix(low, high, refinement < 4 ? 0.5f : atLow / (atLow - atHigh));
-        float value = cubicAt(cubic, t);
-        bool isBefore = value > 0.0f;
-        low = isBefore ? t : low;
-        atLow = isBefore ? value : atLow;
-        high = isBefore ? high : t;
-        atHigh = isBefore ? atHigh : value;
-      }
-      return t;
+      return atHigh >= 0.0f ? high : refineRoot(cubic, vec2(low, high), vec2(atLow, atHigh));
     }
     low = high;
     atLow = atHigh;
