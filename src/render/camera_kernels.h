@@ -112,7 +112,7 @@ inline bool scatter(IN(TraceCameraPathsArgs) args, IN(Hit) hit, vec2 turn, INOUT
 inline void escape(IN(Daylight) light, IN(Path) path, INOUT(Exposure) exposure) {
   // Brighter than white already; more would only alias the sun's glints.
   const float brightestGlint = 3.0f;
-  vec3 skylight = path.throughput * skyRadiance(light, path.ray.direction);
+  vec3 skylight = path.throughput * skyRadiance(light, path.ray.direction, path.hasScattered != 0u);
   if (path.hasScattered != 0u) {
     exposure.ambient += vec4(skylight, 0.0f);
   } else {

@@ -20,18 +20,21 @@ inline float ripple(float phase) {
 }
 
 /// Water shows its shape by what it mirrors, so soft clouds stand all round, at the heights that it mirrors
-/// best.
-inline float cloudCover(vec3 direction) {
+/// best. Light that is about to be scattered takes them `blurred` to their mean, which has the same power
+/// and far less noise.
+inline float cloudCover(vec3 direction, bool blurred) {
+  const float meanCover = 0.290f;
   float band = smoothstep(0.1f, 0.25f, direction.y) * (1.0f - smoothstep(0.55f, 0.75f, direction.y));
-  if (band == 0.0f) return 0.0f;
+  if (blurred || band == 0.0f) return band * meanCover;
   float billow = ripple(1.9f * direction.x + 1.1f * direction.y + 0.05f) +
                  ripple(1.7f * direction.z - 2.3f * direction.y + 0.8f * direction.x);
   return band * smoothstep(-0.1f, 1.6f, billow);
 }
 
-inline vec3 skyRadiance(IN(Daylight) light, vec3 direction) {
+inline vec3 skyRadiance(IN(Daylight) light, vec3 direction, bool blurred) {
   float lowness = 1.0f - max(direction.y, 0.0f);
-  return mix(light.zenith, light.horizon, lowness * lowness * lowness) + light.clouds * cloudCover(direction);
+  return mix(light.zenith, light.horizon, lowness * lowness * lowness) +
+         light.clouds * cloudCover(direction, blurred);
 }
 
 /// The sun as a mirror shows it. Shadows and caustics take it as a point; a disc of its true size would

@@ -40,7 +40,8 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint pixel) {
   vec4 sum = vec4(0.0f);
   UNROLL for (int row = -1; row <= 1; ++row) {
     UNROLL for (int column = -1; column <= 1; ++column) {
-      ivec2 other = clamp(place + args.spacing * ivec2(column, row), ivec2(0), args.size - 1);
+      ivec2 other = place + args.spacing * ivec2(column, row);
+      if (uint(other.x) >= uint(args.size.x) || uint(other.y) >= uint(args.size.y)) continue;
       uint neighbour = uint(other.x + args.size.x * other.y);
       vec4 difference = args.guides.at[neighbour] - guide;
       // Never zero, so a pixel none of whose own paths scattered still finds some light.

@@ -32,8 +32,8 @@ inline vec3 groundAlbedo(IN(Setting) setting, vec3 extent, vec3 point) {
   vec2 fromMiddle = abs(inTiles - tile - 0.5f);
   float joint = smoothstep(0.44f, 0.48f, max(fromMiddle.x, fromMiddle.y));
   float glaze = toUnitInterval(scramble(uint(int(tile.x) + 4099 * int(tile.y))));
-  // Waves bring the floor beyond the walls into view, where a sudden change would show as patches.
-  float paleness = beyond > 0.0f ? 0.2f + 0.8f * smoothstep(0.0f, 0.3f * setting.fadeLength, beyond) : 0.0f;
+  // Waves bring the floor beyond the walls into view, where a paler one would show as patches.
+  float paleness = beyond > 0.0f ? 0.6f + 0.4f * smoothstep(0.0f, 0.25f * setting.fadeLength, beyond) : 0.0f;
   vec3 albedo = mix(setting.basin, setting.surround, paleness);
   // A deeper glaze filters the light twice, which is darker and more saturated.
   albedo *= mix(vec3(1.0f), albedo, setting.pattern * mix(0.45f * glaze, 1.0f, joint));

@@ -14,7 +14,8 @@ mat3 cameraAxes(vec3 backward) {
 }
 
 /// The nearest place along the axes' backward direction from which every corner is in the picture. With
-/// `mayShift` it also moves sideways, to leave equal margins.
+/// `mayShift` it also moves sideways, to leave equal margins left and right and any spare room on top, for
+/// spray.
 vec3 placeToSee(const Bounds& subject, vec3 target, const mat3& axes, vec2 halfView, bool mayShift) {
   // Each side of the view is a plane, pushed outward until it touches the subject.
   vec2 high(-farAway);
@@ -25,8 +26,10 @@ vec3 placeToSee(const Bounds& subject, vec3 target, const mat3& axes, vec2 halfV
     low = min(low, vec2(point) - halfView * point.z);
   }
   const vec2 shift = mayShift ? 0.5f * (high + low) : vec2(0);
-  const vec2 distance = max(high - shift, shift - low) / halfView;
-  return target + axes * vec3(shift, max(distance.x, distance.y));
+  const vec2 needed = max(high - shift, shift - low) / halfView;
+  const float distance = max(needed.x, needed.y);
+  const float rise = mayShift ? (distance - needed.y) * halfView.y : 0;
+  return target + axes * vec3(shift.x, shift.y + rise, distance);
 }
 
 vec3 tint(const Light& light) { return toVector(light.color) * light.intensity; }
@@ -70,12 +73,12 @@ Daylight daylightOf(const std::vector<Light>& lights) {
 
 Setting settingAround(vec3 extent) {
   const float side = sqrt(extent.x * extent.z);
-  return {.basin = {0.06f, 0.36f, 0.52f},
-          .surround = {0.40f, 0.54f, 0.61f},
-          .backdrop = {0.008f, 0.03f, 0.065f},
+  return {.basin = {0.05f, 0.36f, 0.53f},
+          .surround = {0.40f, 0.56f, 0.64f},
+          .backdrop = {0.014f, 0.052f, 0.11f},
           .pattern = 1,
           .tileSide = side / 16,
-          .fadeLength = 1.8f * side,
+          .fadeLength = 2.2f * side,
           .outlineWidth = side / 250};
 }
 

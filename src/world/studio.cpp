@@ -19,7 +19,7 @@ uint boundedSolids(const Scene& scene) {
                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
 }
 
-/// The floor, up to a little above the highest thing that starts on it.
+/// The floor, and room for a splash above the highest thing that starts on it.
 Bounds subjectOf(const Setup& setup) {
   const vec3 extent = setup.container().extent;
   float top = 0.3f * extent.y;
@@ -27,7 +27,7 @@ Bounds subjectOf(const Setup& setup) {
     top = max(top, setup.fills().bounds(fill).high.y);
   for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid)
     top = max(top, setup.solids().bounds(solid).high.y);
-  return {vec3(0), {extent.x, min(1.7f * top, extent.y), extent.z}};
+  return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
 }
 
 Bounds refractorsOf(const Setup& setup) {
