@@ -43,7 +43,8 @@ struct Shape {
   double radius = 0;  ///< Sphere, cylinder, capsule.
   double height = 0;  ///< Cylinder; capsule, between the centres of its two caps.
   std::shared_ptr<const Mesh> mesh;
-  double scale = 1;  ///< Metres per mesh unit.
+  double scale = 1;            ///< Metres per mesh unit.
+  std::optional<double> wall;  ///< Makes a cylinder a cup, open at the top, with a wall and floor this thick.
 };
 
 enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };

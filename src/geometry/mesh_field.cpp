@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "device/cpu/parallel.h"
+#include "geometry/backing.h"
 #include "geometry/shapes.h"
 #include "geometry/winding_number.h"
 
@@ -67,23 +68,36 @@ std::vector<Triangle> exposedTriangles(const TriangleTree& solid, const WindingN
   return exposed;
 }
 
+/// Everything within `radius` of some triangles.
+struct Shell {
+  std::vector<Triangle> middle;
+  float radius;
+};
+
+Shell shellOf(const RepairedMesh& mesh, float spacing, ThinWalls thinWalls) {
+  if (thinWalls == ThinWalls::exact)
+    return {mesh.trianglesWhere([](const Face& face) { return face.inSheet; }), shellRadius(spacing)};
+  const float radius = max(thinnestWall / 2, shellRadius(spacing));
+  return {backingOf(mesh, 2 * radius), radius};
+}
+
 class ExactDistance {
  public:
   /// What one query tells the next. Answers depend on it only in their last bit.
   struct Trail {
     uint solidTriangle = 0;
-    uint sheetTriangle = 0;
+    uint shellTriangle = 0;
     vec3 point{0};
     float toSolid = 0;
     bool inside = false;
   };
 
-  ExactDistance(const RepairedMesh& mesh, float spacing)
+  ExactDistance(const RepairedMesh& mesh, const Shell& shell, float spacing)
       : solid_(mesh.trianglesWhere([](const Face& face) { return !face.inSheet; })),
-        sheets_(mesh.trianglesWhere([](const Face& face) { return face.inSheet; })),
+        shell_(shell.middle),
         winding_(solid_),
         watertight_(mesh.watertight),
-        shellRadius_(shellRadius(spacing)) {
+        shellRadius_(shell.radius) {
     if (mesh.severalPatches) exposed_.emplace(exposedTriangles(solid_, winding_, 2 * spacing));
   }
 
@@ -96,13 +110,13 @@ class ExactDistance {
     trail.point = point;
     trail.toSolid = toSolid;
     const float toShell =
-        sheets_.distanceTo(point, toSolid + shellRadius_, trail.sheetTriangle) - shellRadius_;
+        shell_.distanceTo(point, toSolid + shellRadius_, trail.shellTriangle) - shellRadius_;
     return min(trail.inside ? -toSolid : toSolid, toShell);
   }
 
  private:
   TriangleTree solid_;
-  TriangleTree sheets_;
+  TriangleTree shell_;
   std::optional<TriangleTree> exposed_;
   WindingNumber winding_;
   bool watertight_;
@@ -141,11 +155,14 @@ float leastDistance(const FieldGrid& grid, const std::vector<float>& distances, 
 
 }  // namespace
 
-MeshField bakeField(const RepairedMesh& mesh) {
+MeshField bakeField(const RepairedMesh& mesh, ThinWalls thinWalls) {
   Bounds bounds = emptyBounds();
   for (const Face& face : mesh.faces) bounds = mergeBounds(bounds, boundsOf(mesh.triangle(face)));
+  const Shell shell = shellOf(mesh, gridAround(bounds).spacing, thinWalls);
+  for (const Triangle& triangle : shell.middle)
+    bounds = mergeBounds(bounds, growBounds(boundsOf(triangle), shell.radius));
   const FieldGrid grid = gridAround(bounds);
-  const ExactDistance exact(mesh, grid.spacing);
+  const ExactDistance exact(mesh, shell, grid.spacing);
 
   const BakedMesh coarse{bounds, {grid.origin, blockSize * grid.spacing, grid.nodes / blockSize + 1}};
   std::vector<float> coarseDistances = sampleGrid(
@@ -158,7 +175,6 @@ MeshField bakeField(const RepairedMesh& mesh) {
     return far ? rough : exact.at(point, trail);
   });
 
-  if (std::ranges::any_of(mesh.faces, &Face::inSheet)) bounds = growBounds(bounds, shellRadius(grid.spacing));
   return {bounds, grid, std::move(distances)};
 }
 

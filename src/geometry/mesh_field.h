@@ -2,8 +2,8 @@
 //
 // Distances are exact at the nodes within `exactBand` of the surface, and elsewhere interpolated from
 // every fourth node. Their sign comes from the winding number. Faces buried in the solid are left out,
-// to within a cell, so that the gradient inside overlapping parts leads to the real surface. A sheet
-// becomes a shell a cell thick; a closed wall thinner than the spacing is not thickened, and may be missed.
+// to within a cell, so that the gradient inside overlapping parts leads to the real surface. Unless thin
+// walls are backed, a sheet becomes a shell a cell thick, and a wall thinner than the spacing may be missed.
 #pragma once
 
 #include "geometry/mesh_repair.h"
@@ -21,6 +21,9 @@ struct MeshField {
   std::vector<float> distances;
 };
 
-MeshField bakeField(const RepairedMesh& mesh);
+/// See backing.h.
+enum class ThinWalls { exact, backed };
+
+MeshField bakeField(const RepairedMesh& mesh, ThinWalls thinWalls);
 
 }  // namespace meniscus

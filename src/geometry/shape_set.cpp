@@ -4,8 +4,10 @@
 #include <map>
 
 #include "base/vectors.h"
-#include "geometry/mesh_field.h"
+#include "geometry/backing.h"
 #include "geometry/shading_normals.h"
+#include "geometry/shape_mesh.h"
+#include "geometry/shapes.h"
 #include "geometry/triangle_tree.h"
 
 namespace meniscus {
@@ -13,8 +15,8 @@ namespace {
 
 /// The arrays that all the meshes of a set share.
 struct MeshArrays {
-  BakedMesh add(const RepairedMesh& mesh) {
-    const MeshField field = bakeField(mesh);
+  BakedMesh add(const RepairedMesh& mesh, ThinWalls thinWalls) {
+    const MeshField field = bakeField(mesh, thinWalls);
     const BakedMesh baked{field.bounds, field.grid, static_cast<uint>(distances.size()),
                           static_cast<uint>(nodes.size()), static_cast<uint>(triangles.size())};
     distances.insert(distances.end(), field.distances.begin(), field.distances.end());
@@ -37,6 +39,7 @@ struct MeshArrays {
 };
 
 PlacedShape unplaced(const Shape& shape, double cell) {
+  if (isMeshed(shape)) return {.kind = meshShape};
   const vec3 round = glm::dvec3(shape.radius, shape.height / 2, shape.radius) / cell;
   switch (shape.kind) {
     case ShapeKind::box:
@@ -47,13 +50,9 @@ PlacedShape unplaced(const Shape& shape, double cell) {
       return {.kind = cylinderShape, .halfSize = round};
     case ShapeKind::capsule:
       return {.kind = capsuleShape, .halfSize = round};
-    case ShapeKind::plane:
+    default:
       return {.kind = planeShape};
-    case ShapeKind::mesh:
-      break;
   }
-  if (!shape.mesh) throw InputError("a mesh shape has no mesh");
-  return {.kind = meshShape};
 }
 
 Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes) {
@@ -61,12 +60,13 @@ Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes
   const mat3& turn = shape.worldFromShape;
   const mat3 spread(abs(turn[0]), abs(turn[1]), abs(turn[2]));
 
-  vec3 centre = shape.position;
-  vec3 reach = spread[1] * shape.halfSize.y + shape.halfSize.x;
+  const vec3& half = shape.backedHalfSize;
+  vec3 centre = shape.position + turn * shape.backedCentre;
+  vec3 reach = spread[1] * half.y + half.x;
   if (shape.kind == boxShape) {
-    reach = spread * shape.halfSize;
+    reach = spread * half;
   } else if (shape.kind == cylinderShape) {
-    reach = spread[1] * shape.halfSize.y + shape.halfSize.x * sqrt(turn[0] * turn[0] + turn[2] * turn[2]);
+    reach = spread[1] * half.y + half.x * sqrt(turn[0] * turn[0] + turn[2] * turn[2]);
   } else if (shape.kind == meshShape) {
     const auto [low, high] = bakes[shape.mesh].bounds;
     centre += turn * (0.5f * (low + high));
@@ -77,18 +77,53 @@ Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes
   return {centre - reach, centre + reach};
 }
 
+std::vector<Shape> solidsAtTimeZero(const Scene& scene) {
+  std::vector<Shape> shapes;
+  for (const Solid& solid : scene.solids) {
+    Shape& shape = shapes.emplace_back(solid.shape);
+    if (solid.keyframes.empty()) continue;
+    shape.position = solid.keyframes[0].position.value_or(shape.position);
+    shape.rotation = solid.keyframes[0].rotation.value_or(shape.rotation);
+  }
+  return shapes;
+}
+
 }  // namespace
 
-ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell) : device_(&device) {
+ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell)
+    : ShapeSet(device, shapes, cell, ThinWalls::exact) {}
+
+ShapeSet::ShapeSet(Device& device, const Scene& scene)
+    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, ThinWalls::backed) {
+  // Few scenes have a thin plate, so the fills come to the host only when one asks.
+  std::unique_ptr<Device> host;
+  std::optional<ShapeSet> fills;
+  backPrimitives(poses_, [&](vec3 point) {
+    if (!fills) {
+      std::vector<Shape> shapes(scene.fills.size());
+      std::ranges::transform(scene.fills, shapes.begin(), &Fill::shape);
+      host = openDevice({.kind = DeviceKind::cpu, .threads = 1});
+      fills.emplace(*host, shapes, scene.domain.cell);
+    }
+    return nearestShape(fills->view(), point).distance < 0;
+  });
+  for (uint index = 0; index < poses_.size(); ++index)
+    setPose(index, poses_[index].position, poses_[index].worldFromShape);
+}
+
+ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls)
+    : device_(&device) {
   MeshArrays arrays;
-  std::map<std::pair<const Mesh*, double>, uint> bakeIndices;
+  std::map<std::tuple<const Mesh*, double, double, double, std::optional<double>>, uint> bakeIndices;
   for (const Shape& shape : shapes) {
     PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
     if (placed.kind == meshShape) {
-      const auto [bake, isNew] = bakeIndices.try_emplace({shape.mesh.get(), shape.scale}, bakes_.size());
-      if (isNew) bakes_.push_back(arrays.add(repairMesh(*shape.mesh, shape.scale / cell)));
+      const auto [bake, isNew] = bakeIndices.try_emplace(
+          {shape.mesh.get(), shape.scale, shape.radius, shape.height, shape.wall}, bakes_.size());
+      if (isNew) bakes_.push_back(arrays.add(meshOf(shape, cell), thinWalls));
       placed.mesh = bake->second;
     }
+    placed.backedHalfSize = placed.halfSize;
     placed.position = toVector(shape.position) / cell;
     placed.worldFromShape = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
     placed.bounds = worldBounds(placed, bakes_);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "device/device.h"
-#include "geometry/shape_data.h"
+#include "geometry/mesh_field.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -16,6 +16,9 @@ class ShapeSet {
   /// `cell` is in metres. Throws InputError for a mesh with no surface.
   ShapeSet(Device& device, std::span<const Shape> shapes, double cell);
 
+  /// A scene's solids as they stand at time 0, with thin walls backed (see backing.h).
+  ShapeSet(Device& device, const Scene& scene);
+
   Shapes view() const;
 
   /// A plane's reach to farAway on every side.
@@ -25,6 +28,8 @@ class ShapeSet {
   void setPose(uint index, vec3 positionInCells, mat3 worldFromShape);
 
  private:
+  ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls);
+
   Device* device_;
   std::vector<PlacedShape> poses_;
   std::vector<BakedMesh> bakes_;

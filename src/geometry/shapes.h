@@ -68,12 +68,12 @@ inline vec3 offsetFromCapsuleAxis(vec3 halfSize, vec3 point) {
 
 inline float distanceToShape(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
-  vec3 local = pointInShape(shape, point);
+  vec3 local = pointInShape(shape, point) - shape.backedCentre;
   if (shape.kind == meshShape) return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local);
-  if (shape.kind == boxShape) return distanceFromExcess(abs(local) - shape.halfSize);
-  if (shape.kind == cylinderShape) return distanceFromExcess(cylinderExcess(shape.halfSize, local));
+  if (shape.kind == boxShape) return distanceFromExcess(abs(local) - shape.backedHalfSize);
+  if (shape.kind == cylinderShape) return distanceFromExcess(cylinderExcess(shape.backedHalfSize, local));
   if (shape.kind == planeShape) return local.y;
-  return length(offsetFromCapsuleAxis(shape.halfSize, local)) - shape.halfSize.x;
+  return length(offsetFromCapsuleAxis(shape.backedHalfSize, local)) - shape.backedHalfSize.x;
 }
 
 /// Of any length. Where several ways out are equally short, it is one of them.
@@ -94,10 +94,10 @@ inline vec3 primitiveGradient(uint kind, vec3 halfSize, vec3 point) {
 /// Unit, outward and always finite.
 inline vec3 shapeNormal(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
-  vec3 local = pointInShape(shape, point);
+  vec3 local = pointInShape(shape, point) - shape.backedCentre;
   vec3 gradient = shape.kind == meshShape
                       ? meshGradient(shapes.meshes.at[shape.mesh], shapes.distances, local)
-                      : primitiveGradient(shape.kind, shape.halfSize, local);
+                      : primitiveGradient(shape.kind, shape.backedHalfSize, local);
   return directionOrUp(shape.worldFromShape * gradient);
 }
 

@@ -71,6 +71,7 @@ void readOutline(TableReader& table, Shape& shape, OnlyFor hasShape = {}) {
   table.require("size", shape.size, box);
   table.require("radius", shape.radius, round);
   table.require("height", shape.height, rod);
+  table.read("wall", shape.wall, onlyFor(shape.kind == ShapeKind::cylinder, R"(shape = "cylinder")"));
   table.read("scale", shape.scale, mesh);
   table.choose("up", up, {{"y", UpAxis::y}, {"z", UpAxis::z}}, mesh);
   table.requireMesh("file", shape.mesh, up, mesh);

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "base/vectors.h"
-#include "geometry/mesh_repair.h"
+#include "geometry/shape_mesh.h"
 
 namespace meniscus {
 namespace {
@@ -68,7 +68,9 @@ struct Collider {
   void setShape(const Shape& source, double cell, double far, bool free) {
     const double radius = source.radius / cell;
     const double height = source.height / cell;
-    if (source.kind == ShapeKind::box) {
+    if (isMeshed(source)) {
+      setMesh(meshOf(source, cell), free);
+    } else if (source.kind == ShapeKind::box) {
       shape = std::make_unique<btBoxShape>(toBullet(toVector(source.size) / (2 * cell)));
     } else if (source.kind == ShapeKind::sphere) {
       shape = std::make_unique<btSphereShape>(radius);
@@ -76,11 +78,9 @@ struct Collider {
       shape = std::make_unique<btCylinderShape>(btVector3(radius, height / 2, radius));
     } else if (source.kind == ShapeKind::capsule) {
       shape = std::make_unique<btCapsuleShape>(radius, height);
-    } else if (source.kind == ShapeKind::plane) {
+    } else {
       shape = std::make_unique<btBoxShape>(btVector3(far, far, far));
       shapeFromBody.setOrigin({0, -far, 0});
-    } else {
-      setMesh(repairMesh(*source.mesh, source.scale / cell), free);
     }
   }
 

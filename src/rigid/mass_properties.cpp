@@ -3,7 +3,8 @@
 #include <numbers>
 
 #include "base/vectors.h"
-#include "geometry/mesh_repair.h"
+#include "geometry/backing.h"
+#include "geometry/shape_mesh.h"
 #include "geometry/winding_number.h"
 
 namespace meniscus {
@@ -11,8 +12,6 @@ namespace {
 
 using glm::dmat3;
 using glm::dvec3;
-
-constexpr double sheetThickness = 1.5;
 
 /// The integrals of 1, x and x xᵀ over a volume.
 struct Moments {
@@ -78,11 +77,12 @@ Moments meshMoments(const RepairedMesh& mesh) {
     moments = sampledMoments(solid);
   }
   for (const Triangle& t : mesh.trianglesWhere([](const Face& face) { return face.inSheet; }))
-    moments.addSimplex(sheetThickness * length(areaVector(t)), t, 3);
+    moments.addSimplex(thinnestWall * length(areaVector(t)), t, 3);
   return moments;
 }
 
 Moments momentsOf(const Shape& shape, double cell) {
+  if (isMeshed(shape)) return meshMoments(meshOf(shape, cell));
   const dvec3 size = toVector(shape.size) / cell;
   const double radius = shape.radius / cell;
   switch (shape.kind) {
@@ -94,12 +94,9 @@ Moments momentsOf(const Shape& shape, double cell) {
       return roundMoments(radius, shape.height / cell, 0);
     case ShapeKind::capsule:
       return roundMoments(radius, shape.height / cell, radius);
-    case ShapeKind::mesh:
-      return meshMoments(repairMesh(*shape.mesh, shape.scale / cell));
-    case ShapeKind::plane:
-      break;
+    default:
+      return {};
   }
-  return {};
 }
 
 }  // namespace

@@ -115,6 +115,10 @@ void checkShape(const std::string& table, const Shape& shape) {
       checkMesh(table + ".file", shape.mesh.get());
       break;
   }
+  if (!shape.wall) return;
+  checkPositive(table + ".wall", *shape.wall);
+  if (shape.kind != ShapeKind::cylinder || *shape.wall >= std::min(shape.radius, shape.height))
+    throw SceneError(table + ".wall", "must be less than the radius and the height of a cylinder");
 }
 
 void checkFill(const std::string& table, const Fill& fill) {

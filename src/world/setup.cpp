@@ -53,7 +53,7 @@ bool missesDomain(const Bounds& bounds, vec3 extent) {
 
 Setup::Setup(Device& device, const Scene& scene)
     : scene_((validate(scene), withPlanesLast(scene))),
-      solids_(device, shapesOf(scene_.solids), cell()),
+      solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
       container_{solids_.view(), extentOf(scene.domain)},
