@@ -1,29 +1,10 @@
-// Random numbers keyed by what they are for, so that no thread's timing can change a picture.
+// Points and directions for paths to take.
 #ifndef MENISCUS_RENDER_SAMPLING_H
 #define MENISCUS_RENDER_SAMPLING_H
 
-#include "kernel/dialect.h"
+#include "kernel/random.h"
 
 BEGIN_KERNELS
-
-/// The PCG hash (Jarzynski and Olano 2020).
-inline uint scramble(uint value) {
-  uint state = value * 747796405u + 2891336453u;
-  uint word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
-  return (word >> 22u) ^ word;
-}
-
-inline float toUnitInterval(uint bits) { return float(bits >> 8u) * (1.0f / 16777216.0f); }
-
-inline float nextRandom(INOUT(uint) state) {
-  state = scramble(state);
-  return toUnitInterval(state);
-}
-
-inline vec2 nextRandomPair(INOUT(uint) state) {
-  float first = nextRandom(state);
-  return vec2(first, nextRandom(state));
-}
 
 /// Points that cover the unit square evenly over any patch of pixels and any run of samples, so that their
 /// errors cancel under a filter. The steps are powers of the roots of x³ = x + 1 and x⁵ = x + 1.
