@@ -21,6 +21,7 @@ Measurements Instruments::read() {
                       .emitted = double(simulation_->sources.emitted()) * particleVolume,
                       .drained = double(simulation_->sources.drained()) * particleVolume,
                       .bodies = readBodies()};
+  if (simulation_->whitewater) result.whitewater = simulation_->whitewater->counts();
   for (uint probe = 0; probe < scene.probes.size(); ++probe)
     result.probes.push_back({scene.probes[probe].name, readProbe(probe)});
   return result;

@@ -6,6 +6,7 @@
 #include "base/vectors.h"
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
+#include "whitewater/speck_pool.h"
 
 namespace meniscus {
 namespace {
@@ -30,7 +31,7 @@ std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells)
   const std::uint64_t causticBytes = 16 << 20;
   return particles * particleBytes + gridAround(cells).fieldSize * solverCellBytes +
          volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
-         causticBytes;
+         causticBytes + SpeckPool::bytesFor(scene.whitewater, gridAround(cells));
 }
 
 void refuseIfTooLarge(const SceneEstimate& estimate) {

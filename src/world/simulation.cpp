@@ -10,6 +10,8 @@ Simulation::Simulation(Device& device, Setup& sceneSetup)
       forceShapes(device, shapesOf(setup->scene().forces), setup->cell()),
       sources(device, setup->nozzles(), drainShapes.view(), setup->estimate().particles),
       forces(device, setup->scene().forces, forceShapes.view(), setup->cell()) {
+  if (setup->scene().whitewater.enabled)
+    whitewater.emplace(device, setup->scene(), solver, drainShapes.view());
   setup->placeParticles(solver.particles());
   solver.gather();
 }
@@ -24,6 +26,7 @@ SolveResult Simulation::step(double duration) {
   solver.extrapolate(step);
   bodies.advance(time, duration, solver.solids().motions());
   solver.moveParticles(step);
+  if (whitewater) whitewater->advance(step.duration);
   sources.drain(solver);
   sources.emit(solver, time, duration);
   solver.gather();

@@ -3,6 +3,7 @@
 #include "liquid/forces.h"
 #include "liquid/gauges.h"
 #include "liquid/sources.h"
+#include "whitewater/speck_pool.h"
 #include "world/setup.h"
 
 namespace meniscus {
@@ -22,6 +23,7 @@ struct Simulation {
   ShapeSet forceShapes;
   Sources sources;
   Forces forces;
+  std::optional<SpeckPool> whitewater;
   double time = 0;
 };
 

@@ -1,0 +1,139 @@
+// Cells count their births, a scan gives each birth a ticket, and the tickets that fit become specks.
+// Random numbers are keyed by the step and by the cell or ticket, so no thread's timing can change them.
+#ifndef MENISCUS_WHITEWATER_BIRTH_KERNELS_H
+#define MENISCUS_WHITEWATER_BIRTH_KERNELS_H
+
+#include "whitewater/potentials.h"
+#include "whitewater/specks.h"
+
+BEGIN_KERNELS
+
+/// Totals since time 0, each as its low and high word.
+struct Ledger {
+  uvec2 born;
+  uvec2 overflow;
+};
+BUFFER(Ledgers, Ledger)
+
+struct Nursery {
+  Flow flow;
+  Bins bins;
+  Uints rows;
+  Uints rowCount;
+  Uints tickets;  ///< For each cell of the rows: its births, and after the scan its first ticket.
+  float breakingSpeed;
+  uint seed;
+};
+
+struct CountBirthsArgs {
+  Nursery nursery;
+  float birthsPerCell;  ///< In this step, for a full cell at a potential of 1.
+  float mostPerCell;    ///< Keeps the scan within 32 bits.
+};
+
+inline void countBirths(IN(CountBirthsArgs) args, uint item) {
+  args.nursery.tickets.at[item] = 0u;
+  uint cell = cellOfItem(args.nursery.rows, item);
+  if (args.nursery.flow.fraction.at[cell] < 0.1f) return;  // Lone particles have no surface to break.
+  Potentials potentials = potentialsAt(args.nursery.flow, cell, args.nursery.breakingSpeed);
+  float potential = potentials.trappedAir + potentials.crest;
+  if (!(potential > 0.0f)) return;
+  ParticleRange parents = particlesIn(args.nursery.bins, cellAt(args.nursery.flow.cut.grid, cell));
+  float expected = potential * float(parents.end - parents.begin) / particlesPerCell * args.birthsPerCell;
+  args.nursery.tickets.at[item] =
+      uint(min(expected + toUnitInterval(scramble(scramble(cell) + args.nursery.seed)), args.mostPerCell));
+}
+KERNEL(countBirths, CountBirthsArgs, 15)
+
+inline uvec2 addToTotal(uvec2 total, uint amount) {
+  return uvec2(total.x + amount, total.y + (total.x + amount < amount ? 1u : 0u));
+}
+
+struct AdmitBirthsArgs {
+  Uints tickets;
+  Uints rowCount;
+  Uints living;
+  Uints admitted;
+  Uints present;  ///< The living and the admitted.
+  Ledgers ledger;
+  uint capacity;
+};
+
+inline void admitBirths(IN(AdmitBirthsArgs) args, uint only) {
+  uint wanted = args.tickets.at[args.rowCount.at[0] * rowLength];
+  uint admitted = min(wanted, args.capacity - args.living.at[0]);
+  args.admitted.at[0] = admitted;
+  args.present.at[0] = args.living.at[0] + admitted;
+  args.ledger.at[only].born = addToTotal(args.ledger.at[only].born, admitted);
+  args.ledger.at[only].overflow = addToTotal(args.ledger.at[only].overflow, wanted - admitted);
+}
+KERNEL(admitBirths, AdmitBirthsArgs, 5)
+
+inline uint cellOfTicket(IN(Nursery) nursery, uint ticket) {
+  uint low = 0u;
+  uint high = nursery.rowCount.at[0] * rowLength;
+  while (high - low > 1u) {
+    uint middle = (low + high) / 2u;
+    if (nursery.tickets.at[middle] <= ticket) {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  return cellOfItem(nursery.rows, low);
+}
+
+/// Uniform in the unit ball.
+inline vec3 randomOffset(INOUT(uint) random) {
+  vec2 angles = nextRandomPair(random);
+  float height = 2.0f * angles.x - 1.0f;
+  float ring = sqrt(1.0f - height * height);
+  return pow(nextRandom(random) + 1e-6f, 1.0f / 3.0f) *
+         vec3(ring * cos(2.0f * pi * angles.y), height, ring * sin(2.0f * pi * angles.y));
+}
+
+struct BearSpecksArgs {
+  Nursery nursery;
+  Particles parents;  ///< The liquid's, moved but not yet sorted again.
+  Specks specks;
+  Uints living;
+  Uints admitted;
+  Ledgers ledger;
+};
+
+/// A speck starts beside a particle of liquid, so never on the dry side of a thin wall.
+inline void bearSpecks(IN(BearSpecksArgs) args, uint birth) {
+  const float widestOffset = 0.5f;
+  // A full pool thins the births evenly, and does not favour the cells that come first.
+  uint wanted = args.nursery.tickets.at[args.nursery.rowCount.at[0] * rowLength];
+  uint admitted = args.admitted.at[0];
+  uint skipped = uint((float(birth) + 0.5f) / float(admitted) * float(wanted - admitted));
+  uint cell = cellOfTicket(args.nursery, min(birth + skipped, wanted - 1u));
+
+  uint random = scramble(birth) - args.nursery.seed;
+  ParticleRange range = particlesIn(args.nursery.bins, cellAt(args.nursery.flow.cut.grid, cell));
+  uint parent = range.begin + uint(nextRandom(random) * float(range.end - range.begin));
+  Speck speck;
+  speck.id = args.ledger.at[0].born.x - admitted + birth;
+  speck.life = 0.5f + nextRandom(random);
+  speck.position = positionOf(args.parents, parent);
+  speck.velocity = velocityOf(args.parents, parent);
+
+  Bounds walls = wallsOf(args.nursery.flow.cut.container);
+  vec3 toWalls = min(speck.position - walls.low, walls.high - speck.position);
+  float room = min(min(toWalls.x, min(toWalls.y, toWalls.z)),
+                   nearestShape(args.nursery.flow.cut.container.solids, speck.position).distance);
+  vec3 offset = randomOffset(random);
+  speck.position += clamp(0.9f * room, 0.0f, widestOffset) * offset;
+
+  Potentials potentials = potentialsAt(args.nursery.flow, cell, args.nursery.breakingSpeed);
+  bool isFromCrest = nextRandom(random) * (potentials.trappedAir + potentials.crest) < potentials.crest;
+  speck.kind = isFromCrest ? sprayKind : bubbleKind;
+  if (isFromCrest) speck.velocity += args.nursery.breakingSpeed * offset;
+  storeSpeck(args.specks, args.living.at[0] + birth, speck);
+}
+KERNEL(bearSpecks, BearSpecksArgs, 300)
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,98 @@
+// Where whitewater is born: the three potentials of Ihmsen et al. 2012, "Unified spray, foam and air bubbles
+// for particle-based fluids".
+//
+// The paper sums over a particle's neighbours; here the sums are over a cell's. Its thresholds are set for
+// each scene, and here they are multiples of one speed (see behaviour.h).
+#ifndef MENISCUS_WHITEWATER_POTENTIALS_H
+#define MENISCUS_WHITEWATER_POTENTIALS_H
+
+#include "whitewater/flow.h"
+
+BEGIN_KERNELS
+
+/// Each from 0 to 1, and already scaled by the potential of speed.
+struct Potentials {
+  float trappedAir;
+  float crest;
+};
+
+inline float rampBetween(float low, float high, float value) {
+  return clamp((value - low) / (high - low), 0.0f, 1.0f);
+}
+
+inline vec3 cellVelocity(IN(Flow) flow, uint cell) {
+  vec3 velocity;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(flow.cut.grid, axis, cell);
+    velocity[axis] = 0.5f * (flow.velocity.at[face] + flow.velocity.at[face + flow.cut.grid.stride[axis]]);
+  }
+  return velocity;
+}
+
+/// A neighbour's relative speed counts twice if it comes head-on, once if it passes, and not if it leaves.
+inline float collisionSpeed(IN(Flow) flow, uint cell, vec3 velocity) {
+  float sum = 0.0f;
+  for (int side = 0; side < 6; ++side) {
+    int axis = side >> 1;
+    bool isAbove = (side & 1) != 0;
+    uint other = isAbove ? cell + flow.cut.grid.stride[axis] : cell - flow.cut.grid.stride[axis];
+    float contact = flow.cut.openArea.at[faceIndex(flow.cut.grid, axis, max(cell, other))] *
+                    min(flow.fraction.at[other], 1.0f);
+    vec3 relative = cellVelocity(flow, other) - velocity;
+    sum += contact * (length(relative) - (isAbove ? relative[axis] : -relative[axis]));
+  }
+  return sum;
+}
+
+/// The sum of the level set's principal curvatures, positive on a drop, if the liquid moves out through it.
+inline float advancingCurvature(IN(Flow) flow, uint cell, vec3 heading) {
+  const float leastAlignment = 0.6f;  // The paper's.
+  uvec3 stride = flow.cut.grid.stride;
+  vec3 slope;
+  vec3 bend;
+  vec3 twist;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    float low = flow.fraction.at[cell - stride[axis]];
+    float high = flow.fraction.at[cell + stride[axis]];
+    slope[axis] = 0.5f * (high - low);
+    bend[axis] = low + high - 2.0f * flow.fraction.at[cell];
+    uint first = stride[(axis + 1) % 3];
+    uint second = stride[(axis + 2) % 3];
+    twist[axis] = 0.25f * (flow.fraction.at[cell + first + second] + flow.fraction.at[cell - first - second] -
+                           flow.fraction.at[cell + first - second] - flow.fraction.at[cell - first + second]);
+  }
+  float steepness = max(length(slope), 0.05f);
+  vec3 normal = -slope / steepness;
+  if (dot(normal, heading) < leastAlignment) return 0.0f;
+  vec3 pairs = vec3(normal.y * normal.z, normal.z * normal.x, normal.x * normal.y);
+  return (2.0f * dot(twist, pairs) - dot(bend, 1.0f - normal * normal)) / steepness;
+}
+
+inline bool touchesAir(IN(Flow) flow, uint cell) {
+  const float airyFraction = 0.7f;  // Uneven particles leave the bulk above this.
+  bool isAiry = flow.fraction.at[cell] < airyFraction;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint stride = flow.cut.grid.stride[axis];
+    uint face = faceIndex(flow.cut.grid, axis, cell);
+    isAiry = isAiry ||
+             (flow.fraction.at[cell - stride] < airyFraction && flow.cut.openArea.at[face] > 0.0f) ||
+             (flow.fraction.at[cell + stride] < airyFraction && flow.cut.openArea.at[face + stride] > 0.0f);
+  }
+  return isAiry;
+}
+
+inline Potentials potentialsAt(IN(Flow) flow, uint cell, float breakingSpeed) {
+  Potentials potentials = {0.0f, 0.0f};
+  vec3 velocity = cellVelocity(flow, cell);
+  float speed = length(velocity);
+  float energy = rampBetween(1.5f, 5.0f, speed / breakingSpeed);
+  if (energy == 0.0f || !touchesAir(flow, cell)) return potentials;
+  potentials.trappedAir =
+      energy * rampBetween(2.0f, 8.0f, collisionSpeed(flow, cell, velocity) / breakingSpeed);
+  potentials.crest = energy * rampBetween(0.4f, 1.5f, advancingCurvature(flow, cell, velocity / speed));
+  return potentials;
+}
+
+END_KERNELS
+
+#endif

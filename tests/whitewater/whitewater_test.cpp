@@ -1,0 +1,225 @@
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "support/every_device.h"
+#include "whitewater/rig.h"
+
+namespace meniscus::test {
+namespace {
+
+ON_EVERY_DEVICE(FewSpecks);
+
+Scene smallPool() { return tank({0.12, 0.3, 0.12}, 0.02, 0.12); }
+
+/// A jet at 3 m/s plunges into a shallow pool. A larger `scale` keeps the Froude number.
+Scene plungingJet(double scale = 1) {
+  Scene scene = tank({0.2 * scale, 0.24 * scale, 0.2 * scale}, 0.02 * scale, 0.08 * scale);
+  scene.emitters.push_back({.position = {0.1 * scale, 0.12 * scale, 0.1 * scale},
+                            .radius = 0.03 * scale,
+                            .speed = 3 * std::sqrt(scale)});
+  return scene;
+}
+
+std::uint64_t living(const WhitewaterCounts& counts) { return counts.foam + counts.spray + counts.bubbles; }
+
+WhitewaterCounts countsAt(double time, const Scene& scene) {
+  World world(Rig::withWhitewater(scene), onCpu);
+  world.advanceTo(time);
+  return world.measure(WithSurface::no).whitewater.value();
+}
+
+TEST_P(FewSpecks, SprayFollowsAParabolaAndLandsAsFoam) {
+  const vec3 start(0.02, 0.16, 0.06);
+  const vec3 launch(0.3, 0.5, -0.1);
+  Rig rig(device(), smallPool());
+  rig.place({{start, launch, 0, sprayKind, 1}});
+  rig.runUntil(0.1);
+  const auto time = float(rig.time());
+  EXPECT_LT(length(rig.specks().at(0).position - (start + time * launch + vec3(0, -4.905f * time * time, 0))),
+            1e-6);
+  EXPECT_EQ(rig.counts().spray, 1);
+  rig.runUntil(0.25);
+  EXPECT_EQ(rig.counts().foam, 1);
+}
+
+TEST_P(FewSpecks, BubblesRiseAtTerminalSpeedAndSurfaceAsFoam) {
+  // Buoyancy meets a drag coefficient of 1 at sqrt(8 g r / 3), for a radius of 2 mm.
+  const double speed = 0.229 * relativeSize(1);
+  Rig rig(device(), smallPool());
+  rig.place({{{0.05, 0.07, 0.07}, {}, 1, bubbleKind, 1}});
+  rig.runUntil(0.08);
+  EXPECT_NEAR(rig.specks().at(0).position.y - 0.07, speed * rig.time(), 0.03 * speed * rig.time());
+  EXPECT_EQ(rig.counts().bubbles, 1);
+  rig.runUntil(0.05 / speed + 0.03);
+  EXPECT_EQ(rig.counts().foam, 1);
+  EXPECT_NEAR(rig.specks().at(0).position.y, 0.12, 1e-3);
+}
+
+TEST_P(FewSpecks, WhatDoesNotFitIsCountedAsOverflow) {
+  Scene scene = plungingJet();
+  scene.emitters[0].position.y = 0.09;
+  Rig roomy(device(), scene);
+  scene.whitewater.capacity = 10;
+  Rig cramped(device(), scene);
+  roomy.runUntil(0.04);
+  cramped.runUntil(0.04);
+
+  // Ids count the births, and the newest specks are still alive.
+  const uint wanted = roomy.specks().back().id + 1;
+  ASSERT_GT(wanted, 50);
+  EXPECT_EQ(roomy.counts().overflow, 0);
+  EXPECT_EQ(living(cramped.counts()), 10);
+  EXPECT_EQ(cramped.specks().back().id + 1 + cramped.counts().overflow, wanted);
+}
+
+class Froth : public testing::Test {
+ protected:
+  std::unique_ptr<Device> cpu = openDevice(onCpu);
+};
+
+TEST_F(Froth, NoneComesFromStillWaterAndAllDecaysAfterAJet) {
+  const double calm = quickOrFull(1, 10);
+  const double side = quickOrFull(0.3, 0.6);
+  Scene scene = tank({side, 0.6, side}, quickOrFull(0.0375, 0.015), 0.3);
+  scene.emitters.push_back(
+      {.position = {side / 2, 0.55, side / 2}, .radius = 0.04, .speed = 2, .start = calm, .stop = calm + 1});
+  Rig rig(*cpu, scene);
+  while (rig.time() < calm) {
+    ASSERT_EQ(living(rig.counts()), 0) << "at " << rig.time();
+    rig.step();
+  }
+  rig.runUntil(calm + 1);
+  EXPECT_GT(rig.counts().foam, 0);
+  EXPECT_GT(rig.counts().bubbles, 0);
+  // The slowest bubble takes 4 s to rise from the floor, and foam lasts up to 3 s.
+  rig.runUntil(calm + quickOrFull(10, 16));
+  EXPECT_EQ(living(rig.counts()), 0);
+}
+
+TEST_F(Froth, FoamFollowsARisingSurfaceUntilItsLifeEnds) {
+  Scene scene = smallPool();
+  scene.emitters.push_back(
+      {.position = {0.06, 0, 0.06}, .direction = {0, 1, 0}, .radius = 0.05, .speed = 0.1});
+  Rig rig(*cpu, scene);
+  rig.place({{{0.03, 0.12, 0.05}, {}, 0, foamKind, 0.5f}, {{0.09, 0.125, 0.08}, {}, 1, foamKind, 0.5f}});
+  for (const double time : {0.3, 0.6, 0.95}) {
+    rig.runUntil(time);
+    ASSERT_EQ(rig.counts().foam, 2);
+    const double level = 0.12 + pi * 0.05 * 0.05 * 0.1 * rig.time() / (0.12 * 0.12);
+    for (const Speck& speck : rig.specks()) EXPECT_NEAR(speck.position.y, level, 0.006) << "at " << time;
+  }
+  rig.runUntil(1.02);
+  EXPECT_EQ(living(rig.counts()), 0);
+}
+
+TEST_F(Froth, FoamDriftsWithTheCurrent) {
+  Scene scene = tank({0.8, 0.2, 0.08}, 0.02, 0.06);
+  scene.domain.open = {Side::minusX, Side::plusX};
+  scene.fills[0].velocity = {0.5, 0, 0};
+  Rig rig(*cpu, scene);
+  rig.place({{{0.35, 0.06, 0.04}, {}, 0, foamKind, 1}});
+  rig.runUntil(0.15);
+  EXPECT_LT(length(rig.specks().at(0).position - vec3(0.35 + 0.5 * rig.time(), 0.06, 0.04)), 0.002);
+}
+
+TEST_F(Froth, StaysOnItsSideOfAThinWallAndOutOfSolids) {
+  const vec3 ball(0.07, 0.05, 0.1);
+  Scene scene = plungingJet();
+  scene.fills[0].shape = boxBetween({}, {0.165, 0.08, 0.2});
+  scene.solids = {{.shape = boxBetween({0.165, -1, -1}, {0.175, 1, 1})},
+                  {.shape = sphereAt({ball.x, ball.y, ball.z}, 0.03)}};
+  Rig rig(*cpu, scene);
+  while (rig.time() < 0.3) {
+    rig.step();
+    for (const Speck& speck : rig.specks()) {
+      ASSERT_TRUE(isWithin({vec3(0), {0.165, 0.24, 0.2}}, speck.position)) << "at " << rig.time();
+      ASSERT_GE(length(speck.position - ball), 0.0299) << "at " << rig.time();
+    }
+  }
+  EXPECT_GT(living(rig.counts()), 500);
+}
+
+TEST_F(Froth, ABubbleIsHeldUnderAShelf) {
+  Scene scene = smallPool();
+  scene.solids = {{.shape = boxBetween({0.02, 0.065, 0.02}, {0.1, 0.095, 0.1})}};
+  Rig rig(*cpu, scene);
+  rig.place({{{0.06, 0.04, 0.06}, {}, 1, bubbleKind, 1}});
+  rig.runUntil(0.4);
+  EXPECT_NEAR(rig.specks().at(0).position.y, 0.062, 0.003);
+}
+
+TEST_F(Froth, LeavesThroughDrainsAndOpenSides) {
+  Scene scene = smallPool();
+  scene.domain.open = {Side::plusY};
+  scene.drains = {{sphereAt({0.03, 0.22, 0.06}, 0.02)}};
+  Rig rig(*cpu, scene);
+  rig.place({{{0.03, 0.18, 0.06}, {0, 1, 0}, 0, sprayKind, 1},
+             {{0.09, 0.18, 0.06}, {0, 3, 0}, 1, sprayKind, 1},
+             {{0.09, 0.18, 0.06}, {0, 1, 0}, 2, sprayKind, 1}});
+  rig.runUntil(0.1);
+  EXPECT_THAT(rig.specks(), testing::ElementsAre(testing::Field(&Speck::id, 2)));
+}
+
+TEST_F(Froth, RepeatsBitForBitAtAnyThreadCount) {
+  Scene scene = plungingJet();
+  scene.whitewater = {.amount = 50, .capacity = 30'000};
+  const auto runOn = [&](int threads) {
+    const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu, threads});
+    Rig rig(*device, scene);
+    rig.runUntil(0.15);
+    EXPECT_GT(rig.counts().overflow, 0);
+    return rig.specks();
+  };
+  const std::vector<Speck> alone = runOn(1);
+  const std::vector<Speck> shared = runOn(4);
+  ASSERT_EQ(alone.size(), shared.size());
+  EXPECT_EQ(std::memcmp(alone.data(), shared.data(), alone.size() * sizeof(Speck)), 0);
+}
+
+TEST_F(Froth, LeavesTheLiquidAloneAndDoesNothingWhenOff) {
+  World off(plungingJet(), onCpu);
+  World on(Rig::withWhitewater(plungingJet()), onCpu);
+  off.advanceTo(0.15);
+  on.advanceTo(0.15);
+  EXPECT_GT(living(on.measure(WithSurface::no).whitewater.value()), 100);
+  EXPECT_EQ(on.stateHash(), off.stateHash());
+
+  const auto hasItsStage = testing::Contains(testing::Field(&StageTime::name, "whitewater"));
+  EXPECT_THAT(on.timings().stages, hasItsStage);
+  EXPECT_THAT(off.timings().stages, testing::Not(hasItsStage));
+  EXPECT_FALSE(off.measure(WithSurface::no).whitewater);
+  EXPECT_GT(estimate(Rig::withWhitewater(plungingJet())).bytes, estimate(plungingJet()).bytes + 200'000 * 72);
+}
+
+TEST_F(Froth, SimilarFlowsOfTenCentimetresAndTenMetresBearAlike) {
+  const auto birthsAt = [&](double scale) {
+    Scene scene = plungingJet(scale);
+    scene.liquid.surfaceTension = 0;
+    Rig rig(*cpu, scene);
+    rig.runUntil(0.15 * std::sqrt(scale));
+    return double(rig.specks().back().id);
+  };
+  const double small = birthsAt(0.5);
+  EXPECT_GT(small, 500);
+  EXPECT_NEAR(birthsAt(50), small, 0.1 * small);
+}
+
+TEST_F(Froth, AmountScalesTheBirths) {
+  Scene scene = plungingJet();
+  const auto usual = double(living(countsAt(0.15, scene)));
+  scene.whitewater.amount = 3;
+  EXPECT_NEAR(living(countsAt(0.15, scene)), 3 * usual, 0.3 * usual);
+  scene.whitewater.amount = 0;
+  EXPECT_EQ(living(countsAt(0.15, scene)), 0);
+}
+
+TEST_F(Froth, ASplashThrowsSprayAndAThickLiquidNone) {
+  Scene scene = plungingJet();
+  EXPECT_GT(countsAt(0.15, scene).spray, 0);
+  scene.liquid.viscosity = 0.05;
+  EXPECT_EQ(living(countsAt(0.15, scene)), 0);
+}
+
+}  // namespace
+}  // namespace meniscus::test
