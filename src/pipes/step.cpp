@@ -14,7 +14,7 @@ namespace {
 constexpr double longestStep = 1.0 / 60;
 /// Advection and levelling together stay monotone up to (1 - courantLimit) / 2.
 constexpr double strongestLevelling = 0.25;
-/// Shorter steps could not move a drop at any allowed setting.
+/// A shorter step could not move a drop, and its top speed could overflow.
 constexpr double shortestStep = 1e-20;
 /// On two cores, threads break even near 50,000 cells and gain a quarter at 130,000.
 constexpr std::size_t cellsWorthThreads = 100'000;

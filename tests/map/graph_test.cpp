@@ -101,15 +101,15 @@ TEST(Reading, AFaultNamesItsLineAndSpoilsNoLaterRead) {
       {"", "line 1: there is no graph"},
       {"graph {\n\ncaf\xe9 }", "line 3: this is not UTF-8"},
       {std::string("\xff\xfeg\0r\0", 6), "line 1: this is not UTF-8"},
-      {"graph {\na [capacity=5]\nb [capacity=\"1,5\"] }", "line 3: node \"b\": capacity is \"1,5\""},
+      {"graph {\na [capacity=5]\nb [capacity=\"1,5\"] }", R"(line 3: node "b": capacity is "1,5")"},
       {"graph {\na [capacity=0] }", "line 2: node \"a\": capacity is 0"},
       {"graph {\na [pos=\"nan,1\"] }", "line 2: node \"a\": a coordinate is nan"},
       {nodes + "]}", "line 3: syntax error"},
-      {nodes + "{\"id\": \"a\"}], \"links\": []}", "line 3: \"nodes\": a second node is called \"a\""},
-      {nodes + "{\"inflow\": -1}], \"links\": []}", "line 3: \"nodes\": inflow is -1"},
-      {nodes + "{\"inflow\": 1e999}], \"links\": []}", "line 3: number overflow"},
+      {nodes + R"({"id": "a"}], "links": []})", R"(line 3: "nodes": a second node is called "a")"},
+      {nodes + R"({"inflow": -1}], "links": []})", R"(line 3: "nodes": inflow is -1)"},
+      {nodes + R"({"inflow": 1e999}], "links": []})", "line 3: number overflow"},
       {nodes + "7], \"links\": [\n{\"source\": \"a\", \"target\": \"z\"}]}",
-       "line 4: \"links\": no node is called \"z\""},
+       R"(line 4: "links": no node is called "z")"},
       {nodes + "7],\n\"links\": 3}", "line 4: \"links\": must be a list"},
       {nodes + "7]}", "needs both lists"},
   };
@@ -136,9 +136,11 @@ TEST(Reading, OversizedInputIsRefused) {
 
 Graph gridOf(std::size_t side) {
   Graph graph{.nodes = std::vector<GraphNode>(side * side)};
-  for (std::size_t node = 0; node < side * side; ++node) {
-    if (node % side > 0) graph.edges.push_back({node - 1, node});
-    if (node >= side) graph.edges.push_back({node - side, node});
+  for (std::size_t row = 0, node = 0; row < side; ++row) {
+    for (std::size_t column = 0; column < side; ++column, ++node) {
+      if (column > 0) graph.edges.push_back({node - 1, node});
+      if (row > 0) graph.edges.push_back({node - side, node});
+    }
   }
   return graph;
 }

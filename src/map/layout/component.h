@@ -12,8 +12,6 @@ constexpr double pictureAspect = 4.0 / 3;
 struct Link {
   int from = 0;
   int to = 0;
-
-  auto operator<=>(const Link&) const = default;
 };
 
 /// Nodes are numbered from 0. Two of them share at most one link, and none links to itself.

@@ -18,7 +18,8 @@ Graph map::parseGraph(std::string_view text, const std::string& source) {
   if (lines.find('\n') == std::string::npos) std::replace(lines.begin(), lines.end(), '\r', '\n');
   std::erase(lines, '\r');
 
-  const bool json = trimmed(lines).starts_with('{') || trimmed(lines).starts_with('[');
+  const bool json =
+      source.ends_with(".json") || trimmed(lines).starts_with('{') || trimmed(lines).starts_with('[');
   return json ? parseNodeLink(lines, source) : parseDot(lines, source);
 }
 

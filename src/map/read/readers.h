@@ -9,7 +9,7 @@ constexpr std::size_t mostNodes = 20'000;
 constexpr std::size_t mostEdges = 60'000;
 constexpr std::size_t mostFileBytes = 32'000'000;
 
-/// Tells DOT from JSON by the first character.
+/// Tells DOT from JSON by the name or the first character.
 Graph parseGraph(std::string_view text, const std::string& source);
 Graph parseDot(std::string_view text, const std::string& source);
 Graph parseNodeLink(std::string_view text, const std::string& source);
