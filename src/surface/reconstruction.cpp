@@ -1,19 +1,72 @@
 #include "surface/reconstruction.h"
 
 #include "liquid/grid_layout.h"
-#include "surface/reconstruction_kernels.h"
+#include "surface/anisotropic_kernels.h"
+#include "surface/brick_kernels.h"
+#include "surface/ellipsoid_kernels.h"
+#include "surface/isotropic_kernels.h"
 
 namespace meniscus {
 
-void reconstructSurface(Device& device, const Solver& solver, SurfaceField& surface) {
+Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel)
+    : device_(&device),
+      solver_(&solver),
+      kernel_(kernel),
+      field_(device, solver.container().extent),
+      isReached_(device.allocate<uint>(field_.detailedBricks().capacity())) {
+  if (kernel == SurfaceKernel::isotropic) return;
+  const ParticleStore& particles = solver.particles();
+  thinShare_ = device.allocate<float>(particles.capacity());
+  ellipsoidSlots_ = device.allocate<uint>(particles.capacity() + 1);
+  ellipsoidStreams_ = device.allocate<float>(std::size_t{ellipsoidStreams} * particles.sorted().stride);
+  bodyFraction_ = allocateField(device, solver.grid());
+}
+
+void Reconstruction::update() {
+  const Solver& solver = *solver_;
   const LiquidView liquid{
       solver.grid(),     solver.particles().sorted(),     solver.particles().bins(),
       solver.fraction(), solver.solids().cut().openShare, cellsCovering(solver.container().extent)};
-  IndexSet& bricks = surface.detailedBricks();
-  device.run(ClassifyBricksArgs{liquid, surface.view(), bricks.marks()}, bricks.capacity());
+  if (kernel_ == SurfaceKernel::isotropic) {
+    fillIsotropic(liquid);
+  } else {
+    fillAnisotropic(liquid);
+  }
+  field_.findCrossings();
+}
+
+void Reconstruction::chooseBricks(const LiquidView& liquid) {
+  IndexSet& bricks = field_.detailedBricks();
+  device_->run(ClassifyBricksArgs{liquid, field_.view(), isReached_, bricks.marks()}, bricks.capacity());
   bricks.compact();
-  device.run(ReconstructNodesArgs{liquid, surface.view(), bricks.members()}, bricks.count(brickNodes));
-  surface.findCrossings();
+}
+
+void Reconstruction::fillIsotropic(const LiquidView& liquid) {
+  chooseBricks(liquid);
+  const IndexSet& bricks = field_.detailedBricks();
+  device_->run(FillIsotropicNodesArgs{liquid, field_.view(), bricks.members()}, bricks.count(brickNodes));
+}
+
+void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
+  const uint particles = solver_->particles().count();
+  const Ellipsoids ellipsoids{thinShare_, ellipsoidSlots_, ellipsoidStreams_, liquid.particles.stride};
+  device_->run(FindThinParticlesArgs{liquid, ellipsoids}, particles);
+  device_->scan(ellipsoidSlots_, ellipsoidSlots_, particles);
+  device_->clear(isReached_);
+  device_->run(ShapeEllipsoidsArgs{liquid, solver_->container(), ellipsoids, field_.view(), isReached_},
+               particles);
+
+  const RowSet& reached = solver_->reachedRows();
+  device_->run(SeparateBodyArgs{liquid, ellipsoids, reached.rows(), bodyFraction_}, reached.cellCount());
+  LiquidView body = liquid;
+  body.fraction = bodyFraction_;
+  device_->run(WeighEllipsoidsArgs{body, ellipsoids}, {ellipsoidSlots_.from(particles), 1, particles});
+
+  chooseBricks(liquid);
+  const IndexSet& bricks = field_.detailedBricks();
+  device_->run(FillAnisotropicNodesArgs{body, ellipsoids, field_.view(), bricks.members(), isReached_},
+               bricks.count(brickNodes));
+  device_->run(ClearBodyArgs{reached.rows(), bodyFraction_}, reached.cellCount());
 }
 
 }  // namespace meniscus

@@ -5,6 +5,34 @@
 
 namespace meniscus {
 
-void reconstructSurface(Device& device, const Solver& solver, SurfaceField& surface);
+struct LiquidView;
+
+/// From a solver's particles to the field of their surface. docs/surface.md gives the method and its limits.
+class Reconstruction {
+ public:
+  /// The solver must outlive this.
+  Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel);
+
+  /// Between the solver's steps.
+  void update();
+  SurfaceField& field() { return field_; }
+
+ private:
+  void chooseBricks(const LiquidView& liquid);
+  void fillIsotropic(const LiquidView& liquid);
+  void fillAnisotropic(const LiquidView& liquid);
+
+  Device* device_;
+  const Solver* solver_;
+  SurfaceKernel kernel_;
+  SurfaceField field_;
+  Buffer<uint> isReached_;
+
+  // Empty for the isotropic kernel.
+  Buffer<float> thinShare_;
+  Buffer<uint> ellipsoidSlots_;
+  Buffer<float> ellipsoidStreams_;
+  Buffer<float> bodyFraction_;  ///< Zero between updates.
+};
 
 }  // namespace meniscus

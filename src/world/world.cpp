@@ -42,7 +42,7 @@ struct World::State {
   Setup setup;
   Simulation simulation;
   Instruments instruments;
-  std::optional<SurfaceField> surface;
+  std::optional<Reconstruction> surface;
   std::optional<Studio> studio;
 
   std::vector<std::string> warnings;
@@ -71,13 +71,13 @@ void World::State::step(double duration) {
 }
 
 SurfaceField& World::State::currentSurface() {
-  if (std::exchange(surfaceStep, steps) == steps) return *surface;
+  if (std::exchange(surfaceStep, steps) == steps) return surface->field();
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
-    if (!surface) surface.emplace(*device, setup.container().extent);
-    reconstructSurface(*device, simulation.solver, *surface);
+    if (!surface) surface.emplace(*device, simulation.solver, setup.scene().surface.kernel);
+    surface->update();
   });
-  return *surface;
+  return surface->field();
 }
 
 World::World(const Scene& scene, const DeviceOptions& options) {

@@ -1,0 +1,116 @@
+// The anisotropic field: where one density, of the body and the ellipsoids together, is one half.
+//
+// The body is the solver's liquid fraction, smoothed once more, which is flat at rest, encloses the right
+// volume and runs on into solids. Thin particles are taken out of it and put back as ellipsoids, so liquid
+// passes from one scale to the other with no seam and is never counted twice.
+//
+// Only a sheet too sparse for the field to resolve gains volume: it is drawn at the least width that holds.
+#if defined(MENISCUS_SURFACE_ANISOTROPIC_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_SURFACE_ANISOTROPIC_KERNELS_H
+#undef MENISCUS_SURFACE_ANISOTROPIC_KERNELS_H
+#else
+#define MENISCUS_SURFACE_ANISOTROPIC_KERNELS_H
+#endif
+
+#include "liquid/free_surface.h"
+#include "liquid/spline.h"
+#include "surface/ellipsoids.h"
+#include "surface/liquid_view.h"
+
+BEGIN_LANE_KERNELS
+
+struct SeparateBodyArgs {
+  LiquidView liquid;
+  Ellipsoids ellipsoids;
+  Uints rows;
+  Floats bodyFraction;
+};
+
+inline Real weightOnFaces(Real offset) { return splineWeight(offset - 0.5f) + splineWeight(offset + 0.5f); }
+
+/// Takes back what measureFraction counted for the thin particles. Lanes are cells.
+inline void separateBody(IN(SeparateBodyArgs) args, uint item) {
+  const float reach = 2.0f;
+  uint cell = cellOfItem(args.rows, item);
+  vec3 centre = cellCentre(cellAt(args.liquid.grid, cell));
+  Real thin = 0.0f;
+  Runs runs = runsBetween(args.liquid.bins, centre - reach, centre + reach + vec3(laneCount - 1u, 0, 0));
+  while (nextRun(args.liquid.bins, runs)) {
+    if (args.ellipsoids.slots.at[runs.range.begin] == args.ellipsoids.slots.at[runs.range.end]) continue;
+    for (uint particle = runs.range.begin; particle < runs.range.end; ++particle) {
+      float share = args.ellipsoids.thinShare.at[particle];
+      vec3 offset = centre - positionOf(args.liquid.particles, particle);
+      if (share == 0.0f || max(abs(offset.y), abs(offset.z)) >= reach) continue;
+      Real alongX = offset.x + laneNumber();
+      Real y = splineWeight(offset.y);
+      Real z = splineWeight(offset.z);
+      thin += share * (weightOnFaces(alongX) * y * z +
+                       splineWeight(alongX) * (weightOnFaces(offset.y) * z + y * weightOnFaces(offset.z)));
+    }
+  }
+  Real whenFull = 6.0f * particlesPerCell * max(load(args.liquid.openShare, cell), Real(leastOpenShare));
+  store(args.bodyFraction, cell, load(args.liquid.fraction, cell) - thin / whenFull);
+}
+
+struct ClearBodyArgs {
+  Uints rows;
+  Floats bodyFraction;
+};
+
+inline void clearBody(IN(ClearBodyArgs) args, uint item) {
+  args.bodyFraction.at[cellOfItem(args.rows, item)] = 0.0f;
+}
+
+struct WeighEllipsoidsArgs {
+  LiquidView body;
+  Ellipsoids ellipsoids;
+};
+
+/// Like the division by density in Yu and Turk's sum, this also evens out the particles' clumping.
+inline void weighEllipsoids(IN(WeighEllipsoidsArgs) args, uint slot) {
+  const float largestGain = 6.0f;  // A sheet of one particle to a square cell needs 5.
+  float gain = 1.0f;
+  float lacking = args.ellipsoids.streams.at[placeIn(args.ellipsoids, leastPeakStream, slot)];
+  vec3 centre = vectorOf(args.ellipsoids, centreStream, slot);
+  // The body counts twice, so that particles just above it raise no pimples.
+  if (lacking > 0.0f) lacking -= 2.0f * smoothFractionAt(args.body, clampToCells(args.body, centre)).value;
+  if (lacking > 0.0f) {
+    float density = thinDensityAt(args.ellipsoids, args.body.bins, trueWeightStream, centre);
+    gain = clamp(lacking / max(density, 1e-6f), 1.0f, largestGain);
+  }
+  args.ellipsoids.streams.at[placeIn(args.ellipsoids, drawnWeightStream, slot)] =
+      gain * args.ellipsoids.streams.at[placeIn(args.ellipsoids, trueWeightStream, slot)];
+}
+
+struct FillAnisotropicNodesArgs {
+  LiquidView body;
+  Ellipsoids ellipsoids;
+  Field field;
+  Uints detailedBricks;
+  Uints isReached;
+};
+
+/// Goes on falling past a density of 1, which rounds out a drop that has only one node.
+inline Real valueOfDensity(Real density) {
+  return -depthAt(density) - 2.4f * max(density - 1.0f, Real(0.0f));
+}
+
+#ifndef MENISCUS_SIMD
+/// Gathers, so that a GPU needs no atomics. The CPU's twin scatters within each brick.
+inline void fillAnisotropicNodes(IN(FillAnisotropicNodesArgs) args, uint item) {
+  ivec3 node = nodeOfItem(args.field, args.detailedBricks, item);
+  float density = min(smoothFractionAt(args.body, pointOnGrid(args.body, node)).value, 1.0f);
+  if (args.isReached.at[args.detailedBricks.at[item / brickNodes]] != 0u)
+    density += thinDensityAt(args.ellipsoids, args.body.bins, drawnWeightStream, vec3(node) / nodesPerCell);
+  args.field.nodes.at[item] = valueOfDensity(density);
+}
+
+TWINNED_KERNEL(separateBody, SeparateBodyArgs, 300)
+KERNEL(clearBody, ClearBodyArgs, 1)
+TWINNED_KERNEL(weighEllipsoids, WeighEllipsoidsArgs, 1500)
+TWINNED_KERNEL(fillAnisotropicNodes, FillAnisotropicNodesArgs, 500)
+#endif
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,198 @@
+// Which particles are too thinly spread for the solver's level set, and the ellipsoid of each.
+//
+// After Yu and Turk 2010: an ellipsoid takes its axes from the weighted covariance of the particles around
+// it, its radii are capped, its weight is divided by their product so that it holds one particle's volume,
+// and its centre moves towards the neighbours' mean. The simulation never sees that move.
+//
+// The field's nodes are half a cell apart, which is also the thickness of a one-particle sheet and less
+// than the width of a one-particle drop. So no radius is short enough to fall between nodes, and a lone
+// particle is drawn on its nearest node, the one place where so small a drop can be round.
+#if defined(MENISCUS_SURFACE_ELLIPSOID_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_SURFACE_ELLIPSOID_KERNELS_H
+#undef MENISCUS_SURFACE_ELLIPSOID_KERNELS_H
+#else
+#define MENISCUS_SURFACE_ELLIPSOID_KERNELS_H
+#endif
+
+#include "liquid/container.h"
+#include "surface/ellipsoids.h"
+#include "surface/liquid_view.h"
+
+BEGIN_LANE_KERNELS
+
+const float neighbourRadius = 2.0f;
+const float shortestRadius = 0.9f;
+/// A drop on a node reaches no other, and its field then encloses one particle's volume.
+const float dropRadius = 1.0f / nodesPerCell;
+
+/// The smoothed fraction about a cell below a flat surface, and in the middle of anything thin.
+inline float nearbyPeak(IN(LiquidView) liquid, vec3 point) {
+  SmoothFraction here = smoothFractionAt(liquid, clampToCells(liquid, point));
+  return max(here.value, smoothFractionAt(liquid, clampToCells(liquid, point + 2.0f * here.gradient)).value);
+}
+
+struct FindThinParticlesArgs {
+  LiquidView liquid;
+  Ellipsoids ellipsoids;  ///< Its slots get a 1 for each thin particle, to be scanned.
+};
+
+inline void findThinParticles(IN(FindThinParticlesArgs) args, uint particle) {
+  vec3 point = clampToCells(args.liquid, positionOf(args.liquid.particles, particle));
+  bool isDeep = args.liquid.fraction.at[cellIndex(args.liquid.grid, ivec3(point))] > 0.9f;
+  // The peaks of sheets 1 and 1.75 cells thick: the level set loses all of one, and 3 % of the other.
+  float share = isDeep ? 0.0f : 1.0f - smoothstep(0.5f, 0.75f, nearbyPeak(args.liquid, point));
+  args.ellipsoids.thinShare.at[particle] = share;
+  args.ellipsoids.slots.at[particle] = share > 0.0f ? 1u : 0u;
+}
+
+struct Neighbourhood {
+  float weight;  ///< The particle itself gives 1.
+  vec3 mean;     ///< From the particle.
+  SymmetricMatrix covariance;
+};
+
+/// Lanes are neighbours.
+inline Neighbourhood neighbourhoodOf(IN(LiquidView) liquid, vec3 point) {
+  Real total = 0.0f;
+  Real sums[9] = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
+  Runs runs = runsBetween(liquid.bins, point - neighbourRadius, point + neighbourRadius);
+  while (nextRun(liquid.bins, runs)) {
+    for (uint other = runs.range.begin; other < runs.range.end; other += laneCount) {
+      Mask isInRun = laneNumber() < float(runs.range.end - other);
+      Real offset[3];
+      Real squared = 0.0f;
+      UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
+        Real position = load(liquid.particles.position, axis * liquid.particles.stride + other);
+        offset[axis] = where(isInRun, position - point[axis], Real(neighbourRadius));
+        squared += offset[axis] * offset[axis];
+      }
+      Real closeness = max(1.0f - squared * (1.0f / (neighbourRadius * neighbourRadius)), Real(0.0f));
+      Real weight = closeness * closeness;
+      total += weight;
+      UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
+        Real moment = weight * offset[axis];
+        sums[axis] += moment;
+        sums[3u + axis] += moment * offset[axis];
+        sums[6u + (axis + 2u) % 3u] += moment * offset[(axis + 1u) % 3u];
+      }
+    }
+  }
+  Neighbourhood around;
+  around.weight = max(sumOfLanes(total), 1.0f);
+  UNROLL for (int axis = 0; axis < 3; ++axis) around.mean[axis] = sumOfLanes(sums[axis]) / around.weight;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    around.covariance.diagonal[axis] =
+        sumOfLanes(sums[3 + axis]) / around.weight - around.mean[axis] * around.mean[axis];
+    around.covariance.across[axis] = sumOfLanes(sums[6 + axis]) / around.weight -
+                                     around.mean[(axis + 1) % 3] * around.mean[(axis + 2) % 3];
+  }
+  return around;
+}
+
+struct Ellipsoid {
+  vec3 centre;
+  mat3 axes;
+  vec3 radii;
+  float volume;  ///< In cells, with any part that lies in a solid.
+  float leastPeak;
+};
+
+/// Draws an ellipsoid that nearly touches a wall onto it, so that a film leaves no air beneath it.
+inline void settleOnWall(INOUT(Ellipsoid) ellipsoid, float gap, vec3 normal) {
+  float newGap = gap * smoothstep(0.35f, 0.85f, gap);
+  ellipsoid.centre -= max(gap - newGap, 0.0f) * normal;
+  ellipsoid.volume *= 2.0f - smoothstep(0.0f, 0.6f, newGap);
+}
+
+inline void settleOnContainer(INOUT(Ellipsoid) ellipsoid, IN(Container) container) {
+  Bounds walls = wallsOf(container);
+  for (int axis = 0; axis < 3; ++axis) {
+    float toLow = ellipsoid.centre[axis] - walls.low[axis];
+    float toHigh = walls.high[axis] - ellipsoid.centre[axis];
+    vec3 normal = vec3(0.0f);
+    normal[axis] = toLow < toHigh ? 1.0f : -1.0f;
+    settleOnWall(ellipsoid, min(toLow, toHigh), normal);
+  }
+  NearestShape solid = nearestShape(container.solids, ellipsoid.centre);
+  if (solid.distance < 1.0f)
+    settleOnWall(ellipsoid, solid.distance, shapeNormal(container.solids, solid.index, ellipsoid.centre));
+}
+
+/// The peak at which a sheet of these kernels, or a thread, is just wide enough to hold together between
+/// nodes: they can miss the middle of one by 0.25 cells, and of the other by 0.35.
+inline float leastPeakOf(float shortest, float middle) {
+  float halfWidth = mix(0.41f, 0.31f, smoothstep(0.0f, 0.6f, middle - shortest));
+  float closeness = 1.0f - halfWidth * halfWidth / (shortest * shortest);
+  return 0.5f / (closeness * closeness * closeness * closeness);
+}
+
+inline Ellipsoid ellipsoidAt(IN(LiquidView) liquid, IN(Container) container, vec3 point) {
+  const float centreSmoothing = 0.9f;
+  const float squaredRadiusPerVariance = 11.0f;  // The kernel then has its neighbourhood's variance.
+  Neighbourhood around = neighbourhoodOf(liquid, point);
+  Eigensystem spread = eigensolve(around.covariance);
+  vec3 radii =
+      clamp(sqrt(squaredRadiusPerVariance * max(spread.values, 0.0f)), shortestRadius, longestRadius);
+  float shortest = min(radii.x, min(radii.y, radii.z));
+  float middle = radii.x + radii.y + radii.z - shortest - max(radii.x, max(radii.y, radii.z));
+  Ellipsoid ellipsoid = {point + centreSmoothing * around.mean, spread.vectors, radii,
+                         1.0f / particlesPerCell, leastPeakOf(shortest, middle)};
+
+  bool isDrop = around.weight < 3.0f || (shortest > 1.4f && nearbyPeak(liquid, point) < 0.35f);
+  if (isDrop) {
+    ellipsoid.centre = point;
+    ellipsoid.radii = vec3(dropRadius);
+    ellipsoid.leastPeak = 0.0f;
+  }
+  settleOnContainer(ellipsoid, container);
+  const float longestMove = ellipsoidReach - longestRadius;
+  ellipsoid.centre = clamp(ellipsoid.centre, point - longestMove, point + longestMove);
+  if (isDrop) ellipsoid.centre = floor(ellipsoid.centre * nodesPerCell + 0.5f) / nodesPerCell;
+  return ellipsoid;
+}
+
+struct ShapeEllipsoidsArgs {
+  LiquidView liquid;
+  Container container;
+  Ellipsoids ellipsoids;
+  Field field;
+  Uints isReached;  ///< By brick of the field. Zero on entry.
+};
+
+inline void markReachedBricks(IN(ShapeEllipsoidsArgs) args, vec3 low, vec3 high) {
+  const float bricksPerCell = 1.0f / float(cellsPerBrick);
+  ivec3 first = max(ivec3(low * bricksPerCell), 0);
+  ivec3 last = min(ivec3(high * bricksPerCell), args.field.bricks - 1);
+  for (int corner = 0; corner < 8; ++corner) {
+    uint brick = numberInBox(args.field.bricks, min(first + cornerOfCube(corner), max(last, 0)));
+    if (atomicRead(args.isReached.at[brick]) == 0u) atomicWrite(args.isReached.at[brick], 1u);
+  }
+}
+
+inline void shapeEllipsoids(IN(ShapeEllipsoidsArgs) args, uint particle) {
+  float share = args.ellipsoids.thinShare.at[particle];
+  if (share == 0.0f) return;
+  Ellipsoid ellipsoid = ellipsoidAt(args.liquid, args.container, positionOf(args.liquid.particles, particle));
+  vec3 radii = ellipsoid.radii;
+  SymmetricMatrix form = matrixOf(ellipsoid.axes, 1.0f / (radii * radii));
+  vec3 extent = sqrt(matrixOf(ellipsoid.axes, radii * radii).diagonal);
+
+  uint slot = args.ellipsoids.slots.at[particle];
+  setVector(args.ellipsoids, centreStream, slot, ellipsoid.centre);
+  setVector(args.ellipsoids, diagonalStream, slot, form.diagonal);
+  setVector(args.ellipsoids, acrossStream, slot, form.across);
+  setVector(args.ellipsoids, extentStream, slot, extent);
+  args.ellipsoids.streams.at[placeIn(args.ellipsoids, trueWeightStream, slot)] =
+      share * ellipsoid.volume / (kernelIntegral * radii.x * radii.y * radii.z);
+  args.ellipsoids.streams.at[placeIn(args.ellipsoids, leastPeakStream, slot)] = ellipsoid.leastPeak;
+  markReachedBricks(args, ellipsoid.centre - extent, ellipsoid.centre + extent);
+}
+
+#ifndef MENISCUS_SIMD
+KERNEL(findThinParticles, FindThinParticlesArgs, 30)
+TWINNED_KERNEL(shapeEllipsoids, ShapeEllipsoidsArgs, 300)
+#endif
+
+END_LANE_KERNELS
+
+#endif

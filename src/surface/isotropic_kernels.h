@@ -1,0 +1,56 @@
+// The isotropic field, at two scales.
+//
+// On a body of liquid the surface is the solver's own level set, smoothed once more: it is flat at rest,
+// encloses the right volume, and runs on into walls and solids. That level set cannot see anything thinner
+// than a cell, so sheets and spray blend to the distance from the local mean of the particles (Zhu and
+// Bridson 2005).
+#ifndef MENISCUS_SURFACE_ISOTROPIC_KERNELS_H
+#define MENISCUS_SURFACE_ISOTROPIC_KERNELS_H
+
+#include "liquid/free_surface.h"
+#include "surface/liquid_view.h"
+#include "surface/particle_runs.h"
+
+BEGIN_KERNELS
+
+/// With this kernel the mean of a half-space lies 0.246 radii deep, so that is the particles' radius.
+const float kernelRadius = 1.4f;
+const float particleRadius = 0.246f * kernelRadius;
+
+inline float distanceToParticles(IN(LiquidView) liquid, vec3 point) {
+  vec4 sum = vec4(0.0f);
+  Runs runs = runsBetween(liquid.bins, point - kernelRadius, point + kernelRadius);
+  while (nextRun(liquid.bins, runs)) {
+    for (uint particle = runs.range.begin; particle < runs.range.end; ++particle) {
+      vec3 offset = positionOf(liquid.particles, particle) - point;
+      float closeness = max(1.0f - dot(offset, offset) / (kernelRadius * kernelRadius), 0.0f);
+      sum += closeness * closeness * closeness * vec4(offset, 1.0f);
+    }
+  }
+  return sum.w > 1e-9f ? min(length(vec3(sum)) / sum.w - particleRadius, plainValue) : plainValue;
+}
+
+struct FillIsotropicNodesArgs {
+  LiquidView liquid;
+  Field field;
+  Uints detailedBricks;
+};
+
+inline void fillIsotropicNodes(IN(FillIsotropicNodesArgs) args, uint item) {
+  vec3 point = pointOnGrid(args.liquid, nodeOfItem(args.field, args.detailedBricks, item));
+  SmoothFraction fraction = smoothFractionAt(args.liquid, point);
+  float value = plainValue;
+  if (fraction.value > 0.004f) {  // One particle at the kernel's edge gives more.
+    // About 1 on the surface of a deep body, and the peak of the fraction in and around a thin one.
+    float nearbyPeak = fraction.value + length(fraction.gradient);
+    float bodyShare = smoothstep(0.3f, 0.75f, nearbyPeak);
+    value = -depthAt(fraction.value);
+    if (bodyShare < 1.0f) value = mix(distanceToParticles(args.liquid, point), value, bodyShare);
+  }
+  args.field.nodes.at[item] = value;
+}
+KERNEL(fillIsotropicNodes, FillIsotropicNodesArgs, 150)
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,87 @@
+// What reconstruction reads of the solver.
+#ifndef MENISCUS_SURFACE_LIQUID_VIEW_H
+#define MENISCUS_SURFACE_LIQUID_VIEW_H
+
+#include "surface/field.h"
+
+BEGIN_KERNELS
+
+struct LiquidView {
+  Grid grid;
+  Particles particles;
+  Bins bins;
+  Floats fraction;
+  Floats openShare;
+  ivec3 cells;
+  uint unused;
+};
+
+const int cellsPerBrick = 4;
+
+/// The node that a kernel's item stands for, when it runs over the nodes of `bricks`.
+inline ivec3 nodeOfItem(IN(Field) field, Uints bricks, uint item) {
+  return cellOfBox(field.bricks, bricks.at[item / brickNodes]) * brickSide +
+         cellOfBox(ivec3(brickNodeSide), item % brickNodes);
+}
+
+/// Where a node reads the grid: bricks may overhang what is stored.
+inline vec3 pointOnGrid(IN(LiquidView) liquid, ivec3 node) {
+  return vec3(min(node, 2 * liquid.cells + 1)) / nodesPerCell;
+}
+
+/// To where the grid can be read.
+inline vec3 clampToCells(IN(LiquidView) liquid, vec3 point) {
+  return clamp(point, vec3(-1.0f), vec3(liquid.cells + 1));
+}
+
+/// The quadratic B-spline's weights for the cell before the point's, its own and the next.
+inline vec3 smoothingWeights(float within) {
+  return 0.5f *
+         vec3((1.0f - within) * (1.0f - within), 1.0f + 2.0f * within * (1.0f - within), within * within);
+}
+
+/// The share of open space below which a point counts as buried in a solid.
+const float leastSpace = 1e-4f;
+
+struct SmoothFraction {
+  float value;
+  vec3 gradient;
+};
+
+/// Weighted by the open share, so that solids neither add liquid nor thin it.
+inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
+  vec3 within = fract(point);
+  vec3 weights[3];
+  vec3 slopes[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    weights[axis] = smoothingWeights(within[axis]);
+    slopes[axis] = vec3(within[axis] - 1.0f, 1.0f - 2.0f * within[axis], within[axis]);
+  }
+  // A point on a cell's low face, as every other node is, needs only two cells.
+  ivec3 cells = 2 + ivec3(greaterThan(within, vec3(0.0f)));
+  uint first = cellIndex(liquid.grid, ivec3(floor(point)) - 1);
+  vec4 amount = vec4(0.0f);  // The gradient, and then the value.
+  vec4 space = vec4(0.0f);
+  for (int z = 0; z < cells.z; ++z) {
+    for (int y = 0; y < cells.y; ++y) {
+      uint cell = first + uint(y) * liquid.grid.stride.y + uint(z) * liquid.grid.stride.z;
+      vec3 open =
+          vec3(liquid.openShare.at[cell], liquid.openShare.at[cell + 1u], liquid.openShare.at[cell + 2u]);
+      vec3 held = max(open, leastOpenShare) * vec3(liquid.fraction.at[cell], liquid.fraction.at[cell + 1u],
+                                                   liquid.fraction.at[cell + 2u]);
+      float weight = weights[1][y] * weights[2][z];
+      vec4 line = vec4(weight, slopes[1][y] * weights[2][z], weights[1][y] * slopes[2][z], weight);
+      amount += line * vec4(dot(held, slopes[0]), vec3(dot(held, weights[0])));
+      space += line * vec4(dot(open, slopes[0]), vec3(dot(open, weights[0])));
+    }
+  }
+  float perSpace = 1.0f / max(space.w, leastSpace);
+  SmoothFraction fraction;
+  fraction.value = amount.w * perSpace;
+  fraction.gradient = (vec3(amount) - fraction.value * vec3(space)) * perSpace;
+  return fraction;
+}
+
+END_KERNELS
+
+#endif
