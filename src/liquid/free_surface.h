@@ -18,14 +18,17 @@ const float surfaceFraction = 0.5f;
 /// Cells below the surface: the first terms of the inverse of a Gaussian edge of variance 1/3, which is
 /// that of the kernel behind the fraction. It levels off at about one cell either way.
 inline Real depthAt(Real fraction) {
+  // A centre that lies on the surface counts as air, or rounding would make a patchwork of a flat layer.
+  const float leastExcess = 1e-3f;
   Real excess = min(fraction, Real(1.0f)) - surfaceFraction;
+  excess = where(abs(excess) < leastExcess, Real(-leastExcess), excess);
   Real squared = excess * excess;
   return 1.447f * excess * (1.0f + squared * (1.047f + squared * 2.303f));
 }
 
 /// How much of the way from a liquid cell's centre to an air cell's is liquid (Gibou et al. 2002).
 inline Real wetShare(Real liquidDepth, Real airDepth) {
-  const float leastShare = 0.02f;  // Bounds the matrix's entries.
+  const float leastShare = 1e-3f;  // Bounds the matrix's entries.
   return clamp(liquidDepth / max(liquidDepth - airDepth, Real(1e-6f)), Real(leastShare), Real(1.0f));
 }
 

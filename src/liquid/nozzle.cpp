@@ -38,6 +38,12 @@ double Nozzle::mostParticlesUntil(double time) const {
   return 1 + particlesPerLength() * topSpeed_ * std::max(std::min(time, stop_) - start_, 0.0);
 }
 
+std::optional<Inlet> Nozzle::inletAt(double time) const {
+  const float speed = speed_.at(time).x;
+  if (!isOn_ || time < start_ || time > stop_ || speed == 0) return std::nullopt;
+  return Inlet{position_.at(time), speed * directionOrUp(direction_.at(time)), float(radius_)};
+}
+
 glm::dvec2 Nozzle::nextPlaceOnDisc() {
   // The R2 sequence: steps of the plastic number's inverse and its square.
   for (;;) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/curve.h"
-#include "kernel/dialect.h"
+#include "liquid/inlet.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -25,6 +26,8 @@ class Nozzle {
   /// No fewer than it emits up to `time`.
   double mostParticlesUntil(double time) const;
 
+  /// Empty while it does not flow.
+  std::optional<Inlet> inletAt(double time) const;
   /// Stops adding once `births` has `room` of them, and then returns false.
   bool emit(double time, double duration, vec3 gravity, vec3 extent, std::size_t room,
             std::vector<Birth>& births);

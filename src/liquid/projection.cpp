@@ -18,7 +18,7 @@ SolveResult Projection::apply(const RowSet& reached, const ProjectionFields& fie
   device_->run(MarkLiquidRowsArgs{reached.rows(), fields.fraction, liquid.freshMarks()}, reached.rowCount());
   liquid.commit();
   device_->run(BuildPressureEquationArgs{equation(), fields.fraction, cut.openArea, fields.transferred,
-                                         solids.flux(), gravity_, kickDuration, solids.anyMoves()},
+                                         solids.flux(), gravity_, kickDuration, solids.flux().at != nullptr},
                liquid.cellCount());
   multigrid.coarsen();
   const SolveResult result =

@@ -19,6 +19,7 @@ class RowSet {
 
   const Grid& grid() const { return grid_; }
   Uints rows() const { return set_.members(); }
+  Uints marks() const { return set_.marks(); }
   Count rowCount() const { return set_.count(); }
   Count cellCount() const { return set_.count(rowLength); }
 

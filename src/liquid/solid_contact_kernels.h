@@ -95,15 +95,17 @@ inline void keepOutOfSolids(IN(KeepOutOfSolidsArgs) args, uint particle) {
   vec3 remaining = target - position;
   vec3 velocity = velocityOf(args.after, particle);
   float gap = nearestShape(args.cut.container.solids, position).distance;
+  // One that was seeded closer than the usual gap is left there, or water at rest would stir.
+  float leastGap = clamp(gap, 1e-3f, wallGap);
   for (int stride = 0; stride < mostStrides; ++stride) {
     // A stride may end a little inside, from where the way out is still the way it came.
     float share = min((max(gap, 0.0f) + 0.2f) / max(length(remaining), 1e-10f), 1.0f);
     vec3 next = position + share * remaining;
     remaining *= 1.0f - share;
     NearestShape solid = nearestShape(args.cut.container.solids, next);
-    if (solid.distance < wallGap) {
+    if (solid.distance < leastGap) {
       vec3 normal = shapeNormal(args.cut.container.solids, solid.index, next);
-      float overlap = wallGap - solid.distance;
+      float overlap = leastGap - solid.distance;
       next = clamp(next + (overlap + min(overlap, 0.2f)) * normal, room.low, room.high);
       remaining -= min(dot(remaining, normal), 0.0f) * normal;
       velocity = velocityAfterContact(args.cut.container.motions.at[solid.index], next, normal, velocity);

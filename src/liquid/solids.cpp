@@ -19,14 +19,14 @@ bool isFree(const SolidMotion& motion) { return motion.inverseMass > 0; }
 }  // namespace
 
 Solids::Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
-               std::vector<SolidSettings> settings)
+               std::vector<SolidSettings> settings, bool hasInlets)
     : device_(&device),
       shapes_(&shapes),
       settings_(std::move(settings)),
       motionsOnDevice_(device.allocate<SolidMotion>(settings_.size())),
       cutCells_(device, grid, {container.solids, container.extent, container.openSides, motionsOnDevice_},
                 movingFlags(settings_)),
-      flux_(allocateField(device, grid, std::ranges::any_of(settings_, &SolidSettings::moves) ? 3 : 0)),
+      flux_(anyMoves() || hasInlets ? allocateField(device, grid, 3) : Buffer<float>()),
       regions_(device.allocate<CellRegion>(settings_.size())),
       tallies_(device.allocate<Wrench>(settings_.size() * talliesPerSolid)),
       wrenches_(device.allocate<Wrench>(settings_.size())) {

@@ -17,10 +17,14 @@ struct SolidSettings {
 class Solids {
  public:
   Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
-         std::vector<SolidSettings> settings);
+         std::vector<SolidSettings> settings, bool hasInlets);
 
   const CutFields& cut() const { return cutCells_.fields(); }
-  bool anyMoves() const { return flux_.size() > 0; }
+  bool anyMoves() const { return std::ranges::any_of(settings_, &SolidSettings::moves); }
+
+  CellRegion regionAround(const Bounds& bounds, float margin) const {
+    return cutCells_.regionAround(bounds, margin);
+  }
 
   /// For the coming step. Without this call, solids stand still.
   void setMotions(std::vector<SolidMotion> motions);
@@ -28,7 +32,7 @@ class Solids {
   /// The furthest that a point of a solid moves in this time.
   float travel(float duration) const;
 
-  /// On faces: the flow that solids bring with them, if any moves.
+  /// On faces: the flow that solids bring with them, and inlets through them; null if there is neither.
   Floats flux() const { return flux_; }
   /// The free bodies' term of the pressure equation; empty if there are none.
   ExtraTerm bodyResponse(const Laplacian& matrix, Count cells);

@@ -19,7 +19,8 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       settings_(settings),
       particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
       reached_(device, gridAround(cellsCovering(settings.extent)), flowFields + 2 * flowComponents()),
-      solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids),
+      solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids,
+              settings.hasInlets),
       faceSums_(allocateField(device, grid(), 6)),
       projection_(device, grid(), settings.gravity, settings.pressureTolerance) {}
 

@@ -19,6 +19,7 @@ struct SolverSettings {
   float pressureTolerance = 1e-3f;
   uint capacity = 0;  ///< Particles.
   std::vector<SolidSettings> solids;
+  bool hasInlets = false;
 };
 
 /// Time is leapfrog: positions belong to the ends of steps and velocities to their middles. So forces
@@ -56,12 +57,14 @@ class Solver {
   Floats transferredVelocity() const;
   /// What particles read, after `extrapolate`.
   Floats velocity() const;
+  /// Its change in this step, for FLIP; else null.
+  Floats velocityChange() const;
 
  private:
   bool isApic() const { return settings_.transfer == Transfer::apic; }
   bool isFlip() const { return settings_.transfer == Transfer::flip; }
   uint flowComponents() const { return isFlip() ? 6 : 3; }
-  Floats velocityChange() const;
+
   Floats looseVelocity() const;
 
   Device* device_;

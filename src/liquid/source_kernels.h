@@ -2,7 +2,8 @@
 #ifndef MENISCUS_LIQUID_SOURCE_KERNELS_H
 #define MENISCUS_LIQUID_SOURCE_KERNELS_H
 
-#include "liquid/container.h"
+#include "liquid/cut_fields.h"
+#include "liquid/inlet.h"
 #include "liquid/to_particles_kernels.h"
 
 BEGIN_KERNELS
@@ -49,6 +50,59 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
     args.affine.at[entry * args.particles.stride + particle] = 0.0f;
 }
 KERNEL(emitParticles, EmitParticlesArgs, 50)
+
+/// How much of a face lies in an emitter's stream, just behind its disc.
+inline float inletCover(IN(Inlet) inlet, vec3 face) {
+  vec3 direction = directionOrUp(inlet.velocity);
+  float along = dot(face - inlet.centre, direction);
+  float aside = length(face - inlet.centre - along * direction);
+  return along > -inletDepth && along < 0.5f ? clamp(inlet.radius - aside + 0.5f, 0.0f, 1.0f) : 0.0f;
+}
+
+struct OpenInletArgs {
+  CutFields cut;
+  Floats flux;
+  Inlet inlet;
+  CellRegion region;
+};
+
+/// Lets the stream through the wall or solid that an emitter sits on, which would otherwise hold it back.
+inline void openInlet(IN(OpenInletArgs) args, uint item) {
+  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
+  for (int axis = 0; axis < 3; ++axis) {
+    float cover = inletCover(args.inlet, faceCentre(cell, axis));
+    uint face = faceIndex(args.cut.grid, axis, cellIndex(args.cut.grid, cell));
+    if (cover > 0.0f)
+      args.flux.at[face] = cover * (1.0f - args.cut.openArea.at[face]) * args.inlet.velocity[axis];
+  }
+}
+KERNEL(openInlet, OpenInletArgs, 30)
+
+struct DriveInletArgs {
+  CutFields cut;
+  Uints reachedRows;  ///< Marks; the fields must stay zero elsewhere.
+  Floats flux;
+  Floats velocity;
+  Floats change;
+  Inlet inlet;
+  CellRegion region;
+  uint hasChange;
+};
+
+/// Gives those faces the stream's velocity for particles to read, and shuts them again.
+inline void driveInlet(IN(DriveInletArgs) args, uint item) {
+  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
+  uint index = cellIndex(args.cut.grid, cell);
+  for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.cut.grid, axis, index);
+    if (inletCover(args.inlet, faceCentre(cell, axis)) == 0.0f) continue;
+    args.flux.at[face] = 0.0f;
+    if (args.cut.openArea.at[face] > 0.0f || args.reachedRows.at[index / rowLength] == 0u) continue;
+    args.velocity.at[face] = args.inlet.velocity[axis];
+    if (args.hasChange != 0u) args.change.at[face] = 0.0f;
+  }
+}
+KERNEL(driveInlet, DriveInletArgs, 30)
 
 struct DrainParticlesArgs {
   Particles particles;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "liquid/grid_layout.h"
 #include "liquid/source_kernels.h"
 
 namespace meniscus {
@@ -17,6 +18,31 @@ double Sources::topSpeed(double time) const {
   double speed = 0;
   for (const Nozzle& nozzle : nozzles_) speed = std::max(speed, nozzle.speedAround(time));
   return speed;
+}
+
+void Sources::openInlets(const Solver& solver, double time, double duration) {
+  const Solids& solids = solver.solids();
+  openInlets_.clear();
+  if (solver.particles().count() == solver.particles().capacity()) return;
+  for (const Nozzle& nozzle : nozzles_) {
+    const std::optional<Inlet> inlet = nozzle.inletAt(time + duration / 2);
+    if (!inlet) continue;
+    const vec3 direction = normalize(inlet->velocity);
+    const vec3 reach = inlet->radius * sqrt(max(1.0f - direction * direction, 0.0f));
+    const CellRegion region =
+        solids.regionAround({inlet->centre - reach, inlet->centre + reach}, inletDepth + 1);
+    device_->run(OpenInletArgs{solids.cut(), solids.flux(), *inlet, region}, volumeOf(region.size));
+    openInlets_.emplace_back(*inlet, region);
+  }
+}
+
+void Sources::driveInlets(const Solver& solver) {
+  const Floats change = solver.velocityChange();
+  for (const auto& [inlet, region] : openInlets_) {
+    device_->run(DriveInletArgs{solver.solids().cut(), solver.reachedRows().marks(), solver.solids().flux(),
+                                solver.velocity(), change, inlet, region, change.at != nullptr},
+                 volumeOf(region.size));
+  }
 }
 
 void Sources::drain(Solver& solver) {

@@ -12,6 +12,9 @@ class Sources {
   /// The solver's first particles have the ids below `firstId`.
   Sources(Device& device, std::vector<Nozzle> nozzles, const Shapes& drains, uint firstId);
 
+  /// Before the solver projects, and after it has extrapolated.
+  void openInlets(const Solver& solver, double time, double duration);
+  void driveInlets(const Solver& solver);
   /// On the moved particles, before the solver gathers them.
   void drain(Solver& solver);
   void emit(Solver& solver, double time, double duration);
@@ -28,6 +31,7 @@ class Sources {
  private:
   Device* device_;
   std::vector<Nozzle> nozzles_;
+  std::vector<std::pair<Inlet, CellRegion>> openInlets_;
   Shapes drains_;
   Buffer<Birth> births_;
   Buffer<uint> refusedInStep_;

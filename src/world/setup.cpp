@@ -102,7 +102,8 @@ SolverSettings Setup::solverSettings() const {
                           .transfer = liquid.transfer,
                           .flipRatio = float(liquid.flipRatio),
                           .pressureTolerance = float(liquid.pressureTolerance),
-                          .capacity = uint(capacity())};
+                          .capacity = uint(capacity()),
+                          .hasInlets = !scene_.emitters.empty()};
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
     settings.solids.push_back({bodies_.moves(solid), float(scene_.solids[solid].slip.value_or(1))});

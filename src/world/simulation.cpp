@@ -21,9 +21,11 @@ SolveResult Simulation::step(double duration) {
   Bodies& bodies = setup->bodies();
   solver.solids().setMotions(bodies.predict(time, duration, step.kickDuration));
   forces.apply(solver, step);
+  sources.openInlets(solver, time, duration);
   const SolveResult result = solver.project(step);
   if (!std::isfinite(result.relativeResidual)) return result;
   solver.extrapolate(step);
+  sources.driveInlets(solver);
   bodies.advance(time, duration, solver.solids().motions());
   solver.moveParticles(step);
   if (whitewater) whitewater->advance(step.duration);

@@ -1,0 +1,1 @@
+meniscus_test(liquid SOURCES step_test.cpp transfer_test.cpp LINKS meniscus_liquid)
