@@ -144,7 +144,7 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
       exposure.sharp += cover * args.light.horizon;
       path.throughput *= 1.0f - cover;
     }
-    path.throughput *= transmittance(path.ray.medium, hit.distance * args.scenery.metresPerCell);
+    path.throughput *= transmittance(path.ray.medium, args.scenery.absorption, hit.distance);
     if (isClear(args.scenery, hit)) {
       passBoundary(forkAt(args.scenery, path.ray, hit), path, branches, random);
       // Light trapped by total reflection must not use up the segments of the brighter ways.

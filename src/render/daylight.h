@@ -24,7 +24,7 @@ inline float ripple(float phase) {
 /// and far less noise.
 inline float cloudCover(vec3 direction, bool blurred) {
   const float meanCover = 0.290f;
-  float band = smoothstep(0.1f, 0.25f, direction.y) * (1.0f - smoothstep(0.55f, 0.75f, direction.y));
+  float band = smoothstep(0.1f, 0.25f, direction.y) * (1.0f - smoothstep(0.45f, 0.65f, direction.y));
   if (blurred || band == 0.0f) return band * meanCover;
   float billow = ripple(1.9f * direction.x + 1.1f * direction.y + 0.05f) +
                  ripple(1.7f * direction.z - 2.3f * direction.y + 0.8f * direction.x);
@@ -40,7 +40,7 @@ inline vec3 skyRadiance(IN(Daylight) light, vec3 direction, bool blurred) {
 /// The sun as a mirror shows it. Shadows and caustics take it as a point; a disc of its true size would
 /// be too small for camera paths to find, so its power is spread over a few degrees.
 inline vec3 sunRadiance(IN(Daylight) light, vec3 direction) {
-  const float versineOfRadius = 0.006f;
+  const float versineOfRadius = 0.004f;
   float closeness = max(1.0f - (1.0f - dot(direction, light.towardSun)) / versineOfRadius, 0.0f);
   return light.sunIrradiance * (closeness / (pi * versineOfRadius));
 }

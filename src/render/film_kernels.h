@@ -73,11 +73,13 @@ struct DevelopFilmArgs {
   Uints pixels;
 };
 
-/// Linear up to a knee, then easing towards white; and the sRGB curve.
+/// A film's curve, with a toe that deepens shadows and a shoulder that eases towards white; then sRGB's.
 inline uint displayByte(float radiance) {
-  const float knee = 0.5f;
-  float linear =
-      radiance < knee ? max(radiance, 0.0f) : 1.0f - (1.0f - knee) * exp((knee - radiance) / (1.0f - knee));
+  const float toe = 0.22f;
+  const float knee = 0.6f;
+  float exposed = max(radiance, 0.0f);
+  exposed *= 1.8f * (exposed + 0.2f * toe) / (exposed + toe);
+  float linear = exposed < knee ? exposed : 1.0f - (1.0f - knee) * exp((knee - exposed) / (1.0f - knee));
   float encoded = linear < 0.0031308f ? 12.92f * linear : 1.055f * pow(linear, 1.0f / 2.4f) - 0.055f;
   return uint(255.0f * encoded + 0.5f);
 }

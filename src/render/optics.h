@@ -16,9 +16,9 @@ inline float refractiveIndex(uint medium) {
   return medium == waterMedium ? 1.3334f : medium == glassMedium ? 1.5168f : 1.0f;
 }
 
-/// Beer-Lambert. Water's coefficients are those at 620, 550 and 460 nm (Pope and Fry 1997).
-inline vec3 transmittance(uint medium, float metres) {
-  return medium == waterMedium ? exp(-metres * vec3(0.2755f, 0.0565f, 0.00979f)) : vec3(1.0f);
+/// Beer-Lambert. Only the liquid absorbs.
+inline vec3 transmittance(uint medium, vec3 absorption, float distance) {
+  return medium == waterMedium ? exp(-distance * absorption) : vec3(1.0f);
 }
 
 struct Split {

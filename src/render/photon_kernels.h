@@ -39,11 +39,11 @@ inline void tracePhotons(IN(TracePhotonsArgs) args, uint photon) {
 
   for (int boundaries = 0; boundaries < mostBoundaries; ++boundaries) {
     Hit hit = nextHit(args.scenery, ray);
-    power *= transmittance(ray.medium, hit.distance * args.scenery.metresPerCell);
+    power *= transmittance(ray.medium, args.scenery.absorption, hit.distance);
     if (isClear(args.scenery, hit)) {
       Fork fork = forkAt(args.scenery, ray, hit);
       float chance = nextRandom(random);
-      if (waitingPower.z == 0.0f && fork.reflectance < faint) {
+      if (waitingPower == vec3(0.0f) && fork.reflectance < faint) {
         if (chance * faint < fork.reflectance) waitingPower = faint * power;
         waiting = fork.reflected;
         power *= 1.0f - fork.reflectance;
@@ -58,7 +58,7 @@ inline void tracePhotons(IN(TracePhotonsArgs) args, uint photon) {
       if (hit.what == ground) point.y = 0.0f;
       if (!deposit(args.map, point, power)) atomicAdd(args.lostPhotons.at[0], 1u);
     }
-    if (waitingPower.z == 0.0f) return;
+    if (waitingPower == vec3(0.0f)) return;
     ray = waiting;
     power = waitingPower;
     waitingPower = vec3(0.0f);

@@ -25,7 +25,7 @@ struct Scenery {
   Finishes finishes;
   vec3 extent;
   uint boundedSolids;
-  float metresPerCell;
+  vec3 absorption;  ///< The liquid's, per cell.
   Setting setting;
 };
 

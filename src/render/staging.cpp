@@ -61,11 +61,11 @@ Daylight daylightOf(const std::vector<Light>& lights) {
   for (const Light& light : lights.empty() ? sunAndSky : lights) {
     if (light.kind == LightKind::sun) {
       if (light.direction) daylight.towardSun = -normalize(toVector(*light.direction));
-      if (daylight.towardSun.y > 0) daylight.sunIrradiance = tint(light) * vec3(3.2f, 2.9f, 2.45f);
+      if (daylight.towardSun.y > 0) daylight.sunIrradiance = tint(light) * vec3(3.0f, 2.75f, 2.45f);
     } else {
-      daylight.zenith = tint(light) * vec3(0.06f, 0.11f, 0.22f);
-      daylight.horizon = tint(light) * vec3(0.55f, 0.75f, 0.95f);
-      daylight.clouds = tint(light) * vec3(2.8f, 3.2f, 3.5f);
+      daylight.zenith = tint(light) * vec3(0.07f, 0.13f, 0.22f);
+      daylight.horizon = tint(light) * vec3(0.40f, 0.62f, 0.80f);
+      daylight.clouds = tint(light) * vec3(3.0f, 3.9f, 4.3f);
     }
   }
   return daylight;
@@ -73,9 +73,9 @@ Daylight daylightOf(const std::vector<Light>& lights) {
 
 Setting settingAround(vec3 extent) {
   const float side = sqrt(extent.x * extent.z);
-  return {.basin = {0.05f, 0.36f, 0.53f},
-          .surround = {0.40f, 0.56f, 0.64f},
-          .backdrop = {0.014f, 0.052f, 0.11f},
+  return {.basin = {0.06f, 0.31f, 0.44f},
+          .surround = {0.32f, 0.44f, 0.50f},
+          .backdrop = {0.016f, 0.05f, 0.095f},
           .pattern = 1,
           .tileSide = side / 16,
           .fadeLength = 2.2f * side,

@@ -19,14 +19,25 @@ uint boundedSolids(const Scene& scene) {
                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
 }
 
-/// The floor, and room for a splash above the highest thing that starts on it.
+/// Where a moving solid is now must not matter, or the camera would depend on which frame came first.
+float highestReach(const Setup& setup, uint index) {
+  const Solid& solid = setup.scene().solids[index];
+  if (solid.keyframes.empty() && !solid.density) return setup.solids().bounds(index).high.y;
+  float top = setup.inCells(solid.shape.position).y;
+  for (const Keyframe& keyframe : solid.keyframes)
+    top = max(top, setup.inCells(keyframe.position.value_or(Vec3{})).y);
+  return top;
+}
+
+/// The floor, and room for a splash above the highest thing in the scene.
 Bounds subjectOf(const Setup& setup) {
   const vec3 extent = setup.container().extent;
   float top = 0.3f * extent.y;
   for (uint fill = 0; fill < setup.scene().fills.size(); ++fill)
     top = max(top, setup.fills().bounds(fill).high.y);
   for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid)
-    top = max(top, setup.solids().bounds(solid).high.y);
+    top = max(top, highestReach(setup, solid));
+  for (const Emitter& emitter : setup.scene().emitters) top = max(top, setup.inCells(emitter.position).y);
   return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
 }
 
@@ -48,7 +59,7 @@ Shot shotOf(const Setup& setup, const Field& liquid, Finishes finishes) {
                       .finishes = finishes,
                       .extent = extent,
                       .boundedSolids = boundedSolids(scene),
-                      .metresPerCell = float(setup.cell()),
+                      .absorption = toVector(scene.liquid.absorption) * setup.cell(),
                       .setting = settingAround(extent)},
           .light = daylightOf(scene.lights),
           .lens = aimLens(scene.camera, size, subjectOf(setup), setup.cell()),

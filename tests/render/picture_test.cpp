@@ -1,6 +1,7 @@
 // Pictures whose radiance is known in advance.
 #include <numeric>
 
+#include "base/vectors.h"
 #include "support/every_device.h"
 #include "tank.h"
 
@@ -60,7 +61,7 @@ std::vector<vec3> stillLifeInDaylight(Device& device) {
   Tank tank = stillLife(device, 0.6f);
   tank.shot.light = daylightOf({});
   tank.shot.scenery.setting = settingAround(vec3(16));
-  tank.shot.scenery.metresPerCell = 0.04f;
+  tank.shot.scenery.absorption = 0.04 * toVector(Liquid().absorption);
   return tank.look({2, 20, 36}, {8, 5, 8}, 35, 64);
 }
 
@@ -78,7 +79,7 @@ TEST_P(Pictures, OfAnEmptyFieldShowTheSkyAndASunlitFloor) {
 TEST_P(Pictures, FadeWithDepthAsBeerAndLambertSay) {
   Tank tank(device(), waterUpTo(12));
   tank.lightEvenly();
-  tank.shot.scenery.metresPerCell = 0.5f;
+  tank.shot.scenery.absorption = 0.5 * toVector(Liquid().absorption);
   for (const double metres : {1.0, 5.0}) {
     const vec3 seen = meanOf(tank.look({8, 12 - 2 * metres, 8}, {8, 16, 8}, 1, 4));
     // Pope and Fry's coefficients at 620, 550 and 460 nm.
