@@ -20,10 +20,9 @@ inline float ripple(float phase) {
 }
 
 /// Water shows its shape by what it mirrors, so soft clouds stand all round, at the heights that it mirrors
-/// best. Light that is about to be scattered takes them `blurred` to their mean, which has the same power
-/// and far less noise.
+/// best. Diffuse surfaces see them `blurred` to their mean, which has the same power and far less noise.
 inline float cloudCover(vec3 direction, bool blurred) {
-  const float meanCover = 0.290f;
+  const float meanCover = 0.278f;  // Over the band, weighted as a level floor receives it.
   float band = smoothstep(0.1f, 0.25f, direction.y) * (1.0f - smoothstep(0.45f, 0.65f, direction.y));
   if (blurred || band == 0.0f) return band * meanCover;
   float billow = ripple(1.9f * direction.x + 1.1f * direction.y + 0.05f) +
