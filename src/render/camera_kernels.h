@@ -14,12 +14,14 @@
 #include "render/film.h"
 #include "render/lens.h"
 #include "render/scenery.h"
+#include "render/whitewater_cover.h"
 
 BEGIN_KERNELS
 
 struct TraceCameraPathsArgs {
   Scenery scenery;
   CausticMap caustics;
+  DotBins whitewater;
   Exposures exposures;
   Daylight light;
   Lens lens;
@@ -121,6 +123,16 @@ inline void escape(IN(Daylight) light, IN(Path) path, INOUT(Exposure) exposure) 
   }
 }
 
+inline void passWhitewater(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
+                           INOUT(Exposure) exposure) {
+  Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
+  if (cover.clear == 1.0f) return;
+  exposure.sharp +=
+      path.throughput * coverRadiance(cover, args.light) *
+      transmittance(path.ray.medium, args.scenery.absorption, cover.distance / (1.0f - cover.clear));
+  path.throughput *= cover.clear;
+}
+
 inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
   const int mostSegments = 96;
   uvec2 place = uvec2(pixel % uint(args.lens.size.x), pixel / uint(args.lens.size.x));
@@ -138,6 +150,8 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
 
   for (int segment = 0; segment < mostSegments; ++segment) {
     Hit hit = nextHit(args.scenery, path.ray);
+    if (args.whitewater.bricks.x > 0 && path.hasScattered == 0u)
+      passWhitewater(args, hit.distance, path, exposure);
     if (segment == 0) {
       float cover = outlineCover(args.scenery.setting, args.scenery.extent, path.ray.origin,
                                  path.ray.direction, hit.distance);

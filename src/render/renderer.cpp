@@ -50,7 +50,7 @@ void Renderer::expose(const Shot& shot) {
     device_->clear(exposures_);
     for (uint sample = 0; sample < shot.samples; ++sample) {
       device_->run(
-          TraceCameraPathsArgs{shot.scenery, caustics, exposures_, shot.light, shot.lens,
+          TraceCameraPathsArgs{shot.scenery, caustics, shot.whitewater, exposures_, shot.light, shot.lens,
                                placeInPixel(sample, shot.samples), sample, sample % samplesPerGathering == 0},
           exposures_.size());
     }

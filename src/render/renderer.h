@@ -4,6 +4,7 @@
 #include "render/caustics.h"
 #include "render/film.h"
 #include "render/lens.h"
+#include "whitewater/dots.h"
 
 namespace meniscus {
 
@@ -13,6 +14,7 @@ struct Shot {
   Daylight light;
   Lens lens;
   uint samples;
+  DotBins whitewater{};
 };
 
 class Renderer {

@@ -35,9 +35,8 @@ SpeckPool::SpeckPool(Device& device, const Scene& scene, const Solver& solver, c
       tallies_(device.allocate<uint>(3)),
       ledger_(device.allocate<Ledger>(1)) {}
 
-std::uint64_t SpeckPool::bytesFor(const Whitewater& settings, const Grid& grid) {
-  if (!settings.enabled) return 0;
-  return settings.capacity * (2 * sizeof(Speck) + sizeof(uint)) + grid.fieldSize * sizeof(uint);
+std::uint64_t SpeckPool::bytesFor(uint capacity, const Grid& grid) {
+  return capacity * (2 * sizeof(Speck) + sizeof(uint)) + grid.fieldSize * sizeof(uint);
 }
 
 void SpeckPool::advance(float duration) {

@@ -16,7 +16,7 @@ class SpeckPool {
  public:
   SpeckPool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains);
 
-  static std::uint64_t bytesFor(const Whitewater& settings, const Grid& grid);
+  static std::uint64_t bytesFor(uint capacity, const Grid& grid);
 
   /// Right after the solver has moved its particles.
   void advance(float duration);

@@ -6,6 +6,7 @@
 #include "base/vectors.h"
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
+#include "whitewater/dot_index.h"
 #include "whitewater/speck_pool.h"
 
 namespace meniscus {
@@ -23,6 +24,12 @@ vec3 extentOf(const Domain& domain) {
   return mix(exact, round(exact), lessThan(abs(exact - round(exact)), glm::dvec3(1e-3)));
 }
 
+std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
+  if (!whitewater.enabled) return 0;
+  return SpeckPool::bytesFor(whitewater.capacity, gridAround(cells)) +
+         DotIndex::bytesFor(whitewater.capacity, cells);
+}
+
 std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells) {
   const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 100 : 64;
   const std::uint64_t solverCellBytes = scene.liquid.transfer == Transfer::flip ? 176 : 152;
@@ -31,7 +38,7 @@ std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells)
   const std::uint64_t causticBytes = 16 << 20;
   return particles * particleBytes + gridAround(cells).fieldSize * solverCellBytes +
          volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
-         causticBytes + SpeckPool::bytesFor(scene.whitewater, gridAround(cells));
+         causticBytes + whitewaterBytes(scene.whitewater, cells);
 }
 
 void refuseIfTooLarge(const SceneEstimate& estimate) {

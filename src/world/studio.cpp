@@ -1,6 +1,7 @@
 #include "world/studio.h"
 
 #include "base/vectors.h"
+#include "liquid/grid_layout.h"
 #include "render/staging.h"
 
 namespace meniscus {
@@ -72,9 +73,14 @@ Studio::Studio(Device& device, const Setup& setup, const Field& liquid)
     : setup_(&setup),
       finishes_(device.store(finishesOf(setup.scene().solids))),
       shot_(shotOf(setup, liquid, finishes_)),
-      renderer_(device, shot_.lens.size) {}
+      renderer_(device, shot_.lens.size) {
+  const Whitewater& whitewater = setup.scene().whitewater;
+  if (whitewater.enabled) dots_.emplace(device, whitewater.capacity, cellsCovering(setup.container().extent));
+}
 
-Image Studio::picture() {
+Image Studio::picture(const std::optional<SpeckPool>& whitewater) {
+  if (whitewater)
+    shot_.whitewater = dots_->build(whitewater->specks(), whitewater->count(), shot_.light.towardSun);
   shot_.refractors = refractorsOf(*setup_);
   renderer_.expose(shot_);
   return renderer_.develop();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "render/renderer.h"
+#include "whitewater/dot_index.h"
+#include "whitewater/speck_pool.h"
 #include "world/setup.h"
 
 namespace meniscus {
@@ -10,13 +12,14 @@ class Studio {
  public:
   Studio(Device& device, const Setup& setup, const Field& liquid);
 
-  Image picture();
+  Image picture(const std::optional<SpeckPool>& whitewater);
 
  private:
   const Setup* setup_;
   Buffer<Finish> finishes_;
   Shot shot_;
   Renderer renderer_;
+  std::optional<DotIndex> dots_;
 };
 
 }  // namespace meniscus

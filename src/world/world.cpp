@@ -153,7 +153,7 @@ Image World::render() {
   Image image;
   timed(*state.device, started(state.timings.render), [&] {
     if (!state.studio) state.studio.emplace(*state.device, state.setup, liquid);
-    image = state.studio->picture();
+    image = state.studio->picture(state.simulation.whitewater);
   });
   return image;
 }

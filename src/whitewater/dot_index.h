@@ -1,0 +1,28 @@
+#pragma once
+
+#include "device/device.h"
+#include "whitewater/dots.h"
+#include "whitewater/specks.h"
+
+namespace meniscus {
+
+/// Makes specks ready for rays.
+class DotIndex {
+ public:
+  DotIndex(Device& device, uint capacity, ivec3 cells);
+
+  static std::uint64_t bytesFor(uint capacity, ivec3 cells);
+
+  /// The result holds until the next call.
+  DotBins build(const Specks& specks, Count count, vec3 towardSun);
+
+ private:
+  Device* device_;
+  ivec3 bricks_;
+  Buffer<Dot> dots_;
+  Buffer<uint> keys_;
+  Buffer<uint> entries_;
+  Buffer<uint> starts_;
+};
+
+}  // namespace meniscus
