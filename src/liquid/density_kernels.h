@@ -25,18 +25,20 @@ inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
   const float largestError = 0.5f;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   Real emptiest = 1.0f;
+  Real area = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint stride = args.equation.matrix.grid.stride[axis];
     uint face = faceIndex(args.equation.matrix.grid, axis, cell);
-    emptiest = min(emptiest,
-                   where(load(args.openArea, face) > 0.0f, load(args.fraction, cell - stride), Real(1.0f)));
-    emptiest = min(emptiest, where(load(args.openArea, face + stride) > 0.0f,
-                                   load(args.fraction, cell + stride), Real(1.0f)));
+    area += load(args.openArea, face) + load(args.openArea, face + stride);
+    emptiest = min(emptiest, min(load(args.fraction, cell - stride), load(args.fraction, cell + stride)));
   }
   Real least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
   Real fraction = load(args.fraction, cell);
   Real error = clamp(fraction - clamp(fraction, least, Real(1.0f)), Real(-largestError), Real(largestError));
-  storeRightSide(args.equation, cell, sharePerStep * error * load(args.openShare, cell));
+  // A sliver's fraction is mostly noise, which its narrow faces would turn into a long shift.
+  Real share = load(args.openShare, cell);
+  Real volume = where(share > leastOpenShare, min(share, area * (1.0f / 6.0f)), Real(0.0f));
+  storeRightSide(args.equation, cell, sharePerStep * error * volume);
 }
 LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
 

@@ -102,7 +102,8 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
 /// 1 in the liquid, 0 in free flight.
 inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
   uvec3 stride = args.grid.stride;
-  if (args.fraction.at[stencil.lowCell + stride.x + stride.y + stride.z] > 0.85f) return Real(1.0f);
+  // Besides saving work, this keeps the empty cells inside a solid from lifting particles beside it.
+  if (args.fraction.at[stencil.lowCell + stride.x + stride.y + stride.z] > 0.45f) return Real(1.0f);
   Real layers[3];
   UNROLL for (uint z = 0u; z < 3u; ++z) {
     uint first = stencil.lowCell + z * stride.z;

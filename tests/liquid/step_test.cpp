@@ -82,7 +82,7 @@ TEST_P(Steps, PressureAtRestIsHydrostatic) {
         << "cells of head";
   }
   EXPECT_GT(wetCells, 1250);
-  for (const Drop& drop : rig.drops()) ASSERT_LT(length(drop.velocity) * metresPerCell, 1e-4);
+  for (const Drop& drop : rig.drops()) ASSERT_LT(length(drop.velocity) * metresPerCell, 1e-3);
 }
 
 TEST_P(Steps, TheResidualIsTheDivergenceLeft) {

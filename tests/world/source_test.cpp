@@ -1,4 +1,5 @@
 // Emitters, drains, open sides and forces.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -6,6 +7,7 @@
 #include <set>
 
 #include "support/every_device.h"
+#include "support/figures.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -158,8 +160,7 @@ TEST(OpenSides, LetAPourRunOff) {
     world.advanceTo(duration);
     const Measurements after = world.measure(WithSurface::no);
     const double outflow = (after.drained - before.drained) / 4;
-    RecordProperty("outflow in l/s at " + std::to_string(cell), std::to_string(1000 * outflow));
-    EXPECT_NEAR(outflow, 1e-3, 0.05e-3) << cell;
+    expectFigure(fmt::format("Outflow at {:g} mm cells, l/s", 1000 * cell), 1000 * outflow, 1, 0.05);
     EXPECT_NEAR(after.emitted - after.drained, stored(scene, after), 1e-12);
   }
 }

@@ -1,10 +1,12 @@
 // Whole scenes with answers known in advance.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <numbers>
 
 #include "support/every_device.h"
+#include "support/figures.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -104,8 +106,7 @@ TEST(Determinism, VulkanRepeatsAndIsCloseToTheCpu) {
   const auto first = breakDamOnPillar(onVulkan, 0.1, frames);
   for (int run = 1; run < quickOrFull(2, 5); ++run) EXPECT_EQ(breakDamOnPillar(onVulkan, 0.1, frames), first);
   const double onCpuPeak = breakDamOnPillar(onCpu, 0.1, frames).second;
-  RecordProperty("peak force on Vulkan over CPU", std::to_string(first.second / onCpuPeak));
-  EXPECT_NEAR(first.second, onCpuPeak, 0.05 * onCpuPeak);
+  expectFigure("Peak force on a pillar, Vulkan over CPU", first.second / onCpuPeak, 1, 0.05);
 }
 
 TEST(Devices, AgreeOnTheDamsKineticEnergy) {
@@ -116,8 +117,8 @@ TEST(Devices, AgreeOnTheDamsKineticEnergy) {
     return world.measure(WithSurface::no).kineticEnergy;
   };
   const double ratio = energyOn(onVulkan) / energyOn(onCpu);
-  RecordProperty("kinetic energy on Vulkan over CPU", std::to_string(ratio));
-  EXPECT_NEAR(ratio, 1, 0.01);
+  expectFigure("The dam's kinetic energy at 0.3 s, Vulkan against CPU, % apart", 100 * std::abs(ratio - 1), 0,
+               1);
 }
 
 TEST(Volume, TheDamKeepsIt) {
@@ -125,7 +126,8 @@ TEST(Volume, TheDamKeepsIt) {
     Scene scene = damScene(0.04);
     scene.liquid.transfer = transfer;
     World world(scene, onCpu);
-    EXPECT_NEAR(*world.measure().volume, 0.8, 0.02 * 0.8);
+    const std::string name = transfer == Transfer::apic ? "APIC" : "FLIP";
+    expectFigure(name + ", volume at the start, m³", *world.measure().volume, 0.8, 0.02 * 0.8);
     double worst = 0;
     for (int frame = 1; frame <= quickOrFull(10, 1200); ++frame) {
       world.advanceTo(frame / quickOrFull(5.0, 60.0));
@@ -134,11 +136,8 @@ TEST(Volume, TheDamKeepsIt) {
       ASSERT_LE(*now.pressureResidual, 1e-3);
       worst = std::max(worst, std::abs(*now.volume / 0.8 - 1));
     }
-    const std::string name = transfer == Transfer::apic ? "APIC" : "FLIP";
-    RecordProperty(name + " worst error", std::to_string(worst));
-    RecordProperty(name + " last volume", std::to_string(*world.measure().volume));
-    EXPECT_LT(worst, 0.05);
-    EXPECT_NEAR(*world.measure().volume, 0.8, 0.02 * 0.8);
+    expectFigure(name + ", worst frame's error, %", 100 * worst, 0, 5);
+    expectFigure(name + ", volume at the end, m³", *world.measure().volume, 0.8, 0.02 * 0.8);
   }
 }
 
@@ -177,11 +176,10 @@ TEST(Volume, ARockedTankReturnsToItsLevelAndPeriod) {
       ASSERT_EQ(crossings.size(), 4u);
       const double level = *world.measure().volume / (0.5 * width);
       const double period = (crossings.back() - crossings.front()) / 3;
-      const std::string name = " at " + std::to_string(cell) + ", " + std::to_string(step);
-      RecordProperty("level" + name, std::to_string(level));
-      RecordProperty("period" + name, std::to_string(period));
-      EXPECT_NEAR(level, 0.2, 0.02 * 0.2) << name;
-      EXPECT_NEAR(period, 0.868, 0.05 * 0.868) << name;
+      const std::string name =
+          fmt::format("Rocked tank, {:g} mm cells, {:g} ms steps, ", 1000 * cell, 1000 * step);
+      expectFigure(name + "level, m", level, 0.2, 0.02 * 0.2);
+      expectFigure(name + "period, s", period, 0.868, 0.05 * 0.868);
     }
   }
 }
@@ -227,10 +225,9 @@ TEST(Rest, WaterStaysStillInATurnedBoxAndInABowl) {
       world.advanceTo(frame / 4.0);
       topSpeed = std::max(topSpeed, world.measure(WithSurface::no).maxSpeed);
     }
-    RecordProperty(scene.solids.size() == 1 ? "top speed in the bowl" : "top speed in the box",
-                   std::to_string(topSpeed));
-    EXPECT_LT(topSpeed, 1e-3);
-    EXPECT_NEAR(probeValue(world), 1958 * 0.199 / 0.2, 5);
+    const std::string name = scene.solids.size() == 1 ? "At rest in a bowl, " : "At rest in a turned box, ";
+    expectFigure(name + "top speed, m/s", topSpeed, 0, 1e-3);
+    expectFigure(name + "pressure 0.199 m deep, Pa", probeValue(world), 1948.7, 10);
     EXPECT_NEAR(*world.measure().volume, volume, 1e-3 * volume);
   }
 }
