@@ -68,9 +68,11 @@ struct WeighEllipsoidsArgs {
 
 /// Like the division by density in Yu and Turk's sum, this also evens out the particles' clumping.
 inline void weighEllipsoids(IN(WeighEllipsoidsArgs) args, uint slot) {
-  const float largestGain = 6.0f;  // A sheet of one particle to a square cell needs 5.
-  float gain = 1.0f;
+  const float largestGain = 8.0f;  // A sheet of one particle to a square cell needs 6.
+  // A drop has one node. At a value of -2.39 among ones, interpolation encloses one particle's volume.
+  const float dropGain = 42.0f;
   float lacking = args.ellipsoids.streams.at[placeIn(args.ellipsoids, leastPeakStream, slot)];
+  float gain = lacking == 0.0f ? dropGain : 1.0f;
   vec3 centre = vectorOf(args.ellipsoids, centreStream, slot);
   // The body counts twice, so that particles just above it raise no pimples.
   if (lacking > 0.0f) lacking -= 2.0f * smoothFractionAt(args.body, clampToCells(args.body, centre)).value;
@@ -90,19 +92,25 @@ struct FillAnisotropicNodesArgs {
   Uints isReached;
 };
 
-/// Goes on falling past a density of 1, which rounds out a drop that has only one node.
-inline Real valueOfDensity(Real density) {
-  return -depthAt(density) - 2.4f * max(density - 1.0f, Real(0.0f));
+/// Two scales of the same surface. The body's is linear across a flat one. The thin one is quadratic across a
+/// sheet, so that central differences give a true normal wherever the sheet lies among the nodes.
+inline Real valueOfDensity(Real body, Real thin) {
+  const float faintest = 1e-4f;
+  const float rootOfHalf = 0.8408964f;
+  Real density = max(body + thin, Real(faintest));
+  Real asSheet = plainValue - (plainValue / rootOfHalf) * sqrt(sqrt(density));
+  return mix(-depthAt(density), asSheet, min(thin / density, Real(1.0f)));
 }
 
 #ifndef MENISCUS_SIMD
 /// Gathers, so that a GPU needs no atomics. The CPU's twin scatters within each brick.
 inline void fillAnisotropicNodes(IN(FillAnisotropicNodesArgs) args, uint item) {
   ivec3 node = nodeOfItem(args.field, args.detailedBricks, item);
-  float density = min(smoothFractionAt(args.body, pointOnGrid(args.body, node)).value, 1.0f);
+  float thin = 0.0f;
   if (args.isReached.at[args.detailedBricks.at[item / brickNodes]] != 0u)
-    density += thinDensityAt(args.ellipsoids, args.body.bins, drawnWeightStream, vec3(node) / nodesPerCell);
-  args.field.nodes.at[item] = valueOfDensity(density);
+    thin = thinDensityAt(args.ellipsoids, args.body.bins, drawnWeightStream, vec3(node) / nodesPerCell);
+  args.field.nodes.at[item] =
+      valueOfDensity(smoothFractionAt(args.body, pointOnGrid(args.body, node)).value, thin);
 }
 
 TWINNED_KERNEL(separateBody, SeparateBodyArgs, 300)

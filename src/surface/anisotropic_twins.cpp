@@ -79,8 +79,7 @@ HWY_INLINE void fillWithBody(const LiquidView& body, ivec3 origin, BrickLines& d
   for (int z = 0; z < brickNodeSide; ++z) {
     for (int y = 0; y < brickNodeSide; ++y) {
       for (uint x = 0; x < brickNodeSide; x += laneCount) {
-        const Real fraction = load(density[z][y] + x) / max(load(space[z][y] + x), Real(leastSpace));
-        store(density[z][y] + x, min(fraction, Real(1.0f)));
+        store(density[z][y] + x, load(density[z][y] + x) / max(load(space[z][y] + x), Real(leastSpace)));
       }
     }
   }
@@ -115,8 +114,9 @@ HWY_INLINE void scatterEllipsoid(const Ellipsoids& ellipsoids, uint slot, vec3 c
 
 HWY_INLINE void fillBrick(const FillAnisotropicNodesArgs& args, uint slot) {
   const ivec3 origin = nodeOfItem(args.field, args.detailedBricks, slot * brickNodes);
-  BrickLines density = {};
-  fillWithBody(args.body, origin, density);
+  BrickLines body = {};
+  BrickLines thin = {};
+  fillWithBody(args.body, origin, body);
 
   if (args.isReached.at[args.detailedBricks.at[slot]] != 0) {
     const vec3 corner = vec3(origin) / nodesPerCell;
@@ -125,14 +125,16 @@ HWY_INLINE void fillBrick(const FillAnisotropicNodesArgs& args, uint slot) {
         runsBetween(args.body.bins, corner - ellipsoidReach, corner + (cellsPerBrick + ellipsoidReach));
     while (nextRun(args.body.bins, runs)) {
       for (uint ellipsoid = slots[runs.range.begin]; ellipsoid < slots[runs.range.end]; ++ellipsoid)
-        scatterEllipsoid(args.ellipsoids, ellipsoid, corner, density);
+        scatterEllipsoid(args.ellipsoids, ellipsoid, corner, thin);
     }
   }
 
   float* target = args.field.nodes.at + std::size_t{slot} * brickNodes;
-  for (auto& layer : density) {
-    for (float* line : layer) {
-      for (uint x = 0; x < brickNodeSide; x += laneCount) store(line + x, valueOfDensity(load(line + x)));
+  for (int z = 0; z < brickNodeSide; ++z) {
+    for (int y = 0; y < brickNodeSide; ++y) {
+      float* line = body[z][y];
+      for (uint x = 0; x < brickNodeSide; x += laneCount)
+        store(line + x, valueOfDensity(load(line + x), load(thin[z][y] + x)));
       target = std::copy_n(line, brickNodeSide, target);
     }
   }

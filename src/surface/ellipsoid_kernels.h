@@ -20,9 +20,9 @@
 
 BEGIN_LANE_KERNELS
 
-const float neighbourRadius = 2.0f;
+const float neighbourRadius = 2.5f;
 const float shortestRadius = 0.9f;
-/// A drop on a node reaches no other, and its field then encloses one particle's volume.
+/// A drop on a node reaches no other.
 const float dropRadius = 1.0f / nodesPerCell;
 
 /// The smoothed fraction about a cell below a flat surface, and in the middle of anything thin.
@@ -121,13 +121,12 @@ inline void settleOnContainer(INOUT(Ellipsoid) ellipsoid, IN(Container) containe
 /// The peak at which a sheet of these kernels, or a thread, is just wide enough to hold together between
 /// nodes: they can miss the middle of one by 0.25 cells, and of the other by 0.35.
 inline float leastPeakOf(float shortest, float middle) {
-  float halfWidth = mix(0.41f, 0.31f, smoothstep(0.0f, 0.6f, middle - shortest));
+  float halfWidth = mix(0.44f, 0.35f, smoothstep(0.0f, 0.6f, middle - shortest));
   float closeness = 1.0f - halfWidth * halfWidth / (shortest * shortest);
   return 0.5f / (closeness * closeness * closeness * closeness);
 }
 
 inline Ellipsoid ellipsoidAt(IN(LiquidView) liquid, IN(Container) container, vec3 point) {
-  const float centreSmoothing = 0.9f;
   const float squaredRadiusPerVariance = 11.0f;  // The kernel then has its neighbourhood's variance.
   Neighbourhood around = neighbourhoodOf(liquid, point);
   Eigensystem spread = eigensolve(around.covariance);
@@ -135,10 +134,17 @@ inline Ellipsoid ellipsoidAt(IN(LiquidView) liquid, IN(Container) container, vec
       clamp(sqrt(squaredRadiusPerVariance * max(spread.values, 0.0f)), shortestRadius, longestRadius);
   float shortest = min(radii.x, min(radii.y, radii.z));
   float middle = radii.x + radii.y + radii.z - shortest - max(radii.x, max(radii.y, radii.z));
-  Ellipsoid ellipsoid = {point + centreSmoothing * around.mean, spread.vectors, radii,
-                         1.0f / particlesPerCell, leastPeakOf(shortest, middle)};
+  // Smoothing across a sheet flattens it, but along one it would draw the particles into clumps.
+  vec3 smoothing =
+      1.0f - 0.75f * smoothstep(shortestRadius, longestRadius, radii - shortest + shortestRadius);
+  vec3 centre = point + spread.vectors * (smoothing * (around.mean * spread.vectors));
+  Ellipsoid ellipsoid = {centre, spread.vectors, radii, 1.0f / particlesPerCell,
+                         leastPeakOf(shortest, middle)};
 
-  bool isDrop = around.weight < 3.0f || (shortest > 1.4f && nearbyPeak(liquid, point) < 0.35f);
+  bool isAlone = around.weight < 3.5f;
+  bool isAloof = length(around.mean) > 1.15f;  // The corner of a sheet is 1.03 from its neighbours' mean.
+  bool isInMist = shortest > 2.1f && nearbyPeak(liquid, point) < 0.35f;
+  bool isDrop = isAlone || isAloof || isInMist;
   if (isDrop) {
     ellipsoid.centre = point;
     ellipsoid.radii = vec3(dropRadius);
@@ -163,9 +169,13 @@ inline void markReachedBricks(IN(ShapeEllipsoidsArgs) args, vec3 low, vec3 high)
   const float bricksPerCell = 1.0f / float(cellsPerBrick);
   ivec3 first = max(ivec3(low * bricksPerCell), 0);
   ivec3 last = min(ivec3(high * bricksPerCell), args.field.bricks - 1);
-  for (int corner = 0; corner < 8; ++corner) {
-    uint brick = numberInBox(args.field.bricks, min(first + cornerOfCube(corner), max(last, 0)));
-    if (atomicRead(args.isReached.at[brick]) == 0u) atomicWrite(args.isReached.at[brick], 1u);
+  for (int z = first.z; z <= last.z; ++z) {
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) {
+        uint brick = numberInBox(args.field.bricks, ivec3(x, y, z));
+        if (atomicRead(args.isReached.at[brick]) == 0u) atomicWrite(args.isReached.at[brick], 1u);
+      }
+    }
   }
 }
 

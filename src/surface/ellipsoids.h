@@ -17,9 +17,9 @@ BEGIN_LANE_KERNELS
 
 /// In cells. The integral of the kernel is this times the product of its radii.
 const float kernelIntegral = 64.0f * pi / 315.0f;
-const float longestRadius = 1.75f;
+const float longestRadius = 2.4f;
 /// No ellipsoid reaches further than this from its particle along any axis.
-const float ellipsoidReach = 2.5f;
+const float ellipsoidReach = 3.15f;
 
 // The streams of Ellipsoids. The first three are vectors.
 const uint centreStream = 0u;
@@ -27,7 +27,7 @@ const uint diagonalStream = 3u;
 const uint acrossStream = 6u;
 const uint extentStream = 9u;       ///< Half the sides of the bounding box; a vector too.
 const uint trueWeightStream = 12u;  ///< The weight that gives the particle's own volume.
-const uint leastPeakStream = 13u;   ///< The density that its centre needs, for the field to resolve it.
+const uint leastPeakStream = 13u;   ///< The density that its centre needs to be resolved; 0 for a drop.
 const uint drawnWeightStream = 14u;
 const uint ellipsoidStreams = 15u;
 
