@@ -1,0 +1,98 @@
+// Particles placed by a test, and their field brought back to the host. Lengths are in cells.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "liquid/grid_layout.h"
+#include "surface/reconstruction.h"
+
+namespace meniscus::test {
+
+using Points = std::vector<vec3>;
+
+struct Tank {
+  vec3 extent{16};
+  std::vector<Shape> solids;
+  uint openSides = 0;
+};
+
+/// Eight to a cell, as liquid is seeded.
+inline Points sitesWhere(const Tank& tank, const std::function<bool(vec3)>& isLiquid) {
+  const ivec3 cells = cellsCovering(tank.extent);
+  Points sites;
+  for (uint site = 0; site < 8 * volumeOf(cells); ++site) {
+    const vec3 point = siteOf(cellOfBox(cells, site / 8), site % 8);
+    if (all(lessThan(point, tank.extent)) && isLiquid(point)) sites.push_back(point);
+  }
+  return sites;
+}
+
+class DrawnLiquid {
+ public:
+  DrawnLiquid(Device& device, const Tank& tank, uint capacity,
+              SurfaceKernel kernel = SurfaceKernel::anisotropic)
+      : device_(device),
+        solids_(device, tank.solids, 1),
+        solver_(device,
+                {.extent = tank.extent,
+                 .openSides = tank.openSides,
+                 .capacity = capacity,
+                 .solids = std::vector<SolidSettings>(tank.solids.size())},
+                solids_),
+        reconstruction_(device, solver_, kernel) {}
+
+  DrawnLiquid(Device& device, const Tank& tank, const Points& points,
+              SurfaceKernel kernel = SurfaceKernel::anisotropic)
+      : DrawnLiquid(device, tank, points.size(), kernel) {
+    draw(points);
+  }
+
+  /// There may be more points than last time, but not fewer.
+  void draw(const Points& points) {
+    ParticleStore& particles = solver_.particles();
+    particles.append(points.size() - particles.count());
+    const Particles moved = particles.moved();
+    std::vector<float> streams(std::size_t{3} * moved.stride);
+    for (uint i = 0; i < points.size(); ++i) storeVector({streams.data()}, moved.stride, i, points[i]);
+    device_.upload(moved.position, streams);
+    solver_.gather();
+    reconstruction_.update();
+
+    const Field field = reconstruction_.field().view();
+    slots_ = device_.download(field.slots, volumeOf(field.bricks) + 1);
+    isFull_ = device_.download(field.isFull, volumeOf(field.bricks));
+    nodes_ = device_.download(field.nodes, slots_.back() * brickNodes);
+    onHost_ = {.slots = {slots_.data()},
+               .isFull = {isFull_.data()},
+               .nodes = {nodes_.data()},
+               .bricks = field.bricks};
+  }
+
+  const std::vector<float>& nodes() const { return nodes_; }
+  double volume() { return reconstruction_.field().volume(solver_.container()); }
+  bool isWet(vec3 point) const { return fieldAt(onHost_, point) < 0; }
+  vec3 normalAt(vec3 point) const { return normalize(smoothGradient(onHost_, point)); }
+
+  /// How far the liquid runs from a point, to a thousandth of a cell; 0 if the point is dry.
+  float reach(vec3 from, vec3 direction) const {
+    float distance = 0;
+    if (!isWet(from)) return distance;
+    for (const float step : {0.05f, 0.001f}) {
+      while (distance < 20 && isWet(from + (distance + step) * direction)) distance += step;
+    }
+    return distance;
+  }
+
+ private:
+  Device& device_;
+  ShapeSet solids_;
+  Solver solver_;
+  Reconstruction reconstruction_;
+  std::vector<uint> slots_;
+  std::vector<uint> isFull_;
+  std::vector<float> nodes_;
+  Field onHost_{};
+};
+
+}  // namespace meniscus::test
