@@ -33,10 +33,11 @@ std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
 std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells) {
   const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 100 : 64;
   const std::uint64_t solverCellBytes = scene.liquid.transfer == Transfer::flip ? 176 : 152;
-  const std::uint64_t surfaceCellBytes = 47;
+  const std::uint64_t surfaceCellBytes = 51;
+  const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
   const std::uint64_t pixelBytes = 24;
   const std::uint64_t causticBytes = 16 << 20;
-  return particles * particleBytes + gridAround(cells).fieldSize * solverCellBytes +
+  return particles * (particleBytes + ellipsoidBytes) + gridAround(cells).fieldSize * solverCellBytes +
          volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
          causticBytes + whitewaterBytes(scene.whitewater, cells);
 }
