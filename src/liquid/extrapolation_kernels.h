@@ -55,10 +55,14 @@ inline Real looseVelocity(IN(LooseFlow) flow, int axis, uint cell) {
 
 /// Writes a face's final velocity, and for FLIP its change, which includes what a wall took from it.
 inline void storeFinalVelocity(IN(LooseFlow) flow, Floats target, int axis, uint cell, Real removed) {
-  store(target, faceIndex(flow.grid, axis, cell), looseVelocity(flow, axis, cell) - removed);
+  Real velocity = looseVelocity(flow, axis, cell) - removed;
+  store(target, faceIndex(flow.grid, axis, cell), velocity);
   if (flow.hasChange == 0u) return;
   uint face = faceIndex(flow.grid, 3 + axis, cell);
-  store(target, face, knownOr(load(flow.velocity, face), Real(flow.gravityKick[axis])) - removed);
+  // In a wall the change is measured from the particles' own velocity, or it would add up without end.
+  store(target, face,
+        where(removed != 0.0f, velocity - load(flow.transferred, faceIndex(flow.grid, axis, cell)),
+              knownOr(load(flow.velocity, face), Real(flow.gravityKick[axis]))));
 }
 
 /// The share of the velocity across a wall to remove at a face this deep inside it: all of it on the
