@@ -26,6 +26,9 @@ inline Real depthAt(Real fraction) {
   return 1.447f * excess * (1.0f + squared * (1.047f + squared * 2.303f));
 }
 
+/// The liquid's share of a cell-sized box whose centre is this deep.
+inline Real filledShare(Real depth) { return clamp(0.5f + depth, Real(0.0f), Real(1.0f)); }
+
 /// How much of the way from a liquid cell's centre to an air cell's is liquid (Gibou et al. 2002).
 inline Real wetShare(Real liquidDepth, Real airDepth) {
   const float leastShare = 1e-3f;  // Bounds the matrix's entries.

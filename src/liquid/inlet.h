@@ -11,9 +11,18 @@ struct Inlet {
   vec3 velocity;
   float radius;
 };
+BUFFER(Inlets, Inlet)
 
 /// How far behind a disc the stencils of its particles reach.
 const float inletDepth = 2.0f;
+
+/// How much of a face lies in an emitter's stream, just behind its disc.
+inline float inletCover(IN(Inlet) inlet, vec3 face) {
+  vec3 direction = normalize(inlet.velocity);
+  float along = dot(face - inlet.centre, direction);
+  float aside = length(face - inlet.centre - along * direction);
+  return along > -inletDepth && along < 0.5f ? clamp(inlet.radius - aside + 0.5f, 0.0f, 1.0f) : 0.0f;
+}
 
 END_KERNELS
 

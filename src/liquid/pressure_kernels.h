@@ -31,6 +31,22 @@ inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
 KERNEL(markLiquidRows, MarkLiquidRowsArgs, 3)
 #endif
 
+struct CopyFacesArgs {
+  Grid grid;
+  Uints rows;
+  Floats source;
+  Floats target;
+};
+
+inline void copyFaces(IN(CopyFacesArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.grid, axis, cell);
+    store(args.target, face, load(args.source, face));
+  }
+}
+LANE_KERNEL(copyFaces, CopyFacesArgs, 2)
+
 struct BuildPressureEquationArgs {
   Equation equation;
   Floats fraction;
@@ -82,6 +98,7 @@ struct ApplyPressureArgs {
   Floats pressure;
   Floats shiftPotential;
   Floats transferred;
+  Floats pushed;  ///< The transferred velocity, with any tension and viscosity.
   Floats velocity;
   Floats change;  ///< Written if hasChange.
   Floats shift;
@@ -103,8 +120,10 @@ inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
     Real perLength = 1.0f / wetShare(deeper, min(lowDepth, highDepth));
     Real change = args.kickDuration *
                   (args.gravity[axis] - (load(args.pressure, cell) - load(args.pressure, low)) * perLength);
-    store(args.velocity, face, knownWhere(isWet, load(args.transferred, face) + change));
-    if (args.hasChange != 0u) store(args.change, face, knownWhere(isWet, change));
+    Real pushed = load(args.pushed, face);
+    store(args.velocity, face, knownWhere(isWet, pushed + change));
+    if (args.hasChange != 0u)
+      store(args.change, face, knownWhere(isWet, change + (pushed - load(args.transferred, face))));
     Real shift = (load(args.shiftPotential, low) - load(args.shiftPotential, cell)) * perLength;
     store(args.shift, face, where(isWet, clamp(shift, Real(-0.5f), Real(0.5f)), Real(0.0f)));
   }

@@ -1,9 +1,19 @@
 #pragma once
 
-#include "liquid/conjugate_gradient.h"
+#include <optional>
+
 #include "liquid/solids.h"
+#include "liquid/tension.h"
+#include "liquid/viscosity.h"
 
 namespace meniscus {
+
+/// How the liquid holds together, over its density and in cells. Zero turns a term off.
+struct Cohesion {
+  float viscosity = 0;
+  float tension = 0;
+  float contactAngle = pi / 2;
+};
 
 /// The fields, on the rows that particles reach, that a projection reads and writes.
 struct ProjectionFields {
@@ -14,23 +24,35 @@ struct ProjectionFields {
   Floats shift;
 };
 
-/// Applies gravity and pressure to the transferred velocity, and finds the density correction.
+/// Applies gravity, tension, viscosity and pressure to the transferred velocity, and finds the density
+/// correction.
 class Projection {
  public:
-  Projection(Device& device, const Grid& grid, vec3 gravity, float tolerance);
+  Projection(Device& device, const Grid& grid, vec3 gravity, float tolerance, const Cohesion& cohesion);
 
   SolveResult apply(const RowSet& reached, const ProjectionFields& fields, Solids& solids,
-                    float kickDuration);
+                    const std::vector<Inlet>& inlets, float kickDuration);
 
   /// Of the last step.
   Floats pressure() const { return solver_.unknown(); }
   Equation equation() const { return solver_.multigrid().finest(); }
+  SolveResult viscousResult() const { return viscousResult_; }
 
  private:
+  enum class Pass { beforeViscosity, last };
+
+  SolveResult project(Pass pass, const RowSet& reached, const ProjectionFields& fields, Solids& solids,
+                      float kickDuration);
+  Floats pushed(const ProjectionFields& fields) const;
+
   Device* device_;
   vec3 gravity_;
   float tolerance_;
   ConjugateGradient solver_;
+  std::optional<Tension> tension_;
+  std::optional<Viscosity> viscosity_;
+  Buffer<float> pushed_;
+  SolveResult viscousResult_;
 };
 
 }  // namespace meniscus

@@ -22,7 +22,7 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids,
               settings.hasInlets),
       faceSums_(allocateField(device, grid(), 6)),
-      projection_(device, grid(), settings.gravity, settings.pressureTolerance) {}
+      projection_(device, grid(), settings.gravity, settings.pressureTolerance, settings.cohesion) {}
 
 Floats Solver::fraction() const { return reached_.field(fractionField); }
 Floats Solver::transferredVelocity() const { return reached_.field(transferredField); }
@@ -34,10 +34,10 @@ Step Solver::beginStep(float duration) {
   return {duration, 0.5f * (std::exchange(lastDuration_, duration) + duration)};
 }
 
-SolveResult Solver::project(Step step) {
+SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
   const ProjectionFields fields{fraction(), transferredVelocity(), velocity(), velocityChange(),
                                 reached_.field(shiftField)};
-  return projection_.apply(reached_, fields, solids_, step.kickDuration);
+  return projection_.apply(reached_, fields, solids_, inlets, step.kickDuration);
 }
 
 void Solver::extrapolate(Step step) {
@@ -64,7 +64,8 @@ void Solver::moveParticles(Step step) {
   device_->run(MoveParticlesArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(),
                                  velocity(), velocityChange(), reached_.field(shiftField), fraction(),
                                  wallsOf(container()), settings_.gravity * step.kickDuration, step.duration,
-                                 isFlip() ? settings_.flipRatio : 0.0f, isApic()},
+                                 isFlip() ? settings_.flipRatio : 0.0f, isApic(),
+                                 settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
                particles_.count());
   if (settings_.solids.empty()) return;
   device_->run(KeepOutOfSolidsArgs{solids_.cut(), particles_.sorted(), particles_.moved(), step.duration,

@@ -17,6 +17,7 @@ struct SolverSettings {
   Transfer transfer = Transfer::apic;
   float flipRatio = 0.95f;
   float pressureTolerance = 1e-3f;
+  Cohesion cohesion;
   uint capacity = 0;  ///< Particles.
   std::vector<SolidSettings> solids;
   bool hasInlets = false;
@@ -35,7 +36,8 @@ class Solver {
   Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids);
 
   Step beginStep(float duration);
-  SolveResult project(Step step);
+  /// Viscous liquid hangs from `inlets`.
+  SolveResult project(Step step, const std::vector<Inlet>& inlets = {});
   void extrapolate(Step step);
   /// Solids must be in their poses of the step's end.
   void moveParticles(Step step);

@@ -51,14 +51,6 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
 }
 KERNEL(emitParticles, EmitParticlesArgs, 50)
 
-/// How much of a face lies in an emitter's stream, just behind its disc.
-inline float inletCover(IN(Inlet) inlet, vec3 face) {
-  vec3 direction = directionOrUp(inlet.velocity);
-  float along = dot(face - inlet.centre, direction);
-  float aside = length(face - inlet.centre - along * direction);
-  return along > -inletDepth && along < 0.5f ? clamp(inlet.radius - aside + 0.5f, 0.0f, 1.0f) : 0.0f;
-}
-
 struct OpenInletArgs {
   CutFields cut;
   Floats flux;

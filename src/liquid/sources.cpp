@@ -36,6 +36,12 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
   }
 }
 
+std::vector<Inlet> Sources::inlets() const {
+  std::vector<Inlet> inlets(openInlets_.size());
+  std::ranges::transform(openInlets_, inlets.begin(), [](const auto& open) { return open.first; });
+  return inlets;
+}
+
 void Sources::driveInlets(const Solver& solver) {
   const Floats change = solver.velocityChange();
   for (const auto& [inlet, region] : openInlets_) {

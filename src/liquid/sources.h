@@ -15,6 +15,8 @@ class Sources {
   /// Before the solver projects, and after it has extrapolated.
   void openInlets(const Solver& solver, double time, double duration);
   void driveInlets(const Solver& solver);
+  /// Those that are open.
+  std::vector<Inlet> inlets() const;
   /// On the moved particles, before the solver gathers them.
   void drain(Solver& solver);
   void emit(Solver& solver, double time, double duration);

@@ -23,6 +23,9 @@ const float wallGap = 0.05f;
 // and a particle on the edge of a block at rest sees 0.42.
 const float flyingFraction = 0.2f;
 const float carriedFraction = 0.35f;
+const vec2 flightRange = vec2(flyingFraction, carriedFraction);
+// Viscosity holds much thinner threads together. A lone particle sees less than 0.04, and still flies.
+const vec2 viscousFlightRange = vec2(0.04f, 0.08f);
 
 struct MoveParticlesArgs {
   Grid grid;
@@ -38,6 +41,7 @@ struct MoveParticlesArgs {
   float duration;
   float flipRatio;
   uint hasAffine;
+  vec2 flightRange;
 };
 
 /// A weighted sum over nodes, and the same with each term times its node's number along an axis.
@@ -113,8 +117,8 @@ inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
                     .sum;
   }
   Real fraction = overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum;
-  return clamp((fraction - flyingFraction) * (1.0f / (carriedFraction - flyingFraction)), Real(0.0f),
-               Real(1.0f));
+  return clamp((fraction - args.flightRange.x) * (1.0f / (args.flightRange.y - args.flightRange.x)),
+               Real(0.0f), Real(1.0f));
 }
 
 /// Linear between the cell's own two faces, which keeps the shift's divergence exact within the cell.

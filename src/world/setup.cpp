@@ -30,11 +30,27 @@ std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
          DotIndex::bytesFor(whitewater.capacity, cells);
 }
 
+/// In cells, without the terms that the grid is too coarse to show.
+Cohesion resolvedCohesion(const Scene& scene) {
+  const double mostBondNumber = 10;  // A cell is then about three capillary lengths wide.
+  const double mostReynoldsNumber = 100;
+  const double cell = scene.domain.cell;
+  const double gravity = length(toVector(scene.domain.gravity)) / cell;
+  const double tension = scene.liquid.surfaceTension / scene.liquid.density / std::pow(cell, 3);
+  const double viscosity = scene.liquid.viscosity / (cell * cell);
+  const double waveSpeed = std::sqrt(gravity + tension);
+  return {.viscosity = float(waveSpeed < mostReynoldsNumber * viscosity ? viscosity : 0),
+          .tension = float(gravity < mostBondNumber * tension ? tension : 0),
+          .contactAngle = float(glm::radians(scene.liquid.contactAngle))};
+}
+
 std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells) {
   const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 100 : 64;
-  const std::uint64_t solverCellBytes = scene.liquid.transfer == Transfer::flip ? 176 : 152;
   const std::uint64_t surfaceCellBytes = 51;
   const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
+  const Cohesion cohesion = resolvedCohesion(scene);
+  const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 176 : 152) +
+                                        (cohesion.viscosity > 0 ? 142 : 0) + (cohesion.tension > 0 ? 23 : 0);
   const std::uint64_t pixelBytes = 24;
   const std::uint64_t causticBytes = 16 << 20;
   return particles * (particleBytes + ellipsoidBytes) + gridAround(cells).fieldSize * solverCellBytes +
@@ -110,11 +126,13 @@ SolverSettings Setup::solverSettings() const {
                           .transfer = liquid.transfer,
                           .flipRatio = float(liquid.flipRatio),
                           .pressureTolerance = float(liquid.pressureTolerance),
+                          .cohesion = resolvedCohesion(scene_),
                           .capacity = uint(capacity()),
                           .hasInlets = !scene_.emitters.empty()};
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
+  const double usualSlip = settings.cohesion.viscosity > 0 ? 0 : 1;
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
-    settings.solids.push_back({bodies_.moves(solid), float(scene_.solids[solid].slip.value_or(1))});
+    settings.solids.push_back({bodies_.moves(solid), float(scene_.solids[solid].slip.value_or(usualSlip))});
   }
   return settings;
 }

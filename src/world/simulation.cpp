@@ -22,7 +22,7 @@ SolveResult Simulation::step(double duration) {
   solver.solids().setMotions(bodies.predict(time, duration, step.kickDuration));
   forces.apply(solver, step);
   sources.openInlets(solver, time, duration);
-  const SolveResult result = solver.project(step);
+  const SolveResult result = solver.project(step, sources.inlets());
   if (!std::isfinite(result.relativeResidual)) return result;
   solver.extrapolate(step);
   sources.driveInlets(solver);
@@ -48,6 +48,7 @@ double Simulation::longestStep() {
       std::max(gauges.motion().topSpeed, sources.topSpeed(time)) / cellsPerStep,
       setup->bodies().topSpeed(time) / solidCellsPerStep,
       std::sqrt(length(solver.settings().gravity) + forces.strongest()) / shareOfFallTime,
+      capillaryStepsPerSecond(solver.settings().cohesion.tension),
       1 / fixed.value_or(farAway),
   });
   return 1 / stepsPerSecond;

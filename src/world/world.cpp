@@ -50,6 +50,7 @@ struct World::State {
   std::uint64_t pressureIterations = 0;
   std::optional<std::uint64_t> surfaceStep;
   std::optional<double> worstResidual;
+  bool hasViscosityFailed = false;
   Timings timings;
 };
 
@@ -63,6 +64,12 @@ void World::State::step(double duration) {
   ++steps;
   pressureIterations += result.iterations;
   worstResidual = std::max<double>(worstResidual.value_or(0), result.relativeResidual);
+  if (const SolveResult viscous = simulation.solver.projection().viscousResult();
+      viscous.relativeResidual > Viscosity::tolerance && !std::exchange(hasViscosityFailed, true)) {
+    warnings.push_back(fmt::format(
+        "viscosity first failed to converge at {:.4g} s, with a residual of {:.2g}; shorten time.step",
+        simulation.time, viscous.relativeResidual));
+  }
   if (!wasFull && simulation.sources.hasFilledUp()) {
     warnings.push_back(fmt::format(
         "the emitters closed at {:.4g} s, with all {} particles in use; raise liquid.max_particles",
