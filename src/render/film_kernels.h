@@ -81,7 +81,7 @@ inline uint displayByte(float radiance) {
   exposed *= 1.8f * (exposed + 0.2f * toe) / (exposed + toe);
   float linear = exposed < knee ? exposed : 1.0f - (1.0f - knee) * exp((knee - exposed) / (1.0f - knee));
   float encoded = linear < 0.0031308f ? 12.92f * linear : 1.055f * pow(linear, 1.0f / 2.4f) - 0.055f;
-  return uint(255.0f * encoded + 0.5f);
+  return uint(floor(255.0f * encoded + 0.5f));
 }
 
 inline void developFilm(IN(DevelopFilmArgs) args, uint pixel) {
