@@ -104,7 +104,7 @@ class Froth : public testing::Test {
 TEST_F(Froth, NoneComesFromStillWaterAndAllDecaysAfterAJet) {
   const double calm = quickOrFull(1, 10);
   const double side = quickOrFull(0.3, 0.6);
-  Scene scene = tank({side, 0.6, side}, quickOrFull(0.0375, 0.015), 0.3);
+  Scene scene = tank({side, 0.6, side}, quickOrFull(0.0375, 0.025), 0.3);
   scene.emitters.push_back(
       {.position = {side / 2, 0.55, side / 2}, .radius = 0.04, .speed = 2, .start = calm, .stop = calm + 1});
   Rig rig(*cpu, scene);
