@@ -106,10 +106,6 @@ bool isThin(const PlacedShape& shape) {
          any(lessThan(shape.halfSize, vec3(thinnestWall / 2)));
 }
 
-vec3 pointInWorld(const PlacedShape& shape, vec3 local) {
-  return shape.position + shape.worldFromShape * local;
-}
-
 bool isSideWet(const PlacedShape& shape, int axis, float side, const std::function<bool(vec3)>& isWet) {
   constexpr int across = 16;
   for (int sample = 0; sample < across * across; ++sample) {

@@ -82,6 +82,10 @@ inline vec3 pointInShape(IN(PlacedShape) shape, vec3 point) {
   return (point - shape.position) * shape.worldFromShape;
 }
 
+inline vec3 pointInWorld(IN(PlacedShape) shape, vec3 local) {
+  return shape.position + shape.worldFromShape * local;
+}
+
 /// Points up where the vector is too short to have a direction.
 inline vec3 directionOrUp(vec3 vector) {
   float squared = dot(vector, vector);

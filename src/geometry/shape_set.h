@@ -24,6 +24,8 @@ class ShapeSet {
   /// A plane's reach to farAway on every side.
   Bounds bounds(uint index) const { return poses_.at(index).bounds; }
 
+  const std::vector<PlacedShape>& poses() const { return poses_; }
+
   /// Applies to the work given to the device after this. Views stay valid.
   void setPose(uint index, vec3 positionInCells, mat3 worldFromShape);
 

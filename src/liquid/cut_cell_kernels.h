@@ -22,7 +22,7 @@ inline float positiveShare(float a, float b, float c) {
 inline float areaOutsideSolids(IN(Shapes) solids, vec3 centre, int axis) {
   const float skin = 1e-3f;  // A solid's side that lies exactly on a face closes it.
   float atCentre = nearestShape(solids, centre).distance - skin;
-  if (abs(atCentre) > 1.0f) return atCentre > 0.0f ? 1.0f : 0.0f;
+  if (abs(atCentre) > 0.8f) return atCentre > 0.0f ? 1.0f : 0.0f;
   float atCorner[4];
   for (int corner = 0; corner < 4; ++corner) {
     vec3 point = centre;
@@ -71,17 +71,20 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
   uint index = cellIndex(args.cut.grid, cell);
   Container container = args.cut.container;
   bool isBesideMoving = false;
+  bool isBuried = false;
   if (container.solids.count > 0u) {
     NearestShape solid = nearestShape(container.solids, cellCentre(cell));
     args.cut.solidDistance.at[index] = min(solid.distance, solidHorizon);
     args.cut.nearestSolid.at[index] = solid.index;
     if (solid.distance > 1.2f) container.solids.count = 0u;
-    isBesideMoving = abs(solid.distance) < 1.0f && args.isSolidMoving.at[solid.index] != 0u;
+    isBesideMoving = abs(solid.distance) < 0.8f && args.isSolidMoving.at[solid.index] != 0u;
+    isBuried = solid.distance < -1.2f;
   }
   for (int axis = 0; axis < 3; ++axis) {
-    args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = openAreaOf(container, cell, axis);
+    args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] =
+        isBuried ? 0.0f : openAreaOf(container, cell, axis);
   }
-  args.sites.at[index] = siteOpenness(container, cell, isBesideMoving);
+  args.sites.at[index] = isBuried ? 0u : siteOpenness(container, cell, isBesideMoving);
 }
 KERNEL(cutCells, CutCellsArgs, 100)
 
@@ -122,14 +125,22 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
     return;
   }
 
+  if (!isFarFromSolids && args.cut.solidDistance.at[index] < -3.0f) {
+    args.cut.openShare.at[index] = 0.0f;
+    return;
+  }
+
   uvec3 stride = args.cut.grid.stride;
   uint first = index - 2u * (stride.x + stride.y + stride.z);
   float weight = 0.0f;
-  uint table = 0u;
   for (uint z = 0u; z < 5u; ++z) {
     for (uint y = 0u; y < 5u; ++y) {
+      // A cell that is two away along two axes is out of reach.
+      uint farAxes = (y % 4u == 0u ? 1u : 0u) + (z % 4u == 0u ? 1u : 0u);
+      if (farAxes == 2u) continue;
       float line = 0.0f;
-      for (uint x = 0u; x < 5u; ++x, table += 256u) {
+      for (uint x = farAxes; x < 5u - farAxes; ++x) {
+        uint table = 256u * (x + 5u * (y + 5u * z));
         line +=
             weightOfCell(args.weightOfSites, table, args.sites.at[first + x + y * stride.y + z * stride.z]);
       }

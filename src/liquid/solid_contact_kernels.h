@@ -2,6 +2,7 @@
 #ifndef MENISCUS_LIQUID_SOLID_CONTACT_KERNELS_H
 #define MENISCUS_LIQUID_SOLID_CONTACT_KERNELS_H
 
+#include "geometry/mesh_rays.h"
 #include "liquid/cut_fields.h"
 #include "liquid/extrapolation_kernels.h"
 #include "liquid/to_particles_kernels.h"
@@ -49,16 +50,6 @@ inline void slideAlongSolids(IN(SlideAlongSolidsArgs) args, uint item) {
 }
 KERNEL(slideAlongSolids, SlideAlongSolidsArgs, 5)
 
-/// Where a point that is fixed to a solid is after `duration`.
-inline vec3 carriedBy(IN(SolidMotion) motion, vec3 point, float duration) {
-  vec3 arm = point - motion.centre;
-  float angle = length(motion.spin) * duration;
-  vec3 axis = directionOrUp(motion.spin);
-  vec3 sideways = cross(axis, arm);
-  return point + duration * motion.velocity + sin(angle) * sideways +
-         (1.0f - cos(angle)) * cross(axis, sideways);
-}
-
 inline vec3 velocityAfterContact(IN(SolidMotion) motion, vec3 point, vec3 normal, vec3 velocity) {
   vec3 relative = velocity - velocityAt(motion, point);
   float approach = -dot(relative, normal);
@@ -73,50 +64,118 @@ struct KeepOutOfSolidsArgs {
   CutFields cut;  ///< Its fields are of the step's start, and its shapes of the step's end.
   Particles before;
   Particles after;
-  float duration;
-  float solidTravel;  ///< The furthest that any point of a solid moves.
+  PlacedShapes posesBefore;
+  Uints sweepOrder;  ///< Every solid, those that have moved first.
+  uint movedCount;
+  float solidTravel;  ///< The furthest that any point of a solid has moved.
 };
 
-/// Sweeps each particle along its move, so that it cannot jump a solid, and slides it on contact.
-inline void keepOutOfSolids(IN(KeepOutOfSolidsArgs) args, uint particle) {
-  const int mostStrides = 24;
-  vec3 position = positionOf(args.before, particle);
-  vec3 target = positionOf(args.after, particle);
-  uint cell = cellIndex(args.cut.grid, ivec3(position));
-  float clearance = args.cut.solidDistance.at[cell] - 1.0f - args.solidTravel;
-  if (clearance > 0.0f && clearance * clearance > dot(target - position, target - position)) return;
-
-  // Seen from the nearest solid, the particle starts where that solid has carried its old place.
-  Bounds room = growBounds(wallsOf(args.cut.container), -wallGap);
-  if (args.solidTravel > 0.0f) {
-    position =
-        carriedBy(args.cut.container.motions.at[args.cut.nearestSolid.at[cell]], position, args.duration);
+/// Of the solids that have places `group.x` up to `group.y` in the sweep order.
+inline NearestShape nearestInGroup(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 point) {
+  IN(Shapes) solids = args.cut.container.solids;
+  NearestShape nearest = {farAway, 0u};
+  for (uint place = group.x; place < group.y; ++place) {
+    uint solid = args.sweepOrder.at[place];
+    float toBeat = clamp(nearest.distance, 0.0f, 1e18f);
+    if (squaredDistanceToBounds(solids.placed.at[solid].bounds, point) > toBeat * toBeat) continue;
+    float candidate = distanceToShape(solids, solid, point);
+    if (candidate < nearest.distance) {
+      nearest.distance = candidate;
+      nearest.index = solid;
+    }
   }
-  vec3 remaining = target - position;
-  vec3 velocity = velocityOf(args.after, particle);
-  float gap = nearestShape(args.cut.container.solids, position).distance;
-  // One that was seeded closer than the usual gap is left there, or water at rest would stir.
-  float leastGap = clamp(gap, 1e-3f, wallGap);
+  return nearest;
+}
+
+/// Goes from `start` towards `target`, sliding along what it meets, and returns where it ends.
+inline vec3 sweep(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 start, vec3 target, INOUT(vec3) velocity) {
+  const int mostStrides = 32;
+  vec3 position = start;
+  vec3 remaining = target - start;
+  float gap = nearestInGroup(args, group, start).distance;
+  if (gap > length(remaining) + 0.2f) return target;
+
+  Bounds room = growBounds(wallsOf(args.cut.container), -wallGap);
   for (int stride = 0; stride < mostStrides; ++stride) {
     // A stride may end a little inside, from where the way out is still the way it came.
     float share = min((max(gap, 0.0f) + 0.2f) / max(length(remaining), 1e-10f), 1.0f);
     vec3 next = position + share * remaining;
     remaining *= 1.0f - share;
-    NearestShape solid = nearestShape(args.cut.container.solids, next);
-    if (solid.distance < leastGap) {
+    NearestShape solid = nearestInGroup(args, group, next);
+    if (solid.distance < wallGap) {
       vec3 normal = shapeNormal(args.cut.container.solids, solid.index, next);
-      float overlap = leastGap - solid.distance;
+      float overlap = wallGap - solid.distance;
       next = clamp(next + (overlap + min(overlap, 0.2f)) * normal, room.low, room.high);
       remaining -= min(dot(remaining, normal), 0.0f) * normal;
       velocity = velocityAfterContact(args.cut.container.motions.at[solid.index], next, normal, velocity);
-      solid = nearestShape(args.cut.container.solids, next);
+      solid = nearestInGroup(args, group, next);
       if (solid.distance < min(gap, 0.0f)) break;  // Wedged between two boundaries.
     }
     position = next;
     gap = solid.distance;
     if (share == 1.0f) break;
   }
-  storeVector(args.after.position, args.after.stride, particle, clamp(position, room.low, room.high));
+  return clamp(position, room.low, room.high);
+}
+
+/// A particle that two boundaries have closed on has no way out along their normal, so it goes up to a cell
+/// along the seam, towards the nearest opening. A way that leads deeper, or into another solid, might cross a
+/// wall.
+inline vec3 squeezedOut(IN(Container) container, vec3 position) {
+  const int ways = 8;
+  const float stride = 0.5f;
+  IN(Shapes) solids = container.solids;
+  NearestShape solid = nearestShape(solids, position);
+  if (solid.distance >= 0.0f) return position;
+  mat3 seam = frameAlongRay(shapeNormal(solids, solid.index, position));
+  Bounds room = growBounds(wallsOf(container), -wallGap);
+
+  float shortest = 32.0f;
+  vec3 result = position;
+  for (int way = 0; way < ways; ++way) {
+    float angle = 2.0f * pi * float(way) / float(ways);
+    vec3 direction = seam * vec3(cos(angle), sin(angle), 0.0f);
+    for (float along = stride; along < shortest; along += stride) {
+      vec3 point = clamp(position + along * direction, room.low, room.high);
+      bool isOpen = true;
+      bool isBarred = false;
+      for (uint other = 0u; other < solids.count; ++other) {
+        float gap = distanceToShape(solids, other, point);
+        isOpen = isOpen && gap >= 0.0f;
+        isBarred = isBarred || gap < (other == solid.index ? solid.distance - 0.1f : 0.0f);
+      }
+      if (isBarred) break;
+      if (!isOpen) continue;
+      shortest = along;
+      result = clamp(position + min(along, 1.0f) * direction, room.low, room.high);
+    }
+  }
+  return result;
+}
+
+/// Sweeps each particle along its move as each solid sees it, so that it cannot jump one. Solids that stand
+/// still count as one, and have the last word: a body cannot push liquid through its vessel.
+inline void keepOutOfSolids(IN(KeepOutOfSolidsArgs) args, uint particle) {
+  IN(Shapes) solids = args.cut.container.solids;
+  vec3 origin = positionOf(args.before, particle);
+  vec3 position = positionOf(args.after, particle);
+  float clearance =
+      args.cut.solidDistance.at[cellIndex(args.cut.grid, ivec3(origin))] - 1.0f - args.solidTravel;
+  if (clearance > 0.0f && clearance * clearance > dot(position - origin, position - origin)) return;
+
+  vec3 velocity = velocityOf(args.after, particle);
+  vec3 unhindered = position;
+  for (uint place = 0u; place <= args.movedCount; ++place) {
+    uvec2 group = uvec2(place, place < args.movedCount ? place + 1u : solids.count);
+    vec3 start = origin;
+    if (place < args.movedCount) {
+      uint solid = args.sweepOrder.at[place];
+      start = pointInWorld(solids.placed.at[solid], pointInShape(args.posesBefore.at[solid], origin));
+    }
+    position = sweep(args, group, start, position, velocity);
+  }
+  if (position != unhindered) position = squeezedOut(args.cut.container, position);
+  storeVector(args.after.position, args.after.stride, particle, position);
   storeVector(args.after.velocity, args.after.stride, particle, velocity);
 }
 KERNEL(keepOutOfSolids, KeepOutOfSolidsArgs, 10)

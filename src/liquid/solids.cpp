@@ -1,9 +1,11 @@
 #include "liquid/solids.h"
 
+#include <numeric>
 #include <utility>
 
 #include "liquid/body_coupling_kernels.h"
 #include "liquid/grid_layout.h"
+#include "liquid/solid_contact_kernels.h"
 
 namespace meniscus {
 namespace {
@@ -23,6 +25,9 @@ Solids::Solids(Device& device, const Grid& grid, Container container, const Shap
     : device_(&device),
       shapes_(&shapes),
       settings_(std::move(settings)),
+      cutPoses_(shapes.poses()),
+      posesBefore_(device.store(cutPoses_)),
+      sweepOrder_(device.allocate<uint>(settings_.size())),
       motionsOnDevice_(device.allocate<SolidMotion>(settings_.size())),
       cutCells_(device, grid, {container.solids, container.extent, container.openSides, motionsOnDevice_},
                 movingFlags(settings_)),
@@ -31,7 +36,6 @@ Solids::Solids(Device& device, const Grid& grid, Container container, const Shap
       tallies_(device.allocate<Wrench>(settings_.size() * talliesPerSolid)),
       wrenches_(device.allocate<Wrench>(settings_.size())) {
   for (uint solid = 0; solid < settings_.size(); ++solid) {
-    cutBounds_.push_back(shapes.bounds(solid));
     if (settings_[solid].moves)
       changed_.push_back(cutCells_.regionAround(shapes.bounds(solid), solidHorizon));
   }
@@ -46,23 +50,44 @@ void Solids::setMotions(std::vector<SolidMotion> motions) {
     device_->run(FindSolidFluxArgs{cut(), flux_, region}, volumeOf(region.size));
 }
 
-float Solids::travel(float duration) const {
-  float topSpeed = 0;
-  for (uint solid = 0; solid < motions_.size(); ++solid) {
-    const CellRegion region = cutCells_.regionAround(cutBounds_[solid], 0);
-    for (int corner = 0; corner < 8; ++corner) {
-      topSpeed =
-          max(topSpeed, length(velocityAt(motions_[solid], region.low + region.size * cornerOfCube(corner))));
-    }
+bool Solids::hasMoved(uint solid) const {
+  const PlacedShape& now = shapes_->poses()[solid];
+  return now.position != cutPoses_[solid].position || now.worldFromShape != cutPoses_[solid].worldFromShape;
+}
+
+float Solids::travel(uint solid) const {
+  const CellRegion region = cutCells_.regionAround(cutPoses_[solid].bounds, 0);
+  float furthest = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const vec3 point = region.low + region.size * cornerOfCube(corner);
+    furthest =
+        max(furthest,
+            distance(point, pointInWorld(shapes_->poses()[solid], pointInShape(cutPoses_[solid], point))));
   }
-  return topSpeed * duration;
+  return furthest;
+}
+
+void Solids::keepOut(const Particles& before, const Particles& after, Count count) const {
+  // Those that yield most easily come first, and free bodies by their mass.
+  std::vector<uint> order(settings_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](uint solid) { return hasMoved(solid) ? motions_[solid].inverseMass : -1; });
+  uint moved = 0;
+  float furthest = 0;
+  for (; moved < order.size() && hasMoved(order[moved]); ++moved)
+    furthest = max(furthest, travel(order[moved]));
+
+  device_->upload(sweepOrder_.from(0), order);
+  if (moved > 0) device_->upload(posesBefore_.from(0), cutPoses_);
+  device_->run(KeepOutOfSolidsArgs{cut(), before, after, posesBefore_, sweepOrder_, moved, furthest}, count);
 }
 
 std::vector<CellRegion> Solids::regionsOfSolids(bool freeOnly) const {
   std::vector<CellRegion> regions(motions_.size());
   for (uint solid = 0; solid < regions.size(); ++solid) {
     if (!freeOnly || isFree(motions_[solid]))
-      regions[solid] = cutCells_.regionAround(cutBounds_[solid], faceReach);
+      regions[solid] = cutCells_.regionAround(cutPoses_[solid].bounds, faceReach);
   }
   return regions;
 }
@@ -105,12 +130,15 @@ std::vector<vec3> Solids::forces(Floats pressure) {
 
 void Solids::followShapes() {
   changed_.clear();
+  std::vector<CellRegion> recut;
   for (uint solid = 0; solid < settings_.size(); ++solid) {
     if (!settings_[solid].moves) continue;
-    const Bounds before = std::exchange(cutBounds_[solid], shapes_->bounds(solid));
-    changed_.push_back(cutCells_.regionAround(mergeBounds(before, cutBounds_[solid]), solidHorizon));
+    changed_.push_back(
+        cutCells_.regionAround(mergeBounds(cutPoses_[solid].bounds, shapes_->bounds(solid)), solidHorizon));
+    if (hasMoved(solid)) recut.push_back(changed_.back());
   }
-  cutCells_.update(changed_);
+  cutPoses_ = shapes_->poses();
+  cutCells_.update(recut);
 }
 
 }  // namespace meniscus

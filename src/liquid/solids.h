@@ -6,6 +6,7 @@
 
 namespace meniscus {
 
+struct Particles;
 struct Wrench;
 
 struct SolidSettings {
@@ -29,8 +30,6 @@ class Solids {
   /// For the coming step. Without this call, solids stand still.
   void setMotions(std::vector<SolidMotion> motions);
   const std::vector<SolidMotion>& motions() const { return motions_; }
-  /// The furthest that a point of a solid moves in this time.
-  float travel(float duration) const;
 
   /// On faces: the flow that solids bring with them, and inlets through them; null if there is neither.
   Floats flux() const { return flux_; }
@@ -41,10 +40,13 @@ class Solids {
   /// The force of the last pressure on each solid.
   std::vector<vec3> forces(Floats pressure);
 
-  /// After the shapes' poses have changed.
+  /// After the shapes' poses have changed: corrects particles' moves, and then cuts the cells again.
+  void keepOut(const Particles& before, const Particles& after, Count count) const;
   void followShapes();
 
  private:
+  bool hasMoved(uint solid) const;
+  float travel(uint solid) const;
   void sumWrenches(Floats pressure);
   std::vector<CellRegion> regionsOfSolids(bool freeOnly) const;
 
@@ -52,8 +54,10 @@ class Solids {
   const ShapeSet* shapes_;
   std::vector<SolidSettings> settings_;
   std::vector<SolidMotion> motions_;
-  std::vector<Bounds> cutBounds_;    ///< Where each solid was when the cells were last cut.
-  std::vector<CellRegion> changed_;  ///< The cells that were last cut again.
+  std::vector<PlacedShape> cutPoses_;  ///< Where each solid was when the cells were last cut.
+  std::vector<CellRegion> changed_;    ///< Where the flux of moving solids may have changed.
+  Buffer<PlacedShape> posesBefore_;
+  Buffer<uint> sweepOrder_;
   Buffer<SolidMotion> motionsOnDevice_;
   CutCells cutCells_;
   Buffer<float> flux_;

@@ -68,9 +68,7 @@ void Solver::moveParticles(Step step) {
                                  settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
                particles_.count());
   if (settings_.solids.empty()) return;
-  device_->run(KeepOutOfSolidsArgs{solids_.cut(), particles_.sorted(), particles_.moved(), step.duration,
-                                   solids_.travel(step.duration)},
-               particles_.count());
+  solids_.keepOut(particles_.sorted(), particles_.moved(), particles_.count());
 }
 
 void Solver::gather() {

@@ -1,6 +1,5 @@
 #include "whitewater/speck_pool.h"
 
-#include "liquid/solid_contact_kernels.h"
 #include "whitewater/birth_kernels.h"
 #include "whitewater/motion_kernels.h"
 #include "whitewater/pool_kernels.h"
@@ -51,9 +50,7 @@ void SpeckPool::move(float duration) {
                               behaviour_.bubbleRise, behaviour_.ageing, duration},
                count());
   if (solver_->settings().solids.empty()) return;
-  device_->run(KeepOutOfSolidsArgs{solver_->solids().cut(), specks().particles, moved_.view().particles,
-                                   duration, solver_->solids().travel(duration)},
-               count());
+  solver_->solids().keepOut(specks().particles, moved_.view().particles, count());
 }
 
 void SpeckPool::bear(float duration) {
