@@ -151,6 +151,24 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
 }
 KERNEL(measureOpenShare, MeasureOpenShareArgs, 60)
 
+struct CloseCrevicesArgs {
+  CutFields cut;
+  CellRegion region;
+};
+
+/// A gap too narrow to hold particles would read as air, and drain the liquid around it.
+inline void closeCrevices(IN(CloseCrevicesArgs) args, uint item) {
+  const float narrowest = 0.05f;
+  uint index = cellIndex(args.cut.grid, args.region.low + cellOfBox(args.region.size, item));
+  if (args.cut.container.solids.count == 0u || args.cut.solidDistance.at[index] > 1.2f) return;
+  for (int axis = 0; axis < 3; ++axis) {
+    float share =
+        min(args.cut.openShare.at[index], args.cut.openShare.at[index - args.cut.grid.stride[axis]]);
+    if (share < narrowest) args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = 0.0f;
+  }
+}
+KERNEL(closeCrevices, CloseCrevicesArgs, 5)
+
 END_KERNELS
 
 #endif

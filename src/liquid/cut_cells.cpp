@@ -52,6 +52,8 @@ void CutCells::update(const std::vector<CellRegion>& regions) {
   for (const CellRegion& region : regions) {
     device_->run(MeasureOpenShareArgs{fields_, sites_, weightOfSites_, region}, volumeOf(region.size));
   }
+  for (const CellRegion& region : regions)
+    device_->run(CloseCrevicesArgs{fields_, region}, volumeOf(region.size));
 }
 
 }  // namespace meniscus
