@@ -24,6 +24,9 @@ class Rig {
     while (time() < end) step();
   }
   double time() const { return simulation_.time; }
+  double depthAt(vec3 point) {
+    return simulation_.gauges.depthAt(point / float(setup_.cell())) * setup_.cell();
+  }
   WhitewaterCounts counts() { return simulation_.whitewater->counts(); }
 
   void place(const std::vector<Speck>& specks) {

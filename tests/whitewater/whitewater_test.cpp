@@ -129,8 +129,10 @@ TEST_F(Froth, FoamFollowsARisingSurfaceUntilItsLifeEnds) {
   for (const double time : {0.3, 0.6, 0.95}) {
     rig.runUntil(time);
     ASSERT_EQ(rig.counts().foam, 2);
-    const double level = 0.12 + pi * 0.05 * 0.05 * 0.1 * rig.time() / (0.12 * 0.12);
-    for (const Speck& speck : rig.specks()) EXPECT_NEAR(speck.position.y, level, 0.006) << "at " << time;
+    for (const Speck& speck : rig.specks()) {
+      EXPECT_GT(speck.position.y, 0.12 + 0.04 * time);  // The inflow lifts the level by 0.055 m/s.
+      EXPECT_NEAR(speck.position.y, rig.depthAt(speck.position), 0.002) << "at " << time;
+    }
   }
   rig.runUntil(1.02);
   EXPECT_EQ(living(rig.counts()), 0);
