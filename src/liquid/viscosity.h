@@ -5,7 +5,7 @@
 // It runs between two projections, so it sees gravity already balanced by pressure.
 //
 // Limits: stress and pressure are solved in turn, so once a step's diffusion spans a thread, the thread
-// resists stretching with two thirds of its true viscosity. Free bodies drag liquid but feel no shear.
+// resists stretching with about two thirds of its true viscosity. Free bodies drag liquid but feel no shear.
 #pragma once
 
 #include "liquid/conjugate_gradient.h"

@@ -1,0 +1,99 @@
+// A scene on a given device, with its particles open to reading and writing.
+#pragma once
+
+#include <functional>
+#include <iostream>
+
+#include "geometry/made_meshes.h"
+#include "support/every_device.h"
+#include "support/scenes.h"
+#include "world/simulation.h"
+
+namespace meniscus::test {
+
+/// In metres and m/s.
+struct Particle {
+  glm::dvec3 position;
+  glm::dvec3 velocity;
+};
+
+class Trial {
+ public:
+  Trial(Device& device, const Scene& scene)
+      : device_(&device), setup_(device, scene), simulation_(device, setup_) {}
+
+  const Solver& solver() const { return simulation_.solver; }
+
+  void step(int steps = 1) {
+    for (int step = 0; step < steps; ++step) simulation_.step(simulation_.longestStep());
+  }
+  double time() const { return simulation_.time; }
+
+  std::vector<Particle> particles() const {
+    const Particles sorted = solver().particles().sorted();
+    const std::vector<float> positions = device_->download(sorted.position, 3 * sorted.stride);
+    const std::vector<float> velocities = device_->download(sorted.velocity, 3 * sorted.stride);
+    std::vector<Particle> particles(solver().particles().count());
+    for (uint i = 0; i < particles.size(); ++i) {
+      for (int axis = 0; axis < 3; ++axis) {
+        particles[i].position[axis] = positions[axis * sorted.stride + i] * setup_.cell();
+        particles[i].velocity[axis] = velocities[axis * sorted.stride + i] * setup_.cell();
+      }
+    }
+    return particles;
+  }
+
+  void changeParticles(const std::function<void(Particle&)>& change) {
+    const Particles moved = solver().particles().moved();
+    std::vector<float> positions(3 * moved.stride);
+    std::vector<float> velocities(3 * moved.stride);
+    uint i = 0;
+    for (Particle particle : particles()) {
+      change(particle);
+      for (int axis = 0; axis < 3; ++axis) {
+        positions[axis * moved.stride + i] = particle.position[axis] / setup_.cell();
+        velocities[axis * moved.stride + i] = particle.velocity[axis] / setup_.cell();
+      }
+      ++i;
+    }
+    device_->upload(moved.position, positions);
+    device_->upload(moved.velocity, velocities);
+    simulation_.solver.gather();
+  }
+
+  template <class Quantity>
+  auto mean(const Quantity& quantity) const {
+    const std::vector<Particle> all = particles();
+    decltype(quantity(all[0])) sum{};
+    for (const Particle& particle : all) sum += quantity(particle);
+    return sum / double(all.size());
+  }
+
+  glm::dvec3 centre() const {
+    return mean([](const Particle& particle) { return particle.position; });
+  }
+
+ private:
+  Device* device_;
+  Setup setup_;
+  Simulation simulation_;
+};
+
+inline Scene weightless(Vec3 size, double cell) {
+  Scene scene = tank(size, cell);
+  scene.domain.gravity = {};
+  return scene;
+}
+
+/// Prints the figure too, for the documentation.
+inline void expectWithin(const std::string& name, double measured, double expected, double share) {
+  std::cout << name << ": " << measured << ", expected " << expected << '\n';
+  EXPECT_NEAR(measured, expected, share * std::abs(expected)) << name;
+}
+
+inline void expectBelow(const std::string& name, double measured, double limit) {
+  std::cout << name << ": " << measured << ", limit " << limit << '\n';
+  EXPECT_LT(measured, limit) << name;
+}
+
+}  // namespace meniscus::test
