@@ -53,7 +53,7 @@ inline uint siteOpenness(IN(Container) container, ivec3 cell, bool isGradual) {
     vec3 point = siteOf(cell, site);
     if (!isWithin(wallsOf(container), point)) continue;
     uint level =
-        uint(15.0f * clamp(0.5f + 2.0f * nearestShape(container.solids, point).distance, 0.0f, 1.0f) + 0.5f);
+        uint(round(15.0f * clamp(0.5f + 2.0f * nearestShape(container.solids, point).distance, 0.0f, 1.0f)));
     planes |= (level * 0x00204081u & 0x01010101u) << uint(site);
   }
   return planes;

@@ -108,8 +108,10 @@ inline vec3 sweep(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 start, vec3 ta
       next = clamp(next + (overlap + min(overlap, 0.2f)) * normal, room.low, room.high);
       remaining -= min(dot(remaining, normal), 0.0f) * normal;
       velocity = velocityAfterContact(args.cut.container.motions.at[solid.index], next, normal, velocity);
+      uint pusher = solid.index;
       solid = nearestInGroup(args, group, next);
-      if (solid.distance < min(gap, 0.0f)) break;  // Wedged between two boundaries.
+      bool isWedged = solid.distance < (solid.index == pusher ? min(gap, 0.0f) : 0.0f);
+      if (isWedged) break;
     }
     position = next;
     gap = solid.distance;
