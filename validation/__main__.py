@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "rocking": partial(run_cases, "world", "Volume.ARocked*"),
     "rest": partial(run_cases, "world", "Rest.*"),
     "open-sides": partial(run_cases, "world", "OpenSides.*"),
+    "solids": partial(run_cases, "solids", "Leak.*:Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*"),
     "devices": partial(run_cases, "world", "Determinism.*:Devices.*"),
 }
 

@@ -6,6 +6,7 @@
 #include "geometry/shape_rays.h"
 #include "geometry/shapes.h"
 #include "rigid/bodies.h"
+#include "solid_scenes.h"
 
 namespace meniscus::test {
 namespace {
@@ -13,13 +14,6 @@ namespace {
 constexpr double gravity = 9.81;
 
 Shape boxAt(Vec3 position, Vec3 size) { return {.position = position, .size = size}; }
-Shape ballAt(Vec3 position, double radius) {
-  return {.kind = ShapeKind::sphere, .position = position, .radius = radius};
-}
-Shape cupAt(Vec3 position, double radius, double height, double wall) {
-  return {
-      .kind = ShapeKind::cylinder, .position = position, .radius = radius, .height = height, .wall = wall};
-}
 
 struct DryWorld {
   explicit DryWorld(const Scene& scene) : shapes(*device, scene), bodies(scene, shapes) {}
@@ -117,7 +111,7 @@ TEST(Mass, ACapsuleAgreesWithItsMesh) {
 
 TEST(Keyframes, GiveTheirVelocityAndUnwrappedAngles) {
   DryWorld world(
-      inRoom({{.shape = ballAt({}, 0.1),
+      inRoom({{.shape = sphereAt({}, 0.1),
                .keyframes = {{0, Vec3{0.5, 0.5, 0.5}}, {2, Vec3{1.5, 0.5, 0.5}, Vec3{0, 720, 0}}}}}));
   EXPECT_NEAR(world.distance({20, 20, 20}), -4, 1e-4);
   world.run(1.5);
@@ -146,8 +140,8 @@ TEST(FreeBodies, FollowThrustTorqueAndOutsideLoads) {
 
 TEST(FreeBodies, ReboundByTheirRestitutionAndKeepMomentum) {
   DryWorld world(inRoom(
-      {{.shape = ballAt({0.5, 0.5, 0.5}, 0.1), .density = 500, .velocity = {2, 0, 0}, .restitution = 0.5},
-       {.shape = ballAt({1, 0.5, 0.5}, 0.1), .density = 1000}},
+      {{.shape = sphereAt({0.5, 0.5, 0.5}, 0.1), .density = 500, .velocity = {2, 0, 0}, .restitution = 0.5},
+       {.shape = sphereAt({1, 0.5, 0.5}, 0.1), .density = 1000}},
       0));
   world.run(0.3);
   EXPECT_NEAR(world.bodies.reading(0).velocity.x, 0, 0.01);
@@ -167,7 +161,7 @@ TEST(FreeBodies, SlideAsFarAsFrictionAllowsAndAreThenPredictedToRest) {
 
 TEST(FreeBodies, LandInThinCupsWhetherFixedFreeOrCarried) {
   const Shape cup = cupAt({1, 0.1, 0.5}, 0.2, 0.2, 0.005);
-  const Solid ball{.shape = ballAt({1, 0.7, 0.5}, 0.05), .density = 2000};
+  const Solid ball{.shape = sphereAt({1, 0.7, 0.5}, 0.05), .density = 2000};
   const Solid smallCup{.shape = cupAt({1, 0.4, 0.5}, 0.08, 0.1, 0.01), .density = 2000};
   const Solid carried{.shape = cup, .keyframes = {{0.6}, {1.2, Vec3{1, 0.3, 0.5}}}};
   for (const auto& [vessel, dropped, rise] : {std::tuple(Solid{.shape = cup}, ball, 0.0),
@@ -183,7 +177,7 @@ TEST(FreeBodies, LandInThinCupsWhetherFixedFreeOrCarried) {
 }
 
 TEST(FreeBodies, LeaveByAnOpenSideAndNoLongerShortenTheStep) {
-  Scene scene = inRoom({{.shape = ballAt({0.5, 0.5, 0.5}, 0.1), .density = 500}});
+  Scene scene = inRoom({{.shape = sphereAt({0.5, 0.5, 0.5}, 0.1), .density = 500}});
   scene.domain.open = {Side::minusY};
   DryWorld world(scene);
   world.run(1);
