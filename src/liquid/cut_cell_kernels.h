@@ -52,8 +52,8 @@ inline uint siteOpenness(IN(Container) container, ivec3 cell, bool isGradual) {
   for (int site = 0; site < 8; ++site) {
     vec3 point = siteOf(cell, site);
     if (!isWithin(wallsOf(container), point)) continue;
-    uint level =
-        uint(round(15.0f * clamp(0.5f + 2.0f * nearestShape(container.solids, point).distance, 0.0f, 1.0f)));
+    float openness = clamp(0.5f + 2.0f * nearestShape(container.solids, point).distance, 0.0f, 1.0f);
+    uint level = uint(30.0f * openness + 1.0f) / 2u;  // The nearest fifteenth.
     planes |= (level * 0x00204081u & 0x01010101u) << uint(site);
   }
   return planes;
