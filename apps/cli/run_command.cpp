@@ -79,9 +79,11 @@ void recordFrames(World& world, const Time& time, WithSurface surface, std::opti
                   Report& report) {
   const int frames = frameCount(time);
   Progress progress(film ? "Rendering" : "Simulating", frames);
+  std::size_t warnings = 0;
   for (int frame = 0; frame < frames; ++frame) {
     while (!interrupted() && world.stepToward(frame / time.fps)) progress.update(world.time() * time.fps);
-    if (interrupted()) return;
+    for (; warnings < world.warnings().size(); ++warnings) printWarning(world.warnings()[warnings]);
+ if (interrupted()) return;
     Measurements measurements = world.measure(surface);
     if (film) film->add(world.render());
     report.frames.push_back(std::move(measurements));
@@ -94,7 +96,7 @@ void recordFrames(World& world, const Time& time, WithSurface surface, std::opti
 void runScene(const RunOptions& options) {
   const Scene scene = loadScene(options.scene.fileOrName, options.scene.overrides);
   World world(scene, options.scene.device);
-  for (const std::string& warning : world.warnings()) printWarning(warning);
+  
 
   catchInterrupts();
   const std::filesystem::path folder = options.folder;
