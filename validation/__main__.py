@@ -19,6 +19,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "rest": partial(run_cases, "world", "Rest.*"),
     "open-sides": partial(run_cases, "world", "OpenSides.*"),
     "solids": partial(run_cases, "solids", "Leak.*:Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*"),
+    "viscosity-and-tension": partial(run_cases, "thick", "Viscosity.*:Tension.*:*/cpu"),
     "devices": partial(run_cases, "world", "Determinism.*:Devices.*"),
 }
 

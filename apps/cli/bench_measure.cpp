@@ -87,6 +87,7 @@ std::vector<BenchRow> measurePictures(World& world, const Scene& scene, int fram
 BenchResults measureBench(const BenchOptions& options) {
   // Every scene first: a bad one should not come to light after minutes of work.
   std::vector<Scene> scenes;
+  scenes.reserve(options.sizes.size());
   for (const std::string& size : options.sizes) {
     scenes.push_back(damScene(benchRefinements.at(size), options.overrides));
   }

@@ -71,8 +71,8 @@ std::string PipedProgram::finish() {
 
   // The first line has the cause; later ones are its consequences.
   std::array<char, 512> line{};
-  std::rewind(messages_.get());
-  if (std::fgets(line.data(), line.size(), messages_.get()) != nullptr) {
+  if (std::fseek(messages_.get(), 0, SEEK_SET) == 0 &&
+      std::fgets(line.data(), line.size(), messages_.get()) != nullptr) {
     const std::string message = line.data();
     return message.substr(0, message.find('\n'));
   }

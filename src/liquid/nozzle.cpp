@@ -61,9 +61,9 @@ bool Nozzle::emit(double time, double duration, vec3 gravity, vec3 extent, std::
   const double flowing = particlesPerLength() * speed_.at(from + span / 2).x * span;
   const Bounds domain = growBounds({vec3(0), extent}, 1e-3f);
 
-  double due = 1 - owed_;
-  for (; due < flowing; ++due) {
-    const double born = from + span * due / flowing;
+  const auto due = static_cast<std::uint64_t>(owed_ + flowing);
+  for (std::uint64_t number = 1; number <= due; ++number) {
+    const double born = from + span * (double(number) - owed_) / flowing;
     const dvec3 direction = directionOrUp(direction_.at(born));
     const glm::dvec2 place = nextPlaceOnDisc();
     const vec3 origin =
@@ -77,7 +77,7 @@ bool Nozzle::emit(double time, double duration, vec3 gravity, vec3 extent, std::
     births.push_back(
         {origin, age * (velocity + 0.5f * age * gravity), velocity + float(age - duration / 2) * gravity});
   }
-  owed_ = 1 - (due - flowing);
+  owed_ += flowing - double(due);
   return true;
 }
 

@@ -96,15 +96,17 @@ inline vec3 sweep(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 start, vec3 ta
   if (gap > length(remaining) + 0.2f) return target;
 
   Bounds room = growBounds(wallsOf(args.cut.container), -wallGap);
+  // One that was seeded closer than the usual gap is left there, or water at rest would stir.
+  float leastGap = clamp(gap, 1e-3f, wallGap);
   for (int stride = 0; stride < mostStrides; ++stride) {
     // A stride may end a little inside, from where the way out is still the way it came.
     float share = min((max(gap, 0.0f) + 0.2f) / max(length(remaining), 1e-10f), 1.0f);
     vec3 next = position + share * remaining;
     remaining *= 1.0f - share;
     NearestShape solid = nearestInGroup(args, group, next);
-    if (solid.distance < wallGap) {
+    if (solid.distance < leastGap) {
       vec3 normal = shapeNormal(args.cut.container.solids, solid.index, next);
-      float overlap = wallGap - solid.distance;
+      float overlap = leastGap - solid.distance;
       next = clamp(next + (overlap + min(overlap, 0.2f)) * normal, room.low, room.high);
       remaining -= min(dot(remaining, normal), 0.0f) * normal;
       velocity = velocityAfterContact(args.cut.container.motions.at[solid.index], next, normal, velocity);
@@ -137,7 +139,8 @@ inline vec3 squeezedOut(IN(Container) container, vec3 position) {
   for (int way = 0; way < ways; ++way) {
     float angle = 2.0f * pi * float(way) / float(ways);
     vec3 direction = seam * vec3(cos(angle), sin(angle), 0.0f);
-    for (float along = stride; along < shortest; along += stride) {
+    for (int strides = 1; float(strides) * stride < shortest; ++strides) {
+      float along = float(strides) * stride;
       vec3 point = clamp(position + along * direction, room.low, room.high);
       bool isOpen = true;
       bool isBarred = false;

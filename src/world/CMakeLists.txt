@@ -1,1 +1,1 @@
-meniscus_layer(world USES render rigid scene SOURCES instruments.cpp simulation.cpp setup.cpp snapshot.cpp studio.cpp world.cpp)
+meniscus_layer(world USES render rigid scene SOURCES instruments.cpp memory.cpp simulation.cpp setup.cpp snapshot.cpp studio.cpp world.cpp)

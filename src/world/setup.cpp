@@ -1,13 +1,11 @@
 #include "world/setup.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "base/vectors.h"
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
-#include "whitewater/dot_index.h"
-#include "whitewater/speck_pool.h"
+#include "world/memory.h"
 
 namespace meniscus {
 namespace {
@@ -24,12 +22,6 @@ vec3 extentOf(const Domain& domain) {
   return mix(exact, round(exact), lessThan(abs(exact - round(exact)), glm::dvec3(1e-3)));
 }
 
-std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
-  if (!whitewater.enabled) return 0;
-  return SpeckPool::bytesFor(whitewater.capacity, gridAround(cells)) +
-         DotIndex::bytesFor(whitewater.capacity, cells);
-}
-
 /// In cells, without the terms that the grid is too coarse to show.
 Cohesion resolvedCohesion(const Scene& scene) {
   const double mostBondNumber = 10;  // A cell is then about three capillary lengths wide.
@@ -42,32 +34,6 @@ Cohesion resolvedCohesion(const Scene& scene) {
   return {.viscosity = float(waveSpeed < mostReynoldsNumber * viscosity ? viscosity : 0),
           .tension = float(gravity < mostBondNumber * tension ? tension : 0),
           .contactAngle = float(glm::radians(scene.liquid.contactAngle))};
-}
-
-std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells) {
-  const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 100 : 64;
-  const std::uint64_t surfaceCellBytes = 51;
-  const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
-  const Cohesion cohesion = resolvedCohesion(scene);
-  const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 176 : 152) +
-                                        (cohesion.viscosity > 0 ? 142 : 0) + (cohesion.tension > 0 ? 23 : 0);
-  const std::uint64_t pixelBytes = 24;
-  const std::uint64_t causticBytes = 16 << 20;
-  return particles * (particleBytes + ellipsoidBytes) + gridAround(cells).fieldSize * solverCellBytes +
-         volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
-         causticBytes + whitewaterBytes(scene.whitewater, cells);
-}
-
-void refuseIfTooLarge(const SceneEstimate& estimate) {
-  if (estimate.particles > limits::particles) {
-    throw SceneError("domain.cell", fmt::format("gives {} particles, and the limit is {}; use larger cells",
-                                                estimate.particles, limits::particles));
-  }
-  const std::uint64_t memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (estimate.bytes > memory) {
-    throw SceneError("domain.cell", fmt::format("needs {} MiB, and this machine has {} MiB; use larger cells",
-                                                estimate.bytes >> 20, memory >> 20));
-  }
 }
 
 bool missesDomain(const Bounds& bounds, vec3 extent) {
@@ -84,7 +50,9 @@ Setup::Setup(Device& device, const Scene& scene)
       container_{solids_.view(), extentOf(scene.domain)},
       seeding_(device, container_, fills_) {
   const ivec3 cells = cellsCovering(container_.extent);
-  estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesFor(scene, capacity(), cells)};
+  estimate_ = {seeding_.count(),
+               {cells.x, cells.y, cells.z},
+               bytesFor(scene, capacity(), cells, resolvedCohesion(scene))};
   refuseIfTooLarge(estimate_);
 
   for (const uint fill : seeding_.idleFills()) {
@@ -105,6 +73,7 @@ vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell()
 
 std::vector<Nozzle> Setup::nozzles() const {
   std::vector<Nozzle> nozzles;
+  nozzles.reserve(scene_.emitters.size());
   for (const Emitter& emitter : scene_.emitters) nozzles.emplace_back(emitter, cell());
   return nozzles;
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <iostream>
 
 #include "geometry/made_meshes.h"
 #include "support/every_device.h"
+#include "support/figures.h"
 #include "support/scenes.h"
 #include "world/simulation.h"
 
@@ -85,15 +85,12 @@ inline Scene weightless(Vec3 size, double cell) {
   return scene;
 }
 
-/// Prints the figure too, for the documentation.
 inline void expectWithin(const std::string& name, double measured, double expected, double share) {
-  std::cout << name << ": " << measured << ", expected " << expected << '\n';
-  EXPECT_NEAR(measured, expected, share * std::abs(expected)) << name;
+  expectFigure(name, measured, expected, share * std::abs(expected));
 }
 
 inline void expectBelow(const std::string& name, double measured, double limit) {
-  std::cout << name << ": " << measured << ", limit " << limit << '\n';
-  EXPECT_LT(measured, limit) << name;
+  expectFigure(name, std::max(measured, 0.0), 0, limit);
 }
 
 }  // namespace meniscus::test

@@ -1,0 +1,47 @@
+#include "world/memory.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "liquid/grid_layout.h"
+#include "scene/scene_limits.h"
+#include "whitewater/dot_index.h"
+#include "whitewater/speck_pool.h"
+
+namespace meniscus {
+namespace {
+
+std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
+  if (!whitewater.enabled) return 0;
+  return SpeckPool::bytesFor(whitewater.capacity, gridAround(cells)) +
+         DotIndex::bytesFor(whitewater.capacity, cells);
+}
+
+}  // namespace
+
+std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells, const Cohesion& cohesion) {
+  const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 100 : 64;
+  const std::uint64_t surfaceCellBytes = 51;
+  const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
+  const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 176 : 152) +
+                                        (cohesion.viscosity > 0 ? 142 : 0) + (cohesion.tension > 0 ? 23 : 0);
+  const std::uint64_t pixelBytes = 24;
+  const std::uint64_t causticBytes = 16 << 20;
+  return particles * (particleBytes + ellipsoidBytes) + gridAround(cells).fieldSize * solverCellBytes +
+         volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
+         causticBytes + whitewaterBytes(scene.whitewater, cells);
+}
+
+void refuseIfTooLarge(const SceneEstimate& estimate) {
+  if (estimate.particles > limits::particles) {
+    throw SceneError("domain.cell", fmt::format("gives {} particles, and the limit is {}; use larger cells",
+                                                estimate.particles, limits::particles));
+  }
+  const std::uint64_t memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (estimate.bytes > memory) {
+    throw SceneError("domain.cell", fmt::format("needs {} MiB, and this machine has {} MiB; use larger cells",
+                                                estimate.bytes >> 20, memory >> 20));
+  }
+}
+
+}  // namespace meniscus
