@@ -157,7 +157,9 @@ TEST_P(Meshes, InstancesShareABakeAndMatchTheBoxCreasesIncluded) {
 }
 
 TEST(MeshField, SpacingFollowsTheSizeWithinTheBudget) {
-  const auto gridFor = [](vec3 size) { return bakeField(repairMesh(block(vec3(0), size), 1)).grid; };
+  const auto gridFor = [](vec3 size) {
+    return bakeField(repairMesh(block(vec3(0), size), 1), ThinWalls::exact).grid;
+  };
   EXPECT_EQ(gridFor({20, 1, 1}).spacing, 0.5f);
   EXPECT_EQ(gridFor({8, 1, 1}).spacing, 0.25f);
   const FieldGrid huge = gridFor(vec3(1000));
@@ -176,7 +178,7 @@ TEST(MeshField, NodesInTheBandAreAsNearAsTheNearestTriangle) {
   std::vector<TriangleTree> triangles;
   triangles.reserve(mesh.faces.size());
   for (const Face& face : mesh.faces) triangles.emplace_back(std::vector{mesh.triangle(face)});
-  const MeshField field = bakeField(mesh);
+  const MeshField field = bakeField(mesh, ThinWalls::exact);
   const ivec3 nodes = field.grid.nodes;
   for (uint node = 0; node < field.distances.size(); node += 37) {
     const vec3 place(node % nodes.x, node / nodes.x % nodes.y, node / nodes.x / nodes.y);
@@ -192,7 +194,7 @@ TEST(MeshField, NodesInTheBandAreAsNearAsTheNearestTriangle) {
 TEST(MeshField, HasTheSameBitsOnAnyNumberOfThreads) {
   const RepairedMesh mesh = repairMesh(globe(3, 70, 68), 1);
   const auto bakeOn = [&](int threads) {
-    return tbb::task_arena(threads).execute([&] { return bakeField(mesh).distances; });
+    return tbb::task_arena(threads).execute([&] { return bakeField(mesh, ThinWalls::exact).distances; });
   };
   EXPECT_TRUE(bakeOn(1) == bakeOn(tbb::task_arena::automatic));
 }

@@ -111,9 +111,8 @@ TEST_P(Primitives, AreHitWhereTheirDistanceIsZeroHoweverTurned) {
       rays.push_back({centre + 20.0f * direction, -direction});
     }
     const std::vector<ShapeHit> hits = askRays(device(), set, rays);
-    std::vector<vec3> points;
-    for (uint i = 0; i < rays.size(); ++i)
-      points.push_back(rays[i].origin + hits[i].distance * rays[i].direction);
+    std::vector<vec3> points(rays.size());
+    for (uint i = 0; i < rays.size(); ++i) points[i] = rays[i].origin + hits[i].distance * rays[i].direction;
     const std::vector<PointAnswer> answers = askPoints(device(), set, points);
     for (uint i = 0; i < rays.size(); ++i) {
       ASSERT_NEAR(answers[i].nearest.distance, 0, 1e-4);

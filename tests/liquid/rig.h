@@ -20,9 +20,9 @@ struct Drop {
 
 /// Eight to a cell, as a fill seeds them.
 inline std::vector<Drop> blockOfDrops(ivec3 low, ivec3 size) {
-  std::vector<Drop> drops;
-  for (uint number = 0; number < 8 * volumeOf(size); ++number)
-    drops.push_back({siteOf(low + cellOfBox(size, number / 8), number % 8)});
+  std::vector<Drop> drops(8 * volumeOf(size));
+  for (uint number = 0; number < drops.size(); ++number)
+    drops[number] = {siteOf(low + cellOfBox(size, number / 8), number % 8)};
   return drops;
 }
 

@@ -69,7 +69,7 @@ class ChildProcess {
   static std::string contents(const File& file) {
     std::fseek(file.get(), 0, SEEK_END);
     std::string text(std::ftell(file.get()), '\0');
-    std::rewind(file.get());
+    std::fseek(file.get(), 0, SEEK_SET);
     text.resize(std::fread(text.data(), 1, text.size(), file.get()));
     return text;
   }

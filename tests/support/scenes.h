@@ -12,7 +12,7 @@ namespace meniscus::test {
 inline bool isFullSize() { return std::getenv("MENISCUS_FULL_SIZE") != nullptr; }
 
 template <class Value>
-Value quickOrFull(Value quick, Value full) {
+Value quickOrFull(const Value& quick, const Value& full) {
   return isFullSize() ? full : quick;
 }
 
