@@ -31,7 +31,7 @@ inline Real filledShare(Real depth) { return clamp(0.5f + depth, Real(0.0f), Rea
 
 /// How much of the way from a liquid cell's centre to an air cell's is liquid (Gibou et al. 2002).
 inline Real wetShare(Real liquidDepth, Real airDepth) {
-  const float leastShare = 1e-3f;  // Bounds the matrix's entries.
+  const float leastShare = 0.02f;  // At 0.001 the dam takes 9.5 iterations a step, not 6.7.
   return clamp(liquidDepth / max(liquidDepth - airDepth, Real(1e-6f)), Real(leastShare), Real(1.0f));
 }
 
