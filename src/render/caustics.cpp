@@ -26,7 +26,7 @@ Caustics::Caustics(Device& device) : device_(&device), lostPhotons_(device.alloc
 
 CausticMap Caustics::trace(const Scenery& scenery, const Daylight& light, const Bounds& refractors,
                            float spacing) {
-  const mat3 basis = basisAround(light.towardSun);
+  const mat3 basis = frameAlongRay(light.towardSun);
   const Bounds seen = seenFromSun(refractors, basis);
   const vec2 sides(seen.high - seen.low);
   const float gap = max(spacing / photonsPerSpacing, sqrt(sides.x * sides.y / mostPhotons));

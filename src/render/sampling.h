@@ -2,6 +2,7 @@
 #ifndef MENISCUS_RENDER_SAMPLING_H
 #define MENISCUS_RENDER_SAMPLING_H
 
+#include "geometry/mesh_rays.h"
 #include "kernel/random.h"
 
 BEGIN_KERNELS
@@ -14,19 +15,10 @@ inline vec2 evenPoint(uvec2 pixel, uint sampleNumber) {
   return vec2(toUnitInterval(bits.x), toUnitInterval(bits.y));
 }
 
-/// Its last column is `normal` (Duff et al. 2017).
-inline mat3 basisAround(vec3 normal) {
-  float side = normal.z < 0.0f ? -1.0f : 1.0f;
-  float a = -1.0f / (side + normal.z);
-  float b = normal.x * normal.y * a;
-  return mat3(vec3(1.0f + side * normal.x * normal.x * a, side * b, -side * normal.x),
-              vec3(b, side + normal.y * normal.y * a, -normal.y), normal);
-}
-
 inline vec3 cosineDirection(vec3 normal, vec2 random) {
   float radius = sqrt(random.x);
   float angle = 2.0f * pi * random.y;
-  return basisAround(normal) * vec3(radius * cos(angle), radius * sin(angle), sqrt(1.0f - random.x));
+  return frameAlongRay(normal) * vec3(radius * cos(angle), radius * sin(angle), sqrt(1.0f - random.x));
 }
 
 END_KERNELS
