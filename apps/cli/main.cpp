@@ -102,7 +102,7 @@ int parseAndRun(int argc, char** argv) {
   addRunCommand(app);
   addSimulateCommand(app);
   addCheckCommand(app);
-    addMapCommand(app);
+  addMapCommand(app);
   addBenchCommand(app);
   app.add_subcommand("devices", "List the devices found")->callback(printDevices);
   try {

@@ -83,7 +83,7 @@ void recordFrames(World& world, const Time& time, WithSurface surface, std::opti
   for (int frame = 0; frame < frames; ++frame) {
     while (!interrupted() && world.stepToward(frame / time.fps)) progress.update(world.time() * time.fps);
     for (; warnings < world.warnings().size(); ++warnings) printWarning(world.warnings()[warnings]);
- if (interrupted()) return;
+    if (interrupted()) return;
     Measurements measurements = world.measure(surface);
     if (film) film->add(world.render());
     report.frames.push_back(std::move(measurements));
@@ -96,7 +96,6 @@ void recordFrames(World& world, const Time& time, WithSurface surface, std::opti
 void runScene(const RunOptions& options) {
   const Scene scene = loadScene(options.scene.fileOrName, options.scene.overrides);
   World world(scene, options.scene.device);
-  
 
   catchInterrupts();
   const std::filesystem::path folder = options.folder;

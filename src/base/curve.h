@@ -7,7 +7,8 @@
 namespace meniscus {
 
 /// A smooth path through keys that never overshoots one: on each axis a monotone cubic (Fritsch and
-/// Butland 1984). It is straight through keys that lie in line, and holds before the first and after the last.
+/// Butland 1984). It is straight through keys that lie in line, and holds before the first and after the
+/// last.
 class Curve {
  public:
   /// Times must rise.

@@ -24,8 +24,10 @@ struct DryWorld {
   }
   void run(double duration) {
     constexpr double step = 0.005;
-    for (const double end = time + duration; time < end - step / 2; time += step)
+    for (long left = std::lround(duration / step); left > 0; --left) {
       bodies.advance(time, step, bodies.predict(time, step, step));
+      time += step;
+    }
   }
 
   std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);

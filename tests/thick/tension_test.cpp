@@ -106,7 +106,8 @@ TEST(Tension, AStretchedDropSwingsAtRayleighsPeriod) {
 
 /// The angle, in degrees, of the spherical cap with this volume and this height of its centroid.
 double angleOfCap(double volume, double centroid) {
-  for (double degrees = 5; degrees < 180; degrees += 0.1) {
+  for (int tenths = 50; tenths < 1800; ++tenths) {
+    const double degrees = tenths / 10.0;
     const double height = 1 - std::cos(glm::radians(degrees));
     const double radius = std::cbrt(3 * volume / (pi * height * height * (3 - height)));
     if (radius * height * (4 - height) / (4 * (3 - height)) > centroid) return degrees;

@@ -220,7 +220,8 @@ TEST(Rest, WaterStaysStillInATurnedBoxAndInABowl) {
     addProbe(scene, ProbeKind::pressure, {.position = {0.3, 0.001, 0.3}});
     World world(scene, onCpu);
     const double volume = *world.measure().volume;
-    // The level set bends towards a sloping shore, so the bowl stirs at first; docs/validation.md has the figure.
+    // The level set bends towards a sloping shore, so the bowl stirs at first; docs/validation.md has the
+    // figure.
     const bool isBowl = scene.solids.size() == 1;
     const double from = isBowl ? 10 : 0;
     double topSpeed = 0;
