@@ -14,12 +14,12 @@
 namespace meniscus {
 namespace {
 
-/// Adds to a total the wall time that it lives, with the device's work done by its end.
+/// Adds the wall time of `work` to a total.
 template <class Work>
 void timed(Device& device, double& total, const Work& work) {
   const Stopwatch stopwatch;
   work();
-  device.stageTimes();
+  device.stageTimes();  // Waits for the device.
   total += stopwatch.seconds();
 }
 
@@ -78,12 +78,13 @@ void World::State::step(double duration) {
 }
 
 SurfaceField& World::State::currentSurface() {
-  if (std::exchange(surfaceStep, steps) == steps) return surface->field();
+  if (surfaceStep == steps) return surface->field();
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
     if (!surface) surface.emplace(*device, simulation.solver, setup.scene().surface.kernel);
     surface->update();
   });
+  surfaceStep = steps;
   return surface->field();
 }
 
