@@ -24,7 +24,8 @@ add_library(Meniscus::meniscus ALIAS meniscus)
 target_include_directories(meniscus INTERFACE include)
 
 # Each layer may use only those before it.
-foreach(layer base scene kernel device geometry liquid surface whitewater rigid render pipes map world io)
+foreach(layer base scene kernel device geometry liquid surface whitewater rigid film render pipes map world io
+              cache export)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
     add_subdirectory(src/${layer})
   endif()

@@ -73,6 +73,8 @@ struct ParticleSnapshot {
 
 enum class WithSurface { no, yes };
 
+struct WorldState;
+
 /// Not for use from two threads at once.
 class World {
  public:
@@ -107,8 +109,8 @@ class World {
   const std::vector<std::string>& warnings() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  friend WorldState& stateOf(World& world);
+  std::unique_ptr<WorldState> state_;
 };
 
 struct SceneEstimate {

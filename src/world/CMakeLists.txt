@@ -1,1 +1,9 @@
-meniscus_layer(world USES render rigid scene SOURCES instruments.cpp memory.cpp simulation.cpp setup.cpp snapshot.cpp studio.cpp world.cpp)
+meniscus_layer(world USES render rigid scene SOURCES
+  instruments.cpp
+  memory.cpp
+  pictures.cpp
+  setup.cpp
+  simulation.cpp
+  snapshot.cpp
+  studio.cpp
+  world.cpp)

@@ -4,57 +4,13 @@
 
 #include <utility>
 
-#include "base/stopwatch.h"
 #include "scene/value_checks.h"
-#include "surface/reconstruction.h"
-#include "world/instruments.h"
 #include "world/snapshot.h"
-#include "world/studio.h"
+#include "world/world_state.h"
 
 namespace meniscus {
-namespace {
 
-/// Adds the wall time of `work` to a total.
-template <class Work>
-void timed(Device& device, double& total, const Work& work) {
-  const Stopwatch stopwatch;
-  work();
-  device.stageTimes();  // Waits for the device.
-  total += stopwatch.seconds();
-}
-
-double& started(std::optional<double>& total) { return total ? *total : total.emplace(0); }
-
-}  // namespace
-
-struct World::State {
-  State(const Scene& scene, const DeviceOptions& options)
-      : device(openDevice(options)),
-        setup(*device, scene),
-        simulation(*device, setup),
-        instruments(*device, simulation),
-        warnings(setup.estimate().warnings) {}
-
-  void step(double duration);
-  SurfaceField& currentSurface();
-
-  std::unique_ptr<Device> device;
-  Setup setup;
-  Simulation simulation;
-  Instruments instruments;
-  std::optional<Reconstruction> surface;
-  std::optional<Studio> studio;
-
-  std::vector<std::string> warnings;
-  std::uint64_t steps = 0;
-  std::uint64_t pressureIterations = 0;
-  std::optional<std::uint64_t> surfaceStep;
-  std::optional<double> worstResidual;
-  bool hasViscosityFailed = false;
-  Timings timings;
-};
-
-void World::State::step(double duration) {
+void WorldState::step(double duration) {
   const bool wasFull = simulation.sources.hasFilledUp();
   const SolveResult result = simulation.step(duration);
   if (!std::isfinite(result.relativeResidual)) {
@@ -77,7 +33,7 @@ void World::State::step(double duration) {
   }
 }
 
-SurfaceField& World::State::currentSurface() {
+SurfaceField& WorldState::currentSurface() {
   if (surfaceStep == steps) return surface->field();
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
@@ -88,9 +44,11 @@ SurfaceField& World::State::currentSurface() {
   return surface->field();
 }
 
+WorldState& stateOf(World& world) { return *world.state_; }
+
 World::World(const Scene& scene, const DeviceOptions& options) {
   const Stopwatch stopwatch;
-  state_ = std::make_unique<State>(scene, options);
+  state_ = std::make_unique<WorldState>(scene, options);
   state_->timings.simulate = stopwatch.seconds();
 }
 
@@ -99,7 +57,7 @@ World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 bool World::stepToward(double time) {
-  State& state = *state_;
+  WorldState& state = *state_;
   if (!std::isfinite(time)) throw InputError("the time to step toward must be finite");
   const double remaining = time - state.simulation.time;
   if (remaining <= 1e-12 * time) return false;
@@ -138,7 +96,7 @@ void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& 
 }
 
 Measurements World::measure(WithSurface surface) {
-  State& state = *state_;
+  WorldState& state = *state_;
   Measurements result;
   timed(*state.device, state.timings.simulate, [&] {
     const Stage stage(*state.device, "measure");
@@ -153,17 +111,6 @@ Measurements World::measure(WithSurface surface) {
     result.volume = field.volume(state.setup.container()) * std::pow(state.setup.cell(), 3);
   });
   return result;
-}
-
-Image World::render() {
-  State& state = *state_;
-  const Field liquid = state.currentSurface().view();
-  Image image;
-  timed(*state.device, started(state.timings.render), [&] {
-    if (!state.studio) state.studio.emplace(*state.device, state.setup, liquid);
-    image = state.studio->picture(state.simulation.whitewater);
-  });
-  return image;
 }
 
 ParticleSnapshot World::particles() {

@@ -1,0 +1,17 @@
+#include "world/studio.h"
+#include "world/world_state.h"
+
+namespace meniscus {
+
+Image World::render() {
+  WorldState& state = *state_;
+  const Field liquid = state.currentSurface().view();
+  Image image;
+  timed(*state.device, started(state.timings.render), [&] {
+    if (!state.studio) state.studio = std::make_shared<Studio>(*state.device, state.setup, liquid);
+    image = state.studio->picture(state.simulation.whitewater);
+  });
+  return image;
+}
+
+}  // namespace meniscus

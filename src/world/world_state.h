@@ -1,0 +1,51 @@
+// What a World holds, for the files that implement the public API.
+#pragma once
+
+#include "base/stopwatch.h"
+#include "meniscus/world.h"
+#include "surface/reconstruction.h"
+#include "world/instruments.h"
+
+namespace meniscus {
+
+class Studio;
+
+struct WorldState {
+  WorldState(const Scene& scene, const DeviceOptions& options)
+      : device(openDevice(options)),
+        setup(*device, scene),
+        simulation(*device, setup),
+        instruments(*device, simulation),
+        warnings(setup.estimate().warnings) {}
+
+  void step(double duration);
+  SurfaceField& currentSurface();
+
+  std::unique_ptr<Device> device;
+  Setup setup;
+  Simulation simulation;
+  Instruments instruments;
+  std::optional<Reconstruction> surface;
+  std::shared_ptr<Studio> studio;  ///< Made for the first picture.
+
+  std::vector<std::string> warnings;
+  std::uint64_t steps = 0;
+  std::uint64_t pressureIterations = 0;
+  std::optional<std::uint64_t> surfaceStep;
+  std::optional<double> worstResidual;
+  bool hasViscosityFailed = false;
+  Timings timings;
+};
+
+/// Adds the wall time of `work` to a total.
+template <class Work>
+void timed(Device& device, double& total, const Work& work) {
+  const Stopwatch stopwatch;
+  work();
+  device.stageTimes();  // Waits for the device.
+  total += stopwatch.seconds();
+}
+
+inline double& started(std::optional<double>& total) { return total ? *total : total.emplace(0); }
+
+}  // namespace meniscus
