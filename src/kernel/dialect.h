@@ -27,6 +27,9 @@
 // `nanoseconds` is the rough cost of an item on one core, from which a device sizes its tasks.
 #define KERNEL(name, Args, nanoseconds) MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, nullptr)
 
+// A kernel that traces rays.
+#define RAY_KERNEL(name, Args, nanoseconds) KERNEL(name, Args, nanoseconds)
+
 // A kernel with a hand-scheduled CPU version, `void nameTwin(const void* args, uint count)`.
 #define TWINNED_KERNEL(name, Args, nanoseconds)  \
   void name##Twin(const void* args, uint count); \
@@ -45,6 +48,7 @@
 #define BUFFER(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Name { Type at[]; };
 // clang-format on
 #define KERNEL(name, Args, nanoseconds)
+#define RAY_KERNEL(name, Args, nanoseconds)
 #define TWINNED_KERNEL(name, Args, nanoseconds)
 #define atomicRead(target) (target)
 #define atomicWrite(target, value) target = value

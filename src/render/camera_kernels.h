@@ -9,10 +9,10 @@
 #ifndef MENISCUS_RENDER_CAMERA_KERNELS_H
 #define MENISCUS_RENDER_CAMERA_KERNELS_H
 
+#include "film/exposure.h"
+#include "film/lens.h"
 #include "render/caustic_map.h"
 #include "render/daylight.h"
-#include "render/film.h"
-#include "render/lens.h"
 #include "render/scenery.h"
 #include "render/whitewater_cover.h"
 
@@ -173,7 +173,7 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
   }
   args.exposures.at[pixel] = exposure;
 }
-KERNEL(traceCameraPaths, TraceCameraPathsArgs, 1000)
+RAY_KERNEL(traceCameraPaths, TraceCameraPathsArgs, 1000)
 
 END_KERNELS
 

@@ -64,7 +64,7 @@ inline void tracePhotons(IN(TracePhotonsArgs) args, uint photon) {
     waitingPower = vec3(0.0f);
   }
 }
-KERNEL(tracePhotons, TracePhotonsArgs, 1000)
+RAY_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
 
 END_KERNELS
 

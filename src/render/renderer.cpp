@@ -2,8 +2,7 @@
 
 #include <cstring>
 
-#include "render/camera_kernels.h"
-#include "render/film_kernels.h"
+#include "film/film_kernels.h"
 
 namespace meniscus {
 namespace {
@@ -11,11 +10,9 @@ namespace {
 /// The filter lends each pixel the ambient light of its neighbours, so few samples need gather any.
 constexpr uint samplesPerGathering = 4;
 
-/// At the distance of the refractors' middle, and as if from outside them.
-float pixelSide(const Shot& shot) {
-  const vec3 middle = 0.5f * (shot.refractors.low + shot.refractors.high);
-  return length(shot.lens.right) *
-         max(length(middle - shot.lens.position), length(middle - shot.refractors.low));
+/// At the distance of the domain's middle, and as if from outside it.
+float pixelSide(const Lens& lens, vec3 extent) {
+  return length(lens.right) * max(length(0.5f * extent - lens.position), length(0.5f * extent));
 }
 
 /// A Fibonacci lattice. It is the same in every pixel, so edges come out smooth and not grainy.
@@ -31,7 +28,6 @@ int widestSpacing(uint samples) { return samples < 4096 ? 16 / int(std::cbrt(sam
 Renderer::Renderer(Device& device, ivec2 size)
     : device_(&device),
       size_(size),
-      caustics_(device),
       exposures_(device.allocate<Exposure>(std::size_t(size.x) * size.y)),
       guides_(device.allocate<vec4>(exposures_.size())),
       ambient_(device.allocate<vec4>(exposures_.size())),
@@ -39,37 +35,26 @@ Renderer::Renderer(Device& device, ivec2 size)
       radiance_(device.allocate<vec3>(exposures_.size())),
       pixels_(device.allocate<uint>(exposures_.size())) {}
 
-void Renderer::expose(const Shot& shot) {
-  CausticMap caustics;
-  {
-    const Stage stage(*device_, "photons");
-    caustics = caustics_.trace(shot.scenery, shot.light, shot.refractors, 2 * pixelSide(shot));
-  }
-  {
-    const Stage stage(*device_, "camera");
-    device_->clear(exposures_);
-    for (uint sample = 0; sample < shot.samples; ++sample) {
-      device_->run(
-          TraceCameraPathsArgs{shot.scenery, caustics, shot.whitewater, exposures_, shot.light, shot.lens,
-                               placeInPixel(sample, shot.samples), sample, sample % samplesPerGathering == 0},
-          exposures_.size());
-    }
-  }
-  combine(shot);
+void Renderer::expose(Tracer& tracer, const Lens& lens, uint samples) {
+  tracer.lightAfresh(lens, samples);
+  device_->clear(exposures_);
+  for (uint sample = 0; sample < samples; ++sample)
+    tracer.expose({lens, placeInPixel(sample, samples), sample, sample % samplesPerGathering == 0},
+                  exposures_);
+  combine(pixelSide(lens, tracer.scenery().extent), samples);
 }
 
-void Renderer::combine(const Shot& shot) {
+void Renderer::combine(float pixelSide, uint samples) {
   // A step of this many pixels in height parts two surfaces as much as 60° between their normals.
   constexpr float partingHeight = 40;
   const Stage stage(*device_, "filter");
   const uint pixels = exposures_.size();
-  device_->run(SeparateAmbientArgs{exposures_, ambient_, guides_, 1 / (partingHeight * pixelSide(shot))},
-               pixels);
-  for (int spacing = 1; spacing <= widestSpacing(shot.samples); spacing *= 2) {
+  device_->run(SeparateAmbientArgs{exposures_, ambient_, guides_, 1 / (partingHeight * pixelSide)}, pixels);
+  for (int spacing = 1; spacing <= widestSpacing(samples); spacing *= 2) {
     device_->run(SmoothAmbientArgs{ambient_, smoothed_, guides_, size_, spacing}, pixels);
     std::swap(ambient_, smoothed_);
   }
-  device_->run(CombineLightArgs{exposures_, ambient_, radiance_, 1 / float(shot.samples)}, pixels);
+  device_->run(CombineLightArgs{exposures_, ambient_, radiance_, 1 / float(samples)}, pixels);
 }
 
 Image Renderer::develop() {

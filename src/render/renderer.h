@@ -1,37 +1,24 @@
 #pragma once
 
 #include "meniscus/image.h"
-#include "render/caustics.h"
-#include "render/film.h"
-#include "render/lens.h"
-#include "whitewater/dots.h"
+#include "render/tracer.h"
 
 namespace meniscus {
-
-struct Shot {
-  Scenery scenery;
-  Bounds refractors;  ///< Around all water and glass.
-  Daylight light;
-  Lens lens;
-  uint samples;
-  DotBins whitewater{};
-};
 
 class Renderer {
  public:
   Renderer(Device& device, ivec2 size);
 
-  void expose(const Shot& shot);
+  void expose(Tracer& tracer, const Lens& lens, uint samples);
   /// The linear radiance of each pixel, after `expose`.
   const Buffer<vec3>& radiance() const { return radiance_; }
   Image develop();
 
  private:
-  void combine(const Shot& shot);
+  void combine(float pixelSide, uint samples);
 
   Device* device_;
   ivec2 size_;
-  Caustics caustics_;
   Buffer<Exposure> exposures_;
   Buffer<vec4> guides_;
   Buffer<vec4> ambient_;

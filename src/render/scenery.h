@@ -5,11 +5,10 @@
 #ifndef MENISCUS_RENDER_SCENERY_H
 #define MENISCUS_RENDER_SCENERY_H
 
-#include "geometry/shape_rays.h"
 #include "geometry/shapes.h"
 #include "render/optics.h"
 #include "render/setting.h"
-#include "surface/field_rays.h"
+#include "render/traversal.h"
 
 BEGIN_KERNELS
 
@@ -23,6 +22,7 @@ struct Scenery {
   Field liquid;
   Shapes solids;  ///< The planes come last.
   Finishes finishes;
+  Acceleration acceleration;
   vec3 extent;
   uint boundedSolids;
   vec3 absorption;  ///< The liquid's, per cell.
@@ -92,8 +92,8 @@ inline void meetLiquid(IN(Scenery) scenery, IN(Ray) ray, vec2 inside, INOUT(Hit)
     keepNearer(hit, liquidSide, inside.x, nearestWallNormal(scenery.extent, entry));
     return;
   }
-  FieldHit found = intersectField(scenery.liquid, ray.origin, ray.direction,
-                                  vec2(inside.x, min(inside.y, hit.distance)), ray.medium == waterMedium);
+  FieldHit found = traceLiquid(scenery.acceleration, scenery.liquid, ray.origin, ray.direction,
+                               vec2(inside.x, min(inside.y, hit.distance)), ray.medium == waterMedium);
   if (found.distance < farAway) {
     keepNearer(hit, liquidSurface, found.distance, directionOrUp(found.gradient));
   } else if (ray.medium == waterMedium && inside.y < hit.distance - rayGap) {
@@ -111,7 +111,8 @@ inline Hit nextHit(IN(Scenery) scenery, IN(Ray) ray) {
   bounded.count = scenery.boundedSolids;
   if (bounded.count > 0u) {
     // A solid's side that lies on the ground gives way to it.
-    ShapeHit found = intersectShapes(bounded, ray.origin, ray.direction, hit.distance - rayGap);
+    ShapeHit found =
+        traceSolids(scenery.acceleration, bounded, ray.origin, ray.direction, hit.distance - rayGap);
     if (found.distance < farAway) {
       keepNearer(hit, solidSide, found.distance, found.normal);
       hit.shadingNormal = found.shadingNormal;

@@ -8,8 +8,9 @@ Image World::render() {
   const Field liquid = state.currentSurface().view();
   Image image;
   timed(*state.device, started(state.timings.render), [&] {
-    if (!state.studio) state.studio = std::make_shared<Studio>(*state.device, state.setup, liquid);
-    image = state.studio->picture(state.simulation.whitewater);
+    if (!state.studio) state.studio = std::make_shared<Studio>(*state.device, state.setup);
+    const std::optional<SpeckPool>& whitewater = state.simulation.whitewater;
+    image = state.studio->picture({liquid, true, whitewater ? &*whitewater : nullptr, time()});
   });
   return image;
 }

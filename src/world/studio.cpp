@@ -1,19 +1,9 @@
 #include "world/studio.h"
 
-#include "base/vectors.h"
-#include "liquid/grid_layout.h"
-#include "render/staging.h"
+#include "film/aiming.h"
 
 namespace meniscus {
 namespace {
-
-std::vector<Finish> finishesOf(const std::vector<Solid>& solids) {
-  std::vector<Finish> finishes(solids.size());
-  std::ranges::transform(solids, finishes.begin(), [](const Solid& solid) {
-    return Finish{toVector(solid.color), solid.material == Material::glass};
-  });
-  return finishes;
-}
 
 uint boundedSolids(const Scene& scene) {
   return std::ranges::count_if(scene.solids,
@@ -42,47 +32,18 @@ Bounds subjectOf(const Setup& setup) {
   return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
 }
 
-Bounds refractorsOf(const Setup& setup) {
-  Bounds bounds{vec3(0), setup.container().extent};
-  for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid) {
-    if (setup.scene().solids[solid].material == Material::glass)
-      bounds = mergeBounds(bounds, setup.solids().bounds(solid));
-  }
-  return bounds;
-}
-
-Shot shotOf(const Setup& setup, const Field& liquid, Finishes finishes) {
-  const Scene& scene = setup.scene();
-  const vec3 extent = setup.container().extent;
-  const ivec2 size(scene.render.size[0], scene.render.size[1]);
-  return {.scenery = {.liquid = liquid,
-                      .solids = setup.solids().view(),
-                      .finishes = finishes,
-                      .extent = extent,
-                      .boundedSolids = boundedSolids(scene),
-                      .absorption = toVector(scene.liquid.absorption) * setup.cell(),
-                      .setting = settingAround(extent)},
-          .light = daylightOf(scene.lights),
-          .lens = aimLens(scene.camera, size, subjectOf(setup), setup.cell()),
-          .samples = uint(scene.render.samples)};
-}
-
 }  // namespace
 
-Studio::Studio(Device& device, const Setup& setup, const Field& liquid)
+Studio::Studio(Device& device, const Setup& setup)
     : setup_(&setup),
-      finishes_(device.store(finishesOf(setup.scene().solids))),
-      shot_(shotOf(setup, liquid, finishes_)),
-      renderer_(device, shot_.lens.size) {
-  const Whitewater& whitewater = setup.scene().whitewater;
-  if (whitewater.enabled) dots_.emplace(device, whitewater.capacity, cellsCovering(setup.container().extent));
-}
+      lens_(aimLens(setup.scene().camera, {setup.scene().render.size[0], setup.scene().render.size[1]},
+                    subjectOf(setup), setup.cell())),
+      tracer_(device, setup.scene(), setup.solids()),
+      renderer_(device, lens_.size) {}
 
-Image Studio::picture(const std::optional<SpeckPool>& whitewater) {
-  if (whitewater)
-    shot_.whitewater = dots_->build(whitewater->specks(), whitewater->count(), shot_.light.towardSun);
-  shot_.refractors = refractorsOf(*setup_);
-  renderer_.expose(shot_);
+Image Studio::picture(const Moment& moment) {
+  tracer_.update(moment);
+  renderer_.expose(tracer_, lens_, setup_->scene().render.samples);
   return renderer_.develop();
 }
 

@@ -21,7 +21,7 @@ inline void meetBoundary(IN(MeetBoundaryArgs) args, uint item) {
   Hit hit = nextHit(args.scenery, ray);
   if (isClear(args.scenery, hit)) args.forks.at[item] = forkAt(args.scenery, ray, hit);
 }
-KERNEL(meetBoundary, MeetBoundaryArgs, 500)
+RAY_KERNEL(meetBoundary, MeetBoundaryArgs, 500)
 
 END_KERNELS
 

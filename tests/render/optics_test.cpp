@@ -12,7 +12,7 @@ ON_EVERY_DEVICE(Boundaries);
 Fork forkNear(Device& device, const Tank& tank, vec3 point, float rise, float degrees) {
   const vec3 direction(sin(glm::radians(degrees)), rise * cos(glm::radians(degrees)), 0);
   const Buffer<Fork> fork = device.allocate<Fork>(1);
-  device.run(MeetBoundaryArgs{tank.shot.scenery, fork, point - direction, direction}, 1);
+  device.run(MeetBoundaryArgs{tank.tracer.scenery_, fork, point - direction, direction}, 1);
   return device.download(fork)[0];
 }
 

@@ -33,8 +33,8 @@ Summary summarise(const std::vector<vec3>& picture, double scale = 1) {
 }
 
 void shineSun(Tank& tank, vec3 towardSun) {
-  tank.shot.light.towardSun = towardSun;
-  tank.shot.light.sunIrradiance = vec3(1);
+  tank.tracer.light.towardSun = towardSun;
+  tank.tracer.light.sunIrradiance = vec3(1);
 }
 
 /// The irradiance of a nearly black surface, from its picture taken under water.
@@ -59,9 +59,9 @@ Tank stillLife(Device& device, float albedo) {
 
 std::vector<vec3> stillLifeInDaylight(Device& device) {
   Tank tank = stillLife(device, 0.6f);
-  tank.shot.light = daylightOf({});
-  tank.shot.scenery.setting = settingAround(vec3(16));
-  tank.shot.scenery.absorption = 0.04 * toVector(Liquid().absorption);
+  tank.tracer.light = daylightOf({});
+  tank.tracer.scenery_.setting = settingAround(vec3(16));
+  tank.tracer.scenery_.absorption = 0.04 * toVector(Liquid().absorption);
   return tank.look({2, 20, 36}, {8, 5, 8}, 35, 64);
 }
 
@@ -79,7 +79,7 @@ TEST_P(Pictures, OfAnEmptyFieldShowTheSkyAndASunlitFloor) {
 TEST_P(Pictures, FadeWithDepthAsBeerAndLambertSay) {
   Tank tank(device(), waterUpTo(12));
   tank.lightEvenly();
-  tank.shot.scenery.absorption = 0.5 * toVector(Liquid().absorption);
+  tank.tracer.scenery_.absorption = 0.5 * toVector(Liquid().absorption);
   for (const double metres : {1.0, 5.0}) {
     const vec3 seen = meanOf(tank.look({8, 12 - 2 * metres, 8}, {8, 16, 8}, 1, 4));
     // Pope and Fry's coefficients at 620, 550 and 460 nm.
@@ -93,7 +93,7 @@ TEST_P(Pictures, InAWhiteFurnaceAreWhiteFromAirWaterAndGlass) {
   Tank tank = stillLife(device(), 1);
   tank.paintFloor(1);
   tank.lightEvenly();
-  tank.shot.samples = 16;
+  tank.samples = 16;
   for (const Vec3 from : {Vec3{3, 16, 24}, Vec3{8, 5, 15}, Vec3{5, 9, 8}}) {
     const Summary seen = summarise(tank.look(from, {8, 5, 8}, 55, 32));
     EXPECT_NEAR(seen.mean, 1, 0.01) << "from a height of " << from.y;
@@ -153,13 +153,13 @@ TEST_P(Pictures, ShowCausticsThatMoveLightAndMakeNone) {
 TEST_P(Pictures, HaveTheSkysLightWithoutGrainAndKeepShadowsSharp) {
   Tank tank(device(), waterUpTo(-5));
   tank.paintFloor(0.5f);
-  tank.shot.light = daylightOf({{.kind = LightKind::sky}});
+  tank.tracer.light = daylightOf({{.kind = LightKind::sky}});
   const Summary open = summarise(tank.look({8, 10, 8}, {8, 0, 8}, 60, 48));
   EXPECT_LT(open.most - open.least, 0.05 * open.mean);
   float skylight = 0;
   for (uint i = 0; i < 10000; ++i) {
     const vec3 direction = cosineDirection({0, 1, 0}, evenPoint({i, 0}, 0));
-    skylight += brightness(skyRadiance(tank.shot.light, direction, false)) / 10000;
+    skylight += brightness(skyRadiance(tank.tracer.light, direction, false)) / 10000;
   }
   EXPECT_NEAR(open.mean / (0.5 * skylight), 1, 0.01);
 

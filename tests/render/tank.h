@@ -2,7 +2,7 @@
 // black, and its water absorbs nothing.
 #pragma once
 
-#include "geometry/shape_set.h"
+#include "film/aiming.h"
 #include "render/renderer.h"
 #include "render/staging.h"
 #include "support/analytic_field.h"
@@ -16,6 +16,18 @@ inline FieldFunction waterUpTo(float level) {
   return [level](vec3 point) { return point.y - level; };
 }
 
+inline Scene sceneWith(const std::vector<Shape>& shapes, const std::vector<Finish>& finishes) {
+  Scene scene{.domain = {.size = {16, 16, 16}, .cell = 1}, .liquid = {.absorption = {}}};
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const vec3 albedo = finishes[i].albedo;
+    scene.solids.push_back({"",
+                            shapes[i],
+                            finishes[i].isGlass != 0 ? Material::glass : Material::diffuse,
+                            {albedo.x, albedo.y, albedo.z}});
+  }
+  return scene;
+}
+
 class Tank {
  public:
   /// Planes go last among `solids`.
@@ -23,37 +35,34 @@ class Tank {
        const std::vector<Finish>& finishes = {})
       : device_(&device),
         surface_(device, vec3(16)),
-        solids_(device, solids, 1),
-        finishes_(device.store(finishes)) {
+        solids_(std::make_unique<ShapeSet>(device, solids, 1)),
+        tracer(device, sceneWith(solids, finishes), *solids_) {
     writeField(device, surface_, liquid);
-    const auto planes = std::ranges::count(solids, ShapeKind::plane, &Shape::kind);
-    shot = {.scenery = {surface_.view(), solids_.view(), finishes_, vec3(16), uint(solids.size() - planes)},
-            .refractors = {vec3(0), vec3(16)},
-            .light = {.towardSun = vec3(0, 1, 0)},
-            .samples = 8};
+    tracer.light = {.towardSun = vec3(0, 1, 0)};
+    tracer.update({surface_.view()});
     paintFloor(0);
   }
 
   void paintFloor(float albedo) {
-    shot.scenery.setting = {vec3(albedo), vec3(albedo), vec3(albedo), 0, 1, 1, 0};
+    tracer.scenery_.setting = {vec3(albedo), vec3(albedo), vec3(albedo), 0, 1, 1, 0};
   }
-  void lightEvenly() { shot.light.zenith = shot.light.horizon = vec3(1); }
+  void lightEvenly() { tracer.light.zenith = tracer.light.horizon = vec3(1); }
 
   /// The radiance of each pixel of a square picture.
   std::vector<vec3> look(Vec3 from, Vec3 at, double fov, int side) {
-    shot.lens = aimLens({from, at, fov}, ivec2(side), shot.refractors, 1);
     Renderer renderer(*device_, ivec2(side));
-    renderer.expose(shot);
+    renderer.expose(tracer, aimLens({from, at, fov}, ivec2(side), {vec3(0), vec3(16)}, 1), samples);
     return device_->download(renderer.radiance());
   }
-
-  Shot shot;
 
  private:
   Device* device_;
   SurfaceField surface_;
-  ShapeSet solids_;
-  Buffer<Finish> finishes_;
+  std::unique_ptr<ShapeSet> solids_;
+
+ public:
+  Tracer tracer;
+  uint samples = 8;
 };
 
 const Finish glass{vec3(0), 1};

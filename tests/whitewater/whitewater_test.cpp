@@ -2,9 +2,7 @@
 
 #include <cstring>
 
-#include "render/tank.h"
 #include "support/every_device.h"
-#include "whitewater/dot_index.h"
 #include "whitewater/rig.h"
 
 namespace meniscus::test {
@@ -73,27 +71,6 @@ TEST_P(FewSpecks, WhatDoesNotFitIsCountedAsOverflow) {
   EXPECT_EQ(roomy.counts().overflow, 0);
   EXPECT_EQ(living(cramped.counts()), 10);
   EXPECT_EQ(cramped.specks().back().id + 1 + cramped.counts().overflow, wanted);
-}
-
-TEST_P(FewSpecks, ShowInAPictureAsSoftWhiteDots) {
-  // In even light over a black floor. Both lie on corners of cells, and so are listed in eight.
-  const Buffer<float> positions = device().store<float>({8, 4, /* y */ 12, 4, /* z */ 8, 4});
-  const Buffer<uint> ids = device().store<uint>({1, 1});
-  const Buffer<uint> kinds = device().store<uint>({sprayKind, bubbleKind});
-  const Buffer<float> lives = device().store<float>({1, 1});
-  const Buffer<uint> count = device().store<uint>({2});
-  DotIndex index(device(), 2, ivec3(16));
-  Tank cube(device(), waterUpTo(8.3));
-  cube.lightEvenly();
-  cube.shot.whitewater =
-      index.build({{positions, positions, ids, 2}, kinds, lives}, {count, 1, 2}, vec3(0, 1, 0));
-  const auto seenAbove = [&](double x, double z) { return cube.look({x, 15, z}, {x, 0, z}, 0.01, 1)[0].y; };
-
-  const double mirrored = 0.0204;
-  const double opacity = 0.75;
-  EXPECT_NEAR(seenAbove(8, 8), opacity + (1 - opacity) * mirrored, 0.02);
-  EXPECT_NEAR(seenAbove(4, 4), mirrored + (1 - mirrored) * opacity / (waterIndex * waterIndex), 0.02);
-  EXPECT_NEAR(seenAbove(8.3, 8), mirrored, 0.002);
 }
 
 class Froth : public testing::Test {

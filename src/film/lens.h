@@ -1,5 +1,5 @@
-#ifndef MENISCUS_RENDER_LENS_H
-#define MENISCUS_RENDER_LENS_H
+#ifndef MENISCUS_FILM_LENS_H
+#define MENISCUS_FILM_LENS_H
 
 #include "kernel/dialect.h"
 

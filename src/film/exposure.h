@@ -1,7 +1,7 @@
 // What camera paths leave in a pixel. Only the light that arrives at a path's first diffuse surface from
 // the sky and from other surfaces is noisy, so it is kept apart, without that surface's colour.
-#ifndef MENISCUS_RENDER_FILM_H
-#define MENISCUS_RENDER_FILM_H
+#ifndef MENISCUS_FILM_EXPOSURE_H
+#define MENISCUS_FILM_EXPOSURE_H
 
 #include "kernel/dialect.h"
 

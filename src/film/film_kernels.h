@@ -1,9 +1,9 @@
 // From exposures to a picture. The ambient light is smoothed by an edge-avoiding à-trous filter (after
 // Dammertz et al. 2010); nothing else is, so tiles, shadows, caustics and highlights stay sharp.
-#ifndef MENISCUS_RENDER_FILM_KERNELS_H
-#define MENISCUS_RENDER_FILM_KERNELS_H
+#ifndef MENISCUS_FILM_FILM_KERNELS_H
+#define MENISCUS_FILM_FILM_KERNELS_H
 
-#include "render/film.h"
+#include "film/exposure.h"
 
 BEGIN_KERNELS
 

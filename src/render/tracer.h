@@ -1,0 +1,71 @@
+#pragma once
+
+#include "film/exposure.h"
+#include "film/lens.h"
+#include "render/accelerator.h"
+#include "render/caustics.h"
+#include "whitewater/dot_index.h"
+#include "whitewater/speck_pool.h"
+
+namespace meniscus {
+
+/// What changes from one picture to the next, apart from the solids' poses.
+struct Moment {
+  Field liquid;
+  bool hasLiquidChanged = true;
+  const SpeckPool* whitewater = nullptr;
+  double time = 0;
+  float secondsAhead = 0;  ///< Of `time` and the whitewater, for motion blur.
+};
+
+/// One path through each pixel.
+struct Pass {
+  Lens lens;
+  vec2 placeInPixel{0.5f};
+  uint number = 0;             ///< Seeds the random numbers, and chooses the wavelengths.
+  bool gathersAmbient = true;  ///< Otherwise paths end at their first diffuse surface.
+  bool resamples = false;      ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
+  bool showsCausticsAlone = false;
+};
+
+/// Light transport: photons and beams from the lights, and paths from a camera.
+class Tracer {
+ public:
+  /// The scene's planes come last among its solids. `solids` must outlive this.
+  Tracer(Device& device, const Scene& scene, const ShapeSet& solids);
+
+  /// Before anything below, and whenever the liquid or a solid has moved.
+  void update(const Moment& moment);
+  const Scenery& scenery() const { return scenery_; }
+
+  /// Offline: new caustics, with as many photons as suit `samples` paths through each pixel of `lens`.
+  void lightAfresh(const Lens& lens, uint samples);
+  /// Real time: blends `photons` more into the caustics. What has been still since the last call keeps more
+  /// history.
+  void lightOnward(uint photons);
+  void forgetLight();
+  void forgetPaths();
+
+  /// Adds to what `exposures` holds.
+  void expose(const Pass& pass, Exposures exposures);
+
+  /// Since this was made, by a budget of bounces. Waits for the device.
+  std::uint64_t pathsCutShort();
+
+  Daylight light;
+  Scenery scenery_;
+
+ private:
+  Device* device_;
+  const ShapeSet* solids_;
+  std::vector<Finish> finishes_;
+  Buffer<Finish> storedFinishes_;
+  Accelerator accelerator_;
+  Caustics caustics_;
+  CausticMap map_{};
+  Bounds refractors_{};
+  std::optional<DotIndex> dots_;
+  DotBins bins_{};
+};
+
+}  // namespace meniscus
