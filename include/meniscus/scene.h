@@ -9,22 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "meniscus/camera.h"
 #include "meniscus/error.h"
+#include "meniscus/vectors.h"
 
 namespace meniscus {
-
-struct Vec3 {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-};
-
-/// Linear sRGB.
-struct Color {
-  double red = 0;
-  double green = 0;
-  double blue = 0;
-};
 
 /// Triangles with Y up, in the mesh's own units.
 struct Mesh {
@@ -167,13 +156,6 @@ struct Probe {
   Shape shape;
 };
 
-/// What is left out is chosen so that the picture frames the liquid.
-struct Camera {
-  std::optional<Vec3> position;
-  std::optional<Vec3> target;
-  double fov = 30;  ///< Vertical.
-};
-
 enum class LightKind { sun, sky };
 
 struct Light {
@@ -181,11 +163,6 @@ struct Light {
   std::optional<Vec3> direction;  ///< The way sunlight travels.
   Color color{1, 1, 1};           ///< Tints the light.
   double intensity = 1;           ///< Relative to the default daylight.
-};
-
-struct Render {
-  std::array<int, 2> size{640, 360};
-  int samples = 8;  ///< Camera paths a pixel.
 };
 
 struct Scene {

@@ -1,6 +1,7 @@
 // The scene format: one line a key. Its range belongs in scene/validate.cpp, its meaning in docs/scenes.md.
 #include "io/scene_keys.h"
 
+#include "io/camera_keys.h"
 #include "io/table_reader.h"
 
 namespace meniscus {
@@ -165,22 +166,11 @@ void readProbe(TableReader& table, Probe& probe) {
   readOutline(table, probe.shape, {probe.kind == ProbeKind::volume, R"(kind = "volume")"});
 }
 
-void readCamera(TableReader& table, Camera& camera) {
-  table.read("position", camera.position);
-  table.read("target", camera.target);
-  table.read("fov", camera.fov);
-}
-
 void readLight(TableReader& table, Light& light) {
   table.choose("kind", light.kind, {{"sun", LightKind::sun}, {"sky", LightKind::sky}});
   table.read("direction", light.direction, {light.kind == LightKind::sun, R"(kind = "sun")"});
   table.read("color", light.color);
   table.read("intensity", light.intensity);
-}
-
-void readRender(TableReader& table, Render& render) {
-  table.read("size", render.size);
-  table.read("samples", render.samples);
 }
 
 Scene readTables(TableReader& top) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "meniscus/scene.h"
+#include "scene/camera_checks.h"
 #include "scene/scene_limits.h"
 #include "scene/value_checks.h"
 
@@ -227,19 +228,6 @@ void checkProbes(const Scene& scene) {
   checkNamesDiffer("probe", scene.probes, false);
 }
 
-void checkCamera(const Camera& camera) {
-  checkPositive("camera.fov", camera.fov);
-  checkRange("camera.fov", camera.fov, 0.1, 170);
-  if (camera.position) checkFinite("camera.position", *camera.position);
-  if (camera.target) checkFinite("camera.target", *camera.target);
-  if (!camera.position || !camera.target) return;
-  const Vec3& from = *camera.position;
-  const Vec3& to = *camera.target;
-  if (std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) < limits::smallestPositive) {
-    throw SceneError("camera.target", "is the same point as camera.position; move one of them");
-  }
-}
-
 void checkLight(const std::string& table, const Light& light) {
   if (light.direction) checkDirection(table + ".direction", *light.direction);
   checkRange(table + ".color", light.color, 0, limits::largestNumber);
@@ -255,11 +243,6 @@ void checkOneLightOfEachKind(const std::vector<Light>& lights) {
                        fmt::format("light[{}] is already of this kind; keep one of them", first->second));
     }
   }
-}
-
-void checkRender(const Render& render) {
-  for (int side : render.size) checkRange("render.size", side, 1, limits::pictureSide);
-  checkRange("render.samples", render.samples, 1, limits::samples);
 }
 
 template <class Item>

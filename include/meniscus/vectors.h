@@ -1,0 +1,18 @@
+#pragma once
+
+namespace meniscus {
+
+struct Vec3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+};
+
+/// Linear sRGB.
+struct Color {
+  double red = 0;
+  double green = 0;
+  double blue = 0;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,11 @@
+// Each throws SceneError at the first value that is out of range.
+#pragma once
+
+#include "meniscus/camera.h"
+
+namespace meniscus {
+
+void checkCamera(const Camera& camera);
+void checkRender(const Render& render);
+
+}  // namespace meniscus
