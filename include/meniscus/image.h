@@ -1,6 +1,7 @@
 // Pictures, and the files that they go to.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -17,6 +18,22 @@ struct Image {
 
 /// The file appears whole or not at all. Throws OutputError.
 void writePng(const Image& image, const std::filesystem::path& file);
+
+/// A frame before its tone curve, and its guides. Each has an entry for each pixel; the top row comes first.
+struct Layers {
+  static constexpr float skyDepth = 1e10f;
+
+  int width = 0;
+  int height = 0;
+  std::vector<std::array<float, 3>> radiance;  ///< Linear sRGB; a pure spectral colour has negative parts.
+  std::vector<std::array<float, 3>> albedo;    ///< Of the first diffuse surfaces, through water and glass.
+  std::vector<std::array<float, 3>> normal;  ///< Of the first surface, in the world's axes; zero for the sky.
+  std::vector<float> depth;                  ///< m, along the camera's axis.
+  std::vector<std::array<float, 2>> motion;  ///< Pixels right and down, to where it was a frame ago.
+};
+
+/// OpenEXR. The file appears whole or not at all. Throws OutputError.
+void writeExr(const Layers& layers, const std::filesystem::path& file);
 
 /// An H.264 MP4, encoded by the `ffmpeg` program. Every method throws OutputError.
 class VideoWriter {

@@ -1,5 +1,6 @@
 #include "film/aiming.h"
 
+#include "base/curve.h"
 #include "base/vectors.h"
 #include "liquid/grid.h"
 
@@ -32,6 +33,8 @@ vec3 placeToSee(const Bounds& subject, vec3 target, const mat3& axes, vec2 halfV
   return target + axes * vec3(shift.x, shift.y + rise, distance);
 }
 
+Vec3 asVec3(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
+
 }  // namespace
 
 Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double metresPerCell) {
@@ -51,6 +54,52 @@ Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double met
                             : placeToSee(subject, target, axes, filledShare * halfView, !camera.target);
   const float pixel = 2 * halfView.y / float(size.y);
   return {position, axes * vec3(-halfView.x, halfView.y, -1), pixel * axes[0], -pixel * axes[1], size};
+}
+
+Camera completed(const Camera& camera, ivec2 size, const Bounds& subject, double metresPerCell) {
+  const Lens lens = aimLens(camera, size, subject, metresPerCell);
+  const vec3 middle = 0.5f * (subject.low + subject.high);
+  const vec3 ahead = lens.position + length(middle - lens.position) * sightThrough(lens, 0.5f * vec2(size));
+  return {camera.position.value_or(asVec3(glm::dvec3(lens.position) * metresPerCell)),
+          camera.target.value_or(asVec3(glm::dvec3(ahead) * metresPerCell)), camera.fov};
+}
+
+Camera cameraAt(const Camera& camera, double time, ivec2 size, const Bounds& subject, double metresPerCell) {
+  if (camera.keyframes.empty()) return camera;
+  const CameraKeyframe& first = camera.keyframes.front();
+  Camera pose = completed({first.position ? first.position : camera.position,
+                           first.target ? first.target : camera.target, first.fov.value_or(camera.fov)},
+                          size, subject, metresPerCell);
+  Curve positions;
+  Curve targets;
+  Curve fovs;
+  for (const CameraKeyframe& key : camera.keyframes) {
+    pose = {key.position.value_or(*pose.position), key.target.value_or(*pose.target),
+            key.fov.value_or(pose.fov)};
+    positions.add(key.time, toVector(*pose.position));
+    targets.add(key.time, toVector(*pose.target));
+    fovs.add(key.time, glm::dvec3(pose.fov));
+  }
+  return {asVec3(positions.at(time)), asVec3(targets.at(time)), fovs.at(time).x};
+}
+
+Lens resized(const Lens& lens, ivec2 size) {
+  const vec2 stretch = vec2(lens.size) / vec2(size);
+  return {lens.position, lens.topLeft, stretch.x * lens.right, stretch.y * lens.down, size};
+}
+
+Viewpoint viewpointOf(const Lens& lens) {
+  const Lens whole = resized(lens, ivec2(1));
+  return {lens.position, inverse(mat3(whole.right, whole.down, whole.topLeft))};
+}
+
+Interval intervalBetween(const Lens& before, const Lens& now, double seconds) {
+  const bool isCameraMoving = before.position != now.position || before.topLeft != now.topLeft;
+  return {viewpointOf(before), viewpointOf(now), float(seconds), isCameraMoving};
+}
+
+float usualPixelSide(const Lens& lens, vec3 extent) {
+  return length(lens.right) * max(length(0.5f * extent - lens.position), length(0.5f * extent));
 }
 
 }  // namespace meniscus

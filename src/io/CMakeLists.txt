@@ -1,4 +1,5 @@
 find_package(assimp REQUIRED)
+find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
@@ -14,7 +15,8 @@ file(CONFIGURE OUTPUT built_in_scenes.inc CONTENT "@built_in_scenes@" @ONLY)
 
 meniscus_layer(io USES scene
   SOURCES mesh_file.cpp pending_file.cpp png_file.cpp report_file.cpp scene_document.cpp scene_file.cpp
-          scene_keys.cpp spelling.cpp table_reader.cpp video_file.cpp piped_program.cpp camera_keys.cpp)
+          scene_keys.cpp spelling.cpp table_reader.cpp video_file.cpp piped_program.cpp camera_keys.cpp exr_file.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG
                                           tomlplusplus::tomlplusplus)
+target_link_libraries(meniscus_io PRIVATE OpenEXR::OpenEXR)

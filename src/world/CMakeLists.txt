@@ -1,7 +1,9 @@
 meniscus_layer(world USES render rigid scene SOURCES
+  framing.cpp
   instruments.cpp
   memory.cpp
   pictures.cpp
+  scene_motion.cpp
   setup.cpp
   simulation.cpp
   snapshot.cpp

@@ -1,50 +1,217 @@
 #include "world/studio.h"
 
+#include <cstring>
+
+#include "base/vectors.h"
 #include "film/aiming.h"
+#include "film/layers.h"
+#include "film/open_image_denoise.h"
+#include "scene/camera_checks.h"
+#include "scene/value_checks.h"
+#include "world/framing.h"
 
 namespace meniscus {
 namespace {
 
-uint boundedSolids(const Scene& scene) {
-  return std::ranges::count_if(scene.solids,
-                               [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+constexpr uint mostShutterInstants = 16;
+
+double scaleOf(Quality quality) {
+  constexpr std::array scales{1.0, 2.0 / 3, 0.58, 0.5};
+  return scales.at(static_cast<std::size_t>(quality));
 }
 
-/// Where a moving solid is now must not matter, or the camera would depend on which frame came first.
-float highestReach(const Setup& setup, uint index) {
-  const Solid& solid = setup.scene().solids[index];
-  if (solid.keyframes.empty() && !solid.density) return setup.solids().bounds(index).high.y;
-  float top = setup.inCells(solid.shape.position).y;
-  for (const Keyframe& keyframe : solid.keyframes)
-    top = max(top, setup.inCells(keyframe.position.value_or(Vec3{})).y);
-  return top;
-}
-
-/// The floor, and room for a splash above the highest thing in the scene.
-Bounds subjectOf(const Setup& setup) {
-  const vec3 extent = setup.container().extent;
-  float top = 0.3f * extent.y;
-  for (uint fill = 0; fill < setup.scene().fills.size(); ++fill)
-    top = max(top, setup.fills().bounds(fill).high.y);
-  for (uint solid = 0; solid < boundedSolids(setup.scene()); ++solid)
-    top = max(top, highestReach(setup, solid));
-  for (const Emitter& emitter : setup.scene().emitters) top = max(top, setup.inCells(emitter.position).y);
-  return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
+/// `changed` with what a picture cannot change taken from `scene`, and its solids in the same order.
+Scene withLooksOf(const Scene& scene, Scene changed) {
+  std::ranges::stable_partition(changed.solids,
+                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+  const auto kindOf = [](const Solid& solid) { return solid.shape.kind; };
+  if (!std::ranges::equal(scene.solids, changed.solids, {}, kindOf, kindOf))
+    throw SceneError("solid", "a view cannot add, remove or reshape solids; make a new world");
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid)
+    changed.solids[solid].shape = scene.solids[solid].shape;
+  changed.domain = scene.domain;
+  changed.whitewater = scene.whitewater;
+  return changed;
 }
 
 }  // namespace
 
-Studio::Studio(Device& device, const Setup& setup)
-    : setup_(&setup),
-      lens_(aimLens(setup.scene().camera, {setup.scene().render.size[0], setup.scene().render.size[1]},
-                    subjectOf(setup), setup.cell())),
-      tracer_(device, setup.scene(), setup.solids()),
-      renderer_(device, lens_.size) {}
+Studio::Studio(WorldState& world)
+    : world_(&world),
+      device_(world.device.get()),
+      camera_(world.setup.scene().camera),
+      subject_(subjectOf(world.setup)),
+      tracer_(std::make_unique<Tracer>(*device_, world.setup.scene(), world.setup.solids())),
+      motion_(world) {
+  setSettings(world.setup.scene().render);
+}
 
-Image Studio::picture(const Moment& moment) {
-  tracer_.update(moment);
-  renderer_.expose(tracer_, lens_, setup_->scene().render.samples);
-  return renderer_.develop();
+void Studio::setCamera(const Camera& camera) {
+  checkCamera(camera);
+  camera_ = camera;
+}
+
+void Studio::setSettings(const Render& settings) {
+  checkRender(settings);
+  if (settings.denoiser == Denoiser::oidn) requireOpenImageDenoise();
+  if (settings.size != settings_.size || settings.mode != settings_.mode) {
+    offline_.reset();
+    live_.reset();
+    cut();
+  }
+  if (settings.mode != settings_.mode) tracer_->forgetLight();
+  if (settings.view != settings_.view) cut();
+  settings_ = settings;
+}
+
+void Studio::setScale(std::optional<double> scale) {
+  if (scale) checkRange("scale", *scale, 0.05, 1);
+  scale_ = scale;
+}
+
+void Studio::setLooks(const Scene& scene) {
+  validate(scene);
+  auto looks = std::make_unique<const Scene>(withLooksOf(world_->setup.scene(), scene));
+  auto tracer = std::make_unique<Tracer>(*device_, *looks, world_->setup.solids());
+  cutByEarlierTracers_ = pathsCutShort();
+  tracer_ = std::move(tracer);
+  looks_ = std::move(looks);
+  cut();
+}
+
+void Studio::render() {
+  account([&] {
+    const Shot shot{lens(), world_->simulation.time, world_->steps};
+    if (last_ && shot.time < last_->time) {
+      tracer_->forgetLight();
+      cut();
+    }
+    interval_ = intervalToNow();
+    if (!darkroom_ || darkroom_->size() != size()) darkroom_.emplace(*device_, size());
+
+    const Field liquid = world_->currentSurface().view();
+    const bool isAsBefore = isLive() && last_ && last_->time == shot.time && last_->steps == shot.steps;
+    tracer_->update(moment(liquid, !isAsBefore));
+    if (showsGuide(settings_.view)) {
+      traceGuidesAtSize(tracedSize());
+      darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
+    } else {
+      isLive() ? exposeLive() : exposeOffline(liquid);
+      darkroom_->develop(radiance(), settings_);
+    }
+    last_ = shot;
+  });
+}
+
+void Studio::exposeOffline(const Field& liquid) {
+  if (!offline_) offline_.emplace(*device_, size());
+  if (camera_.shutter == 0) return offline_->expose(*tracer_, settings_, 1, [&](float) { return lens(); });
+
+  motion_.measure();
+  SceneMotion::Excursion excursion(motion_);
+  offline_->expose(*tracer_, settings_, mostShutterInstants, [&](float share) {
+    const auto seconds = float((share - 0.5) * camera_.shutter / world_->setup.scene().time.fps);
+    excursion.moveSolids(seconds);
+    tracer_->update(moment(motion_.drift(liquid, seconds), true, seconds));
+    return lens(seconds);
+  });
+}
+
+void Studio::exposeLive() {
+  if (!live_) live_.emplace(*device_, size());
+  if (!last_) live_->cut();
+  const auto velocities = interval_.seconds > 0 ? std::optional(motion_.measure()) : std::nullopt;
+  live_->expose(*tracer_, settings_, resized(lens(), tracedSize()), interval_, velocities);
+}
+
+void Studio::traceGuidesAtSize(ivec2 size) {
+  if (guides_.size() != pixelsIn(size)) guides_ = device_->allocate<Guide>(pixelsIn(size));
+  castGuideRays(*device_, *tracer_, resized(lens(), size), vec2(0.5f), motion_.measure(), guides_);
+}
+
+Layers Studio::layers() {
+  Layers layers;
+  timed(*device_, started(world_->timings.render), [&] {
+    if (!isLive() && camera_.shutter > 0) tracer_->update(moment(world_->currentSurface().view(), true));
+    traceGuidesAtSize(size());
+    layers = layersOfGuides(device_->download(guides_), size(), interval_, cell());
+    if (showsGuide(settings_.view)) return;
+    addLight(layers, device_->download(radiance()),
+             device_->download(isLive() ? live_->exposures() : offline_->exposures()), tracedSize(),
+             isLive() ? 1 : settings_.samples);
+  });
+  return layers;
+}
+
+void Studio::interpolate(double share) {
+  checkRange("share", share, 0, 1);
+  account([&] {
+    if (!isLive() || !last_ || showsGuide(settings_.view)) return;
+    live_->interpolate(float(share));
+    darkroom_->develop(radiance(), settings_);
+  });
+}
+
+/// Adds `work` to the world's time spent rendering, and notes its stages.
+void Studio::account(const std::function<void()>& work) {
+  Timings& timings = world_->timings;
+  const std::vector<StageSeconds> before = device_->stageTimes();
+  const double surfaceBefore = timings.surface.value_or(0);
+  timed(*device_, started(timings.render), work);
+  *timings.render -= timings.surface.value_or(0) - surfaceBefore;
+
+  stageTimes_.clear();
+  const std::vector<StageSeconds> after = device_->stageTimes();
+  for (std::size_t stage = 0; stage < after.size(); ++stage) {
+    const double seconds = after[stage].seconds - (stage < before.size() ? before[stage].seconds : 0);
+    if (seconds > 0) stageTimes_.push_back({after[stage].name, seconds});
+  }
+}
+
+DevicePicture Studio::picture() const {
+  if (!darkroom_) throw InputError("the view has no picture yet; call render first");
+  return {device_, darkroom_->pixels(), darkroom_->size()};
+}
+
+Image Studio::image() const {
+  const DevicePicture made = picture();
+  const std::vector<uint> pixels = device_->download(made.pixels, pixelsIn(made.size));
+  Image image{made.size.x, made.size.y, std::vector<std::uint8_t>(pixels.size() * sizeof(uint))};
+  std::memcpy(image.rgba.data(), pixels.data(), image.rgba.size());
+  return image;
+}
+
+std::uint64_t Studio::pathsCutShort() { return cutByEarlierTracers_ + tracer_->pathsCutShort(); }
+
+Camera Studio::pose() const {
+  Camera pose = completed(cameraAt(camera_, world_->simulation.time, size(), subject_, cell()), size(),
+                          subject_, cell());
+  pose.shutter = camera_.shutter;
+  return pose;
+}
+
+Lens Studio::lens(double secondsAhead) const {
+  const Camera then = cameraAt(camera_, world_->simulation.time + secondsAhead, size(), subject_, cell());
+  return aimLens(then, size(), subject_, cell());
+}
+
+ivec2 Studio::tracedSize() const {
+  const double scale = isLive() ? scale_.value_or(scaleOf(settings_.quality)) : 1;
+  return max(ivec2(round(scale * glm::dvec2(size()))), 1);
+}
+
+Moment Studio::moment(const Field& liquid, bool hasLiquidChanged, float secondsAhead) const {
+  const std::optional<SpeckPool>& whitewater = world_->simulation.whitewater;
+  return {liquid, hasLiquidChanged, whitewater ? &*whitewater : nullptr, world_->simulation.time,
+          secondsAhead};
+}
+
+/// Offline there is no last frame, so motion is over the time between two.
+Interval Studio::intervalToNow() const {
+  const double frameTime = 1 / world_->setup.scene().time.fps;
+  if (!isLive()) return intervalBetween(lens(-frameTime), lens(), frameTime);
+  if (!last_) return intervalBetween(lens(), lens(), 0);
+  return intervalBetween(last_->lens, lens(), world_->simulation.time - last_->time);
 }
 
 }  // namespace meniscus

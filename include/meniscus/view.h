@@ -1,0 +1,86 @@
+// A camera on a World, whose settings may change from frame to frame. docs/film.md describes the pictures.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "meniscus/world.h"
+
+namespace meniscus {
+
+/// In pixels from the picture's top left corner, so the first pixel's middle is (0.5, 0.5).
+struct PicturePoint {
+  double x = 0;
+  double y = 0;
+  double depth = 0;  ///< m, along the camera's axis.
+};
+
+struct Sightline {
+  Vec3 origin;
+  Vec3 direction;  ///< Of length 1.
+};
+
+class Studio;
+
+/// It never changes its world, which must outlive it. The two are not for use from two threads at once.
+class View {
+ public:
+  /// Starts with the scene's camera, render settings and looks.
+  explicit View(World& world);
+  View(View&&) noexcept;
+  View& operator=(View&&) noexcept;
+  ~View();
+
+  // Each setter throws SceneError for a value that is out of range, and then changes nothing.
+
+  const Camera& camera() const;
+  /// History follows the camera. After a jump, call `cut`.
+  void setCamera(const Camera& camera);
+  /// Where the camera is at the world's time, with nothing left out.
+  Camera pose() const;
+
+  const Render& settings() const;
+  /// Another size, mode or view cuts the history.
+  void setSettings(const Render& settings);
+  /// Real time traces this share of the width and height, from 0.05 to 1; without one, `quality` says.
+  /// History is kept.
+  void setScale(std::optional<double> scale);
+  /// Takes the lights, the materials and the liquid's optics from a copy of the world's scene in which they
+  /// were changed. Forgets all history, that of the caustics too.
+  void setLooks(const Scene& scene);
+  /// The next frame owes nothing to earlier ones but their caustics.
+  void cut();
+
+  /// Pictures the world as it stands. In real time, frames of a world that has not moved refine the picture.
+  void render();
+  /// As `render`, and also gives the frame's radiance and guides.
+  Layers renderLayers();
+  /// Makes the picture one between the last two rendered, from 0 for the earlier to 1. It traces nothing.
+  /// Offline, in a view of a guide, and just after a cut, the picture stays as it is.
+  void interpolate(double share = 0.5);
+
+  /// The last picture. Throws InputError if there is none.
+  Image image() const;
+  /// The same, into four bytes for each of its pixels.
+  void copyTo(std::span<std::uint8_t> rgba) const;
+
+  /// Of the last `render` or `interpolate`, with "surface" if it had to build one.
+  const std::vector<StageTime>& stageTimes() const;
+  /// By a budget of bounces, in all of this view's frames.
+  std::uint64_t pathsCutShort();
+
+  // These two go by the present camera, size and time.
+
+  /// Empty for a point that is not in front of the camera.
+  std::optional<PicturePoint> project(const Vec3& point) const;
+  Sightline sightline(double x, double y) const;
+
+ private:
+  friend Studio& studioOf(View& view);
+  std::unique_ptr<Studio> studio_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,147 @@
+// Temporal antialiasing and upscaling (after Karis 2014). Each frame is traced at another place in its
+// pixels, and a pixel of the picture keeps the weighted mean of the samples that fell near it.
+//
+// What running water shows is bent by its surface and follows no motion vector. So a history is kept only for
+// as many frames as the liquid takes to cross a pixel, and never outside the colours now traced around it.
+#ifndef MENISCUS_FILM_UPSCALING_KERNELS_H
+#define MENISCUS_FILM_UPSCALING_KERNELS_H
+
+#include "film/guide.h"
+
+BEGIN_KERNELS
+
+/// Of a traced pixel and the eight around it.
+struct Vicinity {
+  vec3 darkest;
+  vec3 brightest;
+  vec2 motion;  ///< Of the nearest, so that an outline moves with its object.
+  float stir;   ///< The most.
+};
+BUFFER(Vicinities, Vicinity)
+
+struct SurveyVicinityArgs {
+  Vec3s traced;
+  Trails trails;
+  Vicinities vicinities;
+  ivec2 size;
+};
+
+inline void surveyVicinity(IN(SurveyVicinityArgs) args, uint pixel) {
+  ivec2 place = placeOfPixel(args.size, pixel);
+  Vicinity vicinity = {vec3(farAway), vec3(-farAway), vec2(0.0f), 0.0f};
+  uint nearest = pixel;
+  float leastDistance = args.trails.at[pixel].distance;
+  UNROLL for (int row = -1; row <= 1; ++row) {
+    UNROLL for (int column = -1; column <= 1; ++column) {
+      uint neighbour = pixelAt(args.size, place + ivec2(column, row));
+      vicinity.darkest = min(vicinity.darkest, args.traced.at[neighbour]);
+      vicinity.brightest = max(vicinity.brightest, args.traced.at[neighbour]);
+      vicinity.stir = max(vicinity.stir, args.trails.at[neighbour].stir);
+      // On one surface a pixel's own motion is the best.
+      bool isInFront = args.trails.at[neighbour].distance < 0.95f * leastDistance;
+      nearest = isInFront ? neighbour : nearest;
+      leastDistance = isInFront ? args.trails.at[neighbour].distance : leastDistance;
+    }
+  }
+  vicinity.motion = args.trails.at[nearest].motion;
+  args.vicinities.at[pixel] = vicinity;
+}
+KERNEL(surveyVicinity, SurveyVicinityArgs, 25)
+
+struct AccumulatePictureArgs {
+  Vec3s traced;
+  Vicinities vicinities;
+  Vec4s earlier;  ///< Radiance, and the weight of the samples in it.
+  Vec4s latest;
+  Vec3s radiance;
+  ivec2 tracedSize;
+  ivec2 size;
+  vec2 placeInPixel;
+  float longestHistory;  ///< Frames.
+  uint trustsHistory;    ///< Nothing has moved for so long that it holds no ghost.
+};
+
+/// In pixels of the picture. It blurs about as much as the square pixel of an offline frame.
+const float sampleReach = 0.9f;
+
+/// `frameWeight` is what a frame adds on average.
+inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place, IN(Vicinity) vicinity,
+                        float frameWeight) {
+  const float shortestHistory = 1.5f;
+  const float longestResampled = 10.0f;  // Each resampling blurs a little.
+  vec2 shift = vicinity.motion * vec2(args.size);
+  if (args.longestHistory == 0.0f || !isInPicture(args.size, place + shift)) return vec4(0.0f);
+
+  bool isMoving = dot(shift, shift) > 1e-4f;
+  vec4 history = isMoving ? sampleBicubic(args.earlier, args.size, place + shift) : args.earlier.at[pixel];
+  if (args.trustsHistory == 0u)
+    history = vec4(clamp(vec3(history), vicinity.darkest, vicinity.brightest), history.w);
+  float framesToCrossPixel = 1.0f / max(vicinity.stir * float(args.size.y), 1e-6f);
+  float frames =
+      min(max(framesToCrossPixel, shortestHistory), isMoving ? longestResampled : args.longestHistory);
+  history.w = clamp(history.w, 0.0f, frames * frameWeight);
+  return history;
+}
+
+inline void accumulatePicture(IN(AccumulatePictureArgs) args, uint pixel) {
+  vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f;
+  vec2 scale = vec2(args.tracedSize) / vec2(args.size);
+  vec2 amongSamples = place * scale - args.placeInPixel;
+  vec2 corner = floor(amongSamples);
+  vec2 within = amongSamples - corner;
+  vec2 reachesPerSample = 1.0f / (sampleReach * scale);
+
+  vec4 sum = vec4(0.0f);
+  vec3 stretched = vec3(0.0f);
+  UNROLL for (int tap = 0; tap < 4; ++tap) {
+    ivec2 offset = ivec2(tap & 1, tap >> 1);
+    vec3 color = args.traced.at[pixelAt(args.tracedSize, ivec2(corner) + offset)];
+    vec2 apart = abs(vec2(offset) - within);
+    vec2 inReaches = apart * reachesPerSample;
+    float nearness = max(1.0f - dot(inReaches, inReaches), 0.0f);
+    sum += nearness * nearness * vec4(color, 1.0f);
+    stretched += (1.0f - apart.x) * (1.0f - apart.y) * color;
+  }
+
+  float frameWeight = pi / 3.0f * sampleReach * sampleReach * scale.x * scale.y;
+  Vicinity vicinity = args.vicinities.at[pixelAt(args.tracedSize, ivec2(floor(amongSamples + 0.5f)))];
+  vec4 history = keptHistory(args, pixel, place, vicinity, frameWeight);
+  // Until a pixel has had a sample or two of its own, the stretched frame stands in.
+  sum += frameWeight * max(1.0f - history.w / 1.5f, 0.0f) * vec4(stretched, 1.0f);
+  sum += history.w * vec4(vec3(history), 1.0f);
+  vec3 radiance = vec3(sum) / sum.w;
+  args.latest.at[pixel] = vec4(radiance, sum.w);
+  args.radiance.at[pixel] = radiance;
+}
+KERNEL(accumulatePicture, AccumulatePictureArgs, 50)
+
+struct InterpolatePictureArgs {
+  Vicinities vicinities;
+  Vec4s earlier;
+  Vec4s latest;
+  Vec3s radiance;
+  ivec2 tracedSize;
+  ivec2 size;
+  float share;  ///< 0 is the earlier picture.
+};
+
+inline Vicinity vicinityAt(IN(InterpolatePictureArgs) args, vec2 place) {
+  return args.vicinities.at[pixelAt(args.tracedSize, ivec2(place * vec2(args.tracedSize) / vec2(args.size)))];
+}
+
+inline void interpolatePicture(IN(InterpolatePictureArgs) args, uint pixel) {
+  vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f;
+  // Motion is known where things end up, so look there for what passes through here.
+  vec2 shift = vicinityAt(args, place).motion * vec2(args.size);
+  shift = vicinityAt(args, place - (1.0f - args.share) * shift).motion * vec2(args.size);
+  vec2 then = place + args.share * shift;
+  vec2 now = place - (1.0f - args.share) * shift;
+  float share = !isInPicture(args.size, then) ? 1.0f : !isInPicture(args.size, now) ? 0.0f : args.share;
+  args.radiance.at[pixel] = vec3(
+      mix(sampleBilinear(args.earlier, args.size, then), sampleBilinear(args.latest, args.size, now), share));
+}
+KERNEL(interpolatePicture, InterpolatePictureArgs, 30)
+
+END_KERNELS
+
+#endif
