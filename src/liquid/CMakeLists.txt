@@ -2,7 +2,7 @@ meniscus_layer(liquid USES geometry
   SOURCES conjugate_gradient.cpp multigrid.cpp projection.cpp
           tension.cpp viscosity.cpp
           cut_cells.cpp solids.cpp
-          forces.cpp nozzle.cpp seeding.cpp sources.cpp
+          forces.cpp nozzle.cpp saved_state.cpp seeding.cpp sources.cpp
           gauges.cpp grid_layout.cpp particle_store.cpp row_set.cpp solver.cpp
           to_grid_twin.cpp to_particles_twin.cpp)
 meniscus_kernels(meniscus_liquid

@@ -10,6 +10,7 @@
 namespace meniscus {
 
 struct Birth;
+class Record;
 
 /// One emitter, in cell units: when and where each of its particles is born.
 ///
@@ -31,6 +32,9 @@ class Nozzle {
   /// Stops adding once `births` has `room` of them, and then returns false.
   bool emit(double time, double duration, vec3 gravity, vec3 extent, std::size_t room,
             std::vector<Birth>& births);
+
+  void save(Record& record, const std::string& name) const;
+  void restore(const Record& record, const std::string& name);
 
  private:
   glm::dvec2 nextPlaceOnDisc();

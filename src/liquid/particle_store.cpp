@@ -13,7 +13,6 @@ uint strideFor(uint count) { return (count + 31) / 32 * 32 + 16; }
 
 ParticleStore::ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine)
     : device_(&device),
-
       stride_(strideFor(capacity)),
       bricks_((cells + brickSide - 1) / brickSide),
       keys_(device.allocate<uint>(capacity)),
@@ -31,6 +30,7 @@ ParticleStore::ParticleStore(Device& device, uint capacity, ivec3 cells, bool wi
 void ParticleStore::sort() {
   const Particles source = moved();
   std::swap(ids_[0], ids_[1]);
+  sortedCount_ = count_;
 
   occupied_.clearMarks();
   device_->run(MarkBricksArgs{source, occupied_.marks(), keys_, bricks_}, count_);

@@ -9,6 +9,9 @@
 
 namespace meniscus {
 
+class Record;
+enum class Saved;
+
 /// The particles, twice: a step reads the sorted set and writes the moved one, which `sort` turns into
 /// the next sorted set.
 class ParticleStore {
@@ -37,9 +40,14 @@ class ParticleStore {
   /// Makes `rows` those in which the sorted particles give weight to a face or a cell.
   void selectReachedRows(RowSet& rows) const;
 
+  void save(Record& record, Saved saved) const;
+  /// Into the moved set.
+  void restore(const Record& record);
+
  private:
   Device* device_;
   uint count_ = 0;
+  uint sortedCount_ = 0;  ///< Before the removed ones were dropped.
   uint stride_;
   ivec3 bricks_;
   std::array<Buffer<float>, 2> positions_;

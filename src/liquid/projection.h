@@ -8,6 +8,8 @@
 
 namespace meniscus {
 
+class Record;
+
 /// How the liquid holds together, over its density and in cells. Zero turns a term off.
 struct Cohesion {
   float viscosity = 0;
@@ -37,6 +39,10 @@ class Projection {
   Floats pressure() const { return solver_.unknown(); }
   Equation equation() const { return solver_.multigrid().finest(); }
   SolveResult viscousResult() const { return viscousResult_; }
+
+  /// The last answers, from which the next solves start.
+  void save(Record& record) const;
+  void restore(const Record& record);
 
  private:
   enum class Pass { beforeViscosity, last };

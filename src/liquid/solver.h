@@ -43,6 +43,11 @@ class Solver {
   void moveParticles(Step step);
   void gather();
 
+  /// Between steps. Whatever a step leaves for the next must be saved, in saved_state.cpp.
+  void save(Record& record, Saved saved) const;
+  /// Solids must be in their saved poses.
+  void restore(const Record& record);
+
   const SolverSettings& settings() const { return settings_; }
   const Grid& grid() const { return reached_.grid(); }
   const Container& container() const { return solids_.cut().container; }

@@ -30,6 +30,9 @@ class Sources {
   /// True once the emitters have been held back for lack of room. They open again as room is freed.
   bool hasFilledUp() const { return hasFilledUp_; }
 
+  void save(Record& record) const;
+  void restore(const Record& record);
+
  private:
   Device* device_;
   std::vector<Nozzle> nozzles_;

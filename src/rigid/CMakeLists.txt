@@ -1,5 +1,5 @@
 # Double precision, because a wall is a box far larger than the gaps that matter.
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet-float64)
 
-meniscus_layer(rigid USES geometry SOURCES bodies.cpp collisions.cpp mass_properties.cpp)
+meniscus_layer(rigid USES geometry SOURCES bodies.cpp collisions.cpp mass_properties.cpp saved_bodies.cpp)
 target_link_libraries(meniscus_rigid PRIVATE PkgConfig::bullet)

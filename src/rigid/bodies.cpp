@@ -94,6 +94,8 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
   const int parts = int(std::clamp(std::ceil(speed * duration / mostCellsPerPart), 1.0, mostParts));
   const double part = duration / parts;
 
+  for (uint solid = 0; solid < bodies_.size(); ++solid) collisions_->setPose(solid, bodies_[solid].pose);
+  collisions_->restart(contacts_);
   std::vector<Twist> fromContacts(bodies_.size());
   for (int done = 0; done < parts; ++done) {
     for (uint solid = 0; solid < bodies_.size(); ++solid) {
@@ -104,6 +106,7 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
     // A body at rest gains a step's worth of gravity, and must not bounce on that.
     collisions_->step(part, 2 * length(gravity_) * duration, fromContacts);
   }
+  contacts_ = collisions_->contacts();
 
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     Body& body = bodies_[solid];
@@ -135,13 +138,16 @@ double Bodies::topSpeed(double time) const {
 }
 
 BodyReading Bodies::reading(uint solid) const {
-  constexpr double instant = 1e-6;
   const Body& body = bodies_.at(solid);
   const dvec3 degrees =
       body.mass ? glm::degrees(eulerAngles(body.pose.worldFromShape)) : body.path.degreesAt(time_);
-  const Twist twist = body.mass ? collisions_->twist(solid) : body.path.meanTwist(time_, instant);
   return {body.source.name, toPublic(body.pose.position * cell_), toPublic(degrees),
-          toPublic(twist.velocity * cell_)};
+          toPublic(twistOf(solid).velocity * cell_)};
+}
+
+Twist Bodies::twistOf(uint solid) const {
+  constexpr double instant = 1e-6;
+  return bodies_[solid].mass ? collisions_->twist(solid) : bodies_[solid].path.meanTwist(time_, instant);
 }
 
 Bodies::Load Bodies::inCells(const Vec3& force, const Vec3& torque) const {

@@ -19,6 +19,9 @@
 
 namespace meniscus {
 
+class Record;
+enum class Saved;
+
 class Bodies {
  public:
   /// `scene.solids` are in the order of `shapes`, which must outlive this. Puts keyframed solids at their
@@ -46,6 +49,9 @@ class Bodies {
   /// In SI units, without the force.
   BodyReading reading(uint solid) const;
 
+  void save(Record& record, Saved saved) const;
+  void restore(const Record& record);
+
  private:
   struct Load {
     glm::dvec3 force{0};
@@ -64,6 +70,7 @@ class Bodies {
 
   Load inCells(const Vec3& force, const Vec3& torque) const;
   glm::dvec3 centreOf(uint solid) const;
+  Twist twistOf(uint solid) const;
   double fastestPoint(uint solid, const Twist& twist) const;
   void collide(double time, double duration, std::span<const SolidMotion> solved);
   void place(uint solid, const Pose& pose);
@@ -76,6 +83,7 @@ class Bodies {
   glm::dvec3 gravity_;
   std::vector<Body> bodies_;
   std::unique_ptr<Collisions> collisions_;  ///< Only if a body is free.
+  std::vector<BodyContact> contacts_;
   double time_ = 0;
   double kickDuration_ = 0;
 };

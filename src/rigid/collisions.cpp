@@ -136,15 +136,42 @@ btDefaultCollisionConstructionInfo smallPools() {
   return pools;
 }
 
-}  // namespace
+struct Engine {
+  explicit Engine(const std::vector<Collider>& colliders) {
+    btGImpactCollisionAlgorithm::registerAlgorithm(&dispatcher);
+    world.setGravity({0, 0, 0});
+    btContactSolverInfo& settings = world.getSolverInfo();
+    settings.m_numIterations = 30;
+    settings.m_splitImpulsePenetrationThreshold = 0;  // Undoing an overlap must add no speed.
+    settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
+    settings.m_solverMode &= ~SOLVER_USE_WARMSTARTING;  // A step's forces all arrive in its first part.
+    for (const Collider& collider : colliders) world.addRigidBody(collider.body.get());
+  }
 
-struct Collisions::State {
-  std::vector<Collider> colliders;  ///< The solids, then the walls. They must outlive the world.
+  std::span<btPersistentManifold*> manifolds() {
+    return {dispatcher.getInternalManifoldPointer(), std::size_t(dispatcher.getNumManifolds())};
+  }
+
   btDefaultCollisionConfiguration configuration{smallPools()};
   btCollisionDispatcher dispatcher{&configuration};
   btDbvtBroadphase broadphase;
   btSequentialImpulseConstraintSolver solver;
   BulletWorld world{&dispatcher, &broadphase, &solver, &configuration};
+};
+
+glm::ivec2 pairOf(const btPersistentManifold& manifold) {
+  return {manifold.getBody0()->getWorldArrayIndex(), manifold.getBody1()->getWorldArrayIndex()};
+}
+
+bool isFreeMesh(const btCollisionObject* object) {
+  return object->getCollisionShape()->getShapeType() == GIMPACT_SHAPE_PROXYTYPE;
+}
+
+}  // namespace
+
+struct Collisions::State {
+  std::vector<Collider> colliders;  ///< The solids, then the walls. They must outlive the engine.
+  std::optional<Engine> engine;
 };
 
 Collisions::Collisions(const Scene& scene, std::span<const std::optional<MassProperties>> masses)
@@ -158,15 +185,6 @@ Collisions::Collisions(const Scene& scene, std::span<const std::optional<MassPro
     if (std::ranges::count(domain.open, Side(side)) == 0)
       state_->colliders.push_back(wallOf(side, extent, far));
   }
-
-  btGImpactCollisionAlgorithm::registerAlgorithm(&state_->dispatcher);
-  state_->world.setGravity({0, 0, 0});
-  btContactSolverInfo& settings = state_->world.getSolverInfo();
-  settings.m_numIterations = 30;
-  settings.m_splitImpulsePenetrationThreshold = 0;  // Undoing an overlap must add no speed.
-  settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
-  settings.m_solverMode &= ~SOLVER_USE_WARMSTARTING;  // A step's forces all arrive in its first part.
-  for (const Collider& collider : state_->colliders) state_->world.addRigidBody(collider.body.get());
 }
 
 Collisions::~Collisions() = default;
@@ -202,6 +220,36 @@ void Collisions::setTwist(unsigned solid, const Twist& twist) {
   body.setLinearVelocity(velocity);
 }
 
+void Collisions::restart(const std::vector<BodyContact>& contacts) {
+  Engine& engine = state_->engine.emplace(state_->colliders);
+  if (contacts.empty()) return;
+  engine.world.performDiscreteCollisionDetection();  // Makes the manifolds.
+  for (btPersistentManifold* manifold : engine.manifolds()) {
+    manifold->clearManifold();
+    for (const BodyContact& contact : contacts) {
+      if (contact.pair == pairOf(*manifold))
+        manifold->addManifoldPoint(
+            {toBullet(contact.onFirst), toBullet(contact.onSecond), toBullet(contact.normal), 0});
+    }
+    manifold->refreshContactPoints(manifold->getBody0()->getWorldTransform(),
+                                   manifold->getBody1()->getWorldTransform());
+  }
+}
+
+std::vector<BodyContact> Collisions::contacts() const {
+  std::vector<BodyContact> contacts;
+  for (const btPersistentManifold* manifold : state_->engine->manifolds()) {
+    if (isFreeMesh(manifold->getBody0()) || isFreeMesh(manifold->getBody1()))
+      continue;  // Found anew each time.
+    for (int i = 0; i < manifold->getNumContacts(); ++i) {
+      const btManifoldPoint& point = manifold->getContactPoint(i);
+      contacts.push_back({pairOf(*manifold), fromBullet(point.m_localPointA), fromBullet(point.m_localPointB),
+                          fromBullet(point.m_normalWorldOnB)});
+    }
+  }
+  return contacts;
+}
+
 void Collisions::step(double duration, double slowestBounce, std::span<Twist> fromContacts) {
   for (unsigned solid = 0; solid < fromContacts.size(); ++solid) {
     btRigidBody& body = *state_->colliders[solid].body;
@@ -210,8 +258,8 @@ void Collisions::step(double duration, double slowestBounce, std::span<Twist> fr
                               body.computeGyroscopicImpulseImplicit_Body(duration));
     fromContacts[solid] = fromContacts[solid] - twist(solid);
   }
-  state_->world.getSolverInfo().m_restitutionVelocityThreshold = slowestBounce;
-  state_->world.stepSimulation(duration, 0);
+  state_->engine->world.getSolverInfo().m_restitutionVelocityThreshold = slowestBounce;
+  state_->engine->world.stepSimulation(duration, 0);
   for (unsigned solid = 0; solid < fromContacts.size(); ++solid)
     fromContacts[solid] = fromContacts[solid] + twist(solid);
 }

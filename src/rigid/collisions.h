@@ -5,11 +5,20 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "rigid/mass_properties.h"
 #include "rigid/pose.h"
 
 namespace meniscus {
+
+/// A point at which two colliders touch. The walls are numbered after the solids.
+struct BodyContact {
+  glm::ivec2 pair;
+  glm::dvec3 onFirst;  ///< In that collider's principal axes, from its centre of mass.
+  glm::dvec3 onSecond;
+  glm::dvec3 normal;  ///< Out of the second, in the world's axes.
+};
 
 class Collisions {
  public:
@@ -23,6 +32,11 @@ class Collisions {
   /// Of a free body's centre of mass, or another solid's position.
   Twist twist(unsigned solid) const;
   void setTwist(unsigned solid, const Twist& twist);
+
+  /// Comes before `step`. Bullet forgets its past but for these contacts, which a body at rest needs. So
+  /// poses, twists and contacts are the whole state, and a run can go on from a copy of them.
+  void restart(const std::vector<BodyContact>& contacts);
+  std::vector<BodyContact> contacts() const;
 
   /// Bodies must move a small part of a cell in `duration`. Those that meet more slowly than
   /// `slowestBounce` do not rebound. Adds to each body's `fromContacts` what touching did to its twist.

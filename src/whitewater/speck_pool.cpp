@@ -1,5 +1,6 @@
 #include "whitewater/speck_pool.h"
 
+#include "liquid/saved_state.h"
 #include "whitewater/birth_kernels.h"
 #include "whitewater/motion_kernels.h"
 #include "whitewater/pool_kernels.h"
@@ -8,6 +9,9 @@ namespace meniscus {
 namespace {
 
 Flow flowOf(const Solver& solver) { return {solver.solids().cut(), solver.fraction(), solver.velocity()}; }
+
+std::uint64_t joined(uvec2 words) { return std::uint64_t{words.y} << 32 | words.x; }
+uvec2 split(std::uint64_t total) { return {uint(total), uint(total >> 32)}; }
 
 }  // namespace
 
@@ -80,9 +84,30 @@ WhitewaterCounts SpeckPool::counts() {
   device_->clear(tallies_);
   device_->run(TallyKindsArgs{specks_.kind, tallies_}, count());
   const std::vector<uint> tallies = device_->download(tallies_);
-  const uvec2 overflow = device_->download(ledger_)[0].overflow;
   return {tallies[foamKind], tallies[sprayKind], tallies[bubbleKind],
-          std::uint64_t{overflow.y} << 32 | overflow.x};
+          joined(device_->download(ledger_)[0].overflow)};
+}
+
+void SpeckPool::save(Record& record) const {
+  const uint living = device_->download(living_)[0];
+  const Ledger ledger = device_->download(ledger_)[0];
+  saveParticles(*device_, specks().particles, living, "whitewater", record);
+  record.put("whitewater.kind", device_->download(specks().kind, living));
+  record.put("whitewater.life", device_->download(specks().life, living));
+  record.putValue("whitewater.steps", steps_);
+  record.putValue("whitewater.born", joined(ledger.born));
+  record.putValue("whitewater.overflow", joined(ledger.overflow));
+}
+
+void SpeckPool::restore(const Record& record) {
+  const uint living = restoreParticles(*device_, specks().particles, capacity_, "whitewater", record);
+  device_->upload(living_.from(0), {living});
+  device_->upload(specks().kind, record.get<uint>("whitewater.kind", living));
+  device_->upload(specks().life, record.get<float>("whitewater.life", living));
+  steps_ = record.value<uint>("whitewater.steps");
+  const Ledger ledger{split(record.value<std::uint64_t>("whitewater.born")),
+                      split(record.value<std::uint64_t>("whitewater.overflow"))};
+  device_->upload(ledger_.from(0), {ledger});
 }
 
 }  // namespace meniscus

@@ -25,6 +25,9 @@ class SpeckPool {
   Specks specks() const { return specks_.view(); }
   Count count() const { return {living_, 1, capacity_}; }
 
+  void save(Record& record) const;
+  void restore(const Record& record);
+
  private:
   struct Store {
     Store(Device& device, uint capacity);

@@ -4,6 +4,7 @@ meniscus_layer(world USES render rigid scene SOURCES
   memory.cpp
   pictures.cpp
   scene_motion.cpp
+  saved_state.cpp
   setup.cpp
   simulation.cpp
   snapshot.cpp

@@ -1,0 +1,177 @@
+// What the liquid carries from one step to the next. Everything else is rebuilt from it by `gather`.
+#include "liquid/saved_state.h"
+
+#include <bit>
+#include <functional>
+
+#include "liquid/sources.h"
+
+namespace meniscus {
+namespace {
+
+Floats streamOf(Floats streams, uint stride, int stream) {
+  return {streams.at + std::size_t{stride} * stream};
+}
+
+std::string gradientName(int entry) {
+  return componentName(componentName("liquid.gradient", entry / 3), entry % 3);
+}
+
+std::string valueName(const std::string& name, int components, int component) {
+  return components == 1 ? name + ".value" : componentName(name + ".value", component);
+}
+
+}  // namespace
+
+void saveParticles(Device& device, const Particles& particles, uint count, const std::string& name,
+                   Record& record) {
+  record.put(name + ".id", device.download(particles.id, count));
+  for (int axis = 0; axis < 3; ++axis) {
+    record.put(componentName(name + ".position", axis),
+               device.download(streamOf(particles.position, particles.stride, axis), count));
+    record.put(componentName(name + ".velocity", axis),
+               device.download(streamOf(particles.velocity, particles.stride, axis), count));
+  }
+}
+
+uint restoreParticles(Device& device, const Particles& particles, uint capacity, const std::string& name,
+                      const Record& record) {
+  const std::vector<uint>& ids = record.get<uint>(name + ".id");
+  if (ids.size() > capacity) {
+    throw InputError(fmt::format("the saved {} has {} particles, and the scene has room for {}", name,
+                                 ids.size(), capacity));
+  }
+  device.upload(particles.id, ids);
+  for (int axis = 0; axis < 3; ++axis) {
+    device.upload(streamOf(particles.position, particles.stride, axis),
+                  record.get<float>(componentName(name + ".position", axis), ids.size()));
+    device.upload(streamOf(particles.velocity, particles.stride, axis),
+                  record.get<float>(componentName(name + ".velocity", axis), ids.size()));
+  }
+  return ids.size();
+}
+
+void saveField(Device& device, const RowSet& rows, Floats field, int components, const std::string& name,
+               Record& record) {
+  const Grid& grid = rows.grid();
+  const std::vector<float> values = device.download(field, std::size_t{grid.fieldSize} * components);
+  std::vector<uint> cells;
+  for (const uint row : device.download(rows.rows(), device.download(rows.rowCount().counter, 1)[0])) {
+    for (uint cell = row * rowLength; cell < (row + 1) * rowLength; ++cell) {
+      uint bits = 0;
+      for (int axis = 0; axis < components; ++axis)
+        bits |= std::bit_cast<uint>(values[faceIndex(grid, axis, cell)]);
+      if (bits != 0) cells.push_back(cell);
+    }
+  }
+  record.putVectors(name + ".cell", cells, [&](uint cell) { return cellAt(grid, cell); });
+  for (int axis = 0; axis < components; ++axis) {
+    std::vector<float> column(cells.size());
+    std::ranges::transform(cells, column.begin(),
+                           [&](uint cell) { return values[faceIndex(grid, axis, cell)]; });
+    record.put(valueName(name, components, axis), std::move(column));
+  }
+}
+
+void restoreField(Device& device, RowSet& rows, Floats field, int components, const std::string& name,
+                  const Record& record) {
+  const Grid& grid = rows.grid();
+  std::vector<float> values(std::size_t{grid.fieldSize} * components);
+  std::vector<uint> marks(grid.fieldSize / rowLength);
+  for (int axis = 0; axis < components && record.has(valueName(name, components, axis)); ++axis) {
+    const std::vector<float>& column = record.get<float>(valueName(name, components, axis));
+    const std::vector<ivec3> cells = record.vectors<ivec3>(name + ".cell", column.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (!isInBox(grid.size, cells[i] - grid.low)) continue;
+      values[faceIndex(grid, axis, cellIndex(grid, cells[i]))] = column[i];
+      marks[cellIndex(grid, cells[i]) / rowLength] = 1;
+    }
+  }
+  device.upload(rows.freshMarks(), marks);
+  rows.commit();
+  device.upload(field, values);
+}
+
+void ParticleStore::save(Record& record, Saved saved) const {
+  saveParticles(*device_, sorted(), count_, "liquid", record);
+  if (saved == Saved::frame || affine_.size() == 0) return;
+  const std::vector<uint> places = device_->download(order(), count_);
+  for (int entry = 0; entry < 9; ++entry) {
+    const std::vector<float> unsorted = device_->download(streamOf(affine_, stride_, entry), sortedCount_);
+    std::vector<float> column(count_);
+    std::ranges::transform(places, column.begin(), [&](uint place) { return unsorted[place]; });
+    record.put(gradientName(entry), std::move(column));
+  }
+}
+
+void ParticleStore::restore(const Record& record) {
+  count_ = restoreParticles(*device_, moved(), capacity(), "liquid", record);
+  for (int entry = 0; entry < 9 && affine_.size() > 0; ++entry) {
+    const std::string name = gradientName(entry);
+    device_->upload(streamOf(affine_, stride_, entry),
+                    record.has(name) ? record.get<float>(name, count_) : std::vector<float>(count_));
+  }
+}
+
+void Projection::save(Record& record) const {
+  saveField(*device_, solver_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+}
+
+void Projection::restore(const Record& record) {
+  restoreField(*device_, solver_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+}
+
+void Solver::save(Record& record, Saved saved) const {
+  particles_.save(record, saved);
+  record.putValue("liquid.last_step", lastDuration_);
+  record.putVectors("felt.centre", solids_.motions(), std::mem_fn(&SolidMotion::centre));
+  record.putVectors("felt.velocity", solids_.motions(), std::mem_fn(&SolidMotion::velocity));
+  record.putVectors("felt.spin", solids_.motions(), std::mem_fn(&SolidMotion::spin));
+  if (saved == Saved::checkpoint) projection_.save(record);
+}
+
+void Solver::restore(const Record& record) {
+  particles_.restore(record);
+  projection_.restore(record);
+  lastDuration_ = record.value<float>("liquid.last_step");
+
+  std::vector<SolidMotion> motions(settings_.solids.size());
+  solids_.setMotions(motions);  // Clears their flux from the cells that they are about to leave.
+  gather();
+  const std::vector<vec3> centres = record.vectors<vec3>("felt.centre", motions.size());
+  const std::vector<vec3> velocities = record.vectors<vec3>("felt.velocity", motions.size());
+  const std::vector<vec3> spins = record.vectors<vec3>("felt.spin", motions.size());
+  for (std::size_t i = 0; i < motions.size(); ++i) motions[i] = {centres[i], velocities[i], spins[i]};
+  solids_.setMotions(motions);
+}
+
+void Nozzle::save(Record& record, const std::string& name) const {
+  record.putValue<uint>(name + ".is_on", isOn_);
+  record.putValue(name + ".owed", owed_);
+  record.put(name + ".place", std::vector{place_.x, place_.y});
+}
+
+void Nozzle::restore(const Record& record, const std::string& name) {
+  isOn_ = record.value<uint>(name + ".is_on") != 0;
+  owed_ = record.value<double>(name + ".owed");
+  const std::vector<double>& place = record.get<double>(name + ".place", 2);
+  place_ = {place[0], place[1]};
+}
+
+void Sources::save(Record& record) const {
+  for (std::size_t i = 0; i < nozzles_.size(); ++i) nozzles_[i].save(record, fmt::format("emitter.{}", i));
+  record.putValue("sources.offered", offered_);
+  record.putValue("sources.refused", refused_);
+  record.putValue("sources.removed", removed_);
+  record.putValue<uint>("sources.has_filled_up", hasFilledUp_);
+}
+
+void Sources::restore(const Record& record) {
+  for (std::size_t i = 0; i < nozzles_.size(); ++i) nozzles_[i].restore(record, fmt::format("emitter.{}", i));
+  offered_ = record.value<std::uint64_t>("sources.offered");
+  refused_ = record.value<std::uint64_t>("sources.refused");
+  removed_ = record.value<std::uint64_t>("sources.removed");
+  hasFilledUp_ = record.value<uint>("sources.has_filled_up") != 0;
+}
+
+}  // namespace meniscus

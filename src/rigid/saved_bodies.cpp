@@ -1,0 +1,83 @@
+// What bodies carry from one step to the next.
+#include <functional>
+
+#include "base/record.h"
+#include "rigid/bodies.h"
+
+namespace meniscus {
+namespace {
+
+using glm::dvec3;
+
+/// Calls `visit(name, vectorOf)` for each vector that only the next step needs.
+template <class Visit>
+void forEachLoad(const Visit& visit) {
+  visit(
+      "solid.load.force", [](auto& body) -> auto& { return body.outside.force; });
+  visit(
+      "solid.load.torque", [](auto& body) -> auto& { return body.outside.torque; });
+  visit(
+      "solid.last_push.linear", [](auto& body) -> auto& { return body.lastContacts.velocity; });
+  visit(
+      "solid.last_push.angular", [](auto& body) -> auto& { return body.lastContacts.spin; });
+  visit(
+      "solid.steady_push.linear", [](auto& body) -> auto& { return body.steadyContacts.velocity; });
+  visit(
+      "solid.steady_push.angular", [](auto& body) -> auto& { return body.steadyContacts.spin; });
+}
+
+void saveContacts(const std::vector<BodyContact>& contacts, Record& record) {
+  record.putVectors("contact.pair", contacts, std::mem_fn(&BodyContact::pair));
+  record.putVectors("contact.on_first", contacts, std::mem_fn(&BodyContact::onFirst));
+  record.putVectors("contact.on_second", contacts, std::mem_fn(&BodyContact::onSecond));
+  record.putVectors("contact.normal", contacts, std::mem_fn(&BodyContact::normal));
+}
+
+std::vector<BodyContact> savedContacts(const Record& record) {
+  std::vector<BodyContact> contacts(record.get<int>("contact.pair.x").size());
+  const std::vector<glm::ivec2> pairs = record.vectors<glm::ivec2>("contact.pair", contacts.size());
+  const std::vector<dvec3> onFirst = record.vectors<dvec3>("contact.on_first", contacts.size());
+  const std::vector<dvec3> onSecond = record.vectors<dvec3>("contact.on_second", contacts.size());
+  const std::vector<dvec3> normals = record.vectors<dvec3>("contact.normal", contacts.size());
+  for (std::size_t i = 0; i < contacts.size(); ++i)
+    contacts[i] = {pairs[i], onFirst[i], onSecond[i], normals[i]};
+  return contacts;
+}
+
+}  // namespace
+
+void Bodies::save(Record& record, Saved saved) const {
+  std::vector<Twist> twists(bodies_.size());
+  for (uint solid = 0; solid < bodies_.size(); ++solid) twists[solid] = twistOf(solid);
+  record.putValue("solid.time", time_);
+  record.putVectors("solid.position", bodies_, [](const Body& body) { return body.pose.position; });
+  record.putVectors("solid.rotation", bodies_, [](const Body& body) {
+    const glm::dquat& turn = body.pose.worldFromShape;
+    return glm::dvec4(turn.x, turn.y, turn.z, turn.w);
+  });
+  record.putVectors("solid.velocity", twists, std::mem_fn(&Twist::velocity));
+  record.putVectors("solid.spin", twists, std::mem_fn(&Twist::spin));
+  if (saved == Saved::frame || !collisions_) return;
+  forEachLoad([&](const char* name, const auto& vectorOf) { record.putVectors(name, bodies_, vectorOf); });
+  saveContacts(contacts_, record);
+}
+
+void Bodies::restore(const Record& record) {
+  time_ = record.value<double>("solid.time");
+  const std::vector<dvec3> positions = record.vectors<dvec3>("solid.position", bodies_.size());
+  const std::vector<glm::dvec4> turns = record.vectors<glm::dvec4>("solid.rotation", bodies_.size());
+  const std::vector<dvec3> velocities = record.vectors<dvec3>("solid.velocity", bodies_.size());
+  const std::vector<dvec3> spins = record.vectors<dvec3>("solid.spin", bodies_.size());
+  for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    place(solid, {positions[solid], {turns[solid].w, turns[solid].x, turns[solid].y, turns[solid].z}});
+    if (bodies_[solid].mass) collisions_->setTwist(solid, {velocities[solid], spins[solid]});
+  }
+  if (!record.has("contact.pair.x")) return;
+  forEachLoad([&](const char* name, const auto& vectorOf) {
+    const std::vector<dvec3> values = record.vectors<dvec3>(name, bodies_.size());
+    for (uint solid = 0; solid < bodies_.size(); ++solid) vectorOf(bodies_[solid]) = values[solid];
+  });
+  contacts_ = savedContacts(record);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,51 @@
+#include "world/saved_state.h"
+
+#include "world/world_state.h"
+
+namespace meniscus {
+namespace {
+
+std::string warningName(std::size_t number) { return fmt::format("warning.{}", number); }
+
+}  // namespace
+
+Record saveState(World& world, Saved saved) {
+  WorldState& state = stateOf(world);
+  const Simulation& simulation = state.simulation;
+  Record record;
+  record.putValue("time", simulation.time);
+  record.putValue("cell", state.setup.cell());
+  record.putValue("steps", state.steps);
+  record.putValue("pressure_iterations", state.pressureIterations);
+  record.putValue<uint>("has_viscosity_failed", state.hasViscosityFailed);
+  if (state.worstResidual) record.putValue("worst_residual", *state.worstResidual);
+  for (std::size_t i = 0; i < state.warnings.size(); ++i) record.putText(warningName(i), state.warnings[i]);
+
+  state.setup.bodies().save(record, saved);
+  simulation.solver.save(record, saved);
+  simulation.sources.save(record);
+  if (simulation.whitewater) simulation.whitewater->save(record);
+  return record;
+}
+
+void restoreState(World& world, const Record& record) {
+  WorldState& state = stateOf(world);
+  Simulation& simulation = state.simulation;
+  state.surfaceStep.reset();
+  simulation.time = record.value<double>("time");
+  state.steps = record.value<std::uint64_t>("steps");
+  state.pressureIterations = record.value<std::uint64_t>("pressure_iterations");
+  state.hasViscosityFailed = record.value<uint>("has_viscosity_failed") != 0;
+  state.worstResidual.reset();
+  if (record.has("worst_residual")) state.worstResidual = record.value<double>("worst_residual");
+  state.warnings.clear();
+  while (record.has(warningName(state.warnings.size())))
+    state.warnings.push_back(record.text(warningName(state.warnings.size())));
+
+  state.setup.bodies().restore(record);  // First, so that the solver cuts its cells around them.
+  simulation.solver.restore(record);
+  simulation.sources.restore(record);
+  if (simulation.whitewater) simulation.whitewater->restore(record);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,16 @@
+// A whole world to and from a Record, between steps.
+#pragma once
+
+#include "base/record.h"
+#include "meniscus/world.h"
+
+namespace meniscus {
+
+/// Leaves the world as it is.
+Record saveState(World& world, Saved saved);
+
+/// The world must be of the same scene, but for its looks. After a checkpoint it steps on to the bits that
+/// the saved one would have reached. Pressures and forces cannot be measured until it has made a step.
+void restoreState(World& world, const Record& record);
+
+}  // namespace meniscus

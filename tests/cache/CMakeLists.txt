@@ -1,0 +1,1 @@
+meniscus_test(cache SOURCES saved_state_test.cpp LINKS meniscus_world)
