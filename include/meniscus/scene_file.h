@@ -2,8 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "meniscus/scene.h"
@@ -29,5 +31,22 @@ enum class UpAxis { y, z };
 /// Reads OBJ, STL, PLY, glTF or GLB, applies its node transforms, and turns `up` to Y.
 /// Vertices at exactly equal positions become one. Throws InputError.
 std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up = UpAxis::y);
+
+/// All that a scene is read from, which a cache stores.
+struct SceneRecipe {
+  std::string name;  ///< For messages.
+  std::string text;
+  std::vector<std::string> overrides;
+  std::filesystem::path folder;  ///< Where relative paths start.
+
+  // By their paths as the scene spells them. Loading takes what it finds here, and adds the rest.
+  std::map<std::pair<std::string, UpAxis>, std::shared_ptr<const Mesh>> meshes;
+  std::map<std::string, std::filesystem::path> files;
+};
+
+/// The two halves of loadScene. Both throw InputError.
+SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
+                       const std::vector<std::string>& overrides = {});
+Scene sceneOf(SceneRecipe& recipe);
 
 }  // namespace meniscus

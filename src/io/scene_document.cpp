@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "meniscus/scene.h"
+#include "meniscus/scene_file.h"
 
 namespace meniscus {
 namespace {
@@ -91,6 +91,22 @@ void assign(toml::table& root, const toml::path& path, const toml::node& value) 
   }
 }
 
+void collectValues(const std::string& key, const toml::node& node,
+                   std::map<std::string, std::string>& values) {
+  if (const toml::table* table = node.as_table()) {
+    if (key.ends_with(']')) values[key] = "a table";  // Even an empty one adds to its list.
+    for (const auto& [name, child] : *table)
+      collectValues(fmt::format("{}{}{}", key, key.empty() ? "" : ".", name.str()), child, values);
+  } else if (const toml::array* list = node.as_array()) {
+    for (std::size_t index = 0; index < list->size(); ++index)
+      collectValues(fmt::format("{}[{}]", key, index), list->at(index), values);
+  } else if (node.is_number()) {
+    values[key] = fmt::format("{}", toNumber(key, node));
+  } else {
+    values[key] = node.is_string() ? node.as_string()->get() : describe(node);
+  }
+}
+
 }  // namespace
 
 struct SceneDocument::Contents {
@@ -114,18 +130,24 @@ struct SceneDocument::Contents {
   }
 };
 
-SceneDocument::SceneDocument(std::string_view text, std::string name)
-    : contents_(new Contents{std::move(name)}) {
+SceneDocument::SceneDocument(SceneRecipe& recipe) : recipe_(&recipe), contents_(new Contents{recipe.name}) {
   try {
-    contents_->root = toml::parse(text);
+    contents_->root = toml::parse(recipe.text);
   } catch (const toml::parse_error& error) {
     throw InputError(fmt::format("{}:{}: not valid TOML at column {}: {}", contents_->name,
                                  error.source().begin.line, error.source().begin.column,
                                  error.description()));
   }
+  for (const std::string& assignment : recipe.overrides) set(assignment);
 }
 
 SceneDocument::~SceneDocument() = default;
+
+std::map<std::string, std::string> SceneDocument::values() const {
+  std::map<std::string, std::string> values;
+  collectValues("", contents_->root, values);
+  return values;
+}
 
 void SceneDocument::set(const std::string& assignment) {
   const std::string option = "--set " + assignment;

@@ -1,22 +1,26 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace meniscus {
+
+struct SceneRecipe;
 
 /// A scene's TOML, with its overrides, and where each value came from. It knows no key's meaning.
 /// A key is a path such as "fill[0].size"; the empty path is the top table.
 class SceneDocument {
  public:
-  /// `name` is for messages. Throws InputError if the text is not TOML.
-  SceneDocument(std::string_view text, std::string name);
+  /// The recipe must outlive this. Throws InputError if the text is not TOML or an override is wrong.
+  explicit SceneDocument(SceneRecipe& recipe);
   ~SceneDocument();
 
-  /// Applies "key=value". A value that is not TOML is taken as text. Throws InputError.
-  void set(const std::string& assignment);
+  /// Gathers the files that the keys name.
+  SceneRecipe& recipe() const { return *recipe_; }
+  /// Every number, flag and text by its key, spelt in one way.
+  std::map<std::string, std::string> values() const;
 
   /// "dam.toml:12", or the override. A key that is absent is placed at its table.
   std::string origin(const std::string& key) const;
@@ -34,6 +38,11 @@ class SceneDocument {
 
  private:
   struct Contents;
+
+  /// Applies "key=value". A value that is not TOML is taken as text.
+  void set(const std::string& assignment);
+
+  SceneRecipe* recipe_;
   std::unique_ptr<Contents> contents_;
 };
 

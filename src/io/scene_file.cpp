@@ -37,28 +37,29 @@ std::string readText(const std::filesystem::path& file) {
   return text;
 }
 
-SceneDocument openDocument(const std::filesystem::path& fileOrName) {
-  const std::string name = fileOrName.string();
+}  // namespace
+
+SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
+                       const std::vector<std::string>& overrides) {
+  const std::string name = fileOrBuiltInName.string();
   // A folder does not hide a built-in scene: `run dam -o dam` must work twice.
   std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(fileOrName, error);
-  if (exists(status) && !is_directory(status)) return {readText(fileOrName), name};
+  const std::filesystem::file_status status = std::filesystem::status(fileOrBuiltInName, error);
+  if (exists(status) && !is_directory(status))
+    return {name, readText(fileOrBuiltInName), overrides, fileOrBuiltInName.parent_path()};
 
   const auto scenes = builtInScenes();
   const auto scene = scenes.find(lowerCase(name));
-  if (scene != scenes.end()) return {scene->second, scene->first + " (built in)"};
+  if (scene != scenes.end()) return {scene->first + " (built in)", std::string(scene->second), overrides};
   throw InputError(fmt::format("{}: {}; for a built-in scene, {}", name,
                                error ? error.message() : "Is a directory",
                                suggest(name, builtInSceneNames())));
 }
 
-}  // namespace
-
-Scene loadScene(const std::filesystem::path& fileOrBuiltInName, const std::vector<std::string>& overrides) {
-  SceneDocument document = openDocument(fileOrBuiltInName);
-  for (const std::string& assignment : overrides) document.set(assignment);
+Scene sceneOf(SceneRecipe& recipe) {
+  const SceneDocument document(recipe);
   try {
-    Scene scene = readScene(document, fileOrBuiltInName.parent_path());
+    Scene scene = readScene(document, recipe.folder);
     validate(scene);
     return scene;
   } catch (const SceneError& error) {
@@ -66,11 +67,15 @@ Scene loadScene(const std::filesystem::path& fileOrBuiltInName, const std::vecto
   }
 }
 
+Scene loadScene(const std::filesystem::path& fileOrBuiltInName, const std::vector<std::string>& overrides) {
+  SceneRecipe recipe = readRecipe(fileOrBuiltInName, overrides);
+  return sceneOf(recipe);
+}
+
 std::string originOfKey(const std::string& key, const std::filesystem::path& fileOrBuiltInName,
                         const std::vector<std::string>& overrides) {
-  SceneDocument document = openDocument(fileOrBuiltInName);
-  for (const std::string& assignment : overrides) document.set(assignment);
-  return document.origin(key);
+  SceneRecipe recipe = readRecipe(fileOrBuiltInName, overrides);
+  return SceneDocument(recipe).origin(key);
 }
 
 std::vector<std::string> builtInSceneNames() {

@@ -31,15 +31,27 @@ TableReader::TableReader(SceneSource& source, std::string path, std::string head
     given_ = source_.document->namesInTable(path_);
 }
 
+void TableReader::readPath(const std::string& name, std::optional<std::filesystem::path>& member,
+                           OnlyFor condition) {
+  std::optional<std::string> relative;
+  read(name, relative, condition);
+  if (!relative) return;
+  member = source_.document->recipe().files.try_emplace(*relative, source_.folder / *relative).first->second;
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(*member, error)) {
+    throw SceneError(keyOf(name), fmt::format("cannot read {}: {}", member->string(),
+                                              error ? error.message() : "Not a file"));
+  }
+}
+
 void TableReader::requireMesh(const std::string& name, std::shared_ptr<const Mesh>& member, UpAxis up,
                               OnlyFor condition) {
   std::optional<std::string> relative;
   require(name, relative, condition);
   if (!relative) return;
-  const std::filesystem::path file = source_.folder / *relative;
-  std::shared_ptr<const Mesh>& mesh = source_.meshes[{file, up}];
+  std::shared_ptr<const Mesh>& mesh = source_.document->recipe().meshes[{*relative, up}];
   try {
-    if (!mesh) mesh = loadMesh(file, up);
+    if (!mesh) mesh = loadMesh(source_.folder / *relative, up);
   } catch (const InputError& error) {
     throw SceneError(keyOf(name), error.what());
   }

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -21,7 +20,6 @@ struct SceneSource {
   const SceneDocument* document = nullptr;  ///< Without one, every table is visited once and nothing is read.
   std::filesystem::path folder;             ///< Where relative paths start.
   std::set<std::string> keysAskedFor;       ///< As "fill.size".
-  std::map<std::pair<std::filesystem::path, UpAxis>, std::shared_ptr<const Mesh>> meshes;
 };
 
 /// A condition on a key. Where it does not hold, giving the key is an error.
@@ -61,6 +59,10 @@ class TableReader {
     for (std::size_t index = 0; index < members.size(); ++index)
       members[index] = choiceAt(keyOf(name, index), values);
   }
+
+  /// The key names a file, which must exist. A cache keeps a copy of every file that is named this way.
+  void readPath(const std::string& name, std::optional<std::filesystem::path>& member,
+                OnlyFor condition = {});
 
   /// The key names a file. Shapes that name the same one share its mesh.
   void requireMesh(const std::string& name, std::shared_ptr<const Mesh>& member, UpAxis up,
