@@ -94,7 +94,6 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
   const int parts = int(std::clamp(std::ceil(speed * duration / mostCellsPerPart), 1.0, mostParts));
   const double part = duration / parts;
 
-  for (uint solid = 0; solid < bodies_.size(); ++solid) collisions_->setPose(solid, bodies_[solid].pose);
   collisions_->restart(contacts_);
   std::vector<Twist> fromContacts(bodies_.size());
   for (int done = 0; done < parts; ++done) {

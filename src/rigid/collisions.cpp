@@ -203,6 +203,17 @@ void Collisions::setPose(unsigned solid, const Pose& pose) {
   collider.body->setCenterOfMassTransform(worldFromShape * collider.shapeFromBody);
 }
 
+glm::dmat4x3 Collisions::frame(unsigned solid) const {
+  const btTransform& transform = state_->colliders[solid].body->getWorldTransform();
+  const btMatrix3x3 axes = transform.getBasis().transpose();
+  return {fromBullet(axes[0]), fromBullet(axes[1]), fromBullet(axes[2]), fromBullet(transform.getOrigin())};
+}
+
+void Collisions::setFrame(unsigned solid, const glm::dmat4x3& frame) {
+  const btMatrix3x3 axes(toBullet(frame[0]), toBullet(frame[1]), toBullet(frame[2]));
+  state_->colliders[solid].body->setCenterOfMassTransform(btTransform(axes.transpose(), toBullet(frame[3])));
+}
+
 Twist Collisions::twist(unsigned solid) const {
   const btRigidBody& body = *state_->colliders[solid].body;
   return {fromBullet(body.getLinearVelocity()), fromBullet(body.getAngularVelocity())};

@@ -29,12 +29,16 @@ class Collisions {
   Pose pose(unsigned solid) const;
   void setPose(unsigned solid, const Pose& pose);
 
+  /// The principal axes and then the centre of mass, which a pose gives only to rounding.
+  glm::dmat4x3 frame(unsigned solid) const;
+  void setFrame(unsigned solid, const glm::dmat4x3& frame);
+
   /// Of a free body's centre of mass, or another solid's position.
   Twist twist(unsigned solid) const;
   void setTwist(unsigned solid, const Twist& twist);
 
   /// Comes before `step`. Bullet forgets its past but for these contacts, which a body at rest needs. So
-  /// poses, twists and contacts are the whole state, and a run can go on from a copy of them.
+  /// frames, twists and contacts are the whole state, and a run can go on from a copy of them.
   void restart(const std::vector<BodyContact>& contacts);
   std::vector<BodyContact> contacts() const;
 

@@ -1,4 +1,5 @@
 // What bodies carry from one step to the next.
+#include <array>
 #include <functional>
 
 #include "base/record.h"
@@ -8,6 +9,8 @@ namespace meniscus {
 namespace {
 
 using glm::dvec3;
+
+constexpr std::array frameNames{"solid.first_axis", "solid.second_axis", "solid.third_axis", "solid.centre"};
 
 /// Calls `visit(name, vectorOf)` for each vector that only the next step needs.
 template <class Visit>
@@ -59,6 +62,10 @@ void Bodies::save(Record& record, Saved saved) const {
   record.putVectors("solid.spin", twists, std::mem_fn(&Twist::spin));
   if (saved == Saved::frame || !collisions_) return;
   forEachLoad([&](const char* name, const auto& vectorOf) { record.putVectors(name, bodies_, vectorOf); });
+  std::vector<glm::dmat4x3> frames(bodies_.size());
+  for (uint solid = 0; solid < bodies_.size(); ++solid) frames[solid] = collisions_->frame(solid);
+  for (int column = 0; column < 4; ++column)
+    record.putVectors(frameNames[column], frames, [&](const glm::dmat4x3& frame) { return frame[column]; });
   saveContacts(contacts_, record);
 }
 
@@ -70,13 +77,21 @@ void Bodies::restore(const Record& record) {
   const std::vector<dvec3> spins = record.vectors<dvec3>("solid.spin", bodies_.size());
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     place(solid, {positions[solid], {turns[solid].w, turns[solid].x, turns[solid].y, turns[solid].z}});
-    if (bodies_[solid].mass) collisions_->setTwist(solid, {velocities[solid], spins[solid]});
+    if (!bodies_[solid].mass) continue;
+    collisions_->setPose(solid, bodies_[solid].pose);
+    collisions_->setTwist(solid, {velocities[solid], spins[solid]});
   }
   if (!record.has("contact.pair.x")) return;
   forEachLoad([&](const char* name, const auto& vectorOf) {
     const std::vector<dvec3> values = record.vectors<dvec3>(name, bodies_.size());
     for (uint solid = 0; solid < bodies_.size(); ++solid) vectorOf(bodies_[solid]) = values[solid];
   });
+  std::vector<glm::dmat4x3> frames(bodies_.size());
+  for (int column = 0; column < 4; ++column) {
+    const std::vector<dvec3> values = record.vectors<dvec3>(frameNames[column], bodies_.size());
+    for (uint solid = 0; solid < bodies_.size(); ++solid) frames[solid][column] = values[solid];
+  }
+  for (uint solid = 0; solid < bodies_.size(); ++solid) collisions_->setFrame(solid, frames[solid]);
   contacts_ = savedContacts(record);
 }
 
