@@ -5,6 +5,7 @@
 #include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/vectors.h"
 #include "geometry/shape_mesh.h"
@@ -30,17 +31,54 @@ void combineSurfaces(btPersistentManifold& contacts) {
   }
 }
 
+glm::ivec2 pairOf(const btPersistentManifold& manifold) {
+  return {manifold.getBody0()->getWorldArrayIndex(), manifold.getBody1()->getWorldArrayIndex()};
+}
+
+/// Adds the earlier contacts that still hold and were not found again.
+void recall(const std::vector<BodyContact>& contacts, btPersistentManifold& manifold) {
+  const btTransform& first = manifold.getBody0()->getWorldTransform();
+  const btTransform& second = manifold.getBody1()->getWorldTransform();
+  for (const BodyContact& contact : contacts) {
+    if (contact.pair != pairOf(manifold)) continue;
+    btManifoldPoint point(toBullet(contact.onFirst), toBullet(contact.onSecond), toBullet(contact.normal), 0);
+    point.setDistance((first(point.m_localPointA) - second(point.m_localPointB)).dot(point.m_normalWorldOnB));
+    if (manifold.validContactDistance(point) && manifold.getCacheEntry(point) < 0)
+      manifold.addManifoldPoint(point);
+  }
+  manifold.refreshContactPoints(first, second);
+}
+
 class BulletWorld : public btDiscreteDynamicsWorld {
  public:
   using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
+
+  std::vector<BodyContact> contacts;  ///< Of the last step.
 
  private:
   void saveKinematicState(btScalar /*duration*/) override {}  // Keyframed solids are told their velocities.
 
   void solveConstraints(btContactSolverInfo& settings) override {
-    for (int i = 0; i < getDispatcher()->getNumManifolds(); ++i)
-      combineSurfaces(*getDispatcher()->getManifoldByIndexInternal(i));
+    const std::vector<BodyContact> earlier = std::exchange(contacts, {});
+    for (int i = 0; i < getDispatcher()->getNumManifolds(); ++i) {
+      btPersistentManifold& manifold = *getDispatcher()->getManifoldByIndexInternal(i);
+      recall(earlier, manifold);
+      combineSurfaces(manifold);
+      remember(manifold);
+    }
     btDiscreteDynamicsWorld::solveConstraints(settings);
+  }
+
+  void remember(const btPersistentManifold& manifold) {
+    // Two meshes have no manifold once they part, so there would be nowhere to recall their contacts to.
+    if (manifold.getBody0()->getCollisionShape()->isConcave() &&
+        manifold.getBody1()->getCollisionShape()->isConcave())
+      return;
+    for (int i = 0; i < manifold.getNumContacts(); ++i) {
+      const btManifoldPoint& point = manifold.getContactPoint(i);
+      contacts.push_back({pairOf(manifold), fromBullet(point.m_localPointA), fromBullet(point.m_localPointB),
+                          fromBullet(point.m_normalWorldOnB)});
+    }
   }
 };
 
@@ -148,24 +186,12 @@ struct Engine {
     for (const Collider& collider : colliders) world.addRigidBody(collider.body.get());
   }
 
-  std::span<btPersistentManifold*> manifolds() {
-    return {dispatcher.getInternalManifoldPointer(), std::size_t(dispatcher.getNumManifolds())};
-  }
-
   btDefaultCollisionConfiguration configuration{smallPools()};
   btCollisionDispatcher dispatcher{&configuration};
   btDbvtBroadphase broadphase;
   btSequentialImpulseConstraintSolver solver;
   BulletWorld world{&dispatcher, &broadphase, &solver, &configuration};
 };
-
-glm::ivec2 pairOf(const btPersistentManifold& manifold) {
-  return {manifold.getBody0()->getWorldArrayIndex(), manifold.getBody1()->getWorldArrayIndex()};
-}
-
-bool isFreeMesh(const btCollisionObject* object) {
-  return object->getCollisionShape()->getShapeType() == GIMPACT_SHAPE_PROXYTYPE;
-}
 
 }  // namespace
 
@@ -231,35 +257,11 @@ void Collisions::setTwist(unsigned solid, const Twist& twist) {
   body.setLinearVelocity(velocity);
 }
 
-void Collisions::restart(const std::vector<BodyContact>& contacts) {
-  Engine& engine = state_->engine.emplace(state_->colliders);
-  if (contacts.empty()) return;
-  engine.world.performDiscreteCollisionDetection();  // Makes the manifolds.
-  for (btPersistentManifold* manifold : engine.manifolds()) {
-    manifold->clearManifold();
-    for (const BodyContact& contact : contacts) {
-      if (contact.pair == pairOf(*manifold))
-        manifold->addManifoldPoint(
-            {toBullet(contact.onFirst), toBullet(contact.onSecond), toBullet(contact.normal), 0});
-    }
-    manifold->refreshContactPoints(manifold->getBody0()->getWorldTransform(),
-                                   manifold->getBody1()->getWorldTransform());
-  }
+void Collisions::restart(std::vector<BodyContact> contacts) {
+  state_->engine.emplace(state_->colliders).world.contacts = std::move(contacts);
 }
 
-std::vector<BodyContact> Collisions::contacts() const {
-  std::vector<BodyContact> contacts;
-  for (const btPersistentManifold* manifold : state_->engine->manifolds()) {
-    if (isFreeMesh(manifold->getBody0()) || isFreeMesh(manifold->getBody1()))
-      continue;  // Found anew each time.
-    for (int i = 0; i < manifold->getNumContacts(); ++i) {
-      const btManifoldPoint& point = manifold->getContactPoint(i);
-      contacts.push_back({pairOf(*manifold), fromBullet(point.m_localPointA), fromBullet(point.m_localPointB),
-                          fromBullet(point.m_normalWorldOnB)});
-    }
-  }
-  return contacts;
-}
+const std::vector<BodyContact>& Collisions::contacts() const { return state_->engine->world.contacts; }
 
 void Collisions::step(double duration, double slowestBounce, std::span<Twist> fromContacts) {
   for (unsigned solid = 0; solid < fromContacts.size(); ++solid) {

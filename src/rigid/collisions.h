@@ -39,8 +39,8 @@ class Collisions {
 
   /// Comes before `step`. Bullet forgets its past but for these contacts, which a body at rest needs. So
   /// frames, twists and contacts are the whole state, and a run can go on from a copy of them.
-  void restart(const std::vector<BodyContact>& contacts);
-  std::vector<BodyContact> contacts() const;
+  void restart(std::vector<BodyContact> contacts);
+  const std::vector<BodyContact>& contacts() const;
 
   /// Bodies must move a small part of a cell in `duration`. Those that meet more slowly than
   /// `slowestBounce` do not rebound. Adds to each body's `fromContacts` what touching did to its twist.
