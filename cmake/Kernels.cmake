@@ -1,4 +1,5 @@
 find_program(GLSLC glslc REQUIRED)
+set(MENISCUS_GLSLC ${GLSLC} --target-env=vulkan1.2 -Werror -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR})
 include(${CMAKE_CURRENT_LIST_DIR}/KernelLayouts.cmake)
 
 # meniscus_kernels(TARGET headers...)
@@ -15,21 +16,47 @@ function(meniscus_kernels target)
     foreach(declaration IN LISTS declarations)
       string(REGEX MATCH "\\(([A-Za-z0-9]+), ([A-Za-z0-9]+)" _ "${declaration}")
       set(name ${CMAKE_MATCH_1})
-      set(words ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.inc)
-      set(entry ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.comp)
-      configure_file(${PROJECT_SOURCE_DIR}/src/kernel/main.comp ${entry} @ONLY)
-      set(compile ${GLSLC} --target-env=vulkan1.2 -Werror -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}
-                  -DKERNEL_NAME=${name} -DKERNEL_ARGS=${CMAKE_MATCH_2} ${entry})
-      add_custom_command(OUTPUT ${words} DEPFILE ${words}.d COMMENT "Compiling kernel ${name}" VERBATIM
-        COMMAND ${compile} -O -mfmt=num -MD -MF ${words}.d -o ${words})
-      target_sources(${target} PRIVATE ${words})
-      meniscus_check_kernel_layout(${target} ${name} ${header} ${compile})
-      string(APPEND definitions "std::span<const std::uint32_t> ${name}Spirv() {\n"
-        "  static const std::uint32_t words[] = {\n#include \"spirv/${name}.inc\"\n  };\n  return words;\n}\n")
+      set(kernel -DKERNEL_NAME=${name} -DKERNEL_ARGS=${CMAKE_MATCH_2})
+      set(entry ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name})
+      configure_file(${PROJECT_SOURCE_DIR}/src/kernel/main.comp ${entry}.comp @ONLY)
+      meniscus_compile_shader(${target} ${name} ${kernel} ${entry}.comp)
+      meniscus_check_kernel_layout(${target} ${name} ${header} ${MENISCUS_GLSLC} ${kernel} ${entry}.comp)
+      if(declaration MATCHES "^RAY_")
+        configure_file(${PROJECT_SOURCE_DIR}/src/kernel/main.rgen ${entry}.rgen @ONLY)
+        meniscus_compile_shader(${target} ${name}Rgen ${kernel} ${entry}.rgen)
+        meniscus_compile_shader(${target} ${name}Reordering ${kernel} -DMENISCUS_REORDERS ${entry}.rgen)
+      endif()
     endforeach()
   endforeach()
+  meniscus_embed_shaders(${target} ${target}_spirv.cpp)
+endfunction()
 
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}_spirv.cpp)
+# meniscus_shaders(TARGET files...)
+#
+# Embeds whole shaders in TARGET. The function brickRintSpirv gives the code of brick.rint, and so on.
+function(meniscus_shaders target)
+  set(definitions "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    string(REGEX MATCH "([A-Za-z]+)\\.r([a-z]+)$" _ ${file})
+    meniscus_compile_shader(${target} ${CMAKE_MATCH_1}R${CMAKE_MATCH_2} ${file})
+  endforeach()
+  meniscus_embed_shaders(${target} ${target}_shaders.cpp)
+endfunction()
+
+# Adds the function NAMESpirv to the caller's `definitions`. The other arguments go to the compiler.
+function(meniscus_compile_shader target name)
+  set(words ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name}.inc)
+  add_custom_command(OUTPUT ${words} DEPFILE ${words}.d COMMENT "Compiling kernel ${name}" VERBATIM
+    COMMAND ${MENISCUS_GLSLC} ${ARGN} -O -mfmt=num -MD -MF ${words}.d -o ${words})
+  target_sources(${target} PRIVATE ${words})
+  string(APPEND definitions "std::span<const std::uint32_t> ${name}Spirv() {\n"
+    "  static const std::uint32_t words[] = {\n#include \"spirv/${name}.inc\"\n  };\n  return words;\n}\n")
+  set(definitions "${definitions}" PARENT_SCOPE)
+endfunction()
+
+function(meniscus_embed_shaders target file)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${file})
   file(CONFIGURE OUTPUT ${source} @ONLY
        CONTENT "#include <cstdint>\n#include <span>\nnamespace meniscus {\n@definitions@}\n")
   target_sources(${target} PRIVATE ${source})

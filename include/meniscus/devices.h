@@ -15,6 +15,8 @@ enum class DeviceKind {
 struct DeviceOptions {
   DeviceKind kind = DeviceKind::automatic;
   int threads = 0;  ///< For the CPU device; 0 takes every core.
+  /// For a Vulkan driver that has one. Without it, compute shaders trace the rays.
+  bool rayPipeline = true;
 };
 
 struct DeviceInfo {
@@ -22,6 +24,8 @@ struct DeviceInfo {
   std::string name;
   std::string details;    ///< Threads and SIMD target, or type and driver.
   bool software = false;  ///< A Vulkan driver that runs on the CPU.
+  /// Rays go through the driver's ray-tracing pipeline; in `listDevices`, they would unless it is turned off.
+  bool rayPipeline = false;
 };
 
 /// The CPU, then every usable Vulkan device, best first.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/buffer.h"
+#include "device/ray_hardware.h"
 #include "kernel/dialect.h"
 #include "meniscus/devices.h"
 
@@ -82,6 +83,9 @@ class Device {
   /// Combines in an order that the count alone fixes. No values sum to 0, and their maximum is
   /// -farAway. A NaN makes a sum NaN.
   virtual void reduce(Reduction reduction, Floats values, Count count, Floats result) = 0;
+
+  /// Null unless `info().rayPipeline`.
+  virtual RayHardware* rayHardware() { return nullptr; }
 
   /// Stages do not nest. Use `Stage`.
   virtual void beginStage(const char* name) = 0;

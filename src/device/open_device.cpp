@@ -6,14 +6,15 @@
 namespace meniscus {
 
 std::unique_ptr<Device> openDevice(const DeviceOptions& options) {
+  const Tracing tracing = options.rayPipeline ? Tracing::pipelineIfOffered : Tracing::compute;
   if (options.kind == DeviceKind::vulkan) {
-    if (auto device = openVulkanDevice(SoftwareDrivers::allowed)) return device;
+    if (auto device = openVulkanDevice(SoftwareDrivers::allowed, tracing)) return device;
     throw DeviceError(
         "no Vulkan device was found: install a driver for Vulkan 1.2 with buffer device addresses and scalar "
         "block layout, or use the CPU device");
   }
   if (options.kind == DeviceKind::automatic) {
-    if (auto device = openVulkanDevice(SoftwareDrivers::refused)) return device;
+    if (auto device = openVulkanDevice(SoftwareDrivers::refused, tracing)) return device;
   }
   return openCpuDevice(options.threads, Twins::on);
 }

@@ -15,6 +15,29 @@ struct ShapeHit {
   vec3 shadingNormal;
 };
 
+/// The ray is in the mesh's frame, and so are the normals, which are not unit.
+inline void takeTriangle(IN(Shapes) shapes, IN(TriangleHit) found, vec3 direction, INOUT(ShapeHit) hit) {
+  IN(Triangle) triangle = shapes.triangles.at[found.triangle];
+  IN(TriangleShading) shading = shapes.shading.at[found.triangle];
+  vec3 normal = cross(triangle.b - triangle.a, triangle.c - triangle.a);
+  float side = shading.twoSided != 0u && dot(normal, direction) > 0.0f ? -1.0f : 1.0f;
+  hit.distance = found.distance;
+  hit.normal = side * normal;
+  hit.shadingNormal =
+      side * (mat3(shading.normals[0], shading.normals[1], shading.normals[2]) * found.weights);
+}
+
+/// As takeTriangle, if the primitive is crossed before `hit`.
+inline bool intersectPrimitive(IN(PlacedShape) shape, vec3 origin, vec3 direction, INOUT(ShapeHit) hit) {
+  Chord chord = primitiveChord(shape.kind, shape.halfSize, origin, direction);
+  float along = chord.enter > 0.0f ? chord.enter : chord.leave;
+  if (along <= 0.0f || along >= hit.distance) return false;
+  hit.distance = along;
+  hit.normal = chord.enter > 0.0f ? chord.enterNormal : chord.leaveNormal;
+  hit.shadingNormal = hit.normal;
+  return true;
+}
+
 /// Replaces `hit` if shape `index` is crossed before it. Leaves the normals in the shape's frame, not unit.
 inline void intersectShape(IN(Shapes) shapes, uint index, vec3 origin, vec3 direction, INOUT(ShapeHit) hit) {
   IN(PlacedShape) shape = shapes.placed.at[index];
@@ -24,23 +47,17 @@ inline void intersectShape(IN(Shapes) shapes, uint index, vec3 origin, vec3 dire
   if (shape.kind == meshShape) {
     TriangleHit found = intersectMesh(shapes, shape.mesh, localOrigin, localDirection, hit.distance);
     if (found.distance >= hit.distance) return;
-    IN(Triangle) triangle = shapes.triangles.at[found.triangle];
-    IN(TriangleShading) shading = shapes.shading.at[found.triangle];
-    vec3 normal = cross(triangle.b - triangle.a, triangle.c - triangle.a);
-    float side = shading.twoSided != 0u && dot(normal, localDirection) > 0.0f ? -1.0f : 1.0f;
-    hit.distance = found.distance;
-    hit.normal = side * normal;
-    hit.shadingNormal =
-        side * (mat3(shading.normals[0], shading.normals[1], shading.normals[2]) * found.weights);
-  } else {
-    Chord chord = primitiveChord(shape.kind, shape.halfSize, localOrigin, localDirection);
-    float along = chord.enter > 0.0f ? chord.enter : chord.leave;
-    if (along <= 0.0f || along >= hit.distance) return;
-    hit.distance = along;
-    hit.normal = chord.enter > 0.0f ? chord.enterNormal : chord.leaveNormal;
-    hit.shadingNormal = hit.normal;
+    takeTriangle(shapes, found, localDirection, hit);
+  } else if (!intersectPrimitive(shape, localOrigin, localDirection, hit)) {
+    return;
   }
   hit.index = index;
+}
+
+inline void turnNormalsToWorld(IN(Shapes) shapes, INOUT(ShapeHit) hit) {
+  mat3 worldFromShape = shapes.placed.at[hit.index].worldFromShape;
+  hit.normal = directionOrUp(worldFromShape * hit.normal);
+  hit.shadingNormal = directionOrUp(worldFromShape * hit.shadingNormal);
 }
 
 /// The nearest boundary, entered or left, within (0, limit) along a unit direction.
@@ -54,9 +71,7 @@ inline ShapeHit intersectShapes(IN(Shapes) shapes, vec3 origin, vec3 direction, 
     }
   }
   if (hit.distance < reach) {
-    mat3 worldFromShape = shapes.placed.at[hit.index].worldFromShape;
-    hit.normal = directionOrUp(worldFromShape * hit.normal);
-    hit.shadingNormal = directionOrUp(worldFromShape * hit.shadingNormal);
+    turnNormalsToWorld(shapes, hit);
   } else {
     hit.distance = farAway;
   }

@@ -26,6 +26,12 @@ class ShapeSet {
 
   const std::vector<PlacedShape>& poses() const { return poses_; }
 
+  /// Those of `PlacedShape::mesh`, and how many.
+  std::pair<Triangles, uint> trianglesOf(uint mesh) const {
+    const uint end = mesh + 1 < bakes_.size() ? bakes_[mesh + 1].firstTriangle : triangles_.size();
+    return {triangles_.from(bakes_.at(mesh).firstTriangle), end - bakes_[mesh].firstTriangle};
+  }
+
   /// Applies to the work given to the device after this. Views stay valid.
   void setPose(uint index, vec3 positionInCells, mat3 worldFromShape);
 

@@ -18,6 +18,7 @@
 #define END_KERNELS }
 #define UNROLL _Pragma("GCC unroll 4")
 #define PRECISE  // On a variable: a GPU may not fuse or reorder the arithmetic that gives its value.
+#define UNUSED(parameter)
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define IN(Type) const Type&
 #define INOUT(Type) Type&
@@ -27,8 +28,10 @@
 // `nanoseconds` is the rough cost of an item on one core, from which a device sizes its tasks.
 #define KERNEL(name, Args, nanoseconds) MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, nullptr)
 
-// A kernel that traces rays.
-#define RAY_KERNEL(name, Args, nanoseconds) KERNEL(name, Args, nanoseconds)
+// A kernel that traces rays, and so is also built for ray-tracing pipelines.
+#define RAY_KERNEL(name, Args, nanoseconds)                                  \
+  std::span<const std::uint32_t> name##RgenSpirv(), name##ReorderingSpirv(); \
+  MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, nullptr, name##RgenSpirv, name##ReorderingSpirv)
 
 // A kernel with a hand-scheduled CPU version, `void nameTwin(const void* args, uint count)`.
 #define TWINNED_KERNEL(name, Args, nanoseconds)  \
@@ -42,6 +45,7 @@
 #define END_KERNELS
 #define UNROLL [[unroll]]
 #define PRECISE precise
+#define UNUSED(parameter) parameter
 #define IN(Type) Type
 #define INOUT(Type) inout Type
 // clang-format off

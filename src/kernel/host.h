@@ -40,13 +40,17 @@ inline void atomicWrite(uint& target, uint value) {
 
 inline uint atomicRead(uint& target) { return std::atomic_ref(target).load(std::memory_order_relaxed); }
 
+using Spirv = std::span<const std::uint32_t> (*)();
+
 struct Kernel {
   const char* name;
   uint argumentBytes;
   uint nanosecondsPerItem;
   void (*plain)(const void* args, uint begin, uint end);
   void (*twin)(const void* args, uint count);  ///< May be null.
-  std::span<const std::uint32_t> (*spirv)();
+  Spirv spirv;
+  Spirv rayGeneration = nullptr;  ///< This and the next are for a RAY_KERNEL alone.
+  Spirv reorderingRayGeneration = nullptr;
 };
 
 template <class Args, void (*body)(const Args&, uint)>
@@ -57,10 +61,10 @@ template <class Args, void (*body)(const Args&, uint)>
 
 }  // namespace meniscus
 
-#define MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, twin)                       \
-  std::span<const std::uint32_t> name##Spirv();                                     \
-  inline const Kernel& kernelFor(const Args&) {                                     \
-    static constexpr Kernel kernel{                                                 \
-        #name, sizeof(Args), nanoseconds, runItems<Args, name>, twin, name##Spirv}; \
-    return kernel;                                                                  \
+#define MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, twin, ...)                         \
+  std::span<const std::uint32_t> name##Spirv();                                            \
+  inline const Kernel& kernelFor(const Args&) {                                            \
+    static constexpr Kernel kernel{#name, sizeof(Args), nanoseconds, runItems<Args, name>, \
+                                   twin,  name##Spirv,  __VA_ARGS__};                      \
+    return kernel;                                                                         \
   }

@@ -3,7 +3,10 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "device/cpu/cpu_device.h"
@@ -12,9 +15,56 @@
 
 namespace meniscus::test {
 
+/// While this lives, new Vulkan devices have a ray-tracing pipeline if that can be: the machine's own, or
+/// else that of the driver which scripts/install-ray-driver installs.
+class RayDriver {
+ public:
+  RayDriver() {
+    constexpr const char* installed = MENISCUS_SOURCE_DIR "/build/lavapipe/driver.json";
+    if (isFound() || !std::filesystem::exists(installed)) return;
+    if (const char* chosen = std::getenv(variable)) before_ = chosen;
+    setenv(variable, installed, 1);
+    isSwapped_ = true;
+    EXPECT_TRUE(isFound()) << installed << " gives no ray-tracing pipeline";
+  }
+  RayDriver(const RayDriver&) = delete;
+  RayDriver& operator=(const RayDriver&) = delete;
+  ~RayDriver() {
+    if (isSwapped_) before_ ? setenv(variable, before_->c_str(), 1) : unsetenv(variable);
+  }
+
+  static bool isFound() {
+    const std::vector<DeviceInfo> devices = listVulkanDevices();
+    return !devices.empty() && devices[0].rayPipeline;
+  }
+
+ private:
+  static constexpr const char* variable = "VK_DRIVER_FILES";
+  bool isSwapped_ = false;
+  std::optional<std::string> before_;
+};
+
+}  // namespace meniscus::test
+
+#define SKIP_WITHOUT_VULKAN() \
+  if (meniscus::listVulkanDevices().empty()) GTEST_SKIP() << "no Vulkan device"
+
+/// Holds to the end of its scope.
+#define USE_RAY_PIPELINE_OR_SKIP()           \
+  const meniscus::test::RayDriver rayDriver; \
+  if (!meniscus::test::RayDriver::isFound()) \
+  GTEST_SKIP() << "no ray-tracing pipeline: see scripts/install-ray-driver"
+
+namespace meniscus::test {
+
 class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
+    if (GetParam() == "pipeline") {
+      USE_RAY_PIPELINE_OR_SKIP();
+      device_ = openVulkanDevice(SoftwareDrivers::allowed, Tracing::pipelineIfOffered);
+      return;
+    }
     device_ = GetParam() == "vulkan" ? openVulkanDevice(SoftwareDrivers::allowed)
                                      : openCpuDevice(0, GetParam() == "cpu" ? Twins::on : Twins::off);
     if (!device_) GTEST_SKIP() << "no Vulkan device";
@@ -28,13 +78,15 @@ class DeviceTest : public testing::TestWithParam<std::string> {
 
 }  // namespace meniscus::test
 
-/// Declares the suite `Suite`, whose TEST_P bodies run on the tuned CPU, the plain CPU and Vulkan.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
-#define ON_EVERY_DEVICE(Suite)                                                 \
-  using Suite = meniscus::test::DeviceTest;                                    \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "plain", "vulkan"), \
+#define ON_DEVICES(Suite, ...)                                    \
+  using Suite = meniscus::test::DeviceTest;                       \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), \
                            [](const auto& device) { return device.param; })
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define SKIP_WITHOUT_VULKAN() \
-  if (meniscus::listVulkanDevices().empty()) GTEST_SKIP() << "no Vulkan device"
+/// Declares the suite `Suite`, whose TEST_P bodies run on the tuned CPU, the plain CPU and Vulkan compute.
+#define ON_EVERY_DEVICE(Suite) ON_DEVICES(Suite, "cpu", "plain", "vulkan")
+
+/// For suites that trace rays: on the CPU, Vulkan compute and a ray-tracing pipeline.
+#define ON_EVERY_RAY_PATH(Suite) ON_DEVICES(Suite, "cpu", "vulkan", "pipeline")

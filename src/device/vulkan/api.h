@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <volk.h>
 
+#include <bit>
 #include <functional>
 #include <memory>
 #include <type_traits>
@@ -30,6 +31,12 @@ inline void check(VkResult result, std::string_view doing) {
   if (result == VK_ERROR_DEVICE_LOST)
     throw DeviceError(fmt::format("the Vulkan device was lost while {}", doing));
   throw DeviceError(fmt::format("Vulkan gave error {} while {}", static_cast<int>(result), doing));
+}
+
+inline VkDeviceAddress addressOf(const void* pointer) { return std::bit_cast<VkDeviceAddress>(pointer); }
+
+inline VkDeviceSize roundedUp(VkDeviceSize value, VkDeviceSize multiple) {
+  return (value + multiple - 1) / multiple * multiple;
 }
 
 /// Calls one of Vulkan's listing functions for the count, and again for the items.

@@ -14,16 +14,30 @@ constexpr double coreNanosecondsPerBarrier = 5e5;
 constexpr std::uint32_t spansPerBatch = 128;
 constexpr std::size_t ringAlignment = 16;
 
-constexpr VkPipelineStageFlags workStages = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT |
-                                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-                                            VK_PIPELINE_STAGE_TRANSFER_BIT;
-constexpr VkAccessFlags workWrites = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
-constexpr VkAccessFlags workReads =
-    VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+/// The stages that work runs in, and how it touches memory.
+struct Work {
+  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                VK_PIPELINE_STAGE_TRANSFER_BIT;
+  VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+  VkAccessFlags reads =
+      VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+};
 
-void barrierBefore(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
-  const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, workWrites, access};
-  vkCmdPipelineBarrier(commands, workStages, stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+Work workOn(const Gpu& gpu) {
+  Work work;
+  if (gpu.adapter().rays) {
+    work.stages |=
+        VK_PIPELINE_STAGE_RAY_TRACING_SHADER_BIT_KHR | VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR;
+    work.writes |= VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR;
+    work.reads |= VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR;
+  }
+  return work;
+}
+
+void barrier(VkCommandBuffer commands, const Work& before, VkPipelineStageFlags stages,
+             VkAccessFlags access) {
+  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, before.writes, access};
+  vkCmdPipelineBarrier(commands, before.stages, stages, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
 }  // namespace
@@ -56,14 +70,26 @@ Place CommandStream::stash(const void* source, std::size_t bytes) {
   Batch& batch = current();
   const std::size_t offset = batch.ringUsed;
   std::memcpy(batch.ring.mapped + offset, source, bytes);
-  batch.ringUsed += (bytes + ringAlignment - 1) / ringAlignment * ringAlignment;
+  batch.ringUsed += roundedUp(bytes, ringAlignment);
   return {batch.ring.handle.get(), offset, batch.ring.address + offset};
 }
 
 void CommandStream::finishCommand(double coreNanoseconds) {
-  barrierBefore(current().commands, workStages, workReads | workWrites);
+  const Work work = workOn(gpu_);
+  barrier(current().commands, work, work.stages, work.reads | work.writes);
   current().coreNanoseconds += coreNanoseconds + coreNanosecondsPerBarrier;
   if (current().coreNanoseconds >= coreNanosecondsPerBatch) submit(false);
+}
+
+std::list<GpuBuffer> CommandStream::createBuffer(std::size_t bytes, MemoryUse use) {
+  std::list<GpuBuffer> buffer;
+  try {
+    buffer.push_back(gpu_.createBuffer(bytes, use));
+  } catch (const OutOfMemory&) {
+    wait();  // Frees what was only waiting for earlier work.
+    buffer.push_back(gpu_.createBuffer(bytes, use));
+  }
+  return buffer;
 }
 
 void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
@@ -87,7 +113,7 @@ void CommandStream::submit(bool thenWait) {
   try {
     Batch& batch = current();
     if (!stage_.empty()) closeSpan();
-    if (thenWait) barrierBefore(batch.commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    if (thenWait) barrier(batch.commands, workOn(gpu_), VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     check(vkEndCommandBuffer(batch.commands), "recording work");
     gpu_.instance().throwIfMisused();
     const VkSubmitInfo work{

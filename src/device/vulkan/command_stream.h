@@ -38,6 +38,9 @@ class CommandStream {
     finishCommand(coreNanoseconds);
   }
 
+  /// A list of one, for `retire` to take over.
+  std::list<GpuBuffer> createBuffer(std::size_t bytes, MemoryUse use);
+
   /// Frees the buffers once the work recorded so far is done. Lists splice without allocating.
   void retire(std::list<GpuBuffer>& buffers) noexcept;
 

@@ -14,20 +14,36 @@ std::vector<VkMemoryPropertyFlags> memoryChoices(MemoryUse use) {
   return {mappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, mappable};
 }
 
+VkBufferUsageFlags usageOf(MemoryUse use, const Adapter& adapter) {
+  constexpr VkBufferUsageFlags always = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+  if (!adapter.rays || use == MemoryUse::transfers) return always;
+  if (use == MemoryUse::arguments) return always | VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
+  return always | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
+         VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
+}
+
 Owned<VkDevice> createDevice(const Adapter& adapter) {
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = adapter.queueFamily,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
+  RayFeatures rayFeatures(adapter.rays && adapter.rays->reorders);
+  const auto extensions = adapter.rays ? adapter.rays->extensions : std::vector<const char*>();
   const VkPhysicalDeviceVulkan12Features features{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+      .pNext = adapter.rays ? &rayFeatures.pipelines : nullptr,
       .scalarBlockLayout = VK_TRUE,
       .bufferDeviceAddress = VK_TRUE};
   const VkDeviceCreateInfo description{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                        .pNext = &features,
                                        .queueCreateInfoCount = 1,
-                                       .pQueueCreateInfos = &queue};
+                                       .pQueueCreateInfos = &queue,
+                                       .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                       .ppEnabledExtensionNames = extensions.data()};
   VkDevice device = VK_NULL_HANDLE;
   check(vkCreateDevice(adapter.handle, &description, nullptr, &device), "opening " + adapter.info.name);
   return {device, [](VkDevice handle) { vkDestroyDevice(handle, nullptr); }};
@@ -38,12 +54,16 @@ Owned<VkDevice> createDevice(const Adapter& adapter) {
 Gpu::Gpu(std::unique_ptr<Instance> instance, Adapter adapter)
     : instance_(std::move(instance)), adapter_(std::move(adapter)), device_(createDevice(adapter_)) {
   vkGetDeviceQueue(device(), adapter_.queueFamily, 0, &queue_);
-  const VkPushConstantRange pushed{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(PushConstants)};
-  pipelineLayout_ = create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                           {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                            .pushConstantRangeCount = 1,
-                            .pPushConstantRanges = &pushed},
-                           "opening");
+  pipelineLayout_ = layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants));
+}
+
+Owned<VkPipelineLayout> Gpu::layoutPushing(VkShaderStageFlags stages, std::uint32_t bytes) const {
+  const VkPushConstantRange pushed{stages, 0, bytes};
+  return create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                 .pushConstantRangeCount = 1,
+                 .pPushConstantRanges = &pushed},
+                "opening");
 }
 
 GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
@@ -55,11 +75,7 @@ GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
   GpuBuffer buffer{.bytes = bytes};
   buffer.handle =
       create(vkCreateBuffer, vkDestroyBuffer,
-             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-              .size = bytes,
-              .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                       VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                       VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT},
+             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usageOf(use, adapter_)},
              fmt::format("making an array of {} MiB", bytes >> 20));
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device(), buffer.handle.get(), &needs);
@@ -110,18 +126,23 @@ Owned<VkDeviceMemory> Gpu::allocateMemory(const VkMemoryRequirements& needs, Mem
   return {};
 }
 
+Owned<VkShaderModule> Gpu::loadShader(Spirv spirv, std::string_view doing) const {
+  const std::span<const std::uint32_t> code = spirv();
+  Owned<VkShaderModule> shader = create(vkCreateShaderModule, vkDestroyShaderModule,
+                                        {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = code.size_bytes(),
+                                         .pCode = code.data()},
+                                        doing);
+  instance_->throwIfMisused();  // Before a driver is handed invalid code.
+  return shader;
+}
+
 VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
   Owned<VkPipeline>& pipeline = pipelines_[&kernel];
   if (pipeline) return pipeline.get();
 
   const std::string doing = fmt::format("compiling the kernel {}", kernel.name);
-  const std::span<const std::uint32_t> code = kernel.spirv();
-  const Owned<VkShaderModule> shader = create(vkCreateShaderModule, vkDestroyShaderModule,
-                                              {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                               .codeSize = code.size_bytes(),
-                                               .pCode = code.data()},
-                                              doing);
-  instance_->throwIfMisused();  // Before a driver is handed invalid code.
+  const Owned<VkShaderModule> shader = loadShader(kernel.spirv, doing);
   const VkComputePipelineCreateInfo description{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

@@ -19,7 +19,8 @@ struct GpuBuffer {
   Owned<VkBuffer> handle;
   VkDeviceSize bytes = 0;
   VkDeviceAddress address = 0;
-  std::byte* mapped = nullptr;  ///< Null for MemoryUse::kernels.
+  std::byte* mapped = nullptr;                  ///< Null for MemoryUse::kernels.
+  Owned<VkAccelerationStructureKHR> hierarchy;  ///< That lies in this buffer, if any.
 };
 
 /// What main.comp declares as its push constants.
@@ -45,6 +46,9 @@ class Gpu {
   /// Compiled on first use.
   VkPipeline pipelineFor(const Kernel& kernel);
 
+  Owned<VkShaderModule> loadShader(Spirv spirv, std::string_view doing) const;
+  Owned<VkPipelineLayout> layoutPushing(VkShaderStageFlags stages, std::uint32_t bytes) const;
+
   /// Calls a vkCreate function, and pairs the result with its vkDestroy function.
   template <class Handle, class Description, class Destroy>
   Owned<Handle> create(VkResult (*make)(VkDevice, const Description*, const VkAllocationCallbacks*, Handle*),
@@ -54,12 +58,12 @@ class Gpu {
     return own(handle, destroy);
   }
 
- private:
   template <class Handle, class Destroy>
   Owned<Handle> own(Handle handle, Destroy destroy) const {
     return {handle, [owner = device(), destroy](Handle owned) { destroy(owner, owned, nullptr); }};
   }
 
+ private:
   Owned<VkDeviceMemory> allocateMemory(const VkMemoryRequirements& needs, MemoryUse use);
 
   std::unique_ptr<Instance> instance_;

@@ -64,16 +64,18 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
   const auto* type = std::ranges::find(bestFirst, all.properties.deviceType, &Type::type);
   if (type == bestFirst.end()) return std::nullopt;
 
+  const std::optional<RaySupport> rays = raySupportOf(handle);
   return Adapter{handle,
                  {DeviceKind::vulkan, all.properties.deviceName,
                   fmt::format("{}, {} {}", type->name, driver.driverName, driver.driverInfo),
-                  type->type == VK_PHYSICAL_DEVICE_TYPE_CPU},
+                  type->type == VK_PHYSICAL_DEVICE_TYPE_CPU, rays.has_value()},
                  all.properties.limits,
                  memory,
                  sizes.maxMemoryAllocationSize,
                  static_cast<std::uint32_t>(family - families.begin()),
                  family->timestampValidBits,
-                 static_cast<int>(type - bestFirst.begin())};
+                 static_cast<int>(type - bestFirst.begin()),
+                 rays};
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string>
 
-#include "device/vulkan/api.h"
+#include "device/vulkan/ray_support.h"
 #include "meniscus/devices.h"
 
 namespace meniscus::vulkan {
@@ -18,6 +18,7 @@ struct Adapter {
   std::uint32_t queueFamily;
   std::uint32_t timestampBits;  ///< 0 where the queue has no clock.
   int rank;                     ///< Lower is better.
+  std::optional<RaySupport> rays;
 };
 
 /// The connection to the drivers. MENISCUS_VULKAN_VALIDATION=1 turns the validation layer on.

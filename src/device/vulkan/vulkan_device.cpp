@@ -5,6 +5,7 @@
 
 #include "device/vulkan/command_stream.h"
 #include "device/vulkan/dispatch_sizes.h"
+#include "device/vulkan/hierarchies.h"
 #include "device/vulkan/primitives.h"
 
 namespace meniscus {
@@ -21,6 +22,10 @@ constexpr double longestDispatchCoreNanoseconds = 2e9;
 // Up to here, launching idle workgroups is cheaper than working out how many are needed.
 constexpr uint mostItemsWithoutSizing = 16 * workgroupSize;
 
+double coreNanosecondsOf(const Kernel& kernel, const DispatchRange& range) {
+  return static_cast<double>(range.most - range.first) * kernel.nanosecondsPerItem;
+}
+
 class VulkanDevice final : public Device {
  public:
   VulkanDevice(std::unique_ptr<Instance> instance, Adapter adapter)
@@ -29,7 +34,12 @@ class VulkanDevice final : public Device {
         workgroupCounts_(gpu_.createBuffer(DispatchSizes::slotCount * sizeof(VkDispatchIndirectCommand),
                                            MemoryUse::kernels)),
         stream_(gpu_),
-        primitives_(*this) {}
+        primitives_(*this) {
+    if (const std::optional<RaySupport>& rays = gpu_.adapter().rays) {
+      rayPipelines_ = std::make_unique<RayPipelines>(gpu_, *rays);
+      hierarchies_ = std::make_unique<Hierarchies>(*this, gpu_, *rays, stream_, *rayPipelines_);
+    }
+  }
 
   DeviceInfo info() const override { return gpu_.adapter().info; }
 
@@ -41,25 +51,15 @@ class VulkanDevice final : public Device {
     primitives_.reduce(reduction, values, count, result);
   }
 
+  RayHardware* rayHardware() override { return hierarchies_.get(); }
+
   void beginStage(const char* name) override { stream_.beginStage(name); }
   void endStage() noexcept override { stream_.endStage(); }
   std::vector<StageSeconds> stageTimes() override { return stream_.stageTimes(); }
 
  private:
-  /// A list of one, which the stream can take over without allocating.
-  std::list<GpuBuffer> createBuffer(std::size_t bytes, MemoryUse use) {
-    std::list<GpuBuffer> buffer;
-    try {
-      buffer.push_back(gpu_.createBuffer(bytes, use));
-    } catch (const OutOfMemory&) {
-      stream_.wait();  // Frees what was only waiting for earlier work.
-      buffer.push_back(gpu_.createBuffer(bytes, use));
-    }
-    return buffer;
-  }
-
   const GpuBuffer& arrayHolding(const void* pointer, std::size_t bytes) const {
-    const auto address = std::bit_cast<VkDeviceAddress>(pointer);
+    const VkDeviceAddress address = addressOf(pointer);
     const auto after = arrays_.upper_bound(address);
     if (after != arrays_.begin()) {
       const GpuBuffer& array = std::prev(after)->second.front();
@@ -70,7 +70,7 @@ class VulkanDevice final : public Device {
 
   Place placeOf(const void* pointer, std::size_t bytes) const {
     const GpuBuffer& array = arrayHolding(pointer, bytes);
-    const auto address = std::bit_cast<VkDeviceAddress>(pointer);
+    const VkDeviceAddress address = addressOf(pointer);
     return {array.handle.get(), address - array.address, address};
   }
 
@@ -82,14 +82,11 @@ class VulkanDevice final : public Device {
   }
 
   Allocation allocateBytes(std::size_t bytes) override {
-    const auto aligned = [](std::size_t value) {
-      return (value + arrayAlignment - 1) & ~(arrayAlignment - 1);
-    };
-    std::list<GpuBuffer> buffer =
-        createBuffer(max(bytes, aligned(bytes) + arrayAlignment), MemoryUse::kernels);
+    std::list<GpuBuffer> buffer = stream_.createBuffer(
+        max(bytes, roundedUp(bytes, arrayAlignment) + arrayAlignment), MemoryUse::kernels);
     const VkDeviceAddress start = buffer.front().address;
     arrays_.emplace(start, std::move(buffer));
-    Allocation allocation(std::bit_cast<void*>(aligned(start)), [this, start](void*) {
+    Allocation allocation(std::bit_cast<void*>(roundedUp(start, arrayAlignment)), [this, start](void*) {
       stream_.retire(arrays_.extract(start).mapped());
       sizes_.forgetArrayAt(start);
     });
@@ -105,7 +102,7 @@ class VulkanDevice final : public Device {
 
     for (std::size_t done = 0; done < bytes; done += stagingBytes) {
       const std::size_t piece = min(bytes - done, stagingBytes);
-      std::list<GpuBuffer> staging = createBuffer(piece, MemoryUse::transfers);
+      std::list<GpuBuffer> staging = stream_.createBuffer(piece, MemoryUse::transfers);
       std::memcpy(staging.front().mapped, static_cast<const std::byte*>(source) + done, piece);
       VkBuffer staged = staging.front().handle.get();
       stream_.retire(staging);
@@ -135,11 +132,15 @@ class VulkanDevice final : public Device {
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
     const DispatchRange whole = rangeOf(count);
     const double affordable = longestDispatchCoreNanoseconds / max(kernel.nanosecondsPerItem, 1u);
-    const uint longestPiece = (static_cast<uint>(affordable) / workgroupSize + 1) * workgroupSize;
+    uint longestPiece = (static_cast<uint>(affordable) / workgroupSize + 1) * workgroupSize;
+    const bool tracesRays = rayPipelines_ && rayPipelines_->canRun(kernel);
+    if (tracesRays) longestPiece = min(longestPiece, rayPipelines_->widestLaunch());
     for (DispatchRange piece = whole; piece.first < whole.most; piece.first = piece.most) {
       piece.most = piece.first + min(whole.most - piece.first, longestPiece);
       if (piece.scale != 0) piece.largestCounter = piece.most / piece.scale;
-      if (piece.scale != 0 && piece.most - piece.first > mostItemsWithoutSizing) {
+      if (tracesRays) {
+        launchRays(kernel, args, piece);
+      } else if (piece.scale != 0 && piece.most - piece.first > mostItemsWithoutSizing) {
         launchIndirectly(kernel, args, piece);
       } else {
         launchDirectly(kernel, args, piece);
@@ -175,13 +176,21 @@ class VulkanDevice final : public Device {
               const Dispatch& dispatchWith) {
     VkPipeline pipeline = gpu_.pipelineFor(kernel);
     const PushConstants pushed{stream_.stash(args, kernel.argumentBytes).address, range};
-    const double coreNanoseconds = static_cast<double>(range.most - range.first) * kernel.nanosecondsPerItem;
-    stream_.record(coreNanoseconds, [&](VkCommandBuffer commands) {
+    stream_.record(coreNanosecondsOf(kernel, range), [&](VkCommandBuffer commands) {
       vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
       vkCmdPushConstants(commands, gpu_.pipelineLayout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(pushed),
                          &pushed);
       dispatchWith(commands);
     });
+  }
+
+  /// Items beyond a count on the device are launched too, and end at once.
+  void launchRays(const Kernel& kernel, const void* args, const DispatchRange& range) {
+    const RayPipeline& pipeline = rayPipelines_->pipelineFor(kernel);
+    const RayPushConstants pushed{{stream_.stash(args, kernel.argumentBytes).address, range},
+                                  hierarchies_->contexts()};
+    stream_.record(coreNanosecondsOf(kernel, range),
+                   [&](VkCommandBuffer commands) { rayPipelines_->launch(commands, pipeline, pushed); });
   }
 
   // In this order, the stream waits for the GPU before anything that its work uses is destroyed.
@@ -190,17 +199,23 @@ class VulkanDevice final : public Device {
   GpuBuffer workgroupCounts_;
   std::map<VkDeviceAddress, std::list<GpuBuffer>> arrays_;
   DispatchSizes sizes_;
+  std::unique_ptr<RayPipelines> rayPipelines_;
   CommandStream stream_;
   Primitives primitives_;
+  std::unique_ptr<Hierarchies> hierarchies_;
 };
 
 }  // namespace
 }  // namespace vulkan
 
-std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software) {
+std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing) {
   auto instance = std::make_unique<vulkan::Instance>();
-  const std::vector<vulkan::Adapter> adapters = instance->adapters();
+  std::vector<vulkan::Adapter> adapters = instance->adapters();
   if (adapters.empty() || (adapters[0].info.software && software == SoftwareDrivers::refused)) return nullptr;
+  if (tracing == Tracing::compute) {
+    adapters[0].rays.reset();
+    adapters[0].info.rayPipeline = false;
+  }
   return std::make_unique<vulkan::VulkanDevice>(std::move(instance), adapters[0]);
 }
 

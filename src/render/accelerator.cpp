@@ -1,0 +1,82 @@
+#include "render/accelerator.h"
+
+#include <array>
+
+#include "liquid/grid_layout.h"
+#include "render/box_kernels.h"
+
+namespace meniscus {
+
+std::span<const std::uint32_t> brickRintSpirv(), brickRchitSpirv(), triangleRchitSpirv();
+std::span<const std::uint32_t> primitiveRintSpirv(), primitiveRahitSpirv(), primitiveRchitSpirv();
+
+namespace {
+
+constexpr uint brickGroup = 0;
+constexpr uint primitiveGroup = 1;
+constexpr uint triangleGroup = 2;
+constexpr std::array hitGroups{HitGroup{brickRintSpirv, nullptr, brickRchitSpirv},
+                               HitGroup{primitiveRintSpirv, primitiveRahitSpirv, primitiveRchitSpirv},
+                               HitGroup{nullptr, nullptr, triangleRchitSpirv}};
+
+template <class T>
+Vec3s asCorners(Span<T> values) {
+  return {reinterpret_cast<vec3*>(values.at)};
+}
+
+}  // namespace
+
+Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSolids)
+    : device_(&device), hardware_(device.rayHardware()), solids_(&solids), boundedSolids_(boundedSolids) {
+  if (hardware_ == nullptr) return;
+  hardware_->useHitGroups(hitGroups);
+  unitCorners_ = device.store<vec3>({vec3(0), vec3(1)});
+  unitBox_ = hardware_->overBoxes(unitCorners_, 1);
+  unitBox_->build();
+  for (const PlacedShape& solid : std::span(solids.poses()).first(boundedSolids)) {
+    if (solid.kind != meshShape || meshes_.contains(solid.mesh)) continue;
+    const auto [triangles, count] = solids.trianglesOf(solid.mesh);
+    meshes_[solid.mesh] = hardware_->overTriangles(asCorners(triangles), count);
+    meshes_[solid.mesh]->build();
+  }
+  traced_ = device.allocate<Traced>(1);
+  scene_ = hardware_->makeScene(boundedSolids + 1, traced_.from(0).at);
+}
+
+Acceleration Accelerator::update(const Field& liquid, bool hasLiquidChanged) {
+  if (hardware_ == nullptr) return {};
+  if (hasLiquidChanged || !bricks_ || liquid.crossed.at != boxed_.at) boxLiquid(liquid);
+  device_->upload(traced_.from(0), {Traced{liquid, solids_->view()}});
+
+  // The liquid comes last, so that a solid's instance has the solid's own number.
+  std::vector<RayInstance> instances(boundedSolids_ + 1);
+  for (uint solid = 0; solid < boundedSolids_; ++solid)
+    instances[solid] = instanceOf(solids_->poses()[solid]);
+  instances.back() = {bricks_.get(), mat3(1), vec3(0), brickGroup, liquidRayMask};
+  scene_->build(instances);
+  return {uvec2(scene_->address(), scene_->address() >> 32)};
+}
+
+void Accelerator::boxLiquid(const Field& liquid) {
+  const uint bricks = volumeOf(liquid.bricks);
+  const std::size_t words = std::size_t{6} * bricks;
+  if (!bricks_ || brickCorners_.size() != words) {
+    bricks_.reset();
+    brickCorners_ = device_->allocate<uint>(words);
+    bricks_ = hardware_->overBoxes(asCorners(brickCorners_.from(0)), bricks);
+  }
+  device_->run(BoxBricksArgs{liquid, brickCorners_}, bricks);
+  bricks_->build();
+  boxed_ = liquid.crossed;
+}
+
+RayInstance Accelerator::instanceOf(const PlacedShape& solid) const {
+  if (solid.kind == meshShape)
+    return {meshes_.at(solid.mesh).get(), solid.worldFromShape, solid.position, triangleGroup, solidRayMask};
+  const auto [low, high] = growBounds(solid.bounds, boxMargin);
+  const vec3 sides = high - low;
+  return {unitBox_.get(), mat3(sides.x, 0, 0, 0, sides.y, 0, 0, 0, sides.z), low, primitiveGroup,
+          solidRayMask};
+}
+
+}  // namespace meniscus
