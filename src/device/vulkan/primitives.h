@@ -6,9 +6,10 @@
 
 namespace meniscus::vulkan {
 
-inline DispatchRange rangeOf(Count count) {
-  if (count.counter.at == nullptr) return {.most = count.most};
-  if (count.scale == 0) return {};
+/// `standIn` is any array. lavapipe 26 reads the counter even in the branch where there is none.
+inline DispatchRange rangeOf(Count count, Uints standIn) {
+  if (count.counter.at == nullptr) return {.counter = standIn, .most = count.most};
+  if (count.scale == 0) return {.counter = standIn};
   return {count.counter, count.scale, count.most / count.scale, 0, count.most};
 }
 
@@ -47,6 +48,8 @@ class Primitives {
   }
 
  private:
+  DispatchRange rangeOf(Count count) const { return vulkan::rangeOf(count, chunkTotals_); }
+
   uint threadsFor(Count count) const {
     return workgroupSize * min((max(count.most, 1u) - 1) / itemsPerWorkgroup_ + 1, mostChunks);
   }

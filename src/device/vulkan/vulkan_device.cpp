@@ -130,7 +130,7 @@ class VulkanDevice final : public Device {
   }
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
-    const DispatchRange whole = rangeOf(count);
+    const DispatchRange whole = rangeOf(count, {std::bit_cast<uint*>(workgroupCounts_.address)});
     const double affordable = longestDispatchCoreNanoseconds / max(kernel.nanosecondsPerItem, 1u);
     uint longestPiece = (static_cast<uint>(affordable) / workgroupSize + 1) * workgroupSize;
     const bool tracesRays = rayPipelines_ && rayPipelines_->canRun(kernel);
@@ -164,7 +164,7 @@ class VulkanDevice final : public Device {
     if (!slot.sized) {
       const SizeDispatchArgs sizing{
           range, {std::bit_cast<uint*>(workgroupCounts_.address + offset)}, mostWorkgroups()};
-      launchDirectly(kernelFor(sizing), &sizing, rangeOf(3));
+      launchDirectly(kernelFor(sizing), &sizing, rangeOf(3, range.counter));
     }
     launch(kernel, args, range, [&](VkCommandBuffer commands) {
       vkCmdDispatchIndirect(commands, workgroupCounts_.handle.get(), offset);
