@@ -51,7 +51,8 @@ class RayHardware {
   /// From now on each RAY_KERNEL runs as a ray-generation shader, with these. A program has one such set.
   virtual void useHitGroups(std::span<const HitGroup> groups) = 0;
 
-  /// A box is its low corner and its high one. One that starts with a NaN is left out.
+  /// A box is its low corner and its high one. Boxes of NaNs are left out, and must come last, or
+  /// lavapipe 26 loses others.
   virtual std::unique_ptr<Hierarchy> overBoxes(Vec3s corners, uint boxes) = 0;
   virtual std::unique_ptr<Hierarchy> overTriangles(Vec3s corners, uint triangles) = 0;
 

@@ -46,7 +46,7 @@ Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSol
 Acceleration Accelerator::update(const Field& liquid, bool hasLiquidChanged) {
   if (hardware_ == nullptr) return {};
   if (hasLiquidChanged || !bricks_ || liquid.crossed.at != boxed_.at) boxLiquid(liquid);
-  device_->upload(traced_.from(0), {Traced{liquid, solids_->view()}});
+  device_->upload(traced_.from(0), {Traced{liquid, solids_->view(), crossedBricks_->members()}});
 
   // The liquid comes last, so that a solid's instance has the solid's own number.
   std::vector<RayInstance> instances(boundedSolids_ + 1);
@@ -59,13 +59,17 @@ Acceleration Accelerator::update(const Field& liquid, bool hasLiquidChanged) {
 
 void Accelerator::boxLiquid(const Field& liquid) {
   const uint bricks = volumeOf(liquid.bricks);
-  const std::size_t words = std::size_t{6} * bricks;
-  if (!bricks_ || brickCorners_.size() != words) {
+  if (!bricks_ || crossedBricks_->capacity() != bricks) {
     bricks_.reset();
-    brickCorners_ = device_->allocate<uint>(words);
+    crossedBricks_ = std::make_unique<IndexSet>(*device_, bricks);
+    brickCorners_ = device_->allocate<uint>(std::size_t{6} * bricks);
     bricks_ = hardware_->overBoxes(asCorners(brickCorners_.from(0)), bricks);
   }
-  device_->run(BoxBricksArgs{liquid, brickCorners_}, bricks);
+  device_->run(MarkCrossedBricksArgs{liquid.crossed, crossedBricks_->marks()}, bricks);
+  crossedBricks_->compact();
+  device_->run(
+      BoxBricksArgs{liquid, crossedBricks_->members(), crossedBricks_->count().counter, brickCorners_},
+      bricks);
   bricks_->build();
   boxed_ = liquid.crossed;
 }

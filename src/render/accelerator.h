@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "device/index_set.h"
 #include "geometry/shape_set.h"
 #include "render/traversal.h"
 
@@ -31,6 +32,7 @@ class Accelerator {
   std::map<uint, std::unique_ptr<Hierarchy>> meshes_;
 
   Uints boxed_;  ///< Which field's `crossed` the bricks were built from.
+  std::unique_ptr<IndexSet> crossedBricks_;
   Buffer<uint> brickCorners_;
   std::unique_ptr<Hierarchy> bricks_;
 

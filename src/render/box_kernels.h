@@ -9,23 +9,38 @@ BEGIN_KERNELS
 /// In solver cells. The driver's box test rounds differently from the shaders, and must not hide their hits.
 const float boxMargin = 1.0f / 128.0f;
 
+struct MarkCrossedBricksArgs {
+  Uints crossed;
+  Uints marks;
+};
+
+inline void markCrossedBricks(IN(MarkCrossedBricksArgs) args, uint brick) {
+  args.marks.at[brick] = args.crossed.at[brick] != 0u ? 1u : 0u;
+}
+KERNEL(markCrossedBricks, MarkCrossedBricksArgs, 1)
+
 struct BoxBricksArgs {
   Field liquid;
+  Uints crossedBricks;
+  Uints crossedCount;
   Uints corners;  ///< As bits, since a shader need not keep a NaN that it holds as a float.
 };
 
-/// Every brick gets a box, because a build takes its count from the host. A NaN marks those left out.
-inline void boxBricks(IN(BoxBricksArgs) args, uint brick) {
-  uint packedBox = args.liquid.crossed.at[brick];
-  CellBox box = unpackBox(packedBox);
-  ivec3 first = cellOfBox(args.liquid.bricks, brick) * brickSide;
-  uvec3 low = floatBitsToUint(vec3(first + box.low) / nodesPerCell - boxMargin);
-  uvec3 high = floatBitsToUint(vec3(first + box.high) / nodesPerCell + boxMargin);
+/// A build takes its count from the host, so there are as many boxes as bricks, and the spare ones are NaN.
+inline void boxBricks(IN(BoxBricksArgs) args, uint item) {
   const uint notANumber = 0x7fc00000u;
-  if (packedBox == 0u) low.x = notANumber;
-  for (uint axis = 0u; axis < 3u; ++axis) {
-    args.corners.at[6u * brick + axis] = low[axis];
-    args.corners.at[6u * brick + 3u + axis] = high[axis];
+  uvec3 low = uvec3(notANumber);
+  uvec3 high = low;
+  if (item < args.crossedCount.at[0]) {
+    uint brick = args.crossedBricks.at[item];
+    CellBox box = unpackBox(args.liquid.crossed.at[brick]);
+    ivec3 first = cellOfBox(args.liquid.bricks, brick) * brickSide;
+    low = floatBitsToUint(vec3(first + box.low) / nodesPerCell - boxMargin);
+    high = floatBitsToUint(vec3(first + box.high) / nodesPerCell + boxMargin);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    args.corners.at[6u * item + uint(axis)] = low[axis];
+    args.corners.at[6u * item + uint(axis) + 3u] = high[axis];
   }
 }
 KERNEL(boxBricks, BoxBricksArgs, 10)

@@ -17,6 +17,7 @@ struct Acceleration {
 struct Traced {
   Field liquid;
   Shapes solids;
+  Uints boxedBricks;
 };
 
 const uint liquidRayMask = 1u;

@@ -190,6 +190,7 @@ TEST_P(Rays, GiveASharedFaceToTheFirstSolid) {
     const ShapeHit hit = target.trace(downFrom({8, 5, 8})).solid;
     EXPECT_EQ(hit.distance, 1);
     EXPECT_EQ(hit.index, 0);
+    EXPECT_EQ(hit.normal.y, shapes[0].position.y < 4 ? 1 : -1);
   }
 }
 
