@@ -219,6 +219,7 @@ TEST_P(Rays, StopAtACountOnTheDevice) {
 // Boxes that are out of date are the one sign that none were built.
 TEST(RayPipeline, KeepsItsBoxesWhileTheWaterIsSaidToBeUnchanged) {
   USE_RAY_PIPELINE_OR_SKIP();
+  EXPECT_EQ(openDevice({.kind = DeviceKind::vulkan, .rayPipeline = false})->rayHardware(), nullptr);
   const std::unique_ptr<Device> device = openDevice({DeviceKind::vulkan});
   Target target(*device, {});
   target.pourUpTo(3.3f);
