@@ -11,6 +11,7 @@
 
 #include "meniscus/camera.h"
 #include "meniscus/error.h"
+#include "meniscus/looks.h"
 #include "meniscus/vectors.h"
 
 namespace meniscus {
@@ -21,19 +22,20 @@ struct Mesh {
   std::vector<std::array<std::uint32_t, 3>> triangles;
 };
 
-enum class ShapeKind { box, sphere, cylinder, capsule, plane, mesh };
+enum class ShapeKind { box, sphere, cylinder, capsule, plane, mesh, prism };
 
-/// Cylinders and capsules lie along Y, and a plane is everything below its own Y = 0.
+/// Cylinders, capsules and prisms lie along Y, and a plane is everything below its own Y = 0.
 struct Shape {
   ShapeKind kind = ShapeKind::box;
   Vec3 position;      ///< The centre, or a mesh's origin.
   Vec3 rotation;      ///< About the fixed X axis, then Y, then Z.
   Vec3 size;          ///< Box.
-  double radius = 0;  ///< Sphere, cylinder, capsule.
-  double height = 0;  ///< Cylinder; capsule, between the centres of its two caps.
+  double radius = 0;  ///< Sphere, cylinder, capsule; a prism, to its three edges, of which one lies toward X.
+  double height = 0;  ///< Cylinder, prism; capsule, between the centres of its two caps.
   std::shared_ptr<const Mesh> mesh;
-  double scale = 1;            ///< Metres per mesh unit.
-  std::optional<double> wall;  ///< Makes a cylinder a cup, open at the top, with a wall and floor this thick.
+  double scale = 1;  ///< Metres per mesh unit.
+  std::optional<double>
+      wall;  ///< Makes a cylinder or a box a vessel, open at the top, with walls this thick.
 };
 
 enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };
@@ -65,6 +67,8 @@ struct Liquid {
   double flipRatio = 0.95;
   double pressureTolerance = 1e-3;  ///< Residual over right-hand side, in the 2-norm.
   std::optional<int> maxParticles;  ///< Emitters close here; without it, when the domain would be full.
+  double scattering = 0;            ///< Of light, 1/m.
+  std::optional<double> index;      ///< Of refraction, at all wavelengths; without it, water's spectrum.
 };
 
 enum class LiquidPreset { water, oil, honey, milk, wine };
@@ -75,8 +79,6 @@ struct Fill {
   Shape shape;
   Vec3 velocity;
 };
-
-enum class Material { diffuse, glass };
 
 /// What is left out stays as in the keyframe before, or as in the solid.
 struct Keyframe {
@@ -90,7 +92,7 @@ struct Solid {
   std::string name;
   Shape shape;
   Material material = Material::diffuse;
-  Color color{0.80, 0.42, 0.24};  ///< Albedo of a diffuse solid.
+  Color color{0.80, 0.42, 0.24};  ///< Of all materials but glass.
   std::vector<Keyframe> keyframes;
   std::optional<double> density;  ///< Given, the body moves freely.
   Vec3 velocity;                  ///< Of a free body at time 0.
@@ -100,6 +102,10 @@ struct Solid {
   double restitution = 0;
   /// 1 lets liquid slide freely and 0 holds it. Without it: 0 where the grid resolves viscosity, else 1.
   std::optional<double> slip;
+  Paint paint;
+  Glass glass;
+  double intensity = 1;  ///< An emissive solid's radiance, over its colour.
+  bool decor = false;    ///< Is meant to stand outside the domain.
 };
 
 /// What is left out stays as in the keyframe before, or as in the emitter.
@@ -145,6 +151,8 @@ enum class SurfaceKernel { anisotropic, isotropic };
 
 struct Surface {
   SurfaceKernel kernel = SurfaceKernel::anisotropic;
+  double ripples = 0;         ///< The RMS slope of fine waves that only light sees.
+  double rippleLength = 0.3;  ///< Their middle wavelength.
 };
 
 enum class ProbeKind { height, pressure, front, volume };
@@ -154,15 +162,6 @@ struct Probe {
   std::string name;
   ProbeKind kind = ProbeKind::height;
   Shape shape;
-};
-
-enum class LightKind { sun, sky };
-
-struct Light {
-  LightKind kind = LightKind::sun;
-  std::optional<Vec3> direction;  ///< The way sunlight travels.
-  Color color{1, 1, 1};           ///< Tints the light.
-  double intensity = 1;           ///< Relative to the default daylight.
 };
 
 struct Scene {
@@ -178,8 +177,9 @@ struct Scene {
   Whitewater whitewater;
   Surface surface;
   Camera camera;
-  std::vector<Light> lights;  ///< At most one of each kind; none gives a sun and a sky.
+  std::vector<Light> lights;  ///< None gives a sun and a sky.
   Render render;
+  Floor floor;
 };
 
 /// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".

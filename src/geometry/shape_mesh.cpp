@@ -1,9 +1,32 @@
 #include "geometry/shape_mesh.h"
 
-namespace meniscus {
+#include "base/vectors.h"
 
-Mesh turnedMesh(const std::vector<vec2>& profile) {
-  constexpr uint sides = 96;  // The polygon has 0.07 % less area than the circle.
+namespace meniscus {
+namespace {
+
+/// One closed shell, open at the top.
+Mesh tankMesh(const Vec3& size, double wall) {
+  const glm::dvec3 outer = toVector(size) / 2.0;
+  const glm::dvec3 inner = outer - wall;
+  const std::array<glm::dvec3, 6> rings{{{0, -outer.y, 0},
+                                         {outer.x, -outer.y, outer.z},
+                                         outer,
+                                         {inner.x, outer.y, inner.z},
+                                         {inner.x, -inner.y, inner.z},
+                                         {0, -inner.y, 0}}};
+  const std::array<vec3, 4> corners{{{1, 1, 1}, {-1, 1, 1}, {-1, 1, -1}, {1, 1, -1}}};
+  Mesh mesh = turnedMesh(std::vector<vec2>(rings.size()), corners.size());
+  for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    const vec3 point = vec3(rings[vertex / corners.size()]) * corners[vertex % corners.size()];
+    mesh.vertices[vertex] = {point.x, point.y, point.z};
+  }
+  return mesh;
+}
+
+}  // namespace
+
+Mesh turnedMesh(const std::vector<vec2>& profile, uint sides) {
   Mesh mesh;
   for (uint ring = 0; ring < profile.size(); ++ring) {
     for (uint side = 0; side < sides; ++side) {
@@ -24,7 +47,11 @@ RepairedMesh meshOf(const Shape& shape, double cell) {
     if (!shape.mesh) throw InputError("a mesh shape has no mesh");
     return repairMesh(*shape.mesh, shape.scale / cell);
   }
+  if (shape.kind == ShapeKind::box) return repairMesh(tankMesh(shape.size, shape.wall.value()), 1 / cell);
   const double rim = shape.height / 2;
+  if (shape.kind == ShapeKind::prism)
+    return repairMesh(turnedMesh({{0, -rim}, {shape.radius, -rim}, {shape.radius, rim}, {0, rim}}, 3),
+                      1 / cell);
   const double bore = shape.radius - shape.wall.value();
   const double floor = *shape.wall - rim;
   const Mesh cup = turnedMesh(

@@ -1,4 +1,4 @@
-// The shapes that are made of triangles: meshes, and cylinders with a wall, which are cups.
+// The shapes that are made of triangles: meshes, prisms, and vessels, which have a wall.
 #pragma once
 
 #include "geometry/mesh_repair.h"
@@ -6,13 +6,14 @@
 namespace meniscus {
 
 inline bool isMeshed(const Shape& shape) {
-  return shape.kind == ShapeKind::mesh || (shape.kind == ShapeKind::cylinder && shape.wall);
+  return shape.kind == ShapeKind::mesh || shape.kind == ShapeKind::prism || shape.wall;
 }
 
 /// In cells of `cell` metres. Throws InputError if there is no surface.
 RepairedMesh meshOf(const Shape& shape, double cell);
 
 /// The surface swept by turning a line about Y. Its points are (radius, height).
-Mesh turnedMesh(const std::vector<vec2>& profile);
+/// With the usual number of sides, the polygon has 0.07 % less area than the circle.
+Mesh turnedMesh(const std::vector<vec2>& profile, uint sides = 96);
 
 }  // namespace meniscus

@@ -114,12 +114,17 @@ ShapeSet::ShapeSet(Device& device, const Scene& scene)
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls)
     : device_(&device) {
   MeshArrays arrays;
-  std::map<std::tuple<const Mesh*, double, double, double, std::optional<double>>, uint> bakeIndices;
+  std::map<std::tuple<const Mesh*, ShapeKind, std::array<double, 6>, std::optional<double>>, uint>
+      bakeIndices;
   for (const Shape& shape : shapes) {
     PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
     if (placed.kind == meshShape) {
       const auto [bake, isNew] = bakeIndices.try_emplace(
-          {shape.mesh.get(), shape.scale, shape.radius, shape.height, shape.wall}, bakes_.size());
+          {shape.mesh.get(),
+           shape.kind,
+           {shape.scale, shape.radius, shape.height, shape.size.x, shape.size.y, shape.size.z},
+           shape.wall},
+          bakes_.size());
       if (isNew) bakes_.push_back(arrays.add(meshOf(shape, cell), thinWalls));
       placed.mesh = bake->second;
     }

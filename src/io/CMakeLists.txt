@@ -19,4 +19,6 @@ meniscus_layer(io USES scene
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG
                                           tomlplusplus::tomlplusplus)
-target_link_libraries(meniscus_io PRIVATE OpenEXR::OpenEXR)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+target_sources(meniscus_io PRIVATE looks_keys.cpp texture_file.cpp)
+target_link_libraries(meniscus_io PRIVATE OpenEXR::OpenEXR PkgConfig::stb)

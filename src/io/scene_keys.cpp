@@ -2,6 +2,7 @@
 #include "io/scene_keys.h"
 
 #include "io/camera_keys.h"
+#include "io/looks_keys.h"
 #include "io/table_reader.h"
 
 namespace meniscus {
@@ -40,6 +41,8 @@ void readLiquid(TableReader& table, Liquid& liquid) {
   table.read("surface_tension", liquid.surfaceTension);
   table.read("contact_angle", liquid.contactAngle);
   table.read("absorption", liquid.absorption);
+  table.read("scattering", liquid.scattering);
+  table.read("index", liquid.index);
   table.choose("transfer", liquid.transfer,
                {{"apic", Transfer::apic}, {"flip", Transfer::flip}, {"pic", Transfer::pic}});
   table.read("flip_ratio", liquid.flipRatio);
@@ -54,17 +57,19 @@ void readOutline(TableReader& table, Shape& shape, OnlyFor hasShape = {}) {
                 {"sphere", ShapeKind::sphere},
                 {"cylinder", ShapeKind::cylinder},
                 {"capsule", ShapeKind::capsule},
+                {"prism", ShapeKind::prism},
                 {"plane", ShapeKind::plane},
                 {"mesh", ShapeKind::mesh}},
                hasShape);
   const auto onlyFor = [&](bool holds, const char* what) {
     return hasShape.holds ? OnlyFor{holds, what} : hasShape;
   };
-  const bool isRod = shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::capsule;
+  const bool isRod =
+      shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::capsule || shape.kind == ShapeKind::prism;
   const OnlyFor box = onlyFor(shape.kind == ShapeKind::box, R"(shape = "box")");
-  const OnlyFor rod = onlyFor(isRod, R"(shape = "cylinder" or "capsule")");
-  const OnlyFor round =
-      onlyFor(isRod || shape.kind == ShapeKind::sphere, R"(shape = "sphere", "cylinder" or "capsule")");
+  const OnlyFor rod = onlyFor(isRod, R"(shape = "cylinder", "capsule" or "prism")");
+  const OnlyFor round = onlyFor(isRod || shape.kind == ShapeKind::sphere,
+                                R"(shape = "sphere", "cylinder", "capsule" or "prism")");
   const OnlyFor mesh = onlyFor(shape.kind == ShapeKind::mesh, R"(shape = "mesh")");
 
   UpAxis up = UpAxis::y;
@@ -72,7 +77,9 @@ void readOutline(TableReader& table, Shape& shape, OnlyFor hasShape = {}) {
   table.require("size", shape.size, box);
   table.require("radius", shape.radius, round);
   table.require("height", shape.height, rod);
-  table.read("wall", shape.wall, onlyFor(shape.kind == ShapeKind::cylinder, R"(shape = "cylinder")"));
+  table.read("wall", shape.wall,
+             onlyFor(shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::box,
+                     R"(shape = "cylinder" or "box")"));
   table.read("scale", shape.scale, mesh);
   table.choose("up", up, {{"y", UpAxis::y}, {"z", UpAxis::z}}, mesh);
   table.requireMesh("file", shape.mesh, up, mesh);
@@ -97,8 +104,8 @@ void readKeyframe(TableReader& table, Keyframe& keyframe) {
 void readSolid(TableReader& table, Solid& solid) {
   table.read("name", solid.name);
   readShape(table, solid.shape);
-  table.choose("material", solid.material, {{"diffuse", Material::diffuse}, {"glass", Material::glass}});
-  table.read("color", solid.color, {solid.material == Material::diffuse, R"(material = "diffuse")"});
+  readMaterial(table, solid);
+  table.read("decor", solid.decor);
   table.tableList("keyframes", solid.keyframes, readKeyframe);
   table.read("density", solid.density);
   const OnlyFor freeBody{solid.density.has_value(), "a solid with a density"};
@@ -151,6 +158,8 @@ void readWhitewater(TableReader& table, Whitewater& whitewater) {
 void readSurface(TableReader& table, Surface& surface) {
   table.choose("kernel", surface.kernel,
                {{"anisotropic", SurfaceKernel::anisotropic}, {"isotropic", SurfaceKernel::isotropic}});
+  table.read("ripples", surface.ripples);
+  table.read("ripple_length", surface.rippleLength);
 }
 
 void readProbe(TableReader& table, Probe& probe) {
@@ -164,13 +173,6 @@ void readProbe(TableReader& table, Probe& probe) {
   table.read("position", probe.shape.position,
              {probe.kind != ProbeKind::front, R"(kind = "height", "pressure" or "volume")"});
   readOutline(table, probe.shape, {probe.kind == ProbeKind::volume, R"(kind = "volume")"});
-}
-
-void readLight(TableReader& table, Light& light) {
-  table.choose("kind", light.kind, {{"sun", LightKind::sun}, {"sky", LightKind::sky}});
-  table.read("direction", light.direction, {light.kind == LightKind::sun, R"(kind = "sun")"});
-  table.read("color", light.color);
-  table.read("intensity", light.intensity);
 }
 
 Scene readTables(TableReader& top) {
@@ -187,6 +189,7 @@ Scene readTables(TableReader& top) {
   top.table("whitewater", scene.whitewater, readWhitewater);
   top.table("surface", scene.surface, readSurface);
   top.table("camera", scene.camera, readCamera);
+  top.table("floor", scene.floor, readFloor);
   top.tableList("light", scene.lights, readLight);
   top.table("render", scene.render, readRender);
 

@@ -2,58 +2,153 @@
 
 #include <bit>
 
+#include "liquid/grid_layout.h"
+#include "render/caustic_upkeep_kernels.h"
 #include "render/photon_kernels.h"
 
 namespace meniscus {
 namespace {
 
-constexpr float photonsPerSpacing = 2;
-constexpr float mostPhotons = 1 << 21;
+/// 3 GiB of tiles.
+constexpr uint mostSlots = 1 << 22;
 
-/// The rectangle, in a basis whose last axis points at the sun, that a box's shadow fills.
-Bounds seenFromSun(const Bounds& box, const mat3& basis) {
-  Bounds seen = emptyBounds();
-  for (int corner = 0; corner < 8; ++corner) {
-    const vec3 point = mix(box.low, box.high, vec3(cornerOfCube(corner))) * basis;
-    seen = mergeBounds(seen, {point, point});
+struct Cost {
+  double photons = 0;
+  double points = 0;  ///< Photons from one point of each lamp.
+  double power = 0;
+};
+
+Cost costOf(const PhotonScene& scene, float gap) {
+  Cost cost;
+  for (const LightSource& source : scene.sources) {
+    for (const Volley& volley : aimPhotons(source.lamp, scene.targets, gap, vec2(0.5f))) {
+      const double photons = double(volley.aperture.size.x) * volley.aperture.size.y;
+      if (source.lamp.kind != laserLamp) cost.photons += photons;
+      cost.points += volley.share * photons;
+      cost.power += powerBound(source.lamp, volley);
+    }
   }
-  return seen;
+  return cost;
+}
+
+float gapWithin(const PhotonScene& scene, float finest, double mostPhotons) {
+  const float coarsest = length(scene.targets.everything.high - scene.targets.everything.low);
+  float gap = max(finest, 1e-5f * coarsest);
+  for (double photons = 0; gap < coarsest && (photons = costOf(scene, gap).photons) > mostPhotons;)
+    gap *= clamp(std::cbrt(float(photons / mostPhotons)), 1.03f, 2.0f);
+  return gap;
 }
 
 }  // namespace
 
-Caustics::Caustics(Device& device) : device_(&device), lostPhotons_(device.allocate<uint>(1)) {}
+Caustics::Caustics(Device& device) : device_(&device), ledger_(device.allocate<LedgerPage>(ledgerPages)) {}
 
-CausticMap Caustics::trace(const Scenery& scenery, const Daylight& light, const Bounds& refractors,
-                           float spacing) {
-  const mat3 basis = frameAlongRay(light.towardSun);
-  const Bounds seen = seenFromSun(refractors, basis);
-  const vec2 sides(seen.high - seen.low);
-  const float gap = max(spacing / photonsPerSpacing, sqrt(sides.x * sides.y / mostPhotons));
-  const uvec2 photons(ceil(sides / gap));
-  // From beyond whatever might shade the refractors.
-  const float height = seen.high.z + length(scenery.extent) * 4;
-  const Beam beam{basis * vec3(vec2(seen.low) + 0.5f * gap, height),
-                  gap * basis[0],
-                  gap * basis[1],
-                  -light.towardSun,
-                  photons.x,
-                  light.sunIrradiance == vec3(0) ? 0 : photons.x * photons.y};
-
-  // About a quarter full on open floor. A larger table would be slower, since lookups wait for memory.
-  const std::size_t words = 4 * std::bit_ceil(max(beam.count, 1024u));
-  if (entries_.size() < words) entries_ = device_->allocate<uint>(words);
-
-  // A table that overflows is traced again at twice the size, so that no light is dropped.
-  for (;;) {
-    const CausticMap map{entries_, uint(entries_.size() / 4 - 1), 1 / (gap * photonsPerSpacing),
-                         light.sunIrradiance / (unitsPerPhoton * photonsPerSpacing * photonsPerSpacing)};
-    device_->clear(entries_);
-    device_->clear(lostPhotons_);
-    device_->run(TracePhotonsArgs{scenery, map, lostPhotons_, beam}, beam.count);
-    if (device_->download(lostPhotons_)[0] == 0) return map;
-    entries_ = device_->allocate<uint>(2 * entries_.size());
+void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
+  // No node can overflow, even if all the light meets in it and the refractors grow.
+  constexpr double unitsInAll = 1 << 28;
+  const Cost cost = costOf(scene, spacing);
+  const double wanted = std::max(cost.points / 16, (hasOverflowed_ ? 2.0 : 1.0) * slots_);
+  slots_ = std::bit_ceil(uint(std::min<double>(wanted, mostSlots)));
+  hasOverflowed_ = false;
+  if (keys_.size() == slots_) {
+    device_->run(FadeCausticsArgs{map_, vec2(0)}, 8 * slots_);
+    device_->clear(keys_);
+  } else {
+    keys_ = device_->allocate<uint>(slots_);
+    tiles_ = device_->allocate<uint>(std::size_t{slots_} * tileWords);
   }
+  map_ = {keys_,       tiles_,
+          slots_ - 1,  cost.power > 0 ? histories : 0,
+          1 / spacing, float(unitsInAll / std::max(cost.power, 1e-20))};
+}
+
+void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round) {
+  if (map_.histories == 0) return;
+  const vec2 shift = fract(0.5 + double(round) * glm::dvec2(0.5698402909980532, 0.7548776662466927));
+  TracePhotonsArgs args{scene.scenery, map_, scene.whitewater, ledger_};
+  for (const LightSource& source : scene.sources) {
+    args.lamp = source.lamp;
+    args.scenery.optics = source.monochrome.value_or(scene.wavelengths->set(round));
+    for (const Volley& volley : aimPhotons(source.lamp, scene.targets, gap, shift)) {
+      args.aperture = volley.aperture;
+      args.blend = volley.share * blend;
+      args.seed = scramble(args.seed + round);
+      device_->run(args, volley.aperture.size.x * volley.aperture.size.y);
+    }
+  }
+}
+
+void Caustics::closeLedger() {
+  PhotonAccounts booked;
+  const auto power = [&](uint units) { return double(int(units)) / map_.unitsPerPower; };
+  for (const LedgerPage& page : device_->download(ledger_)) {
+    if (page.emitted == 0 && page.overflows == 0) continue;
+    booked = {booked.emitted + power(page.emitted), booked.direct + power(page.direct),
+              booked.landed + power(page.landed), booked.absorbed + power(page.absorbed),
+              booked.escaped + power(page.escaped)};
+    cutShort_ += page.cutShort;
+    hasOverflowed_ = hasOverflowed_ || page.overflows > 0;
+  }
+  if (booked.emitted > 0) accounts_ = booked;
+  device_->clear(ledger_);
+}
+
+void Caustics::traceAfresh(const PhotonScene& scene, float spacing, double mostPhotons, uint rounds) {
+  const float gap = gapWithin(scene, spacing, mostPhotons / rounds);
+  forget();
+  closeLedger();
+  // A map that overflows is traced again at twice the size, so that no light is dropped.
+  do {
+    if (hasOverflowed_ && slots_ == mostSlots)
+      throw DeviceError("the caustics need too much memory; lower render.size");
+    empty(scene, gap, 1);
+    for (uint round = 0; round < rounds; ++round) shoot(scene, gap, vec2(1 / float(rounds)), round);
+    closeLedger();
+  } while (hasOverflowed_);
+}
+
+void Caustics::traceOnward(const PhotonScene& scene, uint photons, bool hasChanged) {
+  constexpr float shortHistory = 4;
+  constexpr float longHistory = 32;
+  closeLedger();
+  const float gap = gapWithin(scene, 0, photons);
+  // The lattice outlasts the refractors' bounds, until they have changed by much.
+  const bool stillFits = abs(std::log2(gap * map_.nodesPerLength)) < 0.6f && map_.histories > 0;
+  if (frames_.x == 0 || !stillFits || hasOverflowed_) {
+    hasOverflowed_ =
+        hasOverflowed_ && slots_ < photons;  // Beyond that the table is only full of stale tiles.
+    empty(scene, gap, scene.hasStillLight ? 2 : 1);
+    forget();
+  }
+  frames_ = min(frames_ + 1.0f, vec2(hasChanged ? shortHistory : longHistory, longHistory));
+  device_->run(FadeCausticsArgs{map_, 1.0f - 1.0f / frames_}, 8 * slots_);
+  shoot(scene, gap, 1.0f / frames_, round_++);
+}
+
+PhotonAccounts Caustics::accounts() {
+  closeLedger();
+  return accounts_;
+}
+
+std::uint64_t Caustics::photonsCutShort() {
+  closeLedger();
+  return cutShort_;
+}
+
+Bounds boundsOfLiquid(Device& device, const Field& liquid, vec3 extent) {
+  const float brickLength = brickSide / nodesPerCell;
+  const Buffer<uint> layers = device.allocate<uint>(liquid.bricks.x + liquid.bricks.y + liquid.bricks.z);
+  device.run(FindWetLayersArgs{liquid, layers}, volumeOf(liquid.bricks));
+  const std::vector<uint> isWet = device.download(layers);
+  Bounds bounds = emptyBounds();
+  for (int axis = 0, first = 0; axis < 3; first += liquid.bricks[axis++]) {
+    for (int layer = 0; layer < liquid.bricks[axis]; ++layer) {
+      if (isWet[first + layer] == 0) continue;
+      bounds.low[axis] = min(bounds.low[axis], float(layer) * brickLength);
+      bounds.high[axis] = min(float(layer + 1) * brickLength, extent[axis]);
+    }
+  }
+  return bounds;
 }
 
 }  // namespace meniscus

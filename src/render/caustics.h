@@ -1,25 +1,71 @@
 #pragma once
 
-#include "device/device.h"
-#include "geometry/bounds.h"
 #include "render/caustic_map.h"
-#include "render/daylight.h"
+#include "render/ledger.h"
+#include "render/lights.h"
+#include "render/photon_aiming.h"
 #include "render/scenery.h"
+#include "whitewater/dots.h"
 
 namespace meniscus {
 
-/// The sun's photons, traced anew for each picture.
+/// All that photons meet or start from.
+struct PhotonScene {
+  Scenery scenery;
+  DotBins whitewater;
+  const Wavelengths* wavelengths;
+  std::span<const LightSource> sources;
+  Targets targets;
+  bool hasStillLight;  ///< Whether photons can land without meeting anything that moves.
+};
+
+/// Where the last photons' power went, in the units of irradiance times cells².
+struct PhotonAccounts {
+  double emitted = 0;
+  double direct = 0;
+  double landed = 0;
+  double absorbed = 0;
+  double escaped = 0;
+};
+
+/// Photons, and the map that they leave.
 class Caustics {
  public:
   explicit Caustics(Device& device);
 
-  /// Aims at `refractors`, and resolves detail down to `spacing` if the photons suffice.
-  CausticMap trace(const Scenery& scenery, const Daylight& light, const Bounds& refractors, float spacing);
+  /// Resolves detail down to `spacing` if `mostPhotons` suffice, and repeats in `rounds` with other
+  /// wavelengths.
+  void traceAfresh(const PhotonScene& scene, float spacing, double mostPhotons, uint rounds);
+  /// Blends about `photons` into the map. Without a change, all light keeps a long history.
+  void traceOnward(const PhotonScene& scene, uint photons, bool hasChanged);
+  void forget() { frames_ = vec2(0); }
+
+  const CausticMap& map() const { return map_; }
+
+  /// These two wait for the device.
+  PhotonAccounts accounts();
+  std::uint64_t photonsCutShort();
 
  private:
+  void empty(const PhotonScene& scene, float spacing, uint histories);
+  void shoot(const PhotonScene& scene, float gap, vec2 blend, uint round);
+  /// Takes in what the device has booked, if anything, and starts a new ledger.
+  void closeLedger();
+
   Device* device_;
-  Buffer<uint> entries_;
-  Buffer<uint> lostPhotons_;
+  CausticMap map_{};
+  Buffer<uint> keys_;
+  Buffer<uint> tiles_;
+  Buffer<LedgerPage> ledger_;
+  uint slots_ = 1024;
+  PhotonAccounts accounts_;
+  std::uint64_t cutShort_ = 0;
+  bool hasOverflowed_ = false;
+  vec2 frames_{0};  ///< In each history.
+  uint round_ = 0;
 };
+
+/// Around the liquid, to the nearest brick; empty if there is none. Waits for the device.
+Bounds boundsOfLiquid(Device& device, const Field& liquid, vec3 extent);
 
 }  // namespace meniscus

@@ -1,24 +1,48 @@
-// Light at a smooth boundary, and on its way through a medium.
+// Light at a smooth boundary, and on its way through a medium. Lengths are in cells.
 #ifndef MENISCUS_RENDER_OPTICS_H
 #define MENISCUS_RENDER_OPTICS_H
 
-#include "kernel/dialect.h"
+#include "render/spectrum.h"
 
 BEGIN_KERNELS
 
-/// Where media overlap, the one with the higher number is there.
+/// Where media overlap, the one with the higher number is there. Solid s is medium `firstSolidMedium` + s.
 const uint airMedium = 0u;
 const uint waterMedium = 1u;
-const uint glassMedium = 2u;
+const uint firstSolidMedium = 2u;
 
-/// At 587.56 nm: water at 20 °C (Daimon and Masumura 2007) and N-BK7 (SCHOTT).
-inline float refractiveIndex(uint medium) {
-  return medium == waterMedium ? 1.3334f : medium == glassMedium ? 1.5168f : 1.0f;
+struct Medium {
+  Spectrum absorption;
+  float index[bandCount];
+  float dispersion;  ///< The slope of the index's logarithm over Palette::blueness.
+  float scattering;  ///< The same at all wavelengths and in all directions.
+  uint dims;         ///< Absorbs or scatters at all.
+};
+BUFFER(Media, Medium)
+
+/// The scene's media at one set of wavelengths.
+struct Optics {
+  Palettes palette;
+  Media media;
+};
+
+/// Radiance in a medium over this is what a boundary leaves unchanged, and what paths carry.
+inline float squaredIndex(IN(Optics) optics, uint medium) {
+  return optics.media.at[medium].index[wholeBand] * optics.media.at[medium].index[wholeBand];
 }
 
-/// Beer-Lambert. Only the liquid absorbs.
-inline vec3 transmittance(uint medium, vec3 absorption, float distance) {
-  return medium == waterMedium ? exp(-distance * absorption) : vec3(1.0f);
+inline Spectrum extinctionOf(IN(Optics) optics, uint medium) {
+  return optics.media.at[medium].absorption + optics.media.at[medium].scattering;
+}
+
+inline Spectrum fadedBy(IN(Spectrum) light, IN(Spectrum) depth) {
+  return times(light, Spectrum(fading(depth[0]), fading(depth[1])));
+}
+
+/// What goes straight on, by Beer and Lambert's law.
+inline Spectrum transmitted(IN(Optics) optics, uint medium, float distance, IN(Spectrum) light) {
+  if (optics.media.at[medium].dims == 0u) return light;
+  return fadedBy(light, extinctionOf(optics, medium) * min(distance, 1e15f));
 }
 
 struct Split {
@@ -40,6 +64,12 @@ inline Split splitAtBoundary(vec3 direction, vec3 normal, float ratio) {
   split.reflectance = 0.5f * (across * across + along * along);
   split.refracted = ratio * direction + (ratio * cosine - cosineBeyond) * normal;
   return split;
+}
+
+/// Schlick's approximation, from the colour head-on.
+inline vec3 metalReflectance(vec3 color, float cosine) {
+  float grazing = 1.0f - cosine;
+  return mix(color, vec3(1.0f), grazing * grazing * grazing * grazing * grazing);
 }
 
 END_KERNELS

@@ -4,6 +4,7 @@
 
 #include "geometry/mesh_rays.h"
 #include "kernel/random.h"
+#include "render/spectrum.h"
 
 BEGIN_KERNELS
 
@@ -19,6 +20,39 @@ inline vec3 cosineDirection(vec3 normal, vec2 random) {
   float radius = sqrt(random.x);
   float angle = 2.0f * pi * random.y;
   return frameAlongRay(normal) * vec3(radius * cos(angle), radius * sin(angle), sqrt(1.0f - random.x));
+}
+
+inline vec3 anyDirection(vec2 random) {
+  float height = 2.0f * random.x - 1.0f;
+  float radius = sqrt(max(1.0f - height * height, 0.0f));
+  float angle = 2.0f * pi * random.y;
+  return vec3(radius * cos(angle), height, radius * sin(angle));
+}
+
+/// A facet of a rough surface, as a ray sees them (GGX; after Dupuy and Benyoub 2023).
+inline vec3 roughNormal(vec3 normal, vec3 direction, float roughness, vec2 random) {
+  if (roughness == 0.0f) return normal;
+  mat3 frame = frameAlongRay(normal);
+  vec3 stretch = vec3(roughness * roughness, roughness * roughness, 1.0f);
+  vec3 back = normalize(-(direction * frame) * stretch);
+  float height = (1.0f - random.x) * (1.0f + back.z) - back.z;
+  float radius = sqrt(max(1.0f - height * height, 0.0f));
+  float angle = 2.0f * pi * random.y;
+  return directionOrUp(frame * ((vec3(radius * cos(angle), radius * sin(angle), height) + back) * stretch));
+}
+
+/// The chance to go on for light of this `strength`, times which it must then be divided; or 0 if it ends.
+inline float luckOf(float strength, float faint, INOUT(uint) random) {
+  if (strength >= faint) return 1.0f;
+  return nextRandom(random) * faint < strength ? strength / faint : 0.0f;
+}
+
+/// Ends faint light at random, and makes up for it where it goes on.
+inline bool survives(INOUT(Spectrum) light, float faint, INOUT(uint) random) {
+  float luck = luckOf(meanOf(light), faint, random);
+  if (luck == 0.0f) return false;
+  light *= 1.0f / luck;
+  return true;
 }
 
 END_KERNELS

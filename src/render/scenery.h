@@ -6,26 +6,22 @@
 #define MENISCUS_RENDER_SCENERY_H
 
 #include "geometry/shapes.h"
+#include "render/liquid_shape.h"
 #include "render/optics.h"
 #include "render/setting.h"
 #include "render/traversal.h"
 
 BEGIN_KERNELS
 
-struct Finish {
-  vec3 albedo;
-  uint isGlass;
-};
-BUFFER(Finishes, Finish)
-
 struct Scenery {
   Field liquid;
-  Shapes solids;  ///< The planes come last.
-  Finishes finishes;
+  Ripples ripples;
+  Shapes solids;      ///< The planes come last.
+  Finishes finishes;  ///< Of the solids, and then of the ground.
+  Optics optics;
   Acceleration acceleration;
   vec3 extent;
   uint boundedSolids;
-  vec3 absorption;  ///< The liquid's, per cell.
   Setting setting;
 };
 
@@ -46,7 +42,7 @@ struct Hit {
   float distance;
   vec3 normal;         ///< Out of the solid or the liquid.
   vec3 shadingNormal;  ///< For the liquid's surface, found only when needed.
-  uint solid;
+  uint solid;          ///< Also its place in `Scenery::finishes`, where the ground has one too.
 };
 
 /// How far a ray starts from the boundary that it leaves.
@@ -59,6 +55,9 @@ inline void keepNearer(INOUT(Hit) hit, uint what, float distance, vec3 normal) {
   hit.normal = normal;
   hit.shadingNormal = normal;
 }
+
+/// A side that lies on a surface already found gives way to it.
+inline float reachBefore(IN(Hit) hit) { return hit.what == nothing ? hit.distance : hit.distance - rayGap; }
 
 inline vec3 nearestWallNormal(vec3 extent, vec3 point) {
   vec3 beyond = abs(point - 0.5f * extent) - 0.5f * extent;
@@ -96,23 +95,22 @@ inline void meetLiquid(IN(Scenery) scenery, IN(Ray) ray, vec2 inside, INOUT(Hit)
                                vec2(inside.x, min(inside.y, hit.distance)), ray.medium == waterMedium);
   if (found.distance < farAway) {
     keepNearer(hit, liquidSurface, found.distance, directionOrUp(found.gradient));
-  } else if (ray.medium == waterMedium && inside.y < hit.distance - rayGap) {
+  } else if (ray.medium == waterMedium && inside.y < reachBefore(hit)) {
     keepNearer(hit, liquidSide, inside.y,
                nearestWallNormal(scenery.extent, ray.origin + inside.y * ray.direction));
   }
 }
 
-inline Hit nextHit(IN(Scenery) scenery, IN(Ray) ray) {
-  Hit hit = {nothing, farAway, vec3(0.0f), vec3(0.0f), 0u};
+/// Nothing is met at `limit`.
+OUT_OF_LINE Hit nextHitWithin(IN(Scenery) scenery, IN(Ray) ray, float limit) {
+  Hit hit = {nothing, limit, vec3(0.0f), vec3(0.0f), scenery.solids.count};
   if (ray.direction.y < -1e-6f)
     keepNearer(hit, ground, max(-ray.origin.y / ray.direction.y, 0.0f), vec3(0.0f, 1.0f, 0.0f));
 
   Shapes bounded = scenery.solids;
   bounded.count = scenery.boundedSolids;
   if (bounded.count > 0u) {
-    // A solid's side that lies on the ground gives way to it.
-    ShapeHit found =
-        traceSolids(scenery.acceleration, bounded, ray.origin, ray.direction, hit.distance - rayGap);
+    ShapeHit found = traceSolids(scenery.acceleration, bounded, ray.origin, ray.direction, reachBefore(hit));
     if (found.distance < farAway) {
       keepNearer(hit, solidSide, found.distance, found.normal);
       hit.shadingNormal = found.shadingNormal;
@@ -125,29 +123,42 @@ inline Hit nextHit(IN(Scenery) scenery, IN(Ray) ray) {
   if (inside.x < min(inside.y, hit.distance)) {
     for (uint plane = bounded.count; plane < scenery.solids.count; ++plane)
       meetPlane(scenery, ray, plane, inside, hit);
-    if (ray.medium != glassMedium) meetLiquid(scenery, ray, inside, hit);
+    if (ray.medium < firstSolidMedium) meetLiquid(scenery, ray, inside, hit);
   }
   return hit;
 }
 
+inline Hit nextHit(IN(Scenery) scenery, IN(Ray) ray) { return nextHitWithin(scenery, ray, farAway); }
+
 /// The medium of the highest priority at a point, leaving out one solid.
-inline uint mediumAt(IN(Scenery) scenery, vec3 point, uint ignoredSolid) {
+OUT_OF_LINE uint mediumAt(IN(Scenery) scenery, vec3 point, uint ignoredSolid) {
   bool isWithinWalls = all(greaterThan(point, vec3(0.0f))) && all(lessThan(point, scenery.extent));
-  uint count = isWithinWalls ? scenery.solids.count : scenery.boundedSolids;
-  for (uint solid = 0u; solid < count; ++solid) {
-    bool isGlass = solid != ignoredSolid && scenery.finishes.at[solid].isGlass != 0u;
-    if (isGlass && distanceToShape(scenery.solids, solid, point) < 0.0f) return glassMedium;
+  for (uint after = isWithinWalls ? scenery.solids.count : scenery.boundedSolids; after > 0u; --after) {
+    uint solid = after - 1u;
+    bool mayHoldIt = solid != ignoredSolid && scenery.finishes.at[solid].kind == clearFinish &&
+                     squaredDistanceToBounds(scenery.solids.placed.at[solid].bounds, point) == 0.0f;
+    if (mayHoldIt && distanceToShape(scenery.solids, solid, point) < 0.0f) return firstSolidMedium + solid;
   }
   return isWithinWalls && fieldAt(scenery.liquid, point) < 0.0f ? waterMedium : airMedium;
 }
 
-inline bool isClear(IN(Scenery) scenery, IN(Hit) hit) {
-  return hit.what >= liquidSurface || (hit.what == solidSide && scenery.finishes.at[hit.solid].isGlass != 0u);
+/// For a hit on something.
+inline uint finishKindOf(IN(Scenery) scenery, IN(Hit) hit) {
+  return hit.what >= liquidSurface ? clearFinish : scenery.finishes.at[hit.solid].kind;
 }
 
-inline vec3 albedoAt(IN(Scenery) scenery, IN(Hit) hit, vec3 point) {
-  return hit.what == ground ? groundAlbedo(scenery.setting, scenery.extent, point)
-                            : scenery.finishes.at[hit.solid].albedo;
+inline bool isClear(IN(Scenery) scenery, IN(Hit) hit) { return finishKindOf(scenery, hit) == clearFinish; }
+
+/// The colour of a surface that is not clear.
+OUT_OF_LINE vec3 albedoAt(IN(Scenery) scenery, IN(Hit) hit, vec3 point) {
+  IN(Finish) finish = scenery.finishes.at[hit.solid];
+  if (hit.what == ground) {
+    return scenery.setting.tileSide > 0.0f ? studioAlbedo(scenery.setting, scenery.extent, point)
+                                           : paintAt(finish, point, hit.normal);
+  }
+  if (finish.tilesPerLength == 0.0f && finish.texture.size.x == 0) return finish.color;
+  IN(PlacedShape) shape = scenery.solids.placed.at[hit.solid];
+  return paintAt(finish, pointInShape(shape, point), hit.shadingNormal * shape.worldFromShape);
 }
 
 /// A hit, seen from the ray's side.
@@ -155,15 +166,22 @@ struct Contact {
   vec3 point;
   vec3 normal;
   vec3 shadingNormal;
+  mat3 curvature;  ///< How the liquid's shading normal changes with the point.
 };
 
 inline Contact contactAt(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit) {
-  Contact contact = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal};
+  Contact contact = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal, mat3(0.0f)};
   if (hit.what == ground) contact.point.y = 0.0f;
-  if (hit.what == liquidSurface)
-    contact.shadingNormal = directionOrUp(smoothGradient(scenery.liquid, contact.point));
+  if (hit.what == liquidSurface) {
+    LocalShape shape = rippled(smoothShape(scenery.liquid, contact.point), scenery.ripples, contact.point);
+    contact.shadingNormal = shape.normal;
+    contact.curvature = shape.curvature;
+  }
   if (dot(contact.normal, ray.direction) > 0.0f) contact.normal = -contact.normal;
-  if (dot(contact.shadingNormal, contact.normal) < 0.0f) contact.shadingNormal = -contact.shadingNormal;
+  if (dot(contact.shadingNormal, contact.normal) < 0.0f) {
+    contact.shadingNormal = -contact.shadingNormal;
+    contact.curvature = -contact.curvature;
+  }
   return contact;
 }
 
@@ -174,32 +192,6 @@ inline Ray rayFrom(vec3 point, vec3 normal, vec3 direction, uint medium) {
   Ray ray = {point + rayGap * normal,
              rise < leastRise ? normalize(direction + (leastRise - rise) * normal) : direction, medium};
   return ray;
-}
-
-/// The two ways on from a clear boundary.
-struct Fork {
-  float reflectance;
-  float indexRatio;  ///< This side's over the far side's.
-  Ray reflected;
-  Ray refracted;
-};
-
-inline Fork forkAt(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit) {
-  Contact contact = contactAt(scenery, ray, hit);
-  uint beyond = ray.medium == airMedium ? waterMedium : airMedium;
-  if (hit.what == solidSide) {
-    bool isLeaving = ray.medium == glassMedium && dot(hit.normal, ray.direction) > 0.0f;
-    beyond = isLeaving ? mediumAt(scenery, contact.point - rayGap * contact.normal, hit.solid) : glassMedium;
-  }
-  Fork fork;
-  fork.indexRatio = refractiveIndex(ray.medium) / refractiveIndex(beyond);
-  bool isFacing = dot(contact.shadingNormal, ray.direction) < 0.0f;
-  Split split =
-      splitAtBoundary(ray.direction, isFacing ? contact.shadingNormal : contact.normal, fork.indexRatio);
-  fork.reflectance = split.reflectance;
-  fork.reflected = rayFrom(contact.point, contact.normal, split.reflected, ray.medium);
-  fork.refracted = rayFrom(contact.point, -contact.normal, split.refracted, beyond);
-  return fork;
 }
 
 END_KERNELS

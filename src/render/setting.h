@@ -1,49 +1,56 @@
-// What stands around the liquid: a tiled floor, and faint lines along the edges of the domain that show
+// The studio around the liquid: a tiled floor, and faint lines along the edges of the domain that show
 // where its clear walls are. Lengths are in solver cells.
 #ifndef MENISCUS_RENDER_SETTING_H
 #define MENISCUS_RENDER_SETTING_H
 
-#include "render/sampling.h"
+#include "render/finish.h"
 #include "surface/field_rays.h"
 
 BEGIN_KERNELS
 
-/// Colours are albedos.
 struct Setting {
-  vec3 basin;     ///< The tiles within the walls.
-  vec3 surround;  ///< What they pale to beyond them.
-  vec3 backdrop;  ///< What the floor fades to, so that spray stands out against it.
-  float pattern;  ///< The contrast of tiles and joints; 0 leaves the floor plain.
-  float tileSide;
+  float tileSide;  ///< 0 where the scene paints its own floor.
   float fadeLength;
   float outlineWidth;
+  uint unused;
 };
 
-inline vec3 groundAlbedo(IN(Setting) setting, vec3 extent, vec3 point) {
-  vec2 size = vec2(extent.x, extent.z);
-  vec2 place = vec2(point.x, point.z);
-  float beyond = length(max(abs(place - 0.5f * size) - 0.5f * size, 0.0f));
+inline float distanceBeyondWalls(vec3 extent, vec3 point) {
+  vec2 middle = 0.5f * vec2(extent.x, extent.z);
+  return length(max(abs(vec2(point.x, point.z) - middle) - middle, 0.0f));
+}
+
+inline vec3 studioAlbedo(IN(Setting) setting, vec3 extent, vec3 point) {
+  const vec3 basin = vec3(0.06f, 0.31f, 0.44f);
+  const vec3 surround = vec3(0.32f, 0.44f, 0.50f);
+  const vec3 backdrop = vec3(0.016f, 0.05f, 0.095f);  // Dark, so that spray stands out against it.
+  float beyond = distanceBeyondWalls(extent, point);
   float nearness = 1.0f - smoothstep(0.0f, setting.fadeLength, beyond);
-  if (nearness == 0.0f) return setting.backdrop;
+  if (nearness == 0.0f) return backdrop;
 
   // A whole number of tiles fits between the walls.
-  vec2 inTiles = place / size * max(floor(size / setting.tileSide + 0.5f), 1.0f);
-  vec2 tile = floor(inTiles);
-  vec2 fromMiddle = abs(inTiles - tile - 0.5f);
-  float joint = smoothstep(0.44f, 0.48f, max(fromMiddle.x, fromMiddle.y));
-  float glaze = toUnitInterval(scramble(uint(int(tile.x) + 4099 * int(tile.y))));
+  vec2 size = vec2(extent.x, extent.z);
+  Tile tile = tileAt(vec2(point.x, point.z) / size * max(floor(size / setting.tileSide + 0.5f), 1.0f));
   // Waves bring the floor beyond the walls into view, where a paler one would show as patches.
   float paleness = beyond > 0.0f ? 0.6f + 0.4f * smoothstep(0.0f, 0.25f * setting.fadeLength, beyond) : 0.0f;
-  vec3 albedo = mix(setting.basin, setting.surround, paleness);
+  vec3 albedo = mix(basin, surround, paleness);
   // A deeper glaze filters the light twice, which is darker and more saturated.
-  albedo *= mix(vec3(1.0f), albedo, setting.pattern * mix(0.45f * glaze, 1.0f, joint));
-  return mix(setting.backdrop, albedo, nearness * nearness);
+  albedo *= mix(vec3(1.0f), albedo, mix(0.45f * tile.glaze, 1.0f, smoothstep(0.44f, 0.48f, tile.fromMiddle)));
+  return mix(backdrop, albedo, nearness * nearness);
+}
+
+/// The share of the far floor that gives way to the sky, so that the studio has no hard horizon.
+inline float mistAt(IN(Setting) setting, vec3 extent, vec3 point) {
+  if (setting.tileSide == 0.0f) return 0.0f;
+  float far = max(distanceBeyondWalls(extent, point) / (4.0f * setting.fadeLength) - 0.5f, 0.0f);
+  return 1.0f - 1.0f / (1.0f + far * far);
 }
 
 /// How much of what lies `distance` along a ray is hidden by the outline. It is drawn for the camera only,
 /// because the shadows of such thin bars look like cracks in the floor.
 inline float outlineCover(IN(Setting) setting, vec3 extent, vec3 origin, vec3 direction, float distance) {
   const float opacity = 0.3f;
+  if (setting.outlineWidth == 0.0f) return 0.0f;
   vec2 crossings = clipToBox(origin, reciprocalDirection(direction), vec3(0.0f), extent, vec2(0.0f, farAway));
   if (crossings.x >= crossings.y) return 0.0f;
   UNROLL for (int end = 0; end < 2; ++end) {

@@ -1,81 +1,150 @@
 #include "render/tracer.h"
 
+#include <bit>
+
 #include "base/vectors.h"
 #include "liquid/grid_layout.h"
 #include "render/camera_kernels.h"
-#include "render/staging.h"
+#include "render/whitewater_kernels.h"
 
 namespace meniscus {
 namespace {
-
-std::vector<Finish> finishesOf(const std::vector<Solid>& solids) {
-  std::vector<Finish> finishes(solids.size());
-  std::ranges::transform(solids, finishes.begin(), [](const Solid& solid) {
-    return Finish{toVector(solid.color), solid.material == Material::glass};
-  });
-  return finishes;
-}
 
 uint boundedSolids(const Scene& scene) {
   return std::ranges::count_if(scene.solids,
                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
 }
 
+/// A real-time picture gathers about this many samples from its history.
+constexpr uint samplesInRealTime = 4;
+
+Tolerances tolerancesFor(const Lens& lens, uint samples) {
+  const float quality = max(float(samples) / samplesInRealTime, 1.0f);
+  // A run of passes must take each half equally often, or white would be left tinted.
+  const uint halvings = std::min(std::countr_zero(samples), 3) + (samples > 32 ? 3 : 0);
+  return {.glintVersine = 0.004f / quality,
+          .brightestGlint = 3 * sqrt(quality),
+          .fanning = 10 * length(lens.right) / sqrt(quality),
+          .finestBands = min(1u << halvings, wavelengthCount)};
+}
+
+/// What a pixel covers of the refractors: between their nearest part and their middle.
+float pixelSideAt(const Lens& lens, const Targets& targets) {
+  Bounds all = emptyBounds();
+  for (const Bounds& refractor : targets.refractors) all = mergeBounds(all, refractor);
+  if (targets.refractors.empty()) all = targets.everything;
+  const float toMiddle = length(0.5f * (all.low + all.high) - lens.position);
+  const float distance = 0.5f * (sqrt(squaredDistanceToBounds(all, lens.position)) + toMiddle);
+  return length(lens.right) * max(distance, 0.15f * length(all.high - all.low));
+}
+
+bool standAlike(const PlacedShape& a, const PlacedShape& b) {
+  return a.position == b.position && a.worldFromShape == b.worldFromShape;
+}
+
 }  // namespace
 
 Tracer::Tracer(Device& device, const Scene& scene, const ShapeSet& solids)
-    : light(daylightOf(scene.lights)),
-      device_(&device),
+    : device_(&device),
+      scene_(scene),
       solids_(&solids),
-      finishes_(finishesOf(scene.solids)),
+      wavelengths_(device, scene),
+      lights_(device, scene, wavelengths_),
+      textures_(device),
+      finishes_(finishesOf(scene, textures_)),
       storedFinishes_(device.store(finishes_)),
-      accelerator_(device, solids, boundedSolids(scene)),
-      caustics_(device) {
-  const vec3 extent(toVector(scene.domain.size) / scene.domain.cell);
-  scenery_ = {.solids = solids.view(),
-              .finishes = storedFinishes_,
-              .extent = extent,
-              .boundedSolids = boundedSolids(scene),
-              .absorption = toVector(scene.liquid.absorption) * scene.domain.cell,
-              .setting = settingAround(extent)};
-  if (scene.whitewater.enabled) dots_.emplace(device, scene.whitewater.capacity, cellsCovering(extent));
+      ripples_(device.store(ripplesAt(scene, 0))),
+      ledger_(device.allocate<LedgerPage>(ledgerPages)),
+      scenery_{.ripples = {ripples_, uint(ripples_.size())},
+               .solids = solids.view(),
+               .finishes = storedFinishes_,
+               .optics = wavelengths_.set(0),
+               .extent = toVector(scene.domain.size) / scene.domain.cell,
+               .boundedSolids = boundedSolids(scene)},
+      accelerator_(device, solids, scenery_.boundedSolids),
+      caustics_(device),
+      lasers_(device, lights_.sources()),
+      ambience_(device) {
+  scenery_.setting = settingOf(scene.floor, scenery_.extent);
+  if (scene.whitewater.enabled)
+    dots_.emplace(device, scene.whitewater.capacity, cellsCovering(scenery_.extent));
 }
 
 void Tracer::update(const Moment& moment) {
+  hasLiquidChanged_ = hasLiquidChanged_ || moment.hasLiquidChanged;
   scenery_.liquid = moment.liquid;
   scenery_.acceleration = accelerator_.update(moment.liquid, moment.hasLiquidChanged);
-  if (moment.whitewater)
-    bins_ = dots_->build(moment.whitewater->specks(), moment.whitewater->count(), light.towardSun);
-  refractors_ = {vec3(0), scenery_.extent};
-  for (uint solid = 0; solid < scenery_.boundedSolids; ++solid) {
-    if (finishes_[solid].isGlass != 0) refractors_ = mergeBounds(refractors_, solids_->bounds(solid));
-  }
+  device_->upload(ripples_.from(0), ripplesAt(scene_, moment.time + moment.secondsAhead));
+
+  whitewater_ = {};
+  if (moment.whitewater == nullptr || !dots_) return;
+  whitewater_ = dots_->build(moment.whitewater->specks(), moment.whitewater->count(), moment.secondsAhead);
+  const Stage stage(*device_, "dots");
+  device_->run(LightDotsArgs{scenery_, lights_.sky(), lights_.lamps(), whitewater_},
+               moment.whitewater->count());
 }
 
-void Tracer::lightAfresh(const Lens& lens, uint /*samples*/) {
+PhotonScene Tracer::photonScene() {
+  const Bounds domain{vec3(0), scenery_.extent};
+  PhotonScene scene{scenery_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
+  const Bounds liquid = boundsOfLiquid(*device_, scenery_.liquid, scenery_.extent);
+  if (liquid.low.x < liquid.high.x) scene.targets.refractors.push_back(liquid);
+  for (uint solid = 0; solid < scenery_.solids.count; ++solid) {
+    const Bounds bounds = solid < scenery_.boundedSolids ? solids_->bounds(solid) : domain;
+    scene.targets.everything = mergeBounds(scene.targets.everything, bounds);
+    if (finishes_[solid].kind != clearFinish && finishes_[solid].kind != metalFinish) continue;
+    scene.targets.refractors.push_back(bounds);
+    scene.hasStillLight = scene.hasStillLight || finishes_[solid].moves == 0;
+  }
+  return scene;
+}
+
+void Tracer::lightAfresh(const Lens& lens, uint samples) {
   const Stage stage(*device_, "photons");
-  const vec3 middle = 0.5f * (refractors_.low + refractors_.high);
-  const float pixelSide =
-      length(lens.right) * max(length(middle - lens.position), length(middle - refractors_.low));
-  map_ = caustics_.trace(scenery_, light, refractors_, 2 * pixelSide);
+  samples_ = samples;
+  forgetPaths();
+  const PhotonScene scene = photonScene();
+  const float pixels = clamp(2.4f / std::cbrt(float(samples)), 0.5f, 1.5f);
+  const double mostPhotons = clamp(0.5 * lens.size.x * lens.size.y * samples, 65536.0, 1e8);
+  caustics_.traceAfresh(scene, pixels * pixelSideAt(lens, scene.targets), mostPhotons,
+                        clamp(samples / 32, 1u, Wavelengths::setCount));
 }
 
 void Tracer::lightOnward(uint photons) {
   const Stage stage(*device_, "photons");
-  map_ =
-      caustics_.trace(scenery_, light, refractors_, 2 * length(scenery_.extent) / std::sqrt(float(photons)));
+  samples_.reset();
+  const bool hasChanged = hasLiquidChanged_ || !std::ranges::equal(litPoses_, solids_->poses(), standAlike);
+  caustics_.traceOnward(photonScene(), photons, hasChanged);
+  hasLiquidChanged_ = false;
+  litPoses_ = solids_->poses();
 }
 
-void Tracer::forgetLight() {}
-void Tracer::forgetPaths() {}
+void Tracer::forgetLight() { caustics_.forget(); }
+void Tracer::forgetPaths() { ambience_.forget(); }
 
 void Tracer::expose(const Pass& pass, Exposures exposures) {
-  const Stage stage(*device_, "camera");
-  device_->run(TraceCameraPathsArgs{scenery_, map_, bins_, exposures, light, pass.lens, pass.placeInPixel,
-                                    pass.number, pass.gathersAmbient},
-               pass.lens.size.x * pass.lens.size.y);
+  Scenery scenery = scenery_;
+  {
+    const Stage stage(*device_, "camera");
+    scenery.optics = wavelengths_.set(pass.number);
+    const Beams beams = lasers_.trace(scenery, ledger_);
+    // Eight passes share a set, so that each takes another of its wavelengths where they fan out.
+    scenery.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
+    device_->run(TraceCameraPathsArgs{scenery, lighting(), whitewater_, beams, exposures,
+                                      ambience_.footingsFor(pass.lens), ledger_,
+                                      tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
+                                      pass.lens, pass.placeInPixel, pass.number, pass.showsCausticsAlone},
+                 pass.lens.size.x * pass.lens.size.y);
+  }
+  if (!pass.gathersAmbient || pass.showsCausticsAlone) return;
+  const Stage stage(*device_, "ambient");
+  ambience_.gather(scenery, lighting(), pass.lens, pass.number, pass.resamples, exposures, ledger_);
 }
 
-std::uint64_t Tracer::pathsCutShort() { return 0; }
+std::uint64_t Tracer::pathsCutShort() {
+  std::uint64_t paths = caustics_.photonsCutShort();
+  for (const LedgerPage& page : device_->download(ledger_)) paths += page.cutShort;
+  return paths;
+}
 
 }  // namespace meniscus

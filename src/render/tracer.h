@@ -3,7 +3,9 @@
 #include "film/exposure.h"
 #include "film/lens.h"
 #include "render/accelerator.h"
+#include "render/ambience.h"
 #include "render/caustics.h"
+#include "render/lasers.h"
 #include "whitewater/dot_index.h"
 #include "whitewater/speck_pool.h"
 
@@ -52,20 +54,34 @@ class Tracer {
   /// Since this was made, by a budget of bounces. Waits for the device.
   std::uint64_t pathsCutShort();
 
-  Daylight light;
-  Scenery scenery_;
+  PhotonAccounts photonAccounts() { return caustics_.accounts(); }
 
  private:
+  PhotonScene photonScene();
+  Lighting lighting() const { return {lights_.sky(), lights_.lamps(), caustics_.map()}; }
+
   Device* device_;
+  Scene scene_;
   const ShapeSet* solids_;
+  Wavelengths wavelengths_;
+  Lights lights_;
+  TextureStore textures_;
   std::vector<Finish> finishes_;
   Buffer<Finish> storedFinishes_;
+  Buffer<RippleGroup> ripples_;
+  Buffer<LedgerPage> ledger_;
+  Scenery scenery_;
+
   Accelerator accelerator_;
   Caustics caustics_;
-  CausticMap map_{};
-  Bounds refractors_{};
+  Lasers lasers_;
+  Ambience ambience_;
   std::optional<DotIndex> dots_;
-  DotBins bins_{};
+  DotBins whitewater_{};
+
+  std::vector<PlacedShape> litPoses_;  ///< At the last `lightOnward`.
+  bool hasLiquidChanged_ = true;       ///< Since then.
+  std::optional<uint> samples_;        ///< None in real time.
 };
 
 }  // namespace meniscus

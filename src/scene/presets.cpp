@@ -7,11 +7,23 @@ namespace meniscus {
 Liquid presetLiquid(LiquidPreset preset) {
   switch (preset) {
     case LiquidPreset::oil:
-      return {.density = 915, .viscosity = 9e-5, .surfaceTension = 0.032, .absorption = {3, 4, 60}};
+      return {.density = 915,
+              .viscosity = 9e-5,
+              .surfaceTension = 0.032,
+              .absorption = {3, 4, 60},
+              .index = 1.47};
     case LiquidPreset::honey:
-      return {.density = 1420, .viscosity = 7e-3, .surfaceTension = 0.06, .absorption = {4, 28, 160}};
+      return {.density = 1420,
+              .viscosity = 7e-3,
+              .surfaceTension = 0.06,
+              .absorption = {4, 28, 160},
+              .index = 1.49};
     case LiquidPreset::milk:
-      return {.density = 1030, .viscosity = 2e-6, .surfaceTension = 0.047, .absorption = {1.4, 2.5, 14}};
+      return {.density = 1030,
+              .viscosity = 2e-6,
+              .surfaceTension = 0.047,
+              .absorption = {1.4, 2.5, 14},
+              .scattering = 3000};
     case LiquidPreset::wine:
       return {.density = 990, .viscosity = 1.5e-6, .surfaceTension = 0.047, .absorption = {14, 120, 90}};
     case LiquidPreset::water:

@@ -6,6 +6,7 @@
 
 #include "meniscus/scene.h"
 #include "scene/camera_checks.h"
+#include "scene/looks_checks.h"
 #include "scene/scene_limits.h"
 #include "scene/value_checks.h"
 
@@ -72,7 +73,6 @@ void checkLiquid(const Liquid& liquid) {
   checkNotNegative("liquid.viscosity", liquid.viscosity);
   checkNotNegative("liquid.surface_tension", liquid.surfaceTension);
   checkRange("liquid.contact_angle", liquid.contactAngle, 0, 180);
-  checkRange("liquid.absorption", liquid.absorption, 0, limits::largestNumber);
   if (liquid.maxParticles) checkRange("liquid.max_particles", *liquid.maxParticles, 1, limits::particles);
   checkRange("liquid.flip_ratio", liquid.flipRatio, 0, 1);
   checkPositive("liquid.pressure_tolerance", liquid.pressureTolerance);
@@ -104,6 +104,7 @@ void checkShape(const std::string& table, const Shape& shape) {
       break;
     case ShapeKind::cylinder:
     case ShapeKind::capsule:
+    case ShapeKind::prism:
       checkPositive(table + ".height", shape.height);
       [[fallthrough]];
     case ShapeKind::sphere:
@@ -118,8 +119,13 @@ void checkShape(const std::string& table, const Shape& shape) {
   }
   if (!shape.wall) return;
   checkPositive(table + ".wall", *shape.wall);
-  if (shape.kind != ShapeKind::cylinder || *shape.wall >= std::min(shape.radius, shape.height))
-    throw SceneError(table + ".wall", "must be less than the radius and the height of a cylinder");
+  const double thickest = shape.kind == ShapeKind::cylinder ? std::min(shape.radius, shape.height)
+                          : shape.kind == ShapeKind::box
+                              ? std::min({shape.size.x / 2, shape.size.y, shape.size.z / 2})
+                              : 0;
+  if (*shape.wall >= thickest)
+    throw SceneError(table + ".wall",
+                     "must be less than the height and half the width of a cylinder or a box");
 }
 
 void checkFill(const std::string& table, const Fill& fill) {
@@ -143,7 +149,6 @@ void checkKeyframes(const std::string& table, const std::vector<Key>& keyframes,
 
 void checkSolid(const std::string& table, const Solid& solid) {
   checkShape(table, solid.shape);
-  checkRange(table + ".color", solid.color, 0, 1);
   checkNotNegative(table + ".friction", solid.friction);
   checkRange(table + ".restitution", solid.restitution, 0, 1);
   if (solid.slip) checkRange(table + ".slip", *solid.slip, 0, 1);
@@ -228,23 +233,6 @@ void checkProbes(const Scene& scene) {
   checkNamesDiffer("probe", scene.probes, false);
 }
 
-void checkLight(const std::string& table, const Light& light) {
-  if (light.direction) checkDirection(table + ".direction", *light.direction);
-  checkRange(table + ".color", light.color, 0, limits::largestNumber);
-  checkNotNegative(table + ".intensity", light.intensity);
-}
-
-void checkOneLightOfEachKind(const std::vector<Light>& lights) {
-  std::map<LightKind, std::size_t> indexOfKind;
-  for (std::size_t index = 0; index < lights.size(); ++index) {
-    const auto [first, isNew] = indexOfKind.emplace(lights[index].kind, index);
-    if (!isNew) {
-      throw SceneError(fmt::format("light[{}].kind", index),
-                       fmt::format("light[{}] is already of this kind; keep one of them", first->second));
-    }
-  }
-}
-
 template <class Item>
 void checkEach(const char* name, const std::vector<Item>& items,
                void (*check)(const std::string& table, const Item&)) {
@@ -268,8 +256,7 @@ void validate(const Scene& scene) {
   checkProbes(scene);
   checkWhitewater(scene.whitewater);
   checkCamera(scene.camera);
-  checkEach("light", scene.lights, checkLight);
-  checkOneLightOfEachKind(scene.lights);
+  checkLooks(scene);
   checkRender(scene.render);
 }
 

@@ -25,14 +25,12 @@ std::uint64_t DotIndex::bytesFor(uint capacity, ivec3 cells) {
   return capacity * (sizeof(Dot) + sizeof(uint) * 2 * entriesPerDot) + binsOver(cells) * sizeof(uint);
 }
 
-DotBins DotIndex::build(const Specks& specks, Count count, vec3 towardSun) {
+DotBins DotIndex::build(const Specks& specks, Count count, float secondsAhead) {
   const Stage stage(*device_, "dots");
-  const DotBins bins{dots_, entries_, starts_, bricks_};
-  device_->run(PlaceDotsArgs{specks, dots_, keys_, bricks_}, count);
+  device_->run(PlaceDotsArgs{specks, dots_, keys_, bricks_, secondsAhead}, count);
   device_->sort(keys_, {count.counter, entriesPerDot, uint(keys_.size())}, entries_, starts_,
                 starts_.size() - 1);
-  device_->run(ShadeDotsArgs{bins, specks.kind, towardSun}, count);
-  return bins;
+  return {dots_, entries_, starts_, bricks_};
 }
 
 }  // namespace meniscus

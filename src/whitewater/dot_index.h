@@ -13,8 +13,8 @@ class DotIndex {
 
   static std::uint64_t bytesFor(uint capacity, ivec3 cells);
 
-  /// The result holds until the next call.
-  DotBins build(const Specks& specks, Count count, vec3 towardSun);
+  /// The dots are yet to be lit. The result holds until the next call.
+  DotBins build(const Specks& specks, Count count, float secondsAhead);
 
  private:
   Device* device_;

@@ -1,4 +1,4 @@
-// Specks as a picture shows them: soft discs that face every ray, listed by the cells that they overlap.
+// Specks as a picture shows them: small balls, listed by the cells that they overlap.
 #ifndef MENISCUS_WHITEWATER_DOTS_H
 #define MENISCUS_WHITEWATER_DOTS_H
 
@@ -12,8 +12,9 @@ const uint entriesPerDot = 8u;
 struct Dot {
   vec3 centre;
   float radius;
-  float sunShare;  ///< What the dots between it and the sun let through.
-  float skyShare;
+  vec3 radiance;
+  uint kind;
+  vec3 lean;  ///< Toward its brighter side.
 };
 BUFFER(Dots, Dot)
 

@@ -62,7 +62,9 @@ Setup::Setup(Device& device, const Scene& scene)
                     fill));
   }
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
-    if (bodies_.moves(solid) || !missesDomain(solids_.bounds(solid), container_.extent)) continue;
+    if (scene_.solids[solid].decor || bodies_.moves(solid) ||
+        !missesDomain(solids_.bounds(solid), container_.extent))
+      continue;
     estimate_.warnings.push_back(fmt::format(
         "a solid{} is outside the domain, so the liquid cannot touch it",
         scene_.solids[solid].name.empty() ? "" : fmt::format(" (\"{}\")", scene_.solids[solid].name)));

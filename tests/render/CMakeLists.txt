@@ -1,2 +1,3 @@
-meniscus_test(render SOURCES optics_test.cpp picture_test.cpp LINKS meniscus_render)
+meniscus_test(render SOURCES beam_test.cpp caustics_test.cpp optics_test.cpp picture_test.cpp spectrum_test.cpp
+              LINKS meniscus_render)
 meniscus_kernels(render_tests boundary_queries.h)

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_TESTS_BOUNDARY_QUERIES_H
 #define MENISCUS_TESTS_BOUNDARY_QUERIES_H
 
-#include "render/scenery.h"
+#include "render/boundaries.h"
 
 BEGIN_KERNELS
 
@@ -19,7 +19,10 @@ struct MeetBoundaryArgs {
 inline void meetBoundary(IN(MeetBoundaryArgs) args, uint item) {
   Ray ray = {args.origin, args.direction, mediumAt(args.scenery, args.origin, ~0u)};
   Hit hit = nextHit(args.scenery, ray);
-  if (isClear(args.scenery, hit)) args.forks.at[item] = forkAt(args.scenery, ray, hit);
+  if (!isClear(args.scenery, hit)) return;
+  Contact contact = contactAt(args.scenery, ray, hit);
+  args.forks.at[item] =
+      forkAt(args.scenery.optics, ray, contact, mediumBeyond(args.scenery, ray, hit, contact), wholeBand);
 }
 RAY_KERNEL(meetBoundary, MeetBoundaryArgs, 500)
 

@@ -1,16 +1,18 @@
-#ifndef MENISCUS_RENDER_DAYLIGHT_H
-#define MENISCUS_RENDER_DAYLIGHT_H
+// Light from all around, without the sun.
+#ifndef MENISCUS_RENDER_SKY_H
+#define MENISCUS_RENDER_SKY_H
 
-#include "kernel/dialect.h"
+#include "render/texture.h"
 
 BEGIN_KERNELS
 
-struct Daylight {
-  vec3 towardSun;
-  vec3 sunIrradiance;
+struct Sky {
+  Texels panorama;  ///< Added to the rest. Its middle lies toward -z.
+  Texels blurredPanorama;
   vec3 zenith;
   vec3 horizon;
   vec3 clouds;  ///< Added to the sky at their brightest.
+  float turns;  ///< Of the panorama about y.
 };
 
 /// Like a sine of period 1, but cheaper.
@@ -30,18 +32,19 @@ inline float cloudCover(vec3 direction, bool blurred) {
   return band * smoothstep(-0.1f, 1.6f, billow);
 }
 
-inline vec3 skyRadiance(IN(Daylight) light, vec3 direction, bool blurred) {
-  float lowness = 1.0f - max(direction.y, 0.0f);
-  return mix(light.zenith, light.horizon, lowness * lowness * lowness) +
-         light.clouds * cloudCover(direction, blurred);
+inline vec3 panoramaRadiance(IN(Texels) panorama, float turns, vec3 direction) {
+  float pole = 0.5f / float(panorama.size.y);
+  return texelAt(panorama, vec2(0.5f + turns + atan(direction.x, 1e-20f - direction.z) / (2.0f * pi),
+                                clamp(acos(clamp(direction.y, -1.0f, 1.0f)) / pi, pole, 1.0f - pole)));
 }
 
-/// The sun as a mirror shows it. Shadows and caustics take it as a point; a disc of its true size would
-/// be too small for camera paths to find, so its power is spread over a few degrees.
-inline vec3 sunRadiance(IN(Daylight) light, vec3 direction) {
-  const float versineOfRadius = 0.004f;
-  float closeness = max(1.0f - (1.0f - dot(direction, light.towardSun)) / versineOfRadius, 0.0f);
-  return light.sunIrradiance * (closeness / (pi * versineOfRadius));
+inline vec3 skyRadiance(IN(Sky) sky, vec3 direction, bool blurred) {
+  float lowness = 1.0f - max(direction.y, 0.0f);
+  vec3 radiance =
+      mix(sky.zenith, sky.horizon, lowness * lowness * lowness) + sky.clouds * cloudCover(direction, blurred);
+  if (sky.panorama.size.x > 0)
+    radiance += panoramaRadiance(blurred ? sky.blurredPanorama : sky.panorama, sky.turns, direction);
+  return radiance;
 }
 
 END_KERNELS

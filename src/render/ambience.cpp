@@ -1,0 +1,45 @@
+#include "render/ambience.h"
+
+#include "render/ambient_kernels.h"
+#include "render/resampling_kernels.h"
+
+namespace meniscus {
+namespace {
+
+uint pixelsOf(const Lens& lens) { return lens.size.x * lens.size.y; }
+
+}  // namespace
+
+Footings Ambience::footingsFor(const Lens& lens) {
+  if (footings_.size() < pixelsOf(lens)) footings_ = device_->allocate<Footing>(pixelsOf(lens));
+  return footings_;
+}
+
+void Ambience::gather(const Scenery& scenery, const Lighting& lighting, const Lens& lens, uint pass,
+                      bool resamples, Exposures exposures, PowerLedger ledger) {
+  if (resamples && reservoirs_.size() < pixelsOf(lens))
+    reservoirs_ = device_->allocate<Reservoir>(pixelsOf(lens));
+  device_->run(GatherAmbientArgs{scenery, lighting, footings_, exposures, reservoirs_, ledger,
+                                 uint(lens.size.x), pass, resamples},
+               pixelsOf(lens));
+  if (resamples) {
+    resample(scenery, lens, pass, exposures);
+  } else {
+    forget();
+  }
+}
+
+void Ambience::resample(const Scenery& scenery, const Lens& lens, uint pass, Exposures exposures) {
+  ResampleAmbientArgs args{scenery, footings_, exposures, reservoirs_, earlier_,
+                           mat3(0), vec3(0),   ivec2(0),  pass};
+  if (earlierLens_) {
+    args.earlierFilmFromWorld = inverse(mat3(earlierLens_->right, earlierLens_->down, earlierLens_->topLeft));
+    args.earlierCamera = earlierLens_->position;
+    args.earlierSize = earlierLens_->size;
+  }
+  device_->run(args, pixelsOf(lens));
+  std::swap(reservoirs_, earlier_);
+  earlierLens_ = lens;
+}
+
+}  // namespace meniscus
