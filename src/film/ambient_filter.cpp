@@ -1,5 +1,6 @@
 #include "film/ambient_filter.h"
 
+#include <array>
 #include <utility>
 
 #include "film/ambient_kernels.h"
@@ -7,6 +8,10 @@
 
 namespace meniscus {
 namespace {
+
+/// Powers of two would put every level's taps on one grid, which shows as streaks.
+constexpr std::array spacings{1, 2, 3, 5, 8, 13, 21, 34};
+static_assert(spacings.back() <= planeMargin);
 
 PlaneLayout planesFor(ivec2 size) {
   const uint itemsPerRow = (size.x + 7) / 8 * 8;
@@ -41,7 +46,9 @@ void AmbientFilter::resolve(Exposures exposures, uint samples, float pixelSide, 
                                    1 / (partingPixels * pixelSide)},
                pixels);
   if (widestSpacing == 0) smooth(1, 1e-6f);
-  for (int spacing = 1; spacing <= min(widestSpacing, planeMargin); spacing *= 2) smooth(spacing, 1);
+  for (const int spacing : spacings) {
+    if (spacing <= widestSpacing) smooth(spacing, 1);
+  }
   device_->run(CombineLightArgs{exposures, ambient_, radiance_, planes_, 1 / float(samples)}, pixels);
 }
 

@@ -13,7 +13,7 @@ constexpr int glareLevels = 4;
 std::vector<uint> srgbBytes() {
   std::vector<uint> bytes(encodedLevels);
   for (uint level = 0; level < encodedLevels; ++level) {
-    const double linear = level / (encodedLevels - 1.0);
+    const double linear = (level + 0.5) / encodedLevels;
     bytes[level] =
         std::lround(255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055));
   }

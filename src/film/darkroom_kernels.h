@@ -8,7 +8,7 @@
 
 BEGIN_KERNELS
 
-/// Linear values from 0 to 1 that have their sRGB byte in a table. Neighbours differ by at most one.
+/// Equal spans of the linear values from 0 to 1 have their sRGB byte in a table. Neighbours differ by at most one.
 const uint encodedLevels = 8192u;
 
 inline uint opaquePixel(uvec3 bytes) { return bytes.x | bytes.y << 8u | bytes.z << 16u | 255u << 24u; }
@@ -88,7 +88,7 @@ inline void developFilm(IN(DevelopFilmArgs) args, uint pixel) {
     vec2 place = (vec2(placeOfPixel(args.size, pixel)) + 0.5f) / float(args.blockSide);
     light += args.glare * (vec3(sampleBilinear(args.halo, args.blocks, place)) - beyondWhite(light));
   }
-  uvec3 level = uvec3(floor(min(toneCurve(light), 1.0f) * float(encodedLevels - 1u) + 0.5f));
+  ivec3 level = ivec3(min(toneCurve(light) * float(encodedLevels), float(encodedLevels - 1u)));
   args.pixels.at[pixel] =
       opaquePixel(uvec3(args.encoding.at[level.x], args.encoding.at[level.y], args.encoding.at[level.z]));
 }

@@ -1,5 +1,7 @@
 #include "film/history.h"
 
+#include <utility>
+
 #include "film/history_kernels.h"
 #include "film/upscaling_kernels.h"
 
@@ -27,12 +29,13 @@ Upscaler::Upscaler(Device& device, ivec2 size)
       radiance_(device.allocate<vec3>(pixelsIn(size))) {}
 
 void Upscaler::add(const TracedFrame& frame, float frames, bool isSettled) {
-  tracedSize_ = frame.size;
+  const bool isResized = std::exchange(tracedSize_, frame.size) != frame.size;
   hasEarlier_ = frames > 0;
+  std::swap(earlierVicinities_, vicinities_);
   if (vicinities_.size() < pixelsIn(frame.size))
     vicinities_ = device_->allocate<Vicinity>(pixelsIn(frame.size));
   std::swap(earlier_, latest_);
-  device_->run(SurveyVicinityArgs{frame.radiance, frame.trails, vicinities_, frame.size},
+  device_->run(SurveyVicinityArgs{frame.radiance, frame.trails, earlierVicinities_, vicinities_, frame.size, hasEarlier_ && !isResized},
                pixelsIn(frame.size));
   device_->run(AccumulatePictureArgs{frame.radiance, vicinities_, earlier_, latest_, radiance_, frame.size,
                                      size_, frame.placeInPixel, frames, isSettled},

@@ -49,6 +49,7 @@ class Upscaler {
   Device* device_;
   ivec2 size_;
   ivec2 tracedSize_{0};
+  Buffer<Vicinity> earlierVicinities_;
   Buffer<Vicinity> vicinities_;
   Buffer<vec4> earlier_;
   Buffer<vec4> latest_;

@@ -40,13 +40,13 @@ inline vec3 apparentPoint(IN(Guide) guide, vec3 eye, float heightSeen) {
 
 /// From those of the four pixels around `place` that showed the same surface.
 inline vec4 recollect(IN(RecallAmbientArgs) args, vec2 place, vec3 normal, float distance) {
-  vec2 corner = floor(place - 0.5f);
-  vec2 within = place - 0.5f - corner;
+  ivec2 corner = cornerAround(place);
+ vec2 within = place - 0.5f - vec2(corner);
   vec4 sum = vec4(0.0f);
   UNROLL for (int tap = 0; tap < 4; ++tap) {
     ivec2 offset = ivec2(tap & 1, tap >> 1);
     vec2 shares = mix(1.0f - within, within, vec2(offset));
-    Recollection past = args.earlier.at[pixelAt(args.size, ivec2(corner) + offset)];
+    Recollection past = args.earlier.at[pixelAt(args.size, corner + offset)];
     vec3 turn = past.normal - normal;
     bool isSame = dot(turn, turn) < 0.2f && abs(past.distance - distance) < 0.1f * distance;
     sum += past.ambient * (isSame ? shares.x * shares.y : 0.0f);

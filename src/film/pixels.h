@@ -30,10 +30,13 @@ inline bool isInPicture(ivec2 size, vec2 place) {
   return place.x >= 0.0f && place.y >= 0.0f && place.x <= float(size.x) && place.y <= float(size.y);
 }
 
+/// The top left of the four pixels whose middles surround a place in or beside the picture. It spares a CPU
+/// the cost of `floor`.
+inline ivec2 cornerAround(vec2 place) { return ivec2(place + 1.5f) - 2; }
+
 inline vec4 sampleBilinear(Vec4s picture, ivec2 size, vec2 place) {
-  vec2 corner = floor(place - 0.5f);
-  vec2 within = place - 0.5f - corner;
-  ivec2 low = ivec2(corner);
+  ivec2 low = cornerAround(place);
+  vec2 within = place - 0.5f - vec2(low);
   return mix(mix(picture.at[pixelAt(size, low)], picture.at[pixelAt(size, low + ivec2(1, 0))], within.x),
              mix(picture.at[pixelAt(size, low + ivec2(0, 1))], picture.at[pixelAt(size, low + 1)], within.x),
              within.y);
@@ -47,15 +50,14 @@ inline vec4 catmullRomWeights(float within) {
 
 /// Blurs far less than `sampleBilinear`, but may overshoot.
 inline vec4 sampleBicubic(Vec4s picture, ivec2 size, vec2 place) {
-  vec2 corner = floor(place - 0.5f);
-  vec4 across = catmullRomWeights(place.x - 0.5f - corner.x);
-  vec4 down = catmullRomWeights(place.y - 0.5f - corner.y);
-  ivec2 low = ivec2(corner) - 1;
+  ivec2 corner = cornerAround(place);
+  vec4 across = catmullRomWeights(place.x - 0.5f - float(corner.x));
+  vec4 down = catmullRomWeights(place.y - 0.5f - float(corner.y));
   vec4 sum = vec4(0.0f);
   UNROLL for (int row = 0; row < 4; ++row) {
     vec4 line = vec4(0.0f);
     UNROLL for (int column = 0; column < 4; ++column) {
-      line += across[column] * picture.at[pixelAt(size, low + ivec2(column, row))];
+      line += across[column] * picture.at[pixelAt(size, corner + ivec2(column, row) - 1)];
     }
     sum += down[row] * line;
   }

@@ -7,7 +7,7 @@
 BEGIN_KERNELS
 
 /// Zeros before and after every row, so that the widest stencil needs no test.
-const int planeMargin = 32;
+const int planeMargin = 40;
 
 struct PlaneLayout {
   ivec2 size;

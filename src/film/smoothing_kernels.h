@@ -56,9 +56,9 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
   // A difference of three standard deviations halves a neighbour's weight.
   const float noiseTolerance = 48.0f;
   // The taps of a level share pixels of the level before, so its noise falls less than their weights say.
-  const float correlation = 1.7f;
+  const float correlation = 2.7f;
   // Noise is measured at first. It is far from Gaussian then, and to stop at it would lose light.
-  bool measuresNoise = args.spacing <= 2;
+  bool measuresNoise = args.spacing <= 3;
 
   ivec2 place = ivec2(item % args.planes.itemsPerRow, item / args.planes.itemsPerRow);
   uint index = indexInPlane(args.planes, place);

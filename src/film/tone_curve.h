@@ -21,14 +21,16 @@ inline vec3 toneCurve(vec3 radiance) {
   const float gain = 1.8f;
   const float toe = 0.22f;
   const float knee = 0.6f;
-  const float bleaching = 0.4f;
+  const float bleaching = 0.6f;
   vec3 color = withinGamut(radiance);
   color *= gain * (color + 0.2f * toe) / (color + toe);
   float peak = max(color.x, max(color.y, color.z));
   if (peak <= knee) return color;
   float rest = 1.0f / (1.0f + 0.5f * (peak - knee) / (1.0f - knee));
   float shown = 1.0f - (1.0f - knee) * rest * rest;
-  return mix(vec3(shown), color * (shown / peak), 1.0f / (1.0f + bleaching * (peak - shown)));
+  // By the mean of the parts, so that a pale colour turns white sooner than a vivid one.
+  float excess = max(brightness(color) - knee, 0.0f);
+  return mix(vec3(shown), color * (shown / peak), 1.0f / (1.0f + bleaching * excess * excess));
 }
 
 END_KERNELS

@@ -6,6 +6,7 @@
 #ifndef MENISCUS_FILM_UPSCALING_KERNELS_H
 #define MENISCUS_FILM_UPSCALING_KERNELS_H
 
+#include "film/exposure.h"
 #include "film/guide.h"
 
 BEGIN_KERNELS
@@ -16,19 +17,28 @@ struct Vicinity {
   vec3 brightest;
   vec2 motion;  ///< Of the nearest, so that an outline moves with its object.
   float stir;   ///< The most.
+  vec2 swings;  ///< The mean rise and the mean fall, a frame, in the brightness of the two bounds together.
 };
 BUFFER(Vicinities, Vicinity)
 
 struct SurveyVicinityArgs {
   Vec3s traced;
   Trails trails;
+  Vicinities earlier;
   Vicinities vicinities;
   ivec2 size;
+  uint hasEarlier;
 };
+
+inline vec2 swingsSince(IN(Vicinity) earlier, IN(Vicinity) latest) {
+  const float framesAveraged = 12.0f;
+  float rise = brightness(latest.darkest + latest.brightest - earlier.darkest - earlier.brightest);
+  return mix(earlier.swings, max(vec2(rise, -rise), 0.0f), 1.0f / framesAveraged);
+}
 
 inline void surveyVicinity(IN(SurveyVicinityArgs) args, uint pixel) {
   ivec2 place = placeOfPixel(args.size, pixel);
-  Vicinity vicinity = {vec3(farAway), vec3(-farAway), vec2(0.0f), 0.0f};
+  Vicinity vicinity = {vec3(farAway), vec3(-farAway), vec2(0.0f), 0.0f, vec2(0.0f)};
   uint nearest = pixel;
   float leastDistance = args.trails.at[pixel].distance;
   UNROLL for (int row = -1; row <= 1; ++row) {
@@ -44,6 +54,10 @@ inline void surveyVicinity(IN(SurveyVicinityArgs) args, uint pixel) {
     }
   }
   vicinity.motion = args.trails.at[nearest].motion;
+  if (args.hasEarlier != 0u) {
+    vec2 then = vec2(place) + 0.5f + vicinity.motion * vec2(args.size);
+    vicinity.swings = swingsSince(args.earlier.at[pixelAt(args.size, ivec2(then))], vicinity);
+  }
   args.vicinities.at[pixel] = vicinity;
 }
 KERNEL(surveyVicinity, SurveyVicinityArgs, 25)
@@ -67,16 +81,20 @@ const float sampleReach = 0.9f;
 /// `frameWeight` is what a frame adds on average.
 inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place, IN(Vicinity) vicinity,
                         float frameWeight) {
-  const float shortestHistory = 1.5f;
+  const float shortestHistory = 2.0f;
   const float longestResampled = 10.0f;  // Each resampling blurs a little.
   vec2 shift = vicinity.motion * vec2(args.size);
   if (args.longestHistory == 0.0f || !isInPicture(args.size, place + shift)) return vec4(0.0f);
 
   bool isMoving = dot(shift, shift) > 1e-4f;
   vec4 history = isMoving ? sampleBicubic(args.earlier, args.size, place + shift) : args.earlier.at[pixel];
-  if (args.trustsHistory == 0u)
-    history = vec4(clamp(vec3(history), vicinity.darkest, vicinity.brightest), history.w);
   float framesToCrossPixel = 1.0f / max(vicinity.stir * float(args.size.y), 1e-6f);
+  if (args.trustsHistory == 0u) {
+    // A line thinner than a traced pixel blinks, and must outlast the frames that miss it. A passing edge
+    // only rises or only falls.
+    float slack = 2.0f * min(vicinity.swings.x, vicinity.swings.y) * min(framesToCrossPixel / longestResampled, 1.0f);
+    history = vec4(clamp(vec3(history), vicinity.darkest - slack, vicinity.brightest + slack), history.w);
+  }
   float frames =
       min(max(framesToCrossPixel, shortestHistory), isMoving ? longestResampled : args.longestHistory);
   history.w = clamp(history.w, 0.0f, frames * frameWeight);
@@ -86,16 +104,16 @@ inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place, 
 inline void accumulatePicture(IN(AccumulatePictureArgs) args, uint pixel) {
   vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f;
   vec2 scale = vec2(args.tracedSize) / vec2(args.size);
-  vec2 amongSamples = place * scale - args.placeInPixel;
-  vec2 corner = floor(amongSamples);
-  vec2 within = amongSamples - corner;
+  vec2 inTraced = place * scale + (0.5f - args.placeInPixel);
+  ivec2 corner = cornerAround(inTraced);
+  vec2 within = inTraced - 0.5f - vec2(corner);
   vec2 reachesPerSample = 1.0f / (sampleReach * scale);
 
   vec4 sum = vec4(0.0f);
   vec3 stretched = vec3(0.0f);
   UNROLL for (int tap = 0; tap < 4; ++tap) {
     ivec2 offset = ivec2(tap & 1, tap >> 1);
-    vec3 color = args.traced.at[pixelAt(args.tracedSize, ivec2(corner) + offset)];
+    vec3 color = args.traced.at[pixelAt(args.tracedSize, corner + offset)];
     vec2 apart = abs(vec2(offset) - within);
     vec2 inReaches = apart * reachesPerSample;
     float nearness = max(1.0f - dot(inReaches, inReaches), 0.0f);
@@ -104,12 +122,13 @@ inline void accumulatePicture(IN(AccumulatePictureArgs) args, uint pixel) {
   }
 
   float frameWeight = pi / 3.0f * sampleReach * sampleReach * scale.x * scale.y;
-  Vicinity vicinity = args.vicinities.at[pixelAt(args.tracedSize, ivec2(floor(amongSamples + 0.5f)))];
+  Vicinity vicinity = args.vicinities.at[pixelAt(args.tracedSize, ivec2(inTraced))];
   vec4 history = keptHistory(args, pixel, place, vicinity, frameWeight);
   // Until a pixel has had a sample or two of its own, the stretched frame stands in.
-  sum += frameWeight * max(1.0f - history.w / 1.5f, 0.0f) * vec4(stretched, 1.0f);
+  float maturity = min(history.w / 1.5f, 1.0f);
+  sum = mix(frameWeight * vec4(stretched, 1.0f), sum, maturity * maturity);
   sum += history.w * vec4(vec3(history), 1.0f);
-  vec3 radiance = vec3(sum) / sum.w;
+  vec3 radiance = vec3(sum) * (1.0f / sum.w);
   args.latest.at[pixel] = vec4(radiance, sum.w);
   args.radiance.at[pixel] = radiance;
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr uint usualHistory = 16;  ///< Frames.
 constexpr uint longestHistory = 1024;
-constexpr int widestSpacing = 16;
+constexpr int widestSpacing = 13;
 
 /// Any run of frames covers a pixel evenly. The steps are powers of the root of x³ = x + 1.
 vec2 placeInPixel(uint frame) {

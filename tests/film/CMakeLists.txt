@@ -1,0 +1,2 @@
+meniscus_test(film SOURCES flicker_test.cpp passes_test.cpp view_test.cpp
+  LINKS meniscus_io meniscus_world)
