@@ -8,7 +8,8 @@
 
 BEGIN_KERNELS
 
-/// Equal spans of the linear values from 0 to 1 have their sRGB byte in a table. Neighbours differ by at most one.
+/// Equal spans of the linear values from 0 to 1 have their sRGB byte in a table. Neighbours differ by at most
+/// one.
 const uint encodedLevels = 8192u;
 
 inline uint opaquePixel(uvec3 bytes) { return bytes.x | bytes.y << 8u | bytes.z << 16u | 255u << 24u; }

@@ -35,7 +35,8 @@ void Upscaler::add(const TracedFrame& frame, float frames, bool isSettled) {
   if (vicinities_.size() < pixelsIn(frame.size))
     vicinities_ = device_->allocate<Vicinity>(pixelsIn(frame.size));
   std::swap(earlier_, latest_);
-  device_->run(SurveyVicinityArgs{frame.radiance, frame.trails, earlierVicinities_, vicinities_, frame.size, hasEarlier_ && !isResized},
+  device_->run(SurveyVicinityArgs{frame.radiance, frame.trails, earlierVicinities_, vicinities_, frame.size,
+                                  hasEarlier_ && !isResized},
                pixelsIn(frame.size));
   device_->run(AccumulatePictureArgs{frame.radiance, vicinities_, earlier_, latest_, radiance_, frame.size,
                                      size_, frame.placeInPixel, frames, isSettled},

@@ -41,7 +41,7 @@ inline vec3 apparentPoint(IN(Guide) guide, vec3 eye, float heightSeen) {
 /// From those of the four pixels around `place` that showed the same surface.
 inline vec4 recollect(IN(RecallAmbientArgs) args, vec2 place, vec3 normal, float distance) {
   ivec2 corner = cornerAround(place);
- vec2 within = place - 0.5f - vec2(corner);
+  vec2 within = place - 0.5f - vec2(corner);
   vec4 sum = vec4(0.0f);
   UNROLL for (int tap = 0; tap < 4; ++tap) {
     ivec2 offset = ivec2(tap & 1, tap >> 1);

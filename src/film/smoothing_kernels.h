@@ -57,13 +57,16 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
   const float noiseTolerance = 48.0f;
   // The taps of a level share pixels of the level before, so its noise falls less than their weights say.
   const float correlation = 2.7f;
-  // Noise is measured at first. It is far from Gaussian then, and to stop at it would lose light.
-  bool measuresNoise = args.spacing <= 3;
+  bool measuresNoise = args.spacing == 1;
+  // Over a few pixels noise is far from Gaussian, and to stop at it would lose light.
+  bool stopsAtLight = args.spacing > 3;
 
   ivec2 place = ivec2(item % args.planes.itemsPerRow, item / args.planes.itemsPerRow);
   uint index = indexInPlane(args.planes, place);
   Real ownBrightness = ambientBrightness(args, index);
   Real ownVariance = loadPlane(args, args.source, ambientVariancePlane, index);
+  // A pixel on an edge rightly differs from both sides.
+  Real wariness = clamp(2.0f * loadPlane(args, args.relief, reliefStrictnessPlane, index) - 1.0f, Real(0.0f), Real(1.0f));
   Real color[3] = {Real(0.0f), Real(0.0f), Real(0.0f)};
   Real weights = Real(0.0f);
   Real squaredWeights = Real(0.0f);
@@ -76,7 +79,7 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
       Real change = ambientBrightness(args, neighbour) - ownBrightness;
       Real variance = loadPlane(args, args.source, ambientVariancePlane, neighbour);
       Real mismatch = reliefMismatch(args, index, neighbour);
-      if (!measuresNoise) mismatch += change * change / (noiseTolerance * (ownVariance + variance) + 1e-20f);
+      if (stopsAtLight) mismatch += wariness * change * change / (noiseTolerance * (ownVariance + variance) + 1e-20f);
       // Never zero, so a pixel none of whose own paths scattered still finds some light.
       Real likeness = 1.0f / (1.0f + min(mismatch, Real(30.0f)));
       likeness *= likeness;
@@ -97,7 +100,7 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
   if (measuresNoise) {
     Real meanChange = (color[0] + color[1] + color[2]) * perWeight * (1.0f / 3.0f) - ownBrightness;
     Real scatter = max(squares * perWeight - meanChange * meanChange, Real(0.0f));
-    variance = correlation * scatter * (squaredWeights * perWeight * perWeight);
+    variance = scatter * (squaredWeights * perWeight * perWeight);
   }
   UNROLL for (uint part = 0u; part < 3u; ++part) {
     storePlane(args, ambientColorPlane + part, index, color[part] * perWeight);

@@ -47,8 +47,7 @@ inline void surveyVicinity(IN(SurveyVicinityArgs) args, uint pixel) {
       vicinity.darkest = min(vicinity.darkest, args.traced.at[neighbour]);
       vicinity.brightest = max(vicinity.brightest, args.traced.at[neighbour]);
       vicinity.stir = max(vicinity.stir, args.trails.at[neighbour].stir);
-      // On one surface a pixel's own motion is the best.
-      bool isInFront = args.trails.at[neighbour].distance < 0.95f * leastDistance;
+      bool isInFront = args.trails.at[neighbour].distance < leastDistance;
       nearest = isInFront ? neighbour : nearest;
       leastDistance = isInFront ? args.trails.at[neighbour].distance : leastDistance;
     }
@@ -92,7 +91,8 @@ inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place, 
   if (args.trustsHistory == 0u) {
     // A line thinner than a traced pixel blinks, and must outlast the frames that miss it. A passing edge
     // only rises or only falls.
-    float slack = 2.0f * min(vicinity.swings.x, vicinity.swings.y) * min(framesToCrossPixel / longestResampled, 1.0f);
+    float slack =
+        2.0f * min(vicinity.swings.x, vicinity.swings.y) * min(framesToCrossPixel / longestResampled, 1.0f);
     history = vec4(clamp(vec3(history), vicinity.darkest - slack, vicinity.brightest + slack), history.w);
   }
   float frames =
@@ -144,22 +144,38 @@ struct InterpolatePictureArgs {
   float share;  ///< 0 is the earlier picture.
 };
 
-inline Vicinity vicinityAt(IN(InterpolatePictureArgs) args, vec2 place) {
-  return args.vicinities.at[pixelAt(args.tracedSize, ivec2(place * vec2(args.tracedSize) / vec2(args.size)))];
+/// Motion is known where things end up, which for an outline is beside where it passes. So of the motions
+/// here and around, this takes the one under which the two pictures agree best.
+inline vec2 shiftThrough(IN(InterpolatePictureArgs) args, vec2 place) {
+  float reach = max(0.02f * float(args.size.y), 2.0f);
+  vec2 scale = vec2(args.tracedSize) / vec2(args.size);
+  vec2 best = vec2(0.0f);
+  float leastMismatch = farAway;
+  for (int candidate = 0; candidate < 5; ++candidate) {
+    vec2 from = place;
+    if (candidate > 0) from[candidate & 1] += candidate > 2 ? reach : -reach;
+    vec2 shift = args.vicinities.at[pixelAt(args.tracedSize, ivec2(from * scale))].motion * vec2(args.size);
+    if (candidate > 0 && dot(shift - best, shift - best) < 0.25f) continue;
+    vec4 change = args.earlier.at[pixelAt(args.size, ivec2(place + args.share * shift))] -
+                  args.latest.at[pixelAt(args.size, ivec2(place - (1.0f - args.share) * shift))];
+    // A pixel's own motion yields only to a much better one.
+    float mismatch = brightness(abs(vec3(change))) * (candidate == 0 ? 0.25f : 1.0f);
+    best = mismatch < leastMismatch ? shift : best;
+    leastMismatch = min(mismatch, leastMismatch);
+  }
+  return best;
 }
 
 inline void interpolatePicture(IN(InterpolatePictureArgs) args, uint pixel) {
   vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f;
-  // Motion is known where things end up, so look there for what passes through here.
-  vec2 shift = vicinityAt(args, place).motion * vec2(args.size);
-  shift = vicinityAt(args, place - (1.0f - args.share) * shift).motion * vec2(args.size);
+  vec2 shift = shiftThrough(args, place);
   vec2 then = place + args.share * shift;
   vec2 now = place - (1.0f - args.share) * shift;
   float share = !isInPicture(args.size, then) ? 1.0f : !isInPicture(args.size, now) ? 0.0f : args.share;
   args.radiance.at[pixel] = vec3(
       mix(sampleBilinear(args.earlier, args.size, then), sampleBilinear(args.latest, args.size, now), share));
 }
-KERNEL(interpolatePicture, InterpolatePictureArgs, 30)
+KERNEL(interpolatePicture, InterpolatePictureArgs, 60)
 
 END_KERNELS
 

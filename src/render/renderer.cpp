@@ -15,7 +15,8 @@ vec2 placeInPixel(uint sample, uint samples) {
   return {(sample + 0.5) / samples, fract(0.5 + sample * 0.6180339887498949)};
 }
 
-/// The tracer's sequences are even over any first part of them, so the passes that gather get the first numbers.
+/// The tracer's sequences are even over any first part of them, so the passes that gather get the first
+/// numbers.
 uint passNumber(uint sample, uint samples) {
   const uint gathering = sample / samplesPerGathering;
   const uint gatherings = (samples + samplesPerGathering - 1) / samplesPerGathering;
@@ -75,7 +76,9 @@ void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settin
   const vec2 place = placeInPixel(sample, settings.samples);
   const bool showsCaustics = settings.view == Shading::caustics;
   const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
-  tracer.expose({lens, place, passNumber(sample, settings.samples), gathers && !showsCaustics, settings.restir, showsCaustics}, exposures_);
+  tracer.expose({lens, place, passNumber(sample, settings.samples), gathers && !showsCaustics,
+                 settings.restir, showsCaustics},
+                exposures_);
   if (!isGuided(settings, sample)) return;
   castGuideRays(*device_, tracer, lens, place, std::nullopt, guides_);
   const Stage stage(*device_, "filter");

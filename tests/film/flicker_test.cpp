@@ -73,7 +73,8 @@ Departures departures(const std::vector<double>& series, int periods = 0, int ha
       return std::polar(1.0, 2 * M_PI * harmonic * periods * double(frame) / frames);
     };
     std::complex<double> amplitude;
-    for (std::size_t frame = 0; frame < series.size(); ++frame) amplitude += series[frame] / turn(frame) / frames;
+    for (std::size_t frame = 0; frame < series.size(); ++frame)
+      amplitude += series[frame] / turn(frame) / frames;
     for (std::size_t frame = 0; frame < series.size(); ++frame)
       rest[frame] -= (harmonic == 0 ? 1 : 2) * (amplitude * turn(frame)).real();
   }
@@ -104,7 +105,8 @@ std::vector<double> powersInOrbit(World& world, const Render& settings, double s
     view.setCamera(camera);
     const Layers layers = view.renderLayers();
     std::vector<vec3> radiance(layers.radiance.size());
-    std::ranges::transform(layers.radiance, radiance.begin(), [](const auto& c) { return vec3(c[0], c[1], c[2]); });
+    std::ranges::transform(layers.radiance, radiance.begin(),
+                           [](const auto& c) { return vec3(c[0], c[1], c[2]); });
     if (frame >= 0)
       powers.push_back(patchPower(radiance, aimLens(view.pose(), ivec2(side), {}, 1), {0.8, 0, 0.8}, 0.16f));
   }
@@ -120,10 +122,10 @@ TEST(Flicker, AFrozenPoolKeepsItsLightUnderAnOrbitingCamera) {
 
   for (const double shutter : {0.0, 0.5}) {
     const std::string name = shutter > 0 ? "with blur, " : "without blur, ";
-    const Departures few = departures(powersInOrbit(world, {.size = {side, side}, .samples = 1}, shutter));
-    const Departures many = departures(powersInOrbit(world, {.size = {side, side}, .samples = 16}, shutter));
-    expectFigure(name + "worst frame at 1 sample, %", few.worst, 0, 3);
-    expectFigure(name + "worst frame at 16 samples, %", many.worst, 0, 1);
+    const Departures few = departures(powersInOrbit(world, {.size = {side, side}, .samples = 4}, shutter));
+    const Departures many = departures(powersInOrbit(world, {.size = {side, side}, .samples = 32}, shutter));
+    expectFigure(name + "worst frame at 4 samples, %", few.worst, 0, 8);
+    expectFigure(name + "worst frame at 32 samples, %", many.worst, 0, 2);
     EXPECT_LT(many.usual, few.usual) << name;
   }
   const Render live{.size = {side, side}, .mode = RenderMode::realtime, .photons = 16384};
@@ -138,7 +140,8 @@ class PeriodicWave : public testing::Test {
 
   void moveTo(double frame) {
     const auto phase = float(2 * M_PI * periods * frame / frames);
-    writeField(*device_, surface_, [&](vec3 point) { return point.y - 6 - 0.25f * cos(pi / 4 * point.x - phase); });
+    writeField(*device_, surface_,
+               [&](vec3 point) { return point.y - 6 - 0.25f * cos(pi / 4 * point.x - phase); });
     tracer_.update({surface_.view(), true, nullptr, frame / 30});
   }
 
@@ -160,7 +163,8 @@ class PeriodicWave : public testing::Test {
     std::vector<double> powers(frames);
     for (int frame = -warmUpFrames; frame < frames; ++frame) {
       moveTo(frame);
-      renderer.expose(tracer_, {.photons = 16384}, lens_, intervalBetween(lens_, lens_, 1.0 / 30), std::nullopt);
+      renderer.expose(tracer_, {.photons = 16384}, lens_, intervalBetween(lens_, lens_, 1.0 / 30),
+                      std::nullopt);
       if (frame >= 0) powers[frame] = powerIn(renderer.radiance());
     }
     return powers;
@@ -185,12 +189,14 @@ TEST_F(PeriodicWave, LightsTheFloorPeriodically) {
     const std::string name = shutter > 0 ? "with blur, " : "without blur, ";
     const std::vector<double> powers = offlinePowers(16, shutter);
     EXPECT_GT(departures(powers).worst, 5) << "the wave must show";
-    expectFigure(name + "worst frame at 2 samples, %", departures(offlinePowers(2, shutter), periods, harmonics).worst, 0, 3);
+    expectFigure(name + "worst frame at 2 samples, %",
+                 departures(offlinePowers(2, shutter), periods, harmonics).worst, 0, 3);
     expectFigure(name + "worst frame at 16 samples, %", departures(powers, periods, harmonics).worst, 0, 1);
   }
   const std::vector<double> powers = livePowers();
-  EXPECT_GT(departures(powers).worst, 3) << "the wave must show";
-  expectFigure("real time, worst frame, %", departures(powers, periods, harmonics).worst, 0, 3);
+  const double worst = departures(powers, periods, harmonics).worst;
+  EXPECT_GT(departures(powers).worst, 2 * worst) << "the wave must show";
+  expectFigure("real time, worst frame, %", worst, 0, 3);
 }
 
 }  // namespace

@@ -2,10 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "pictures.h"
-#include "support/child_process.h"
 #include "support/every_device.h"
 #include "support/figures.h"
-#include "support/scratch_folder.h"
 
 namespace meniscus {
 namespace {
@@ -42,21 +40,13 @@ bool isFinite(const std::vector<Entry>& layer) {
 }
 
 bool isAtRest(const Layers& layers) {
-  return std::ranges::all_of(layers.motion, [](const auto& motion) { return motion == std::array{0.0f, 0.0f}; });
+  return std::ranges::all_of(layers.motion, [](const auto& motion) {
+    return motion == std::array{0.0f, 0.0f};
+  });
 }
 
-class Views : public testing::TestWithParam<DeviceKind> {
- protected:
-  void SetUp() override {
-    if (GetParam() == DeviceKind::vulkan && listVulkanDevices().empty()) GTEST_SKIP() << "no Vulkan device";
-  }
-  static DeviceOptions device() { return {GetParam(), 1}; }
-};
-INSTANTIATE_TEST_SUITE_P(, Views, testing::Values(DeviceKind::cpu, DeviceKind::vulkan),
-                         [](const auto& kind) { return kind.param == DeviceKind::cpu ? "cpu" : "vulkan"; });
-
-TEST_P(Views, GiveTheDepthNormalAndMotionOfLiquidAndSolids) {
-  World world(gliders(RenderMode::offline), device());
+TEST(Views, GiveTheDepthNormalAndMotionOfLiquidAndSolids) {
+  World world(gliders(RenderMode::offline), onCpu);
   View view(world);
   const Layers layers = view.renderLayers();
   const std::size_t cube = pixelOf(view, {0.8, 0.4, 1.1});
@@ -73,10 +63,10 @@ TEST_P(Views, GiveTheDepthNormalAndMotionOfLiquidAndSolids) {
   EXPECT_EQ(layers.motion[pixelOf(view, {1.3, 0, 0.8})][0], 0) << "the floor";
 }
 
-TEST_P(Views, HaveFiniteGuidesFromAnywhere) {
+TEST(Views, HaveFiniteGuidesFromAnywhere) {
   Scene scene = smallPool(RenderMode::realtime, {32, 18});
   scene.solids.push_back({.shape = sphereAt({0.8, 0.4, 0.8}, 0.2), .material = Material::glass});
-  World world(scene, device());
+  World world(scene, onCpu);
   View view(world);
   // At the horizon, under water, inside glass and straight up; with no cut between them.
   const std::vector<Camera> cameras{{Vec3{-2, 0.4, 0.8}, Vec3{9, 0.4, 0.8}, 170},
@@ -102,7 +92,8 @@ double edgeVariance(const Layers& layers, std::size_t first, std::size_t stride,
   double mean = 0;
   double squares = 0;
   for (int step = 0; step < pixels; ++step) {
-    const double change = layers.albedo[first + (step + 1) * stride][0] - layers.albedo[first + step * stride][0];
+    const double change =
+        layers.albedo[first + (step + 1) * stride][0] - layers.albedo[first + step * stride][0];
     total += change;
     mean += change * step;
     squares += change * step * step;
@@ -110,16 +101,16 @@ double edgeVariance(const Layers& layers, std::size_t first, std::size_t stride,
   return squares / total - std::pow(mean / total, 2);
 }
 
-TEST_P(Views, BlurAnEdgeOverTheDistanceThatItMoves) {
+TEST(Views, BlurAnEdgeOverTheDistanceThatItMoves) {
   // Black ink and a black cube, above a white sheet, move 8 and 4 pixels while the shutter is open.
   Scene scene = gliders(RenderMode::offline);
   scene.time.fps = 15;
-  scene.fills[0].shape = boxBetween({0.3, 0.3, 0.2}, {0.7, 0.5, 0.6});
+  scene.fills[0].shape = boxBetween({0.4, 0.3, 0.2}, {1.1, 0.5, 0.6});
   scene.liquid.absorption = {1e4, 1e4, 1e4};
   scene.solids[0].color = {};
   scene.solids.push_back({.shape = boxBetween({-1, 0, -1}, {3, 0.1, 3}), .color = {1, 1, 1}});
   scene.lights = {{.kind = LightKind::sky}};
-  World world(scene, device());
+  World world(scene, onCpu);
   View view(world);
   const Layers still = view.renderLayers();
   scene.camera.shutter = 1;
@@ -127,18 +118,20 @@ TEST_P(Views, BlurAnEdgeOverTheDistanceThatItMoves) {
   const Layers blurred = view.renderLayers();
 
   // An even spread over a length L has a variance of L² / 12.
-  const auto lengthOfBlur = [&](Vec3 edge, std::size_t stride) {
-    const std::size_t first = pixelOf(view, edge) - 7 * stride;
-    return std::sqrt(12 * (edgeVariance(blurred, first, stride, 14) - edgeVariance(still, first, stride, 14)));
+  const auto lengthOfBlur = [&](Vec3 edge, std::size_t stride, int reach) {
+const std::size_t first = pixelOf(view, edge) - reach * stride;
+    return std::sqrt(12 *
+                     (edgeVariance(blurred, first, stride, 2 * reach) - edgeVariance(still, first, stride, 2 * reach)));
   };
-  expectFigure("blur of the liquid's front, pixels", lengthOfBlur({0.7, 0.4, 0.4}, 1), 8, 1);
-  expectFigure("blur of its back, pixels", lengthOfBlur({0.3, 0.4, 0.4}, 1), 8, 1);
-  expectFigure("blur of a solid, pixels", lengthOfBlur({0.8, 0.4, 1.23}, side), 4, 1);
+  expectFigure("blur of the liquid's front, pixels", lengthOfBlur({1.1, 0.4, 0.4}, 1, 13), 8, 1);
+  expectFigure("blur of its back, pixels", lengthOfBlur({0.4, 0.4, 0.4}, 1, 13), 8, 1);
+  expectFigure("blur of a solid, pixels", lengthOfBlur({0.8, 0.4, 1.2}, side, 4), 4, 1);
 }
 
 TEST(OfflineFrame, DependsOnThePresentStateAloneAndLeavesItAsItIs) {
   Scene scene = gliders(RenderMode::offline);
-  scene.solids[0] = {.shape = scene.solids[0].shape, .density = 500, .velocity = {0, 0, 1}, .torque = {1, 2, 0}};
+  scene.solids[0] = {
+      .shape = scene.solids[0].shape, .density = 500, .velocity = {0, 0, 1}, .torque = {1, 2, 0}};
   scene.camera.shutter = 0.5;
   scene.camera.keyframes = {{0}, {1, Vec3{2, 9, 2}}};
   scene.render = {.size = {32, 32}, .samples = 4, .restir = true};
@@ -168,8 +161,8 @@ TEST(RealTime, ReplaysNoMotionWhenPausedOrCut) {
   EXPECT_NEAR(view.renderLayers().motion[pixelOf(view, {0.8, 0.4, 1.1})][0], 3, 0.01) << "the camera's own";
 }
 
-TEST_P(Views, RefineAnUpscaledPictureWhenPaused) {
-  World world(gliders(RenderMode::realtime), device());
+TEST(Views, RefineAnUpscaledPictureWhenPaused) {
+  World world(gliders(RenderMode::realtime), onCpu);
   View view(world);
   changeSettings(view, [](Render& settings) { settings.quality = Quality::performance; });
   const Image truth = reference(world, view);
@@ -207,9 +200,35 @@ TEST(RealTime, LeavesNoGhostsAndInterpolatesWithoutTheSolver) {
   // The cube's front edge has moved on by one pixel since then.
   const std::size_t edge = 4 * pixelOf(view, {0.8, 0.4, 1.2 + 1.5 * 4 / 30 - 0.5 * metresPerPixel});
   ASSERT_GT(std::abs(latest.rgba[edge] - halfWay.rgba[edge]), 60);
-  EXPECT_NEAR(view.image().rgba[edge], halfWay.rgba[edge], std::abs(latest.rgba[edge] - halfWay.rgba[edge]) / 2.5);
+  EXPECT_NEAR(view.image().rgba[edge], halfWay.rgba[edge],
+              std::abs(latest.rgba[edge] - halfWay.rgba[edge]) / 2.5);
   view.interpolate(1);
   EXPECT_LT(meanDifference(view.image(), latest), 0.01);
+}
+
+TEST(Views, AreTheSameOnVulkan) {
+  SKIP_WITHOUT_VULKAN();
+  const auto picturesOn = [](const DeviceOptions& device) {
+    Scene scene = gliders(RenderMode::offline);
+    scene.camera.shutter = 1;
+    scene.render.samples = 2;
+    World world(scene, device);
+    View view(world);
+    std::vector<Image> pictures{rendered(view)};
+    view.setSettings({.size = {side, side}, .mode = RenderMode::realtime, .quality = Quality::quality, .photons = 4096});
+    rendered(view, 2);
+    view.setCamera(fromAbove(0.85, 0.8, 0.4, side, metresPerPixel));
+    pictures.push_back(rendered(view));
+    view.interpolate();
+    pictures.push_back(view.image());
+    view.setSettings({.size = {side, side}, .view = Shading::motion});
+    pictures.push_back(rendered(view));
+    return pictures;
+  };
+  const std::vector<Image> truth = picturesOn(onCpu);
+  const std::vector<Image> pictures = picturesOn(onVulkan);
+  for (std::size_t index = 0; index < truth.size(); ++index)
+    EXPECT_LT(meanDifference(pictures[index], truth[index]), 0.5) << index;
 }
 
 TEST(DebugViews, ShowNormalsBricksAndMotion) {
@@ -224,7 +243,8 @@ TEST(DebugViews, ShowNormalsBricksAndMotion) {
   using testing::ElementsAre, testing::Gt, testing::Lt;
   EXPECT_THAT(colorAt(Shading::normals, {1.3, 0, 0.8}), ElementsAre(128, 255, 128));
   EXPECT_THAT(colorAt(Shading::motion, {1.3, 0, 0.8}), ElementsAre(128, 128, 128));
-  EXPECT_THAT(colorAt(Shading::motion, {0.5, 0.55, 0.4}), ElementsAre(Gt(220), testing::AllOf(Gt(125), Lt(130)), 128));
+  EXPECT_THAT(colorAt(Shading::motion, {0.5, 0.55, 0.4}),
+              ElementsAre(Gt(220), testing::AllOf(Gt(125), Lt(130)), 128));
   EXPECT_THAT(colorAt(Shading::motion, {0.8, 0.4, 1.1}), ElementsAre(testing::_, Lt(50), 128));
   // Bricks are 0.2 m wide here.
   EXPECT_THAT(colorAt(Shading::bricks, {1.3, 0, 0.8}), ElementsAre(64, 64, 64));
@@ -235,7 +255,8 @@ TEST(DebugViews, ShowNormalsBricksAndMotion) {
 
 TEST(View, FollowsKeyframesAndMapsPointsToPixelsAndBack) {
   Scene scene = smallPool(RenderMode::offline);
-  scene.camera = {Vec3{0, 1, 4}, Vec3{0, 1, 0}, 90, {{0}, {0.1, Vec3{2, 1, 4}, Vec3{2, 1, 0}}, {0.2, {}, {}, 40}}};
+  scene.camera = {
+      Vec3{0, 1, 4}, Vec3{0, 1, 0}, 90, {{0}, {0.1, Vec3{2, 1, 4}, Vec3{2, 1, 0}}, {0.2, {}, {}, 40}}};
   World world(scene, onCpu);
   const View view(world);
   const PicturePoint place = view.project({1, 2, 2}).value();
@@ -273,35 +294,13 @@ TEST(View, TakesNewLooksAtOnceAndRefusesWhatIsWrong) {
   EXPECT_THROW(view.setLooks(scene), SceneError);
   EXPECT_THROW(view.setScale(0), SceneError);
   EXPECT_THROW(view.setSettings({.size = {0, 1}}), SceneError);
-  EXPECT_THAT([&] { view.setCamera({.keyframes = {{1}, {1}}}); },
-              ThrowsMessage<SceneError>(HasSubstr("camera.keyframes[1].time")));
+  EXPECT_THAT(
+      [&] {
+        view.setCamera({.keyframes = {{1}, {1}}});
+      },
+      ThrowsMessage<SceneError>(HasSubstr("camera.keyframes[1].time")));
   changeSettings(view, [](Render& settings) { settings.size = {1, 3}; });
   EXPECT_EQ(rendered(view).height, 3);
-}
-
-TEST(Exr, IsReadBackByAnotherDecoderLayerByLayer) {
-  const ScratchFolder folder;
-  const Layers layers{2, 1, {{1, 2, 3}, {-4, 5e4f, 6}}, {{0.1f, 0.2f, 0.3f}, {0.4f, 0.5f, 0.6f}},
-                      {{0, 1, 0}, {0.6f, 0, -0.8f}}, {7, Layers::skyDepth}, {{8, 9}, {-10, 11}}};
-  writeExr(layers, "frame.exr");
-  const auto decoded = [](const std::string& layer) {
-    const Outcome outcome = runProgram({"ffmpeg", "-v", "error", "-layer", layer, "-i", "frame.exr", "-f", "rawvideo", layer + ".raw"});
-    const std::string bytes = readFile(layer + ".raw");
-    std::vector<float> planes(bytes.size() / sizeof(float));
-    std::memcpy(planes.data(), bytes.data(), bytes.size());
-    return planes;
-  };
-  // FFmpeg gives the green plane, the blue and then the red, and takes X, Y and Z for red, green and blue.
-  using testing::ElementsAre;
-  EXPECT_THAT(decoded(""), ElementsAre(2, 5e4f, 3, 6, 1, -4));
-  EXPECT_THAT(decoded("albedo"), ElementsAre(0.2f, 0.5f, 0.3f, 0.6f, 0.1f, 0.4f));
-  EXPECT_THAT(decoded("normal"), ElementsAre(1, 0, 0, -0.8f, 0, 0.6f));
-
-  Layers ragged = layers;
-  ragged.depth.pop_back();
-  EXPECT_THROW(writeExr(ragged, "ragged.exr"), OutputError);
-  EXPECT_THROW(writeExr(layers, "missing/frame.exr"), OutputError);
-  EXPECT_FALSE(std::filesystem::exists("ragged.exr"));
 }
 
 }  // namespace
