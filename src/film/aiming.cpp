@@ -88,6 +88,11 @@ Lens resized(const Lens& lens, ivec2 size) {
   return {lens.position, lens.topLeft, stretch.x * lens.right, stretch.y * lens.down, size};
 }
 
+vec2 placeInSequence(uint number) {
+  // The steps are powers of the root of x³ = x + 1.
+  return fract(0.5 + double(number) * glm::dvec2(0.7548776662466927, 0.5698402909980532));
+}
+
 Viewpoint viewpointOf(const Lens& lens) {
   const Lens whole = resized(lens, ivec2(1));
   return {lens.position, inverse(mat3(whole.right, whole.down, whole.topLeft))};

@@ -18,6 +18,9 @@ Camera cameraAt(const Camera& camera, double time, ivec2 size, const Bounds& sub
 /// The same view in more or fewer pixels.
 Lens resized(const Lens& lens, ivec2 size);
 
+/// Any run of these places covers a pixel evenly.
+vec2 placeInSequence(uint number);
+
 Viewpoint viewpointOf(const Lens& lens);
 Interval intervalBetween(const Lens& before, const Lens& now, double seconds);
 

@@ -9,9 +9,10 @@
 namespace meniscus {
 namespace {
 
-/// Powers of two would put every level's taps on one grid, which shows as streaks.
-constexpr std::array spacings{1, 2, 3, 5, 8, 13, 21, 34};
-static_assert(spacings.back() <= planeMargin);
+/// Powers of two would put every level's taps on one grid, which shows as streaks. The last two smooth
+/// away the echoes that the widest leave beside an edge.
+constexpr std::array spacings{1, 2, 3, 8, 21, 34, 13, 5};
+static_assert(std::ranges::max(spacings) <= planeMargin);
 
 PlaneLayout planesFor(ivec2 size) {
   const uint itemsPerRow = (size.x + 7) / 8 * 8;

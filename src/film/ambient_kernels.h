@@ -13,6 +13,7 @@ struct Whereabouts {
   vec2 ground;  ///< x and z.
   float distance;
   float squaredDistance;
+  float facing;
   float count;
 };
 BUFFER(WhereaboutsList, Whereabouts)
@@ -29,6 +30,7 @@ inline void addWhereabouts(IN(AddWhereaboutsArgs) args, uint pixel) {
   sum.ground += vec2(guide.point.x, guide.point.z);
   sum.distance += guide.distance;
   sum.squaredDistance += guide.distance * guide.distance;
+  sum.facing += guide.facing;
   sum.count += 1.0f;
   args.sums.at[pixel] = sum;
 }
@@ -57,8 +59,11 @@ inline void separateAmbient(IN(SeparateAmbientArgs) args, uint pixel) {
       vec3(sum.ground.x * perGuide, clamp(guide.w, -skyDistance, skyDistance) * args.perPartingLength,
            sum.ground.y * perGuide);
   float distance = sum.distance * perGuide;
-  float spread = max(1.0f - dot(normal, normal), 0.0f) +
-                 max(sum.squaredDistance * perGuide * args.perPartingLength - distance * distance, 0.0f);
+  float distanceSpread =
+      max(sum.squaredDistance * perGuide * args.perPartingLength - distance * distance, 0.0f);
+  // One surface at a grazing angle spans many distances too, but none along its normal.
+  float facing = sum.facing / max(sum.count, 1.0f);
+  float spread = max(1.0f - dot(normal, normal), 0.0f) + facing * facing * distanceSpread;
   vec3 color = vec3(exposure.ambient) / max(exposure.ambient.w, 1e-20f);
 
   uint index = indexInPlane(args.planes, placeOfPixel(args.planes.size, pixel));

@@ -108,12 +108,12 @@ struct PaintGuidesArgs {
   uint subject;
 };
 
-inline vec3 brickColor(IN(Guide) guide, vec3 eye) {
+inline vec3 brickColor(IN(Guide) guide) {
   uint bits = scramble(guide.brick);
   vec3 color = guide.brick == noBrick ? vec3(0.25f)
                                       : 0.25f + vec3(uvec3(bits, bits >> 8u, bits >> 16u) & 255u) / 340.0f;
-  float facing = dot(guide.normal, eye - guide.point) / max(guide.distance, 1e-6f);
-  return color * (0.6f + 0.4f * facing);
+
+  return color * (0.6f + 0.4f * guide.facing);
 }
 
 /// Grey at rest; redder moving right and greener moving up, half way at 1 % of the picture's height.
@@ -125,7 +125,7 @@ inline vec3 motionColor(vec2 motion, ivec2 size) {
 inline void paintGuides(IN(PaintGuidesArgs) args, uint pixel) {
   Guide guide = args.guides.at[pixelUnder(args.size, pixel, args.tracedSize)];
   vec3 color = 0.5f + 0.5f * guide.normal;
-  if (args.subject == paintsBricks) color = brickColor(guide, args.interval.now.position);
+  if (args.subject == paintsBricks) color = brickColor(guide);
   if (args.subject == paintsMotion)
     color = motionColor(motionOver(args.interval, guide.point, guide.velocity), args.size);
   args.pixels.at[pixel] = opaquePixel(uvec3(floor(255.0f * clamp(color, 0.0f, 1.0f) + 0.5f)));

@@ -16,6 +16,7 @@ struct Guide {
   vec3 normal;  ///< On the camera's side; zero for the sky.
   uint brick;   ///< Of the liquid's field, or `noBrick` for anything but the liquid.
   vec3 velocity;
+  float facing;  ///< The cosine between the normal and the way to the camera.
 };
 BUFFER(Guides, Guide)
 

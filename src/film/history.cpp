@@ -17,7 +17,7 @@ void AmbientHistory::recall(Exposures exposures, Guides guides, const Lens& lens
                             float frames) {
   std::swap(earlier_, latest_);
   device_->run(RecallAmbientArgs{exposures, guides, earlier_, latest_, trails_, interval, lens.size,
-                                 frames / (frames + 1), 1 / length(lens.down)},
+                                 frames / (frames + 1), 1 / (length(lens.down) * float(lens.size.y))},
                trails_.size());
 }
 

@@ -23,7 +23,7 @@ struct RecallAmbientArgs {
   Interval interval;
   ivec2 size;
   float keptShare;
-  float pixelsPerRadian;
+  float heightsPerRadian;  ///< Of the picture, in its middle.
 };
 
 /// Through a clear surface, where the diffuse one behind it appears to be, which is what moves across the
@@ -31,7 +31,7 @@ struct RecallAmbientArgs {
 inline vec3 apparentPoint(IN(Guide) guide, vec3 eye, float heightSeen) {
   const float indexRatio = 0.75f;
   vec3 sight = (guide.point - eye) / max(guide.distance, 1e-6f);
-  float cosine = -dot(sight, guide.normal);
+  float cosine = guide.facing;
   float cosineBeyond = sqrt(max(1.0f - indexRatio * indexRatio * (1.0f - cosine * cosine), 0.0f));
   float climb = indexRatio * sight.y + (indexRatio * cosine - cosineBeyond) * guide.normal.y;
   float beyond = (heightSeen - guide.point.y) * climb / (climb * climb + 1e-3f);
@@ -61,16 +61,23 @@ inline void recallAmbient(IN(RecallAmbientArgs) args, uint pixel) {
   vec4 seen = albedo > 1e-6f ? exposure.guide / albedo : vec4(guide.normal, guide.point.y);
   vec3 point = guide.point;
   if (args.interval.isCameraMoving != 0u) point = apparentPoint(guide, args.interval.now.position, seen.w);
-  vec3 travel = args.interval.seconds * guide.velocity;
-  float stir =
-      guide.brick == noBrick ? 0.0f : length(travel) * args.pixelsPerRadian / max(guide.distance, 1e-6f);
-  Trail trail = {motionOver(args.interval, point, guide.velocity), stir / float(args.size.y), guide.distance};
+  vec3 velocity = guide.velocity;
+  float stir = 0.0f;
+  if (guide.brick != noBrick) {
+    // Flow along the surface does not carry the floor that shows through it, and only hints at change within.
+    const float shareAlongSurface = 0.1f;
+    velocity = guide.normal * dot(guide.normal, guide.velocity);
+    stir = args.interval.seconds * (length(velocity) + shareAlongSurface * length(guide.velocity)) /
+           max(guide.distance, 1e-6f);
+  }
+  Trail trail = {motionOver(args.interval, point, velocity), stir * args.heightsPerRadian, guide.distance};
   args.trails.at[pixel] = trail;
 
   Recollection latest = {exposure.ambient, vec3(seen), guide.distance};
   vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f + trail.motion * vec2(args.size);
   if (args.keptShare > 0.0f && isInPicture(args.size, place)) {
-    float distanceThen = length(guide.point - travel - args.interval.before.position);
+    float distanceThen =
+        length(guide.point - args.interval.seconds * velocity - args.interval.before.position);
     latest.ambient += args.keptShare * recollect(args, place, latest.normal, distanceThen);
   }
   args.latest.at[pixel] = latest;

@@ -66,8 +66,10 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
   Real ownBrightness = ambientBrightness(args, index);
   Real ownVariance = loadPlane(args, args.source, ambientVariancePlane, index);
   // A pixel on an edge rightly differs from both sides.
-  Real wariness = clamp(2.0f * loadPlane(args, args.relief, reliefStrictnessPlane, index) - 1.0f, Real(0.0f), Real(1.0f));
+  Real wariness =
+      clamp(2.0f * loadPlane(args, args.relief, reliefStrictnessPlane, index) - 1.0f, Real(0.0f), Real(1.0f));
   Real color[3] = {Real(0.0f), Real(0.0f), Real(0.0f)};
+  Real shares = Real(0.0f);
   Real weights = Real(0.0f);
   Real squaredWeights = Real(0.0f);
   Real squares = Real(0.0f);
@@ -79,16 +81,19 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
       Real change = ambientBrightness(args, neighbour) - ownBrightness;
       Real variance = loadPlane(args, args.source, ambientVariancePlane, neighbour);
       Real mismatch = reliefMismatch(args, index, neighbour);
-      if (stopsAtLight) mismatch += wariness * change * change / (noiseTolerance * (ownVariance + variance) + 1e-20f);
+      if (stopsAtLight)
+        mismatch += wariness * change * change / (noiseTolerance * (ownVariance + variance) + 1e-20f);
       // Never zero, so a pixel none of whose own paths scattered still finds some light.
       Real likeness = 1.0f / (1.0f + min(mismatch, Real(30.0f)));
       likeness *= likeness;
       float tent =
           row == 0 && column == 0 ? 0.25f : args.neighbourShare / float(4 << (abs(row) + abs(column)));
-      Real weight = tent * likeness * likeness * loadPlane(args, args.source, ambientWeightPlane, neighbour);
+      Real share = tent * likeness * likeness;
+      Real weight = share * loadPlane(args, args.source, ambientWeightPlane, neighbour);
       UNROLL for (uint part = 0u; part < 3u; ++part) {
         color[part] += weight * loadPlane(args, args.source, ambientColorPlane + part, neighbour);
       }
+      shares += share;
       weights += weight;
       squaredWeights += weight * weight;
       squares += weight * (measuresNoise ? change * change : weight * variance);
@@ -106,7 +111,7 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
     storePlane(args, ambientColorPlane + part, index, color[part] * perWeight);
   }
   Mask isPixel = laneNumber() < Real(float(args.planes.size.x - place.x));
-  storePlane(args, ambientWeightPlane, index, where(isPixel, weights, Real(0.0f)));
+  storePlane(args, ambientWeightPlane, index, where(isPixel, weights / shares, Real(0.0f)));
   storePlane(args, ambientVariancePlane, index, where(weights > Real(1e-18f), variance, Real(1e12f)));
 }
 LANE_KERNEL(smoothAmbient, SmoothAmbientArgs, 12)

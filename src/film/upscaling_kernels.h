@@ -91,8 +91,8 @@ inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place, 
   if (args.trustsHistory == 0u) {
     // A line thinner than a traced pixel blinks, and must outlast the frames that miss it. A passing edge
     // only rises or only falls.
-    float slack =
-        2.0f * min(vicinity.swings.x, vicinity.swings.y) * min(framesToCrossPixel / longestResampled, 1.0f);
+    float calm = clamp(1.0f - 4.0f * max(length(shift), 1.0f / framesToCrossPixel), 0.0f, 1.0f);
+    float slack = 2.0f * calm * min(vicinity.swings.x, vicinity.swings.y);
     history = vec4(clamp(vec3(history), vicinity.darkest - slack, vicinity.brightest + slack), history.w);
   }
   float frames =

@@ -35,12 +35,13 @@ inline void traceGuides(IN(TraceGuidesArgs) args, uint pixel) {
   vec3 sight = sightThrough(args.lens, vec2(placeOfPixel(args.lens.size, pixel)) + args.placeInPixel);
   Ray ray = {eye, sight, mediumAt(args.scenery, eye, ~0u)};
   Hit hit = nextHit(args.scenery, ray);
-  Guide guide = {eye + skyDistance * sight, skyDistance, vec3(0.0f), noBrick, vec3(0.0f)};
+  Guide guide = {eye + skyDistance * sight, skyDistance, vec3(0.0f), noBrick, vec3(0.0f), 0.0f};
   if (hit.what != nothing && hit.distance < skyDistance) {
     Contact contact = contactAt(args.scenery, ray, hit);
     guide.point = contact.point;
     guide.distance = hit.distance;
     guide.normal = contact.shadingNormal;
+    guide.facing = -dot(guide.normal, sight);
     if (hit.what == liquidSurface || hit.what == liquidSide)
       guide.brick = brickAround(args.scenery.liquid, contact.point);
     if (args.findsVelocity != 0u) guide.velocity = velocityOfHit(args, hit, contact.point);

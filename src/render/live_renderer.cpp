@@ -1,7 +1,5 @@
 #include "render/live_renderer.h"
 
-#include <cmath>
-
 #include "film/aiming.h"
 
 namespace meniscus {
@@ -10,11 +8,6 @@ namespace {
 constexpr uint usualHistory = 16;  ///< Frames.
 constexpr uint longestHistory = 1024;
 constexpr int widestSpacing = 13;
-
-/// Any run of frames covers a pixel evenly. The steps are powers of the root of x³ = x + 1.
-vec2 placeInPixel(uint frame) {
-  return fract(0.5 + double(frame) * glm::dvec2(0.7548776662466927, 0.5698402909980532));
-}
 
 }  // namespace
 
@@ -35,7 +28,7 @@ void LiveRenderer::expose(Tracer& tracer, const Render& settings, const Lens& le
   const bool isStill = !isCut_ && interval.seconds == 0 && interval.isCameraMoving == 0;
   stillFrames_ = isStill ? stillFrames_ + 1 : 0;
 
-  const vec2 place = placeInPixel(frame_);
+  const vec2 place = placeInSequence(frame_);
   const bool showsCaustics = settings.view == Shading::caustics;
   tracer.lightOnward(settings.photons);
   device_->clear(traced_->exposures);

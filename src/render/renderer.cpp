@@ -11,7 +11,7 @@ namespace {
 constexpr uint samplesPerGathering = 4;
 
 /// A Fibonacci lattice. It is the same in every pixel, so edges come out smooth and not grainy.
-vec2 placeInPixel(uint sample, uint samples) {
+vec2 placeInLattice(uint sample, uint samples) {
   return {(sample + 0.5) / samples, fract(0.5 + sample * 0.6180339887498949)};
 }
 
@@ -62,7 +62,11 @@ void Renderer::expose(Tracer& tracer, const Render& settings, uint instants, con
     const uint end = samples * (instant + 1) / instants;
     lens = moveTo(0.5f * float(first + end) / float(samples));
     tracer.lightAfresh(lens, end - first);
-    for (uint sample = first; sample < end; ++sample) takeSample(tracer, lens, settings, sample);
+    for (uint sample = first; sample < end; ++sample) {
+      // The lattice runs from left to right, which would lengthen or shorten a blur.
+      takeSample(tracer, lens, settings, sample,
+                 instants > 1 ? placeInSequence(sample) : placeInLattice(sample, samples));
+    }
   }
 
   const Stage stage(*device_, "filter");
@@ -72,8 +76,7 @@ void Renderer::expose(Tracer& tracer, const Render& settings, uint instants, con
     openImageDenoise(*device_, exposures_, samples, lens.size, radiance());
 }
 
-void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample) {
-  const vec2 place = placeInPixel(sample, settings.samples);
+void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place) {
   const bool showsCaustics = settings.view == Shading::caustics;
   const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
   tracer.expose({lens, place, passNumber(sample, settings.samples), gathers && !showsCaustics,

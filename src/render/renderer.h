@@ -25,7 +25,7 @@ class Renderer {
   const Buffer<Exposure>& exposures() const { return exposures_; }
 
  private:
-  void takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample);
+  void takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place);
 
   Device* device_;
   Buffer<Exposure> exposures_;

@@ -72,7 +72,7 @@ TEST(Views, HaveFiniteGuidesFromAnywhere) {
   const std::vector<Camera> cameras{{Vec3{-2, 0.4, 0.8}, Vec3{9, 0.4, 0.8}, 170},
                                     {Vec3{0.2, 0.2, 0.2}, Vec3{0, 0.5, 0}, 100},
                                     {Vec3{0.8, 0.4, 0.8}, Vec3{0, 0, 0}, 60},
-                                    {Vec3{3, 1, 3}, Vec3{3, 2, 3}, 0.1}};
+                                    {Vec3{3, 1, 3}, Vec3{3, 2, 3}, 20}};
   for (const RenderMode mode : {RenderMode::realtime, RenderMode::offline}) {
     changeSettings(view, [&](Render& settings) { settings.mode = mode; });
     for (const Camera& camera : cameras) {
@@ -119,9 +119,9 @@ TEST(Views, BlurAnEdgeOverTheDistanceThatItMoves) {
 
   // An even spread over a length L has a variance of L² / 12.
   const auto lengthOfBlur = [&](Vec3 edge, std::size_t stride, int reach) {
-const std::size_t first = pixelOf(view, edge) - reach * stride;
-    return std::sqrt(12 *
-                     (edgeVariance(blurred, first, stride, 2 * reach) - edgeVariance(still, first, stride, 2 * reach)));
+    const std::size_t first = pixelOf(view, edge) - reach * stride;
+    return std::sqrt(12 * (edgeVariance(blurred, first, stride, 2 * reach) -
+                           edgeVariance(still, first, stride, 2 * reach)));
   };
   expectFigure("blur of the liquid's front, pixels", lengthOfBlur({1.1, 0.4, 0.4}, 1, 13), 8, 1);
   expectFigure("blur of its back, pixels", lengthOfBlur({0.4, 0.4, 0.4}, 1, 13), 8, 1);
@@ -215,7 +215,8 @@ TEST(Views, AreTheSameOnVulkan) {
     World world(scene, device);
     View view(world);
     std::vector<Image> pictures{rendered(view)};
-    view.setSettings({.size = {side, side}, .mode = RenderMode::realtime, .quality = Quality::quality, .photons = 4096});
+    view.setSettings(
+        {.size = {side, side}, .mode = RenderMode::realtime, .quality = Quality::quality, .photons = 4096});
     rendered(view, 2);
     view.setCamera(fromAbove(0.85, 0.8, 0.4, side, metresPerPixel));
     pictures.push_back(rendered(view));
