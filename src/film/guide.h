@@ -44,6 +44,7 @@ struct Interval {
   Viewpoint now;
   float seconds;  ///< Of the world's time.
   uint isCameraMoving;
+  float rippleTravel;  ///< How far ripples, which no particle follows, have moved what the liquid shows.
 };
 
 /// From where a point is in the picture to where it was, in shares of the width and height.

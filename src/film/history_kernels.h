@@ -67,8 +67,8 @@ inline void recallAmbient(IN(RecallAmbientArgs) args, uint pixel) {
     // Flow along the surface does not carry the floor that shows through it, and only hints at change within.
     const float shareAlongSurface = 0.1f;
     velocity = guide.normal * dot(guide.normal, guide.velocity);
-    stir = args.interval.seconds * (length(velocity) + shareAlongSurface * length(guide.velocity)) /
-           max(guide.distance, 1e-6f);
+    float speed = length(velocity) + shareAlongSurface * length(guide.velocity);
+    stir = (args.interval.seconds * speed + args.interval.rippleTravel) / max(guide.distance, 1e-6f);
   }
   Trail trail = {motionOver(args.interval, point, velocity), stir * args.heightsPerRadian, guide.distance};
   args.trails.at[pixel] = trail;

@@ -20,6 +20,14 @@ double scaleOf(Quality quality) {
   return scales.at(static_cast<std::size_t>(quality));
 }
 
+/// In cells a second, roughly, of what shows through the ripples: a deep-water wave's speed, times as much as
+/// its slope turns a mirrored ray.
+double rippleSpeedOf(const Scene& scene) {
+  const double gravity = length(toVector(scene.domain.gravity));
+  return 2 * scene.surface.ripples * std::sqrt(gravity * scene.surface.rippleLength / (2 * pi)) /
+         scene.domain.cell;
+}
+
 /// `changed` with what a picture cannot change taken from `scene`, and its solids in the same order.
 Scene withLooksOf(const Scene& scene, Scene changed) {
   std::ranges::stable_partition(changed.solids,
@@ -41,6 +49,7 @@ Studio::Studio(WorldState& world)
       device_(world.device.get()),
       camera_(world.setup.scene().camera),
       subject_(subjectOf(world.setup)),
+      rippleSpeed_(rippleSpeedOf(world.setup.scene())),
       tracer_(std::make_unique<Tracer>(*device_, world.setup.scene(), world.setup.solids())),
       motion_(world) {
   setSettings(world.setup.scene().render);
@@ -71,11 +80,11 @@ void Studio::setScale(std::optional<double> scale) {
 
 void Studio::setLooks(const Scene& scene) {
   validate(scene);
-  auto looks = std::make_unique<const Scene>(withLooksOf(world_->setup.scene(), scene));
-  auto tracer = std::make_unique<Tracer>(*device_, *looks, world_->setup.solids());
+  const Scene looks = withLooksOf(world_->setup.scene(), scene);
+  auto tracer = std::make_unique<Tracer>(*device_, looks, world_->setup.solids());
   cutByEarlierTracers_ = pathsCutShort();
   tracer_ = std::move(tracer);
-  looks_ = std::move(looks);
+  rippleSpeed_ = rippleSpeedOf(looks);
   cut();
 }
 
@@ -211,7 +220,9 @@ Interval Studio::intervalToNow() const {
   const double frameTime = 1 / world_->setup.scene().time.fps;
   if (!isLive()) return intervalBetween(lens(-frameTime), lens(), frameTime);
   if (!last_) return intervalBetween(lens(), lens(), 0);
-  return intervalBetween(last_->lens, lens(), world_->simulation.time - last_->time);
+  Interval interval = intervalBetween(last_->lens, lens(), world_->simulation.time - last_->time);
+  interval.rippleTravel = float(interval.seconds * rippleSpeed_);
+  return interval;
 }
 
 }  // namespace meniscus

@@ -70,7 +70,7 @@ class Studio {
   std::optional<double> scale_;
   Bounds subject_;
 
-  std::unique_ptr<const Scene> looks_;
+  double rippleSpeed_;
   std::unique_ptr<Tracer> tracer_;
   SceneMotion motion_;
   std::optional<Renderer> offline_;
