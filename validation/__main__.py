@@ -18,10 +18,15 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "rocking": partial(run_cases, "world", "Volume.ARocked*"),
     "rest": partial(run_cases, "world", "Rest.*"),
     "open-sides": partial(run_cases, "world", "OpenSides.*"),
-    "solids": partial(run_cases, "solids", "Leak.*:Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*"),
-    "viscosity-and-tension": partial(run_cases, "thick", "Viscosity.*:Tension.*:*/cpu"),
+    "leaks": partial(run_cases, "solids", "Leak.*", name_tests=True),
+    "solids": partial(run_cases, "solids", "Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*", name_tests=True),
+    "viscosity": partial(run_cases, "thick", "Viscosity.*:Viscous.*/cpu", name_tests=True),
+    "tension": partial(run_cases, "thick", "Tension.*:Taut.*/cpu", name_tests=True),
     "devices": partial(run_cases, "world", "Determinism.*:Devices.*"),
 }
+
+
+ALIASES = {"viscosity-and-tension": ["viscosity", "tension"]}
 
 
 def write_table(part: str, figures: list[Figure]) -> None:
@@ -38,7 +43,7 @@ def write_table(part: str, figures: list[Figure]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/validate", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parts = parser.parse_args().parts or list(PARTS)
+    parts = [part for name in parser.parse_args().parts or PARTS for part in ALIASES.get(name, [name])]
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
 

@@ -21,9 +21,10 @@ def measurements(name: str) -> Series:
     return np.loadtxt(SHARED / "data/experiments" / name, delimiter=",", skiprows=1, unpack=True)
 
 
-def simulate(scene: Path) -> list[dict[str, Any]]:
+def simulate(scene: Path, *settings: str) -> list[dict[str, Any]]:
     folder = Path("out/validation") / scene.stem
-    subprocess.run(["build/release/meniscus", "simulate", scene, "--no-surface", "-o", folder], check=True)
+    options = [f"--set={setting}" for setting in settings]
+    subprocess.run(["build/release/meniscus", "simulate", scene, "--no-surface", "-o", folder, *options], check=True)
     return list(json.loads((folder / "report.json").read_text())["frames"])
 
 
@@ -71,6 +72,13 @@ def martin_moyce() -> list[Figure]:
     return [Figure(name, mean_error(0.175), 0, 10)]
 
 
+def impact_on_p1() -> tuple[Series, Series]:
+    """Means over 10 ms and their middles, as in the record. A probe reads one step, so each step is a frame here."""
+    time, pressure = probe(simulate(SHARED / "scenes/marin.toml", "time.fps=400", "time.duration=0.5"), "P1")
+    window = np.full(4, 0.25)
+    return np.convolve(time[:-1] + time[1] / 2, window, "valid"), np.convolve(pressure[1:], window, "valid")
+
+
 def marin() -> list[Figure]:
     frames = simulate(SHARED / "scenes/marin.toml")
     real_time, *columns = measurements("marin_kleefsman_2005.csv")
@@ -89,12 +97,13 @@ def marin() -> list[Figure]:
     for name in ["H1", "H2", "H3", "H4"]:
         error = (np.interp(real_time, time, simulated[name]) - real[name])[compared]
         figures.append(Figure(f"{name}, RMS error, m", np.sqrt(np.mean(error**2)), 0, 0.03 if name == "H4" else 0.06))
-    arrival, real_arrival = time[np.argmax(simulated["P1"] > 1000)], real_time[np.argmax(real["P1"] > 1000)]
+    time, pressure = impact_on_p1()
+    arrival, real_arrival = time[np.argmax(pressure > 1000)], real_time[np.argmax(real["P1"] > 1000)]
     real_peak = real["P1"].max()
     return [
         *figures,
         Figure("P1, first above 1 kPa, s", arrival, real_arrival, 0.05),
-        Figure("P1, 10 ms peak, Pa", simulated["P1"].max(), real_peak, 0.3 * real_peak),
+        Figure("P1, 10 ms peak, Pa", pressure.max(), real_peak, 0.3 * real_peak),
     ]
 
 

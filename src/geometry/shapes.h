@@ -106,18 +106,19 @@ struct NearestShape {
   uint index;
 };
 
-/// The shape with the least signed distance.
+/// Makes shape `index` the nearest if its signed distance is less.
+inline void tryShape(IN(Shapes) shapes, uint index, vec3 point, INOUT(NearestShape) nearest) {
+  float toBeat = clamp(nearest.distance, 0.0f, 1e18f);
+  if (squaredDistanceToBounds(shapes.placed.at[index].bounds, point) > toBeat * toBeat) return;
+  float candidate = distanceToShape(shapes, index, point);
+  if (candidate >= nearest.distance) return;
+  nearest.distance = candidate;
+  nearest.index = index;
+}
+
 inline NearestShape nearestShape(IN(Shapes) shapes, vec3 point) {
   NearestShape nearest = {farAway, 0u};
-  for (uint index = 0u; index < shapes.count; ++index) {
-    float toBeat = clamp(nearest.distance, 0.0f, 1e18f);
-    if (squaredDistanceToBounds(shapes.placed.at[index].bounds, point) > toBeat * toBeat) continue;
-    float candidate = distanceToShape(shapes, index, point);
-    if (candidate < nearest.distance) {
-      nearest.distance = candidate;
-      nearest.index = index;
-    }
-  }
+  for (uint index = 0u; index < shapes.count; ++index) tryShape(shapes, index, point, nearest);
   return nearest;
 }
 

@@ -62,7 +62,6 @@ inline uint siteOpenness(IN(Container) container, ivec3 cell, bool isGradual) {
 struct CutCellsArgs {
   CutFields cut;
   Uints isSolidMoving;
-  Uints sites;
   CellRegion region;
 };
 
@@ -84,7 +83,7 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
     args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] =
         isBuried ? 0.0f : openAreaOf(container, cell, axis);
   }
-  args.sites.at[index] = isBuried ? 0u : siteOpenness(container, cell, isBesideMoving);
+  args.cut.sites.at[index] = isBuried ? 0u : siteOpenness(container, cell, isBesideMoving);
 }
 KERNEL(cutCells, CutCellsArgs, 100)
 
@@ -101,8 +100,6 @@ inline float fractionWeight(vec3 offset) {
 
 struct MeasureOpenShareArgs {
   CutFields cut;
-  Uints sites;
-  Floats weightOfSites;  ///< For each cell within two, and each set of its sites: their fractionWeight.
   CellRegion region;
 };
 
@@ -141,8 +138,8 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
       float line = 0.0f;
       for (uint x = farAxes; x < 5u - farAxes; ++x) {
         uint table = 256u * (x + 5u * (y + 5u * z));
-        line +=
-            weightOfCell(args.weightOfSites, table, args.sites.at[first + x + y * stride.y + z * stride.z]);
+        line += weightOfCell(args.cut.weightOfSites, table,
+                             args.cut.sites.at[first + x + y * stride.y + z * stride.z]);
       }
       weight += line;
     }

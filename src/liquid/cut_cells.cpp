@@ -33,9 +33,11 @@ CutCells::CutCells(Device& device, const Grid& grid, const Container& container,
       isSolidMoving_(device.store(isSolidMoving)),
       sites_(device.allocate<uint>(grid.fieldSize)),
       weightOfSites_(device.store(weightsOfSites())),
-      fields_{grid, container, openArea_, openShare_, solidDistance_, nearestSolid_} {
+      fields_{grid, container, openArea_, openShare_, solidDistance_, nearestSolid_, sites_, weightOfSites_} {
   update({{grid.low, grid.size}});
-  if (std::ranges::count(isSolidMoving, 1u) == 0) sites_ = {};
+  if (container.solids.count > 0) return;
+  sites_ = {};
+  fields_.sites = {};
 }
 
 CellRegion CutCells::regionAround(const Bounds& bounds, float margin) const {
@@ -47,10 +49,10 @@ CellRegion CutCells::regionAround(const Bounds& bounds, float margin) const {
 
 void CutCells::update(const std::vector<CellRegion>& regions) {
   for (const CellRegion& region : regions) {
-    device_->run(CutCellsArgs{fields_, isSolidMoving_, sites_, region}, volumeOf(region.size));
+    device_->run(CutCellsArgs{fields_, isSolidMoving_, region}, volumeOf(region.size));
   }
   for (const CellRegion& region : regions) {
-    device_->run(MeasureOpenShareArgs{fields_, sites_, weightOfSites_, region}, volumeOf(region.size));
+    device_->run(MeasureOpenShareArgs{fields_, region}, volumeOf(region.size));
   }
   for (const CellRegion& region : regions)
     device_->run(CloseCrevicesArgs{fields_, region}, volumeOf(region.size));

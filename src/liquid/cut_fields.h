@@ -8,14 +8,16 @@ BEGIN_KERNELS
 /// The stored distance to solids is cut off here, which is beyond every stencil.
 const float solidHorizon = 4.0f;
 
-/// The container on the grid. The last two fields exist only if there are solids.
+/// The container on the grid. The fields after `openShare` last only if there are solids.
 struct CutFields {
   Grid grid;
   Container container;
   Floats openArea;   ///< On faces, from 0 to 1.
   Floats openShare;  ///< The smoothed density, from 0 to 1, that a full container would have.
   Floats solidDistance;
-  Uints nearestSolid;  ///< It also owns the solid part of the cell's three low faces.
+  Uints nearestSolid;    ///< It also owns the solid part of the cell's three low faces.
+  Uints sites;           ///< See siteOpenness.
+  Floats weightOfSites;  ///< For each cell within two, and each set of its sites: their fractionWeight.
 };
 
 /// A box of cells.

@@ -18,21 +18,29 @@ const float surfaceFraction = 0.5f;
 /// Cells below the surface: the first terms of the inverse of a Gaussian edge of variance 1/3, which is
 /// that of the kernel behind the fraction. It levels off at about one cell either way.
 inline Real depthAt(Real fraction) {
-  // A centre that lies on the surface counts as air, or rounding would make a patchwork of a flat layer.
-  const float leastExcess = 1e-3f;
   Real excess = min(fraction, Real(1.0f)) - surfaceFraction;
-  excess = where(abs(excess) < leastExcess, Real(-leastExcess), excess);
   Real squared = excess * excess;
   return 1.447f * excess * (1.0f + squared * (1.047f + squared * 2.303f));
 }
 
+/// For drawing: a point on the surface counts as air, or rounding would make a patchwork of a flat layer.
+inline Real decidedDepthAt(Real fraction) {
+  const float leastExcess = 1e-3f;
+  return depthAt(
+      where(abs(fraction - surfaceFraction) < leastExcess, Real(surfaceFraction - leastExcess), fraction));
+}
+
+/// A cell has pressure if its centre is deeper than this. At 0.001 the dam takes 9.5 iterations a step.
+const float leastDepth = 0.02f;
+
 /// The liquid's share of a cell-sized box whose centre is this deep.
 inline Real filledShare(Real depth) { return clamp(0.5f + depth, Real(0.0f), Real(1.0f)); }
 
-/// How much of the way from a liquid cell's centre to an air cell's is liquid (Gibou et al. 2002).
-inline Real wetShare(Real liquidDepth, Real airDepth) {
-  const float leastShare = 0.02f;  // At 0.001 the dam takes 9.5 iterations a step, not 6.7.
-  return clamp(liquidDepth / max(liquidDepth - airDepth, Real(1e-6f)), Real(leastShare), Real(1.0f));
+/// How far the surface is from the centre of a cell with pressure, towards one without (Gibou et al. 2002).
+/// It may lie beyond that cell's centre, so nothing jumps when a cell gains or loses its pressure.
+inline Real surfaceDistance(Real deeper, Real shallower) {
+  const float furthest = 20.0f;
+  return clamp(deeper / max(deeper - shallower, Real(1e-6f)), Real(leastDepth), Real(furthest));
 }
 
 END_LANE_KERNELS

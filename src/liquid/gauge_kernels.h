@@ -12,6 +12,7 @@ const uint particlesPerTally = 64u;
 
 struct TallyMotionArgs {
   Particles particles;
+  Shares shares;
   Floats squaredSpeeds;
   Floats topSquaredSpeeds;
   Floats potentials;
@@ -26,9 +27,10 @@ inline void tallyMotion(IN(TallyMotionArgs) args, uint tally) {
   uint end = min((tally + 1u) * particlesPerTally, args.count);
   for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
     vec3 velocity = velocityOf(args.particles, particle);
-    squaredSpeeds += dot(velocity, velocity);
+    float share = shareOf(args.shares, args.particles, particle);
+    squaredSpeeds += share * dot(velocity, velocity);
     topSquaredSpeed = max(topSquaredSpeed, dot(velocity, velocity));
-    potential -= dot(args.gravity, positionOf(args.particles, particle));
+    potential -= share * dot(args.gravity, positionOf(args.particles, particle));
   }
   args.squaredSpeeds.at[tally] = squaredSpeeds;
   args.topSquaredSpeeds.at[tally] = topSquaredSpeed;
@@ -38,6 +40,7 @@ KERNEL(tallyMotion, TallyMotionArgs, 100)
 
 struct TallyInShapeArgs {
   Particles particles;
+  Shares shares;
   Shapes shapes;
   Floats counts;
   uint shape;
@@ -48,11 +51,30 @@ inline void tallyInShape(IN(TallyInShapeArgs) args, uint tally) {
   float inside = 0.0f;
   uint end = min((tally + 1u) * particlesPerTally, args.count);
   for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
-    if (distanceToShape(args.shapes, args.shape, positionOf(args.particles, particle)) < 0.0f) inside += 1.0f;
+    if (distanceToShape(args.shapes, args.shape, positionOf(args.particles, particle)) < 0.0f)
+      inside += shareOf(args.shares, args.particles, particle);
   }
   args.counts.at[tally] = inside;
 }
 KERNEL(tallyInShape, TallyInShapeArgs, 500)
+
+struct TallyShortfallArgs {
+  Particles particles;
+  Shares shares;
+  Floats shortfalls;
+  uint count;
+};
+
+/// What particles have lacked, less what they still lack. Item i has its turn both as an id and as a place.
+inline void tallyShortfall(IN(TallyShortfallArgs) args, uint tally) {
+  float shortfall = 0.0f;
+  for (uint i = tally * particlesPerTally; i < (tally + 1u) * particlesPerTally; ++i) {
+    if (i < args.shares.count) shortfall += 1.0f - args.shares.byId.at[i];
+    if (i < args.count) shortfall -= 1.0f - shareOf(args.shares, args.particles, i);
+  }
+  args.shortfalls.at[tally] = shortfall;
+}
+KERNEL(tallyShortfall, TallyShortfallArgs, 200)
 
 const uint slicesPerCell = 8u;
 

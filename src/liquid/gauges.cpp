@@ -27,13 +27,24 @@ double Gauges::reduced(Reduction reduction, Floats values, uint count) {
 
 Motion Gauges::motion() {
   const uint tallies = tallyCount();
-  const TallyMotionArgs args{solver_->particles().sorted(), values_,
-                             values_.from(tallies),         values_.from(2 * tallies),
-                             solver_->settings().gravity,   solver_->particles().count()};
+  const TallyMotionArgs args{
+      solver_->particles().sorted(), solver_->settings().shares, values_,
+      values_.from(tallies),         values_.from(2 * tallies),  solver_->settings().gravity,
+      solver_->particles().count()};
   device_->run(args, tallies);
   return {std::sqrt(std::max(reduced(Reduction::max, args.topSquaredSpeeds, tallies), 0.0)),
           0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
           reduced(Reduction::sum, args.potentials, tallies)};
+}
+
+double Gauges::volumeOfDeparted(std::uint64_t particles) {
+  const Shares& shares = solver_->settings().shares;
+  if (particles == 0 || shares.count == 0) return double(particles) / particlesPerCell;
+  const uint tallies = std::max(tallyCount(), talliesOf(shares.count));
+  device_->run(
+      TallyShortfallArgs{solver_->particles().sorted(), shares, values_, solver_->particles().count()},
+      tallies);
+  return (double(particles) - reduced(Reduction::sum, values_, tallies)) / particlesPerCell;
 }
 
 double Gauges::depthAt(vec3 point) {
@@ -62,13 +73,13 @@ double Gauges::front() {
   }
   if (longest == 0) return 0;
   if (last + 1 == cells_.x) return solver_->container().extent.x;
-  return last + 0.5 + wetShare(depths[last], depths[last + 1]);
+  return last + 0.5 + surfaceDistance(depths[last], depths[last + 1]);
 }
 
 double Gauges::volumeIn(const Shapes& shapes, uint shape) {
-  device_->run(
-      TallyInShapeArgs{solver_->particles().sorted(), shapes, values_, shape, solver_->particles().count()},
-      tallyCount());
+  device_->run(TallyInShapeArgs{solver_->particles().sorted(), solver_->settings().shares, shapes, values_,
+                                shape, solver_->particles().count()},
+               tallyCount());
   return reduced(Reduction::sum, values_, tallyCount()) / particlesPerCell;
 }
 

@@ -4,7 +4,7 @@
 
 namespace meniscus {
 
-/// Sums over particles of unit mass.
+/// Sums over particles, of which a whole one has unit mass.
 struct Motion {
   double topSpeed = 0;
   double kineticEnergy = 0;
@@ -17,6 +17,8 @@ class Gauges {
   Gauges(Device& device, const Solver& solver);
 
   Motion motion();
+  /// Of all the particles that have left, given their number.
+  double volumeOfDeparted(std::uint64_t particles);
   double depthAt(vec3 point);
   double pressureAt(vec3 point);
   /// The largest x of the longest unbroken stretch of wet floor, or 0.

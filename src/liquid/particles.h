@@ -37,6 +37,19 @@ inline vec3 velocityOf(IN(Particles) particles, uint particle) {
   return loadVector(particles.velocity, particles.stride, particle);
 }
 
+/// A particle that starts on the side of a fill carries only the part of its site that the fill covers.
+struct Shares {
+  Floats byId;
+  uint count;  ///< Later ids are whole. It is zero if all are.
+  uint unused;
+};
+
+inline float shareOf(IN(Shares) shares, IN(Particles) particles, uint particle) {
+  if (shares.count == 0u) return 1.0f;
+  uint id = particles.id.at[particle];
+  return id < shares.count ? shares.byId.at[id] : 1.0f;
+}
+
 /// Particles sorted by brick, then by cell. Only bricks that hold particles have bins, one for each cell.
 struct Bins {
   Uints brickSlots;  ///< See IndexSet.

@@ -61,7 +61,7 @@ struct BuildPressureEquationArgs {
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   Real depth = depthAt(load(args.fraction, cell));
-  Mask isLiquid = depth > 0.0f;
+  Mask isLiquid = depth > leastDepth;
   Real diagonal = 0.0f;
   Real venting = 0.0f;
   Real inflow = 0.0f;
@@ -71,8 +71,8 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
       uint face = faceIndex(args.equation.matrix.grid, axis, cell + side * stride);
       Real area = where(isLiquid, load(args.openArea, face), Real(0.0f));
       Real otherDepth = depthAt(load(args.fraction, cell + 2u * side * stride - stride));
-      Mask isCoupled = otherDepth > 0.0f;
-      Real toAir = where(isCoupled, Real(0.0f), area / wetShare(depth, otherDepth));
+      Mask isCoupled = otherDepth > leastDepth;
+      Real toAir = where(isCoupled, Real(0.0f), area / surfaceDistance(depth, otherDepth));
       Real coupling = where(isCoupled, area, Real(0.0f));
       if (side == 0u) store(args.equation.matrix.couplings, face, coupling);
       diagonal += coupling + toAir;
@@ -116,8 +116,9 @@ inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
     uint low = cell - args.grid.stride[axis];
     Real lowDepth = depthAt(load(args.fraction, low));
     Real deeper = max(lowDepth, highDepth);
-    Mask isWet = deeper > 0.0f && load(args.openArea, face) > 0.0f;
-    Real perLength = 1.0f / wetShare(deeper, min(lowDepth, highDepth));
+    Mask isWet = deeper > leastDepth && load(args.openArea, face) > 0.0f;
+    Real shallower = min(lowDepth, highDepth);
+    Real perLength = where(shallower > leastDepth, Real(1.0f), 1.0f / surfaceDistance(deeper, shallower));
     Real change = args.kickDuration *
                   (args.gravity[axis] - (load(args.pressure, cell) - load(args.pressure, low)) * perLength);
     Real pushed = load(args.pushed, face);

@@ -62,7 +62,7 @@ SolveResult Projection::project(Pass pass, const RowSet& reached, const Projecti
   if (pass == Pass::last) {
     // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
     device_->run(
-        BuildDensityEquationArgs{equation(), fields.fraction, cut.openShare, cut.openArea, solids.anyMoves()},
+        BuildDensityEquationArgs{equation(), fields.density, cut.openShare, cut.openArea, solids.anyMoves()},
         liquid.cellCount());
     multigrid.cycle();
   }

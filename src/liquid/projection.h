@@ -19,11 +19,12 @@ struct Cohesion {
 
 /// The fields, on the rows that particles reach, that a projection reads and writes.
 struct ProjectionFields {
-  Floats fraction;
+  Floats fraction;  ///< Levelled beside solids; see shore_kernels.h.
   Floats transferred;
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.
   Floats shift;
+  Floats density;  ///< The fraction as it was measured.
 };
 
 /// Applies gravity, tension, viscosity and pressure to the transferred velocity, and finds the density

@@ -19,9 +19,11 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   const uint cells = volumeOf(size_);
   starts_ = device.allocate<uint>(cells + 1);
   const Buffer<uint> isFillUsed = device.allocate<uint>(fills_.count);
-  device.run(CountSeedsArgs{{container_, fills_, low_, size_}, starts_, isFillUsed}, cells);
+  const Buffer<uint> isAnyPartial = device.allocate<uint>(1);
+  device.run(CountSeedsArgs{{container_, fills_, low_, size_}, starts_, isFillUsed, isAnyPartial}, cells);
   device.scan(starts_, starts_, cells);
   count_ = device.download(starts_.from(cells), 1)[0];
+  isAnyPartial_ = device.download(isAnyPartial)[0] != 0;
 
   const std::vector<uint> isUsed = device.download(isFillUsed);
   for (uint fill = 0; fill < fills_.count; ++fill) {
@@ -29,9 +31,11 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   }
 }
 
+void Seeding::allocateShares() { shares_ = device_->allocate<float>(isAnyPartial_ ? count_ : 0); }
+
 void Seeding::place(const Particles& particles, const std::vector<vec3>& velocities) const {
   const Buffer<vec3> onDevice = device_->store(velocities);
-  device_->run(PlaceSeedsArgs{{container_, fills_, low_, size_}, starts_, onDevice, particles},
+  device_->run(PlaceSeedsArgs{{container_, fills_, low_, size_}, starts_, onDevice, particles, shares()},
                volumeOf(size_));
 }
 

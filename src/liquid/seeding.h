@@ -14,6 +14,9 @@ class Seeding {
   uint count() const { return count_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
+  /// Once the count is known to fit. `place` fills them in.
+  void allocateShares();
+  Shares shares() const { return {shares_, uint(shares_.size())}; }
   /// `velocities` has one for each fill.
   void place(const Particles& particles, const std::vector<vec3>& velocities) const;
 
@@ -25,6 +28,8 @@ class Seeding {
   ivec3 size_{0};
   Buffer<uint> starts_;
   uint count_ = 0;
+  bool isAnyPartial_ = false;
+  Buffer<float> shares_;
   std::vector<uint> idleFills_;
 };
 

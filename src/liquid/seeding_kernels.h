@@ -1,4 +1,5 @@
-// Particles for the fills: one at every open site inside a fill. Where fills overlap, the last one counts.
+// Particles for the fills: one at every open site that a fill covers, wholly or in part. Where fills overlap,
+// the last one counts.
 #ifndef MENISCUS_LIQUID_SEEDING_KERNELS_H
 #define MENISCUS_LIQUID_SEEDING_KERNELS_H
 
@@ -14,30 +15,87 @@ struct FillRegion {
   ivec3 size;
 };
 
-const uint noFill = ~0u;
-
-inline uint fillOfSite(IN(Shapes) fills, ivec3 cell, uint sitesOpen, int site) {
-  for (uint fill = (sitesOpen >> uint(site) & 1u) * fills.count; fill > 0u; --fill) {
-    if (distanceToShape(fills, fill - 1u, siteOf(cell, site)) < 0.0f) return fill - 1u;
+/// Where a fill's side lies against a wall or a solid, the open sites alone say how much room there is. So a
+/// point just beyond such a side counts as its mirror image does.
+inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
+  const float skin = 0.05f;
+  point = clamp(point, vec3(0.01f), region.container.extent - 0.01f);
+  for (int side = 0; side < 3; ++side) {
+    if (distanceToShape(region.fills, fill, point) < 0.0f) return true;
+    NearestShape solid = nearestShape(region.container.solids, point);
+    if (solid.distance > skin) return false;
+    vec3 normal = shapeNormal(region.container.solids, solid.index, point);
+    if (dot(normal, shapeNormal(region.fills, fill, point)) > -0.9f) return false;
+    point += 2.0f * (skin - solid.distance) * normal;
   }
-  return noFill;
+  return false;
+}
+
+/// The share of a site that fills cover, from points that are evenly spread along every axis.
+inline float coveredShare(IN(FillRegion) region, vec3 site) {
+  const int points = 32;
+  int covered = 0;
+  for (int i = 0; i < points; ++i) {
+    vec3 point =
+        site + (vec3(ivec3(i, 9 * i, 13 * i) & (points - 1)) + 0.5f) * (0.5f / float(points)) - 0.25f;
+    uint fill = 0u;
+    while (fill < region.fills.count && !covers(region, fill, point)) ++fill;
+    if (fill < region.fills.count) ++covered;
+  }
+  return float(covered) / float(points);
+}
+
+/// Whether a solid lies between a site and the side of the fill that it is outside of.
+inline bool isScreened(IN(FillRegion) region, NearestShape fill, vec3 site) {
+  NearestShape solid = nearestShape(region.container.solids, site);
+  return solid.distance < fill.distance + 0.05f &&
+         dot(shapeNormal(region.container.solids, solid.index, site),
+             shapeNormal(region.fills, fill.index, site)) > 0.99f;
+}
+
+struct Seed {
+  uint fill;
+  float share;  ///< Zero where there is no particle.
+};
+
+inline Seed seedAt(IN(FillRegion) region, vec3 site) {
+  const float halfDiagonal = 0.44f;
+  const float leastShare = 0.1f;  // Slighter particles stir a shore.
+  NearestShape nearest = nearestShape(region.fills, site);
+  Seed seed = {nearest.index, nearest.distance < 0.0f ? 1.0f : 0.0f};
+  for (uint fill = nearest.index + 1u; fill < region.fills.count; ++fill) {
+    if (distanceToShape(region.fills, fill, site) < 0.0f) seed.fill = fill;
+  }
+  if (abs(nearest.distance) > halfDiagonal || (seed.share == 0.0f && isScreened(region, nearest, site)))
+    return seed;
+
+  // Even a speck of a fill has the particle of a site that it holds.
+  float share = max(coveredShare(region, site), seed.share * leastShare);
+  seed.share = share < leastShare ? 0.0f : share > 1.0f - leastShare ? 1.0f : share;
+  return seed;
 }
 
 struct CountSeedsArgs {
   FillRegion region;
   Uints counts;
   Uints isFillUsed;
+  Uints isAnyPartial;
 };
+
+inline void raiseFlag(Uints flags, uint flag) {
+  if (atomicRead(flags.at[flag]) == 0u) atomicWrite(flags.at[flag], 1u);
+}
 
 inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  bool isNearFill = nearestShape(args.region.fills, cellCentre(cell)).distance < siteReach;
-  uint sites = isNearFill ? openSites(args.region.container, cell) : 0u;
+  bool isNearFill = nearestShape(args.region.fills, cellCentre(cell)).distance < 1.0f;
   uint count = 0u;
-  for (int site = 0; site < 8; ++site) {
-    uint fill = fillOfSite(args.region.fills, cell, sites, site);
-    if (fill == noFill) continue;
-    if (atomicRead(args.isFillUsed.at[fill]) == 0u) atomicWrite(args.isFillUsed.at[fill], 1u);
+  for (uint sites = isNearFill ? openSites(args.region.container, cell) : 0u; sites != 0u;
+       sites &= sites - 1u) {
+    Seed seed = seedAt(args.region, siteOf(cell, findLSB(sites)));
+    if (seed.share == 0.0f) continue;
+    raiseFlag(args.isFillUsed, seed.fill);
+    if (seed.share < 1.0f) raiseFlag(args.isAnyPartial, 0u);
     ++count;
   }
   args.counts.at[item] = count;
@@ -49,18 +107,20 @@ struct PlaceSeedsArgs {
   Uints starts;
   Vec3s velocities;
   Particles particles;
+  Shares shares;
 };
 
 inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
   uint particle = args.starts.at[item];
   if (particle == args.starts.at[item + 1u]) return;
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  uint sites = openSites(args.region.container, cell);
-  for (int site = 0; site < 8; ++site) {
-    uint fill = fillOfSite(args.region.fills, cell, sites, site);
-    if (fill == noFill) continue;
-    storeVector(args.particles.position, args.particles.stride, particle, siteOf(cell, site));
-    storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[fill]);
+  for (uint sites = openSites(args.region.container, cell); sites != 0u; sites &= sites - 1u) {
+    vec3 site = siteOf(cell, findLSB(sites));
+    Seed seed = seedAt(args.region, site);
+    if (seed.share == 0.0f) continue;
+    storeVector(args.particles.position, args.particles.stride, particle, site);
+    storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
+    if (args.shares.count > 0u) args.shares.byId.at[particle] = seed.share;
     args.particles.id.at[particle] = particle;
     ++particle;
   }

@@ -72,18 +72,9 @@ struct KeepOutOfSolidsArgs {
 
 /// Of the solids that have places `group.x` up to `group.y` in the sweep order.
 inline NearestShape nearestInGroup(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 point) {
-  IN(Shapes) solids = args.cut.container.solids;
   NearestShape nearest = {farAway, 0u};
-  for (uint place = group.x; place < group.y; ++place) {
-    uint solid = args.sweepOrder.at[place];
-    float toBeat = clamp(nearest.distance, 0.0f, 1e18f);
-    if (squaredDistanceToBounds(solids.placed.at[solid].bounds, point) > toBeat * toBeat) continue;
-    float candidate = distanceToShape(solids, solid, point);
-    if (candidate < nearest.distance) {
-      nearest.distance = candidate;
-      nearest.index = solid;
-    }
-  }
+  for (uint place = group.x; place < group.y; ++place)
+    tryShape(args.cut.container.solids, args.sweepOrder.at[place], point, nearest);
   return nearest;
 }
 

@@ -16,6 +16,12 @@ std::vector<uint> movingFlags(const std::vector<SolidSettings>& settings) {
   return flags;
 }
 
+std::vector<uint> numbersBelow(std::size_t end) {
+  std::vector<uint> numbers(end);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
 bool isFree(const SolidMotion& motion) { return motion.inverseMass > 0; }
 
 }  // namespace
@@ -27,7 +33,7 @@ Solids::Solids(Device& device, const Grid& grid, Container container, const Shap
       settings_(std::move(settings)),
       cutPoses_(shapes.poses()),
       posesBefore_(device.store(cutPoses_)),
-      sweepOrder_(device.allocate<uint>(settings_.size())),
+      sweepOrder_(device.store(numbersBelow(settings_.size()))),
       motionsOnDevice_(device.allocate<SolidMotion>(settings_.size())),
       cutCells_(device, grid, {container.solids, container.extent, container.openSides, motionsOnDevice_},
                 movingFlags(settings_)),
@@ -67,20 +73,24 @@ float Solids::travel(uint solid) const {
   return furthest;
 }
 
-void Solids::keepOut(const Particles& before, const Particles& after, Count count) const {
+Solids::Sweep Solids::planSweep() const {
   // Those that yield most easily come first, and free bodies by their mass.
-  std::vector<uint> order(settings_.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<uint> order = numbersBelow(settings_.size());
   std::ranges::stable_sort(order, std::greater(),
                            [&](uint solid) { return hasMoved(solid) ? motions_[solid].inverseMass : -1; });
-  uint moved = 0;
-  float furthest = 0;
-  for (; moved < order.size() && hasMoved(order[moved]); ++moved)
-    furthest = max(furthest, travel(order[moved]));
-
+  Sweep sweep;
+  for (; sweep.moved < order.size() && hasMoved(order[sweep.moved]); ++sweep.moved)
+    sweep.furthest = max(sweep.furthest, travel(order[sweep.moved]));
   device_->upload(sweepOrder_.from(0), order);
-  if (moved > 0) device_->upload(posesBefore_.from(0), cutPoses_);
-  device_->run(KeepOutOfSolidsArgs{cut(), before, after, posesBefore_, sweepOrder_, moved, furthest}, count);
+  device_->upload(posesBefore_.from(0), cutPoses_);
+  return sweep;
+}
+
+void Solids::keepOut(const Particles& before, const Particles& after, Count count) const {
+  const Sweep sweep = anyMoves() ? planSweep() : Sweep{};
+  device_->run(
+      KeepOutOfSolidsArgs{cut(), before, after, posesBefore_, sweepOrder_, sweep.moved, sweep.furthest},
+      count);
 }
 
 std::vector<CellRegion> Solids::regionsOfSolids(bool freeOnly) const {

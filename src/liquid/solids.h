@@ -45,6 +45,13 @@ class Solids {
   void followShapes();
 
  private:
+  struct Sweep {
+    uint moved = 0;
+    float furthest = 0;
+  };
+
+  /// Uploads the solids' order and their last poses.
+  Sweep planSweep() const;
   bool hasMoved(uint solid) const;
   float travel(uint solid) const;
   void sumWrenches(Floats pressure);

@@ -3,13 +3,14 @@
 #include <utility>
 
 #include "liquid/grid_layout.h"
+#include "liquid/shore_kernels.h"
 #include "liquid/solid_contact_kernels.h"
 #include "liquid/to_grid_kernels.h"
 
 namespace meniscus {
 namespace {
 
-/// Two copies of the flow follow these fields.
+/// Two copies of the flow follow these fields, and then the levelled fraction if there are shores.
 enum Field : uint { fractionField = 0, transferredField = 1, shiftField = 4, flowFields = 7 };
 
 }  // namespace
@@ -18,7 +19,8 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
     : device_(&device),
       settings_(settings),
       particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
-      reached_(device, gridAround(cellsCovering(settings.extent)), flowFields + 2 * flowComponents()),
+      reached_(device, gridAround(cellsCovering(settings.extent)),
+               flowFields + 2 * flowComponents() + (hasShores() ? 1 : 0)),
       solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids,
               settings.hasInlets),
       faceSums_(allocateField(device, grid(), 6)),
@@ -30,13 +32,32 @@ Floats Solver::velocity() const { return reached_.field(flowFields); }
 Floats Solver::velocityChange() const { return isFlip() ? reached_.field(flowFields + 3) : Floats{}; }
 Floats Solver::looseVelocity() const { return reached_.field(flowFields + flowComponents()); }
 
+Floats Solver::levelled() const {
+  return hasShores() ? reached_.field(flowFields + 2 * flowComponents()) : fraction();
+}
+
+/// Where tension acts, a surface meets a solid at the contact angle and is not level.
+bool Solver::hasShores() const {
+  return !settings_.solids.empty() && settings_.gravity != vec3(0) && settings_.cohesion.tension == 0;
+}
+
+void Solver::levelShores() {
+  const Stage stage(*device_, "shores");
+  const vec3 pull = abs(settings_.gravity);
+  const int axis = pull.y >= max(pull.x, pull.z) ? 1 : pull.x >= pull.z ? 0 : 2;
+  device_->run(LevelShoresArgs{solids_.cut(), reached_.rows(), fraction(), levelled(), axis,
+                               settings_.gravity[axis] < 0 ? 1 : -1},
+               reached_.cellCount());
+}
+
 Step Solver::beginStep(float duration) {
   return {duration, 0.5f * (std::exchange(lastDuration_, duration) + duration)};
 }
 
 SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
-  const ProjectionFields fields{fraction(), transferredVelocity(), velocity(), velocityChange(),
-                                reached_.field(shiftField)};
+  if (hasShores()) levelShores();
+  const ProjectionFields fields{levelled(),       transferredVelocity(),      velocity(),
+                                velocityChange(), reached_.field(shiftField), fraction()};
   return projection_.apply(reached_, fields, solids_, inlets, step.kickDuration);
 }
 
@@ -62,7 +83,7 @@ void Solver::extrapolate(Step step) {
 void Solver::moveParticles(Step step) {
   const Stage stage(*device_, "to_particles");
   device_->run(MoveParticlesArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(),
-                                 velocity(), velocityChange(), reached_.field(shiftField), fraction(),
+                                 velocity(), velocityChange(), reached_.field(shiftField), levelled(),
                                  wallsOf(container()), settings_.gravity * step.kickDuration, step.duration,
                                  isFlip() ? settings_.flipRatio : 0.0f, isApic(),
                                  settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
@@ -83,7 +104,8 @@ void Solver::gather() {
   }
   const Stage stage(*device_, "to_grid");
   device_->run(SumOnFacesArgs{grid(), particles_.sorted(), particles_.bins(), particles_.occupiedBricks(),
-                              reached_.rows(), particles_.affine(), particles_.order(), faceSums_, isApic()},
+                              reached_.rows(), particles_.affine(), particles_.order(), settings_.shares,
+                              faceSums_, isApic()},
                reached_.cellCount());
   device_->run(MeasureFractionArgs{grid(), reached_.rows(), faceSums_, solids_.cut().openShare, fraction()},
                reached_.cellCount());

@@ -21,6 +21,7 @@ struct SolverSettings {
   uint capacity = 0;  ///< Particles.
   std::vector<SolidSettings> solids;
   bool hasInlets = false;
+  Shares shares{};
 };
 
 /// Time is leapfrog: positions belong to the ends of steps and velocities to their middles. So forces
@@ -72,7 +73,12 @@ class Solver {
   bool isFlip() const { return settings_.transfer == Transfer::flip; }
   uint flowComponents() const { return isFlip() ? 6 : 3; }
 
+  bool hasShores() const;
+
   Floats looseVelocity() const;
+  /// The fraction that places the surface; see shore_kernels.h.
+  Floats levelled() const;
+  void levelShores();
 
   Device* device_;
   SolverSettings settings_;

@@ -32,11 +32,11 @@ struct MarkSurfaceRowsArgs {
 };
 
 inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
-  bool isLiquid = args.fraction.at[cell] > surfaceFraction;
+  bool isLiquid = depthAt(args.fraction.at[cell]) > leastDepth;
   for (int axis = 0; axis < 3; ++axis) {
     uint stride = args.cut.grid.stride[axis];
     for (uint side = 0u; side < 2u; ++side) {
-      if ((args.fraction.at[cell + 2u * side * stride - stride] > surfaceFraction) != isLiquid &&
+      if ((depthAt(args.fraction.at[cell + 2u * side * stride - stride]) > leastDepth) != isLiquid &&
           args.cut.openArea.at[faceIndex(args.cut.grid, axis, cell + side * stride)] > 0.0f) {
         return true;
       }
@@ -188,11 +188,13 @@ inline void pullSurface(IN(PullSurfaceArgs) args, uint item) {
     Real lowDepth = depthAt(load(args.fraction, low));
     Real deeper = max(lowDepth, highDepth);
     Real shallower = min(lowDepth, highDepth);
-    Mask isCrossed = deeper > 0.0f && !(shallower > 0.0f) && load(args.cut.openArea, face) > 0.0f;
-    Real wet = wetShare(deeper, shallower);
+    Mask isCrossed = deeper > leastDepth && !(shallower > leastDepth) && load(args.cut.openArea, face) > 0.0f;
+    Real distance = surfaceDistance(deeper, shallower);
+    Real wet = min(distance, Real(1.0f));
+    Mask isLowWet = lowDepth > leastDepth;
     Real curvature =
-        mix(load(args.curvature, low), load(args.curvature, cell), where(lowDepth > 0.0f, wet, 1.0f - wet));
-    Real kick = args.tensionKick * curvature / where(lowDepth > 0.0f, -wet, wet);
+        mix(load(args.curvature, low), load(args.curvature, cell), where(isLowWet, wet, 1.0f - wet));
+    Real kick = args.tensionKick * curvature / where(isLowWet, -distance, distance);
     store(args.velocity, face, load(args.velocity, face) + where(isCrossed, kick, Real(0.0f)));
   }
 }

@@ -19,6 +19,7 @@ struct SumOnFacesArgs {
   Uints rows;
   Floats affine;
   Uints order;
+  Shares shares;
   Floats sums;  ///< Two floats a face, momentum and then weight. Zero on entry.
   uint hasAffine;
 };
@@ -30,7 +31,8 @@ inline vec2 gatherFromCell(IN(SumOnFacesArgs) args, ivec3 cell, vec3 face, int a
   vec2 sum = vec2(0.0f);
   for (uint particle = range.begin; particle < range.end; ++particle) {
     vec3 offset = face - positionOf(args.particles, particle);
-    float weight = splineWeight(offset.x) * splineWeight(offset.y) * splineWeight(offset.z);
+    float weight = shareOf(args.shares, args.particles, particle) * splineWeight(offset.x) *
+                   splineWeight(offset.y) * splineWeight(offset.z);
     float velocity = args.particles.velocity.at[uint(axis) * stride + particle];
     if (args.hasAffine != 0u) {
       velocity +=

@@ -45,6 +45,16 @@ HWY_INLINE void weigh(const Particles& particles, ivec3 cell, Batch& batch) {
   }
 }
 
+/// Every product of weights has one factor along y.
+HWY_INLINE void applyShares(const SumOnFacesArgs& args, Batch& batch) {
+  for (uint i = 0; i < batch.size; ++i) {
+    const float share = shareOf(args.shares, args.particles, batch.first + i);
+    if (share == 1) continue;
+    for (float* weights : batch.centres[1]) weights[i] *= share;
+    for (float* weights : batch.faces[1]) weights[i] *= share;
+  }
+}
+
 template <int axis, bool hasAffine>
 HWY_INLINE void scatterComponent(const SumOnFacesArgs& args, const Batch& batch, uint lowCell,
                                  uint firstLane) {
@@ -111,6 +121,7 @@ HWY_FLATTEN void scatterCells(const SumOnFacesArgs args,
       const ivec3 cell = origin + cellOfBox(ivec3(brickSide), bin);
       const uint lowCell = cellIndex(args.grid, cell - 1);
       weigh(args.particles, cell, batch);
+      if (args.shares.count > 0) applyShares(args, batch);
       for (uint lane = 0; lane < pairLanes; lane += laneCount) {
         scatterComponent<0, hasAffine>(args, batch, lowCell, lane);
         scatterComponent<1, hasAffine>(args, batch, lowCell, lane);

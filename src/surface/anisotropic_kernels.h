@@ -99,7 +99,7 @@ inline Real valueOfDensity(Real body, Real thin) {
   const float rootOfHalf = 0.8408964f;
   Real density = max(body + thin, Real(faintest));
   Real asSheet = plainValue - (plainValue / rootOfHalf) * sqrt(sqrt(density));
-  return mix(-depthAt(density), asSheet, min(thin / density, Real(1.0f)));
+  return mix(-decidedDepthAt(density), asSheet, min(thin / density, Real(1.0f)));
 }
 
 #ifndef MENISCUS_SIMD

@@ -33,6 +33,7 @@ inline float nearbyPeak(IN(LiquidView) liquid, vec3 point) {
 
 struct FindThinParticlesArgs {
   LiquidView liquid;
+  Shares shares;
   Ellipsoids ellipsoids;  ///< Its slots get a 1 for each thin particle, to be scanned.
 };
 
@@ -41,7 +42,7 @@ inline void findThinParticles(IN(FindThinParticlesArgs) args, uint particle) {
   bool isDeep = args.liquid.fraction.at[cellIndex(args.liquid.grid, ivec3(point))] > 0.9f;
   // The peaks of sheets 1 and 1.75 cells thick: the level set loses all of one, and 3 % of the other.
   float share = isDeep ? 0.0f : 1.0f - smoothstep(0.5f, 0.75f, nearbyPeak(args.liquid, point));
-  args.ellipsoids.thinShare.at[particle] = share;
+  args.ellipsoids.thinShare.at[particle] = share * shareOf(args.shares, args.liquid.particles, particle);
   args.ellipsoids.slots.at[particle] = share > 0.0f ? 1u : 0u;
 }
 

@@ -32,7 +32,7 @@ const uint drawnWeightStream = 14u;
 const uint ellipsoidStreams = 15u;
 
 struct Ellipsoids {
-  Floats thinShare;  ///< By particle: how much of it is an ellipsoid. The rest belongs to the body.
+  Floats thinShare;  ///< By particle: how much of a whole one is an ellipsoid, and not of the body.
   Uints slots;       ///< By particle: the ellipsoids before its own. It has none if the next entry is equal.
   Floats streams;    ///< Stream s of ellipsoid e is at s * stride + e.
   uint stride;

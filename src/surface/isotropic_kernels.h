@@ -44,7 +44,7 @@ inline void fillIsotropicNodes(IN(FillIsotropicNodesArgs) args, uint item) {
     // About 1 on the surface of a deep body, and the peak of the fraction in and around a thin one.
     float nearbyPeak = fraction.value + length(fraction.gradient);
     float bodyShare = smoothstep(0.3f, 0.75f, nearbyPeak);
-    value = -depthAt(fraction.value);
+    value = -decidedDepthAt(fraction.value);
     if (bodyShare < 1.0f) value = mix(distanceToParticles(args.liquid, point), value, bodyShare);
   }
   args.field.nodes.at[item] = value;

@@ -3,6 +3,7 @@
 #include "liquid/grid_layout.h"
 #include "surface/anisotropic_kernels.h"
 #include "surface/brick_kernels.h"
+#include "surface/bulge_kernels.h"
 #include "surface/ellipsoid_kernels.h"
 #include "surface/isotropic_kernels.h"
 
@@ -50,7 +51,7 @@ void Reconstruction::fillIsotropic(const LiquidView& liquid) {
 void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
   const uint particles = solver_->particles().count();
   const Ellipsoids ellipsoids{thinShare_, ellipsoidSlots_, ellipsoidStreams_, liquid.particles.stride};
-  device_->run(FindThinParticlesArgs{liquid, ellipsoids}, particles);
+  device_->run(FindThinParticlesArgs{liquid, solver_->settings().shares, ellipsoids}, particles);
   device_->scan(ellipsoidSlots_, ellipsoidSlots_, particles);
   device_->clear(isReached_);
   device_->run(ShapeEllipsoidsArgs{liquid, solver_->container(), ellipsoids, field_.view(), isReached_},
@@ -58,6 +59,7 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
 
   const RowSet& reached = solver_->reachedRows();
   device_->run(SeparateBodyArgs{liquid, ellipsoids, reached.rows(), bodyFraction_}, reached.cellCount());
+  device_->run(RestoreBulgesArgs{liquid, reached.rows(), bodyFraction_}, reached.cellCount());
   LiquidView body = liquid;
   body.fraction = bodyFraction_;
   device_->run(WeighEllipsoidsArgs{body, ellipsoids}, {ellipsoidSlots_.from(particles), 1, particles});

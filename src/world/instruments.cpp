@@ -19,7 +19,8 @@ Measurements Instruments::read() {
                       .kineticEnergy = motion.kineticEnergy * joulesPerUnit,
                       .potentialEnergy = motion.potentialEnergy * joulesPerUnit,
                       .emitted = double(simulation_->sources.emitted()) * particleVolume,
-                      .drained = double(simulation_->sources.drained()) * particleVolume,
+                      .drained = simulation_->gauges.volumeOfDeparted(simulation_->sources.drained()) *
+                                 particlesPerCell * particleVolume,
                       .bodies = readBodies()};
   if (simulation_->whitewater) result.whitewater = simulation_->whitewater->counts();
   for (uint probe = 0; probe < scene.probes.size(); ++probe)

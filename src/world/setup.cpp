@@ -54,11 +54,12 @@ Setup::Setup(Device& device, const Scene& scene)
                {cells.x, cells.y, cells.z},
                bytesFor(scene, capacity(), cells, resolvedCohesion(scene))};
   refuseIfTooLarge(estimate_);
+  seeding_.allocateShares();
 
   for (const uint fill : seeding_.idleFills()) {
     estimate_.warnings.push_back(
         fmt::format("fill[{}] adds no liquid: it is outside the domain, inside a solid or a later fill, or "
-                    "thinner than half a cell",
+                    "far thinner than a cell",
                     fill));
   }
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
@@ -99,7 +100,8 @@ SolverSettings Setup::solverSettings() const {
                           .pressureTolerance = float(liquid.pressureTolerance),
                           .cohesion = resolvedCohesion(scene_),
                           .capacity = uint(capacity()),
-                          .hasInlets = !scene_.emitters.empty()};
+                          .hasInlets = !scene_.emitters.empty(),
+                          .shares = seeding_.shares()};
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
   const double usualSlip = settings.cohesion.viscosity > 0 ? 0 : 1;
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {

@@ -186,16 +186,15 @@ TEST_P(Reconstructing, AParticleOverAPoolIsADropAndRaisesNoPimple) {
   EXPECT_TRUE(liquid.isWet(points.back()));
 }
 
-TEST_P(Reconstructing, ABallEnclosesItsVolumeLessWhatSmoothingTakes) {
+TEST_P(Reconstructing, ABallEnclosesItsVolume) {
   const Tank tank{vec3(24)};
   DrawnLiquid liquid(device(), tank, 34'000);
   for (const float radius : {3.0f, 5.0f, 10.0f}) {
     const Points ball =
         sitesWhere(tank, [&](vec3 point) { return length(point - vec3(12.1f, 11.8f, 12)) < radius; });
     liquid.draw(ball);
-    // Smoothing with a variance v moves a sphere in by v / radius, and the body's is 1/3 + 1/4.
-    const double loss = 3 * (1 / 3.0 + 1 / 4.0) / (radius * radius);
-    EXPECT_NEAR(liquid.volume() / (ball.size() * particleVolume), 1 - loss, 0.14 * loss)
+    // Smoothing alone would take 1.75 / radius².
+    EXPECT_NEAR(liquid.volume() / (ball.size() * particleVolume), 1, 0.5 / (radius * radius))
         << "radius " << radius;
   }
 }

@@ -61,14 +61,6 @@ struct Vessel {
     return std::accumulate(places.begin(), places.end(), dvec3(0)) / double(places.size());
   }
 
-  /// The top quarter of the liquid has its centre at seven eighths of the level.
-  double levelIn(World& world) const {
-    std::vector<dvec3> places = placesIn(world);
-    std::ranges::sort(places, std::greater(), &dvec3::y);
-    places.resize(places.size() / 4);
-    return std::accumulate(places.begin(), places.end(), dvec3(0)).y / places.size() / 0.875;
-  }
-
   double bore;
   double height;
 };
@@ -90,10 +82,11 @@ TEST(Leak, AThinStillWallHoldsWhereverItLiesOnTheGrid) {
   for (const double shift : {0.0, cell / 3}) {
     Scene scene = tank({0.1, 0.13, 0.1}, cell);
     cup.addTo(scene, {0.05 + shift, 0.01 + shift, 0.05 + shift}, 0.08);
+    addProbe(scene, ProbeKind::height, {.position = {0.05, 0, 0.05}});
     World world(scene, onCpu);
     expectFigure("particles lost", cup.mostLostUntil(world, quickOrFull(0.5, 30.0)), 0, 0);
     expectVolume("volume", world, 307.9);
-    expectFigure("level, mm", 1000 * cup.levelIn(world), 80, 1.6);
+    expectFigure("level, mm", 1000 * probeValue(world), 80, 1.6);
   }
 }
 
@@ -128,6 +121,7 @@ TEST(Leak, ACarriedCupIsAStandingCupUntilItAccelerates) {
   Scene scene = tank({travel(end) + 0.15, 0.15, 0.1}, 0.005);
   addKeyframes(cup.addTo(scene, {0.05, 0.02, 0.05}, 0.08), end + 0.01, 0.005, travel);
   scene.fills[0].velocity = {7, 0, 0};
+  addProbe(scene, ProbeKind::height, {.position = {0.05 + travel(steady), 0, 0.05}});
 
   World world(scene, onCpu);
   double lost = cup.mostLostUntil(world, steady);
@@ -136,7 +130,7 @@ TEST(Leak, ACarriedCupIsAStandingCupUntilItAccelerates) {
   for (const auto& velocity : particles.velocities)
     squares += std::pow(length(toVector(velocity) - dvec3(7, 0, 0)), 2);
   expectFigure("RMS relative speed, m/s", std::sqrt(squares / particles.ids.size()), 0, 0.007);
-  expectFigure("level, mm", 1000 * cup.levelIn(world), 80, 1.6);
+  expectFigure("level, mm", 1000 * probeValue(world), 80, 1.6);
 
   lost += cup.mostLostUntil(world, steady + easing);
   constexpr int looks = 28;
@@ -208,8 +202,8 @@ TEST(Explosion, AJetClimbsAHollowTroughNoHigherThanItsSpeedAllows) {
   World world(scene, onCpu);
   std::vector<dvec3> lastPlaces;
   double longestMove = 0;
-  std::size_t bulk = 0;
-  double highestBulk = 0;
+  std::vector<double> births;
+  std::vector<double> climbs;
   double sideways = 0;
   for (double before = 0; world.stepToward(0.6); before = world.time()) {
     const ParticleSnapshot particles = world.particles();
@@ -219,15 +213,16 @@ TEST(Explosion, AJetClimbsAHollowTroughNoHigherThanItsSpeedAllows) {
     for (std::size_t i = 0; i < lastPlaces.size(); ++i)
       longestMove = std::max(longestMove, length(places[i] - lastPlaces[i]) / (2 * (world.time() - before)));
     lastPlaces = places;
-    // The bulk is the first 0.2 m of the jet, which nothing that falls back has met.
-    if (world.time() <= 0.1) bulk = places.size();
-    highestBulk = std::max(highestBulk,
-                           std::accumulate(places.begin(), places.begin() + bulk, dvec3(0)).y / bulk - 0.036);
+    while (births.size() < places.size()) births.push_back(places[births.size()].y);
+    climbs.resize(places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) climbs[i] = std::max(climbs[i], places[i].y - births[i]);
     sideways = std::accumulate(places.begin(), places.end(), dvec3(0)).z / places.size() - 0.14;
   }
   expectFigure("longest move over speed times step", longestMove, 1, 0.5);
   expectFigure("sideways centre, mm", 1000 * sideways, 0, 1.5);
-  expectFigure("climb, m", highestBulk, 0.182, 0.022);
+  // The bulk is 90 % of the particles, each from where it was born.
+  std::ranges::sort(climbs);
+  expectFigure("climb, m", climbs[climbs.size() * 9 / 10], 0.182, 0.022);
 }
 
 TEST(MeshIn, ABowlHoldsWhatIsPouredHoweverItsFileIsSpoiled) {

@@ -35,9 +35,8 @@ TEST_P(Taut, ASpheresCurvatureIsTwoOverItsRadius) {
     const Scene scene = drop(cellsPerRadius, 4);
     Trial trial(device(), scene);
     trial.step();
-    const double volume = trial.particles().size() * std::pow(scene.domain.cell, 3) / particlesPerCell;
-    expectWithin("curvature, 1/m", meanPressure(device(), trial, scene.domain.cell) / 0.0728,
-                 2 / std::cbrt(0.75 * volume / pi), 0.01);
+    expectWithin("curvature, 1/m", meanPressure(device(), trial, scene.domain.cell) / 0.0728, 2 / dropRadius,
+                 0.01);
   }
 }
 
@@ -124,7 +123,7 @@ double settledAngle(double contactAngle, double floorCells) {
   if (floor > 0) scene.solids.push_back({.shape = {ShapeKind::plane, {0, floor, 0}}});
   const std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);
   Trial trial(*device, scene);
-  const double volume = trial.particles().size() * std::pow(cell, 3) / particlesPerCell;
+  const double volume = 2 * pi / 3 * std::pow(dropRadius, 3);
   while (trial.time() < quickOrFull(0.06, 0.1)) trial.step();
   return angleOfCap(volume, trial.centre().y - floor);
 }

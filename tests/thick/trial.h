@@ -15,6 +15,7 @@ namespace meniscus::test {
 struct Particle {
   glm::dvec3 position;
   glm::dvec3 velocity;
+  double share = 1;
 };
 
 class Trial {
@@ -34,7 +35,11 @@ class Trial {
     const std::vector<float> positions = device_->download(sorted.position, 3 * sorted.stride);
     const std::vector<float> velocities = device_->download(sorted.velocity, 3 * sorted.stride);
     std::vector<Particle> particles(solver().particles().count());
+    const std::vector<uint> ids = device_->download(sorted.id, particles.size());
+    const Shares& onDevice = solver().settings().shares;
+    const std::vector<float> shares = device_->download(onDevice.byId, onDevice.count);
     for (uint i = 0; i < particles.size(); ++i) {
+      if (ids[i] < shares.size()) particles[i].share = shares[ids[i]];
       for (int axis = 0; axis < 3; ++axis) {
         particles[i].position[axis] = positions[axis * sorted.stride + i] * setup_.cell();
         particles[i].velocity[axis] = velocities[axis * sorted.stride + i] * setup_.cell();
@@ -56,6 +61,7 @@ class Trial {
       }
       ++i;
     }
+    device_->upload(moved.id, device_->download(solver().particles().sorted().id, i));
     device_->upload(moved.position, positions);
     device_->upload(moved.velocity, velocities);
     simulation_.solver.gather();
@@ -65,8 +71,12 @@ class Trial {
   auto mean(const Quantity& quantity) const {
     const std::vector<Particle> all = particles();
     decltype(quantity(all[0])) sum{};
-    for (const Particle& particle : all) sum += quantity(particle);
-    return sum / double(all.size());
+    double shares = 0;
+    for (const Particle& particle : all) {
+      sum += particle.share * quantity(particle);
+      shares += particle.share;
+    }
+    return sum / shares;
   }
 
   glm::dvec3 centre() const {

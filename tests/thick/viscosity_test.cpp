@@ -97,6 +97,21 @@ TEST(Viscosity, HoldsBackAThreadThatHangsFromAnEmitter) {
   }
 }
 
+TEST(Viscosity, WarnsOnceOfASolveThatDoesNotConverge) {
+  // An iteration carries momentum one cell, and this rod is 2,500 long.
+  Scene scene = weightless({25, 0.02, 0.02}, 0.01);
+  scene.liquid = {.viscosity = 1e6, .surfaceTension = 0};
+  scene.time.step = 0.001;
+  scene.domain.open = {Side::minusY, Side::plusY};
+  scene.fills.push_back({boxBetween({}, scene.domain.size)});
+  scene.fills.push_back({boxBetween({}, {1, 0.02, 0.02}), {0, 0.1, 0}});
+  World world(scene, onCpu);
+  world.advanceTo(0.003);
+  ASSERT_EQ(world.warnings().size(), 1u);
+  EXPECT_TRUE(world.warnings()[0].starts_with("viscosity first failed to converge at"))
+      << world.warnings()[0];
+}
+
 constexpr double filmDepth = 0.005;
 constexpr double filmLength = 0.08;
 const dvec3 downhill(std::sqrt(0.75), -0.5, 0);
@@ -160,19 +175,18 @@ TEST(Viscosity, AFilmRunsDownASlopeAtNusseltsSpeedAndThenDrains) {
   expectWithin("share that ran off", 1 - double(last.particles) / fed.particles, lost, 0.1);
 }
 
-/// From `settledTime` on. The limit is the pressure tolerance times the speed of a fall through the depth.
-void expectStill(Scene scene, double settledTime) {
+/// The limit is the pressure tolerance times the speed of a fall through the depth.
+void expectStill(Scene scene) {
   scene.liquid.viscosity = 0.01;
   scene.fills.push_back({boxBetween({0, 0, 0}, {0.6, 0.25, 0.6})});
   addProbe(scene, ProbeKind::pressure, {.position = {0.3, 0.1, 0.3}});
   addProbe(scene, ProbeKind::height, {.position = {0.3, 0.1, 0.3}});
   World world(scene, onCpu);
-  world.advanceTo(settledTime);
   double level = probeValue(world, 1);
   double topSpeed = 0;
   double shimmer = 0;
   for (int frame = 1; frame <= quickOrFull(15, 1800); ++frame) {
-    world.advanceTo(settledTime + frame / 30.0);
+    world.advanceTo(frame / 30.0);
     topSpeed = std::max(topSpeed, world.measure(WithSurface::no).maxSpeed);
     const double before = std::exchange(level, probeValue(world, 1));
     shimmer = std::max(shimmer, std::abs(level - before));
@@ -192,10 +206,10 @@ TEST(Viscosity, LiquidRestsInATurnedBox) {
     scene.solids.push_back(
         {.shape = {ShapeKind::plane, {0.3 - 0.15 * sin(turn), 0, 0.3 - 0.15 * cos(turn)}, {90, degrees, 0}}});
   }
-  expectStill(scene, 0);
+  expectStill(scene);
 }
 
-TEST(Viscosity, LiquidComesToRestInARoundBowl) {
+TEST(Viscosity, LiquidRestsInARoundBowl) {
   // A ball's hollow: its sphere, inside out, within a block.
   Mesh bowl = reversed(globe(0.24f, 16, 16));
   const Mesh outside = block(vec3(-0.4f), vec3(0.4f));
@@ -206,7 +220,7 @@ TEST(Viscosity, LiquidComesToRestInARoundBowl) {
   scene.solids.push_back(
       {.shape = {
            .kind = ShapeKind::mesh, .position = {0.3, 0.29, 0.3}, .mesh = std::make_shared<Mesh>(bowl)}});
-  expectStill(scene, 1);  // Beside a sloping side the level set starts a little off the flat.
+  expectStill(scene);
 }
 
 }  // namespace

@@ -3,16 +3,14 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <numbers>
 
+#include "geometry/made_meshes.h"
 #include "support/every_device.h"
 #include "support/figures.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
 namespace {
-
-using std::numbers::pi;
 
 TEST(Measurements, AreRightForWaterAtRest) {
   Scene scene = tank({0.5, 0.4, 0.3}, 0.02, 0.21);
@@ -184,76 +182,35 @@ TEST(Volume, ARockedTankReturnsToItsLevelAndPeriod) {
   }
 }
 
-/// The lower half of a ball, as a single sheet.
-Shape bowlAround(Vec3 centre, double radius) {
-  constexpr std::uint32_t around = 48;
-  auto mesh = std::make_shared<Mesh>();
-  for (std::uint32_t ring = 0; ring <= around / 4; ++ring) {
-    for (std::uint32_t step = 0; step < around; ++step) {
-      const float up = 2 * float(pi) * float(ring) / around;
-      const float turn = 2 * float(pi) * float(step) / around;
-      mesh->vertices.push_back({std::sin(up) * std::cos(turn), -std::cos(up), std::sin(up) * std::sin(turn)});
-      const std::uint32_t here = ring * around + step;
-      const std::uint32_t next = ring * around + (step + 1) % around;
-      if (ring > 0)
-        mesh->triangles.insert(mesh->triangles.end(),
-                               {{here, next, next - around}, {here, next - around, here - around}});
-    }
+/// A column of this side, in metres, collapses; its fill is `shape`.
+std::vector<double> frontsOf(double column, Shape shape) {
+  Scene scene = tank({4 * column, 1.5 * column, 0.25 * column}, column / 16);
+  scene.liquid.viscosity = 0;
+  scene.liquid.surfaceTension = 0;
+  shape.position = {column / 2, column / 2, column / 8};
+  scene.fills.push_back({shape});
+  addProbe(scene, ProbeKind::front);
+  World world(scene, onCpu);
+  std::vector<double> fronts;
+  for (int frame = 1; frame <= 10; ++frame) {
+    world.advanceTo(0.06 * frame * std::sqrt(column));
+    fronts.push_back(probeValue(world) / column);
   }
-  return {.kind = ShapeKind::mesh, .position = centre, .mesh = mesh, .scale = radius};
+  return fronts;
 }
 
-TEST(Rest, WaterStaysStillInATurnedBoxAndInABowl) {
-  const double cell = quickOrFull(0.04, 0.02);
-  Scene turned = tank({0.6, 0.32, 0.6}, cell, 0.2);
-  for (const double degrees : {30, 120, 210, 300}) {
-    const Vec3 position{0.3 + 0.2 * std::cos(degrees * pi / 180), 0,
-                        0.3 - 0.2 * std::sin(degrees * pi / 180)};
-    turned.solids.push_back(
-        {.shape = {.kind = ShapeKind::plane, .position = position, .rotation = {90, degrees - 90, 0}}});
-  }
-  // Filled inside and out, so that the bowl is wet to its level.
-  Scene bowl = tank({0.6, 0.32, 0.6}, cell, 0.2);
-  bowl.solids.push_back({.shape = bowlAround({0.3, 0.26, 0.3}, 0.26)});
-
-  for (Scene scene : {turned, bowl}) {
-    addProbe(scene, ProbeKind::pressure, {.position = {0.3, 0.001, 0.3}});
-    World world(scene, onCpu);
-    const double volume = *world.measure().volume;
-    // The level set bends towards a sloping shore, so the bowl stirs at first; docs/validation.md has the
-    // figure.
-    const bool isBowl = scene.solids.size() == 1;
-    const double from = isBowl ? 10 : 0;
-    double topSpeed = 0;
-    for (int frame = 1; frame <= quickOrFull(20, 240); ++frame) {
-      world.advanceTo(from + frame / 4.0);
-      topSpeed = std::max(topSpeed, world.measure(WithSurface::no).maxSpeed);
-    }
-    const std::string name = isBowl ? "In a bowl after 10 s, " : "In a turned box, ";
-    expectFigure(name + "top speed, m/s", topSpeed, 0, 1e-3);
-    expectFigure(name + "pressure 0.199 m deep, Pa", probeValue(world), 1948.7, 10);
-    EXPECT_NEAR(*world.measure().volume, volume, 1e-3 * volume);
-  }
-}
-
-TEST(Scale, FrontsCoincideWhenTimeIsScaled) {
-  const auto frontsOf = [](double column) {
-    Scene scene = tank({4 * column, 1.5 * column, 0.25 * column}, column / 16);
-    scene.liquid.viscosity = 0;
-    scene.liquid.surfaceTension = 0;
-    scene.fills.push_back({boxBetween({}, {column, column, column})});
-    addProbe(scene, ProbeKind::front);
-    World world(scene, onCpu);
-    std::vector<double> fronts;
-    for (int frame = 1; frame <= 10; ++frame) {
-      world.advanceTo(0.06 * frame * std::sqrt(column));
-      fronts.push_back(probeValue(world) / column);
-    }
-    return fronts;
-  };
-  const std::vector<double> small = frontsOf(0.1);
+TEST(Scale, FrontsCoincideWhenTimeIsScaledAndInMillimetres) {
+  const std::vector<double> small = frontsOf(0.1, {.size = {0.1, 0.1, 0.1}});
   EXPECT_GT(small.back(), 2.5);
-  EXPECT_THAT(frontsOf(10), testing::Pointwise(testing::DoubleNear(0.01), small));
+  EXPECT_THAT(frontsOf(10, {.size = {10, 10, 10}}), testing::Pointwise(testing::DoubleNear(0.01), small));
+
+  // Scenes are in metres; it is meshes that come in other units.
+  Shape inMillimetres = shapeOf(block(vec3(-50), vec3(50)));
+  inMillimetres.scale = 0.001;
+  const std::vector<double> fromMillimetres = frontsOf(0.1, inMillimetres);
+  EXPECT_THAT(fromMillimetres, testing::Pointwise(testing::DoubleNear(0.001),
+                                                  frontsOf(0.1, shapeOf(block(vec3(-0.05f), vec3(0.05f))))));
+  EXPECT_THAT(fromMillimetres, testing::Pointwise(testing::DoubleNear(0.01), small));
 }
 
 }  // namespace
