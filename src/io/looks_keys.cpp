@@ -40,8 +40,8 @@ void readMaterial(TableReader& table, Solid& solid) {
   if (solid.paint.texture || glows.holds) solid.color = {1, 1, 1};
   table.read("color", solid.color, opaque);
   table.choose("glass", solid.glass.kind,
-               {{"N-BK7", GlassKind::crown},
-                {"N-SF11", GlassKind::flint},
+               {{"n-bk7", GlassKind::crown},
+                {"n-sf11", GlassKind::flint},
                 {"ice", GlassKind::ice},
                 {"air", GlassKind::air}},
                glass);

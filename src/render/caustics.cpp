@@ -47,7 +47,7 @@ void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
   // No node can overflow, even if all the light meets in it and the refractors grow.
   constexpr double unitsInAll = 1 << 28;
   const Cost cost = costOf(scene, spacing);
-  const double wanted = std::max(cost.points / 16, (hasOverflowed_ ? 2.0 : 1.0) * slots_);
+  const double wanted = std::max(cost.points / 8, (hasOverflowed_ ? 2.0 : 1.0) * slots_);
   slots_ = std::bit_ceil(uint(std::min<double>(wanted, mostSlots)));
   hasOverflowed_ = false;
   if (keys_.size() == slots_) {

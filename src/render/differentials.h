@@ -25,8 +25,6 @@ inline void carryTo(IN(Hit) hit, vec3 direction, INOUT(Differentials) change) {
 OUT_OF_LINE mat3 curvatureOfSolid(IN(Shapes) solids, IN(Hit) hit, IN(Contact) contact) {
   const float stride = 0.05f;
   mat3 curvature = mat3(0.0f);
-  uint kind = solids.placed.at[hit.solid].kind;
-  if (kind == boxShape || kind == planeShape) return curvature;
   mat3 frame = frameAlongRay(contact.normal);
   for (int tangent = 0; tangent < 2; ++tangent) {
     ShapeHit beside = {2.0f * stride, 0u, vec3(0.0f), vec3(0.0f)};

@@ -21,6 +21,8 @@ struct Finish {
   vec2 texturesPerLength;
   float roughness;
   uint moves;
+  uint isFaceted;  ///< Has flat sides only.
+  uint unused;
 };
 BUFFER(Finishes, Finish)
 

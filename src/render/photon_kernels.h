@@ -32,6 +32,7 @@ struct Photon {
   Differentials change;
   Spectrum power;  ///< Relative to the strength with which it set out.
   uint history;
+  uvec2 place;  ///< In the grid of the photons that take the same way.
 };
 
 struct Emission {
@@ -41,13 +42,15 @@ struct Emission {
 
 inline Emission emit(IN(TracePhotonsArgs) args, uint item) {
   IN(Aperture) grid = args.aperture;
-  vec3 offset = float(item % grid.size.x) * grid.alongRow + float(item / grid.size.x) * grid.alongColumn;
+  uvec2 place = uvec2(item % grid.size.x, item / grid.size.x);
+  vec3 offset = float(place.x) * grid.alongRow + float(place.y) * grid.alongColumn;
   mat3 sides = mat3(grid.alongRow, grid.alongColumn, vec3(0.0f));
   float area = length(grid.alongRow) * length(grid.alongColumn);
   Photon photon = {{grid.origin, grid.direction, airMedium},
                    {sides, mat3(0.0f)},
                    evenSpectrum(0.0f),
-                   args.map.histories - 1u};
+                   args.map.histories - 1u,
+                   place};
   vec3 power = area * args.lamp.color;
   if (shinesParallel(args.lamp)) {
     photon.ray.origin += offset;
@@ -108,36 +111,75 @@ struct WaitingPhotons {
   int count;
 };
 
-inline void forkPhoton(IN(Fork) fork, IN(Contact) contact, INOUT(Photon) photon,
-                       INOUT(WaitingPhotons) waiting, INOUT(uint) random) {
-  // Water mirrors 2 % head-on, which makes the caustics on a pool's walls and must not be left to chance.
-  const float faintest = 0.018f;
+/// Leaves a faint way to one photon of each four, with their power and footprint. Unlike a choice at random
+/// this makes no noise. The boundaries take the four in turn.
+inline bool thinOut(uint turn, INOUT(Photon) photon) {
+  const mat3 doubled = mat3(2.0f, 0.0f, 0.0f, 0.0f, 2.0f, 0.0f, 0.0f, 0.0f, 1.0f);
+  if (photon.place.x % 2u + photon.place.y % 2u * 2u != turn % 4u) return false;
+  photon.place /= 2u;
+  photon.power *= 4.0f;
+  photon.change.origin = photon.change.origin * doubled;
+  photon.change.direction = photon.change.direction * doubled;
+  return true;
+}
+
+inline void turnPhoton(IN(Fork) fork, IN(Contact) contact, bool reflects, INOUT(Photon) photon) {
   vec3 direction = photon.ray.direction;
   vec3 normal = facingNormal(contact, direction);
+  photon.ray = reflects ? fork.reflected : fork.refracted;
+  photon.change = reflects ? reflected(photon.change, direction, normal, contact.curvature)
+                           : refracted(photon.change, direction, normal, contact.curvature, fork);
+}
+
+inline void forkPhoton(IN(Fork) fork, IN(Contact) contact, uint turn, INOUT(Photon) photon,
+                       INOUT(WaitingPhotons) waiting, INOUT(uint) random) {
+  const float faint = 0.2f;
+  const float faintest = 0.018f;
   bool hasRoom = waiting.count < mostWaitingPhotons;
   bool reflects = fork.reflectance > (hasRoom ? 0.5f : nextRandom(random));
-  Photon incoming = photon;
-  for (int way = 0; way < (hasRoom ? 2 : 1); ++way) {
-    Photon onward = incoming;
-    bool isReflection = reflects == (way == 0);
-    if (hasRoom) onward.power *= isReflection ? fork.reflectance : 1.0f - fork.reflectance;
-    if (way == 1 && !survives(onward.power, faintest, random)) return;
-    onward.ray = isReflection ? fork.reflected : fork.refracted;
-    onward.change = isReflection ? reflected(incoming.change, direction, normal, contact.curvature)
-                                 : refracted(incoming.change, direction, normal, contact.curvature, fork);
-    if (way == 0) {
-      photon = onward;
-    } else {
-      waiting.list[waiting.count++] = onward;
+  if (hasRoom) {
+    float lesserShare = min(fork.reflectance, 1.0f - fork.reflectance);
+    Photon lesser = photon;
+    lesser.power *= lesserShare;
+    photon.power *= 1.0f - lesserShare;
+    if ((lesserShare > faint || thinOut(turn, lesser)) && survives(lesser.power, faintest, random)) {
+      turnPhoton(fork, contact, !reflects, lesser);
+      waiting.list[waiting.count++] = lesser;
     }
   }
+  turnPhoton(fork, contact, reflects, photon);
+}
+
+/// What becomes of a photon at glass or metal.
+inline void meetShiny(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) met, uint band, uint turn,
+                      INOUT(Photon) photon, INOUT(WaitingPhotons) waiting, INOUT(Accounts) accounts,
+                      INOUT(uint) random) {
+  Contact contact = met;
+  if (hit.what == solidSide && scenery.finishes.at[hit.solid].isFaceted == 0u)
+    contact.curvature = curvatureOfSolid(scenery.solids, hit, contact);
+  if (isClear(scenery, hit)) {
+    uint beyond = mediumBeyond(scenery, photon.ray, hit, contact);
+    forkPhoton(forkAt(scenery.optics, photon.ray, contact, beyond, band), contact, turn, photon, waiting,
+               random);
+    return;
+  }
+  vec3 direction = photon.ray.direction;
+  accounts.absorbed += powerOf(scenery.optics.palette, photon.power);
+  vec3 facet = meetMetal(scenery, hit, contact, nextRandomPair(random), photon.ray, photon.power);
+  accounts.absorbed -= powerOf(scenery.optics.palette, photon.power);
+  photon.change = reflected(photon.change, direction, facet, contact.curvature);
+  scatterDifferentials(scenery.finishes.at[hit.solid].roughness, photon.ray.direction, photon.change);
+}
+
+/// Flint glass does; water, ice and crown glass have a third of its dispersion or less.
+inline bool fansOutWidely(IN(Optics) optics, uint medium, uint band) {
+  return optics.media.at[medium].dispersion * widthOfBand(optics.palette, band) > 0.008f;
 }
 
 /// Follows one band of a photon. False, with nothing landed, if the whole band fans out too widely.
 inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uint random,
                 INOUT(Accounts) accounts) {
   const int mostSegments = 48;
-  const float widestFan = 0.012f;  // Radians; water and crown glass stay below it but for grazing rays.
   IN(Scenery) scenery = args.scenery;
   Palettes palette = scenery.optics.palette;
   Photon photon = emission.photon;
@@ -165,21 +207,9 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
       if (hit.what >= liquidSurface || scenery.finishes.at[hit.solid].moves != 0u)
         photon.history = movingLight;
       if (kind == clearFinish || kind == metalFinish) {
-        if (hit.what == solidSide) contact.curvature = curvatureOfSolid(scenery.solids, hit, contact);
-        if (kind == clearFinish) {
-          Fork fork = forkAt(scenery.optics, photon.ray, contact,
-                             mediumBeyond(scenery, photon.ray, hit, contact), band);
-          if (isMainWay && fanningOf(palette, fork, contact, band) > widestFan && hit.what == solidSide)
-            return false;
-          forkPhoton(fork, contact, photon, waiting, random);
-        } else {
-          vec3 direction = photon.ray.direction;
-          vec3 facet = meetMetal(scenery, hit, contact, nextRandomPair(random), photon.ray, photon.power);
-          photon.change = reflected(photon.change, direction, facet, contact.curvature);
-          scatterDifferentials(scenery.finishes.at[hit.solid].roughness, photon.ray.direction, photon.change);
-          accounts.absorbed += arriving - powerOf(palette, photon.power);
-        }
-        if (survives(photon.power, 0.002f, random)) continue;
+        meetShiny(scenery, hit, contact, band, uint(segment), photon, waiting, accounts, random);
+        if (isMainWay && fansOutWidely(scenery.optics, photon.ray.medium, band)) return false;
+        if (survives(photon.power, segment < 12 ? 0.002f : 0.05f, random)) continue;
       } else if (kind == emissiveFinish) {
         accounts.absorbed += arriving;
       } else if (segment == 0 && args.lamp.kind != laserLamp) {

@@ -23,6 +23,8 @@ Finish painted(const Color& color, const Paint& paint, double cell, TextureStore
 Finish finishOf(const Solid& solid, double cell, TextureStore& textures) {
   Finish finish = painted(solid.color, solid.paint, cell, textures);
   finish.moves = uint(solid.density || !solid.keyframes.empty());
+  const ShapeKind kind = solid.shape.kind;
+  finish.isFaceted = uint(kind == ShapeKind::box || kind == ShapeKind::prism || kind == ShapeKind::plane);
   if (solid.material == Material::glass) finish.kind = clearFinish;
   if (solid.material == Material::metal) {
     finish.kind = metalFinish;

@@ -8,7 +8,7 @@
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_DEVICE(LaserBeams);
+ON_EVERY_RAY_PATH(LaserBeams);
 
 Light laser(Vec3 from, Vec3 direction, std::optional<double> wavelength) {
   return {.kind = LightKind::laser,

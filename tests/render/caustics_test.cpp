@@ -5,7 +5,7 @@
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_DEVICE(Photons);
+ON_EVERY_RAY_PATH(Photons);
 
 /// Dark enough that light which has scattered twice does not count.
 const float nearlyBlack = 0.002f;

@@ -6,7 +6,7 @@
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_DEVICE(Boundaries);
+ON_EVERY_RAY_PATH(Boundaries);
 
 /// From one cell before `point`, going up or down at `degrees` from the vertical.
 Fork forkNear(Device& device, Tank& tank, vec3 point, float rise, float degrees) {

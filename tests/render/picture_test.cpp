@@ -5,7 +5,7 @@
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_DEVICE(Pictures);
+ON_EVERY_RAY_PATH(Pictures);
 
 std::vector<vec3> stillLifeInDaylight(Device& device) {
   Tank tank = stillLife(device, 0.6);
