@@ -1,4 +1,5 @@
-// The light on each speck of whitewater. Opaque solids and other specks shade it; water and glass do not.
+// The light on each speck of whitewater. Opaque solids and other specks shade it, and the water above a
+// bubble tints it; boundaries do not bend it.
 #ifndef MENISCUS_RENDER_WHITEWATER_KERNELS_H
 #define MENISCUS_RENDER_WHITEWATER_KERNELS_H
 
@@ -11,7 +12,7 @@ BEGIN_KERNELS
 
 /// Light diffuses through froth, so it falls off as the inverse of the depth and not exponentially.
 inline float shareOfLight(IN(DotBins) bins, vec3 point, vec3 towardLight) {
-  const float shadePerEntry = 0.006f;  // Chosen by eye.
+  const float shadePerEntry = 0.003f;  // Chosen by eye.
   uint entries = 0u;
   for (int stride = 1; stride <= 6; ++stride) {
     ivec3 cell = ivec3(floor(point + float(stride) * towardLight));
@@ -37,6 +38,16 @@ inline bool isInShade(IN(Scenery) scenery, vec3 point, IN(Arrival) arrival) {
   return false;
 }
 
+/// Light also spreads, by the square of the index, as it leaves the water.
+inline vec3 seenUnderWater(IN(Scenery) scenery, vec3 point, vec3 radiance) {
+  vec2 range = vec2(0.0f, max(scenery.extent.y - point.y, 0.0f));
+  float depth =
+      traceLiquid(scenery.acceleration, scenery.liquid, point, vec3(0.0f, 1.0f, 0.0f), range, true).distance;
+  Spectrum light = spectrumOf(scenery.optics.palette, radiance / squaredIndex(scenery.optics, waterMedium));
+  return colorOf(scenery.optics.palette,
+                 transmitted(scenery.optics, waterMedium, depth < farAway ? depth : 0.0f, light));
+}
+
 struct LightDotsArgs {
   Scenery scenery;
   Sky sky;
@@ -60,10 +71,9 @@ inline void lightDots(IN(LightDotsArgs) args, uint place) {
     radiance += returned;
     lean += brightness(returned) * arrival.towardLamp;
   }
-  // Light that leaves water spreads by the square of its index. Foam is spared, on whichever side it lies.
+  // Foam counts as in the air, on whichever side it lies.
   bool isBubble = args.bins.dots.at[place].kind == bubbleKind;
-  args.bins.dots.at[place].radiance =
-      radiance / (isBubble ? squaredIndex(args.scenery.optics, waterMedium) : 1.0f);
+  args.bins.dots.at[place].radiance = isBubble ? seenUnderWater(args.scenery, centre, radiance) : radiance;
   args.bins.dots.at[place].lean = (isBubble ? 1.0f : 0.4f) * lean / max(brightness(radiance), 1e-9f);
 }
 RAY_KERNEL(lightDots, LightDotsArgs, 200)
