@@ -5,16 +5,26 @@ include(GoogleTest)
 add_library(validate_vulkan OBJECT support/validate_vulkan.cpp)
 
 # meniscus_test(NAME SOURCES files... LINKS targets...) makes the test program NAME_tests.
+# With ONE_RUN_A_DRIVER, its tests on each Vulkan path share a process.
 function(meniscus_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg ONE_RUN_A_DRIVER "" "SOURCES;LINKS")
   add_executable(${name}_tests ${arg_SOURCES})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_tests PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test bodies take much longer to optimise than to run.
   target_compile_options(${name}_tests PRIVATE -O1)
   target_link_libraries(${name}_tests PRIVATE ${arg_LINKS} validate_vulkan GTest::gmock_main)
+  set(filter "*")
+  if(arg_ONE_RUN_A_DRIVER)
+    set(filter "-*/vulkan:*/pipeline")
+    foreach(path vulkan pipeline)
+      add_test(NAME ${name}.all/${path} COMMAND ${name}_tests --gtest_filter=*/${path})
+      # First, so that they fill the driver's cache for the other suites.
+      set_tests_properties(${name}.all/${path} PROPERTIES COST 1000 SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+    endforeach()
+  endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+                       TEST_FILTER ${filter} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

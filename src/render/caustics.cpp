@@ -33,7 +33,7 @@ Cost costOf(const PhotonScene& scene, float gap) {
 
 float gapWithin(const PhotonScene& scene, float finest, double mostPhotons) {
   const float coarsest = length(scene.targets.everything.high - scene.targets.everything.low);
-  float gap = max(finest, 1e-5f * coarsest);
+  float gap = max(finest, 1e-5f * length(scene.scenery.extent));
   for (double photons = 0; gap < coarsest && (photons = costOf(scene, gap).photons) > mostPhotons;)
     gap *= clamp(std::cbrt(float(photons / mostPhotons)), 1.03f, 2.0f);
   return gap;
@@ -111,7 +111,9 @@ void Caustics::traceOnward(const PhotonScene& scene, uint photons, bool hasChang
   constexpr float shortHistory = 4;
   constexpr float longHistory = 32;
   closeLedger();
-  const float gap = gapWithin(scene, 0, photons);
+  // Lasers alone would otherwise ask for an endlessly fine lattice.
+  const float finest = length(scene.scenery.extent) / (8 * std::sqrt(float(photons)));
+  const float gap = gapWithin(scene, finest, photons);
   // The lattice outlasts the refractors' bounds, until they have changed by much.
   const bool stillFits = abs(std::log2(gap * map_.nodesPerLength)) < 0.6f && map_.histories > 0;
   if (frames_.x == 0 || !stillFits || hasOverflowed_) {

@@ -1,14 +1,14 @@
 // Lasers: where they go, and how bright they look.
 #include <numbers>
 
+#include "kept_devices.h"
 #include "render/lasers.h"
-#include "support/every_device.h"
 #include "tank.h"
 
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_RAY_PATH(LaserBeams);
+ON_KEPT_DEVICES(LaserBeams);
 
 Light laser(Vec3 from, Vec3 direction, std::optional<double> wavelength) {
   return {.kind = LightKind::laser,
@@ -112,6 +112,38 @@ TEST_P(LaserBeams, OfWhiteLightPaintARainbowBehindAPrism) {
   EXPECT_GT(columnOf(1), columnOf(2) + 1);
   const vec3 total = meanColor(picture);
   EXPECT_LT(length(total / brightness(total) - 1.0f), 0.15) << "the colours add up to white again";
+}
+
+TEST_P(LaserBeams, LeaveAWholeSpotInRealTime) {
+  Tank tank(device(), waterUpTo(-5));
+  tank.scene.floor.color = grey(0.5);
+  tank.scene.lights = {laser({8, 8, 8}, {0, -1, 0}, std::nullopt)};
+  tank.tracer().lightOnward(65536);
+  const auto middle =
+      tank.expose({.lens = Tank::lensAt({8, 10, 8}, {8, 0, 8}, 0.3, 8), .showsCausticsAlone = true}, 1);
+  // A parabolic beam is twice as bright on its axis as on average.
+  EXPECT_NEAR(summarise(middle, pi / 0.5 * pi * 0.2 * 0.2).least, 2, 0.15);
+}
+
+TEST_P(LaserBeams, ReversedAreCameraRaysThatSeeAWhiteSlitAsASpectrum) {
+  // From where the laser would stand, toward a slit where its green would land.
+  const double heading = std::numbers::pi / 3 - snellsDeviation(std::numbers::pi / 3, 1.792);
+  const Shape slit{.position = {8 + 60 * std::cos(heading), 8, 9.3 + 60 * std::sin(heading)},
+                   .size = {0.1, 60, 1}};
+  Tank tank(
+      device(), waterUpTo(-5),
+      {clear(prism, {GlassKind::flint}), {.shape = slit, .material = Material::emissive, .color = grey(1)}});
+  tank.samples = 64;
+  const auto picture = tank.look(intoPrism(std::nullopt).position, {6.5, 8, 8}, 14, 32);
+  const auto meanColumn = [&](int channel) {
+    vec2 sums(0);
+    for (std::size_t pixel = 0; pixel < picture.size(); ++pixel)
+      sums += max(picture[pixel][channel], 0.0f) * vec2(pixel % 32, 1);
+    return sums.x / sums.y;
+  };
+  EXPECT_GT(abs(meanColumn(0) - meanColumn(2)), 4) << "pixels between red and blue";
+  EXPECT_GT((meanColumn(0) - meanColumn(1)) * (meanColumn(1) - meanColumn(2)), 0)
+      << "green lies between them";
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 // Photons, where the light that they should leave is known in advance.
-#include "support/every_device.h"
+#include "kept_devices.h"
 #include "tank.h"
 
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_RAY_PATH(Photons);
+ON_KEPT_DEVICES(Photons);
 
 /// Dark enough that light which has scattered twice does not count.
 const float nearlyBlack = 0.002f;

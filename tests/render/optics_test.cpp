@@ -1,12 +1,12 @@
 // Single rays at boundaries.
 #include "boundary_queries.h"
-#include "support/every_device.h"
+#include "kept_devices.h"
 #include "tank.h"
 
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_RAY_PATH(Boundaries);
+ON_KEPT_DEVICES(Boundaries);
 
 /// From one cell before `point`, going up or down at `degrees` from the vertical.
 Fork forkNear(Device& device, Tank& tank, vec3 point, float rise, float degrees) {

@@ -1,11 +1,11 @@
 // Pictures whose radiance is known in advance.
-#include "support/every_device.h"
+#include "kept_devices.h"
 #include "tank.h"
 
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_RAY_PATH(Pictures);
+ON_KEPT_DEVICES(Pictures);
 
 std::vector<vec3> stillLifeInDaylight(Device& device) {
   Tank tank = stillLife(device, 0.6);
@@ -252,10 +252,9 @@ TEST(Picture, RepeatsBitForBitOnAnyNumberOfThreads) {
     EXPECT_TRUE(stillLifeInDaylight(*openCpuDevice(threads, Twins::on)) == onOne) << threads << " threads";
 }
 
-TEST(Picture, IsTheSameOnCpuAndVulkanWithinNoise) {
-  SKIP_WITHOUT_VULKAN();
-  const std::vector<vec3> onCpu = stillLifeInDaylight(*openCpuDevice(0, Twins::on));
-  std::vector<vec3> difference = stillLifeInDaylight(*openVulkanDevice(SoftwareDrivers::allowed));
+TEST_P(Pictures, AreTheSameAsOnThePlainCpuWithinNoise) {
+  const std::vector<vec3> onCpu = stillLifeInDaylight(*openCpuDevice(0, Twins::off));
+  std::vector<vec3> difference = stillLifeInDaylight(device());
   const float mean = summarise(onCpu).mean;
   EXPECT_NEAR(summarise(difference).mean / mean, 1, 0.002);
   for (std::size_t pixel = 0; pixel < onCpu.size(); ++pixel)
