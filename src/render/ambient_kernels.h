@@ -79,10 +79,19 @@ inline bool turnAt(IN(GatherAmbientArgs) args, IN(Hit) hit, INOUT(Wanderer) walk
   }
   if (asksLamps) {
     vec2 place = nextRandomPair(walk.random);
-    walk.light +=
-        times(walk.throughput, directLight(scenery, args.lighting.lamps, contact, walk.ray.medium, place));
+    walk.light += times(walk.throughput, directLight(scenery, args.lighting.lamps, contact, matteLobe(),
+                                                     walk.ray.medium, place));
   }
   return survives(walk.throughput, 0.5f, walk.random);
+}
+
+inline Ray rayOnFrom(IN(Footing) footing, vec2 random) {
+  if (isMatte(footing.lobe))
+    return rayFrom(footing.point, footing.normal, cosineDirection(footing.shadingNormal, random),
+                   footing.medium);
+  Ray incoming = {footing.point, footing.lobe.incoming, footing.medium};
+  Contact contact = {footing.point, footing.normal, footing.shadingNormal, mat3(0.0f)};
+  return mirrorAt(incoming, contact, footing.lobe.roughness, random).ray;
 }
 
 inline void gatherAmbient(IN(GatherAmbientArgs) args, uint pixel) {
@@ -103,8 +112,7 @@ inline void gatherAmbient(IN(GatherAmbientArgs) args, uint pixel) {
   bool startsInMurk = footing.normal == vec3(0.0f);
   if (!startsInMurk) {
     vec2 turn = evenPoint(uvec2(pixel % args.width, pixel / args.width), args.pass);
-    walk.ray =
-        rayFrom(footing.point, footing.normal, cosineDirection(footing.shadingNormal, turn), footing.medium);
+    walk.ray = rayOnFrom(footing, turn);
   }
   Reservoir found = {
       walk.ray.origin, footing.shadingNormal, {walk.ray.direction, vec3(0.0f)}, vec3(0.0f), 1.0f};

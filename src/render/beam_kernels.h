@@ -16,7 +16,7 @@ struct TraceBeamsArgs {
   Lamp laser;
   float haze;  ///< What every medium scatters of the beam, beyond its own scattering.
   uint firstTrail;
-  uint firstBand;
+  uint firstBand;  ///< Also the number of trails: 1, or 8 for white.
 };
 
 struct BeamPart {
@@ -33,7 +33,8 @@ inline Leg legOf(IN(TraceBeamsArgs) args, IN(BeamPart) part, float distance) {
              min(distance, 100.0f * length(args.scenery.extent)),
              colorOf(optics.palette, tinted(optics.palette, part.share, args.laser.color)) *
                  (scattering / (4.0f * pi * squaredIndex(optics, part.ray.medium))),
-             sumOf(times(part.share, extinctionOf(optics, part.ray.medium))) / sumOf(part.share)};
+             sumOf(times(part.share, extinctionOf(optics, part.ray.medium))) / sumOf(part.share),
+             meanOf(part.share) * float(args.firstBand)};
   return leg;
 }
 

@@ -14,6 +14,7 @@ struct Leg {
   float span;
   vec3 glow;  ///< The intensity for a unit of length, at the origin.
   float extinction;
+  float share;  ///< Of its trail's power, which falls from each leg to the next.
 };
 BUFFER(Legs, Leg)
 
@@ -50,13 +51,15 @@ inline vec3 glowOfLeg(IN(Leg) leg, IN(Ray) ray, float distance, float skew, floa
 }
 
 /// The radiance along a ray. Beams thinner than `leastWidth` are widened, so that every pixel finds them.
-OUT_OF_LINE vec3 beamRadiance(IN(Beams) beams, IN(Ray) ray, float distance, float leastWidth) {
+OUT_OF_LINE vec3 beamRadiance(IN(Beams) beams, IN(Ray) ray, float distance, float leastWidth,
+                              float leastShare) {
   vec3 moment = cross(ray.origin, ray.direction);
   vec3 radiance = vec3(0.0f);
   for (uint trail = 0u; trail < beams.trails; ++trail) {
     uint end = trail * legsPerTrail + beams.legCounts.at[trail];
     for (uint index = trail * legsPerTrail; index < end; ++index) {
       IN(Leg) leg = beams.legs.at[index];
+      if (leg.share < leastShare) break;
       float skew = abs(dot(moment, leg.ray.direction) + dot(leg.moment, ray.direction));
       float width = max(leg.radius, leastWidth);
       if (skew < width && leg.ray.medium == ray.medium)

@@ -9,124 +9,10 @@
 #ifndef MENISCUS_RENDER_CAMERA_KERNELS_H
 #define MENISCUS_RENDER_CAMERA_KERNELS_H
 
-#include "film/exposure.h"
-#include "film/lens.h"
-#include "render/beams.h"
 #include "render/boundaries.h"
-#include "render/footing.h"
-#include "render/ledger.h"
-#include "render/lighting.h"
-#include "render/whitewater_cover.h"
+#include "render/camera_path.h"
 
 BEGIN_KERNELS
-
-/// What is given up so that few samples make a clean picture. It shrinks as they rise.
-struct Tolerances {
-  float glintVersine;    ///< The least size of a lamp in a mirror.
-  float brightestGlint;  ///< Brighter than white already; more would only alias.
-  float fanning;         ///< The angle by which a band's halves may part unseen.
-  uint finestBands;      ///< Bands from this number on are not halved.
-};
-
-struct TraceCameraPathsArgs {
-  Scenery scenery;
-  Lighting lighting;
-  DotBins whitewater;
-  Beams beams;
-  Exposures exposures;
-  Footings footings;
-  PowerLedger ledger;
-  Tolerances tolerances;
-  Lens lens;
-  vec2 placeInPixel;
-  uint pass;
-  uint showsCausticsAlone;
-};
-
-struct Path {
-  Ray ray;
-  Spectrum throughput;
-  uint band;
-  float glintVersine;  ///< 0 until the path has turned.
-  vec3 lastNormal;
-};
-
-/// What a pixel's paths have found so far.
-struct Findings {
-  Spectrum sharp;
-  Spectrum albedo;
-  vec4 guide;
-  Footing footing;
-  vec2 evenPair;  ///< For the choices that must average out over neighbours and passes.
-  uint halves;    ///< Bit k: the half to keep at the k-th halving of a band.
-  uint random;
-};
-
-inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(Findings) findings) {
-  findings.sharp += tinted(palette, throughput, radiance);
-}
-
-inline void offerFooting(IN(Footing) footing, IN(Spectrum) albedo, vec3 guideNormal,
-                         INOUT(Findings) findings) {
-  findings.albedo += albedo;
-  findings.guide += footing.weight * vec4(guideNormal, footing.point.y);
-  float total = findings.footing.weight + footing.weight;
-  if (nextRandom(findings.random) * total <= footing.weight) findings.footing = footing;
-  findings.footing.weight = total;
-}
-
-inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance, INOUT(Findings) findings) {
-  IN(Optics) optics = args.scenery.optics;
-  float versine = max(path.glintVersine, 0.5f * dot(args.lens.right, args.lens.right));
-  for (uint index = 0u; index < args.lighting.lamps.count; ++index) {
-    IN(Lamp) lamp = args.lighting.lamps.list.at[index];
-    vec3 radiance = radianceAlong(lamp, path.ray.origin, path.ray.direction, distance, versine);
-    if (radiance == vec3(0.0f)) continue;
-    Spectrum light =
-        tinted(optics.palette, path.throughput, radiance / squaredIndex(optics, path.ray.medium));
-    light = transmitted(optics, path.ray.medium, length(lamp.position - path.ray.origin), light);
-    if (lamp.kind != areaLamp) light *= min(args.tolerances.brightestGlint / max(meanOf(light), 1e-9f), 1.0f);
-    findings.sharp += light;
-  }
-}
-
-/// What a scattering medium sends along the path comes from one point in it, as ambient light.
-inline void seeMurk(IN(Optics) optics, IN(Path) path, float distance, INOUT(Findings) findings) {
-  Spectrum extinction = extinctionOf(optics, path.ray.medium);
-  float scattering = optics.media.at[path.ray.medium].scattering;
-  Spectrum albedo = times(path.throughput - transmitted(optics, path.ray.medium, distance, path.throughput),
-                          Spectrum(scattering / extinction[0], scattering / extinction[1]));
-  float rate = meanOf(extinction);
-  float along = -log(1.0f - nextRandom(findings.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
-  Footing footing = {path.ray.origin + min(along, 0.999f * distance) * path.ray.direction,
-                     path.ray.medium,
-                     vec3(0.0f),
-                     meanOf(albedo),
-                     vec3(0.0f),
-                     0u};
-  offerFooting(footing, albedo, path.lastNormal, findings);
-}
-
-/// Everything between a ray's origin and its hit.
-inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
-                   INOUT(Findings) findings) {
-  IN(Optics) optics = args.scenery.optics;
-  if (args.whitewater.bricks.x > 0) {
-    Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
-    if (cover.clear < 1.0f) {
-      see(optics.palette,
-          transmitted(optics, path.ray.medium, cover.distance / (1.0f - cover.clear), path.throughput),
-          cover.radiance, findings);
-      path.throughput *= cover.clear;
-    }
-  }
-  if (args.beams.trails > 0u) {
-    float pixelSide = length(args.lens.right) * length(args.lens.position - 0.5f * args.scenery.extent);
-    see(optics.palette, path.throughput, beamRadiance(args.beams, path.ray, distance, pixelSide), findings);
-  }
-  seeLamps(args, path, distance, findings);
-  if (optics.media.at[path.ray.medium].scattering > 0.0f) seeMurk(optics, path, distance, findings);
-}
 
 const int mostWaiting = 4;
 
@@ -171,40 +57,66 @@ inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Contact)
   path.ray = isMostlyMirror ? fork.refracted : fork.reflected;
 }
 
-/// True if the path goes on, mirrored by the surface's glaze.
-inline bool meetDiffuse(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Contact) contact, bool isBare,
-                        INOUT(Path) path, INOUT(Findings) findings) {
+/// The share that a surface mirrors: all of a metal's colour, or a diffuse surface's glaze.
+inline vec3 sheenAt(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, IN(Ray) ray, vec3 color) {
   const float glazeIndex = 1.5f;
+  IN(Finish) finish = scenery.finishes.at[hit.solid];
+  vec3 normal = facingNormal(contact, ray.direction);
+  if (finish.kind == metalFinish) return metalReflectance(color, -dot(normal, ray.direction));
+  if (finish.roughness == 1.0f) return vec3(0.0f);
+  float ratio = min(scenery.optics.media.at[ray.medium].index[wholeBand] / glazeIndex, 1.0f);
+  return vec3((1.0f - finish.roughness) * splitAtBoundary(ray.direction, normal, ratio).reflectance);
+}
+
+/// Adds the lamps' light, and leaves the rest to be gathered as ambient light.
+inline void scatterAt(IN(TraceCameraPathsArgs) args, IN(Contact) contact, IN(Lobe) lobe, uint medium,
+                      IN(Spectrum) albedo, bool isBare, INOUT(Findings) findings) {
+  findings.sharp +=
+      times(albedo, directLight(args.scenery, args.lighting.lamps, contact, lobe, medium, findings.evenPair));
+  Footing footing = {contact.point,
+                     medium,
+                     contact.normal,
+                     max(meanOf(albedo), 0.0f),
+                     contact.shadingNormal,
+                     isBare && isMatte(lobe) ? 1u : 0u,
+                     lobe};
+  offerFooting(footing, albedo, contact.shadingNormal, findings);
+}
+
+/// True if the path goes on, mirrored by metal or a glaze.
+inline bool meetOpaque(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Contact) contact, bool isBare,
+                       INOUT(Path) path, INOUT(Findings) findings) {
   IN(Scenery) scenery = args.scenery;
+  Palettes palette = scenery.optics.palette;
   uint medium = path.ray.medium;
-  float roughness = scenery.finishes.at[hit.solid].roughness;
-  float gloss = 0.0f;
-  if (roughness < 1.0f) {
-    float ratio = scenery.optics.media.at[medium].index[wholeBand] / glazeIndex;
-    gloss = (1.0f - roughness) *
-            splitAtBoundary(path.ray.direction, facingNormal(contact, path.ray.direction), min(ratio, 1.0f))
-                .reflectance;
-  }
-  if (hit.what == ground) {
+  bool showsAll = args.showsCausticsAlone == 0u;
+  if (hit.what == ground && showsAll) {
     float mist = mistAt(scenery.setting, scenery.extent, contact.point);
-    if (mist > 0.0f) see(scenery.optics.palette, mist * path.throughput, args.lighting.sky.horizon, findings);
+    if (mist > 0.0f) see(palette, mist * path.throughput, args.lighting.sky.horizon, findings);
     path.throughput *= 1.0f - mist;
   }
 
-  Spectrum albedo =
-      tinted(scenery.optics.palette, path.throughput, (1.0f - gloss) * albedoAt(scenery, hit, contact.point));
-  Spectrum light = causticLight(scenery, args.lighting.caustics, hit, contact, medium, false);
-  if (args.showsCausticsAlone == 0u) {
-    light += directLight(scenery, args.lighting.lamps, contact, medium, findings.evenPair);
-    Footing footing = {contact.point,         medium,          contact.normal, max(meanOf(albedo), 0.0f),
-                       contact.shadingNormal, isBare ? 1u : 0u};
-    offerFooting(footing, albedo, contact.shadingNormal, findings);
-  }
-  findings.sharp += times(albedo, light);
+  vec3 color = albedoAt(scenery, hit, contact.point);
+  vec3 sheen = sheenAt(scenery, hit, contact, path.ray, color);
+  bool isDiffuse = finishKindOf(scenery, hit) == diffuseFinish;
+  Spectrum albedo = tinted(palette, path.throughput, (1.0f - sheen) * color);
+  if (isDiffuse)
+    findings.sharp +=
+        times(albedo, causticLight(scenery, args.lighting.caustics, hit, contact, medium, false));
+  path.throughput = tinted(palette, path.throughput, sheen);
 
-  path.throughput *= gloss;
-  if (gloss == 0.0f || !survives(path.throughput, faintestBranch, findings.random)) return false;
-  path.ray = mirrorAt(path.ray, contact, roughness, findings.evenPair).ray;
+  // A rough mirror's paths would be noisy. But under water only they can find the sun.
+  Lobe gloss = {path.ray.direction, scenery.finishes.at[hit.solid].roughness};
+  bool scattersSheen = gloss.roughness >= 0.15f && medium == airMedium && sheen != vec3(0.0f);
+  for (int layer = isDiffuse ? 0 : 1; showsAll && layer < (scattersSheen ? 2 : 1); ++layer)
+    scatterAt(args, contact, layer == 0 ? matteLobe() : gloss, medium, layer == 0 ? albedo : path.throughput,
+              isBare, findings);
+  if (scattersSheen || sheen == vec3(0.0f) || !survives(path.throughput, faintestBranch, findings.random))
+    return false;
+
+  float slope = gloss.roughness * gloss.roughness;
+  path.glintVersine = max(path.glintVersine, args.tolerances.glintVersine + slope * slope);
+  path.ray = mirrorAt(path.ray, contact, gloss.roughness, findings.evenPair).ray;
   return true;
 }
 
@@ -214,20 +126,17 @@ inline bool meetSurface(IN(TraceCameraPathsArgs) args, IN(Hit) hit, bool isBare,
   IN(Scenery) scenery = args.scenery;
   Contact contact = contactAt(scenery, path.ray, hit);
   uint kind = finishKindOf(scenery, hit);
-  float roughness = kind == clearFinish ? 0.0f : scenery.finishes.at[hit.solid].roughness;
-  float lobe = roughness * roughness;
-  path.glintVersine = max(path.glintVersine, args.tolerances.glintVersine + lobe * lobe);
+  path.glintVersine = max(path.glintVersine, args.tolerances.glintVersine);
   path.lastNormal = contact.shadingNormal;
-  if (kind == diffuseFinish) return meetDiffuse(args, hit, contact, isBare, path, findings);
   if (kind == clearFinish) {
     passBoundary(args, hit, contact, path, branches, findings);
-  } else if (kind == metalFinish) {
-    meetMetal(scenery, hit, contact, findings.evenPair, path.ray, path.throughput);
-  } else if (args.showsCausticsAlone == 0u) {
+    return true;
+  }
+  if (kind != emissiveFinish) return meetOpaque(args, hit, contact, isBare, path, findings);
+  if (args.showsCausticsAlone == 0u)
     see(scenery.optics.palette, path.throughput, emissionAt(scenery, hit, contact, path.ray.medium),
         findings);
-  }
-  return kind != emissiveFinish;
+  return false;
 }
 
 /// False if the budget ran out.
@@ -275,7 +184,7 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
   Findings findings = {evenSpectrum(0.0f),
                        evenSpectrum(0.0f),
                        vec4(0.0f),
-                       {vec3(0.0f), airMedium, vec3(0.0f), 0.0f, vec3(0.0f), 0u},
+                       {vec3(0.0f), airMedium, vec3(0.0f), 0.0f, vec3(0.0f), 0u, matteLobe()},
                        evenPoint(uvec2(place.y, place.x), args.pass),
                        args.pass + place.x + 3u * place.y,
                        scramble(pixel) + args.pass};

@@ -1,7 +1,7 @@
 #ifndef MENISCUS_RENDER_FOOTING_H
 #define MENISCUS_RENDER_FOOTING_H
 
-#include "kernel/dialect.h"
+#include "render/lobe.h"
 
 BEGIN_KERNELS
 
@@ -13,7 +13,8 @@ struct Footing {
   vec3 normal;   ///< Zero within a scattering medium.
   float weight;  ///< Of all those places; 0 if there is none.
   vec3 shadingNormal;
-  uint isBare;  ///< The camera sees it through air alone.
+  uint isBare;  ///< It is matte, and the camera sees it through air alone.
+  Lobe lobe;
 };
 BUFFER(Footings, Footing)
 

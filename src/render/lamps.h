@@ -63,6 +63,11 @@ inline Arrival arrivalFrom(IN(Lamp) lamp, vec3 point, vec2 place) {
   return arrival;
 }
 
+/// Head-on.
+inline float solidAngleOf(IN(Lamp) lamp, IN(Arrival) arrival) {
+  return areaOf(lamp) / (lamp.kind == sunLamp ? 1.0f : arrival.distance * arrival.distance);
+}
+
 /// The radiance of a lamp that lies along a ray before `distance`. The sun and spots would be too small for
 /// paths to find, so their light is spread over an angle whose versine is at least `leastVersine`.
 inline vec3 radianceAlong(IN(Lamp) lamp, vec3 origin, vec3 direction, float distance, float leastVersine) {
@@ -76,8 +81,7 @@ inline vec3 radianceAlong(IN(Lamp) lamp, vec3 origin, vec3 direction, float dist
   if (lamp.kind == sunLamp && distance < farAway) return vec3(0.0f);
   Arrival arrival = arrivalFrom(lamp, origin, vec2(0.5f));
   if (arrival.distance > distance) return vec3(0.0f);
-  float solidAngle = areaOf(lamp) / (lamp.kind == sunLamp ? 1.0f : arrival.distance * arrival.distance);
-  float versine = clamp(solidAngle / pi, leastVersine, 1.0f);
+  float versine = clamp(solidAngleOf(lamp, arrival) / pi, leastVersine, 1.0f);
   vec3 miss = direction - arrival.towardLamp;
   return arrival.irradiance * (max(1.0f - 0.5f * dot(miss, miss) / versine, 0.0f) / (pi * versine));
 }

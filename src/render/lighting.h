@@ -4,6 +4,7 @@
 
 #include "render/caustic_map.h"
 #include "render/lamps.h"
+#include "render/lobe.h"
 #include "render/scenery.h"
 #include "render/sky.h"
 
@@ -23,21 +24,23 @@ inline Receiver receiverAt(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact
 
 /// The radiance that a white surface returns of the lamps that shine straight on it. With no normal it is a
 /// white speck, which scatters all round. `place` chooses the point on each lamp.
-OUT_OF_LINE Spectrum directLight(IN(Scenery) scenery, IN(Lamps) lamps, IN(Contact) contact, uint medium,
-                                 vec2 place) {
+OUT_OF_LINE Spectrum directLight(IN(Scenery) scenery, IN(Lamps) lamps, IN(Contact) contact, IN(Lobe) lobe,
+                                 uint medium, vec2 place) {
   bool isSpeck = contact.normal == vec3(0.0f);
   Spectrum light = evenSpectrum(0.0f);
   for (uint lamp = 0u; lamp < lamps.count; ++lamp) {
     if (lamps.list.at[lamp].kind == sunLamp && medium != airMedium) continue;
     Arrival arrival = arrivalFrom(lamps.list.at[lamp], contact.point, place);
-    float cosine = isSpeck ? 0.25f : dot(contact.shadingNormal, arrival.towardLamp);
-    if (cosine <= 0.0f || arrival.irradiance == vec3(0.0f)) continue;
+    float response = isSpeck ? 0.25f
+                             : responseOf(lobe, contact.shadingNormal, arrival.towardLamp,
+                                          solidAngleOf(lamps.list.at[lamp], arrival));
+    if (response <= 0.0f || arrival.irradiance == vec3(0.0f)) continue;
     Ray shadow = {contact.point, arrival.towardLamp, medium};
     if (!isSpeck) shadow = rayFrom(contact.point, contact.normal, arrival.towardLamp, medium);
     // Short of the lamp, which may lie on a wall.
     if (nextHitWithin(scenery, shadow, 0.999f * arrival.distance).what != nothing) continue;
     light += transmitted(scenery.optics, medium, arrival.distance,
-                         spectrumOf(scenery.optics.palette, cosine * arrival.irradiance));
+                         spectrumOf(scenery.optics.palette, response * arrival.irradiance));
   }
   return light * (1.0f / (pi * squaredIndex(scenery.optics, medium)));
 }

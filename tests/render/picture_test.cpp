@@ -163,6 +163,17 @@ TEST_P(Pictures, ShowAMetalByItsColour) {
   EXPECT_LT(length(meanColor(tank.look({8, 10, 8}, {8, 0, 8}, 1, 2)) - vec3(0.9f, 0.6f, 0.2f)), 1e-3);
 }
 
+TEST_P(Pictures, ShowTheSunInRoughMetalWithoutGrain) {
+  // Facing both sun and eye, GGX gives 1 / (4π α²) of the irradiance, where α is the square of the roughness.
+  const Shape plate{.position = {8, 1, 8}, .size = {16, 1, 16}};
+  Tank tank(device(), waterUpTo(-5),
+            {{.shape = plate, .material = Material::metal, .color = grey(0.5), .paint = {.roughness = 0.5}}});
+  tank.scene.lights = {sunFrom({0, 1, 0})};
+  const Summary highlight = summarise(tank.look({8, 10, 8}, {8, 0, 8}, 0.5, 8), 4 * pi * 0.25 * 0.25 / 0.5);
+  EXPECT_NEAR(highlight.least, 1, 0.01);
+  EXPECT_NEAR(highlight.most, 1, 0.01);
+}
+
 TEST_P(Pictures, ShowATextureUprightInItsSolidsFrame) {
   const auto quarters =
       std::make_shared<Texture>(Texture{2, 2, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}});

@@ -1,4 +1,5 @@
 // Specks of whitewater in a picture.
+#include "render/whitewater_cover.h"
 #include "render/whitewater_kernels.h"
 #include "support/every_device.h"
 #include "tank.h"

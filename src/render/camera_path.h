@@ -1,0 +1,129 @@
+// What a camera path carries, and what it gathers between one surface and the next.
+#ifndef MENISCUS_RENDER_CAMERA_PATH_H
+#define MENISCUS_RENDER_CAMERA_PATH_H
+
+#include "film/exposure.h"
+#include "film/lens.h"
+#include "render/beams.h"
+#include "render/footing.h"
+#include "render/ledger.h"
+#include "render/lighting.h"
+#include "render/whitewater_cover.h"
+
+BEGIN_KERNELS
+
+/// What is given up so that few samples make a clean picture. It shrinks as they rise.
+struct Tolerances {
+  float glintVersine;    ///< The least size of a lamp in a mirror.
+  float brightestGlint;  ///< Brighter than white already; more would only alias.
+  float fanning;         ///< The angle by which a band's halves may part unseen.
+  uint finestBands;      ///< Bands from this number on are not halved.
+};
+
+struct TraceCameraPathsArgs {
+  Scenery scenery;
+  Lighting lighting;
+  DotBins whitewater;
+  Beams beams;
+  Exposures exposures;
+  Footings footings;
+  PowerLedger ledger;
+  Tolerances tolerances;
+  Lens lens;
+  vec2 placeInPixel;
+  uint pass;
+  uint showsCausticsAlone;
+};
+
+struct Path {
+  Ray ray;
+  Spectrum throughput;
+  uint band;
+  float glintVersine;  ///< 0 until the path has turned.
+  vec3 lastNormal;
+};
+
+/// What a pixel's paths have found so far.
+struct Findings {
+  Spectrum sharp;
+  Spectrum albedo;
+  vec4 guide;
+  Footing footing;
+  vec2 evenPair;  ///< For the choices that must average out over neighbours and passes.
+  uint halves;    ///< Bit k: the half to keep at the k-th halving of a band.
+  uint random;
+};
+
+inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(Findings) findings) {
+  findings.sharp += tinted(palette, throughput, radiance);
+}
+
+inline void offerFooting(IN(Footing) footing, IN(Spectrum) albedo, vec3 guideNormal,
+                         INOUT(Findings) findings) {
+  findings.albedo += albedo;
+  findings.guide += footing.weight * vec4(guideNormal, footing.point.y);
+  float total = findings.footing.weight + footing.weight;
+  if (nextRandom(findings.random) * total <= footing.weight) findings.footing = footing;
+  findings.footing.weight = total;
+}
+
+inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance, INOUT(Findings) findings) {
+  IN(Optics) optics = args.scenery.optics;
+  float versine = max(path.glintVersine, 0.5f * dot(args.lens.right, args.lens.right));
+  for (uint index = 0u; index < args.lighting.lamps.count; ++index) {
+    IN(Lamp) lamp = args.lighting.lamps.list.at[index];
+    vec3 radiance = radianceAlong(lamp, path.ray.origin, path.ray.direction, distance, versine);
+    if (radiance == vec3(0.0f)) continue;
+    Spectrum light =
+        tinted(optics.palette, path.throughput, radiance / squaredIndex(optics, path.ray.medium));
+    light = transmitted(optics, path.ray.medium, length(lamp.position - path.ray.origin), light);
+    if (lamp.kind != areaLamp) light *= min(args.tolerances.brightestGlint / max(meanOf(light), 1e-9f), 1.0f);
+    findings.sharp += light;
+  }
+}
+
+/// What a scattering medium sends along the path comes from one point in it, as ambient light.
+inline void seeMurk(IN(Optics) optics, IN(Path) path, float distance, INOUT(Findings) findings) {
+  Spectrum extinction = extinctionOf(optics, path.ray.medium);
+  float scattering = optics.media.at[path.ray.medium].scattering;
+  Spectrum albedo = times(path.throughput - transmitted(optics, path.ray.medium, distance, path.throughput),
+                          Spectrum(scattering / extinction[0], scattering / extinction[1]));
+  float rate = meanOf(extinction);
+  float along = -log(1.0f - nextRandom(findings.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
+  Footing footing = {path.ray.origin + min(along, 0.999f * distance) * path.ray.direction,
+                     path.ray.medium,
+                     vec3(0.0f),
+                     meanOf(albedo),
+                     vec3(0.0f),
+                     0u,
+                     matteLobe()};
+  offerFooting(footing, albedo, path.lastNormal, findings);
+}
+
+/// Everything between a ray's origin and its hit.
+inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
+                   INOUT(Findings) findings) {
+  IN(Optics) optics = args.scenery.optics;
+  if (args.whitewater.bricks.x > 0) {
+    Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
+    if (cover.clear < 1.0f) {
+      see(optics.palette,
+          transmitted(optics, path.ray.medium, cover.distance / (1.0f - cover.clear), path.throughput),
+          cover.radiance, findings);
+      path.throughput *= cover.clear;
+    }
+  }
+  if (args.beams.trails > 0u) {
+    float pixelSide = length(args.lens.right) * length(args.lens.position - 0.5f * args.scenery.extent);
+    const float faintestBeam = 0.0015f;
+    float leastShare = faintestBeam / max(meanOf(path.throughput), 1e-9f);
+    see(optics.palette, path.throughput, beamRadiance(args.beams, path.ray, distance, pixelSide, leastShare),
+        findings);
+  }
+  seeLamps(args, path, distance, findings);
+  if (optics.media.at[path.ray.medium].scattering > 0.0f) seeMurk(optics, path, distance, findings);
+}
+
+END_KERNELS
+
+#endif
