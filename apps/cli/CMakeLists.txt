@@ -1,9 +1,25 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
-                            frame_folder.cpp interrupt.cpp progress.cpp run_command.cpp map_command.cpp map_run.cpp)
+                            interrupt.cpp pictures.cpp progress.cpp replay_commands.cpp result_folder.cpp
+                            run_command.cpp sweep_command.cpp team.cpp map_command.cpp map_run.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(meniscus_cli PRIVATE -O1)
-target_link_libraries(meniscus_cli PRIVATE meniscus CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(meniscus_cli PRIVATE meniscus CLI11::CLI11 fmt::fmt meniscus_json ${CMAKE_DL_LIBS})
 set_target_properties(meniscus_cli PROPERTIES OUTPUT_NAME meniscus RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Optional modules are opened by name when first needed, from the program's own folder.
+set_target_properties(meniscus_cli PROPERTIES BUILD_RPATH $ORIGIN)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
+if(MPI_FOUND)
+  add_library(meniscus_mpi MODULE mpi_team.cpp)
+  target_link_libraries(meniscus_mpi PRIVATE MPI::MPI_CXX)
+  set_target_properties(meniscus_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+foreach(module meniscus_mpi meniscus_vdb)
+  if(TARGET ${module})
+    add_dependencies(meniscus_cli ${module})
+  endif()
+endforeach()

@@ -1,34 +1,24 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "bench.h"
 #include "commands.h"
+#include "json_values.h"
 
 namespace meniscus::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <class Value>
-Json valueOrNull(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
-
 Json toJson(const BenchRow& row) {
-  Json stages = Json::object();
-  for (const StageTime& stage : row.stages) stages[stage.name] = stage.seconds;
   return {{"name", row.name},
           {"particles", row.particles},
           {"seconds", row.seconds},
-          {"steps", valueOrNull(row.steps)},
-          {"setup_seconds", valueOrNull(row.setupSeconds)},
-          {"seconds_per_simulated_second", valueOrNull(row.secondsPerSimulatedSecond)},
-          {"ns_per_particle_step", valueOrNull(row.nanosecondsPerParticleStep)},
-          {"pressure_iterations_per_step", valueOrNull(row.pressureIterationsPerStep)},
-          {"seconds_per_frame", valueOrNull(row.secondsPerFrame)},
+          {"steps", orNull(row.steps)},
+          {"setup_seconds", orNull(row.setupSeconds)},
+          {"seconds_per_simulated_second", orNull(row.secondsPerSimulatedSecond)},
+          {"ns_per_particle_step", orNull(row.nanosecondsPerParticleStep)},
+          {"pressure_iterations_per_step", orNull(row.pressureIterationsPerStep)},
+          {"seconds_per_frame", orNull(row.secondsPerFrame)},
           {"state_hash", row.stateHash},
-          {"stages", stages}};
+          {"stages", secondsByName(row.stages)}};
 }
 
 std::string figure(const std::optional<double>& value, int decimals) {
@@ -74,7 +64,7 @@ void printBenchJson(const BenchResults& results) {
                {"overrides", results.overrides},
                {"rows", Json::array()}};
   for (const BenchRow& row : results.rows) json["rows"].push_back(toJson(row));
-  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}", printed(json));
 }
 
 }  // namespace meniscus::cli

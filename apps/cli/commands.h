@@ -1,10 +1,12 @@
 // What each command does once its options are parsed. They report failure by throwing.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "meniscus/devices.h"
+#include "meniscus/cache.h"
+#include "meniscus/export.h"
 
 namespace meniscus::cli {
 
@@ -19,10 +21,30 @@ struct RunOptions {
   std::string folder = "out";
   bool pictures = true;
   bool surface = true;
+  bool cache = false;
+  BakeOptions bake;
+};
+
+/// Of the commands that read a cache.
+struct ReplayOptions {
+  std::string folder;
+  std::optional<std::string> output;
+  std::optional<std::string> frames;
+  SceneOptions looks;  ///< With no name, the scene is the cache's own.
+  bool force = false;
+};
+
+struct SweepOptions {
+  RunOptions run{.pictures = false};
+  std::vector<std::string> variations;
 };
 
 /// Both `run` and `simulate`.
-void runScene(const RunOptions& options);
+Report runScene(const RunOptions& options);
+void printSummary(const RunOptions& options, const Report& report);
+void renderCache(const ReplayOptions& options);
+void exportCache(const ReplayOptions& options, const ExportOptions& wanted);
+void sweepScene(const SweepOptions& options);
 void checkScene(const SceneOptions& options);
 void printDevices();
 

@@ -18,16 +18,25 @@ namespace {
 
 constexpr int mostThreads = 1024;
 constexpr int mostBenchFrames = 1000;
+constexpr int mostFramesPerCheckpoint = 1'000'000;
+
+template <class Value>
+void addChoice(CLI::App& command, const char* option, Value& value,
+               const std::map<std::string, Value>& values, const char* help) {
+  command
+      .add_option_function<std::string>(
+          option, [&value, values](const std::string& name) { value = values.at(name); }, help)
+      ->transform(CLI::IsMember(values, CLI::ignore_case));
+}
 
 void addCommonOptions(CLI::App& command, DeviceOptions& device, std::vector<std::string>& overrides) {
   std::map<std::string, DeviceKind> kinds;
   for (DeviceKind kind : {DeviceKind::automatic, DeviceKind::cpu, DeviceKind::vulkan})
     kinds[nameOf(kind)] = kind;
-  command
-      .add_option_function<std::string>(
-          "--device", [&device, kinds](const std::string& name) { device.kind = kinds.at(name); },
-          "Where to compute; auto takes a real GPU if there is one")
-      ->transform(CLI::IsMember(kinds, CLI::ignore_case));
+  addChoice(command, "--device", device.kind, kinds,
+            "Where to compute; auto takes a real GPU if there is one");
+  addChoice(command, "--ray-tracing", device.rayPipeline, {{"on", true}, {"off", false}},
+            "Whether to use a Vulkan driver's ray-tracing pipeline; on by default");
   command.add_option("--threads", device.threads, "CPU threads; 0, the default, takes every core")
       ->check(CLI::Range(0, mostThreads));
   command.add_option("--set", overrides, "Change a key of the scene, as in domain.cell=0.02; repeatable")
@@ -52,25 +61,88 @@ void withOriginInErrors(const SceneOptions& scene, const Command& command) {
   }
 }
 
-void addRunOptions(CLI::App& command, const std::shared_ptr<RunOptions>& options) {
-  addSceneOptions(command, options->scene);
-  command.add_option("-o,--output", options->folder, "The folder for the results")
+void addRunOptions(CLI::App& command, RunOptions& options) {
+  addSceneOptions(command, options.scene);
+  command.add_option("-o,--output", options.folder, "The folder for the results")
       ->type_name("DIR")
       ->capture_default_str();
-  command.callback([options] { withOriginInErrors(options->scene, [&] { runScene(*options); }); });
-}
-
-void addRunCommand(CLI::App& app) {
-  addRunOptions(*app.add_subcommand("run", "Simulate and render: frames, a video and a report"),
-                std::make_shared<RunOptions>());
-}
-
-void addSimulateCommand(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("simulate", "Simulate without pictures: a report");
-  const auto options = std::make_shared<RunOptions>(RunOptions{.pictures = false});
-  addRunOptions(command, options);
+  command.add_flag("--cache", options.cache, "Also bake every frame, for render and export");
+  command
+      .add_option("--checkpoint-every", options.bake.checkpointEvery, "Frames between a cache's checkpoints")
+      ->check(CLI::Range(1, mostFramesPerCheckpoint))
+      ->capture_default_str();
+  command.add_flag("--force", options.bake.force,
+                   "Replace a cache, or files that are not from an earlier run");
+  if (options.pictures) return;
   command.add_flag_callback(
-      "--no-surface", [options] { options->surface = false; }, "Skip the surface, and leave the volume null");
+      "--no-surface", [&options] { options.surface = false; }, "Skip the surface, and leave the volume null");
+}
+
+CLI::App& addRunCommand(CLI::App& app, const char* name, const char* help,
+                        const std::shared_ptr<RunOptions>& options) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  addRunOptions(command, *options);
+  command.callback(
+      [options] { withOriginInErrors(options->scene, [&] { printSummary(*options, runScene(*options)); }); });
+  return command;
+}
+
+void addRunCommands(CLI::App& app) {
+  addRunCommand(app, "run", "Simulate and render: frames, a video and a report",
+                std::make_shared<RunOptions>());
+  const auto options = std::make_shared<RunOptions>(RunOptions{.pictures = false});
+  addRunCommand(app, "simulate", "Simulate without pictures: a report, and a cache if asked", options)
+      .add_flag_callback(
+          "--resume", [options] { options->cache = options->bake.resume = true; },
+          "Go on from the cache's last checkpoint, or start one");
+}
+
+void addReplayOptions(CLI::App& command, ReplayOptions& options) {
+  command.add_option("DIR", options.folder, "The folder of simulate --cache")->required();
+  command.add_option("--frames", options.frames, "From A to B, both included; or one frame")
+      ->type_name("A:B");
+  command.add_option("--scene", options.looks.fileOrName, "Take the looks from this copy of the baked scene")
+      ->type_name("SCENE");
+  command.add_option("-o,--output", options.output, "Another folder for the results")->type_name("DIR");
+  command.add_flag("--force", options.force,
+                   "Make finished frames again, and replace files that are not ours");
+  addCommonOptions(command, options.looks.device, options.looks.overrides);
+}
+
+void addRenderCommand(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("render", "Render a cache: frames and a video");
+  const auto options = std::make_shared<ReplayOptions>();
+  addReplayOptions(command, *options);
+  command.callback([options] { renderCache(*options); });
+}
+
+void addExportCommand(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("export", "Write a cache's frames for other programs");
+  const auto options = std::make_shared<ReplayOptions>();
+  const auto wanted = std::make_shared<ExportOptions>();
+  addReplayOptions(command, *options);
+  addChoice(command, "--format", wanted->format,
+            {{"ply", ExportFormat::ply},
+             {"obj", ExportFormat::obj},
+             {"vdb", ExportFormat::vdb},
+             {"vtk", ExportFormat::vtk}},
+            "Meshes as ply, the default, or obj; volumes as vdb; particles as vtk");
+  command.add_flag("--particles", wanted->particles, "Also the liquid's particles, as PLY");
+  command.callback([options, wanted] { exportCache(*options, *wanted); });
+}
+
+void addSweepCommand(CLI::App& app) {
+  CLI::App& command =
+      *app.add_subcommand("sweep", "Simulate every combination of some keys' values: one table");
+  const auto options = std::make_shared<SweepOptions>();
+  addRunOptions(command, options->run);
+  command
+      .add_option("--vary", options->variations,
+                  "A key and its values, as in domain.cell=0.04,0.02; repeatable")
+      ->type_name("KEY=A,B,C")
+      ->allow_extra_args(false)
+      ->required();
+  command.callback([options] { sweepScene(*options); });
 }
 
 void addCheckCommand(CLI::App& app) {
@@ -99,8 +171,10 @@ int parseAndRun(int argc, char** argv) {
   CLI::App app{"Simulates liquid and ray-traces it.", "meniscus"};
   app.set_version_flag("--version", "meniscus " MENISCUS_VERSION);
   app.require_subcommand(0, 1);  // With a minimum, a misspelt command is reported as a missing one.
-  addRunCommand(app);
-  addSimulateCommand(app);
+  addRunCommands(app);
+  addRenderCommand(app);
+  addExportCommand(app);
+  addSweepCommand(app);
   addCheckCommand(app);
   addMapCommand(app);
   addBenchCommand(app);

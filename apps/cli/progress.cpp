@@ -23,9 +23,12 @@ std::string clockTime(double seconds) {
 
 }  // namespace
 
-Progress::Progress(std::string label, int totalFrames)
-    : label_(std::move(label)), totalFrames_(totalFrames), onTerminal_(consoleIsTerminal()) {
-  update(0);
+Progress::Progress(std::string label, int totalFrames, int firstFrame)
+    : label_(std::move(label)),
+      totalFrames_(totalFrames),
+      firstFrame_(firstFrame),
+      onTerminal_(consoleIsTerminal()) {
+  update(firstFrame);
 }
 
 Progress::~Progress() { clearStatus(); }
@@ -37,9 +40,10 @@ void Progress::update(double framesDone) {
 
   const double fraction = std::clamp(framesDone / totalFrames_, 0.0, 1.0);
   std::string text = fmt::format("{}/{} frames", static_cast<int>(framesDone), totalFrames_);
-  if (fraction > 0) {
+  if (framesDone > firstFrame_) {
     const double elapsed = std::chrono::duration<double>(now - start_).count();
-    text += fmt::format(", {} left", clockTime(elapsed * (1 - fraction) / fraction));
+    text += fmt::format(", {} left",
+                        clockTime(elapsed * (1 - fraction) * totalFrames_ / (framesDone - firstFrame_)));
   }
   if (!onTerminal_) return printNote(label_ + ": " + text);
   const std::string bar(static_cast<std::size_t>(fraction * barWidth), '#');

@@ -8,7 +8,7 @@ namespace meniscus::cli {
 /// A bar with the time left on a terminal; a plain line now and then anywhere else.
 class Progress {
  public:
-  Progress(std::string label, int totalFrames);
+  Progress(std::string label, int totalFrames, int firstFrame = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -21,6 +21,7 @@ class Progress {
 
   std::string label_;
   int totalFrames_;
+  int firstFrame_;
   bool onTerminal_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point nextShowing_ = start_;

@@ -1,59 +1,36 @@
 #include <fmt/core.h>
 
-#include <exception>
 #include <optional>
 
 #include "commands.h"
-#include "console.h"
-#include "frame_folder.h"
+#include "failures.h"
 #include "interrupt.h"
-#include "meniscus/report.h"
-#include "meniscus/scene_file.h"
-#include "meniscus/world.h"
+#include "pictures.h"
 #include "progress.h"
 
 namespace meniscus::cli {
 namespace {
 
-/// Lets a run go on to save what it has, and keeps the first failure for the end.
-class Failures {
- public:
-  template <class Work>
-  bool attempt(const Work& work) {
-    try {
-      work();
-      return true;
-    } catch (const std::exception& error) {
-      if (first_) {
-        printError(error.what());
-      } else {
-        first_ = std::current_exception();
-      }
-      return false;
-    }
-  }
-
-  bool any() const { return first_ != nullptr; }
-  void throwFirst() const {
-    if (first_) std::rethrow_exception(first_);
-  }
-
- private:
-  std::exception_ptr first_;
-};
-
 /// Frames and their video. The frames are the costly part, so they go on when the video fails.
 class Film {
  public:
-  Film(const std::filesystem::path& folder, const Scene& scene, Failures& failures)
-      : folder_(folder, frameCount(scene.time)), fps_(scene.time.fps), failures_(failures) {}
+  /// Removes the last run's frames and video.
+  Film(const ResultFolder& folder, const Scene& scene, World& world, Failures& failures)
+      : folder_(folder), fps_(scene.time.fps), view_(world), failures_(failures) {
+    folder_.removeFrames("frames", 0);
+    folder_.remove(videoName);
+  }
 
-  void add(const Image& picture) {
-    writePng(picture, folder_.frame(frames_));
+  void add() {
+    folder_.claim(picturesOf(frames_, view_.settings()));
+    const Image picture = takePictures(view_, frames_, folder_);
     const bool isFirst = frames_++ == 0;
     if (!isFirst && !video_) return;
     const bool encoded = failures_.attempt([&] {
-      if (isFirst) video_.emplace(folder_.video(), picture.width, picture.height, fps_);
+      if (isFirst) {
+        folder_.claim({videoName});
+        video_.emplace(folder_.pathOf(videoName), picture.width, picture.height, fps_);
+      }
       video_->add(picture);
     });
     if (encoded) return;
@@ -61,73 +38,103 @@ class Film {
     printWarning("ffmpeg is missing or has failed; going on with the frames, but no video");
   }
 
-  void finish() {
+  void finish(Report& report) {
     if (video_) failures_.attempt([&] { video_->finish(); });
+    failures_.attempt([&] { report.pathsCutShort = view_.pathsCutShort(); });
   }
 
-  std::filesystem::path video() const { return folder_.video(); }
-
  private:
-  FrameFolder folder_;
+  ResultFolder folder_;
   double fps_;
+  View view_;
   Failures& failures_;
   int frames_ = 0;
   std::optional<VideoWriter> video_;
 };
 
 void recordFrames(World& world, const Time& time, WithSurface surface, std::optional<Film>& film,
-                  Report& report) {
+                  std::optional<CacheWriter>& cache, Report& report) {
   const int frames = frameCount(time);
-  Progress progress(film ? "Rendering" : "Simulating", frames);
+  const int first = int(report.frames.size());
+  Progress progress(film ? "Rendering" : "Simulating", frames, first);
   std::size_t warnings = 0;
-  for (int frame = 0; frame < frames; ++frame) {
-    while (!interrupted() && world.stepToward(frame / time.fps)) progress.update(world.time() * time.fps);
+  for (int frame = first; frame < frames && !interrupted(); ++frame) {
+    const double frameTime = frame / time.fps;
+    while (!interrupted() && world.stepToward(frameTime)) progress.update(world.time() * time.fps);
     for (; warnings < world.warnings().size(); ++warnings) printWarning(world.warnings()[warnings]);
-    if (interrupted()) return;
+    if (interrupted() && world.time() < frameTime) return;
     Measurements measurements = world.measure(surface);
-    if (film) film->add(world.render());
+    if (cache) cache->add(measurements);
+    if (film) film->add();
     report.frames.push_back(std::move(measurements));
     progress.update(frame);
   }
 }
 
+/// A report or pictures of anything else would pass for the cache's.
+void requireSameAsCache(const std::filesystem::path& folder, SceneRecipe recipe) try {
+  if (Cache::isAt(folder)) Cache(folder).sceneWithLooks(recipe);
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}; choose another folder with -o, or write beside that cache with --force",
+                               error.what()));
+}
+
 }  // namespace
 
-void runScene(const RunOptions& options) {
-  const Scene scene = loadScene(options.scene.fileOrName, options.scene.overrides);
+Report runScene(const RunOptions& options) {
+  SceneRecipe recipe = readRecipe(options.scene.fileOrName, options.scene.overrides);
+  const Scene scene = sceneOf(recipe);
+  const std::size_t frames = frameCount(scene.time);
+  const ResultFolder folder(options.folder);
+  if (!options.bake.force) {
+    if (!options.cache) requireSameAsCache(folder.pathOf(cacheName), recipe);
+    for (std::size_t frame = 0; frame < frames && options.pictures; ++frame)
+      folder.requireOurs(picturesOf(int(frame), scene.render));
+  }
   World world(scene, options.scene.device);
 
   catchInterrupts();
-  const std::filesystem::path folder = options.folder;
-  const std::filesystem::path reportFile = folder / "report.json";
-  makeFolder(folder);
+  makeFolder(options.folder);
+  Report report{.device = world.device()};
+  std::optional<CacheWriter> cache;
+  if (options.cache) {
+    report.frames = cache.emplace(folder.pathOf(cacheName), recipe, world, options.bake).resumedFrames();
+    for (const std::string& warning : cache->warnings()) printWarning(warning);
+    if (!report.frames.empty()) printNote(fmt::format("Resuming after frame {}", report.frames.size() - 1));
+  }
   Failures failures;
   std::optional<Film> film;
-  if (options.pictures) film.emplace(folder, scene, failures);
+  if (options.pictures) film.emplace(folder, scene, world, failures);
   // Even if this run is killed, an earlier run's report must not pass for its own.
-  Report report{.device = world.device()};
-  writeReport(report, reportFile);
+  writeReport(report, folder.pathOf(reportName));
 
   const WithSurface surface = options.surface ? WithSurface::yes : WithSurface::no;
   failures.attempt([&] {
-    recordFrames(world, scene.time, surface, film, report);
+    recordFrames(world, scene.time, surface, film, cache, report);
+    if (cache) cache->checkpoint();
     report.stateHash = world.stateHash();
   });
-  if (film) film->finish();
-  failures.attempt([&] { report.seconds = world.timings(); });
+  if (film) film->finish(report);
+  failures.attempt([&] { report.seconds = cache ? cache->timings() : world.timings(); });
   report.steps = world.steps();
-  const std::size_t frames = frameCount(scene.time);
   report.complete = report.frames.size() == frames && !failures.any();
-  failures.attempt([&] { writeReport(report, reportFile); });
+  failures.attempt([&] { writeReport(report, folder.pathOf(reportName)); });
 
   if (!report.complete) {
-    printNote(fmt::format("Kept {} of {} frames in {}", report.frames.size(), frames, folder.string()));
+    printNote(fmt::format("Kept {} of {} frames in {}{}", report.frames.size(), frames, options.folder,
+                          cache ? "; simulate --resume goes on from the last checkpoint" : ""));
   }
   failures.throwFirst();
   if (!report.complete) throw Error("interrupted");
-  fmt::print("{} frames, {} steps, on {}\n", frames, report.steps, report.device.name);
-  if (film) fmt::print("Video:  {}\n", film->video().string());
-  fmt::print("Report: {}\n", reportFile.string());
+  return report;
+}
+
+void printSummary(const RunOptions& options, const Report& report) {
+  const ResultFolder folder(options.folder);
+  fmt::print("{} frames, {} steps, on {}\n", report.frames.size(), report.steps, report.device.name);
+  if (options.pictures) fmt::print("Video:  {}\n", folder.pathOf(videoName).string());
+  if (options.cache) fmt::print("Cache:  {}\n", folder.pathOf(cacheName).string());
+  fmt::print("Report: {}\n", folder.pathOf(reportName).string());
 }
 
 }  // namespace meniscus::cli

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "meniscus/devices.h"
@@ -19,9 +20,19 @@ struct Report {
   std::optional<std::string> stateHash;
   std::optional<Timings> seconds;
   std::vector<Measurements> frames;
+  std::optional<std::uint64_t> pathsCutShort;  ///< By the budget of bounces, in all pictures.
 };
 
 /// The file appears whole or not at all. Throws OutputError.
 void writeReport(const Report& report, const std::filesystem::path& file);
+/// Throws InputError.
+Report readReport(const std::filesystem::path& file);
+
+/// A number that was not measured is empty.
+using TableCell = std::variant<std::optional<double>, std::string>;
+using TableRow = std::vector<TableCell>;
+
+/// As CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it. Throws OutputError.
+void writeTable(const std::vector<TableRow>& rows, const std::filesystem::path& file);
 
 }  // namespace meniscus

@@ -49,4 +49,8 @@ SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
                        const std::vector<std::string>& overrides = {});
 Scene sceneOf(SceneRecipe& recipe);
 
+/// Of a recipe that sceneOf has read. It changes with any value, mesh or file, but not with comments or
+/// layout.
+std::string fingerprintOf(const SceneRecipe& recipe);
+
 }  // namespace meniscus

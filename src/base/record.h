@@ -22,7 +22,6 @@ inline std::string componentName(const std::string& name, int axis) { return nam
 /// Readers throw InputError for a column that is missing, or of another type or size.
 class Record {
  public:
-  /// Files store a column's type as its index here.
   using Column = std::variant<std::vector<char>, std::vector<std::int32_t>, std::vector<std::uint32_t>,
                               std::vector<std::uint64_t>, std::vector<float>, std::vector<double>>;
 

@@ -13,11 +13,16 @@ foreach(scene_file IN LISTS scene_files)
 endforeach()
 file(CONFIGURE OUTPUT built_in_scenes.inc CONTENT "@built_in_scenes@" @ONLY)
 
+# Also for the command line, which sees nothing else of this layer.
+add_library(meniscus_json INTERFACE)
+target_include_directories(meniscus_json INTERFACE json)
+target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
+
 meniscus_layer(io USES scene
   SOURCES mesh_file.cpp pending_file.cpp png_file.cpp report_file.cpp scene_document.cpp scene_file.cpp
-          scene_keys.cpp spelling.cpp table_reader.cpp video_file.cpp piped_program.cpp camera_keys.cpp exr_file.cpp)
+          scene_keys.cpp scene_settings.cpp spelling.cpp table_file.cpp table_reader.cpp video_file.cpp piped_program.cpp camera_keys.cpp exr_file.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(meniscus_io PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG
+target_link_libraries(meniscus_io PRIVATE assimp::assimp meniscus_json PNG::PNG
                                           tomlplusplus::tomlplusplus)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 target_sources(meniscus_io PRIVATE looks_keys.cpp texture_file.cpp)

@@ -2,7 +2,6 @@
 #include "liquid/saved_state.h"
 
 #include <bit>
-#include <functional>
 
 #include "liquid/sources.h"
 
@@ -124,9 +123,6 @@ void Projection::restore(const Record& record) {
 void Solver::save(Record& record, Saved saved) const {
   particles_.save(record, saved);
   record.putValue("liquid.last_step", lastDuration_);
-  record.putVectors("felt.centre", solids_.motions(), std::mem_fn(&SolidMotion::centre));
-  record.putVectors("felt.velocity", solids_.motions(), std::mem_fn(&SolidMotion::velocity));
-  record.putVectors("felt.spin", solids_.motions(), std::mem_fn(&SolidMotion::spin));
   if (saved == Saved::checkpoint) projection_.save(record);
 }
 
@@ -134,15 +130,9 @@ void Solver::restore(const Record& record) {
   particles_.restore(record);
   projection_.restore(record);
   lastDuration_ = record.value<float>("liquid.last_step");
-
-  std::vector<SolidMotion> motions(settings_.solids.size());
-  solids_.setMotions(motions);  // Clears their flux from the cells that they are about to leave.
+  // Clears the solids' flux from the cells that they are about to leave.
+  solids_.setMotions(std::vector<SolidMotion>(settings_.solids.size()));
   gather();
-  const std::vector<vec3> centres = record.vectors<vec3>("felt.centre", motions.size());
-  const std::vector<vec3> velocities = record.vectors<vec3>("felt.velocity", motions.size());
-  const std::vector<vec3> spins = record.vectors<vec3>("felt.spin", motions.size());
-  for (std::size_t i = 0; i < motions.size(); ++i) motions[i] = {centres[i], velocities[i], spins[i]};
-  solids_.setMotions(motions);
 }
 
 void Nozzle::save(Record& record, const std::string& name) const {

@@ -1,7 +1,11 @@
 #include "world/memory.h"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
 
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
@@ -15,6 +19,25 @@ std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
   if (!whitewater.enabled) return 0;
   return SpeckPool::bytesFor(whitewater.capacity, gridAround(cells)) +
          DotIndex::bytesFor(whitewater.capacity, cells);
+}
+
+/// The least of the machine's memory and the caps that a shell, a container or a job queue has set.
+std::uint64_t memoryAllowed() {
+  std::uint64_t bytes = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+  }
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    std::filesystem::path group = "/sys/fs/cgroup";
+    for (const std::filesystem::path& part : std::filesystem::path("./" + line.substr(4))) {
+      group /= part;
+      if (std::uint64_t cap = 0; std::ifstream(group / "memory.max") >> cap) bytes = std::min(bytes, cap);
+    }
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -37,10 +60,11 @@ void refuseIfTooLarge(const SceneEstimate& estimate) {
     throw SceneError("domain.cell", fmt::format("gives {} particles, and the limit is {}; use larger cells",
                                                 estimate.particles, limits::particles));
   }
-  const std::uint64_t memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  const std::uint64_t memory = memoryAllowed();
   if (estimate.bytes > memory) {
-    throw SceneError("domain.cell", fmt::format("needs {} MiB, and this machine has {} MiB; use larger cells",
-                                                estimate.bytes >> 20, memory >> 20));
+    throw SceneError("domain.cell",
+                     fmt::format("needs {} MiB, and this machine allows {} MiB; use larger cells",
+                                 estimate.bytes >> 20, memory >> 20));
   }
 }
 

@@ -8,7 +8,7 @@ namespace meniscus {
 
 std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells, const Cohesion& cohesion);
 
-/// Throws SceneError past the particle limit or the machine's memory.
+/// Throws SceneError past the particle limit or the memory that this process may have.
 void refuseIfTooLarge(const SceneEstimate& estimate);
 
 }  // namespace meniscus

@@ -7,16 +7,19 @@
 namespace meniscus {
 
 ParticleSnapshot takeSnapshot(Device& device, const ParticleStore& particles, float scale) {
-  const Particles view = particles.sorted();
+  return takeSnapshot(device, particles.sorted(), particles.count(), scale);
+}
+
+ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count, float scale) {
   const auto vectorsOf = [&](Floats onDevice) {
     const std::vector<float> streams = device.download(onDevice, std::size_t{3} * view.stride);
-    std::vector<std::array<float, 3>> vectors(particles.count());
+    std::vector<std::array<float, 3>> vectors(count);
     for (std::size_t i = 0; i < vectors.size(); ++i) {
       for (std::size_t axis = 0; axis < 3; ++axis) vectors[i][axis] = scale * streams[axis * view.stride + i];
     }
     return vectors;
   };
-  return {device.download(view.id, particles.count()), vectorsOf(view.position), vectorsOf(view.velocity)};
+  return {device.download(view.id, count), vectorsOf(view.position), vectorsOf(view.velocity)};
 }
 
 std::string hashOf(const ParticleSnapshot& snapshot) {

@@ -1,1 +1,1 @@
-meniscus_test(cache SOURCES saved_state_test.cpp LINKS meniscus_world)
+meniscus_test(cache SOURCES format_test.cpp memory_test.cpp saved_state_test.cpp LINKS meniscus_cache)

@@ -1,24 +1,13 @@
 // The real program, on a scene of 256 particles.
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
 #include <thread>
 
-#include "support/child_process.h"
-#include "support/scratch_folder.h"
+#include "program.h"
 
 namespace meniscus {
 namespace {
 
-using nlohmann::json;
-using test::namesIn;
-using test::Outcome;
 using testing::AllOf;
 using testing::ContainsRegex;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::Not;
-using Arguments = std::vector<std::string>;
 
 // A pool at rest, 0.2 m deep, for four frames.
 const std::string pool = R"([domain]
@@ -38,22 +27,6 @@ position = [0.2, 0, 0.2]
 size = [33, 18]
 samples = 1
 )";
-
-Arguments commandLine(Arguments arguments) {
-  arguments.insert(arguments.begin(), MENISCUS_PROGRAM);
-  return arguments;
-}
-
-Outcome call(const Arguments& arguments) { return test::runProgram(commandLine(arguments)); }
-
-json readReport() { return json::parse(test::readFile("out/report.json")); }
-
-std::string framesInVideo() { return test::probeVideo("out/video.mp4", "nb_read_frames"); }
-
-void expectExit(const Outcome& outcome, int status, const std::string& message = "") {
-  EXPECT_EQ(outcome.status, status) << outcome.err;
-  EXPECT_THAT(outcome.err, HasSubstr(message));
-}
 
 class Cli : public testing::Test {
  protected:

@@ -1,0 +1,74 @@
+// Bake once; then resume, render or export. docs/cache.md describes the folder and its files.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "meniscus/report.h"
+#include "meniscus/scene_file.h"
+
+namespace meniscus {
+
+/// A baked simulation, which may still be growing. Every method throws InputError for a file that is
+/// missing, damaged or of a newer format.
+class Cache {
+ public:
+  explicit Cache(std::filesystem::path folder);
+  static bool isAt(const std::filesystem::path& folder);
+
+  const std::filesystem::path& folder() const { return folder_; }
+  /// It needs no file outside the folder. Add overrides to a copy to change the looks.
+  const SceneRecipe& recipe() const { return recipe_; }
+  /// As sceneOf, but refuses a recipe that would have simulated anything else.
+  Scene sceneWithLooks(SceneRecipe& recipe) const;
+
+  /// Those that are there now, from frame 0 to the first gap.
+  int frames() const;
+  /// Puts a world of this scene in the frame's state, for its pictures, surface and particles.
+  void load(int frame, World& world) const;
+  /// As they were taken while baking.
+  Measurements measurements(int frame) const;
+  /// Changes when the frame is baked again to another result.
+  std::string fingerprint(int frame) const;
+
+ private:
+  std::filesystem::path folder_;
+  SceneRecipe recipe_;
+};
+
+struct BakeOptions {
+  bool resume = false;       ///< Go on from the last whole checkpoint, or from the start if there is none.
+  bool force = false;        ///< Replace frames that are not resumed.
+  int checkpointEvery = 10;  ///< Frames.
+};
+
+/// Writes a world's frames behind its back, so a method may throw OutputError for the call before it.
+class CacheWriter {
+ public:
+  /// The world is new, is made of `recipe`, and must outlive this. Throws InputError, with nothing changed,
+  /// if the folder has another writer, or frames that the options neither resume nor replace.
+  CacheWriter(const std::filesystem::path& folder, const SceneRecipe& recipe, World& world,
+              const BakeOptions& options = {});
+  ~CacheWriter();
+
+  /// The frames up to the checkpoint that the world has been put at. None for a fresh start.
+  const std::vector<Measurements>& resumedFrames() const;
+  /// Damaged files that were passed over.
+  const std::vector<std::string>& warnings() const;
+  /// The world's, with those up to that checkpoint added.
+  Timings timings();
+
+  /// The world as it stands is the next frame.
+  void add(const Measurements& measurements);
+  /// Adds a checkpoint after any step, and waits until every file is written. A world that has reached a
+  /// frame's time must first be added.
+  void checkpoint();
+
+ private:
+  struct Bake;
+  std::unique_ptr<Bake> bake_;
+};
+
+}  // namespace meniscus

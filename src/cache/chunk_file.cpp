@@ -1,0 +1,206 @@
+#include "cache/chunk_file.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <fstream>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "io/pending_file.h"
+
+namespace meniscus {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::string_view magic = "MENISCUS";
+constexpr std::uint32_t format = 1;
+constexpr std::size_t blockValues = 1 << 20;
+constexpr std::size_t mostBlockBytes = 16 * blockValues;
+constexpr int compressionLevel = 1;
+
+/// In the order of Record::Column's alternatives.
+const std::array<std::pair<std::string, Record::Column>, 6> types{{{"text", std::vector<char>()},
+                                                                   {"i32", std::vector<std::int32_t>()},
+                                                                   {"u32", std::vector<std::uint32_t>()},
+                                                                   {"u64", std::vector<std::uint64_t>()},
+                                                                   {"f32", std::vector<float>()},
+                                                                   {"f64", std::vector<double>()}}};
+
+/// Neighbouring values share their high bytes, which compress only once they lie together.
+template <class T>
+void toPlanes(std::span<const T> values, char* __restrict planes) {
+  const char* bytes = reinterpret_cast<const char*>(values.data());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t byte = 0; byte < sizeof(T); ++byte)
+      planes[byte * values.size() + i] = bytes[i * sizeof(T) + byte];
+  }
+}
+
+template <class T>
+void fromPlanes(const char* __restrict planes, std::span<T> values) {
+  char* bytes = reinterpret_cast<char*>(values.data());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t byte = 0; byte < sizeof(T); ++byte)
+      bytes[i * sizeof(T) + byte] = planes[byte * values.size() + i];
+  }
+}
+
+class BlockWriter {
+ public:
+  explicit BlockWriter(const std::filesystem::path& file)
+      : file_(file), stream_(file_.hiddenPath(), std::ios::binary) {
+    if (!context_) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, compressionLevel);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+    stream_ << magic;
+    writeWord(format);
+  }
+
+  void writeBlock(std::string_view bytes) {
+    packed_.resize(std::max(packed_.size(), ZSTD_compressBound(bytes.size())));
+    const std::size_t size =
+        ZSTD_compress2(context_.get(), packed_.data(), packed_.size(), bytes.data(), bytes.size());
+    if (ZSTD_isError(size) != 0) file_.fail(ZSTD_getErrorName(size));
+    writeWord(size);
+    stream_.write(packed_.data(), std::streamsize(size));
+    check();
+  }
+
+  template <class T>
+  void writeColumn(const std::vector<T>& values) {
+    for (std::size_t first = 0; first < values.size(); first += blockValues) {
+      const std::span block(values.data() + first, std::min(blockValues, values.size() - first));
+      planes_.resize(std::max(planes_.size(), block.size_bytes()));
+      toPlanes(block, planes_.data());
+      writeBlock({planes_.data(), block.size_bytes()});
+    }
+  }
+
+  void commit() {
+    stream_.close();
+    check();
+    file_.commit();
+  }
+
+ private:
+  void writeWord(std::uint32_t word) { stream_.write(reinterpret_cast<const char*>(&word), sizeof word); }
+  void check() const {
+    if (!stream_) file_.fail(std::generic_category().message(errno));
+  }
+
+  PendingFile file_;
+  std::ofstream stream_;
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::string planes_;
+  std::string packed_;
+};
+
+class BlockReader {
+ public:
+  explicit BlockReader(const std::filesystem::path& file)
+      : name_(file.string()), stream_(file, std::ios::binary) {
+    if (!stream_ && errno == ENOENT) throw DamagedFile(name_ + " is missing");
+    if (!stream_)
+      throw InputError(fmt::format("cannot read {}: {}", name_, std::generic_category().message(errno)));
+    if (readBytes(magic.size()) != magic) fail("it does not start as a cache's files do");
+    if (const std::uint32_t found = readWord(); found > format) {
+      throw InputError(fmt::format("{} has format {}, and this program reads up to {}; use a newer Meniscus",
+                                   name_, found, format));
+    }
+  }
+
+  std::string readBlock() {
+    const std::string packed = readBytes(readLength());
+    const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    if (size > mostBlockBytes) fail("a block has no valid header");
+    std::string bytes(size, '\0');
+    const std::size_t result = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
+    if (ZSTD_isError(result) != 0) fail(ZSTD_getErrorName(result));
+    return bytes;
+  }
+
+  template <class T>
+  void readColumn(std::vector<T>& values, std::size_t count) {
+    values.resize(count);
+    for (std::size_t first = 0; first < count; first += blockValues) {
+      const std::span block(values.data() + first, std::min(blockValues, count - first));
+      const std::string planes = readBlock();
+      if (planes.size() != block.size_bytes()) fail("a block has the wrong size");
+      fromPlanes(planes.data(), block);
+    }
+  }
+
+  void skipColumn(std::size_t count) {
+    for (std::size_t first = 0; first < count; first += blockValues)
+      stream_.seekg(readLength(), std::ios::cur);
+  }
+
+  [[noreturn]] void fail(const std::string& reason) const {
+    throw DamagedFile(name_ + " is damaged: " + reason);
+  }
+
+ private:
+  std::string readBytes(std::size_t size) {
+    std::string bytes(size, '\0');
+    if (!stream_.read(bytes.data(), std::streamsize(size))) fail("it is cut short");
+    return bytes;
+  }
+  std::uint32_t readWord() {
+    std::uint32_t word = 0;
+    readBytes(sizeof word).copy(reinterpret_cast<char*>(&word), sizeof word);
+    return word;
+  }
+  std::uint32_t readLength() {
+    const std::uint32_t length = readWord();
+    if (length > ZSTD_compressBound(mostBlockBytes)) fail("a block has the wrong size");
+    return length;
+  }
+
+  std::string name_;
+  std::ifstream stream_;
+};
+
+}  // namespace
+
+void writeChunks(const Record& record, const std::filesystem::path& file) {
+  nlohmann::json contents = nlohmann::json::array();
+  for (const auto& [name, column] : record.columns()) {
+    const std::size_t count = std::visit([](const auto& values) { return values.size(); }, column);
+    contents.push_back({{"name", name}, {"type", types.at(column.index()).first}, {"count", count}});
+  }
+  BlockWriter writer(file);
+  writer.writeBlock(contents.dump());
+  for (const auto& [name, column] : record.columns())
+    std::visit([&](const auto& values) { writer.writeColumn(values); }, column);
+  writer.commit();
+}
+
+Record readChunks(const std::filesystem::path& file, std::string_view prefix) {
+  BlockReader reader(file);
+  Record record;
+  try {
+    for (const nlohmann::json& chunk : nlohmann::json::parse(reader.readBlock())) {
+      const std::string name = chunk.at("name");
+      const std::size_t count = chunk.at("count");
+      const auto* type = std::ranges::find(types, chunk.at("type").get<std::string>(),
+                                           [](const auto& known) { return known.first; });
+      if (type == types.end() || !name.starts_with(prefix)) {
+        reader.skipColumn(count);
+        continue;
+      }
+      Record::Column column = type->second;
+      std::visit([&](auto& values) { reader.readColumn(values, count); }, column);
+      record.put(name, std::move(column));
+    }
+  } catch (const nlohmann::json::exception& error) {
+    reader.fail(error.what());
+  }
+  return record;
+}
+
+}  // namespace meniscus

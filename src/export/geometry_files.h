@@ -1,0 +1,23 @@
+// The bytes of mesh and point files.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "meniscus/export.h"
+
+namespace meniscus {
+
+struct Points : ParticleSnapshot {
+  std::optional<std::vector<std::uint32_t>> kinds;  ///< Of whitewater.
+};
+
+std::string plyOf(const SurfaceMesh& mesh);
+std::string plyOf(const Mesh& mesh);
+std::string plyOf(const Points& points);
+/// OBJ has no velocities, so they go in the three texture coordinates.
+std::string objOf(const SurfaceMesh& mesh);
+/// The legacy format, in binary.
+std::string vtkOf(const Points& points);
+
+}  // namespace meniscus

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/shape_data.h"
+#include "surface/field.h"
+
+namespace meniscus {
+
+struct WorldState;
+
+/// A copy on the host of a world's surface field and flow. Lengths are in cells.
+class HostLiquid {
+ public:
+  /// `solids` are the world's, in the host's memory.
+  HostLiquid(WorldState& world, const Shapes& solids);
+  HostLiquid(const HostLiquid&) = delete;
+  HostLiquid& operator=(const HostLiquid&) = delete;
+
+  const Field& field() const { return field_; }
+  const Shapes& solids() const { return solids_; }
+  vec3 extent() const { return extent_; }
+
+  bool isInSolid(vec3 point) const;
+  /// Within the surface and outside the solids. The point must be in the domain.
+  bool holds(vec3 point) const { return fieldAt(field_, point) < 0 && !isInSolid(point); }
+  bool isAllAir(ivec3 brick) const;
+
+  /// The mean of the particles around the point or, where there are none, of the nearest. Zero far from any.
+  vec3 velocityAt(vec3 point) const;
+  /// Those that particles reach.
+  std::vector<ivec3> wetCells() const;
+
+ private:
+  void gatherFlow(WorldState& world);
+  uint cellNumber(ivec3 cell) const { return numberInBox(cells_, clamp(cell, ivec3(0), cells_ - 1)); }
+
+  Shapes solids_;
+  vec3 extent_;
+  ivec3 cells_;
+  std::vector<uint> slots_;
+  std::vector<uint> isFull_;
+  std::vector<float> nodes_;
+  Field field_{};
+  std::vector<vec4> flow_;  ///< By cell: weighted velocities, and their weight.
+};
+
+}  // namespace meniscus
