@@ -186,7 +186,7 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
                        vec4(0.0f),
                        {vec3(0.0f), airMedium, vec3(0.0f), 0.0f, vec3(0.0f), 0u, matteLobe()},
                        evenPoint(uvec2(place.y, place.x), args.pass),
-                       args.pass + place.x + 3u * place.y,
+                       args.pass + args.staggersBands * (place.x + 3u * place.y),
                        scramble(pixel) + args.pass};
   if (!followPaths(args, ray, findings)) countCutPath(args.ledger, pixel);
 

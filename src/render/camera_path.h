@@ -32,6 +32,8 @@ struct TraceCameraPathsArgs {
   Lens lens;
   vec2 placeInPixel;
   uint pass;
+  uint staggersBands;  ///< Neighbours keep different halves, which suits one pass but hatches thin lines in
+                       ///< many.
   uint showsCausticsAlone;
 };
 

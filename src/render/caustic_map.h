@@ -84,7 +84,7 @@ inline uint slotOfTile(IN(CausticMap) map, uint sheet, ivec2 tile, bool claims) 
 
 /// Where a node's first word is, unless the cursor is left on `noSlot`.
 inline uint seekNode(IN(CausticMap) map, INOUT(Cursor) cursor, ivec2 node, bool claims) {
-  if (node >> 3 != cursor.tile) {
+  if ((node >> 3) != cursor.tile) {
     cursor.tile = node >> 3;
     cursor.slot = slotOfTile(map, cursor.sheet, cursor.tile, claims);
   }

@@ -61,7 +61,7 @@ void Renderer::expose(Tracer& tracer, const Render& settings, uint instants, con
     const uint first = samples * instant / instants;
     const uint end = samples * (instant + 1) / instants;
     lens = moveTo(0.5f * float(first + end) / float(samples));
-    tracer.lightAfresh(lens, samples / instants);
+    tracer.lightAfresh(lens, samples, instants);
     for (uint sample = first; sample < end; ++sample) {
       // The lattice runs from left to right, which would lengthen or shorten a blur.
       takeSample(tracer, lens, settings, sample,

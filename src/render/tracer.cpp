@@ -99,15 +99,15 @@ PhotonScene Tracer::photonScene() {
   return scene;
 }
 
-void Tracer::lightAfresh(const Lens& lens, uint samples) {
+void Tracer::lightAfresh(const Lens& lens, uint samples, uint instants) {
   const Stage stage(*device_, "photons");
   samples_ = samples;
-  forgetPaths();
+  const uint samplesNow = samples / instants;
   const PhotonScene scene = photonScene();
-  const float pixels = clamp(2.4f / std::cbrt(float(samples)), 0.5f, 1.5f);
-  const double mostPhotons = clamp(0.5 * lens.size.x * lens.size.y * samples, 65536.0, 1e8);
+  const float pixels = clamp(2.4f / std::cbrt(float(samplesNow)), 0.5f, 1.5f);
+  const double mostPhotons = clamp(0.5 * lens.size.x * lens.size.y * samplesNow, 65536.0, 1e8);
   caustics_.traceAfresh(scene, pixels * pixelSideAt(lens, scene.targets), mostPhotons,
-                        clamp(samples / 32, 1u, Wavelengths::setCount));
+                        clamp(samplesNow / 32, 1u, Wavelengths::setCount));
 }
 
 void Tracer::lightOnward(uint photons) {
@@ -130,11 +130,12 @@ void Tracer::expose(const Pass& pass, Exposures exposures) {
     const Beams beams = lasers_.trace(scenery, ledger_);
     // Eight passes share a set, so that each takes another of its wavelengths where they fan out.
     scenery.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
-    device_->run(TraceCameraPathsArgs{scenery, lighting(), whitewater_, beams, exposures,
-                                      ambience_.footingsFor(pass.lens), ledger_,
-                                      tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
-                                      pass.lens, pass.placeInPixel, pass.number, pass.showsCausticsAlone},
-                 pass.lens.size.x * pass.lens.size.y);
+    device_->run(
+        TraceCameraPathsArgs{scenery, lighting(), whitewater_, beams, exposures,
+                             ambience_.footingsFor(pass.lens), ledger_,
+                             tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)), pass.lens,
+                             pass.placeInPixel, pass.number, !samples_, pass.showsCausticsAlone},
+        pass.lens.size.x * pass.lens.size.y);
   }
   if (!pass.gathersAmbient || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");

@@ -41,7 +41,8 @@ class Tracer {
   const Scenery& scenery() const { return scenery_; }
 
   /// Offline: new caustics, with as many photons as suit `samples` paths through each pixel of `lens`.
-  void lightAfresh(const Lens& lens, uint samples);
+  /// With motion blur, they are shared between the `instants`.
+  void lightAfresh(const Lens& lens, uint samples, uint instants = 1);
   /// Real time: blends `photons` more into the caustics. What has been still since the last call keeps more
   /// history.
   void lightOnward(uint photons);

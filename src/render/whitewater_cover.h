@@ -22,8 +22,8 @@ const float opaqueCover = 0.02f;
 /// `squaredMiss` runs from 0 at the ball's middle to 1 at its rim. Foam is dense and white. A bubble or a
 /// drop is clear in the middle, and bright where total reflection sets in.
 inline float opacityOf(uint kind, float squaredMiss) {
+  if (kind == foamKind) return 0.7f * (1.0f - squaredMiss);
   float edge = 1.0f - smoothstep(0.8f, 1.0f, squaredMiss);
-  if (kind == foamKind) return 0.85f * (1.0f - squaredMiss * squaredMiss);
   return edge * mix(kind == bubbleKind ? 0.15f : 0.4f, 0.9f, smoothstep(0.3f, 0.6f, squaredMiss));
 }
 

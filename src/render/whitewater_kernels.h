@@ -57,7 +57,7 @@ struct LightDotsArgs {
 
 inline void lightDots(IN(LightDotsArgs) args, uint place) {
   // Froth returns about as much as level white ground under a high sun, from wherever the light comes.
-  const float meanCosine = 0.8f;
+  const float meanCosine = 0.7f;
   const vec3 middleOfSky = vec3(0.8f, 0.6f, 0.0f);
   vec3 centre = args.bins.dots.at[place].centre;
   vec3 radiance = sqrt(shareOfLight(args.bins, centre, vec3(0.0f, 1.0f, 0.0f))) *
