@@ -30,7 +30,7 @@ inline Real decidedDepthAt(Real fraction) {
       where(abs(fraction - surfaceFraction) < leastExcess, Real(surfaceFraction - leastExcess), fraction));
 }
 
-/// A cell has pressure if its centre is deeper than this. At 0.001 the dam takes 9.5 iterations a step.
+/// A cell has pressure if its centre is deeper than this. A smaller value costs iterations.
 const float leastDepth = 0.02f;
 
 /// The liquid's share of a cell-sized box whose centre is this deep.
