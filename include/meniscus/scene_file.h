@@ -49,7 +49,7 @@ SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
                        const std::vector<std::string>& overrides = {});
 Scene sceneOf(SceneRecipe& recipe);
 
-/// Of a recipe that sceneOf has read. It changes with any value, mesh or file, but not with comments or
+/// Of a recipe that sceneOf has read. It changes with any mesh, file or value but the duration.
 /// layout.
 std::string fingerprintOf(const SceneRecipe& recipe);
 
