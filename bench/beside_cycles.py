@@ -9,7 +9,6 @@ import argparse
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,9 @@ SHAPE = (360, 640, 3)
 Picture = NDArray[np.float32]
 
 
-def last_line_of(command: list[str]) -> Any:
-    return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()[-1])
+def cost_of(command: list[str]) -> dict[str, float]:
+    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return dict(json.loads(output.splitlines()[-1]))
 
 
 def cycles(folder: Path, seed: int) -> tuple[Picture, float]:
@@ -29,7 +29,7 @@ def cycles(folder: Path, seed: int) -> tuple[Picture, float]:
     if not cost.exists():
         script = ROOT.parent / "shared/peers/cycles_pool.py"
         options = ["--spp", "64", "--mnee", "--seed", str(seed), "--out", str(folder)]
-        cost.write_text(json.dumps(last_line_of(["blender", "-b", "--factory-startup", "-P", str(script), "--", *options])))
+        cost.write_text(json.dumps(cost_of(["blender", "-b", "--factory-startup", "-P", str(script), "--", *options])))
     exr = folder / f"pool_mnee_64spp_seed{seed}.exr"
     decode = ["ffmpeg", "-v", "error", "-i", str(exr), "-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-"]
     planes = np.frombuffer(subprocess.run(decode, check=True, capture_output=True).stdout, np.float32)
@@ -38,30 +38,32 @@ def cycles(folder: Path, seed: int) -> tuple[Picture, float]:
 
 def meniscus(folder: Path, samples: int) -> tuple[Picture, float]:
     file = folder / f"meniscus_{samples}.f32"
-    cost = last_line_of([str(ROOT / "build/release/bench/pool_caustics"), str(samples), str(file)])
+    cost = cost_of([str(ROOT / "build/release/bench/pool_caustics"), str(samples), str(file)])
     return np.fromfile(file, np.float32).reshape(SHAPE), cost["seconds"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the pictures")
-    parser.add_argument("--samples", type=int, nargs="+", default=[1, 2, 4, 8, 16])
+    parser.add_argument("--samples", type=int, nargs="+", default=[4, 8, 12, 16])
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
 
     (first, first_seconds), (second, second_seconds) = (cycles(arguments.folder, seed) for seed in (0, 1))
-    seconds = min(first_seconds, second_seconds)
+    cycles_seconds = min(first_seconds, second_seconds)
     a, b = first.clip(0, 1), second.clip(0, 1)
-    print("| | Mean radiance | RMS error | Correlation | Seconds | Sooner |\n|---|---|---|---|---|---|")
-    error = np.sqrt(np.mean((a - b) ** 2) / 2)
-    likeness = np.corrcoef(a.ravel(), b.ravel())[0, 1]
-    print(f"| Cycles, 64 samples | {(first.mean() + second.mean()) / 2:.4f} | {error:.4f} | {likeness:.3f} | {seconds:.1f} | |")
+
+    def print_row(name: str, picture: Picture, squared_error: float, seconds: float) -> None:
+        likeness = np.corrcoef(picture.clip(0, 1).ravel(), a.ravel())[0, 1]
+        figures = f"{picture.mean():.4f} | {squared_error**0.5:.4f} | {likeness:.3f}"
+        print(f"| {name} | {figures} | {seconds:.1f} | {cycles_seconds / seconds:.1f} |")
+
+    print("| Samples | Mean radiance | RMS error | Correlation | Seconds | Times sooner |\n" + "|---" * 6 + "|")
+    print_row("Cycles, 64", second, float(np.mean((a - b) ** 2)) / 2, cycles_seconds)
     for samples in arguments.samples:
-        picture, taken = meniscus(arguments.folder, samples)
+        picture, seconds = meniscus(arguments.folder, samples)
         shown = picture.clip(0, 1)
-        error = np.sqrt(np.mean((shown - a) * (shown - b)))
-        likeness = np.corrcoef(shown.ravel(), a.ravel())[0, 1]
-        print(f"| Meniscus, {samples} | {picture.mean():.4f} | {error:.4f} | {likeness:.3f} | {taken:.2f} | {seconds / taken:.0f}x |")
+        print_row(f"Meniscus, {samples}", picture, float(np.mean((shown - a) * (shown - b))), seconds)
 
 
 if __name__ == "__main__":

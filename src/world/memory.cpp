@@ -48,7 +48,7 @@ std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells,
   const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
   const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 176 : 152) +
                                         (cohesion.viscosity > 0 ? 142 : 0) + (cohesion.tension > 0 ? 23 : 0);
-  const std::uint64_t pixelBytes = 24;
+  const std::uint64_t pixelBytes = 300;  // Exposures, footings, guides, the filter and the caustics.
   const std::uint64_t causticBytes = 16 << 20;
   return particles * (particleBytes + ellipsoidBytes) + gridAround(cells).fieldSize * solverCellBytes +
          volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
