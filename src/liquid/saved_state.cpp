@@ -112,12 +112,22 @@ void ParticleStore::restore(const Record& record) {
   }
 }
 
+void Viscosity::save(Record& record) const {
+  saveField(*device_, rows_, system().change, 3, "viscous", record);
+}
+
+void Viscosity::restore(const Record& record) {
+  restoreField(*device_, rows_, system().change, 3, "viscous", record);
+}
+
 void Projection::save(Record& record) const {
   saveField(*device_, solver_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+  if (viscosity_) viscosity_->save(record);
 }
 
 void Projection::restore(const Record& record) {
   restoreField(*device_, solver_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+  if (viscosity_) viscosity_->restore(record);
 }
 
 void Solver::save(Record& record, Saved saved) const {

@@ -15,6 +15,8 @@
 
 namespace meniscus {
 
+class Record;
+
 /// Fields on the rows that particles reach.
 struct ViscousFields {
   Floats fraction;
@@ -36,6 +38,10 @@ class Viscosity {
                       const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration);
   /// After the second: completes the projected flow where the liquid is too thin to have pressure.
   void keepThinFlow(const ViscousFields& fields);
+
+  /// The last answer, from which the next solve starts.
+  void save(Record& record) const;
+  void restore(const Record& record);
 
  private:
   ViscousSystem system() const;

@@ -91,6 +91,12 @@ TEST(Checkpoint, ResumesTensionAndOpenSides) {
   expectResumesExactly(scene);
 }
 
+TEST(Checkpoint, ResumesViscosity) {
+  Scene scene = smallDam();
+  scene.liquid.viscosity = 0.01;
+  expectResumesExactly(scene);
+}
+
 TEST(Checkpoint, ResumesOnVulkan) {
   SKIP_WITHOUT_VULKAN();
   expectResumesExactly(busyDam(), onVulkan, 1);
