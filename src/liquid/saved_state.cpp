@@ -132,12 +132,16 @@ void Projection::restore(const Record& record) {
 
 void Solver::save(Record& record, Saved saved) const {
   particles_.save(record, saved);
+  if (const Shares& shares = settings_.shares; shares.count > 0)
+    record.put("liquid.share_by_id", device_->download(shares.byId, shares.count));
   record.putValue("liquid.last_step", lastDuration_);
   if (saved == Saved::checkpoint) projection_.save(record);
 }
 
 void Solver::restore(const Record& record) {
   particles_.restore(record);
+  if (const Shares& shares = settings_.shares; record.has("liquid.share_by_id"))
+    device_->upload(shares.byId, record.get<float>("liquid.share_by_id", shares.count));
   projection_.restore(record);
   lastDuration_ = record.value<float>("liquid.last_step");
   // Clears the solids' flux from the cells that they are about to leave.
