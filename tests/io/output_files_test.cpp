@@ -136,6 +136,7 @@ TEST_F(OutputFiles, ReportHasNullForWhatWasNotMeasuredAndKeepsNamesAsText) {
   EXPECT_EQ(text, R"({"format":1,"complete":false,"device":"vulkan","device_name":"Card","steps":7,)"
                   R"("state_hash":null,)"
                   R"("seconds":{"simulate":1.5,"surface":0.25,"render":null,"stages":{"sort":0.5}},)"
+                  R"("paths_cut_short":null,)"
                   R"("frames":[{"time":0.5,"particles":8,"volume":null,"max_speed":1.0,"kinetic_energy":2.0,)"
                   R"("potential_energy":3.0,"pressure_residual":null,"emitted":4.0,"drained":5.0,)"
                   R"("probes":{"é\"\n":6.0,"dry":null},"bodies":{},"whitewater":null}]})");
