@@ -24,6 +24,13 @@ std::vector<uint> numbersBelow(std::size_t end) {
 
 bool isFree(const SolidMotion& motion) { return motion.inverseMass > 0; }
 
+/// With a spare entry: lavapipe 26 reads the one past the end for an empty group, and follows it.
+std::vector<uint> firstSweepOrder(std::size_t solids) {
+  std::vector<uint> order = numbersBelow(solids);
+  order.push_back(0);
+  return order;
+}
+
 }  // namespace
 
 Solids::Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
@@ -33,7 +40,7 @@ Solids::Solids(Device& device, const Grid& grid, Container container, const Shap
       settings_(std::move(settings)),
       cutPoses_(shapes.poses()),
       posesBefore_(device.store(cutPoses_)),
-      sweepOrder_(device.store(numbersBelow(settings_.size()))),
+      sweepOrder_(device.store(firstSweepOrder(settings_.size()))),
       motionsOnDevice_(device.allocate<SolidMotion>(settings_.size())),
       cutCells_(device, grid, {container.solids, container.extent, container.openSides, motionsOnDevice_},
                 movingFlags(settings_)),
