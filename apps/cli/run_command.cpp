@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <optional>
+#include <utility>
 
 #include "commands.h"
 #include "failures.h"
@@ -15,8 +16,8 @@ namespace {
 class Film {
  public:
   /// Removes the last run's frames and video.
-  Film(const ResultFolder& folder, const Scene& scene, World& world, Failures& failures)
-      : folder_(folder), fps_(scene.time.fps), view_(world), failures_(failures) {
+  Film(ResultFolder folder, const Scene& scene, World& world, Failures& failures)
+      : folder_(std::move(folder)), fps_(scene.time.fps), view_(world), failures_(failures) {
     folder_.removeFrames("frames", 0);
     folder_.remove(videoName);
   }

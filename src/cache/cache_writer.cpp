@@ -153,7 +153,7 @@ void CacheWriter::Bake::wait() {
 CacheWriter::CacheWriter(const path& folder, const SceneRecipe& recipe, World& world,
                          const BakeOptions& options) {
   if (options.checkpointEvery < 1) throw InputError("checkpoints must be at least one frame apart");
-  bake_.reset(new Bake{folder, &world, options.checkpointEvery, lockOf(folder)});
+  bake_ = std::make_unique<Bake>(folder, &world, options.checkpointEvery, lockOf(folder));
   try {
     if (const std::size_t baked = framesIn(folder).size(); baked > 0) {
       if (!options.resume)

@@ -84,8 +84,8 @@ inline bool land(IN(TracePhotonsArgs) args, IN(Photon) photon, IN(Receiver) rece
       max(1.0f / args.map.nodesPerLength, length(photon.change.origin[0] + photon.change.origin[1]) * 0.7f);
   uint first = band;
   uint parts = 1u;
-  for (float apart = length(spectral) * widthOfBand(palette, band); apart > finest && first < wavelengthCount;
-       apart *= 0.5f) {
+  float apart = length(spectral) * widthOfBand(palette, band);
+  while (apart > finest * float(parts) && first < wavelengthCount) {
     first *= 2u;
     parts *= 2u;
   }
