@@ -1,4 +1,5 @@
-// A hit shader finds a brick's box by gl_PrimitiveID, and a solid by gl_InstanceID. The payload is a ShapeHit.
+// A hit shader finds a brick's box by gl_PrimitiveID, and a solid by gl_InstanceID. The payload is a
+// ShapeHit.
 #include "kernel/ray_stage.glsl"
 #include "render/traversal.h"
 
