@@ -7,7 +7,8 @@ option(MENISCUS_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # The layers go into shared libraries too.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno -fno-semantic-interposition
                     $<$<BOOL:${MENISCUS_WARNINGS_AS_ERRORS}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
