@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(Meniscus VERSION 0.1.0 LANGUAGES C CXX)
+project(Meniscus VERSION 0.1.0 DESCRIPTION "Liquid simulator and ray tracer" LANGUAGES C CXX)
 
 option(MENISCUS_TESTS "Build the tests" OFF)
 option(MENISCUS_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+option(MENISCUS_LEAN "Leave out the map, the lab, Python, MPI and OpenVDB, and install the libraries it needs" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,20 +17,17 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+include(cmake/Library.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Kernels.cmake)
 
-# The whole library, as its users see it: the public headers and every layer's code.
-add_library(meniscus INTERFACE)
-add_library(Meniscus::meniscus ALIAS meniscus)
-target_include_directories(meniscus INTERFACE include)
-
 # Each layer may use only those before it.
-foreach(layer base scene kernel device geometry liquid surface whitewater rigid film render pipes map world io
-              cache export)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+set(layers base scene kernel device geometry liquid surface whitewater rigid film render pipes map world io cache export)
+if(MENISCUS_LEAN)
+  list(REMOVE_ITEM layers map)
+endif()
+foreach(layer IN LISTS layers)
+  add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(apps/cli)
 

@@ -11,7 +11,8 @@ function(meniscus_layer name)
 
   if(arg_SOURCES)
     add_library(meniscus_${name} STATIC ${arg_SOURCES})
-    target_link_libraries(meniscus INTERFACE $<LINK_ONLY:meniscus_${name}>)
+    # All of its code goes into the shared library, and not only what other layers call.
+    target_link_libraries(meniscus_library PRIVATE $<TARGET_OBJECTS:meniscus_${name}> meniscus_${name})
     set(scope PUBLIC)
   else()
     add_library(meniscus_${name} INTERFACE)

@@ -2,21 +2,30 @@ find_package(CLI11 REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
                             interrupt.cpp pictures.cpp progress.cpp replay_commands.cpp result_folder.cpp
-                            run_command.cpp sweep_command.cpp team.cpp map_command.cpp map_run.cpp)
+                            run_command.cpp sweep_command.cpp team.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(meniscus_cli PRIVATE -O1)
 target_link_libraries(meniscus_cli PRIVATE meniscus CLI11::CLI11 fmt::fmt meniscus_json ${CMAKE_DL_LIBS})
-set_target_properties(meniscus_cli PROPERTIES OUTPUT_NAME meniscus RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(meniscus_cli PROPERTIES OUTPUT_NAME meniscus RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                              BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS meniscus_cli)
 
-# Optional modules are opened by name when first needed, from the program's own folder.
-set_target_properties(meniscus_cli PROPERTIES BUILD_RPATH $ORIGIN)
+if(MENISCUS_LEAN)
+  target_compile_definitions(meniscus_cli PRIVATE MENISCUS_LEAN)
+  return()
+endif()
+target_sources(meniscus_cli PRIVATE map_command.cpp map_run.cpp)
+
+# Optional modules are opened by name when first needed, from the library's folder.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 if(MPI_FOUND)
   add_library(meniscus_mpi MODULE mpi_team.cpp)
   target_link_libraries(meniscus_mpi PRIVATE MPI::MPI_CXX)
-  set_target_properties(meniscus_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set_target_properties(meniscus_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS meniscus_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
 foreach(module meniscus_mpi meniscus_vdb)
   if(TARGET ${module})

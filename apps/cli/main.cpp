@@ -176,7 +176,9 @@ int parseAndRun(int argc, char** argv) {
   addExportCommand(app);
   addSweepCommand(app);
   addCheckCommand(app);
+#ifndef MENISCUS_LEAN
   addMapCommand(app);
+#endif
   addBenchCommand(app);
   app.add_subcommand("devices", "List the devices found")->callback(printDevices);
   try {
