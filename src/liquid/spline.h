@@ -16,6 +16,10 @@ inline Real splineWeight(Real offset) {
   return 0.5f * outer * outer - 1.5f * inner * inner;
 }
 
+/// The two axes across `axis`, in rising order.
+inline int firstAcross(int axis) { return axis == 0 ? 1 : 0; }
+inline int secondAcross(int axis) { return axis == 2 ? 1 : 2; }
+
 /// The weights, along one axis, of all the nodes that can matter anywhere in one cell.
 struct CellWeights {
   Real within;      ///< Where in the cell, in [0, 1).

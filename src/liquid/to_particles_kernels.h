@@ -1,8 +1,7 @@
 // Grid to particles, and advection.
 //
-// Lanes are particles of one cell, which all read the same faces. A particle moves along the second-order
-// Taylor series of its path through the grid's field, which the velocity gradient gives at no further
-// gather. Where there is too little liquid for the grid to resolve, a particle flies on its own.
+// A particle moves along the second-order Taylor series of its path through the grid's field, which the
+// velocity gradient gives at no further gather. Where there is too little liquid for the grid to resolve, a particle flies on its own.
 #if defined(MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H
 #undef MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H
@@ -75,9 +74,18 @@ struct Stencil {
   uint lowCell;
 };
 
+inline Stencil stencilIn(IN(Grid) grid, uint cell, Real x, Real y, Real z) {
+  Stencil stencil;
+  stencil.axes[0] = weightsInCell(x);
+  stencil.axes[1] = weightsInCell(y);
+  stencil.axes[2] = weightsInCell(z);
+  stencil.lowCell = cell - grid.stride.x - grid.stride.y - grid.stride.z;
+  return stencil;
+}
+
 inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, int axis) {
-  int inner = axis == 0 ? 1 : 0;
-  int outer = axis == 2 ? 1 : 2;
+  int inner = firstAcross(axis);
+  int outer = secondAcross(axis);
   Real sum = 0.0f;
   Real moments[3];
   for (int i = 0; i < 3; ++i) moments[i] = 0.0f;
@@ -103,11 +111,12 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
   return result;
 }
 
+/// Besides saving work, this keeps the empty cells inside a solid from lifting particles beside it.
+inline bool isCarriedWhole(IN(MoveParticlesArgs) args, uint cell) { return args.fraction.at[cell] > 0.45f; }
+
 /// 1 in the liquid, 0 in free flight.
 inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
   uvec3 stride = args.grid.stride;
-  // Besides saving work, this keeps the empty cells inside a solid from lifting particles beside it.
-  if (args.fraction.at[stencil.lowCell + stride.x + stride.y + stride.z] > 0.45f) return Real(1.0f);
   Real layers[3];
   UNROLL for (uint z = 0u; z < 3u; ++z) {
     uint first = stencil.lowCell + z * stride.z;
@@ -122,63 +131,62 @@ inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
 }
 
 /// Linear between the cell's own two faces, which keeps the shift's divergence exact within the cell.
-inline Real sampleShift(IN(MoveParticlesArgs) args, IN(Stencil) stencil, int axis) {
-  uvec3 stride = args.grid.stride;
-  uint face = faceIndex(args.grid, axis, stencil.lowCell + stride.x + stride.y + stride.z);
-  return mix(Real(args.shift.at[face]), Real(args.shift.at[face + stride[axis]]), stencil.axes[axis].within);
+inline Real sampleShift(IN(MoveParticlesArgs) args, uint cell, int axis, Real within) {
+  uint face = faceIndex(args.grid, axis, cell);
+  return mix(Real(args.shift.at[face]), Real(args.shift.at[face + args.grid.stride[axis]]), within);
 }
 
-/// Moves the particles of `cell` from `particle` on. Lanes past the cell's last particle write rubbish,
-/// though never at or after `end`.
-inline void moveParticlesOfCell(IN(MoveParticlesArgs) args, ivec3 cell, uint particle, uint end) {
-  uint stride = args.source.stride;
-  Stencil stencil;
-  stencil.lowCell = cellIndex(args.grid, cell - 1);
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    stencil.axes[axis] =
-        weightsInCell(load(args.source.position, uint(axis) * stride + particle) - float(cell[axis]));
+/// What the grid holds at a particle, for its motion along one axis.
+struct Surroundings {
+  FaceSample flow;
+  Real velocity[3];
+  Real change;
+  Real shift;
+  Real carried;
+};
+
+inline void advanceAlong(IN(MoveParticlesArgs) args, int axis, uint particle, IN(Surroundings) at) {
+  uint place = uint(axis) * args.source.stride + particle;
+  Real before = load(args.source.velocity, place);
+  Real flying = before + args.gravityKick[axis];
+  Real velocity = mix(flying, mix(at.flow.value, before + at.change, Real(args.flipRatio)), at.carried);
+
+  Real turning = 0.0f;
+  UNROLL for (int i = 0; i < 3; ++i) {
+    turning += at.flow.gradient[i] * at.velocity[i];
+    if (args.hasAffine != 0u)
+      store(args.affine, uint(3 * axis + i) * args.source.stride + particle, at.carried * at.flow.gradient[i]);
   }
-  FaceSample flow[3];
-  UNROLL for (int axis = 0; axis < 3; ++axis) flow[axis] =
-      sampleFaces(args.grid, args.velocity, stencil, axis);
-  Real carried = carriedShare(args, stencil);
+  Real drift = mix(flying, at.flow.value + 0.5f * args.duration * turning, at.carried);
+  Real position = load(args.source.position, place) + args.duration * drift + at.shift;
 
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint stream = uint(axis) * stride;
-    Real before = load(args.source.velocity, stream + particle);
-    Real flying = before + args.gravityKick[axis];
-    Real velocity = flow[axis].value;
-    if (args.flipRatio > 0.0f) {
-      velocity = mix(velocity, before + sampleFaces(args.grid, args.change, stencil, axis).value,
-                     Real(args.flipRatio));
-    }
-    velocity = mix(flying, velocity, carried);
-
-    Real turning = 0.0f;
-    UNROLL for (int i = 0; i < 3; ++i) {
-      turning += flow[axis].gradient[i] * flow[i].value;
-      uint entry = uint(3 * axis + i) * stride;
-      if (args.hasAffine != 0u)
-        storeBefore(args.affine, entry + particle, entry + end, carried * flow[axis].gradient[i]);
-    }
-    Real drift = mix(flying, flow[axis].value + 0.5f * args.duration * turning, carried);
-    Real position = load(args.source.position, stream + particle) + args.duration * drift +
-                    sampleShift(args, stencil, axis);
-
-    // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
-    Real inside =
-        clamp(position, Real(args.walls.low[axis] + wallGap), Real(args.walls.high[axis] - wallGap));
-    Real overshoot = position - inside;
-    storeBefore(args.target.position, stream + particle, stream + end,
-                inside - clamp(overshoot, Real(-0.2f), Real(0.2f)));
-    storeBefore(args.target.velocity, stream + particle, stream + end,
-                where(overshoot * velocity > 0.0f, Real(0.0f), velocity));
-  }
+  // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
+  Real inside = clamp(position, Real(args.walls.low[axis] + wallGap), Real(args.walls.high[axis] - wallGap));
+  Real overshoot = position - inside;
+  store(args.target.position, place, inside - clamp(overshoot, Real(-0.2f), Real(0.2f)));
+  store(args.target.velocity, place, where(overshoot * velocity > 0.0f, Real(0.0f), velocity));
 }
 
 #ifndef MENISCUS_SIMD
 inline void moveParticles(IN(MoveParticlesArgs) args, uint particle) {
-  moveParticlesOfCell(args, ivec3(positionOf(args.source, particle)), particle, particle + 1u);
+  vec3 position = positionOf(args.source, particle);
+  uint cell = cellIndex(args.grid, ivec3(position));
+  vec3 within = position - vec3(ivec3(position));
+  Stencil stencil = stencilIn(args.grid, cell, within.x, within.y, within.z);
+
+  Surroundings at;
+  at.carried = isCarriedWhole(args, cell) ? 1.0f : carriedShare(args, stencil);
+  FaceSample flow[3];
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    flow[axis] = sampleFaces(args.grid, args.velocity, stencil, axis);
+    at.velocity[axis] = flow[axis].value;
+  }
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    at.flow = flow[axis];
+    at.change = args.flipRatio > 0.0f ? sampleFaces(args.grid, args.change, stencil, axis).value : 0.0f;
+    at.shift = sampleShift(args, cell, axis, within[axis]);
+    advanceAlong(args, axis, particle, at);
+  }
 }
 TWINNED_KERNEL(moveParticles, MoveParticlesArgs, 200)
 #endif
