@@ -2,17 +2,14 @@
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
-#include <tbb/global_control.h>
 #include <tbb/info.h>
-#include <tbb/task_arena.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <optional>
 
 #include "base/stopwatch.h"
-#include "device/cpu/parallel.h"
+#include "device/cpu/crew.h"
 #include "device/cpu/primitives.h"
 #include "device/stage_totals.h"
 #include "meniscus/error.h"
@@ -28,6 +25,8 @@ std::string processorName() {
   return "CPU";
 }
 
+bool hasVectors() { return hwy::SupportedAndGeneratedTargets().front() != HWY_SCALAR; }
+
 uint itemsOf(Count count) {
   if (count.counter.at == nullptr) return count.most;
   return std::min<std::uint64_t>(std::uint64_t{count.counter.at[0]} * count.scale, count.most);
@@ -35,30 +34,28 @@ uint itemsOf(Count count) {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(int threads, Twins twins) : threads_(threads), twins_(twins), arena_(threads) {
-    if (threads > tbb::info::default_concurrency()) {
-      oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, threads);
-    }
-  }
+  CpuDevice(int threads, Twins twins) : twins_(hasVectors() ? twins : Twins::off), crew_(threads) {}
 
   DeviceInfo info() const override {
     const char* simd =
         twins_ == Twins::on ? hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()) : "no SIMD";
     return {DeviceKind::cpu, processorName(),
-            fmt::format("{} thread{}, {}", threads_, threads_ == 1 ? "" : "s", simd)};
+            fmt::format("{} thread{}, {}", crew_.size(), crew_.size() == 1 ? "" : "s", simd)};
   }
 
   void scan(Uints values, Uints sums, Count count) override {
-    arena_.execute([&] { scanOnCpu(values.at, sums.at, itemsOf(count)); });
+    const WithCrew with(&crew_);
+    scanOnCpu(values.at, sums.at, itemsOf(count));
   }
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) override {
-    arena_.execute(
-        [&] { sortOnCpu(keys.at, itemsOf(count), order.at, starts.at, itemsOf(bins), histograms_); });
+    const WithCrew with(&crew_);
+    sortOnCpu(keys.at, itemsOf(count), order.at, starts.at, itemsOf(bins), histograms_);
   }
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
-    arena_.execute([&] { result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_); });
+    const WithCrew with(&crew_);
+    result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_);
   }
 
   void beginStage(const char* name) override {
@@ -89,19 +86,16 @@ class CpuDevice final : public Device {
   void clearBytes(void* target, std::size_t bytes) override { std::memset(target, 0, bytes); }
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
-    arena_.execute([&] {
+    const WithCrew with(&crew_);
       if (kernel.twin != nullptr && twins_ == Twins::on) {
         kernel.twin(args, itemsOf(count));
       } else {
         parallelRanges(itemsOf(count), kernel.nanosecondsPerItem, args, kernel.plain);
       }
-    });
   }
 
-  int threads_;
   Twins twins_;
-  std::optional<tbb::global_control> oversubscription_;
-  tbb::task_arena arena_;
+  Crew crew_;
   std::size_t allocations_ = 0;
   std::vector<uint> histograms_;
   std::vector<float> chunkResults_;

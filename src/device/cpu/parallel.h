@@ -1,4 +1,4 @@
-// Loops over the threads of the CPU device that is running the caller.
+// Loops over the threads of the CPU device that is running the caller, or else over all.
 #pragma once
 
 #include "kernel/dialect.h"

@@ -1,0 +1,78 @@
+// TBB's threads, kept at hand from one short loop to the next.
+//
+// A step is some hundreds of loops of about 20 µs, and with a `parallel_for` for each, a second thread
+// gains nothing on the pressure solve. So helpers linger after a loop, and watch for their share of the next.
+// A member gets the same share of every loop, and so finds its data in its own cache. Then it takes from
+// the far ends of the others' shares, so a loop never waits for a helper that has not come.
+#pragma once
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <atomic>
+#include <exception>
+#include <optional>
+#include <vector>
+
+#include "device/cpu/parallel.h"
+
+namespace meniscus {
+
+/// For one calling thread at a time, which is its first member.
+class Crew {
+ public:
+  explicit Crew(uint members);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() noexcept;
+
+  uint size() const { return shares_.size(); }
+  /// Hands out pieces of at least `grain` items. Throws what `body` threw.
+  void run(uint count, uint grain, const void* context, RangeBody body);
+
+ private:
+  struct alignas(8) Range {
+    uint begin = 0;
+    uint end = 0;
+  };
+  struct alignas(64) Share {
+    std::atomic<Range> untaken;
+  };
+  enum class End { front, back };
+
+  void summonHelpers();
+  void linger(uint member);
+  void work(uint member);
+  Range take(Share& share, End end);
+
+  // Read only by a member that holds a piece, and so while the loop lasts.
+  const void* context_ = nullptr;
+  RangeBody body_ = nullptr;
+  std::atomic<uint> grain_ = 1;
+  std::vector<Share> shares_;
+
+  alignas(64) std::atomic<uint> unfinished_ = 0;
+  std::atomic<uint> helpers_ = 0;
+  std::atomic_flag hasFailed_;
+  std::exception_ptr failure_;
+  std::optional<tbb::global_control> oversubscription_;
+  tbb::task_arena arena_;
+  tbb::task_group tasks_;
+};
+
+/// While this lives, the calling thread's `parallelRanges` go to `crew`, which may be null.
+class WithCrew {
+ public:
+  explicit WithCrew(Crew* crew);
+  WithCrew(const WithCrew&) = delete;
+  WithCrew& operator=(const WithCrew&) = delete;
+  ~WithCrew();
+
+  static Crew* current();
+
+ private:
+  Crew* before_;
+};
+
+}  // namespace meniscus
