@@ -6,6 +6,11 @@
 
 BEGIN_KERNELS
 
+/// Looking first keeps threads from taking a cache line from each other for nothing.
+inline void mark(Uints marks, uint index) {
+  if (atomicRead(marks.at[index]) == 0u) atomicWrite(marks.at[index], 1u);
+}
+
 struct MarkBricksArgs {
   Particles particles;
   Uints marks;
@@ -20,10 +25,10 @@ inline void markBricks(IN(MarkBricksArgs) args, uint particle) {
   ivec3 cell = position.x == removedX ? ivec3(0, 0, args.bricks.z * brickSide)
                                       : clamp(ivec3(position), ivec3(0), args.bricks * brickSide - 1);
   uint brick = brickOf(args.bricks, cell);
-  atomicWrite(args.marks.at[brick], 1u);
+  mark(args.marks, brick);
   args.keys.at[particle] = brick * brickCells + cellInBrick(cell);
 }
-KERNEL(markBricks, MarkBricksArgs, 2)
+TWINNED_KERNEL(markBricks, MarkBricksArgs, 2)
 
 struct SkipEmptyBricksArgs {
   Uints brickSlots;

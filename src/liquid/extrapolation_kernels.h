@@ -24,6 +24,11 @@ inline void extrapolateLayer(IN(ExtrapolateLayerArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   for (int component = 0; component < args.components; ++component) {
     uint face = faceIndex(args.grid, component, cell);
+    Real own = load(args.before, face);
+    if (inAllLanes(own != 0.0f)) {
+      store(args.after, face, own);
+      continue;
+    }
     Real sum = 0.0f;
     Real known = 0.0f;
     UNROLL for (int axis = 0; axis < 3; ++axis) {
@@ -32,8 +37,7 @@ inline void extrapolateLayer(IN(ExtrapolateLayerArgs) args, uint item) {
       sum += low + high;
       known += where(low != 0.0f, Real(1.0f), Real(0.0f)) + where(high != 0.0f, Real(1.0f), Real(0.0f));
     }
-    store(args.after, face,
-          knownOr(load(args.before, face), knownWhere(known > 0.0f, sum / max(known, Real(1.0f)))));
+    store(args.after, face, knownOr(own, knownWhere(known > 0.0f, sum / max(known, Real(1.0f)))));
   }
 }
 LANE_KERNEL(extrapolateLayer, ExtrapolateLayerArgs, 15)

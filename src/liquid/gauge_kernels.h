@@ -14,7 +14,6 @@ struct TallyMotionArgs {
   Particles particles;
   Shares shares;
   Floats squaredSpeeds;
-  Floats topSquaredSpeeds;
   Floats potentials;
   vec3 gravity;
   uint count;
@@ -22,18 +21,15 @@ struct TallyMotionArgs {
 
 inline void tallyMotion(IN(TallyMotionArgs) args, uint tally) {
   float squaredSpeeds = 0.0f;
-  float topSquaredSpeed = 0.0f;
   float potential = 0.0f;
   uint end = min((tally + 1u) * particlesPerTally, args.count);
   for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
     vec3 velocity = velocityOf(args.particles, particle);
     float share = shareOf(args.shares, args.particles, particle);
     squaredSpeeds += share * dot(velocity, velocity);
-    topSquaredSpeed = max(topSquaredSpeed, dot(velocity, velocity));
     potential -= share * dot(args.gravity, positionOf(args.particles, particle));
   }
   args.squaredSpeeds.at[tally] = squaredSpeeds;
-  args.topSquaredSpeeds.at[tally] = topSquaredSpeed;
   args.potentials.at[tally] = potential;
 }
 KERNEL(tallyMotion, TallyMotionArgs, 100)

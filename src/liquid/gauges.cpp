@@ -2,11 +2,15 @@
 
 #include "liquid/gauge_kernels.h"
 #include "liquid/grid_layout.h"
+#include "liquid/speed_kernels.h"
 
 namespace meniscus {
 namespace {
 
 uint talliesOf(uint particles) { return (particles + particlesPerTally - 1) / particlesPerTally; }
+uint speedItemsOf(uint particles) {
+  return (particles + particlesPerSpeedRow - 1) / particlesPerSpeedRow * rowLength;
+}
 
 }  // namespace
 
@@ -14,8 +18,9 @@ Gauges::Gauges(Device& device, const Solver& solver)
     : device_(&device),
       solver_(&solver),
       cells_(cellsCovering(solver.container().extent)),
-      values_(device.allocate<float>(std::max<uint>(
-          {3 * talliesOf(solver.particles().capacity()), cells_.y * slicesPerCell, uint(cells_.x)}))),
+      values_(device.allocate<float>(std::max<uint>({2 * talliesOf(solver.particles().capacity()),
+                                                     speedItemsOf(solver.particles().capacity()),
+                                                     cells_.y * slicesPerCell, uint(cells_.x)}))),
       result_(device.allocate<float>(1)) {}
 
 uint Gauges::tallyCount() const { return talliesOf(solver_->particles().count()); }
@@ -25,15 +30,20 @@ double Gauges::reduced(Reduction reduction, Floats values, uint count) {
   return device_->download(result_)[0];
 }
 
+double Gauges::topSpeed() {
+  const uint count = solver_->particles().count();
+  const uint items = speedItemsOf(count);
+  device_->run(FindTopSpeedsArgs{solver_->particles().sorted(), values_, count}, items);
+  return std::sqrt(std::max(reduced(Reduction::max, values_, items), 0.0));
+}
+
 Motion Gauges::motion() {
   const uint tallies = tallyCount();
   const TallyMotionArgs args{
-      solver_->particles().sorted(), solver_->settings().shares, values_,
-      values_.from(tallies),         values_.from(2 * tallies),  solver_->settings().gravity,
-      solver_->particles().count()};
+      solver_->particles().sorted(), solver_->settings().shares,  values_,
+      values_.from(tallies),         solver_->settings().gravity, solver_->particles().count()};
   device_->run(args, tallies);
-  return {std::sqrt(std::max(reduced(Reduction::max, args.topSquaredSpeeds, tallies), 0.0)),
-          0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
+  return {0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
           reduced(Reduction::sum, args.potentials, tallies)};
 }
 

@@ -6,7 +6,6 @@ namespace meniscus {
 
 /// Sums over particles, of which a whole one has unit mass.
 struct Motion {
-  double topSpeed = 0;
   double kineticEnergy = 0;
   double potentialEnergy = 0;
 };
@@ -16,6 +15,7 @@ class Gauges {
  public:
   Gauges(Device& device, const Solver& solver);
 
+  double topSpeed();
   Motion motion();
   /// Of all the particles that have left, given their number.
   double volumeOfDeparted(std::uint64_t particles);

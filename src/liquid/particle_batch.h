@@ -13,7 +13,8 @@
 
 BEGIN_LANE_KERNELS
 
-/// A batch reads and writes memory in bursts. So its arithmetic asks, as it goes, for what the next will need.
+/// A batch reads and writes memory in bursts. So its arithmetic asks, as it goes, for what the next will
+/// need.
 template <int count>
 HWY_INLINE void prefetchStreams(Floats streams, std::size_t stride, std::size_t particle) {
   for (int stream = 0; stream < count; ++stream) __builtin_prefetch(streams.at + stream * stride + particle);
@@ -53,7 +54,8 @@ struct ParticleBatch {
   /// How many particles from the i-th on share its cell, up to a vector's worth.
   uint lanesInCell(uint i) const {
     const Integers tag;
-    const int other = simd::FindFirstTrue(tag, simd::Ne(simd::LoadU(tag, cells + i), simd::Set(tag, cells[i])));
+    const int other =
+        simd::FindFirstTrue(tag, simd::Ne(simd::LoadU(tag, cells + i), simd::Set(tag, cells[i])));
     return other < 0 ? laneCount : other;
   }
 

@@ -4,21 +4,14 @@
 // until the cell is done. Eight lanes hold a line of four faces along the component's axis, as pairs of
 // momentum and weight. Across the axis, a particle is summed on the outer lines alone: its weights add up
 // to one and reproduce its affine velocity, so the middle lines are the total less the rest.
-//
-// Bricks are taken in eight parity colours. Two bricks of one colour share no face, so sums need no
-// atomics and have a fixed order.
 #define MENISCUS_SIMD
 #define HWY_TARGET_INCLUDE "liquid/to_grid_twin.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <vector>
 
-#include "device/cpu/parallel.h"
-#include "liquid/grid_layout.h"
+#include "liquid/brick_turns.h"
 #include "liquid/particle_batch.h"
 #include "liquid/to_grid_kernels.h"
 
@@ -26,7 +19,8 @@ BEGIN_LANE_KERNELS
 namespace {
 
 #if HWY_TARGET == HWY_SCALAR
-void scatterBrick(const SumOnFacesArgs& /*args*/, uint /*slot*/) {}  // The device runs no twin without vectors.
+void scatterBrick(const void* /*args*/, ParticleRange /*particles*/) {
+}  // The device runs no twin without vectors.
 #else
 
 constexpr uint batchSize = 64;
@@ -45,7 +39,8 @@ struct Offerings {
 /// Writes lane i of all eight values to `target` + 8i.
 HWY_INLINE void storeTransposed(const Real (&values)[lineLanes], float* target) {
   float zipped[4][2 * laneCount];
-  for (int i = 0; i < 4; ++i) simd::StoreInterleaved2(values[i].lanes, values[i + 4].lanes, LaneTag(), zipped[i]);
+  for (int i = 0; i < 4; ++i)
+    simd::StoreInterleaved2(values[i].lanes, values[i + 4].lanes, LaneTag(), zipped[i]);
   for (uint half = 0; half < 2 * laneCount; half += laneCount) {
     simd::StoreInterleaved4(load(zipped[0] + half).lanes, load(zipped[1] + half).lanes,
                             load(zipped[2] + half).lanes, load(zipped[3] + half).lanes, LaneTag(),
@@ -54,8 +49,8 @@ HWY_INLINE void storeTransposed(const Real (&values)[lineLanes], float* target) 
 }
 
 template <bool hasAffine>
-HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& batch, const float* shares, int axis,
-                        Offerings& HWY_RESTRICT offerings) {
+HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& batch, const float* shares,
+                                    int axis, Offerings& HWY_RESTRICT offerings) {
   const std::size_t stride = args.particles.stride;
   const int directions[] = {axis, firstAcross(axis), secondAcross(axis)};
   alignas(32) float slopes[3][batchSize];
@@ -65,7 +60,8 @@ HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& bat
     for (std::size_t i = 0; i < batch.size; ++i) {
       for (int d = 0; d < 3; ++d) slopes[d][i] = row[directions[d] * stride + order[i]];
     }
-    for (float* column : slopes) std::fill(column + batch.size, column + hwy::RoundUpTo(batch.size, laneCount), 0);
+    for (float* column : slopes)
+      std::fill(column + batch.size, column + hwy::RoundUpTo(batch.size, laneCount), 0);
   }
 
   const float* velocities = args.particles.velocity.at + axis * stride + batch.first;
@@ -93,7 +89,8 @@ HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& bat
       }
     }
     UNROLL for (int corner = 0; corner < 4; ++corner) {
-      store(offerings.cornerWeights[corner / 2][corner % 2] + i, weights[0][corner / 2] * weights[1][corner % 2]);
+      store(offerings.cornerWeights[corner / 2][corner % 2] + i,
+            weights[0][corner / 2] * weights[1][corner % 2]);
     }
   }
 }
@@ -120,7 +117,8 @@ HWY_INLINE Lines sumLines(const Offerings& offerings, std::size_t begin, std::si
       sums.at[1][2 * j] += onSide(line, 1, j) * offerings.sideWeights[1][j][i];
       const Real side = onSide(line, 0, j);
       sums.at[2 * j][1] += side * offerings.sideWeights[0][j][i];
-      UNROLL for (int k = 0; k < 2; ++k) sums.at[2 * j][2 * k] += onSide(side, 1, k) * offerings.cornerWeights[j][k][i];
+      UNROLL for (int k = 0; k < 2; ++k) sums.at[2 * j][2 * k] +=
+          onSide(side, 1, k) * offerings.cornerWeights[j][k][i];
     }
   } while (++i < end);
 
@@ -187,31 +185,15 @@ void scatterRange(const SumOnFacesArgs& args, uint begin, uint end) {
   }
 }
 
-void scatterBrick(const SumOnFacesArgs& args, uint slot) {
-  const uint* starts = args.bins.starts.at + std::size_t{slot} * brickCells;
-  (args.hasAffine != 0 ? scatterRange<true> : scatterRange<false>)(args, starts[0], starts[brickCells]);
+void scatterBrick(const void* untyped, ParticleRange particles) {
+  const auto& args = *static_cast<const SumOnFacesArgs*>(untyped);
+  (args.hasAffine != 0 ? scatterRange<true> : scatterRange<false>)(args, particles.begin, particles.end);
 }
 #endif
 
 void scatterBricks(const void* untyped) {
   const auto& args = *static_cast<const SumOnFacesArgs*>(untyped);
-  const auto particlesInSlot = [&](uint slot) {
-    return args.bins.starts.at[(slot + 1) * brickCells] - args.bins.starts.at[slot * brickCells];
-  };
-
-  std::array<std::vector<uint>, 8> colours;
-  for (uint slot = 0; slot < args.bins.brickSlots.at[volumeOf(args.bins.bricks)]; ++slot) {
-    colours[numberInBox(ivec3(2), cellOfBox(args.bins.bricks, args.occupiedBricks.at[slot]) & 1)].push_back(
-        slot);
-  }
-  for (std::vector<uint>& slots : colours) {
-    // A colour has few bricks, so the fullest go first and the threads finish together.
-    std::ranges::sort(slots, std::greater(), particlesInSlot);
-    std::atomic<uint> next = 0;
-    parallelRanges(min<uint>(threadCount(), slots.size()), 1'000'000, [&](uint, uint) {
-      for (uint i = next++; i < slots.size(); i = next++) scatterBrick(args, slots[i]);
-    });
-  }
+  forBricksInTurn(args.bins, args.occupiedBricks, untyped, scatterBrick);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 // Grid to particles, and advection.
 //
 // A particle moves along the second-order Taylor series of its path through the grid's field, which the
-// velocity gradient gives at no further gather. Where there is too little liquid for the grid to resolve, a particle flies on its own.
+// velocity gradient gives at no further gather. Where there is too little liquid for the grid to resolve, a
+// particle flies on its own.
 #if defined(MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H
 #undef MENISCUS_LIQUID_TO_PARTICLES_KERNELS_H
@@ -155,7 +156,8 @@ inline void advanceAlong(IN(MoveParticlesArgs) args, int axis, uint particle, IN
   UNROLL for (int i = 0; i < 3; ++i) {
     turning += at.flow.gradient[i] * at.velocity[i];
     if (args.hasAffine != 0u)
-      store(args.affine, uint(3 * axis + i) * args.source.stride + particle, at.carried * at.flow.gradient[i]);
+      store(args.affine, uint(3 * axis + i) * args.source.stride + particle,
+            at.carried * at.flow.gradient[i]);
   }
   Real drift = mix(flying, at.flow.value + 0.5f * args.duration * turning, at.carried);
   Real position = load(args.source.position, place) + args.duration * drift + at.shift;

@@ -34,7 +34,7 @@ HWY_INLINE Quadratic through(Real below, Real middle, Real above) {
 struct alignas(32) Places {
   Column difference;  ///< This and the next multiply a Quadratic's terms, for its value.
   Column curvature;
-  Column slope;      ///< Multiplies the curvature, for twice the gradient.
+  Column slope;  ///< Multiplies the curvature, for twice the gradient.
   Column faces[4];
   Column levers[4];  ///< Multiply the faces, for the gradient.
 };
@@ -56,13 +56,15 @@ struct alignas(32) Patch {
   float terms[4][3][3][laneCount];
 };
 
-HWY_NOINLINE HWY_FLATTEN void fit(const Grid& grid, Floats field, int axis, uint cell, Patch& HWY_RESTRICT patch) {
+HWY_NOINLINE HWY_FLATTEN void fit(const Grid& grid, Floats field, int axis, uint cell,
+                                  Patch& HWY_RESTRICT patch) {
   const std::ptrdiff_t inner = grid.stride[firstAcross(axis)];
   const std::ptrdiff_t outer = grid.stride[secondAcross(axis)];
   const std::ptrdiff_t along = grid.stride[axis];
   const float* middle = field.at + faceIndex(grid, axis, cell) - along;
   for (auto& plane : patch.terms) {
-    const auto line = [&](const float* face) HWY_ATTR { return through(load(face - inner), load(face), load(face + inner)); };
+    const auto line = [&](const float* face)
+                          HWY_ATTR { return through(load(face - inner), load(face), load(face + inner)); };
     const auto keep = [&](int term, const Quadratic& across) HWY_ATTR {
       store(plane[0][term], across.middle);
       store(plane[1][term], across.difference);
@@ -84,11 +86,13 @@ struct alignas(32) Samples {
 
 /// Lanes past the cell's last particle get rubbish, which the next cell overwrites.
 template <int axis>
-HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine, const Places (&places)[3], std::size_t i,
-                       Samples& HWY_RESTRICT samples) {
+HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine, const Places (&places)[3],
+                                     std::size_t i, Samples& HWY_RESTRICT samples) {
   struct Place {
     Real difference, curvature, slope;
-    HWY_INLINE Real value(const Quadratic& of) const { return of.middle + difference * of.difference + curvature * of.curvature; }
+    HWY_INLINE Real value(const Quadratic& of) const {
+      return of.middle + difference * of.difference + curvature * of.curvature;
+    }
     HWY_INLINE Real twiceGradient(const Quadratic& of) const { return of.difference + slope * of.curvature; }
   };
   const auto placeOn = [&](const Places& on) HWY_ATTR {
@@ -141,7 +145,8 @@ class FieldSampler {
 
   HWY_INLINE FaceSample at(int axis, uint i) const {
     const Samples& of = samples_[axis];
-    return {load(of.value + i), {load(of.gradient[0] + i), load(of.gradient[1] + i), load(of.gradient[2] + i)}};
+    return {load(of.value + i),
+            {load(of.gradient[0] + i), load(of.gradient[1] + i), load(of.gradient[2] + i)}};
   }
 
  private:
@@ -167,7 +172,8 @@ class Mover {
  private:
   HWY_NOINLINE HWY_FLATTEN void weighBatch() {
     for (int axis = 0; axis < 3; ++axis) {
-      for (uint i = 0; i < batch_.size; i += laneCount) weigh(load(batch_.within[axis] + i), places_[axis], i);
+      for (uint i = 0; i < batch_.size; i += laneCount)
+        weigh(load(batch_.within[axis] + i), places_[axis], i);
     }
   }
 
@@ -185,7 +191,7 @@ class Mover {
     const uint cell = batch_.cells[i];
     store(carried_ + i, isCarriedWhole(args_, cell) ? Real(1.0f) : carriedNearSurface(i));
     UNROLL for (int axis = 0; axis < 3; ++axis)
-      store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
+        store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
     velocity_.sampleCell(cell, places_, i);
     if (args_.flipRatio > 0) change_.sampleCell(cell, places_, i);
   }
@@ -193,11 +199,12 @@ class Mover {
   HWY_NOINLINE HWY_FLATTEN void advance(int axis) const {
     const MoveParticlesArgs args = args_;  // A copy cannot alias what is written.
     for (uint i = 0; i < batch_.size; i += laneCount) {
-      const Surroundings surroundings{velocity_.at(axis, i),
-                                      {velocity_.at(0, i).value, velocity_.at(1, i).value, velocity_.at(2, i).value},
-                                      args.flipRatio > 0 ? change_.at(axis, i).value : Real(0.0f),
-                                      load(shifts_[axis] + i),
-                                      load(carried_ + i)};
+      const Surroundings surroundings{
+          velocity_.at(axis, i),
+          {velocity_.at(0, i).value, velocity_.at(1, i).value, velocity_.at(2, i).value},
+          args.flipRatio > 0 ? change_.at(axis, i).value : Real(0.0f),
+          load(shifts_[axis] + i),
+          load(carried_ + i)};
       advanceAlong(args, axis, batch_.first + i, surroundings);
     }
   }

@@ -15,7 +15,7 @@ Measurements Instruments::read() {
 
   Measurements result{.time = simulation_->time,
                       .particles = simulation_->solver.particles().count(),
-                      .maxSpeed = motion.topSpeed * cell,
+                      .maxSpeed = simulation_->gauges.topSpeed() * cell,
                       .kineticEnergy = motion.kineticEnergy * joulesPerUnit,
                       .potentialEnergy = motion.potentialEnergy * joulesPerUnit,
                       .emitted = double(simulation_->sources.emitted()) * particleVolume,

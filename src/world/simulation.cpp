@@ -45,7 +45,7 @@ double Simulation::longestStep() {
   const double shareOfFallTime = fixed ? 0.7 : 0.25;
 
   const double stepsPerSecond = std::max({
-      std::max(gauges.motion().topSpeed, sources.topSpeed(time)) / cellsPerStep,
+      std::max(gauges.topSpeed(), sources.topSpeed(time)) / cellsPerStep,
       setup->bodies().topSpeed(time) / solidCellsPerStep,
       std::sqrt(length(solver.settings().gravity) + forces.strongest()) / shareOfFallTime,
       capillaryStepsPerSecond(solver.settings().cohesion.tension),

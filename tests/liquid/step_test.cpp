@@ -1,3 +1,5 @@
+#include <hwy/targets.h>
+
 #include <gtest/gtest.h>
 
 #include "liquid/rig.h"
@@ -144,10 +146,10 @@ void expectClose(const std::vector<float>& actual, const std::vector<float>& exp
   EXPECT_LT(difference, share * largest) << what;
 }
 
-TEST_P(Steps, EveryPassAgreesWithThePlainKernels) {
+void expectEveryPassAgreesWithThePlainKernels(Device& device) {
   const std::unique_ptr<Device> plain = openCpuDevice(1, Twins::off);
   for (const Transfer transfer : {Transfer::apic, Transfer::flip}) {
-    Rig rigs[] = {stirredColumn(device(), transfer), stirredColumn(*plain, transfer)};
+    Rig rigs[] = {stirredColumn(device, transfer), stirredColumn(*plain, transfer)};
     const auto compare = [&](const char* what, uint components, float share, auto fieldOf) {
       expectClose(rigs[0].field(fieldOf(rigs[0].solver), components),
                   rigs[1].field(fieldOf(rigs[1].solver), components), share, what);
@@ -178,6 +180,17 @@ TEST_P(Steps, EveryPassAgreesWithThePlainKernels) {
       expectClose(states[0], states[1], 5 * share, "to particles");
     }
   }
+}
+
+TEST_P(Steps, EveryPassAgreesWithThePlainKernels) { expectEveryPassAgreesWithThePlainKernels(device()); }
+
+TEST(Twins, AgreeWithThePlainKernelsOnEveryInstructionSet) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    expectEveryPassAgreesWithThePlainKernels(*openCpuDevice(0, Twins::on));
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace

@@ -87,11 +87,11 @@ class CpuDevice final : public Device {
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
     const WithCrew with(&crew_);
-      if (kernel.twin != nullptr && twins_ == Twins::on) {
-        kernel.twin(args, itemsOf(count));
-      } else {
-        parallelRanges(itemsOf(count), kernel.nanosecondsPerItem, args, kernel.plain);
-      }
+    if (kernel.twin != nullptr && twins_ == Twins::on) {
+      kernel.twin(args, itemsOf(count));
+    } else {
+      parallelRanges(itemsOf(count), kernel.nanosecondsPerItem, args, kernel.plain);
+    }
   }
 
   Twins twins_;

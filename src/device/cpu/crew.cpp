@@ -59,7 +59,8 @@ void Crew::summonHelpers() {
 
 void Crew::linger(uint member) {
   for (int yields = 0; yields < yieldsBeforeLeaving; ++yields) {
-    if (const Range own = shares_[member].untaken.load(std::memory_order_relaxed); own.begin < own.end) yields = 0;
+    if (const Range own = shares_[member].untaken.load(std::memory_order_relaxed); own.begin < own.end)
+      yields = 0;
     if (yields == 0) work(member);
     std::this_thread::yield();
   }
@@ -93,7 +94,8 @@ Crew::Range Crew::take(Share& share, End end) {
     const uint cut = end == End::front ? untaken.begin + size : untaken.end - size;
     const Range front{untaken.begin, cut};
     const Range back{cut, untaken.end};
-    if (share.untaken.compare_exchange_weak(untaken, end == End::front ? back : front, std::memory_order_acquire))
+    if (share.untaken.compare_exchange_weak(untaken, end == End::front ? back : front,
+                                            std::memory_order_acquire))
       return end == End::front ? front : back;
   }
   return {};
