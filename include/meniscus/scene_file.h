@@ -12,6 +12,17 @@
 
 namespace meniscus {
 
+/// A SceneError from loading, with the place of its value before the message.
+class SceneFileError : public InputError {
+ public:
+  SceneFileError(const std::string& origin, const SceneError& cause)
+      : InputError(origin + ": " + cause.what()), cause_(cause) {}
+  const SceneError& cause() const { return cause_; }
+
+ private:
+  SceneError cause_;
+};
+
 /// Reads and validates a TOML file or, where there is no such file, the built-in scene of that name.
 /// Each override, such as "domain.cell=0.02", replaces or adds one key.
 /// Throws InputError, whose message names the file, the line and the key.
@@ -50,7 +61,6 @@ SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
 Scene sceneOf(SceneRecipe& recipe);
 
 /// Of a recipe that sceneOf has read. It changes with any mesh, file or value but the duration.
-/// layout.
 std::string fingerprintOf(const SceneRecipe& recipe);
 
 }  // namespace meniscus

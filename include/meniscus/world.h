@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -69,13 +70,23 @@ struct ParticleSnapshot {
   std::vector<std::uint32_t> ids;
   std::vector<std::array<float, 3>> positions;
   std::vector<std::array<float, 3>> velocities;
+  std::vector<float> volumes;  ///< m³: an eighth of a cell, or less for one that began on the side of a fill.
+};
+
+/// The liquid at a point, and its surface on the vertical through that point.
+struct SurfaceSample {
+  bool isInside = false;  ///< In the liquid, and in no solid.
+  /// The surface's Y: the nearest above a point that is under it, and otherwise the nearest below.
+  std::optional<double> level;
+  Vec3 normal;    ///< At the level, out of the liquid.
+  Vec3 velocity;  ///< At a point that is under the surface, and otherwise at the level.
 };
 
 enum class WithSurface { no, yes };
 
 struct WorldState;
 
-/// Not for use from two threads at once.
+/// Not for use from two threads at once. A wrong argument throws InputError and changes nothing.
 class World {
  public:
   /// Throws InputError for a scene that is wrong or too large, DeviceError for a missing device.
@@ -92,14 +103,22 @@ class World {
   void setEmitterOn(std::size_t emitter, bool isOn);
   /// N on the centre of mass and N·m, in the world's axes, until set again.
   void setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque);
+  /// Takes a solid off its keyframes, of which it needs at least one. From its present pose it moves
+  /// steadily, as between two keyframes, to arrive at `goal.time`. It stays there until it is moved again.
+  void moveSolid(const std::string& name, const Keyframe& goal);
 
   double time() const;
   std::uint64_t steps() const;
   std::uint64_t pressureIterations() const;  ///< Summed over all steps.
 
   Measurements measure(WithSurface surface = WithSurface::yes);
+  /// One of `measure`'s bodies, at less cost.
+  BodyReading body(const std::string& name);
   Image render();
   ParticleSnapshot particles();
+  /// One for each point, of the surface that pictures show. Many points in one call cost little more than
+  /// one.
+  std::vector<SurfaceSample> sampleSurface(std::span<const Vec3> points);
   /// Of every particle's bits. Equal for the same program, device and SIMD target at any thread count.
   std::string stateHash();
 

@@ -63,7 +63,7 @@ Scene sceneOf(SceneRecipe& recipe) {
     validate(scene);
     return scene;
   } catch (const SceneError& error) {
-    throw InputError(document.origin(error.key()) + ": " + error.what());
+    throw SceneFileError(document.origin(error.key()), error);
   }
 }
 

@@ -8,12 +8,15 @@ namespace {
 using glm::dmat3;
 using glm::dvec3;
 
-Vec3 toPublic(dvec3 value) { return {value.x, value.y, value.z}; }
-
 /// As much of `latest` as `earlier` bears out.
 dvec3 sharedPart(dvec3 latest, dvec3 earlier) {
   const double squared = dot(latest, latest);
   return squared > 0 ? latest * std::clamp(dot(latest, earlier) / squared, 0.0, 1.0) : latest;
+}
+
+glm::dquat turnBy(dvec3 radians) {
+  const double angle = length(radians);
+  return angle > 0 ? glm::angleAxis(angle, radians / angle) : glm::dquat(1, 0, 0, 0);
 }
 
 }  // namespace
@@ -121,6 +124,39 @@ void Bodies::setLoad(uint solid, Vec3 force, Vec3 torque) {
   bodies_.at(solid).outside = inCells(force, torque);
 }
 
+void Bodies::startMove(uint solid, double time, const Keyframe& goal) {
+  KeyframePath& path = bodies_.at(solid).path;
+  const Waypoint start{time, path.at(time).position, path.degreesAt(time)};
+  path = KeyframePath(Move{start,
+                           {goal.time, goal.position ? toVector(*goal.position) / cell_ : start.position,
+                            goal.rotation ? toVector(*goal.rotation) : start.degrees}});
+}
+
+std::vector<SolidMotion> Bodies::presentMotions() const {
+  std::vector<SolidMotion> motions(bodies_.size());
+  for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    const Twist twist = twistOf(solid);
+    motions[solid] = {centreOf(solid), twist.velocity, twist.spin};
+  }
+  return motions;
+}
+
+void Bodies::displaceShapes(double seconds) {
+  for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    if (!moves(solid)) continue;
+    const Pose& pose = bodies_[solid].pose;
+    const Twist travel = seconds * twistOf(solid);
+    const dvec3 centre = centreOf(solid);
+    const glm::dquat turn = turnBy(travel.spin);
+    shapes_->setPose(solid, centre + travel.velocity + turn * (pose.position - centre),
+                     mat3_cast(turn * pose.worldFromShape));
+  }
+}
+
+void Bodies::putShapesBack() {
+  for (uint solid = 0; solid < bodies_.size(); ++solid) place(solid, bodies_[solid].pose);
+}
+
 double Bodies::topSpeed(double time) const {
   constexpr int looksAhead = 8;
   const double look = frameTime_ / looksAhead;
@@ -145,8 +181,7 @@ BodyReading Bodies::reading(uint solid) const {
 }
 
 Twist Bodies::twistOf(uint solid) const {
-  constexpr double instant = 1e-6;
-  return bodies_[solid].mass ? collisions_->twist(solid) : bodies_[solid].path.meanTwist(time_, instant);
+  return bodies_[solid].mass ? collisions_->twist(solid) : bodies_[solid].path.twistAt(time_);
 }
 
 Bodies::Load Bodies::inCells(const Vec3& force, const Vec3& torque) const {

@@ -43,6 +43,16 @@ class Bodies {
   /// In N and N·m, in the world's axes, on a free body's centre of mass until set again.
   void setLoad(uint solid, Vec3 force, Vec3 torque);
 
+  /// Replaces a keyframed solid's path by a steady move, from its pose at `time`.
+  void startMove(uint solid, double time, const Keyframe& goal);
+
+  /// Each solid's centre, velocity and spin, between steps.
+  std::vector<SolidMotion> presentMotions() const;
+  /// For motion blur: puts the shapes where those motions would take them. The bodies stay where they are.
+  void displaceShapes(double seconds);
+  /// To the bit.
+  void putShapesBack();
+
   /// In cells a second, of any point of a solid in the domain, from `time` to a frame later.
   double topSpeed(double time) const;
 

@@ -1,10 +1,23 @@
 #pragma once
 
+#include <array>
+#include <optional>
+
 #include "base/curve.h"
 #include "base/vectors.h"
 #include "rigid/pose.h"
 
 namespace meniscus {
+
+/// A solid's pose at a time, in cells and degrees.
+struct Waypoint {
+  double time = 0;
+  glm::dvec3 position{0};
+  glm::dvec3 degrees{0};
+};
+
+/// A steady motion that a program has asked for.
+using Move = std::array<Waypoint, 2>;
 
 /// The pose of a solid that is not free, at any time.
 class KeyframePath {
@@ -21,13 +34,29 @@ class KeyframePath {
     }
   }
 
+  explicit KeyframePath(const Move& move) : move_(move) {
+    for (const Waypoint& end : move) {
+      positions_.add(end.time, end.position);
+      degrees_.add(end.time, end.degrees);
+    }
+  }
+
+  const std::optional<Move>& move() const { return move_; }
+
   glm::dvec3 degreesAt(double time) const { return degrees_.at(time); }
   Pose at(double time) const { return {positions_.at(time), glm::dquat(glm::radians(degreesAt(time)))}; }
   Twist meanTwist(double time, double duration) const {
     return twistBetween(at(time), at(time + duration), duration);
   }
+  /// A program asks for each move when the last has ended, so at that end the solid counts as still moving.
+  Twist twistAt(double time) const {
+    constexpr double instant = 1e-6;
+    const bool isArriving = move_ && std::abs(time - move_->back().time) < instant;
+    return meanTwist(isArriving ? move_->back().time - instant : time, instant);
+  }
 
  private:
+  std::optional<Move> move_;
   Curve positions_;
   Curve degrees_;
 };

@@ -47,6 +47,21 @@ std::vector<BodyContact> savedContacts(const Record& record) {
   return contacts;
 }
 
+std::string moveName(uint solid) { return fmt::format("solid.{}.move", solid); }
+
+void saveMove(const Move& move, const std::string& name, Record& record) {
+  record.put(name + ".time", std::vector{move[0].time, move[1].time});
+  record.putVectors(name + ".position", move, std::mem_fn(&Waypoint::position));
+  record.putVectors(name + ".degrees", move, std::mem_fn(&Waypoint::degrees));
+}
+
+Move savedMove(const Record& record, const std::string& name) {
+  const std::vector<double>& times = record.get<double>(name + ".time", 2);
+  const std::vector<dvec3> positions = record.vectors<dvec3>(name + ".position", 2);
+  const std::vector<dvec3> degrees = record.vectors<dvec3>(name + ".degrees", 2);
+  return {{{times[0], positions[0], degrees[0]}, {times[1], positions[1], degrees[1]}}};
+}
+
 }  // namespace
 
 void Bodies::save(Record& record, Saved saved) const {
@@ -60,6 +75,10 @@ void Bodies::save(Record& record, Saved saved) const {
   });
   record.putVectors("solid.velocity", twists, std::mem_fn(&Twist::velocity));
   record.putVectors("solid.spin", twists, std::mem_fn(&Twist::spin));
+  for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    if (const std::optional<Move>& move = bodies_[solid].path.move())
+      saveMove(*move, moveName(solid), record);
+  }
   if (saved == Saved::frame || !collisions_) return;
   forEachLoad([&](const char* name, const auto& vectorOf) { record.putVectors(name, bodies_, vectorOf); });
   std::vector<glm::dmat4x3> frames(bodies_.size());
@@ -76,6 +95,9 @@ void Bodies::restore(const Record& record) {
   const std::vector<dvec3> velocities = record.vectors<dvec3>("solid.velocity", bodies_.size());
   const std::vector<dvec3> spins = record.vectors<dvec3>("solid.spin", bodies_.size());
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    bodies_[solid].path = record.has(moveName(solid) + ".time")
+                              ? KeyframePath(savedMove(record, moveName(solid)))
+                              : KeyframePath(bodies_[solid].source, cell_);
     place(solid, {positions[solid], {turns[solid].w, turns[solid].x, turns[solid].y, turns[solid].z}});
     if (!bodies_[solid].mass) continue;
     collisions_->setPose(solid, bodies_[solid].pose);

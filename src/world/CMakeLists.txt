@@ -9,4 +9,6 @@ meniscus_layer(world USES render rigid scene SOURCES
   simulation.cpp
   snapshot.cpp
   studio.cpp
+  surface_samples.cpp
   world.cpp)
+meniscus_kernels(meniscus_world surface_sample_kernels.h)

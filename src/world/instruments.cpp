@@ -38,7 +38,7 @@ std::optional<double> Instruments::readProbe(uint probe) {
     case ProbeKind::height:
       return gauges.depthAt(point) * cell;
     case ProbeKind::pressure:
-      if (simulation_->time == 0) return std::nullopt;
+      if (!hasPressure_) return std::nullopt;
       return gauges.pressureAt(point) * setup.scene().liquid.density * cell * cell;
     case ProbeKind::front:
       return gauges.front() * cell;
@@ -60,8 +60,7 @@ std::vector<BodyReading> Instruments::readBodies() {
   for (uint solid = 0; solid < solids.size(); ++solid) {
     if (solids[solid].name.empty()) continue;
     BodyReading& reading = readings.emplace_back(setup.bodies().reading(solid));
-    const glm::dvec3 force = newtonsPerUnit * glm::dvec3(forces[solid]);
-    if (simulation_->time > 0) reading.force = Vec3{force.x, force.y, force.z};
+    if (hasPressure_) reading.force = toPublic(newtonsPerUnit * glm::dvec3(forces[solid]));
   }
   return readings;
 }

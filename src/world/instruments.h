@@ -11,13 +11,18 @@ class Instruments {
 
   /// All but what needs the surface or the solver's history.
   Measurements read();
+  /// The solids that have names.
+  std::vector<BodyReading> readBodies();
+
+  /// Pressures and forces are those of a step, so a new or restored world has none.
+  void setHasPressure(bool hasPressure) { hasPressure_ = hasPressure; }
 
  private:
   std::optional<double> readProbe(uint probe);
-  std::vector<BodyReading> readBodies();
 
   Simulation* simulation_;
   ShapeSet probeShapes_;
+  bool hasPressure_ = false;
 };
 
 }  // namespace meniscus

@@ -32,6 +32,7 @@ void restoreState(World& world, const Record& record) {
   WorldState& state = stateOf(world);
   Simulation& simulation = state.simulation;
   state.surfaceStep.reset();
+  state.instruments.setHasPressure(false);
   simulation.time = record.value<double>("time");
   state.steps = record.value<std::uint64_t>("steps");
   state.pressureIterations = record.value<std::uint64_t>("pressure_iterations");

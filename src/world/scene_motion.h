@@ -18,23 +18,20 @@ class SceneMotion {
   /// While it lives the solids may be moved along their velocities. Then they are back, to the bit.
   class Excursion {
    public:
-    explicit Excursion(SceneMotion& motion);
+    explicit Excursion(SceneMotion& motion) : bodies_(&motion.world_->setup.bodies()) {}
     Excursion(const Excursion&) = delete;
     Excursion& operator=(const Excursion&) = delete;
     ~Excursion();
 
-    void moveSolids(float seconds);
+    void moveSolids(float seconds) { bodies_->displaceShapes(seconds); }
 
    private:
-    const std::vector<SolidMotion>* motions_;
-    ShapeSet* solids_;
-    std::vector<PlacedShape> poses_;
+    Bodies* bodies_;
   };
 
  private:
   WorldState* world_;
   LiquidMotion liquid_;
-  std::vector<SolidMotion> solids_;
   Buffer<SolidMotion> storedSolids_;
 };
 

@@ -22,6 +22,15 @@ ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count,
   return {device.download(view.id, count), vectorsOf(view.position), vectorsOf(view.velocity)};
 }
 
+std::vector<float> volumesOf(Device& device, const Shares& shares, const std::vector<uint>& ids, float cell) {
+  const float whole = cell * cell * cell / particlesPerCell;
+  const std::vector<float> byId = device.download(shares.byId, shares.count);
+  std::vector<float> volumes(ids.size());
+  std::ranges::transform(ids, volumes.begin(),
+                         [&](uint id) { return id < byId.size() ? whole * byId[id] : whole; });
+  return volumes;
+}
+
 std::string hashOf(const ParticleSnapshot& snapshot) {
   // FNV-1a over words: std::hash may change with the standard library, and reports outlive that.
   std::uint64_t hash = 0xcbf29ce484222325;

@@ -9,6 +9,18 @@
 #include "world/world_state.h"
 
 namespace meniscus {
+namespace {
+
+constexpr int mostThreads = 1024;
+
+uint solidNamed(const Scene& scene, const std::string& name) {
+  const auto solid = std::ranges::find(scene.solids, name, &Solid::name);
+  if (solid == scene.solids.end() || name.empty())
+    throw InputError(fmt::format("there is no solid named \"{}\"", name));
+  return solid - scene.solids.begin();
+}
+
+}  // namespace
 
 void WorldState::step(double duration) {
   const bool wasFull = simulation.sources.hasFilledUp();
@@ -18,6 +30,7 @@ void WorldState::step(double duration) {
         fmt::format("the flow became unstable at {:.4g} s; shorten time.step", simulation.time));
   }
   ++steps;
+  instruments.setHasPressure(true);
   pressureIterations += result.iterations;
   worstResidual = std::max<double>(worstResidual.value_or(0), result.relativeResidual);
   if (const SolveResult viscous = simulation.solver.projection().viscousResult();
@@ -47,6 +60,8 @@ SurfaceField& WorldState::currentSurface() {
 WorldState& stateOf(World& world) { return *world.state_; }
 
 World::World(const Scene& scene, const DeviceOptions& options) {
+  if (options.threads < 0 || options.threads > mostThreads)
+    throw InputError(fmt::format("threads must be from 0 to {}, not {}", mostThreads, options.threads));
   const Stopwatch stopwatch;
   state_ = std::make_unique<WorldState>(scene, options);
   state_->timings.simulate = stopwatch.seconds();
@@ -95,6 +110,30 @@ void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& 
   state_->setup.bodies().setLoad(solid - solids.begin(), force, torque);
 }
 
+void World::moveSolid(const std::string& name, const Keyframe& goal) {
+  const uint index = solidNamed(state_->setup.scene(), name);
+  const Solid& solid = state_->setup.scene().solids[index];
+  if (solid.density) throw InputError(fmt::format("\"{}\" moves freely; set a load on it instead", name));
+  if (solid.keyframes.empty()) {
+    throw InputError(fmt::format(
+        "\"{}\" is fixed; to let it move, give it a keyframe in the scene, even just a time", name));
+  }
+  if (!(goal.time > time()) || !std::isfinite(goal.time)) {
+    throw InputError(
+        fmt::format("a move must end after the world's time, {} s, and not at {} s", time(), goal.time));
+  }
+  if (goal.position) checkFinite("position", *goal.position);
+  if (goal.rotation) checkFinite("rotation", *goal.rotation);
+  state_->setup.bodies().startMove(index, time(), goal);
+}
+
+BodyReading World::body(const std::string& name) {
+  solidNamed(state_->setup.scene(), name);
+  std::vector<BodyReading> bodies;
+  timed(*state_->device, state_->timings.simulate, [&] { bodies = state_->instruments.readBodies(); });
+  return *std::ranges::find(bodies, name, &BodyReading::name);
+}
+
 Measurements World::measure(WithSurface surface) {
   WorldState& state = *state_;
   Measurements result;
@@ -114,8 +153,13 @@ Measurements World::measure(WithSurface surface) {
 }
 
 ParticleSnapshot World::particles() {
-  return takeSnapshot(*state_->device, state_->simulation.solver.particles(), float(state_->setup.cell()));
+  const Solver& solver = state_->simulation.solver;
+  const float cell = float(state_->setup.cell());
+  ParticleSnapshot snapshot = takeSnapshot(*state_->device, solver.particles(), cell);
+  snapshot.volumes = volumesOf(*state_->device, solver.settings().shares, snapshot.ids, cell);
+  return snapshot;
 }
+
 std::string World::stateHash() {
   return hashOf(takeSnapshot(*state_->device, state_->simulation.solver.particles(), 1));
 }
