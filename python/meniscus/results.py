@@ -1,0 +1,119 @@
+"""What a world gives back. Each is a copy, which later steps leave alone. What was not measured is None."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Body:
+    position: Vector
+    rotation: Vector
+    """About the fixed X axis, then Y, then Z."""
+    velocity: Vector
+    force: Vector | None
+    """N, from the liquid's pressure in the last step."""
+
+
+@dataclass(frozen=True)
+class Whitewater:
+    foam: int
+    spray: int
+    bubbles: int
+    overflow: int
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """A frame of report.json, with the same names."""
+
+    time: float
+    particles: int
+    volume: float | None
+    max_speed: float
+    kinetic_energy: float
+    potential_energy: float
+    pressure_residual: float | None
+    emitted: float
+    drained: float
+    probes: dict[str, float | None]
+    bodies: dict[str, Body]
+    whitewater: Whitewater | None
+
+
+@dataclass(frozen=True, eq=False)
+class Particles:
+    """An id stays with its particle; the order does not."""
+
+    ids: NDArray[np.uint32]
+    positions: NDArray[np.float32]
+    velocities: NDArray[np.float32]
+    volumes: NDArray[np.float32]
+    """m³: an eighth of a cell, or less for one that began on the side of a fill."""
+
+
+@dataclass(frozen=True, eq=False)
+class SurfaceSamples:
+    inside: NDArray[np.bool_]
+    levels: NDArray[np.float64]
+    """The surface's y, straight above a point in the liquid and straight below any other. NaN for none."""
+    normals: NDArray[np.float64]
+    """There, out of the liquid."""
+    velocities: NDArray[np.float64]
+    """At a point in the liquid, and for any other at its level."""
+
+
+@dataclass(frozen=True, eq=False)
+class SurfaceMesh:
+    """Closed, and wound anticlockwise as seen from outside."""
+
+    positions: NDArray[np.float32]
+    normals: NDArray[np.float32]
+    velocities: NDArray[np.float32]
+    triangles: NDArray[np.uint32]
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """By row from the top, and then by column."""
+
+    radiance: NDArray[np.float32]
+    """Linear sRGB."""
+    albedo: NDArray[np.float32]
+    normal: NDArray[np.float32]
+    depth: NDArray[np.float32]
+    """m, along the camera's axis; 1e10 for the sky."""
+    motion: NDArray[np.float32]
+    """Pixels right and down, to where it was a frame ago."""
+
+
+@dataclass(frozen=True)
+class Timings:
+    """Seconds since the world was made."""
+
+    simulate: float
+    surface: float | None
+    render: float | None
+    stages: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    particles: int
+    cells: tuple[int, int, int]
+    bytes: int
+    """Were the liquid to visit the whole domain."""
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Device:
+    kind: Literal["cpu", "vulkan"]
+    name: str
+    details: str
+    software: bool
+    ray_pipeline: bool

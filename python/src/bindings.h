@@ -1,0 +1,37 @@
+// The parts of the module `meniscus._core`. Its types are in _core.pyi.
+#pragma once
+
+#include <mutex>
+
+#include "convert.h"
+#include "meniscus/scene_file.h"
+#include "meniscus/world.h"
+
+namespace meniscus::python {
+
+/// A valid scene, and what it was read from.
+struct ReadScene {
+  SceneRecipe recipe;
+  Scene scene;
+};
+
+/// Lets Python's threads take turns with an object, while the others run.
+class Turns {
+ public:
+  template <class Work>
+  auto take(const Work& work) {
+    return withoutGil([&] {
+      const std::scoped_lock lock(mutex_);
+      return work();
+    });
+  }
+
+ private:
+  std::mutex mutex_;
+};
+
+void bindScene(py::module_& module);
+void bindWorld(py::module_& module);
+void bindPipes(py::module_& module);
+
+}  // namespace meniscus::python
