@@ -32,6 +32,13 @@ struct StageSeconds {
   double seconds = 0;
 };
 
+/// What a device has been asked to do since it was opened.
+struct WorkCounts {
+  std::uint64_t dispatches =
+      0;                    ///< On Vulkan, copies and the primitives' passes too. A barrier follows each.
+  std::uint64_t waits = 0;  ///< Of the host for the device. The CPU counts each download.
+};
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -92,6 +99,7 @@ class Device {
   virtual void endStage() noexcept = 0;
   /// Running totals, in order of first use.
   virtual std::vector<StageSeconds> stageTimes() = 0;
+  virtual WorkCounts counts() const = 0;
 
  private:
   virtual Allocation allocateBytes(std::size_t bytes) = 0;

@@ -48,8 +48,11 @@
 #define UNUSED(parameter) parameter
 #define IN(Type) Type
 #define INOUT(Type) inout Type
+#ifndef BUFFER_MEMORY  // The build makes it `coherent` where a kernel's items read each other's work.
+#define BUFFER_MEMORY
+#endif
 // clang-format off
-#define BUFFER(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Name { Type at[]; };
+#define BUFFER(Name, Type) layout(buffer_reference, scalar, buffer_reference_align = 4) BUFFER_MEMORY buffer Name { Type at[]; };
 // clang-format on
 #define KERNEL(name, Args, nanoseconds)
 #define RAY_KERNEL(name, Args, nanoseconds)

@@ -36,11 +36,6 @@ const uint laneCount = 1u;
 inline Real load(Floats values, uint index) { return values.at[index]; }
 inline void store(Floats values, uint index, Real value) { values.at[index] = value; }
 
-/// Leaves out the lanes that would land at or past `end`.
-inline void storeBefore(Floats values, uint index, uint end, Real value) {
-  if (index < end) values.at[index] = value;
-}
-
 /// Lane i reads a half of the pair of floats at `index` + 2i.
 inline Real loadFirstOfPair(Floats values, uint index) { return values.at[index]; }
 inline Real loadSecondOfPair(Floats values, uint index) { return values.at[index + 1u]; }

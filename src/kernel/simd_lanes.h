@@ -69,14 +69,6 @@ HWY_INLINE void store(float* values, Real value) { simd::StoreU(value.lanes, Lan
 HWY_INLINE Real load(Floats values, uint index) { return load(values.at + index); }
 HWY_INLINE void store(Floats values, uint index, Real value) { store(values.at + index, value); }
 
-HWY_INLINE void storeBefore(Floats values, uint index, uint end, Real value) {
-  if (HWY_LIKELY(index + laneCount <= end)) {
-    store(values, index, value);
-  } else {
-    simd::SafeCopyN(end - index, LaneTag(), reinterpret_cast<const float*>(&value), values.at + index);
-  }
-}
-
 template <int half>
 HWY_INLINE Real loadHalfOfPair(Floats values, uint index) {
   simd::Vec<LaneTag> halves[2];

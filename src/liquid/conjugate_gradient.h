@@ -29,14 +29,19 @@ class ConjugateGradient {
 
  private:
   Floats direction() const { return multigrid_.extraField(1); }
+  Count cells() const { return multigrid_.finestRows().cellCount(); }
   void sumProducts(Floats result);
   void multiply(Floats left, Floats right, Floats result);
-  float descend(Floats alignment, const ExtraTerm& extra);
+  void iterate(uint iteration, float toleranceSquared, const ExtraTerm& extra);
+  void descend(uint descent, Floats alignment, float toleranceSquared, const ExtraTerm& extra);
 
   Device* device_;
   Multigrid multigrid_;
   Buffer<float> products_;
   Buffer<float> scalars_;
+  /// Otherwise as many iterations as the last solve took are queued before the first look at the residual.
+  bool isWaitingFree_;
+  uint lastIterations_ = 0;
 };
 
 }  // namespace meniscus

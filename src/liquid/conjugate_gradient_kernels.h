@@ -69,7 +69,12 @@ inline void applyToDirection(IN(ApplyToDirectionArgs) args, uint item) {
   store(args.equation.scratch, cell, applied);
   store(args.products, item, applied * load(args.direction, cell));
 }
-LANE_KERNEL(applyToDirection, ApplyToDirectionArgs, 5)
+LANE_KERNEL(applyToDirection, ApplyToDirectionArgs, 8)
+
+/// The squared norms of the right side and of a residual, and the square of the tolerance.
+inline bool isAboveTolerance(float rightSide, float residual, float tolerance) {
+  return residual > tolerance * rightSide;
+}
 
 struct DescendArgs {
   Equation equation;
@@ -78,17 +83,23 @@ struct DescendArgs {
   Floats alignment;
   Floats curvature;
   Floats products;
+  Floats rightSideSquared;
+  Floats residualSquared;  ///< Before this descent.
+  float toleranceSquared;
 };
 
+/// Stands still once the tolerance is met, so that iterations may be queued without waiting for the last.
 inline void descend(IN(DescendArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
-  float stepLength = ratioOrZero(args.alignment, args.curvature);
+  bool isNeeded =
+      isAboveTolerance(args.rightSideSquared.at[0], args.residualSquared.at[0], args.toleranceSquared);
+  float stepLength = isNeeded ? ratioOrZero(args.alignment, args.curvature) : 0.0f;
   Real residual = load(args.equation.rightSide, cell) - stepLength * load(args.equation.scratch, cell);
   store(args.unknown, cell, load(args.unknown, cell) + stepLength * load(args.direction, cell));
   storeRightSide(args.equation, cell, residual);
   store(args.products, item, residual * residual);
 }
-LANE_KERNEL(descend, DescendArgs, 4)
+LANE_KERNEL(descend, DescendArgs, 8)
 
 END_LANE_KERNELS
 

@@ -79,11 +79,15 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
     isBesideMoving = abs(solid.distance) < 0.8f && args.isSolidMoving.at[solid.index] != 0u;
     isBuried = solid.distance < -1.2f;
   }
+  bool isClear =
+      container.solids.count == 0u && isWithin(growBounds(wallsOf(container), -0.5f), cellCentre(cell));
   for (int axis = 0; axis < 3; ++axis) {
-    args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] =
-        isBuried ? 0.0f : openAreaOf(container, cell, axis);
+    args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = isClear ? 1.0f
+                                                                  : isBuried
+                                                                      ? 0.0f
+                                                                      : openAreaOf(container, cell, axis);
   }
-  args.cut.sites.at[index] = isBuried ? 0u : siteOpenness(container, cell, isBesideMoving);
+  args.cut.sites.at[index] = isClear ? ~0u : isBuried ? 0u : siteOpenness(container, cell, isBesideMoving);
 }
 KERNEL(cutCells, CutCellsArgs, 100)
 

@@ -34,8 +34,28 @@ CutCells::CutCells(Device& device, const Grid& grid, const Container& container,
       sites_(device.allocate<uint>(grid.fieldSize)),
       weightOfSites_(device.store(weightsOfSites())),
       fields_{grid, container, openArea_, openShare_, solidDistance_, nearestSolid_, sites_, weightOfSites_} {
-  update({{grid.low, grid.size}});
-  if (container.solids.count > 0) return;
+}
+
+void CutCells::cover(const CellRegion& wanted) {
+  const CellRegion target = inWholeRows(fields_.grid, mergeRegions(covered_, wanted));
+  if (volumeOf(covered_.size) == 0) update({covered_ = target});
+  for (int axis = 0; axis < 3; ++axis) {
+    // Each new slab takes in the cells at the old edge, which lacked their neighbours.
+    const auto cutSlab = [&](int from, int to) {
+      CellRegion slab = covered_;
+      slab.low[axis] = max(from, target.low[axis]);
+      slab.size[axis] = min(to, target.low[axis] + target.size[axis]) - slab.low[axis];
+      update({slab});
+    };
+    const int low = covered_.low[axis];
+    const int end = low + covered_.size[axis];
+    if (target.low[axis] < low) cutSlab(target.low[axis], low + cutEdge);
+    if (target.low[axis] + target.size[axis] > end)
+      cutSlab(end - cutEdge, target.low[axis] + target.size[axis]);
+    covered_.low[axis] = target.low[axis];
+    covered_.size[axis] = target.size[axis];
+  }
+  if (covered_.size != fields_.grid.size || fields_.container.solids.count > 0) return;
   sites_ = {};
   fields_.sites = {};
 }

@@ -20,11 +20,6 @@ struct CutFields {
   Floats weightOfSites;  ///< For each cell within two, and each set of its sites: their fractionWeight.
 };
 
-/// A box of cells.
-struct CellRegion {
-  ivec3 low;
-  ivec3 size;
-};
 BUFFER(CellRegions, CellRegion)
 
 /// The share of a face that solids cover.

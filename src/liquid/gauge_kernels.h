@@ -102,7 +102,8 @@ struct SoundFloorArgs {
 /// For one x, the deepest that a cell on the floor lies under the surface.
 inline void soundFloor(IN(SoundFloorArgs) args, uint x) {
   float fullest = 0.0f;
-  for (int z = 0; z < args.width; ++z)
+  bool isStored = isInBox(args.grid.size, ivec3(x, 0, 0) - args.grid.low);
+  for (int z = 0; z < args.width && isStored; ++z)
     fullest = max(fullest, args.fraction.at[cellIndex(args.grid, ivec3(x, 0, z))]);
   args.depths.at[x] = depthAt(fullest);
 }

@@ -25,6 +25,11 @@ Gauges::Gauges(Device& device, const Solver& solver)
 
 uint Gauges::tallyCount() const { return talliesOf(solver_->particles().count()); }
 
+bool Gauges::isFarFromLiquid(vec3 point) const {
+  const Grid& grid = solver_->grid();
+  return !isInBox(grid.size - 2, ivec3(point) - grid.low - 1);
+}
+
 double Gauges::reduced(Reduction reduction, Floats values, uint count) {
   device_->reduce(reduction, values, count, result_);
   return device_->download(result_)[0];
@@ -58,6 +63,7 @@ double Gauges::volumeOfDeparted(std::uint64_t particles) {
 }
 
 double Gauges::depthAt(vec3 point) {
+  if (isFarFromLiquid(point)) return 0;
   const uint slices = cells_.y * slicesPerCell;
   device_->run(SliceColumnArgs{solver_->grid(), solver_->container(), solver_->fraction(), values_, point},
                slices);
@@ -65,6 +71,7 @@ double Gauges::depthAt(vec3 point) {
 }
 
 double Gauges::pressureAt(vec3 point) {
+  if (isFarFromLiquid(point)) return 0;
   device_->run(SamplePressureArgs{solver_->grid(), solver_->projection().pressure(),
                                   solver_->projection().equation().matrix.diagonal, result_, point,
                                   solver_->settings().gravity},

@@ -27,6 +27,7 @@ class Gauges {
 
  private:
   uint tallyCount() const;
+  bool isFarFromLiquid(vec3 point) const;
   double reduced(Reduction reduction, Floats values, uint count);
 
   Device* device_;

@@ -24,6 +24,12 @@ struct Grid {
   uint unused;
 };
 
+/// A box of cells.
+struct CellRegion {
+  ivec3 low;
+  ivec3 size;
+};
+
 inline uint cellIndex(IN(Grid) grid, ivec3 cell) {
   uvec3 offset = uvec3(cell - grid.low);
   return grid.first + offset.x + offset.y * grid.stride.y + offset.z * grid.stride.z;

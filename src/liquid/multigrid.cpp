@@ -1,12 +1,12 @@
 #include "liquid/multigrid.h"
 
+#include "liquid/coarse_cycle_kernels.h"
 #include "liquid/grid_layout.h"
-#include "liquid/multigrid_kernels.h"
 
 namespace meniscus {
 namespace {
 
-enum Field : uint { couplings = 0, diagonal = 3, venting, rightSide, solution, scratch, fieldCount };
+enum Field : uint { couplings = 0, diagonal = 3, rightSide, solution, scratch, fieldCount };
 
 }  // namespace
 
@@ -21,10 +21,18 @@ Floats Multigrid::extraField(uint number) const { return finestRows().field(fiel
 
 Equation Multigrid::equationOn(std::size_t level) const {
   const RowSet& set = levels_[level];
-  return {{set.grid(), set.rows(), set.field(couplings), set.field(diagonal), set.field(venting)},
+  // Venting is used up by `coarsen`, before there is a solution.
+  return {{set.grid(), set.rows(), set.field(couplings), set.field(diagonal), set.field(solution)},
           set.field(rightSide),
           set.field(solution),
           set.field(scratch)};
+}
+
+void Multigrid::layOut(const Grid& strip) {
+  Grid second = levels_[1].grid();
+  second.low -= (strip.low - finestRows().grid().low) / 2;
+  levels_[1] = RowSet(*device_, second, fieldCount);
+  finestRows().layOut(strip);
 }
 
 void Multigrid::coarsen() {
@@ -32,30 +40,46 @@ void Multigrid::coarsen() {
     const Laplacian fine = equationOn(level - 1).matrix;
     const Laplacian coarse = equationOn(level).matrix;
     RowSet& rows = levels_[level];
-    device_->run(MarkParentRowsArgs{fine, coarse.grid, rows.freshMarks()}, levels_[level - 1].rowCount());
-    rows.commit();
+    device_->run(MarkParentRowsArgs{fine, coarse.grid, rows.marks()}, levels_[level - 1].rowCount());
+    rows.commit(coarserRegion(fine.grid, levels_[level - 1].region()));
     device_->run(CoarsenCouplingsArgs{fine, coarse}, rows.cellCount());
     device_->run(SumDiagonalArgs{coarse}, rows.cellCount());
   }
 }
 
-void Multigrid::cycle(std::size_t level) {
+bool Multigrid::isChained(std::size_t level) const {
+  // One workgroup then takes a pass in about the time of a barrier.
+  constexpr uint mostCells = 1024;
+  return level > 0 && levels_.size() - level <= mostChainedLevels &&
+         volumeOf(levels_[level].grid().size) <= mostCells;
+}
+
+void Multigrid::cycleChained(std::size_t first) {
+  CycleCoarseLevelsArgs args{.levelCount = uint(levels_.size() - first)};
+  // The spare places are filled too: a driver may read ahead of a branch.
+  for (std::size_t place = 0; place < mostChainedLevels; ++place) {
+    const std::size_t level = std::min(first + place, levels_.size() - 1);
+    args.levels[place] = equationOn(level);
+    args.rowCounts[place].counter = levels_[level].rowCount().counter;
+  }
+  device_->run(args, chainMembers);
+}
+
+void Multigrid::cycleFrom(std::size_t level, Floats alignments) {
+  if (isChained(level)) return cycleChained(level);
   const Equation fine = equationOn(level);
   const Count cells = levels_[level].cellCount();
-  const auto smooth = [&](Floats before, Floats after, float weight) {
-    device_->run(SweepArgs{fine.matrix, fine.rightSide, before, after, weight}, cells);
-  };
-
-  smooth(fine.scratch, fine.solution, boldSweep);
+  device_->run(sweepFromScratch(fine, boldSweep), cells);
   if (level + 1 < levels_.size()) {
     const Equation coarse = equationOn(level + 1);
     device_->run(FindResidualArgs{fine}, cells);
     device_->run(RestrictResidualArgs{fine, coarse}, levels_[level + 1].cellCount());
-    cycle(level + 1);
+    cycleFrom(level + 1, {});
     device_->run(AddCorrectionArgs{fine, coarse}, cells);
   }
-  smooth(fine.solution, fine.scratch, boldSweep);
-  smooth(fine.scratch, fine.solution, gentleSweep);
+  device_->run(sweepToScratch(fine, boldSweep), cells);
+  if (alignments.at == nullptr) return device_->run(sweepFromScratch(fine, gentleSweep), cells);
+  device_->run(SweepAndAlignArgs{sweepFromScratch(fine, gentleSweep), alignments}, cells);
 }
 
 }  // namespace meniscus

@@ -22,12 +22,18 @@ class Multigrid {
   Equation finest() const { return equationOn(0); }
   Floats extraField(uint number) const;
   void coarsen();
+  /// Moves the finest level to another strip of the first grid. The others stay, so no result changes.
+  void layOut(const Grid& strip);
 
   /// Approximates the solution for a right side that was set with `storeRightSide`.
-  void cycle(std::size_t level = 0);
+  /// `alignments`, if given, gets their product for each item.
+  void cycle(Floats alignments = {}) { cycleFrom(0, alignments); }
 
  private:
   Equation equationOn(std::size_t level) const;
+  bool isChained(std::size_t level) const;
+  void cycleChained(std::size_t first);
+  void cycleFrom(std::size_t level, Floats alignments);
 
   Device* device_;
   std::vector<RowSet> levels_;

@@ -95,6 +95,7 @@ struct SweepArgs {
   Floats before;
   Floats after;
   float weight;
+  uint unused;
 };
 
 inline void sweep(IN(SweepArgs) args, uint item) {
@@ -102,7 +103,29 @@ inline void sweep(IN(SweepArgs) args, uint item) {
   Real residual = load(args.rightSide, cell) - applyLaplacian(args.matrix, args.before, cell);
   store(args.after, cell, load(args.before, cell) + args.weight * overDiagonal(args.matrix, cell, residual));
 }
-LANE_KERNEL(sweep, SweepArgs, 5)
+LANE_KERNEL(sweep, SweepArgs, 8)
+
+inline SweepArgs sweepFromScratch(IN(Equation) equation, float weight) {
+  SweepArgs args = {equation.matrix, equation.rightSide, equation.scratch, equation.solution, weight, 0u};
+  return args;
+}
+
+inline SweepArgs sweepToScratch(IN(Equation) equation, float weight) {
+  SweepArgs args = {equation.matrix, equation.rightSide, equation.solution, equation.scratch, weight, 0u};
+  return args;
+}
+
+struct SweepAndAlignArgs {
+  SweepArgs sweep;
+  Floats alignments;
+};
+
+inline void sweepAndAlign(IN(SweepAndAlignArgs) args, uint item) {
+  sweep(args.sweep, item);
+  uint cell = cellOfItem(args.sweep.matrix.rows, item);
+  store(args.alignments, item, load(args.sweep.rightSide, cell) * load(args.sweep.after, cell));
+}
+LANE_KERNEL(sweepAndAlign, SweepAndAlignArgs, 8)
 
 struct FindResidualArgs {
   Equation equation;
@@ -114,7 +137,7 @@ inline void findResidual(IN(FindResidualArgs) args, uint item) {
         load(args.equation.rightSide, cell) -
             applyLaplacian(args.equation.matrix, args.equation.solution, cell));
 }
-LANE_KERNEL(findResidual, FindResidualArgs, 5)
+LANE_KERNEL(findResidual, FindResidualArgs, 8)
 
 struct RestrictResidualArgs {
   Equation fine;
@@ -126,7 +149,7 @@ inline void restrictResidual(IN(RestrictResidualArgs) args, uint item) {
   Children children = childrenOf(args.fine.matrix.grid, args.coarse.matrix.grid, cell);
   storeRightSide(args.coarse, cell, sumOfChildren(args.fine.matrix.grid, children, args.fine.scratch, -1));
 }
-LANE_KERNEL(restrictResidual, RestrictResidualArgs, 12)
+LANE_KERNEL(restrictResidual, RestrictResidualArgs, 16)
 
 struct AddCorrectionArgs {
   Equation fine;
@@ -141,7 +164,7 @@ inline void addCorrection(IN(AddCorrectionArgs) args, uint item) {
         where(load(args.fine.matrix.diagonal, cell) > 0.0f, load(args.fine.solution, cell) + correction,
               Real(0.0f)));
 }
-LANE_KERNEL(addCorrection, AddCorrectionArgs, 5)
+LANE_KERNEL(addCorrection, AddCorrectionArgs, 8)
 
 END_LANE_KERNELS
 

@@ -15,7 +15,6 @@ ParticleStore::ParticleStore(Device& device, uint capacity, ivec3 cells, bool wi
     : device_(&device),
       stride_(strideFor(capacity)),
       bricks_((cells + brickSide - 1) / brickSide),
-      keys_(device.allocate<uint>(capacity)),
       order_(device.allocate<uint>(capacity)),
       occupied_(device, volumeOf(bricks_) + 1),
       starts_(device.allocate<uint>(occupied_.capacity() * brickCells + 1)) {
@@ -31,24 +30,39 @@ void ParticleStore::sort() {
   const Particles source = moved();
   std::swap(ids_[0], ids_[1]);
   sortedCount_ = count_;
+  const Uints keys = sorted().id;  // Free until the last pass.
 
   occupied_.clearMarks();
-  device_->run(MarkBricksArgs{source, occupied_.marks(), keys_, bricks_}, count_);
+  device_->run(MarkBricksArgs{source, occupied_.marks(), keys, bricks_}, count_);
   occupied_.compact();
-  device_->run(SkipEmptyBricksArgs{occupied_.slots(), keys_}, count_);
-  device_->sort(keys_, count_, order_, starts_, occupied_.count(brickCells));
+  device_->run(SkipEmptyBricksArgs{occupied_.slots(), keys}, count_);
+  device_->sort(keys, count_, order_, starts_, occupied_.count(brickCells));
   device_->run(ReorderParticlesArgs{source, sorted(), order_}, count_);
 }
 
-void ParticleStore::dropRemoved() {
-  const uint occupiedBricks = device_->download(occupied_.countBelow(volumeOf(bricks_)).counter, 1)[0];
-  count_ = device_->download(starts_.from(std::size_t{occupiedBricks} * brickCells), 1)[0];
+Count ParticleStore::occupiedBrickCount(uint itemsEach) const {
+  return occupied_.countBelow(volumeOf(bricks_), itemsEach);
 }
 
-void ParticleStore::selectReachedRows(RowSet& rows) const {
-  device_->run(MarkReachedRowsArgs{rows.grid(), bins(), occupied_.members(), rows.freshMarks()},
-               occupied_.countBelow(volumeOf(bricks_), brickSide * brickSide));
-  rows.commit();
+uint ParticleStore::readOccupiedBrickCount() const {
+  return device_->download(occupiedBrickCount().counter, 1)[0];
+}
+
+void ParticleStore::dropRemoved() {
+  count_ = device_->download(starts_.from(std::size_t{readOccupiedBrickCount()} * brickCells), 1)[0];
+}
+
+CellRegion ParticleStore::occupiedRegion() const {
+  CellRegion region{};
+  for (const uint brick : device_->download(occupied_.members(), readOccupiedBrickCount()))
+    region = mergeRegions(region, {cellOfBox(bricks_, brick) * brickSide, ivec3(brickSide)});
+  return region;
+}
+
+void ParticleStore::selectReachedRows(RowSet& rows, const CellRegion& region) const {
+  device_->run(MarkReachedRowsArgs{rows.grid(), bins(), occupied_.members(), rows.marks()},
+               occupiedBrickCount(brickSide * brickSide));
+  rows.commit(region);
 }
 
 }  // namespace meniscus

@@ -18,7 +18,7 @@ class ParticleStore {
  public:
   ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine);
 
-  uint capacity() const { return keys_.size(); }
+  uint capacity() const { return order_.size(); }
   uint count() const { return count_; }
   /// Makes room at the end of the moved set, for the caller to fill, and returns its first place.
   uint append(uint particles) { return std::exchange(count_, count_ + particles); }
@@ -33,18 +33,24 @@ class ParticleStore {
 
   Bins bins() const { return {occupied_.slots(), starts_, bricks_}; }
   Uints occupiedBricks() const { return occupied_.members(); }
+  Count occupiedBrickCount(uint itemsEach = 1) const;
 
   void sort();
   /// After a sort, if any particle may have been removed. Waits for the device.
   void dropRemoved();
-  /// Makes `rows` those in which the sorted particles give weight to a face or a cell.
-  void selectReachedRows(RowSet& rows) const;
+  /// The box around the bricks that hold particles. Waits for the device.
+  CellRegion occupiedRegion() const;
+  /// Makes `rows` those in which the sorted particles give weight to a face or a cell. `region` holds them
+  /// all.
+  void selectReachedRows(RowSet& rows, const CellRegion& region) const;
 
   void save(Record& record, Saved saved) const;
   /// Into the moved set.
   void restore(const Record& record);
 
  private:
+  uint readOccupiedBrickCount() const;
+
   Device* device_;
   uint count_ = 0;
   uint sortedCount_ = 0;  ///< Before the removed ones were dropped.
@@ -54,7 +60,6 @@ class ParticleStore {
   std::array<Buffer<float>, 2> velocities_;
   std::array<Buffer<uint>, 2> ids_;
   Buffer<float> affine_;
-  Buffer<uint> keys_;
   Buffer<uint> order_;
   IndexSet occupied_;
   Buffer<uint> starts_;

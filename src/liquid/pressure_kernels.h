@@ -26,7 +26,7 @@ inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
   float fullest = 0.0f;
   for (uint cell = 0u; cell < rowLength; ++cell)
     fullest = max(fullest, args.fraction.at[row * rowLength + cell]);
-  args.marks.at[row] = fullest > surfaceFraction ? 1u : 0u;
+  if (fullest > surfaceFraction) args.marks.at[row] = 1u;
 }
 KERNEL(markLiquidRows, MarkLiquidRowsArgs, 3)
 #endif

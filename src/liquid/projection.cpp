@@ -14,6 +14,12 @@ Projection::Projection(Device& device, const Grid& grid, vec3 gravity, float tol
   if (tension_ || viscosity_) pushed_ = allocateField(device, grid, 3);
 }
 
+void Projection::layOut(const Grid& strip) {
+  solver_.multigrid().layOut(strip);
+  if (tension_) tension_->layOut(strip);
+  if (viscosity_) viscosity_->layOut(strip);
+}
+
 Floats Projection::pushed(const ProjectionFields& fields) const {
   return pushed_.size() > 0 ? pushed_ : fields.transferred;
 }
@@ -47,9 +53,8 @@ SolveResult Projection::project(Pass pass, const RowSet& reached, const Projecti
 
   const bool isMatrixNew = pass == Pass::beforeViscosity || !viscosity_;
   if (isMatrixNew) {
-    device_->run(MarkLiquidRowsArgs{reached.rows(), fields.fraction, liquid.freshMarks()},
-                 reached.rowCount());
-    liquid.commit();
+    device_->run(MarkLiquidRowsArgs{reached.rows(), fields.fraction, liquid.marks()}, reached.rowCount());
+    liquid.commit(reached.region());
   }
   device_->run(BuildPressureEquationArgs{equation(), fields.fraction, cut.openArea, pushed(fields),
                                          solids.flux(), gravity_, kickDuration, solids.flux().at != nullptr},

@@ -36,6 +36,9 @@ class Projection {
   SolveResult apply(const RowSet& reached, const ProjectionFields& fields, Solids& solids,
                     const std::vector<Inlet>& inlets, float kickDuration);
 
+  /// Moves to another strip of the grid that it was made with.
+  void layOut(const Grid& strip);
+
   /// Of the last step.
   Floats pressure() const { return solver_.unknown(); }
   Equation equation() const { return solver_.multigrid().finest(); }

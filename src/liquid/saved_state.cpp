@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "liquid/grid_layout.h"
 #include "liquid/sources.h"
 
 namespace meniscus {
@@ -86,8 +87,9 @@ void restoreField(Device& device, RowSet& rows, Floats field, int components, co
       marks[cellIndex(grid, cells[i]) / rowLength] = 1;
     }
   }
-  device.upload(rows.freshMarks(), marks);
-  rows.commit();
+  rows.commit(rows.region());  // With no new marks, this empties it.
+  device.upload(rows.marks(), marks);
+  rows.commit(wholeOf(grid));
   device.upload(field, values);
 }
 
@@ -135,13 +137,20 @@ void Solver::save(Record& record, Saved saved) const {
   if (const Shares& shares = settings_.shares; shares.count > 0)
     record.put("liquid.share_by_id", device_->download(shares.byId, shares.count));
   record.putValue("liquid.last_step", lastDuration_);
-  if (saved == Saved::checkpoint) projection_.save(record);
+  if (saved == Saved::frame) return;
+  projection_.save(record);
+  // Sums over a solid's cells take their order from it.
+  if (hasChosenStrip_) record.put("liquid.strip", std::vector{grid().low.x, grid().low.x + grid().size.x});
 }
 
 void Solver::restore(const Record& record) {
   particles_.restore(record);
   if (const Shares& shares = settings_.shares; record.has("liquid.share_by_id"))
     device_->upload(shares.byId, record.get<float>("liquid.share_by_id", shares.count));
+  if (settings_.followsLiquid && record.has("liquid.strip")) {
+    const std::vector<int>& ends = record.get<int>("liquid.strip", 2);
+    layOut(ends[0], ends[1]);
+  }
   projection_.restore(record);
   lastDuration_ = record.value<float>("liquid.last_step");
   // Clears the solids' flux from the cells that they are about to leave.

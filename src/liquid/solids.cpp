@@ -48,11 +48,22 @@ Solids::Solids(Device& device, const Grid& grid, Container container, const Shap
       regions_(device.allocate<CellRegion>(settings_.size())),
       tallies_(device.allocate<Wrench>(settings_.size() * talliesPerSolid)),
       wrenches_(device.allocate<Wrench>(settings_.size())) {
+  noteMovingSolids();
+  setMotions(std::vector<SolidMotion>(settings_.size()));
+}
+
+void Solids::noteMovingSolids() {
+  changed_.clear();
   for (uint solid = 0; solid < settings_.size(); ++solid) {
     if (settings_[solid].moves)
-      changed_.push_back(cutCells_.regionAround(shapes.bounds(solid), solidHorizon));
+      changed_.push_back(cutCells_.regionAround(shapes_->bounds(solid), solidHorizon));
   }
-  setMotions(std::vector<SolidMotion>(settings_.size()));
+}
+
+void Solids::layOut(const Grid& grid) {
+  cutCells_ = CutCells(*device_, grid, cut().container, movingFlags(settings_));
+  if (flux_.size() > 0) flux_ = allocateField(*device_, grid, 3);
+  noteMovingSolids();
 }
 
 void Solids::setMotions(std::vector<SolidMotion> motions) {

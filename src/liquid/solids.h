@@ -23,6 +23,10 @@ class Solids {
   const CutFields& cut() const { return cutCells_.fields(); }
   bool anyMoves() const { return std::ranges::any_of(settings_, &SolidSettings::moves); }
 
+  /// Nothing of the new grid is covered.
+  void layOut(const Grid& grid);
+  void cover(const CellRegion& wanted) { cutCells_.cover(wanted); }
+  const CellRegion& covered() const { return cutCells_.covered(); }
   CellRegion regionAround(const Bounds& bounds, float margin) const {
     return cutCells_.regionAround(bounds, margin);
   }
@@ -53,6 +57,7 @@ class Solids {
   /// Uploads the solids' order and their last poses.
   Sweep planSweep() const;
   bool hasMoved(uint solid) const;
+  void noteMovingSolids();
   float travel(uint solid) const;
   void sumWrenches(Floats pressure);
   std::vector<CellRegion> regionsOfSolids(bool freeOnly) const;

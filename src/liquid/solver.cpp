@@ -5,13 +5,13 @@
 #include "liquid/grid_layout.h"
 #include "liquid/shore_kernels.h"
 #include "liquid/solid_contact_kernels.h"
-#include "liquid/to_grid_kernels.h"
+#include "liquid/tile_kernels.h"
 
 namespace meniscus {
 namespace {
 
-/// Two copies of the flow follow these fields, and then the levelled fraction if there are shores.
-enum Field : uint { fractionField = 0, transferredField = 1, shiftField = 4, flowFields = 7 };
+/// The levelled fraction follows the flow, if there are shores.
+enum Field : uint { fractionField = 0, transferredField = 1, flowFields = 4 };
 
 }  // namespace
 
@@ -19,21 +19,26 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
     : device_(&device),
       settings_(settings),
       particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
-      reached_(device, gridAround(cellsCovering(settings.extent)),
-               flowFields + 2 * flowComponents() + (hasShores() ? 1 : 0)),
+      reached_(device, wholeGrid(), flowFields + flowComponents() + (hasShores() ? 1 : 0)),
       solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids,
               settings.hasInlets),
-      faceSums_(allocateField(device, grid(), 6)),
-      projection_(device, grid(), settings.gravity, settings.pressureTolerance, settings.cohesion) {}
+      workspace_(allocateField(device, grid(), 3 + flowComponents())),
+      projection_(device, grid(), settings.gravity, settings.pressureTolerance, settings.cohesion) {
+  if (!settings.followsLiquid) solids_.cover(wholeOf(grid()));
+  if (device.info().kind == DeviceKind::cpu) return;
+  tiles_ = device.allocate<vec2>(std::size_t{3} * tileFaces *
+                                 min(volumeOf(particles_.bins().bricks), settings.capacity));
+}
 
 Floats Solver::fraction() const { return reached_.field(fractionField); }
 Floats Solver::transferredVelocity() const { return reached_.field(transferredField); }
 Floats Solver::velocity() const { return reached_.field(flowFields); }
 Floats Solver::velocityChange() const { return isFlip() ? reached_.field(flowFields + 3) : Floats{}; }
-Floats Solver::looseVelocity() const { return reached_.field(flowFields + flowComponents()); }
+Floats Solver::shift() const { return workspace_; }
+Floats Solver::looseVelocity() const { return workspace_.from(std::size_t{3} * grid().fieldSize); }
 
 Floats Solver::levelled() const {
-  return hasShores() ? reached_.field(flowFields + 2 * flowComponents()) : fraction();
+  return hasShores() ? reached_.field(flowFields + flowComponents()) : fraction();
 }
 
 /// Where tension acts, a surface meets a solid at the contact angle and is not level.
@@ -56,8 +61,8 @@ Step Solver::beginStep(float duration) {
 
 SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
   if (hasShores()) levelShores();
-  const ProjectionFields fields{levelled(),       transferredVelocity(),      velocity(),
-                                velocityChange(), reached_.field(shiftField), fraction()};
+  const ProjectionFields fields{levelled(), transferredVelocity(), velocity(), velocityChange(), shift(),
+                                fraction()};
   return projection_.apply(reached_, fields, solids_, inlets, step.kickDuration);
 }
 
@@ -83,13 +88,55 @@ void Solver::extrapolate(Step step) {
 void Solver::moveParticles(Step step) {
   const Stage stage(*device_, "to_particles");
   device_->run(MoveParticlesArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(),
-                                 velocity(), velocityChange(), reached_.field(shiftField), levelled(),
-                                 wallsOf(container()), settings_.gravity * step.kickDuration, step.duration,
+                                 velocity(), velocityChange(), shift(), levelled(), wallsOf(container()),
+                                 settings_.gravity * step.kickDuration, step.duration,
                                  isFlip() ? settings_.flipRatio : 0.0f, isApic(),
                                  settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
                particles_.count());
   if (settings_.solids.empty()) return;
   solids_.keepOut(particles_.sorted(), particles_.moved(), particles_.count());
+}
+
+Grid Solver::wholeGrid() const { return gridAround(cellsCovering(settings_.extent)); }
+
+/// Fields take memory by the page, and a page runs along x. So a long domain is stored as a strip.
+void Solver::layOut(int lowX, int endX) {
+  hasChosenStrip_ = true;
+  const Grid strip = stripOf(wholeGrid(), lowX, endX);
+  if (strip.low == grid().low && strip.size == grid().size) return;
+  reached_.layOut(strip);
+  solids_.layOut(strip);
+  projection_.layOut(strip);
+}
+
+void Solver::followLiquid() {
+  const CellRegion occupied = particles_.occupiedRegion();
+  if (volumeOf(occupied.size) == 0) return;
+  // Further than a particle goes in a step, or than the surface's bricks reach.
+  const int margin = 9 + cutEdge;
+  const auto [low, size] = inWholeRows(wholeGrid(), {occupied.low - margin, occupied.size + 2 * margin});
+
+  if (!hasChosenStrip_ || low.x < grid().low.x || low.x + size.x > grid().low.x + grid().size.x) {
+    const int spare = max(size.x, 48);  // A new strip costs about five steps.
+    layOut(low.x - spare, low.x + size.x + spare);
+  }
+  solids_.cover({low, size});
+}
+
+void Solver::sumOnFaces() {
+  const SumOnFacesArgs transfer{grid(),
+                                particles_.sorted(),
+                                particles_.bins(),
+                                particles_.occupiedBricks(),
+                                reached_.rows(),
+                                particles_.affine(),
+                                particles_.order(),
+                                settings_.shares,
+                                workspace_,
+                                isApic()};
+  if (tiles_.size() == 0) return device_->run(transfer, reached_.cellCount());
+  device_->run(SumInTilesArgs{transfer, tiles_}, particles_.occupiedBrickCount(3 * workgroupSize));
+  device_->run(MergeTilesArgs{transfer, tiles_}, reached_.cellCount());
 }
 
 void Solver::gather() {
@@ -99,17 +146,17 @@ void Solver::gather() {
   }
   {
     const Stage stage(*device_, "sort");
+    device_->run(ClearFieldsArgs{reached_.rows(), workspace_, 3 + flowComponents(), grid().fieldSize},
+                 reached_.cellCount());
     particles_.sort();
-    particles_.selectReachedRows(reached_);
+    if (settings_.followsLiquid) followLiquid();
+    particles_.selectReachedRows(reached_, solids_.covered());
   }
   const Stage stage(*device_, "to_grid");
-  device_->run(SumOnFacesArgs{grid(), particles_.sorted(), particles_.bins(), particles_.occupiedBricks(),
-                              reached_.rows(), particles_.affine(), particles_.order(), settings_.shares,
-                              faceSums_, isApic()},
+  sumOnFaces();
+  device_->run(MeasureFractionArgs{grid(), reached_.rows(), workspace_, solids_.cut().openShare, fraction()},
                reached_.cellCount());
-  device_->run(MeasureFractionArgs{grid(), reached_.rows(), faceSums_, solids_.cut().openShare, fraction()},
-               reached_.cellCount());
-  device_->run(AverageOnFacesArgs{grid(), reached_.rows(), faceSums_, transferredVelocity()},
+  device_->run(AverageOnFacesArgs{grid(), reached_.rows(), workspace_, transferredVelocity()},
                reached_.cellCount());
 }
 

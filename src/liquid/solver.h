@@ -22,6 +22,8 @@ struct SolverSettings {
   std::vector<SolidSettings> solids;
   bool hasInlets = false;
   Shares shares{};
+  /// Leaves alone the part of the domain that liquid has not come near, at the price of a wait in each step.
+  bool followsLiquid = false;
 };
 
 /// Time is leapfrog: positions belong to the ends of steps and velocities to their middles. So forces
@@ -50,6 +52,7 @@ class Solver {
   void restore(const Record& record);
 
   const SolverSettings& settings() const { return settings_; }
+  /// With `followsLiquid` it is a strip of the domain, which `gather` may change. Fields keep their size.
   const Grid& grid() const { return reached_.grid(); }
   const Container& container() const { return solids_.cut().container; }
   const RowSet& reachedRows() const { return reached_; }
@@ -75,6 +78,11 @@ class Solver {
 
   bool hasShores() const;
 
+  Grid wholeGrid() const;
+  void followLiquid();
+  void layOut(int lowX, int endX);
+  void sumOnFaces();
+  Floats shift() const;
   Floats looseVelocity() const;
   /// The fraction that places the surface; see shore_kernels.h.
   Floats levelled() const;
@@ -85,9 +93,13 @@ class Solver {
   ParticleStore particles_;
   RowSet reached_;
   Solids solids_;
-  Buffer<float> faceSums_;
+  /// Holds the sums of `gather`, and from `project` to `moveParticles` the shift and the loose velocity.
+  /// Each finds it zeroed.
+  Buffer<float> workspace_;
+  Buffer<vec2> tiles_;  ///< On a GPU.
   Projection projection_;
   float lastDuration_ = 0;
+  bool hasChosenStrip_ = false;
 };
 
 }  // namespace meniscus

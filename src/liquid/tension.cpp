@@ -65,11 +65,10 @@ Tension::Tension(Device& device, const Grid& grid, float tension, float contactA
 void Tension::pull(const CutFields& cut, const RowSet& reached, Floats fraction, Floats velocity,
                    float kickDuration) {
   const Stage stage(*device_, "tension");
-  device_->run(
-      MarkSurfaceRowsArgs{cut, fraction, reached.rows(), surface_.freshMarks(), blurred_.freshMarks()},
-      reached.rowCount());
-  surface_.commit();
-  blurred_.commit();
+  device_->run(MarkSurfaceRowsArgs{cut, fraction, reached.rows(), surface_.marks(), blurred_.marks()},
+               reached.rowCount());
+  surface_.commit(reached.region());
+  blurred_.commit(reached.region());
 
   static const BlurPair blurs = makeBlurs();
   const Floats curvature = surface_.field(0);

@@ -17,6 +17,10 @@ class Tension {
   /// Changes `velocity` on the faces that the surface crosses, ahead of the pressure solve.
   void pull(const CutFields& cut, const RowSet& reached, Floats fraction, Floats velocity,
             float kickDuration);
+  void layOut(const Grid& grid) {
+    surface_.layOut(grid);
+    blurred_.layOut(grid);
+  }
 
  private:
   Device* device_;

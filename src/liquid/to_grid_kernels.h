@@ -11,6 +11,20 @@
 
 BEGIN_LANE_KERNELS
 
+struct ClearFieldsArgs {
+  Uints rows;
+  Floats fields;
+  uint components;
+  uint fieldSize;
+};
+
+inline void clearFields(IN(ClearFieldsArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  for (uint component = 0u; component < args.components; ++component)
+    store(args.fields, component * args.fieldSize + cell, Real(0.0f));
+}
+LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
+
 struct SumOnFacesArgs {
   Grid grid;
   Particles particles;
@@ -43,7 +57,13 @@ inline vec2 gatherFromCell(IN(SumOnFacesArgs) args, ivec3 cell, vec3 face, int a
   return sum;
 }
 
-/// Gathers, so that a GPU needs no atomics. The CPU's twin scatters.
+inline void storeSum(IN(SumOnFacesArgs) args, int axis, uint cell, vec2 sum) {
+  uint face = faceIndex(args.grid, axis, cell);
+  args.sums.at[2u * face] = sum.x;
+  args.sums.at[2u * face + 1u] = sum.y;
+}
+
+/// The definition. Each device has a faster twin: to_grid_twin.cpp and tile_kernels.h.
 inline void sumOnFaces(IN(SumOnFacesArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   ivec3 cell = cellAt(args.grid, index);
@@ -58,9 +78,7 @@ inline void sumOnFaces(IN(SumOnFacesArgs) args, uint item) {
         }
       }
     }
-    uint face = faceIndex(args.grid, axis, index);
-    args.sums.at[2u * face] = sum.x;
-    args.sums.at[2u * face + 1u] = sum.y;
+    storeSum(args, axis, index, sum);
   }
 }
 TWINNED_KERNEL(sumOnFaces, SumOnFacesArgs, 1000)
@@ -95,7 +113,7 @@ struct AverageOnFacesArgs {
   Floats velocity;
 };
 
-/// Also clears the sums for the next step.
+/// Also clears the sums.
 inline void averageOnFaces(IN(AverageOnFacesArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   for (int axis = 0; axis < 3; ++axis) {

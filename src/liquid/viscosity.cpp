@@ -51,8 +51,8 @@ ViscousSystem Viscosity::system() const {
 SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& reached, const ViscousFields& fields,
                                const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration) {
   const Stage stage(*device_, "viscosity");
-  device_->run(MarkViscousRowsArgs{reached.rows(), fields.fraction, rows_.freshMarks()}, reached.cellCount());
-  rows_.commit();
+  device_->run(MarkViscousRowsArgs{reached.rows(), fields.fraction, rows_.marks()}, reached.cellCount());
+  rows_.commit(reached.region());
   const Count cells = rows_.cellCount();
   const Floats flow = rows_.field(flowField);
   const Floats kick = spreadKick(fields.fraction, fields.transferred, fields.projected);

@@ -42,6 +42,7 @@ class Viscosity {
   /// The last answer, from which the next solve starts.
   void save(Record& record) const;
   void restore(const Record& record);
+  void layOut(const Grid& grid) { rows_.layOut(grid); }
 
  private:
   ViscousSystem system() const;

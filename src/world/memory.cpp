@@ -43,10 +43,10 @@ std::uint64_t memoryAllowed() {
 }  // namespace
 
 std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells, const Cohesion& cohesion) {
-  const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 104 : 68;
+  const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 96 : 60;
   const std::uint64_t surfaceCellBytes = 51;
   const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
-  const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 184 : 160) +
+  const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 156 : 132) +
                                         (cohesion.viscosity > 0 ? 142 : 0) + (cohesion.tension > 0 ? 23 : 0);
   const std::uint64_t pixelBytes = 300;  // Exposures, footings, guides, the filter and the caustics.
   const std::uint64_t causticBytes = 16 << 20;

@@ -48,7 +48,8 @@ Setup::Setup(Device& device, const Scene& scene)
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
       container_{solids_.view(), extentOf(scene.domain)},
-      seeding_(device, container_, fills_) {
+      seeding_(device, container_, fills_),
+      isOnCpu_(device.info().kind == DeviceKind::cpu) {
   const ivec3 cells = cellsCovering(container_.extent);
   estimate_ = {seeding_.count(),
                {cells.x, cells.y, cells.z},
@@ -102,6 +103,10 @@ SolverSettings Setup::solverSettings() const {
                           .capacity = uint(capacity()),
                           .hasInlets = !scene_.emitters.empty(),
                           .shares = seeding_.shares()};
+  // A GPU goes over a whole domain sooner than it is waited for. Spray flies far from the liquid.
+  const uint leastCellsToFollow = 1 << 18;
+  settings.followsLiquid = isOnCpu_ && volumeOf(cellsCovering(container_.extent)) >= leastCellsToFollow &&
+                           !scene_.whitewater.enabled;
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
   const double usualSlip = settings.cohesion.viscosity > 0 ? 0 : 1;
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {

@@ -39,6 +39,7 @@ class Setup {
   ShapeSet fills_;
   Container container_;
   Seeding seeding_;
+  bool isOnCpu_;
   SceneEstimate estimate_;
 };
 

@@ -184,6 +184,17 @@ void expectEveryPassAgreesWithThePlainKernels(Device& device) {
 
 TEST_P(Steps, EveryPassAgreesWithThePlainKernels) { expectEveryPassAgreesWithThePlainKernels(device()); }
 
+TEST_P(Steps, ASolveStopsAtItsToleranceHoweverLongTheLastOneWas) {
+  const std::unique_ptr<Device> plain = openCpuDevice(1, Twins::off);
+  Rig rigs[] = {stirredColumn(device()), stirredColumn(*plain)};
+  for (Rig& rig : rigs) {
+    EXPECT_GT(rig.solver.project({0.01f, 0.01f}).iterations, 2);
+    EXPECT_EQ(rig.solver.project({0.01f, 0.01f}).iterations, 0);
+  }
+  const auto pressureOf = [](const Rig& rig) { return rig.field(rig.solver.projection().pressure()); };
+  expectClose(pressureOf(rigs[0]), pressureOf(rigs[1]), 2e-5f, "pressure");
+}
+
 TEST(Twins, AgreeWithThePlainKernelsOnEveryInstructionSet) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));

@@ -65,6 +65,7 @@ class CpuDevice final : public Device {
   }
   void endStage() noexcept override { addStageTime(stageTimes_, stage_, stageClock_.seconds()); }
   std::vector<StageSeconds> stageTimes() override { return stageTimes_; }
+  WorkCounts counts() const override { return counts_; }
 
  private:
   Allocation allocateBytes(std::size_t bytes) override {
@@ -81,11 +82,13 @@ class CpuDevice final : public Device {
     std::memcpy(target, source, bytes);
   }
   void downloadBytes(void* target, const void* source, std::size_t bytes) override {
+    ++counts_.waits;
     std::memcpy(target, source, bytes);
   }
   void clearBytes(void* target, std::size_t bytes) override { std::memset(target, 0, bytes); }
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
+    ++counts_.dispatches;
     const WithCrew with(&crew_);
     if (kernel.twin != nullptr && twins_ == Twins::on) {
       kernel.twin(args, itemsOf(count));
@@ -101,6 +104,7 @@ class CpuDevice final : public Device {
   std::vector<float> chunkResults_;
   const char* stage_ = "";
   Stopwatch stageClock_;
+  WorkCounts counts_;
   std::vector<StageSeconds> stageTimes_;
 };
 

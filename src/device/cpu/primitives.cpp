@@ -50,7 +50,7 @@ float reduceInChunks(const float* values, uint count, float identity, Combine co
   constexpr uint chunkSize = 1024;
   constexpr uint lanes = 16;  // Independent running results, which the compiler vectorises.
   chunks.resize((count + chunkSize - 1) / chunkSize);
-  parallelRanges(chunks.size(), 100, [&](uint first, uint last) {
+  parallelRanges(chunks.size(), 400, [&](uint first, uint last) {
     for (uint chunk = first; chunk < last; ++chunk) {
       std::array<float, lanes> running{};
       running.fill(identity);

@@ -77,6 +77,7 @@ Place CommandStream::stash(const void* source, std::size_t bytes) {
 void CommandStream::finishCommand(double coreNanoseconds) {
   const Work work = workOn(gpu_);
   barrier(current().commands, work, work.stages, work.reads | work.writes);
+  ++counts_.dispatches;
   current().coreNanoseconds += coreNanoseconds + coreNanosecondsPerBarrier;
   if (current().coreNanoseconds >= coreNanosecondsPerBatch) submit(false);
 }
@@ -96,7 +97,10 @@ void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
   current().retired.splice(current().retired.end(), buffers);
 }
 
-void CommandStream::wait() { submit(true); }
+void CommandStream::wait() {
+  ++counts_.waits;
+  submit(true);
+}
 
 void CommandStream::beginBatch() {
   Batch& batch = current();

@@ -50,6 +50,7 @@ class CommandStream {
   void beginStage(const char* name);
   void endStage() noexcept;
   std::vector<StageSeconds> stageTimes();
+  WorkCounts counts() const { return counts_; }
 
  private:
   struct Batch {
@@ -80,6 +81,7 @@ class CommandStream {
   std::exception_ptr failure_;  ///< After a failed submission nothing more can be recorded.
   std::string stage_;           ///< Empty between stages.
   std::vector<StageSeconds> stageTimes_;
+  WorkCounts counts_;
 };
 
 }  // namespace meniscus::vulkan

@@ -7,16 +7,7 @@
 #ifndef MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
 #define MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
 
-#include "kernel/dispatch_range.h"
-
-// A kernel whose workgroups share memory. It has no C++ body, and must be run on whole workgroups.
-#ifdef __cplusplus
-#define GROUP_KERNEL(name, Args, nanoseconds) \
-  inline void name(const Args&, uint) {}      \
-  KERNEL(name, Args, nanoseconds)
-#else
-#define GROUP_KERNEL(name, Args, nanoseconds)
-#endif
+#include "kernel/group.h"
 
 BEGIN_KERNELS
 

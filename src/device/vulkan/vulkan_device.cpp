@@ -56,6 +56,7 @@ class VulkanDevice final : public Device {
   void beginStage(const char* name) override { stream_.beginStage(name); }
   void endStage() noexcept override { stream_.endStage(); }
   std::vector<StageSeconds> stageTimes() override { return stream_.stageTimes(); }
+  WorkCounts counts() const override { return stream_.counts(); }
 
  private:
   const GpuBuffer& arrayHolding(const void* pointer, std::size_t bytes) const {

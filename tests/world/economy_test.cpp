@@ -1,0 +1,94 @@
+// Work that a step leaves out, which must change nothing.
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "liquid/grid_layout.h"
+#include "support/every_device.h"
+#include "support/scenes.h"
+#include "world/saved_state.h"
+#include "world/world_state.h"
+
+namespace meniscus::test {
+namespace {
+
+/// Down a long hall a blob flies at a ramp, while a ball rolls in from afar and a jet starts late.
+Scene longHall() {
+  Scene scene = tank({32, 2.4, 4}, 0.1);
+  scene.fills.push_back({sphereAt({20.4, 0.9, 3.1}, 0.4), {-24, 0, -5}});
+  scene.emitters.push_back(
+      {.position = {2, 1, 1}, .direction = {1, 1, 1}, .radius = 0.15, .speed = 5, .start = 0.5});
+  scene.solids.push_back({.shape = {.position = {11, 0, 1}, .rotation = {20, 30, 0}, .size = {2, 0.8, 2}}});
+  scene.solids.push_back(
+      {.shape = sphereAt({5, 0.4, 1}, 0.4), .keyframes = {{0, Vec3{5, 0.4, 1}}, {0.6, Vec3{14, 0.4, 1}}}});
+  addProbe(scene, ProbeKind::front);
+  for (const double x : {0.5, 11.0, 20.4, 31.0}) {
+    addProbe(scene, ProbeKind::height, {.position = {x, 0.9, 3.1}});
+    addProbe(scene, ProbeKind::pressure, {.position = {x, 0.9, 3.1}});
+  }
+  return scene;
+}
+
+const Solver& solverOf(World& world) { return stateOf(world).simulation.solver; }
+
+TEST(Economy, FollowingTheLiquidChangesNoBit) {
+  for (const double viscosity : {0.0, 0.05}) {
+    Scene scene = longHall();
+    scene.liquid.viscosity = viscosity;
+    World following(scene, onCpu);
+    scene.whitewater.enabled = true;  // This takes the whole domain, and leaves the liquid alone.
+    World whole(scene, onCpu);
+    EXPECT_LT(volumeOf(solverOf(following).solids().covered().size),
+              volumeOf(solverOf(whole).grid().size) / 4);
+
+    std::set<int> strips;
+    for (int frame = 0; frame < 7; ++frame) {
+      following.advanceTo(0.1 * frame);
+      whole.advanceTo(0.1 * frame);
+      strips.insert(solverOf(following).grid().low.x);
+      ASSERT_EQ(following.stateHash(), whole.stateHash()) << frame;
+      const Measurements actual = following.measure();
+      const Measurements expected = whole.measure();
+      EXPECT_EQ(actual.volume, expected.volume);
+      for (std::size_t probe = 0; probe < expected.probes.size(); ++probe)
+        EXPECT_EQ(actual.probes[probe].value, expected.probes[probe].value) << probe;
+    }
+    EXPECT_GE(strips.size(), 3);
+  }
+}
+
+TEST(Economy, ACheckpointKeepsItsStrip) {
+  World unbroken(longHall(), onCpu);
+  World resumed(longHall(), onCpu);
+  unbroken.advanceTo(0.4);
+  restoreState(resumed, saveState(unbroken, Saved::checkpoint));
+  EXPECT_EQ(solverOf(resumed).grid().low, solverOf(unbroken).grid().low);
+  for (World* world : {&unbroken, &resumed}) world->advanceTo(0.6);
+  EXPECT_EQ(resumed.stateHash(), unbroken.stateHash());
+}
+
+TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {
+  SKIP_WITHOUT_VULKAN();
+  // The counts depend on the size of the grid alone, which is the benchmark's.
+  Scene scene = damScene(0.04);
+  scene.fills = {{boxBetween({}, {0.32, 0.32, 0.32})}};
+  World world(scene, onVulkan);
+  WorldState& state = stateOf(world);
+  const auto step = [&] { return state.simulation.step(state.simulation.longestStep()).iterations; };
+  step();
+
+  for (uint last = step(), round = 0; round < 4; ++round) {
+    const WorkCounts before = state.device->counts();
+    const uint iterations = step();
+    const WorkCounts after = state.device->counts();
+    const uint queued = max(iterations, last);
+    std::cout << iterations << " " << last << " " << after.waits - before.waits << " "
+              << after.dispatches - before.dispatches << "\n";
+    EXPECT_EQ(after.waits - before.waits, 2 + queued - last);
+    EXPECT_LE(after.dispatches - before.dispatches, 110 + 28 * queued);
+    last = iterations;
+  }
+}
+
+}  // namespace
+}  // namespace meniscus::test
