@@ -16,7 +16,8 @@ inline const std::map<std::string, int> benchRefinements{{"100k", 1}, {"800k", 2
 
 struct BenchOptions {
   std::vector<std::string> sizes{"100k"};
-  int frames = 3;  ///< Pictures to time; 0 leaves out the surface and render rows.
+  int frames = 3;    ///< Pictures to time; 0 leaves out the surface and render rows.
+  bool all = false;  ///< Also one thread, a wide domain, a whole frame and the pool in real time.
   std::vector<std::string> overrides;
   DeviceOptions device;
 };
@@ -32,6 +33,8 @@ struct BenchRow {
   std::optional<double> nanosecondsPerParticleStep;
   std::optional<double> pressureIterationsPerStep;
   std::optional<double> secondsPerFrame;
+  std::optional<double> slowSecondsPerFrame;  ///< The 95th percentile.
+  std::optional<double> residentBytes;        ///< That the world added to the process, on the CPU.
   std::string stateHash;
   std::vector<StageTime> stages;
 };

@@ -1,9 +1,15 @@
 #include <fmt/core.h>
+#include <malloc.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <numeric>
 
 #include "bench.h"
 #include "meniscus/scene_file.h"
+#include "meniscus/view.h"
 #include "progress.h"
 
 namespace meniscus::cli {
@@ -33,7 +39,20 @@ void addStages(std::vector<StageTime>& totals, const Timings& before, const Timi
   totals = std::move(sums);
 }
 
-BenchRow measureSolver(World& world, const Time& time) {
+double residentBytes() {
+  double size = 0;
+  double resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * double(sysconf(_SC_PAGESIZE));
+}
+
+BenchRow measureSolver(const std::string& name, const Scene& scene, const DeviceOptions& device) {
+  // Else glibc would hand a later world the pages of an earlier one.
+  mallopt(M_MMAP_THRESHOLD, 128 << 10);
+  malloc_trim(0);
+  const double residentBefore = residentBytes();
+  World world(scene, device);
+  const Time& time = scene.time;
   const Timings before = world.timings();
   const int frames = frameCount(time);
   Progress progress("Solver", frames);
@@ -42,14 +61,16 @@ BenchRow measureSolver(World& world, const Time& time) {
     while (world.stepToward(frame / time.fps)) progress.update(world.time() * time.fps);
   }
   const Timings after = world.timings();
+  const double resident = residentBytes() - residentBefore;
 
-  BenchRow row{.name = "solver",
+  BenchRow row{.name = name,
                .particles = world.measure(WithSurface::no).particles,
                .seconds = after.simulate - before.simulate,
                .steps = world.steps(),
                .setupSeconds = before.simulate,
                .stateHash = world.stateHash()};
   addStages(row.stages, before, after);
+  if (world.device().kind == DeviceKind::cpu) row.residentBytes = resident;
   if (world.steps() == 0 || row.particles == 0) return row;
   const auto steps = static_cast<double>(world.steps());
   row.secondsPerSimulatedSecond = row.seconds / world.time();
@@ -82,6 +103,82 @@ std::vector<BenchRow> measurePictures(World& world, const Scene& scene, int fram
   return {surface, render};
 }
 
+/// Times whole frames, with their simulation and surface. `prepare` is not timed, and gives the frame's time.
+template <class Prepare>
+BenchRow measureFrames(const std::string& name, const Scene& scene, World& world, int frames,
+                       const Prepare& prepare) {
+  BenchRow row{.name = fmt::format("{} {}x{}", name, scene.render.size[0], scene.render.size[1])};
+  View view(world);
+  view.render();  // The first compiles shaders and allocates.
+  std::vector<double> times;
+  times.reserve(frames);
+  Progress progress("Frames", frames);
+  for (int frame = 1; frame <= frames; ++frame) {
+    const double time = prepare(frame);
+    const Timings before = world.timings();
+    const auto start = std::chrono::steady_clock::now();
+    world.advanceTo(time);
+    view.render();
+    const Timings after = world.timings();
+    times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    addStages(row.stages, before, after);
+    progress.update(frame);
+  }
+  std::ranges::sort(times);
+  row.particles = world.measure(WithSurface::no).particles;
+  row.seconds = std::reduce(times.begin(), times.end());
+  row.secondsPerFrame = row.seconds / frames;
+  row.slowSecondsPerFrame = times[(95 * frames + 99) / 100 - 1];
+  row.stateHash = world.stateHash();
+  return row;
+}
+
+BenchRow measureDamFrames(const Scene& scene, const BenchOptions& options) {
+  World world(scene, options.device);
+  return measureFrames("frame", scene, world, options.frames, [&](int frame) {
+    const double time = scene.time.duration * frame / options.frames;
+    world.advanceTo(time - 1 / scene.time.fps);
+    return time;
+  });
+}
+
+Scene livePool(const std::vector<std::string>& overrides) {
+  std::vector<std::string> settings{"render.size=[1920,1080]", "render.mode=realtime",
+                                    "render.quality=balanced", "render.photons=65536", "time.fps=60"};
+  settings.insert(settings.end(), overrides.begin(), overrides.end());
+  return loadScene("pool", settings);
+}
+
+BenchRow measurePoolFrames(const Scene& scene, const BenchOptions& options) {
+  World world(scene, options.device);
+  return measureFrames("pool", scene, world, options.frames,
+                       [&](int frame) { return frame / scene.time.fps; });
+}
+
+/// The start of the dam break, before the front meets a wall, in its own domain and in one 100 times as
+/// large.
+std::array<Scene, 2> narrowAndWide(Scene dam) {
+  dam.time.duration = std::min(dam.time.duration, 0.4);
+  Scene wide = dam;
+  wide.domain.size.x *= 10;
+  wide.domain.size.z *= 10;
+  return {dam, wide};
+}
+
+void measureTheRest(const Scene& dam, const BenchOptions& options, BenchResults& results) {
+  if (results.device.kind == DeviceKind::cpu) {
+    DeviceOptions alone = options.device;
+    alone.threads = 1;
+    results.rows.push_back(measureSolver("one thread", dam, alone));
+  }
+  const auto [narrow, wide] = narrowAndWide(dam);
+  results.rows.push_back(measureSolver("start", narrow, options.device));
+  results.rows.push_back(measureSolver("start, wide", wide, options.device));
+  if (options.frames == 0) return;
+  results.rows.push_back(measureDamFrames(dam, options));
+  results.rows.push_back(measurePoolFrames(livePool(options.overrides), options));
+}
+
 }  // namespace
 
 BenchResults measureBench(const BenchOptions& options) {
@@ -91,18 +188,21 @@ BenchResults measureBench(const BenchOptions& options) {
   for (const std::string& size : options.sizes) {
     scenes.push_back(damScene(benchRefinements.at(size), options.overrides));
   }
-
-  BenchResults results{.host = listDevices().front(), .overrides = options.overrides};
-  for (const Scene& scene : scenes) {
-    World world(scene, options.device);
-    results.device = world.device();
-    results.rows.push_back(measureSolver(world, scene.time));
+  if (options.all) {
+    validate(narrowAndWide(scenes.front())[1]);
+    livePool(options.overrides);
   }
+
+  BenchResults results{.host = listDevices().front(),
+                       .device = World(scenes.front(), options.device).device(),
+                       .overrides = options.overrides};
+  for (const Scene& scene : scenes) results.rows.push_back(measureSolver("solver", scene, options.device));
   if (options.frames > 0) {
     World world(scenes.front(), options.device);
     const std::vector<BenchRow> rows = measurePictures(world, scenes.front(), options.frames);
     results.rows.insert(results.rows.end(), rows.begin(), rows.end());
   }
+  if (options.all) measureTheRest(scenes.front(), options, results);
   return results;
 }
 

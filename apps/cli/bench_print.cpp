@@ -17,12 +17,14 @@ Json toJson(const BenchRow& row) {
           {"ns_per_particle_step", orNull(row.nanosecondsPerParticleStep)},
           {"pressure_iterations_per_step", orNull(row.pressureIterationsPerStep)},
           {"seconds_per_frame", orNull(row.secondsPerFrame)},
+          {"seconds_per_frame_p95", orNull(row.slowSecondsPerFrame)},
+          {"resident_bytes", orNull(row.residentBytes)},
           {"state_hash", row.stateHash},
           {"stages", secondsByName(row.stages)}};
 }
 
-std::string figure(const std::optional<double>& value, int decimals) {
-  return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
+std::string figure(const std::optional<double>& value, int decimals, double unit = 1) {
+  return value ? fmt::format("{:.{}f}", *value / unit, decimals) : "-";
 }
 
 void printStages(const BenchRow& row) {
@@ -41,13 +43,14 @@ void printBenchTable(const BenchResults& results) {
   fmt::print("Device: {}, {} ({})\n\n", nameOf(results.device.kind), results.device.name,
              results.device.details);
 
-  constexpr const char* columns = "{:<16} {:>9} {:>13} {:>16} {:>15} {:>8}  {}\n";
+  constexpr const char* columns = "{:<16} {:>9} {:>13} {:>16} {:>15} {:>8} {:>8} {:>8}  {}\n";
   fmt::print(columns, "work", "particles", "s/simulated s", "ns/particle-step", "iterations/step", "s/frame",
-             "state hash");
+             "p95", "MiB", "state hash");
   for (const BenchRow& row : results.rows) {
     fmt::print(columns, row.name, row.particles, figure(row.secondsPerSimulatedSecond, 3),
                figure(row.nanosecondsPerParticleStep, 1), figure(row.pressureIterationsPerStep, 1),
-               figure(row.secondsPerFrame, 4), row.stateHash);
+               figure(row.secondsPerFrame, 4), figure(row.slowSecondsPerFrame, 4),
+               figure(row.residentBytes, 1, 1 << 20), row.stateHash);
   }
   for (const BenchRow& row : results.rows) printStages(row);
 }

@@ -162,6 +162,8 @@ void addBenchCommand(CLI::App& app) {
   command.add_option("--frames", options->frames, "Pictures to time, at the first size; 0 for none")
       ->check(CLI::Range(0, mostBenchFrames))
       ->capture_default_str();
+  command.add_flag("--all", options->all,
+                   "Also one thread, a wide domain, whole frames and the pool in real time");
   const CLI::Option* json = command.add_flag("--json")->description("Print JSON instead of the table");
   addCommonOptions(command, options->device, options->overrides);
   command.callback([options, json] { (*json ? printBenchJson : printBenchTable)(measureBench(*options)); });

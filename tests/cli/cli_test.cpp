@@ -142,6 +142,24 @@ TEST_F(Cli, BenchTimesPictures) {
   EXPECT_DOUBLE_EQ(rows[2]["seconds_per_frame"], rows[2]["seconds"].get<double>() / 2);
 }
 
+TEST_F(Cli, BenchHasARowForEveryTarget) {
+  const Outcome outcome =
+      call({"bench", "--all", "--json", "--frames", "2", "--device", "cpu", "--set", "domain.cell=0.4",
+            "--set", "time.duration=0.05", "--set", "render.size=[16,9]", "--set", "render.photons=1024"});
+  expectExit(outcome, 0);
+  std::vector<std::string> names;
+  std::map<std::string, json> rows;
+  for (const json& row : json::parse(outcome.out).at("rows").get<std::vector<json>>())
+    rows[names.emplace_back(row["name"])] = row;
+  EXPECT_THAT(names, ElementsAre("solver", "surface", "render 16x9", "one thread", "start", "start, wide",
+                                 "frame 16x9", "pool 16x9"));
+  EXPECT_EQ(rows["one thread"]["state_hash"], rows["solver"]["state_hash"]);
+  EXPECT_NE(rows["start, wide"]["state_hash"], rows["start"]["state_hash"]);
+  EXPECT_GT(rows["start, wide"]["resident_bytes"], 0);
+  EXPECT_GE(rows["pool 16x9"]["seconds_per_frame_p95"], rows["pool 16x9"]["seconds_per_frame"]);
+  EXPECT_TRUE(rows["pool 16x9"]["stages"].contains("pressure"));
+}
+
 TEST_F(Cli, RunWritesFramesVideoAndReport) {
   expectExit(call({"run", "pool.toml", "-o", "out"}), 0);
   EXPECT_THAT(namesIn("out/frames"), ElementsAre("0000.png", "0001.png", "0002.png", "0003.png"));
