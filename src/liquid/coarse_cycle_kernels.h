@@ -11,44 +11,41 @@
 
 BEGIN_LANE_KERNELS
 
-const uint mostChainedLevels = 4u;
-
-struct RowCount {
-  Uints counter;
-};
-
 struct CycleCoarseLevelsArgs {
-  Equation levels[mostChainedLevels];
-  RowCount rowCounts[mostChainedLevels];  ///< glslc makes invalid code of a bare array of buffers.
-  uint levelCount;
+  MultigridLevels levels;
+  uint count;
 };
 
-inline uint cellsOnLevel(IN(CycleCoarseLevelsArgs) args, uint level) {
-  return args.rowCounts[level].counter.at[0] * rowLength;
+inline uint cellsOn(IN(MultigridLevel) level) { return level.rowCount.at[0] * rowLength; }
+
+inline void finishLevel(IN(MultigridLevel) level, uint member) {
+  SweepArgs second = sweepToScratch(level.equation, boldSweep);
+  CHAIN_PASS(member, cellsOn(level), sweep, second);
+  SweepArgs last = sweepFromScratch(level.equation, gentleSweep);
+  CHAIN_PASS(member, cellsOn(level), sweep, last);
 }
 
 /// The passes of `Multigrid::cycle`, in its order.
 inline void cycleCoarseLevels(IN(CycleCoarseLevelsArgs) args, uint member) {
-  for (uint level = 0u; level < args.levelCount; ++level) {
-    uint cells = cellsOnLevel(args, level);
-    SweepArgs first = sweepFromScratch(args.levels[level], boldSweep);
-    CHAIN_PASS(member, cells, sweep, first);
-    if (level + 1u == args.levelCount) break;
-    FindResidualArgs residual = {args.levels[level]};
-    CHAIN_PASS(member, cells, findResidual, residual);
-    RestrictResidualArgs restriction = {args.levels[level], args.levels[level + 1u]};
-    CHAIN_PASS(member, cellsOnLevel(args, level + 1u), restrictResidual, restriction);
+  for (uint number = 0u; number + 1u < args.count; ++number) {
+    MultigridLevel fine = args.levels.at[number];
+    MultigridLevel coarse = args.levels.at[number + 1u];
+    SweepArgs first = sweepFromScratch(fine.equation, boldSweep);
+    CHAIN_PASS(member, cellsOn(fine), sweep, first);
+    FindResidualArgs residual = {fine.equation};
+    CHAIN_PASS(member, cellsOn(fine), findResidual, residual);
+    RestrictResidualArgs restriction = {fine.equation, coarse.equation};
+    CHAIN_PASS(member, cellsOn(coarse), restrictResidual, restriction);
   }
-  for (uint level = args.levelCount; level-- > 0u;) {
-    uint cells = cellsOnLevel(args, level);
-    if (level + 1u < args.levelCount) {
-      AddCorrectionArgs correction = {args.levels[level], args.levels[level + 1u]};
-      CHAIN_PASS(member, cells, addCorrection, correction);
-    }
-    SweepArgs second = sweepToScratch(args.levels[level], boldSweep);
-    CHAIN_PASS(member, cells, sweep, second);
-    SweepArgs last = sweepFromScratch(args.levels[level], gentleSweep);
-    CHAIN_PASS(member, cells, sweep, last);
+  MultigridLevel coarse = args.levels.at[args.count - 1u];
+  SweepArgs first = sweepFromScratch(coarse.equation, boldSweep);
+  CHAIN_PASS(member, cellsOn(coarse), sweep, first);
+  finishLevel(coarse, member);
+  for (uint number = args.count - 1u; number > 0u; --number) {
+    MultigridLevel fine = args.levels.at[number - 1u];
+    AddCorrectionArgs correction = {fine.equation, args.levels.at[number].equation};
+    CHAIN_PASS(member, cellsOn(fine), addCorrection, correction);
+    finishLevel(fine, member);
   }
 }
 LANE_CHAIN_KERNEL(cycleCoarseLevels, CycleCoarseLevelsArgs, 100)

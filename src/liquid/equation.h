@@ -21,6 +21,12 @@ struct Equation {
   Floats scratch;
 };
 
+struct MultigridLevel {
+  Equation equation;
+  Uints rowCount;
+};
+BUFFER(MultigridLevels, MultigridLevel)
+
 END_KERNELS
 
 #endif

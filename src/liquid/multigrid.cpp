@@ -15,6 +15,7 @@ Multigrid::Multigrid(Device& device, const Grid& grid, uint extraFields) : devic
   for (int side = max(grid.size.x, max(grid.size.y, grid.size.z)); side > 4; side = (side + 1) / 2) {
     levels_.emplace_back(device, coarserGrid(levels_.back().grid()), fieldCount);
   }
+  chainSmallLevels();
 }
 
 Floats Multigrid::extraField(uint number) const { return finestRows().field(fieldCount + number); }
@@ -33,6 +34,7 @@ void Multigrid::layOut(const Grid& strip) {
   second.low -= (strip.low - finestRows().grid().low) / 2;
   levels_[1] = RowSet(*device_, second, fieldCount);
   finestRows().layOut(strip);
+  chainSmallLevels();
 }
 
 void Multigrid::coarsen() {
@@ -47,36 +49,28 @@ void Multigrid::coarsen() {
   }
 }
 
-bool Multigrid::isChained(std::size_t level) const {
+void Multigrid::chainSmallLevels() {
   // One workgroup then takes a pass in about the time of a barrier.
   constexpr uint mostCells = 1024;
-  return level > 0 && levels_.size() - level <= mostChainedLevels &&
-         volumeOf(levels_[level].grid().size) <= mostCells;
-}
-
-void Multigrid::cycleChained(std::size_t first) {
-  CycleCoarseLevelsArgs args{.levelCount = uint(levels_.size() - first)};
-  // The spare places are filled too: a driver may read ahead of a branch.
-  for (std::size_t place = 0; place < mostChainedLevels; ++place) {
-    const std::size_t level = std::min(first + place, levels_.size() - 1);
-    args.levels[place] = equationOn(level);
-    args.rowCounts[place].counter = levels_[level].rowCount().counter;
+  std::vector<MultigridLevel> chained;
+  for (std::size_t level = 1; level < levels_.size(); ++level) {
+    if (volumeOf(levels_[level].grid().size) <= mostCells)
+      chained.push_back({equationOn(level), levels_[level].rowCount().counter});
   }
-  device_->run(args, chainMembers);
+  chained_ = device_->store(chained);
 }
 
 void Multigrid::cycleFrom(std::size_t level, Floats alignments) {
-  if (isChained(level)) return cycleChained(level);
+  if (level + chained_.size() == levels_.size())
+    return device_->run(CycleCoarseLevelsArgs{chained_, uint(chained_.size())}, chainMembers);
   const Equation fine = equationOn(level);
   const Count cells = levels_[level].cellCount();
   device_->run(sweepFromScratch(fine, boldSweep), cells);
-  if (level + 1 < levels_.size()) {
-    const Equation coarse = equationOn(level + 1);
-    device_->run(FindResidualArgs{fine}, cells);
-    device_->run(RestrictResidualArgs{fine, coarse}, levels_[level + 1].cellCount());
-    cycleFrom(level + 1, {});
-    device_->run(AddCorrectionArgs{fine, coarse}, cells);
-  }
+  const Equation coarse = equationOn(level + 1);
+  device_->run(FindResidualArgs{fine}, cells);
+  device_->run(RestrictResidualArgs{fine, coarse}, levels_[level + 1].cellCount());
+  cycleFrom(level + 1, {});
+  device_->run(AddCorrectionArgs{fine, coarse}, cells);
   device_->run(sweepToScratch(fine, boldSweep), cells);
   if (alignments.at == nullptr) return device_->run(sweepFromScratch(fine, gentleSweep), cells);
   device_->run(SweepAndAlignArgs{sweepFromScratch(fine, gentleSweep), alignments}, cells);

@@ -31,12 +31,12 @@ class Multigrid {
 
  private:
   Equation equationOn(std::size_t level) const;
-  bool isChained(std::size_t level) const;
-  void cycleChained(std::size_t first);
+  void chainSmallLevels();
   void cycleFrom(std::size_t level, Floats alignments);
 
   Device* device_;
   std::vector<RowSet> levels_;
+  Buffer<MultigridLevel> chained_;  ///< The last levels, and always the very last.
 };
 
 }  // namespace meniscus

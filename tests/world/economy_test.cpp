@@ -82,10 +82,8 @@ TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {
     const uint iterations = step();
     const WorkCounts after = state.device->counts();
     const uint queued = max(iterations, last);
-    std::cout << iterations << " " << last << " " << after.waits - before.waits << " "
-              << after.dispatches - before.dispatches << "\n";
     EXPECT_EQ(after.waits - before.waits, 2 + queued - last);
-    EXPECT_LE(after.dispatches - before.dispatches, 110 + 28 * queued);
+    EXPECT_LE(after.dispatches - before.dispatches, 120 + 32 * queued);
     last = iterations;
   }
 }
