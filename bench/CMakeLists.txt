@@ -5,3 +5,7 @@ target_link_libraries(pipes_bench PRIVATE meniscus_map)
 add_executable(pool_caustics pool_caustics.cpp)
 target_include_directories(pool_caustics PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(pool_caustics PRIVATE meniscus_render)
+
+add_executable(machine_limits machine_limits.cpp)
+target_include_directories(machine_limits PRIVATE .)
+target_link_libraries(machine_limits PRIVATE meniscus_device)
