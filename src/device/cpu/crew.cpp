@@ -10,9 +10,23 @@ namespace {
 
 thread_local Crew* currentCrew = nullptr;
 
-// Each is about 0.1 ms: longer than the serial parts of a step, and than a last piece usually takes.
+// Less work than this is not worth a member, or a second piece.
+constexpr uint shortestShareNanoseconds = 2000;
+constexpr uint shortestPieceNanoseconds = 10'000;
+
+// About 20 µs of spinning, and then 0.4 ms of yielding: longer than the serial parts of a step.
+constexpr int looksBeforeYielding = 40'000;
 constexpr int yieldsBeforeLeaving = 400;
-constexpr int looksBeforeYielding = 200'000;
+
+/// False if it gave up.
+template <class Condition>
+bool waitBriefly(const Condition& isMet) {
+  for (int looks = 0; looks < looksBeforeYielding + yieldsBeforeLeaving; ++looks) {
+    if (isMet()) return true;
+    if (looks >= looksBeforeYielding) std::this_thread::yield();
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -29,22 +43,24 @@ Crew::~Crew() noexcept {
   arena_.execute([&] { tasks_.wait(); });
 }
 
-void Crew::run(uint count, uint grain, const void* context, RangeBody body) {
-  context_ = context;
-  body_ = body;
-  grain_.store(grain, std::memory_order_relaxed);
+void Crew::run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body) {
+  const uint needed = min(count / max(shortestShareNanoseconds / nanosecondsPerItem, 1u), size());
+  if (needed <= 1) return body(context, 0, count);
+
   unfinished_.store(count, std::memory_order_relaxed);
-  const uint needed = clamp(count / grain, 1u, size());
   const auto cut = [&](uint member) { return uint(std::uint64_t{count} * member / needed); };
-  for (uint member = needed; member-- > 0;)
-    shares_[member].untaken.store({cut(member), cut(member + 1)}, std::memory_order_release);
+  for (uint member = needed; member-- > 0;) {
+    Share& share = shares_[member];
+    share.context = context;
+    share.body = body;
+    share.leastPiece.store(max(shortestPieceNanoseconds / nanosecondsPerItem, 1u), std::memory_order_relaxed);
+    share.untaken.store({cut(member), cut(member + 1)}, std::memory_order_release);
+  }
   summonHelpers();
 
   const WithCrew forNestedLoops(nullptr);
   work(0);
-  for (int looks = 0; unfinished_.load(std::memory_order_acquire) > 0;) {
-    if (looks == looksBeforeYielding) std::this_thread::yield();
-    looks = min(looks + 1, looksBeforeYielding);
+  while (!waitBriefly([&] { return unfinished_.load(std::memory_order_acquire) == 0; })) {
   }
   if (!hasFailed_.test()) return;
   hasFailed_.clear();
@@ -57,31 +73,33 @@ void Crew::summonHelpers() {
   }
 }
 
+bool Crew::hasWork(uint member) const {
+  const Range own = shares_[member].untaken.load(std::memory_order_relaxed);
+  return own.begin < own.end;
+}
+
 void Crew::linger(uint member) {
-  for (int yields = 0; yields < yieldsBeforeLeaving; ++yields) {
-    if (const Range own = shares_[member].untaken.load(std::memory_order_relaxed); own.begin < own.end)
-      yields = 0;
-    if (yields == 0) work(member);
-    std::this_thread::yield();
-  }
+  do {
+    work(member);
+  } while (waitBriefly([&] { return hasWork(member); }));
   --helpers_;
 }
 
 void Crew::work(uint member) {
-  uint finished = 0;
   for (uint turn = 0; turn < size(); ++turn) {
+    uint finished = 0;
     Share& share = shares_[(member + turn) % size()];
     const End end = turn == 0 ? End::front : End::back;
     for (Range piece = take(share, end); piece.begin < piece.end; piece = take(share, end)) {
       try {
-        body_(context_, piece.begin, piece.end);
+        share.body(share.context, piece.begin, piece.end);
       } catch (...) {
         if (!hasFailed_.test_and_set()) failure_ = std::current_exception();
       }
       finished += piece.end - piece.begin;
     }
+    if (finished > 0) unfinished_.fetch_sub(finished, std::memory_order_release);
   }
-  if (finished > 0) unfinished_.fetch_sub(finished, std::memory_order_release);
 }
 
 /// Pieces shrink towards the end, so that members finish together.
@@ -89,8 +107,8 @@ Crew::Range Crew::take(Share& share, End end) {
   Range untaken = share.untaken.load(std::memory_order_relaxed);
   while (untaken.begin < untaken.end) {
     const uint left = untaken.end - untaken.begin;
-    const uint grain = grain_.load(std::memory_order_relaxed);
-    const uint size = min(clamp(left / 3, grain, 64 * grain), left);
+    const uint least = share.leastPiece.load(std::memory_order_relaxed);
+    const uint size = left < 2 * least ? left : clamp(left / 3, least, 16 * least);
     const uint cut = end == End::front ? untaken.begin + size : untaken.end - size;
     const Range front{untaken.begin, cut};
     const Range back{cut, untaken.end};

@@ -28,28 +28,30 @@ class Crew {
   ~Crew() noexcept;
 
   uint size() const { return shares_.size(); }
-  /// Hands out pieces of at least `grain` items. Throws what `body` threw.
-  void run(uint count, uint grain, const void* context, RangeBody body);
+  /// Throws what `body` threw.
+  void run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body);
 
  private:
   struct alignas(8) Range {
     uint begin = 0;
     uint end = 0;
   };
+  /// All that a member needs of a loop comes in one cache line: between cores, each costs up to 0.3 µs.
   struct alignas(64) Share {
     std::atomic<Range> untaken;
+    std::atomic<uint> leastPiece = 1;
+    // Read only by a member that holds a piece, and so while the loop lasts.
+    const void* context = nullptr;
+    RangeBody body = nullptr;
   };
   enum class End { front, back };
 
   void summonHelpers();
+  bool hasWork(uint member) const;
   void linger(uint member);
   void work(uint member);
-  Range take(Share& share, End end);
+  static Range take(Share& share, End end);
 
-  // Read only by a member that holds a piece, and so while the loop lasts.
-  const void* context_ = nullptr;
-  RangeBody body_ = nullptr;
-  std::atomic<uint> grain_ = 1;
   std::vector<Share> shares_;
 
   alignas(64) std::atomic<uint> unfinished_ = 0;
