@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "device/vulkan/api.h"
 #include "liquid/grid_layout.h"
 #include "support/every_device.h"
 #include "support/scenes.h"
@@ -86,6 +87,20 @@ TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {
     EXPECT_LE(after.dispatches - before.dispatches, 120 + 32 * queued);
     last = iterations;
   }
+}
+
+TEST(Economy, StepsOnVulkanSoonRecordNothingNew) {
+  SKIP_WITHOUT_VULKAN();
+  World world(tank({0.4, 0.4, 0.4}, 0.04, 0.2), onVulkan);
+  world.advanceTo(0.3);
+
+  static int recordings = 0;
+  static const PFN_vkEndCommandBuffer end = vkEndCommandBuffer;
+  vkEndCommandBuffer = [](VkCommandBuffer commands) { return ++recordings, end(commands); };
+  const std::uint64_t steps = world.steps();
+  world.advanceTo(0.6);
+  vkEndCommandBuffer = end;
+  EXPECT_LT(recordings, (world.steps() - steps) / 4);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 add_library(meniscus_vulkan OBJECT
   command_stream.cpp gpu.cpp hierarchies.cpp instance.cpp ray_pipelines.cpp ray_support.cpp vulkan_device.cpp)
 meniscus_kernels(meniscus_vulkan primitive_kernels.h)
+target_sources(meniscus_vulkan PRIVATE recorder.cpp)
 meniscus_shaders(meniscus_vulkan nothing.rmiss)
 target_include_directories(meniscus_vulkan PRIVATE $<TARGET_PROPERTY:meniscus_device,INCLUDE_DIRECTORIES>)
 target_link_libraries(meniscus_vulkan PRIVATE ${CMAKE_DL_LIBS})

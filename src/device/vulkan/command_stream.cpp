@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "device/stage_totals.h"
+#include "device/vulkan/commands.h"
 
 namespace meniscus::vulkan {
 namespace {
@@ -34,23 +35,11 @@ Work workOn(const Gpu& gpu) {
   return work;
 }
 
-void barrier(VkCommandBuffer commands, const Work& before, VkPipelineStageFlags stages,
-             VkAccessFlags access) {
-  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, before.writes, access};
-  vkCmdPipelineBarrier(commands, before.stages, stages, 0, 1, &memory, 0, nullptr, 0, nullptr);
-}
-
 }  // namespace
 
 CommandStream::CommandStream(Gpu& gpu) : gpu_(gpu) {
   for (Batch& batch : batches_) {
-    batch.pool = gpu.create(vkCreateCommandPool, vkDestroyCommandPool,
-                            {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                             VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, gpu.adapter().queueFamily},
-                            "opening");
-    const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
-                                          batch.pool.get(), VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-    check(vkAllocateCommandBuffers(gpu.device(), &one, &batch.commands), "opening");
+    batch.recorder = Recorder(gpu);
     batch.done = gpu.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "opening");
     batch.timestamps = gpu.create(vkCreateQueryPool, vkDestroyQueryPool,
                                   {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
@@ -76,7 +65,7 @@ Place CommandStream::stash(const void* source, std::size_t bytes) {
 
 void CommandStream::finishCommand(double coreNanoseconds) {
   const Work work = workOn(gpu_);
-  barrier(current().commands, work, work.stages, work.reads | work.writes);
+  current().recorder.add(Barrier{work.stages, work.writes, work.stages, work.reads | work.writes});
   ++counts_.dispatches;
   current().coreNanoseconds += coreNanoseconds + coreNanosecondsPerBarrier;
   if (current().coreNanoseconds >= coreNanosecondsPerBatch) submit(false);
@@ -104,11 +93,7 @@ void CommandStream::wait() {
 
 void CommandStream::beginBatch() {
   Batch& batch = current();
-  check(vkResetCommandPool(gpu_.device(), batch.pool.get(), 0), "starting a batch of work");
-  const VkCommandBufferBeginInfo once{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                      VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  check(vkBeginCommandBuffer(batch.commands, &once), "starting a batch of work");
-  vkCmdResetQueryPool(batch.commands, batch.timestamps.get(), 0, 2 * spansPerBatch);
+  batch.recorder.add(ResetTimestamps{batch.timestamps.get(), 2 * spansPerBatch});
   if (!stage_.empty()) openSpan();
 }
 
@@ -117,11 +102,14 @@ void CommandStream::submit(bool thenWait) {
   try {
     Batch& batch = current();
     if (!stage_.empty()) closeSpan();
-    if (thenWait) barrier(batch.commands, workOn(gpu_), VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-    check(vkEndCommandBuffer(batch.commands), "recording work");
+    const Work before = workOn(gpu_);
+    if (thenWait)
+      batch.recorder.add(
+          Barrier{before.stages, before.writes, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
+    VkCommandBuffer commands = batch.recorder.finish();
     gpu_.instance().throwIfMisused();
     const VkSubmitInfo work{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &batch.commands};
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     check(vkQueueSubmit(gpu_.queue(), 1, &work, batch.done.get()), "submitting work");
     batch.submitted = true;
 
@@ -156,6 +144,9 @@ void CommandStream::collect(Batch& batch) {
     }
   }
   batch.spans.clear();
+  if (!batch.retired.empty()) {
+    for (Batch& any : batches_) any.recorder.forget();
+  }
   batch.retired.clear();
   batch.ringUsed = 0;
   batch.coreNanoseconds = 0;
@@ -183,22 +174,24 @@ std::vector<StageSeconds> CommandStream::stageTimes() {
 void CommandStream::openSpan() {
   Batch& batch = current();
   if (gpu_.instance().hasLabels()) {
-    const VkDebugUtilsLabelEXT label{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, stage_.c_str()};
-    vkCmdBeginDebugUtilsLabelEXT(batch.commands, &label);
+    Label label;
+    stage_.copy(label.name.data(), label.name.size() - 1);
+    batch.recorder.add(label);
   }
   if (gpu_.adapter().timestampBits == 0) return;
-  vkCmdWriteTimestamp(batch.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch.timestamps.get(),
-                      2 * batch.spans.size());
+  batch.recorder.add(Timestamp{batch.timestamps.get(), 2 * batch.spans.size()});
   batch.spans.push_back(stage_);
 }
 
 void CommandStream::closeSpan() noexcept {
   Batch& batch = current();
-  if (!batch.spans.empty()) {
-    vkCmdWriteTimestamp(batch.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch.timestamps.get(),
-                        2 * batch.spans.size() - 1);
+  try {
+    if (!batch.spans.empty())
+      batch.recorder.add(Timestamp{batch.timestamps.get(), 2 * batch.spans.size() - 1});
+    if (gpu_.instance().hasLabels()) batch.recorder.add(Label{});
+  } catch (...) {
+    failure_ = std::current_exception();
   }
-  if (gpu_.instance().hasLabels()) vkCmdEndDebugUtilsLabelEXT(batch.commands);
 }
 
 }  // namespace meniscus::vulkan

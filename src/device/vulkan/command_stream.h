@@ -9,7 +9,7 @@
 #include <list>
 
 #include "device/device.h"
-#include "device/vulkan/gpu.h"
+#include "device/vulkan/recorder.h"
 
 namespace meniscus::vulkan {
 
@@ -30,11 +30,12 @@ class CommandStream {
   /// Copies bytes into the ring, for the next command to read.
   Place stash(const void* source, std::size_t bytes);
 
-  /// `write` takes the command buffer. Its cost is an estimate, in nanoseconds of one CPU core.
-  template <class Write>
-  void record(double coreNanoseconds, const Write& write) {
+  /// `command` takes the command buffer; see `Recorder::add`. Its cost is an estimate, in nanoseconds of one
+  /// CPU core.
+  template <class Command>
+  void record(double coreNanoseconds, const Command& command) {
     if (failure_) std::rethrow_exception(failure_);
-    write(current().commands);
+    current().recorder.add(command);
     finishCommand(coreNanoseconds);
   }
 
@@ -54,8 +55,7 @@ class CommandStream {
 
  private:
   struct Batch {
-    Owned<VkCommandPool> pool;
-    VkCommandBuffer commands = VK_NULL_HANDLE;
+    Recorder recorder;
     Owned<VkFence> done;
     Owned<VkQueryPool> timestamps;
     GpuBuffer ring;

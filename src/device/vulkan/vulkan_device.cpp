@@ -4,6 +4,7 @@
 #include <map>
 
 #include "device/vulkan/command_stream.h"
+#include "device/vulkan/commands.h"
 #include "device/vulkan/dispatch_sizes.h"
 #include "device/vulkan/hierarchies.h"
 #include "device/vulkan/primitives.h"
@@ -76,10 +77,8 @@ class VulkanDevice final : public Device {
   }
 
   void copy(Place target, Place source, std::size_t bytes) {
-    stream_.record(bytes * coreNanosecondsPerByte, [&](VkCommandBuffer commands) {
-      const VkBufferCopy region{source.offset, target.offset, bytes};
-      vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &region);
-    });
+    stream_.record(bytes * coreNanosecondsPerByte,
+                   Copy{source.buffer, target.buffer, {source.offset, target.offset, bytes}});
   }
 
   Allocation allocateBytes(std::size_t bytes) override {
@@ -125,9 +124,7 @@ class VulkanDevice final : public Device {
     const Place place = placeOf(target, bytes);
     sizes_.forgetArrayAt(place.address);
     // Vulkan fills whole words. Only whole arrays are cleared, and they have room to spare.
-    stream_.record(bytes * coreNanosecondsPerByte, [&](VkCommandBuffer commands) {
-      vkCmdFillBuffer(commands, place.buffer, place.offset, (bytes + 3) / 4 * 4, 0);
-    });
+    stream_.record(bytes * coreNanosecondsPerByte, Clear{place.buffer, place.offset, roundedUp(bytes, 4)});
   }
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
@@ -153,9 +150,7 @@ class VulkanDevice final : public Device {
   uint mostWorkgroups() const { return min(gpu_.adapter().limits.maxComputeWorkGroupCount[0], 1u << 24); }
 
   void launchDirectly(const Kernel& kernel, const void* args, const DispatchRange& range) {
-    launch(kernel, args, range, [&](VkCommandBuffer commands) {
-      vkCmdDispatch(commands, workgroupsFor(range.most - range.first, mostWorkgroups()), 1, 1);
-    });
+    launch(kernel, args, range, VK_NULL_HANDLE, workgroupsFor(range.most - range.first, mostWorkgroups()));
   }
 
   void launchIndirectly(const Kernel& kernel, const void* args, const DispatchRange& range) {
@@ -167,22 +162,15 @@ class VulkanDevice final : public Device {
           range, {std::bit_cast<uint*>(workgroupCounts_.address + offset)}, mostWorkgroups()};
       launchDirectly(kernelFor(sizing), &sizing, rangeOf(3, range.counter));
     }
-    launch(kernel, args, range, [&](VkCommandBuffer commands) {
-      vkCmdDispatchIndirect(commands, workgroupCounts_.handle.get(), offset);
-    });
+    launch(kernel, args, range, workgroupCounts_.handle.get(), offset);
   }
 
-  template <class Dispatch>
-  void launch(const Kernel& kernel, const void* args, const DispatchRange& range,
-              const Dispatch& dispatchWith) {
+  void launch(const Kernel& kernel, const void* args, const DispatchRange& range, VkBuffer sizes,
+              VkDeviceSize groupsOrPlace) {
     VkPipeline pipeline = gpu_.pipelineFor(kernel);
     const PushConstants pushed{stream_.stash(args, kernel.argumentBytes).address, range};
-    stream_.record(coreNanosecondsOf(kernel, range), [&](VkCommandBuffer commands) {
-      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-      vkCmdPushConstants(commands, gpu_.pipelineLayout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(pushed),
-                         &pushed);
-      dispatchWith(commands);
-    });
+    stream_.record(coreNanosecondsOf(kernel, range),
+                   Launch{pipeline, gpu_.pipelineLayout(), pushed, sizes, groupsOrPlace});
   }
 
   /// Items beyond a count on the device are launched too, and end at once.

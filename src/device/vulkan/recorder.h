@@ -1,0 +1,74 @@
+// Turns one batch after another into a command buffer, and records none that it has recorded before.
+//
+// Kernels find their arguments in memory, so a step's commands are those of earlier steps. They are noted as
+// bytes, which are both the key to a kept command buffer and the script from which to record a new one.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <string>
+#include <unordered_map>
+
+#include "device/vulkan/gpu.h"
+
+namespace meniscus::vulkan {
+
+class Recorder {
+ public:
+  Recorder() = default;
+  explicit Recorder(Gpu& gpu);
+
+  /// A command that is not a plain value, such as a lambda that refers to others, has its batch recorded
+  /// anew.
+  template <class Command>
+  void add(const Command& command) {
+    if constexpr (std::is_aggregate_v<Command>) {
+      static_assert(std::has_unique_object_representations_v<Command>);
+      if (!isRecording_) return note(play<Command>, command);
+    }
+    command(recording());
+  }
+
+  /// The GPU must be done with the last batch.
+  VkCommandBuffer finish();
+  /// Call it when a buffer is destroyed, since a new one may get its handle.
+  void forget() noexcept { isOutOfDate_ = true; }
+
+ private:
+  /// Records the command at `bytes`, and returns its size.
+  using Player = std::size_t (*)(const char* bytes, VkCommandBuffer commands);
+
+  template <class Value>
+  static Value valueAt(const char* bytes) {
+    std::array<char, sizeof(Value)> copy{};
+    std::memcpy(copy.data(), bytes, sizeof(Value));
+    return std::bit_cast<Value>(copy);
+  }
+
+  template <class Command>
+  static std::size_t play(const char* bytes, VkCommandBuffer commands) {
+    valueAt<Command>(bytes)(commands);
+    return sizeof(Command);
+  }
+
+  template <class Command>
+  void note(Player player, const Command& command) {
+    script_.append(reinterpret_cast<const char*>(&player), sizeof(player));
+    script_.append(reinterpret_cast<const char*>(&command), sizeof(command));
+  }
+
+  VkCommandBuffer allocate() const;
+  void beginWithScript(VkCommandBuffer commands, VkCommandBufferUsageFlags usage) const;
+  VkCommandBuffer recording();
+  VkCommandBuffer kept();
+
+  VkDevice device_ = VK_NULL_HANDLE;
+  Owned<VkCommandPool> pool_;
+  VkCommandBuffer once_ = VK_NULL_HANDLE;
+  bool isRecording_ = false;  ///< Into `once_`.
+  bool isOutOfDate_ = false;
+  std::string script_;
+  std::unordered_map<std::string, VkCommandBuffer> kept_;
+};
+
+}  // namespace meniscus::vulkan
