@@ -60,6 +60,10 @@ SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
                        const std::vector<std::string>& overrides = {});
 Scene sceneOf(SceneRecipe& recipe);
 
+/// One file that gives the same scene, with the overrides in it and without comments. A mesh that only the
+/// recipe holds is written beside it, as FILE-MESH.obj. Throws InputError or OutputError.
+void writeScene(SceneRecipe recipe, const std::filesystem::path& file);
+
 /// Of a recipe that sceneOf has read. It changes with any mesh, file or value but the duration.
 std::string fingerprintOf(const SceneRecipe& recipe);
 

@@ -1,6 +1,7 @@
 // A camera on a World, whose settings may change from frame to frame. docs/film.md describes the pictures.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +22,24 @@ struct PicturePoint {
 struct Sightline {
   Vec3 origin;
   Vec3 direction;  ///< Of length 1.
+};
+
+/// The solver's data. All but the particles are drawn as cells, cut open at the camera's target.
+enum class Overlay {
+  none,
+  particles,   ///< By their speed, m/s.
+  velocity,    ///< On the grid, m/s.
+  pressure,    ///< Of the last step, Pa.
+  divergence,  ///< That the next step's pressure has to remove, 1/s.
+  cells,       ///< Of liquid: pale beside the air, and dark inside.
+};
+
+/// What an overlay's colours stand for. It has none where they are no scale.
+struct OverlayLegend {
+  std::vector<std::array<std::uint8_t, 3>> colors;  ///< sRGB, evenly spread.
+  double least = 0;
+  double middle = 0;
+  double most = 0;
 };
 
 class Studio;
@@ -51,6 +70,8 @@ class View {
   /// Takes the lights, the materials and the liquid's optics from a copy of the world's scene in which they
   /// were changed. Forgets all history, that of the caustics too.
   void setLooks(const Scene& scene);
+  /// Is painted over the finished picture, so history and layers are not touched.
+  void setOverlay(Overlay overlay);
   /// The next frame owes nothing to earlier ones but their caustics.
   void cut();
 
@@ -69,6 +90,10 @@ class View {
 
   /// Of the last `render` or `interpolate`, with "surface" if it had to build one.
   const std::vector<StageTime>& stageTimes() const;
+  /// Of the last picture.
+  const OverlayLegend& overlayLegend() const;
+  /// Frames rendered since history was last cut.
+  std::uint64_t framesInHistory() const;
   /// By a budget of bounces, in all of this view's frames.
   std::uint64_t pathsCutShort();
 
@@ -80,6 +105,7 @@ class View {
 
  private:
   friend Studio& studioOf(View& view);
+  friend const Studio& studioOf(const View& view);
   std::unique_ptr<Studio> studio_;
 };
 

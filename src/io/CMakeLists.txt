@@ -25,5 +25,5 @@ target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp meniscus_json PNG::PNG
                                           tomlplusplus::tomlplusplus)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-target_sources(meniscus_io PRIVATE looks_keys.cpp texture_file.cpp)
+target_sources(meniscus_io PRIVATE looks_keys.cpp scene_writer.cpp texture_file.cpp)
 target_link_libraries(meniscus_io PRIVATE OpenEXR::OpenEXR PkgConfig::stb)

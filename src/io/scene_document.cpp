@@ -1,12 +1,12 @@
 #include "io/scene_document.h"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <sstream>
 #include <utility>
 
+#include "io/scene_contents.h"
 #include "meniscus/scene_file.h"
 
 namespace meniscus {
@@ -108,27 +108,6 @@ void collectValues(const std::string& key, const toml::node& node,
 }
 
 }  // namespace
-
-struct SceneDocument::Contents {
-  struct Override {
-    std::string key;
-    std::string option;
-  };
-
-  std::string name;
-  toml::table root;
-  std::vector<Override> overrides;  ///< The latest comes first.
-
-  const toml::node* find(const std::string& key) const {
-    return key.empty() ? &root : root.at_path(key).node();
-  }
-
-  /// 0 for what did not come from the text.
-  unsigned lineOf(const std::string& key) const {
-    const toml::node* node = find(key);
-    return node == nullptr ? 0 : node->source().begin.line;
-  }
-};
 
 SceneDocument::SceneDocument(SceneRecipe& recipe) : recipe_(&recipe), contents_(new Contents{recipe.name}) {
   try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -21,6 +22,8 @@ class SceneDocument {
   SceneRecipe& recipe() const { return *recipe_; }
   /// Every number, flag and text by its key, spelt in one way.
   std::map<std::string, std::string> values() const;
+  /// Of a valid scene. `pathFor` respells the names of files.
+  std::string asToml(const std::function<std::string(const std::string&)>& pathFor) const;
 
   /// "dam.toml:12", or the override. A key that is absent is placed at its table.
   std::string origin(const std::string& key) const;

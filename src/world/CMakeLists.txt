@@ -2,13 +2,15 @@ meniscus_layer(world USES render rigid scene SOURCES
   framing.cpp
   instruments.cpp
   memory.cpp
+  overlay.cpp
   pictures.cpp
   scene_motion.cpp
   saved_state.cpp
+  screen.cpp
   setup.cpp
   simulation.cpp
   snapshot.cpp
   studio.cpp
   surface_samples.cpp
   world.cpp)
-meniscus_kernels(meniscus_world surface_sample_kernels.h)
+meniscus_kernels(meniscus_world overlay_kernels.h screen_kernels.h surface_sample_kernels.h)

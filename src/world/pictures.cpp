@@ -14,6 +14,7 @@ Image World::render() {
 }
 
 Studio& studioOf(View& view) { return *view.studio_; }
+const Studio& studioOf(const View& view) { return *view.studio_; }
 
 View::View(World& world) : studio_(std::make_unique<Studio>(stateOf(world))) {}
 View::View(View&&) noexcept = default;
@@ -27,11 +28,14 @@ const Render& View::settings() const { return studio_->settings(); }
 void View::setSettings(const Render& settings) { studio_->setSettings(settings); }
 void View::setScale(std::optional<double> scale) { studio_->setScale(scale); }
 void View::setLooks(const Scene& scene) { studio_->setLooks(scene); }
+void View::setOverlay(Overlay overlay) { studio_->setOverlay(overlay); }
 void View::cut() { studio_->cut(); }
 void View::render() { studio_->render(); }
 void View::interpolate(double share) { studio_->interpolate(share); }
 Image View::image() const { return studio_->image(); }
 const std::vector<StageTime>& View::stageTimes() const { return studio_->stageTimes(); }
+const OverlayLegend& View::overlayLegend() const { return studio_->overlayLegend(); }
+std::uint64_t View::framesInHistory() const { return studio_->framesInHistory(); }
 std::uint64_t View::pathsCutShort() { return studio_->pathsCutShort(); }
 
 Layers View::renderLayers() {

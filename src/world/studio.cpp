@@ -9,6 +9,7 @@
 #include "scene/camera_checks.h"
 #include "scene/value_checks.h"
 #include "world/framing.h"
+#include "world/overlay.h"
 
 namespace meniscus {
 namespace {
@@ -90,7 +91,7 @@ void Studio::setLooks(const Scene& scene) {
 
 void Studio::render() {
   account([&] {
-    const Shot shot{lens(), world_->simulation.time, world_->steps};
+    Shot shot{lens(), world_->simulation.time, world_->steps};
     if (last_ && shot.time < last_->time) {
       tracer_->forgetLight();
       cut();
@@ -108,8 +109,15 @@ void Studio::render() {
       isLive() ? exposeLive() : exposeOffline(liquid);
       darkroom_->develop(radiance(), settings_);
     }
+    addOverlay();
+    shot.number += framesInHistory();
     last_ = shot;
   });
+}
+
+void Studio::addOverlay() {
+  legend_ =
+      paintOverlay(*world_, overlay_, lens(), world_->setup.inCells(*pose().target), darkroom_->pixels());
 }
 
 void Studio::exposeOffline(const Field& liquid) {
@@ -158,6 +166,7 @@ void Studio::interpolate(double share) {
     if (!isLive() || !last_ || showsGuide(settings_.view)) return;
     live_->interpolate(float(share));
     darkroom_->develop(radiance(), settings_);
+    addOverlay();
   });
 }
 
@@ -182,10 +191,9 @@ DevicePicture Studio::picture() const {
   return {device_, darkroom_->pixels(), darkroom_->size()};
 }
 
-Image Studio::image() const {
-  const DevicePicture made = picture();
-  const std::vector<uint> pixels = device_->download(made.pixels, pixelsIn(made.size));
-  Image image{made.size.x, made.size.y, std::vector<std::uint8_t>(pixels.size() * sizeof(uint))};
+Image imageOf(const DevicePicture& picture) {
+  const std::vector<uint> pixels = picture.device->download(picture.pixels, pixelsIn(picture.size));
+  Image image{picture.size.x, picture.size.y, std::vector<std::uint8_t>(pixels.size() * sizeof(uint))};
   std::memcpy(image.rgba.data(), pixels.data(), image.rgba.size());
   return image;
 }

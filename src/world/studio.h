@@ -15,6 +15,8 @@ struct DevicePicture {
   ivec2 size;
 };
 
+Image imageOf(const DevicePicture& picture);
+
 /// What is behind a View and `World::render`, whose methods describe these. `world` must outlive it.
 class Studio {
  public:
@@ -26,6 +28,7 @@ class Studio {
   void setSettings(const Render& settings);
   void setScale(std::optional<double> scale);
   void setLooks(const Scene& scene);
+  void setOverlay(Overlay overlay) { overlay_ = overlay; }
   void cut() { last_.reset(); }
 
   void render();
@@ -34,7 +37,9 @@ class Studio {
   void interpolate(double share);
 
   DevicePicture picture() const;
-  Image image() const;
+  Image image() const { return imageOf(picture()); }
+  const OverlayLegend& overlayLegend() const { return legend_; }
+  std::uint64_t framesInHistory() const { return last_ ? last_->number : 0; }
   const std::vector<StageTime>& stageTimes() const { return stageTimes_; }
   std::uint64_t pathsCutShort();
 
@@ -49,6 +54,7 @@ class Studio {
     Lens lens;
     double time;
     std::uint64_t steps;
+    std::uint64_t number = 1;  ///< Since the last cut.
   };
 
   bool isLive() const { return settings_.mode == RenderMode::realtime; }
@@ -62,6 +68,7 @@ class Studio {
   void exposeOffline(const Field& liquid);
   void exposeLive();
   void traceGuidesAtSize(ivec2 size);
+  void addOverlay();
 
   WorldState* world_;
   Device* device_;
@@ -69,6 +76,8 @@ class Studio {
   Render settings_;
   std::optional<double> scale_;
   Bounds subject_;
+  Overlay overlay_ = Overlay::none;
+  OverlayLegend legend_;
 
   double rippleSpeed_;
   std::unique_ptr<Tracer> tracer_;
@@ -85,5 +94,6 @@ class Studio {
 };
 
 Studio& studioOf(View& view);
+const Studio& studioOf(const View& view);
 
 }  // namespace meniscus

@@ -1,5 +1,6 @@
 add_library(meniscus_vulkan OBJECT
-  command_stream.cpp gpu.cpp hierarchies.cpp instance.cpp ray_pipelines.cpp ray_support.cpp vulkan_device.cpp)
+  command_stream.cpp gpu.cpp hierarchies.cpp instance.cpp ray_pipelines.cpp ray_support.cpp swapchain.cpp
+  vulkan_device.cpp)
 meniscus_kernels(meniscus_vulkan primitive_kernels.h)
 target_sources(meniscus_vulkan PRIVATE recorder.cpp)
 meniscus_shaders(meniscus_vulkan nothing.rmiss)

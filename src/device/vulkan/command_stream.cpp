@@ -51,7 +51,7 @@ CommandStream::CommandStream(Gpu& gpu) : gpu_(gpu) {
   beginBatch();
 }
 
-CommandStream::~CommandStream() { vkDeviceWaitIdle(gpu_.device()); }
+CommandStream::~CommandStream() { gpu_.waitUntilIdle(); }
 
 Place CommandStream::stash(const void* source, std::size_t bytes) {
   if (bytes > ringBytesPerBatch) throw DeviceError("a kernel's arguments are too large for Vulkan");
@@ -110,7 +110,7 @@ void CommandStream::submit(bool thenWait) {
     gpu_.instance().throwIfMisused();
     const VkSubmitInfo work{
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-    check(vkQueueSubmit(gpu_.queue(), 1, &work, batch.done.get()), "submitting work");
+    check(gpu_.submit(work, batch.done.get()), "submitting work");
     batch.submitted = true;
 
     current_ = (current_ + 1) % batches_.size();

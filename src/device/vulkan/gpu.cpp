@@ -25,14 +25,15 @@ VkBufferUsageFlags usageOf(MemoryUse use, const Adapter& adapter) {
          VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
 }
 
-Owned<VkDevice> createDevice(const Adapter& adapter) {
+Owned<VkDevice> createDevice(const Adapter& adapter, bool servesWindow) {
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = adapter.queueFamily,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
   RayFeatures rayFeatures(adapter.rays && adapter.rays->reorders);
-  const auto extensions = adapter.rays ? adapter.rays->extensions : std::vector<const char*>();
+  auto extensions = adapter.rays ? adapter.rays->extensions : std::vector<const char*>();
+  if (servesWindow) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   const VkPhysicalDeviceVulkan12Features features{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
       .pNext = adapter.rays ? &rayFeatures.pipelines : nullptr,
@@ -52,7 +53,9 @@ Owned<VkDevice> createDevice(const Adapter& adapter) {
 }  // namespace
 
 Gpu::Gpu(std::unique_ptr<Instance> instance, Adapter adapter)
-    : instance_(std::move(instance)), adapter_(std::move(adapter)), device_(createDevice(adapter_)) {
+    : instance_(std::move(instance)),
+      adapter_(std::move(adapter)),
+      device_(createDevice(adapter_, instance_->servesWindow())) {
   vkGetDeviceQueue(device(), adapter_.queueFamily, 0, &queue_);
   pipelineLayout_ = layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants));
 }
@@ -94,9 +97,9 @@ GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
 }
 
 Owned<VkDeviceMemory> Gpu::allocateMemory(const VkMemoryRequirements& needs, MemoryUse use) {
-  if (allocations_ == adapter_.limits.maxMemoryAllocationCount) {
+  if (allocations_ >= adapter_.limits.maxMemoryAllocationCount) {
     throw OutOfMemory(
-        fmt::format("the Vulkan device is out of memory: it allows only {} arrays", allocations_));
+        fmt::format("the Vulkan device is out of memory: it allows only {} arrays", allocations_.load()));
   }
   const VkMemoryAllocateFlagsInfo addressable{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                               VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
@@ -138,8 +141,10 @@ Owned<VkShaderModule> Gpu::loadShader(Spirv spirv, std::string_view doing) const
 }
 
 VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
+  std::unique_lock lock(pipelinesMutex_);
   Owned<VkPipeline>& pipeline = pipelines_[&kernel];
   if (pipeline) return pipeline.get();
+  lock.unlock();  // Compiling may take seconds, for which a window must not stand still.
 
   const std::string doing = fmt::format("compiling the kernel {}", kernel.name);
   const Owned<VkShaderModule> shader = loadShader(kernel.spirv, doing);
@@ -152,8 +157,34 @@ VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
       .layout = pipelineLayout()};
   VkPipeline handle = VK_NULL_HANDLE;
   check(vkCreateComputePipelines(device(), VK_NULL_HANDLE, 1, &description, nullptr, &handle), doing);
-  pipeline = own(handle, vkDestroyPipeline);
-  return handle;
+  Owned<VkPipeline> compiled = own(handle, vkDestroyPipeline);
+  lock.lock();
+  if (!pipeline) pipeline = std::move(compiled);
+  return pipeline.get();
+}
+
+std::shared_ptr<Gpu> openGpu(SoftwareDrivers software, Tracing tracing,
+                             const std::vector<std::string>& windowExtensions) {
+  static std::mutex mutex;
+  static std::weak_ptr<Gpu> ofWindow;
+  const std::scoped_lock lock(mutex);
+  const auto isAllowed = [&](const Adapter& adapter) {
+    return !adapter.info.software || software == SoftwareDrivers::allowed;
+  };
+  if (std::shared_ptr<Gpu> gpu = ofWindow.lock(); gpu && windowExtensions.empty()) {
+    if (isAllowed(gpu->adapter()) && !(gpu->adapter().rays && tracing == Tracing::compute)) return gpu;
+  }
+
+  auto instance = std::make_unique<Instance>(windowExtensions);
+  std::vector<Adapter> adapters = instance->adapters();
+  if (adapters.empty() || !isAllowed(adapters[0])) return nullptr;
+  if (tracing == Tracing::compute) {
+    adapters[0].rays.reset();
+    adapters[0].info.rayPipeline = false;
+  }
+  auto gpu = std::make_shared<Gpu>(std::move(instance), adapters[0]);
+  if (!windowExtensions.empty()) ofWindow = gpu;
+  return gpu;
 }
 
 }  // namespace meniscus::vulkan

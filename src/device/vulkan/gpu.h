@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <unordered_map>
 
 #include "device/vulkan/instance.h"
+#include "device/vulkan/vulkan_device.h"
 #include "kernel/dispatch_range.h"
 
 namespace meniscus::vulkan {
@@ -29,7 +31,8 @@ struct PushConstants {
   DispatchRange range;
 };
 
-/// A logical device with one compute queue, and the maker of its memory and pipelines.
+/// A logical device with one compute queue, and the maker of its memory and pipelines. Devices on several
+/// threads may share one.
 class Gpu {
  public:
   Gpu(std::unique_ptr<Instance> instance, Adapter adapter);
@@ -37,8 +40,18 @@ class Gpu {
   Instance& instance() const { return *instance_; }
   const Adapter& adapter() const { return adapter_; }
   VkDevice device() const { return device_.get(); }
-  VkQueue queue() const { return queue_; }
   VkPipelineLayout pipelineLayout() const { return pipelineLayout_.get(); }
+
+  /// Calls `use` with the queue, which no other thread then has.
+  template <class Use>
+  VkResult withQueue(const Use& use) {
+    const std::scoped_lock lock(queueMutex_);
+    return use(queue_);
+  }
+  VkResult submit(const VkSubmitInfo& work, VkFence done) {
+    return withQueue([&](VkQueue queue) { return vkQueueSubmit(queue, 1, &work, done); });
+  }
+  void waitUntilIdle() { withQueue(vkQueueWaitIdle); }
 
   /// Each buffer has its own allocation. Throws OutOfMemory.
   GpuBuffer createBuffer(VkDeviceSize bytes, MemoryUse use);
@@ -69,10 +82,21 @@ class Gpu {
   std::unique_ptr<Instance> instance_;
   Adapter adapter_;
   Owned<VkDevice> device_;
+  std::mutex queueMutex_;
   VkQueue queue_ = VK_NULL_HANDLE;
   Owned<VkPipelineLayout> pipelineLayout_;
+  std::mutex pipelinesMutex_;
   std::unordered_map<const Kernel*, Owned<VkPipeline>> pipelines_;
-  std::uint32_t allocations_ = 0;
+  std::atomic<std::uint32_t> allocations_ = 0;
 };
+
+/// The best there is, or null. One that is opened for a window is given to every later caller whom it suits,
+/// for as long as it lives, so that their arrays can reach that window.
+std::shared_ptr<Gpu> openGpu(SoftwareDrivers software, Tracing tracing,
+                             const std::vector<std::string>& windowExtensions = {});
+
+std::unique_ptr<Device> deviceOn(std::shared_ptr<Gpu> gpu);
+/// Null for another kind of device.
+const Gpu* gpuOf(const Device& device);
 
 }  // namespace meniscus::vulkan

@@ -80,7 +80,8 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
 
 }  // namespace
 
-Instance::Instance() {
+Instance::Instance(const std::vector<std::string>& windowExtensions)
+    : servesWindow_(!windowExtensions.empty()) {
   if (!loaderFound()) return;
   hasLabels_ = offersLabels();
   const bool validating = validationWanted();
@@ -94,7 +95,9 @@ Instance::Instance() {
       .pfnUserCallback = noteMisuse,
       .pUserData = this};
   const char* layer = "VK_LAYER_KHRONOS_validation";
-  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  std::vector<const char*> extensions(windowExtensions.size());
+  std::ranges::transform(windowExtensions, extensions.begin(), &std::string::c_str);
+  if (hasLabels_ || validating) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "Meniscus",
                                       .apiVersion = VK_API_VERSION_1_2};
@@ -103,8 +106,8 @@ Instance::Instance() {
                                          .pApplicationInfo = &application,
                                          .enabledLayerCount = validating ? 1u : 0u,
                                          .ppEnabledLayerNames = &layer,
-                                         .enabledExtensionCount = hasLabels_ || validating ? 1u : 0u,
-                                         .ppEnabledExtensionNames = &extension};
+                                         .enabledExtensionCount = std::uint32_t(extensions.size()),
+                                         .ppEnabledExtensionNames = extensions.data()};
   VkInstance instance = VK_NULL_HANDLE;
   const VkResult result = vkCreateInstance(&description, nullptr, &instance);
   if (result == VK_ERROR_LAYER_NOT_PRESENT) {

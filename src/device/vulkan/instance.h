@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "device/vulkan/ray_support.h"
 #include "meniscus/devices.h"
@@ -24,14 +25,17 @@ struct Adapter {
 /// The connection to the drivers. MENISCUS_VULKAN_VALIDATION=1 turns the validation layer on.
 class Instance {
  public:
-  Instance();
+  /// With the extensions that a window system needs, it can also make swapchains.
+  explicit Instance(const std::vector<std::string>& windowExtensions = {});
   /// Aborts if the layer found a fault that was never thrown, such as a leak, since nothing else can tell.
   ~Instance();
 
   /// Best first. None without a loader or a driver.
   std::vector<Adapter> adapters() const;
 
+  VkInstance handle() const { return instance_.get(); }
   bool hasLabels() const { return hasLabels_; }
+  bool servesWindow() const { return servesWindow_; }
 
   /// Throws DeviceError with the layer's first warning or error since the last call.
   void throwIfMisused();
@@ -45,6 +49,7 @@ class Instance {
   std::mutex misuseMutex_;
   std::string misuse_;
   bool hasLabels_ = false;
+  bool servesWindow_;
   Owned<VkInstance> instance_;
   Owned<VkDebugUtilsMessengerEXT> messenger_;
 };

@@ -29,8 +29,9 @@ double coreNanosecondsOf(const Kernel& kernel, const DispatchRange& range) {
 
 class VulkanDevice final : public Device {
  public:
-  VulkanDevice(std::unique_ptr<Instance> instance, Adapter adapter)
-      : gpu_(std::move(instance), std::move(adapter)),
+  explicit VulkanDevice(std::shared_ptr<Gpu> gpu)
+      : sharedGpu_(std::move(gpu)),
+        gpu_(*sharedGpu_),
         staging_(gpu_.createBuffer(stagingBytes, MemoryUse::transfers)),
         workgroupCounts_(gpu_.createBuffer(DispatchSizes::slotCount * sizeof(VkDispatchIndirectCommand),
                                            MemoryUse::kernels)),
@@ -42,6 +43,7 @@ class VulkanDevice final : public Device {
     }
   }
 
+  const Gpu& gpu() const { return gpu_; }
   DeviceInfo info() const override { return gpu_.adapter().info; }
 
   void scan(Uints values, Uints sums, Count count) override { primitives_.scan(values, sums, count); }
@@ -183,7 +185,8 @@ class VulkanDevice final : public Device {
   }
 
   // In this order, the stream waits for the GPU before anything that its work uses is destroyed.
-  Gpu gpu_;
+  std::shared_ptr<Gpu> sharedGpu_;
+  Gpu& gpu_;
   GpuBuffer staging_;
   GpuBuffer workgroupCounts_;
   std::map<VkDeviceAddress, std::list<GpuBuffer>> arrays_;
@@ -195,17 +198,21 @@ class VulkanDevice final : public Device {
 };
 
 }  // namespace
+
+std::unique_ptr<Device> deviceOn(std::shared_ptr<Gpu> gpu) {
+  return std::make_unique<VulkanDevice>(std::move(gpu));
+}
+
+const Gpu* gpuOf(const Device& device) {
+  const auto* onVulkan = dynamic_cast<const VulkanDevice*>(&device);
+  return onVulkan == nullptr ? nullptr : &onVulkan->gpu();
+}
+
 }  // namespace vulkan
 
 std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing) {
-  auto instance = std::make_unique<vulkan::Instance>();
-  std::vector<vulkan::Adapter> adapters = instance->adapters();
-  if (adapters.empty() || (adapters[0].info.software && software == SoftwareDrivers::refused)) return nullptr;
-  if (tracing == Tracing::compute) {
-    adapters[0].rays.reset();
-    adapters[0].info.rayPipeline = false;
-  }
-  return std::make_unique<vulkan::VulkanDevice>(std::move(instance), adapters[0]);
+  std::shared_ptr<vulkan::Gpu> gpu = vulkan::openGpu(software, tracing);
+  return gpu ? vulkan::deviceOn(std::move(gpu)) : nullptr;
 }
 
 std::vector<DeviceInfo> listVulkanDevices() {
