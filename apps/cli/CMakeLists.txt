@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
                             interrupt.cpp pictures.cpp progress.cpp replay_commands.cpp result_folder.cpp
-                            run_command.cpp sweep_command.cpp team.cpp)
+                            lab_command.cpp run_command.cpp sweep_command.cpp team.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(meniscus_cli PRIVATE -O1)
@@ -18,6 +18,7 @@ endif()
 target_sources(meniscus_cli PRIVATE map_command.cpp map_run.cpp)
 
 # Optional modules are opened by name when first needed, from the library's folder.
+add_subdirectory(../lab ../lab)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 if(MPI_FOUND)

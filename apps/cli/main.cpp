@@ -9,6 +9,7 @@
 #include "bench.h"
 #include "commands.h"
 #include "console.h"
+#include "lab_command.h"
 #include "map_command.h"
 #include "meniscus/error.h"
 #include "meniscus/scene_file.h"
@@ -169,6 +170,31 @@ void addBenchCommand(CLI::App& app) {
   command.callback([options, json] { (*json ? printBenchJson : printBenchTable)(measureBench(*options)); });
 }
 
+void addLabCommand(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("lab", "Play with a scene, or tip a graph, in a window");
+  const auto options = std::make_shared<lab::Options>();
+  command.add_option("FILE", options->file, "A scene file, a built-in scene or a graph")
+      ->capture_default_str();
+  command.add_option("--size", options->size, "The window's, in pixels; by default 960,540")
+      ->type_name("W,H")
+      ->delimiter(',')
+      ->check(CLI::Range(64, 8192));
+  command.add_option("--frames", options->frames, "Close after this many rendered frames")
+      ->check(CLI::Range(1, 1'000'000'000));
+  command.add_option("--screenshot", options->screenshot, "The window as it closes, as a PNG")
+      ->type_name("FILE");
+  command.add_option("--state", options->state, "Keep this JSON file up to date with what the window shows")
+      ->type_name("FILE");
+  command
+      .add_option("--bench", options->benchSeconds, "Measure the frame rate, waits and memory for this long")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 86'400));
+  addCommonOptions(command, options->device, options->overrides);
+  command.callback([options] {
+    withOriginInErrors({options->file, options->overrides}, [&] { runLab(*options); });
+  });
+}
+
 int parseAndRun(int argc, char** argv) {
   CLI::App app{"Simulates liquid and ray-traces it.", "meniscus"};
   app.set_version_flag("--version", "meniscus " MENISCUS_VERSION);
@@ -181,6 +207,7 @@ int parseAndRun(int argc, char** argv) {
 #ifndef MENISCUS_LEAN
   addMapCommand(app);
 #endif
+  addLabCommand(app);
   addBenchCommand(app);
   app.add_subcommand("devices", "List the devices found")->callback(printDevices);
   try {

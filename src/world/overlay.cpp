@@ -34,7 +34,7 @@ Scale scaleFor(WorldState& world, Overlay overlay) {
   }
   // Rounding errors of liquid at rest must not fill the scale.
   const double stillness = 0.1 * std::sqrt(length(solver.settings().gravity)) + 1e-3;
-  const double topSpeed = std::max(world.simulation.gauges.motion().topSpeed, stillness);
+  const double topSpeed = std::max(world.simulation.gauges.topSpeed(), stillness);
   if (overlay == Overlay::divergence) return {roundedUp(0.02 * topSpeed), 1};
   return {roundedUp(topSpeed * cell), cell};
 }
@@ -59,7 +59,7 @@ OverlayLegend legendOf(Overlay overlay, const Scale& scale) {
 void cutOpen(DrawOverlayArgs& args, vec3 target) {
   const vec3 ahead = target - args.lens.position;
   const int axis = abs(ahead.x) > abs(ahead.z) ? 0 : 2;
-  const int plane = int(clamp(target[axis], 0.0f, float(args.high[axis] - 1)));
+  const int plane = int(max(min(target[axis], float(args.high[axis] - 1)), float(args.low[axis])));
   if (ahead[axis] > 0) {
     args.low[axis] = plane;
   } else {
@@ -74,6 +74,7 @@ OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens,
   const Stage stage(*world.device, "overlay");
   const Solver& solver = world.simulation.solver;
   const Scale scale = scaleFor(world, overlay);
+  const CellRegion& reached = solver.reachedRows().region();  // Fields may not exist far beyond it.
   DrawOverlayArgs args{.cut = solver.solids().cut(),
                        .particles = solver.particles().sorted(),
                        .bins = solver.particles().bins(),
@@ -83,8 +84,8 @@ OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens,
                        .solidFlux = solver.solids().flux(),
                        .pixels = pixels,
                        .lens = lens,
-                       .low = ivec3(0),
-                       .high = cellsCovering(solver.container().extent),
+                       .low = max(reached.low, 0),
+                       .high = min(reached.low + reached.size, cellsCovering(solver.container().extent)),
                        .fullScale = float(scale.most / scale.unit),
                        .subject = static_cast<uint>(overlay),
                        .hasSolidFlux = solver.solids().flux().at != nullptr};

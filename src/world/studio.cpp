@@ -90,6 +90,7 @@ void Studio::setLooks(const Scene& scene) {
 }
 
 void Studio::render() {
+  double updating = 0;
   account([&] {
     Shot shot{lens(), world_->simulation.time, world_->steps};
     if (last_ && shot.time < last_->time) {
@@ -101,7 +102,7 @@ void Studio::render() {
 
     const Field liquid = world_->currentSurface().view();
     const bool isAsBefore = isLive() && last_ && last_->time == shot.time && last_->steps == shot.steps;
-    tracer_->update(moment(liquid, !isAsBefore));
+    timed(*device_, updating, [&] { tracer_->update(moment(liquid, !isAsBefore)); });
     if (showsGuide(settings_.view)) {
       traceGuidesAtSize(tracedSize());
       darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
@@ -113,6 +114,10 @@ void Studio::render() {
     shot.number += framesInHistory();
     last_ = shot;
   });
+  // Stages do not nest, and the update holds that of the whitewater.
+  const auto dots = std::ranges::find(stageTimes_, "dots", &StageTime::name);
+  stageTimes_.push_back(
+      {"acceleration", std::max(updating - (dots == stageTimes_.end() ? 0 : dots->seconds), 0.0)});
 }
 
 void Studio::addOverlay() {

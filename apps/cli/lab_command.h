@@ -1,0 +1,10 @@
+#pragma once
+
+#include "../lab/lab.h"
+
+namespace meniscus::cli {
+
+/// Opens the lab's module, and returns when its window is closed.
+void runLab(const lab::Options& options);
+
+}  // namespace meniscus::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "controls.h"
+#include "meters.h"
+
+namespace meniscus::lab {
+
+/// What the window has just shown.
+struct Shown {
+  const Status& status;
+  const Meters& meters;
+  const Notice& notice;
+  const Wishes& wishes;
+  const Desk& desk;
+  bool isCurrent;  ///< The picture answers all the input so far.
+  bool isDirect;
+};
+
+/// As JSON, for scripts. The file is replaced whole. Throws OutputError.
+void writeState(const Shown& shown, const std::filesystem::path& file);
+
+}  // namespace meniscus::lab

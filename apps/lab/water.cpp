@@ -1,0 +1,137 @@
+#include "water.h"
+
+namespace meniscus::lab {
+namespace {
+
+bool isRealGpu(const DeviceInfo& device) { return device.kind == DeviceKind::vulkan && !device.software; }
+
+/// The place in `costNames` of one of a view's stages.
+std::size_t costOf(const std::string& stage) {
+  static const std::map<std::string, std::size_t> places{
+      {"surface", 1}, {"acceleration", 2}, {"photons", 3}, {"dots", 2},   {"camera", 4},
+      {"ambient", 4}, {"guides", 4},       {"drift", 5},   {"filter", 5}, {"upscale", 5}};
+  const auto place = places.find(stage);
+  return place == places.end() ? costNames.size() - 1 : place->second;
+}
+
+}  // namespace
+
+Water::Water(const Scene& scene, const DeviceOptions& options)
+    : scene_(std::make_shared<const Scene>(scene)),
+      world_(scene, options),
+      view_(world_),
+      isOnGpu_(isRealGpu(world_.device())),
+      clock_(substepFor(scene, isOnGpu_ ? 1.0 / 60 : 1.0 / 30)),
+      play_(scene, clock_.substep()),
+      follower_(view_.pose(), scene.domain),
+      inspector_(follower_) {
+  observe();
+  if (const std::optional<dvec3> subject = play_.subject()) follower_.lookAt(*subject);
+}
+
+void Water::setLooks(const Scene& scene, bool haveLightsChanged) {
+  if (haveLightsChanged) view_.setLooks(scene);
+  scene_ = std::make_shared<const Scene>(scene);
+}
+
+void Water::takeCamerasOf(const Water& other) {
+  inspector_ = other.inspector_;
+  follower_ = other.follower_;
+  if (const std::optional<dvec3> subject = play_.subject()) follower_.follow(*subject, 1);
+}
+
+Sightline Water::sightlineAt(dvec2 place) const {
+  return view_.sightline(place.x * view_.settings().size[0], place.y * view_.settings().size[1]);
+}
+
+void Water::obey(const Input& input) {
+  if (input.wishes.inspects != wishes_.inspects) view_.cut();
+  wishes_ = input.wishes;
+  for (std::size_t emitter = 0; emitter < scene_->emitters.size(); ++emitter)
+    world_.setEmitterOn(emitter, wishes_.isInletOn);
+
+  const Deeds& deeds = input.deeds;
+  if (deeds.jumps) play_.jump();
+  if (deeds.press) play_.grab(sightlineAt(*deeds.press));
+  if (input.pointer.place) play_.dragTo(sightlineAt(*input.pointer.place));
+  if (play_.held().empty()) orbit().turn(deeds.drag);
+  if (!input.pointer.isDown) play_.release();
+  orbit().zoom(deeds.wheel);
+  if (wishes_.inspects || !play_.subject())
+    orbit().pan(deeds.pan, double(wishes_.window.x) / wishes_.window.y);
+}
+
+void Water::observe() {
+  measured_ = world_.measure(WithSurface::no);
+  play_.observe(measured_.bodies);
+}
+
+void Water::step() {
+  const double start = now();
+  if (!isMidSubstep_) play_.push(world_, wishes_, orbit().ahead());
+  world_.stepToward(clock_.goal());
+  isMidSubstep_ = world_.time() < clock_.goal();
+  if (!isMidSubstep_) {
+    clock_.countSubstep();
+    observe();
+    // A camera that followed a dragged body would carry the pointer, and so the body, on for ever.
+    constexpr double lagSeconds = 0.15;
+    if (const std::optional<dvec3> subject = play_.subject(); subject && play_.held().empty())
+      follower_.follow(*subject, 1 - std::exp(-clock_.substep() / lagSeconds));
+  }
+  simulating_ += now() - start;
+}
+
+void Water::makeSubstep() {
+  do {
+    step();
+  } while (isMidSubstep_);
+}
+
+void Water::catchUp(double budget) {
+  const double start = now();
+  for (int steps = 1; clock_.isDue(); ++steps) {
+    step();
+    if ((now() - start) * (steps + 1) / steps > budget) return;
+  }
+}
+
+void Water::render(const Resolution& resolution, int photons) {
+  Render settings = scene_->render;
+  settings.mode = RenderMode::realtime;
+  if (settings.denoiser == Denoiser::oidn) settings.denoiser = Denoiser::filter;
+  settings.size = {resolution.picture.x, resolution.picture.y};
+  settings.photons = photons;
+  settings.view = wishes_.shading;
+  view_.setSettings(settings);
+  view_.setScale(resolution.scale);
+  view_.setOverlay(wishes_.overlay);
+  view_.setCamera(orbit().camera());
+  view_.render();
+}
+
+void Water::report(WaterStatus& status) {
+  status.scene = scene_;
+  status.device = world_.device().name;
+  status.measured = measured_;
+  status.measured.time = world_.time();
+  status.substep = clock_.substep();
+  status.substeps = clock_.count();
+  status.camera = view_.camera();
+  status.held = play_.held();
+  status.pictureSize = {view_.settings().size[0], view_.settings().size[1]};
+  status.photons = view_.settings().photons;
+  status.history = view_.framesInHistory();
+  status.cuts += status.history == 1 ? 1 : 0;
+  status.legend = view_.overlayLegend();
+
+  status.bodyPlaces.assign(measured_.bodies.size(), std::nullopt);
+  for (std::size_t body = 0; body < measured_.bodies.size(); ++body) {
+    if (const std::optional<PicturePoint> point = view_.project(measured_.bodies[body].position))
+      status.bodyPlaces[body] = dvec2(point->x, point->y) / dvec2(status.pictureSize);
+  }
+  status.costs = {std::exchange(simulating_, 0)};
+  for (const StageTime& stage : view_.stageTimes()) status.costs[costOf(stage.name)] += stage.seconds;
+}
+
+}  // namespace meniscus::lab

@@ -1,0 +1,46 @@
+#include <gmock/gmock.h>
+
+#include "meniscus/image.h"
+#include "meniscus/scene_file.h"
+#include "support/scratch_folder.h"
+
+namespace meniscus::test {
+namespace {
+
+TEST(SceneWriter, EveryBuiltInSceneComesBackWithItsOverrides) {
+  const ScratchFolder folder;
+  for (const std::string& name : builtInSceneNames()) {
+    SceneRecipe recipe =
+        readRecipe(name, {"liquid.viscosity=1e-5", "time.duration=0.3", "render.restir=true"});
+    writeScene(recipe, "saved.toml");
+    SceneRecipe saved = readRecipe("saved.toml");
+    EXPECT_EQ(sceneOf(saved).time.duration, 0.3);
+    sceneOf(recipe);
+    EXPECT_EQ(fingerprintOf(saved), fingerprintOf(recipe)) << name;
+    EXPECT_THAT(saved.text, testing::HasSubstr("\nduration = 0.3\n"));
+  }
+}
+
+TEST(SceneWriter, KeepsTextAndFindsFilesFromAnotherFolder) {
+  const ScratchFolder folder;
+  folder.write("in/a \"b\".obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  writePng({1, 1, {255, 0, 0, 255}}, "in/red.png");
+  SceneRecipe recipe = readRecipe(folder.write("in/scene.toml", R"(
+domain = { size = [1, 1, 1], cell = 0.1 }
+time.duration = 1
+solid = [{ name = "é\\ \"x\"\n[y]", shape = "mesh", file = 'a "b".obj', texture = "red.png" },
+         { shape = "mesh", file = "nowhere.obj" }]
+)"));
+  recipe.meshes[{"nowhere.obj", UpAxis::y}] = loadMesh("in/a \"b\".obj");
+  std::filesystem::create_directory("out");
+  writeScene(recipe, "out/saved.toml");
+
+  const Scene saved = loadScene("out/saved.toml");
+  EXPECT_EQ(saved.solids.at(0).name, "é\\ \"x\"\n[y]");
+  EXPECT_EQ(saved.solids[0].paint.texture->width, 1);
+  EXPECT_EQ(saved.solids.at(1).shape.mesh->vertices, saved.solids[0].shape.mesh->vertices);
+  EXPECT_THAT(namesIn("out"), testing::ElementsAre("saved-nowhere.obj", "saved.toml"));
+}
+
+}  // namespace
+}  // namespace meniscus::test
