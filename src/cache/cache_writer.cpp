@@ -190,11 +190,17 @@ void CacheWriter::add(const Measurements& measurements) {
   frame.putText("report", textOf({.steps = bake.world->steps(), .frames = {measurements}}));
   std::optional<Record> checkpoint;
   if (number > 0 && number % bake.checkpointEvery == 0) checkpoint = bake.checkpointRecord();
-  bake.writing = std::async(std::launch::async,
-                            [&bake, number, frame = std::move(frame), checkpoint = std::move(checkpoint)] {
-                              writeChunks(frame, frameFile(bake.folder, number));
-                              if (checkpoint) bake.writeCheckpoint(*checkpoint, number);
-                            });
+  auto write = [&bake, number, frame = std::move(frame), checkpoint = std::move(checkpoint)] {
+    writeChunks(frame, frameFile(bake.folder, number));
+    if (checkpoint) bake.writeCheckpoint(*checkpoint, number);
+  };
+  try {
+    bake.writing = std::async(std::launch::async, std::move(write));
+  } catch (const std::system_error&) {
+    throw OutputError(
+        fmt::format("cannot write {}: out of memory or threads; raise the limit, or domain.cell",
+                    frameFile(bake.folder, number).string()));
+  }
   bake.seconds += stopwatch.seconds();
 }
 

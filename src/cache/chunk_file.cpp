@@ -1,5 +1,6 @@
 #include "cache/chunk_file.h"
 
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -165,16 +166,39 @@ class BlockReader {
   std::ifstream stream_;
 };
 
+// A JSON tree allocates as it is destroyed, which ends the program if memory has run out. So none is alive
+// while a file's large buffers are made.
+
+std::string contentsOf(const Record& record) {
+  std::vector<std::string> entries;
+  for (const auto& [name, column] : record.columns()) {
+    const std::size_t count = std::visit([](const auto& values) { return values.size(); }, column);
+    entries.push_back(fmt::format(R"({{"count":{},"name":{},"type":"{}"}})", count,
+                                  nlohmann::json(name).dump(), types.at(column.index()).first));
+  }
+  return fmt::format("[{}]", fmt::join(entries, ","));
+}
+
+struct Entry {
+  std::string name;
+  std::string type;
+  std::size_t count;
+};
+
+std::vector<Entry> readContents(BlockReader& reader) try {
+  std::vector<Entry> entries;
+  for (const nlohmann::json& chunk : nlohmann::json::parse(reader.readBlock()))
+    entries.push_back({chunk.at("name"), chunk.at("type"), chunk.at("count")});
+  return entries;
+} catch (const nlohmann::json::exception& error) {
+  reader.fail(error.what());
+}
+
 }  // namespace
 
 void writeChunks(const Record& record, const std::filesystem::path& file) {
-  nlohmann::json contents = nlohmann::json::array();
-  for (const auto& [name, column] : record.columns()) {
-    const std::size_t count = std::visit([](const auto& values) { return values.size(); }, column);
-    contents.push_back({{"name", name}, {"type", types.at(column.index()).first}, {"count", count}});
-  }
   BlockWriter writer(file);
-  writer.writeBlock(contents.dump());
+  writer.writeBlock(contentsOf(record));
   for (const auto& [name, column] : record.columns())
     std::visit([&](const auto& values) { writer.writeColumn(values); }, column);
   writer.commit();
@@ -183,22 +207,15 @@ void writeChunks(const Record& record, const std::filesystem::path& file) {
 Record readChunks(const std::filesystem::path& file, std::string_view prefix) {
   BlockReader reader(file);
   Record record;
-  try {
-    for (const nlohmann::json& chunk : nlohmann::json::parse(reader.readBlock())) {
-      const std::string name = chunk.at("name");
-      const std::size_t count = chunk.at("count");
-      const auto* type = std::ranges::find(types, chunk.at("type").get<std::string>(),
-                                           [](const auto& known) { return known.first; });
-      if (type == types.end() || !name.starts_with(prefix)) {
-        reader.skipColumn(count);
-        continue;
-      }
-      Record::Column column = type->second;
-      std::visit([&](auto& values) { reader.readColumn(values, count); }, column);
-      record.put(name, std::move(column));
+  for (const Entry& entry : readContents(reader)) {
+    const auto* type = std::ranges::find(types, entry.type, [](const auto& known) { return known.first; });
+    if (type == types.end() || !entry.name.starts_with(prefix)) {
+      reader.skipColumn(entry.count);
+      continue;
     }
-  } catch (const nlohmann::json::exception& error) {
-    reader.fail(error.what());
+    Record::Column column = type->second;
+    std::visit([&](auto& values) { reader.readColumn(values, entry.count); }, column);
+    record.put(entry.name, std::move(column));
   }
   return record;
 }

@@ -35,6 +35,7 @@ def z_up_bounds(points: NDArray[Any]) -> list[NDArray[Any]]:
 
 class Baked(unittest.TestCase):
     scene: str
+    settings: tuple[str, ...] = ()
     folder: Path
     export: Path
     frames: list[dict[str, Any]]
@@ -45,13 +46,18 @@ class Baked(unittest.TestCase):
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
         cls.export = cls.folder / "export"
-        cls.meniscus("simulate", HERE / cls.scene, "--cache", "-o", cls.folder)
-        cls.meniscus("export", cls.folder, "--particles")
+        cls.bake_and_export(cls.folder)
         cls.frames = json.loads((cls.folder / "report.json").read_text())["frames"]
 
+    @classmethod
+    def bake_and_export(cls, folder: Path, threads: int = 1) -> None:
+        settings = (f"--set={setting}" for setting in cls.settings)
+        cls.meniscus("simulate", HERE / cls.scene, *settings, "--cache", "-o", folder, threads=threads)
+        cls.meniscus("export", folder, "--particles", threads=threads)
+
     @staticmethod
-    def meniscus(*arguments: str | Path) -> None:
-        subprocess.run([PROGRAM, *arguments, "--device", "cpu", "--threads", "1"], check=True)
+    def meniscus(*arguments: str | Path, threads: int = 1) -> None:
+        subprocess.run([PROGRAM, *arguments, "--device", "cpu", "--threads", str(threads)], check=True)
 
     def in_blender(self, task: str) -> list[Any]:
         result = self.folder / "blender.json"
@@ -164,6 +170,29 @@ class Splash(Baked):
                     [-np.sin(angle), np.cos(angle)],
                 ]
             assert_allclose(seen["bounds"][CRATE], z_up_bounds(corners + frame["bodies"][CRATE]["position"]), atol=1e-5)
+
+
+class LongSplash(Baked):
+    """With MENISCUS_FULL_SIZE, 200 frames of 145,000 particles."""
+
+    scene = "splash.toml"
+    settings = (
+        ("domain.cell=0.015", "time.duration=8.3") if "MENISCUS_FULL_SIZE" in os.environ else ("time.duration=0.5",)
+    )
+
+    def test_every_edge_has_two_opposite_faces_on_any_threads(self) -> None:
+        self.bake_and_export(self.folder / "threaded", threads=4)
+        errors = []
+        for number, frame in enumerate(self.frames):
+            file = self.export / f"{number:04}.ply"
+            self.assertTrue(file.read_bytes() == (self.folder / "threaded/export" / file.name).read_bytes(), file.name)
+            mesh = meshio.read(file)
+            starts = mesh.cells_dict["triangle"].astype(np.int64)
+            ends = np.roll(starts, 1, axis=1)
+            assert_array_equal(np.unique(starts << 32 | ends), np.sort(ends << 32 | starts, axis=None))
+            errors.append(volume_of(mesh) / frame["volume"] - 1)
+        print(f"{len(errors)} frames: volumes from {min(errors):+.2%} to {max(errors):+.2%}")
+        assert_allclose(errors, 0, atol=0.02)
 
 
 class Drops(Baked):
