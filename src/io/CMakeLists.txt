@@ -19,7 +19,7 @@ target_include_directories(meniscus_json INTERFACE json)
 target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
 meniscus_layer(io USES scene
-  SOURCES mesh_file.cpp pending_file.cpp png_file.cpp report_file.cpp scene_document.cpp scene_file.cpp
+  SOURCES mesh_checks.cpp mesh_file.cpp pending_file.cpp png_file.cpp report_file.cpp scene_document.cpp scene_file.cpp
           scene_keys.cpp scene_settings.cpp spelling.cpp table_file.cpp table_reader.cpp video_file.cpp piped_program.cpp camera_keys.cpp exr_file.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp meniscus_json PNG::PNG

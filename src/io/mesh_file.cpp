@@ -6,13 +6,11 @@
 #include <assimp/Importer.hpp>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <map>
-#include <set>
 #include <span>
 #include <utility>
 
-#include "io/spelling.h"
+#include "io/mesh_checks.h"
 #include "meniscus/scene_file.h"
 #include "scene/scene_limits.h"
 
@@ -79,20 +77,6 @@ class UriFiles : public Assimp::DefaultIOSystem {
   }
 };
 
-/// Assimp would drop the marked vertex without a word, and look for the end of the header for ever.
-void checkHeader(const std::filesystem::path& file, const std::string& ending) {
-  std::string head(std::size_t{1} << 16, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(std::generic_category().message(errno));
-  stream.read(head.data(), static_cast<std::streamsize>(head.size()));
-  if (ending == ".obj" && head.starts_with("\xEF\xBB\xBFv")) {
-    throw InputError("it starts with a byte-order mark; save it as UTF-8 without one");
-  }
-  if (ending == ".ply" && head.find("end_header") == std::string::npos) {
-    throw InputError("its header has no end_header line; export it again");
-  }
-}
-
 /// In place of Assimp's validation, which also refuses sound faces for the sake of an empty part.
 void checkIndices(const aiScene& scene) {
   for (const aiMesh* part : std::span(scene.mMeshes, scene.mNumMeshes)) {
@@ -105,27 +89,10 @@ void checkIndices(const aiScene& scene) {
   }
 }
 
-void checkFile(const std::filesystem::path& file) {
-  std::error_code error;
-  const std::uintmax_t bytes = std::filesystem::file_size(file, error);
-  if (error) throw InputError(error.message());
-  if (bytes > limits::meshFileBytes) {
-    throw InputError(fmt::format("{} MiB is over the limit of {} MiB; simplify it", bytes >> 20,
-                                 limits::meshFileBytes >> 20));
-  }
-  // Assimp knows dozens more, each with conventions for axes and units that we have not tested.
-  const std::set<std::string> endings{".obj", ".stl", ".ply", ".gltf", ".glb"};
-  const std::string ending = lowerCase(file.extension().string());
-  if (!endings.contains(ending)) {
-    throw InputError("its name must end in .obj, .stl, .ply, .gltf or .glb; export it as one of those");
-  }
-  checkHeader(file, ending);
-}
-
 }  // namespace
 
 std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up) try {
-  checkFile(file);
+  checkMeshFile(file);
   Assimp::Importer importer;
   importer.SetIOHandler(new UriFiles);  // The importer deletes it.
   const aiScene* scene = importer.ReadFile(file.string(), 0);

@@ -2,14 +2,10 @@
 #ifndef MENISCUS_LIQUID_BINNING_KERNELS_H
 #define MENISCUS_LIQUID_BINNING_KERNELS_H
 
+#include "kernel/flags.h"
 #include "liquid/particles.h"
 
 BEGIN_KERNELS
-
-/// Looking first keeps threads from taking a cache line from each other for nothing.
-inline void mark(Uints marks, uint index) {
-  if (atomicRead(marks.at[index]) == 0u) atomicWrite(marks.at[index], 1u);
-}
 
 struct MarkBricksArgs {
   Particles particles;
@@ -25,7 +21,7 @@ inline void markBricks(IN(MarkBricksArgs) args, uint particle) {
   ivec3 cell = position.x == removedX ? ivec3(0, 0, args.bricks.z * brickSide)
                                       : clamp(ivec3(position), ivec3(0), args.bricks * brickSide - 1);
   uint brick = brickOf(args.bricks, cell);
-  mark(args.marks, brick);
+  raiseFlag(args.marks, brick);
   args.keys.at[particle] = brick * brickCells + cellInBrick(cell);
 }
 TWINNED_KERNEL(markBricks, MarkBricksArgs, 2)

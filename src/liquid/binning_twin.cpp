@@ -31,7 +31,8 @@ HWY_FLATTEN void markBrickRange(const void* untyped, uint begin, uint end) {
     if (!inAllLanes(load(args.particles.position, begin) != removedX)) {
       for (uint lane = 0; lane < laneCount; ++lane) markBricks(args, begin + lane);
     } else if (!simd::AllTrue(tag, simd::Eq(brick, simd::Set(tag, marked)))) {
-      for (uint lane = 0; lane < laneCount; ++lane) mark(args.marks, args.keys.at[begin + lane] / brickCells);
+      for (uint lane = 0; lane < laneCount; ++lane)
+        raiseFlag(args.marks, args.keys.at[begin + lane] / brickCells);
       marked = simd::GetLane(brick);
     }
   }

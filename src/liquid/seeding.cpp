@@ -5,22 +5,45 @@
 
 namespace meniscus {
 
-Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
-    : device_(&device), container_{container.solids, container.extent}, fills_(fills.view()) {
+namespace {
+
+FillRegion regionOf(const Container& container, const ShapeSet& fills) {
   vec3 low = container.extent;
   vec3 high(0);
-  for (uint fill = 0; fill < fills_.count; ++fill) {
+  for (uint fill = 0; fill < fills.view().count; ++fill) {
     low = min(low, max(fills.bounds(fill).low, 0.0f));
     high = max(high, min(fills.bounds(fill).high, container.extent));
   }
-  low_ = ivec3(low);
-  size_ = max(cellsCovering(high) - low_, 0);
+  return {{container.solids, container.extent},
+          fills.view(),
+          ivec3(low),
+          max(cellsCovering(high) - ivec3(low), 0)};
+}
+
+}  // namespace
+
+std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills) {
+  constexpr uint samples = 1 << 17;
+  const FillRegion region = regionOf(container, fills);
+  if (volumeOf(region.size) < samples) return 0;
+  const Buffer<uint> hits = device.allocate<uint>(1);
+  device.run(SampleSeedsArgs{region, hits}, samples);
+  const double found = device.download(hits)[0];
+  const double sixDeviationsLess = std::max(found - 6 * std::sqrt(found * (1 - found / samples)), 0.0);
+  return std::uint64_t(sixDeviationsLess / samples * volumeOf(region.size) * particlesPerCell);
+}
+
+Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
+    : device_(&device), container_{container.solids, container.extent}, fills_(fills.view()) {
+  const FillRegion region = regionOf(container, fills);
+  low_ = region.low;
+  size_ = region.size;
 
   const uint cells = volumeOf(size_);
   starts_ = device.allocate<uint>(cells + 1);
   const Buffer<uint> isFillUsed = device.allocate<uint>(fills_.count);
   const Buffer<uint> isAnyPartial = device.allocate<uint>(1);
-  device.run(CountSeedsArgs{{container_, fills_, low_, size_}, starts_, isFillUsed, isAnyPartial}, cells);
+  device.run(CountSeedsArgs{region, starts_, isFillUsed, isAnyPartial}, cells);
   device.scan(starts_, starts_, cells);
   count_ = device.download(starts_.from(cells), 1)[0];
   isAnyPartial_ = device.download(isAnyPartial)[0] != 0;

@@ -6,6 +6,9 @@
 
 namespace meniscus {
 
+/// From a sample, a count that `Seeding` all but surely reaches.
+std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills);
+
 /// Counts the particles that fills make, so that they can be allocated, and then places them.
 class Seeding {
  public:

@@ -3,6 +3,8 @@
 #ifndef MENISCUS_LIQUID_SEEDING_KERNELS_H
 #define MENISCUS_LIQUID_SEEDING_KERNELS_H
 
+#include "kernel/flags.h"
+#include "kernel/random.h"
 #include "liquid/container.h"
 #include "liquid/particles.h"
 
@@ -82,10 +84,6 @@ struct CountSeedsArgs {
   Uints isAnyPartial;
 };
 
-inline void raiseFlag(Uints flags, uint flag) {
-  if (atomicRead(flags.at[flag]) == 0u) atomicWrite(flags.at[flag], 1u);
-}
-
 inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
   bool isNearFill = nearestShape(args.region.fills, cellCentre(cell)).distance < 1.0f;
@@ -101,6 +99,24 @@ inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   args.counts.at[item] = count;
 }
 KERNEL(countSeeds, CountSeedsArgs, 50)
+
+struct SampleSeedsArgs {
+  FillRegion region;
+  Uints hits;
+};
+
+inline void sampleSeeds(IN(SampleSeedsArgs) args, uint item) {
+  uint state = scramble(item);
+  ivec3 cell = args.region.low;
+  for (int axis = 0; axis < 3; ++axis) cell[axis] += int(nextRandom(state) * float(args.region.size[axis]));
+  vec3 site = siteOf(cell, int(item % 8u));
+  if (isWithin(wallsOf(args.region.container), site) &&
+      nearestShape(args.region.fills, site).distance < 0.0f &&
+      nearestShape(args.region.container.solids, site).distance >= 0.0f) {
+    atomicAdd(args.hits.at[0], 1u);
+  }
+}
+KERNEL(sampleSeeds, SampleSeedsArgs, 100)
 
 struct PlaceSeedsArgs {
   FillRegion region;

@@ -6,6 +6,7 @@ meniscus_layer(world USES render rigid scene SOURCES
   pictures.cpp
   scene_motion.cpp
   saved_state.cpp
+  scene_warnings.cpp
   screen.cpp
   setup.cpp
   simulation.cpp

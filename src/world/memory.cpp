@@ -55,16 +55,16 @@ std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells,
          causticBytes + whitewaterBytes(scene.whitewater, cells);
 }
 
-void refuseIfTooLarge(const SceneEstimate& estimate) {
-  if (estimate.particles > limits::particles) {
-    throw SceneError("domain.cell", fmt::format("gives {} particles, and the limit is {}; use larger cells",
-                                                estimate.particles, limits::particles));
+void refuseIfTooLarge(std::uint64_t particles, std::uint64_t bytes, const char* hedge) {
+  if (particles > limits::particles) {
+    throw SceneError("domain.cell", fmt::format("gives {}{} particles, and the limit is {}; use larger cells",
+                                                hedge, particles, limits::particles));
   }
   const std::uint64_t memory = memoryAllowed();
-  if (estimate.bytes > memory) {
+  if (bytes > memory) {
     throw SceneError("domain.cell",
-                     fmt::format("needs {} MiB, and this machine allows {} MiB; use larger cells",
-                                 estimate.bytes >> 20, memory >> 20));
+                     fmt::format("needs {}{} MiB, and this machine allows {} MiB; use larger cells", hedge,
+                                 bytes >> 20, memory >> 20));
   }
 }
 

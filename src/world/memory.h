@@ -9,6 +9,6 @@ namespace meniscus {
 std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells, const Cohesion& cohesion);
 
 /// Throws SceneError past the particle limit or the memory that this process may have.
-void refuseIfTooLarge(const SceneEstimate& estimate);
+void refuseIfTooLarge(std::uint64_t particles, std::uint64_t bytes, const char* hedge = "");
 
 }  // namespace meniscus

@@ -1,11 +1,10 @@
 #include "world/setup.h"
 
-#include <fmt/core.h>
-
 #include "base/vectors.h"
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
 #include "world/memory.h"
+#include "world/scene_warnings.h"
 
 namespace meniscus {
 namespace {
@@ -36,8 +35,13 @@ Cohesion resolvedCohesion(const Scene& scene) {
           .contactAngle = float(glm::radians(scene.liquid.contactAngle))};
 }
 
-bool missesDomain(const Bounds& bounds, vec3 extent) {
-  return any(greaterThanEqual(bounds.low, extent)) || any(greaterThanEqual(vec3(0), bounds.high));
+/// Counting every particle of far too large a scene would take seconds, so a sample is counted first.
+Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& container,
+                          const ShapeSet& fills) {
+  const std::uint64_t least = leastSeeds(device, container, fills);
+  const ivec3 cells = cellsCovering(container.extent);
+  refuseIfTooLarge(least, bytesFor(scene, least, cells, resolvedCohesion(scene)), "at least ");
+  return {device, container, fills};
 }
 
 }  // namespace
@@ -48,29 +52,15 @@ Setup::Setup(Device& device, const Scene& scene)
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
       container_{solids_.view(), extentOf(scene.domain)},
-      seeding_(device, container_, fills_),
+      seeding_(seedingThatMayFit(device, scene_, container_, fills_)),
       isOnCpu_(device.info().kind == DeviceKind::cpu) {
   const ivec3 cells = cellsCovering(container_.extent);
   estimate_ = {seeding_.count(),
                {cells.x, cells.y, cells.z},
                bytesFor(scene, capacity(), cells, resolvedCohesion(scene))};
-  refuseIfTooLarge(estimate_);
+  refuseIfTooLarge(estimate_.particles, estimate_.bytes);
   seeding_.allocateShares();
-
-  for (const uint fill : seeding_.idleFills()) {
-    estimate_.warnings.push_back(
-        fmt::format("fill[{}] adds no liquid: it is outside the domain, inside a solid or a later fill, or "
-                    "far thinner than a cell",
-                    fill));
-  }
-  for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
-    if (scene_.solids[solid].decor || bodies_.moves(solid) ||
-        !missesDomain(solids_.bounds(solid), container_.extent))
-      continue;
-    estimate_.warnings.push_back(fmt::format(
-        "a solid{} is outside the domain, so the liquid cannot touch it",
-        scene_.solids[solid].name.empty() ? "" : fmt::format(" (\"{}\")", scene_.solids[solid].name)));
-  }
+  estimate_.warnings = warningsAbout(device, scene, *this);
 }
 
 vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }

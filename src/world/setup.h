@@ -22,7 +22,9 @@ class Setup {
 
   const ShapeSet& solids() const { return solids_; }
   Bodies& bodies() { return bodies_; }
+  const Bodies& bodies() const { return bodies_; }
   const ShapeSet& fills() const { return fills_; }
+  const std::vector<uint>& idleFills() const { return seeding_.idleFills(); }
   const Container& container() const { return container_; }
   const SceneEstimate& estimate() const { return estimate_; }
 

@@ -129,6 +129,23 @@ TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
   expectRefused(scratch.write("empty.stl", ""), "cannot read");
 }
 
+TEST_F(MeshFile, RefusesATextFileThatIsCutShort) {
+  const std::string facet =
+      "facet normal 0 0 1\r\nouter loop\r\nvertex 0 0 0\r\nvertex 1 0 0\r\nvertex 0 1 "
+      "0\r\nendloop\r\nendfacet\r\n";
+  const std::string stl = "solid a\r\n" + facet + "endsolid a\r\nsolid b\r\n" + facet + "endsolid b\r\n\r\n";
+  const std::string ply =
+      "ply\nformat ascii 1.0\ncomment element of 9\nelement vertex 3\nproperty float x\nproperty float "
+      "y\nproperty float z\n"
+      "element face 2\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 "
+      "1 0";
+  for (const auto& [name, text, lost] : {std::tuple("mesh.stl", stl, 70), {"mesh.ply", ply, 7}}) {
+    EXPECT_EQ(loadMesh(scratch.write(name, text))->triangles.size(), 2) << name;
+    const std::string cut = scratch.write(name, text.substr(0, text.size() - lost));
+    EXPECT_THAT([&] { loadMesh(cut); }, ThrowsMessage<InputError>(HasSubstr("cut short"))) << name;
+  }
+}
+
 TEST_F(MeshFile, ReadsOtherPeoplesMeshes) {
   SKIP_WITHOUT_SHARED_FILES();
   struct Known {

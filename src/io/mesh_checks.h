@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace meniscus {
+
+/// Throws InputError for a file that is too large, of an untested kind, or that Assimp would misread without
+/// a word.
+void checkMeshFile(const std::filesystem::path& file);
+
+}  // namespace meniscus

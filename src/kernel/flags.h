@@ -1,0 +1,15 @@
+#ifndef MENISCUS_KERNEL_FLAGS_H
+#define MENISCUS_KERNEL_FLAGS_H
+
+#include "kernel/dialect.h"
+
+BEGIN_KERNELS
+
+/// Looking first keeps threads from taking a cache line from each other for nothing.
+inline void raiseFlag(Uints flags, uint flag) {
+  if (atomicRead(flags.at[flag]) == 0u) atomicWrite(flags.at[flag], 1u);
+}
+
+END_KERNELS
+
+#endif
