@@ -1,6 +1,8 @@
-add_executable(pipes_bench pipes_bench.cpp)
-target_include_directories(pipes_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(pipes_bench PRIVATE meniscus_map)
+if(TARGET meniscus_map)
+  add_executable(pipes_bench pipes_bench.cpp)
+  target_include_directories(pipes_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(pipes_bench PRIVATE meniscus_map)
+endif()
 
 add_executable(pool_caustics pool_caustics.cpp)
 target_include_directories(pool_caustics PRIVATE ${PROJECT_SOURCE_DIR}/tests)
