@@ -8,7 +8,7 @@
 
 #include "geometry/shape_data.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 struct TriangleHit {
   float distance;
@@ -90,6 +90,6 @@ inline TriangleHit intersectMesh(IN(Shapes) shapes, uint mesh, vec3 origin, vec3
   return nearest;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

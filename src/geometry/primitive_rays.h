@@ -4,7 +4,7 @@
 
 #include "geometry/shape_data.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 /// The part of a line that is inside a solid: none when `enter` > `leave`. Normals are outward, not unit.
 struct Chord {
@@ -47,6 +47,19 @@ inline Chord slabChord(vec3 axis, float low, float high, vec3 origin, vec3 direc
   return chord;
 }
 
+inline Chord boxChord(vec3 halfSize, vec3 origin, vec3 direction) {
+  vec3 reciprocal = reciprocalDirection(direction);
+  vec3 ahead = mix(vec3(-1.0f), vec3(1.0f), greaterThan(reciprocal, vec3(0.0f)));
+  vec3 enter = (-ahead * halfSize - origin) * reciprocal;
+  vec3 leave = (ahead * halfSize - origin) * reciprocal;
+  Chord chord = {mostOf(enter), leastOf(leave), vec3(0.0f), vec3(0.0f)};
+  if (chord.enter > chord.leave) return wholeLineIf(false);
+  // On an edge, the normal lies between those of the faces.
+  chord.enterNormal = mix(vec3(0.0f), -ahead, equal(enter, vec3(chord.enter)));
+  chord.leaveNormal = mix(vec3(0.0f), ahead, equal(leave, vec3(chord.leave)));
+  return chord;
+}
+
 /// Works from the point of closest approach, which keeps its precision for a distant origin.
 inline Chord sphereChord(float radius, vec3 origin, vec3 direction) {
   float squaredSpeed = dot(direction, direction);
@@ -61,16 +74,12 @@ inline Chord sphereChord(float radius, vec3 origin, vec3 direction) {
 }
 
 inline Chord primitiveChord(uint kind, vec3 halfSize, vec3 origin, vec3 direction) {
+  if (kind == boxShape) return boxChord(halfSize, origin, direction);
   if (kind == sphereShape) return sphereChord(halfSize.x, origin, direction);
   vec3 up = vec3(0, 1, 0);
   if (kind == planeShape) return slabChord(up, -3.0f * farAway, 0.0f, origin, direction);
 
   Chord alongY = slabChord(up, -halfSize.y, halfSize.y, origin, direction);
-  if (kind == boxShape) {
-    return chordOfBoth(alongY,
-                       chordOfBoth(slabChord(vec3(1, 0, 0), -halfSize.x, halfSize.x, origin, direction),
-                                   slabChord(vec3(0, 0, 1), -halfSize.z, halfSize.z, origin, direction)));
-  }
   vec3 across = vec3(1, 0, 1);
   Chord cylinder = chordOfBoth(alongY, sphereChord(halfSize.x, origin * across, direction * across));
   if (kind == cylinderShape) return cylinder;
@@ -78,6 +87,6 @@ inline Chord primitiveChord(uint kind, vec3 halfSize, vec3 origin, vec3 directio
                                                sphereChord(halfSize.x, origin + halfSize.y * up, direction)));
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

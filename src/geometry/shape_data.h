@@ -61,6 +61,7 @@ struct TriangleShading {
 };
 
 BUFFER(PlacedShapes, PlacedShape)
+BUFFER(BoundsInFours, FourBounds)
 BUFFER(BakedMeshes, BakedMesh)
 BUFFER(TreeNodes, TreeNode)
 BUFFER(Triangles, Triangle)
@@ -69,6 +70,7 @@ BUFFER(TriangleShadings, TriangleShading)
 /// A view of a ShapeSet, to embed in a kernel's arguments.
 struct Shapes {
   PlacedShapes placed;
+  BoundsInFours bounds;  ///< Those of `placed` again, for rays.
   BakedMeshes meshes;
   Floats distances;
   TreeNodes nodes;
@@ -77,6 +79,9 @@ struct Shapes {
   uint count;
   uint padding;
 };
+
+END_KERNELS
+BEGIN_RAY_CODE
 
 inline vec3 pointInShape(IN(PlacedShape) shape, vec3 point) {
   return (point - shape.position) * shape.worldFromShape;
@@ -92,6 +97,6 @@ inline vec3 directionOrUp(vec3 vector) {
   return squared > 1e-30f && squared < 1e38f ? vector / sqrt(squared) : vec3(0, 1, 0);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -5,7 +5,7 @@
 #include "geometry/mesh_rays.h"
 #include "geometry/primitive_rays.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 /// Normals are unit and point out of the solid. A sheet has no inside, so its normals face the ray.
 struct ShapeHit {
@@ -65,10 +65,10 @@ inline ShapeHit intersectShapes(IN(Shapes) shapes, vec3 origin, vec3 direction, 
   float reach = min(limit, farAway);
   ShapeHit hit = {reach, 0u, vec3(0, 1, 0), vec3(0, 1, 0)};
   vec3 reciprocal = reciprocalDirection(direction);
-  for (uint index = 0u; index < shapes.count; ++index) {
-    if (rayEntersBounds(shapes.placed.at[index].bounds, origin, reciprocal, hit.distance) < farAway) {
-      intersectShape(shapes, index, origin, direction, hit);
-    }
+  for (uint first = 0u; first < shapes.count; first += 4u) {
+    uint entered = boundsEntered(shapes.bounds.at[first / 4u], origin, reciprocal, hit.distance);
+    for (entered &= (1u << min(shapes.count - first, 4u)) - 1u; entered != 0u; entered &= entered - 1u)
+      intersectShape(shapes, first + uint(findLSB(entered)), origin, direction, hit);
   }
   if (hit.distance < reach) {
     turnNormalsToWorld(shapes, hit);
@@ -78,6 +78,6 @@ inline ShapeHit intersectShapes(IN(Shapes) shapes, vec3 origin, vec3 direction, 
   return hit;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -135,6 +135,8 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, T
   }
 
   placed_ = device.store(poses_);
+  bounds_ = device.allocate<FourBounds>((poses_.size() + 3) / 4);
+  for (uint index = 0; index < poses_.size(); index += 4) uploadBoundsAround(index);
   meshes_ = device.store(bakes_);
   distances_ = device.store(arrays.distances);
   nodes_ = device.store(arrays.nodes);
@@ -143,7 +145,8 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, T
 }
 
 Shapes ShapeSet::view() const {
-  return {placed_, meshes_, distances_, nodes_, triangles_, shading_, static_cast<uint>(poses_.size())};
+  return {placed_, bounds_,    meshes_,  distances_,
+          nodes_,  triangles_, shading_, static_cast<uint>(poses_.size())};
 }
 
 void ShapeSet::setPose(uint index, vec3 positionInCells, mat3 worldFromShape) {
@@ -152,6 +155,19 @@ void ShapeSet::setPose(uint index, vec3 positionInCells, mat3 worldFromShape) {
   placed.worldFromShape = worldFromShape;
   placed.bounds = worldBounds(placed, bakes_);
   device_->upload(placed_.from(index), {placed});
+  uploadBoundsAround(index);
+}
+
+void ShapeSet::uploadBoundsAround(uint index) {
+  const uint first = index / 4 * 4;
+  FourBounds four{};
+  for (int lane = 0; lane < 4 && first + lane < poses_.size(); ++lane) {
+    for (int axis = 0; axis < 3; ++axis) {
+      four.low[axis][lane] = poses_[first + lane].bounds.low[axis];
+      four.high[axis][lane] = poses_[first + lane].bounds.high[axis];
+    }
+  }
+  device_->upload(bounds_.from(index / 4), {four});
 }
 
 }  // namespace meniscus

@@ -37,12 +37,14 @@ class ShapeSet {
 
  private:
   ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls);
+  void uploadBoundsAround(uint index);
 
   Device* device_;
   std::vector<PlacedShape> poses_;
   std::vector<BakedMesh> bakes_;
 
   Buffer<PlacedShape> placed_;
+  Buffer<FourBounds> bounds_;
   Buffer<BakedMesh> meshes_;
   Buffer<float> distances_;
   Buffer<TreeNode> nodes_;

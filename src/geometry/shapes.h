@@ -7,7 +7,7 @@
 
 #include "geometry/shape_data.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 inline float mixAlongX(Floats distances, uint node, float weight) {
   return mix(distances.at[node], distances.at[node + 1u], weight);
@@ -35,14 +35,13 @@ inline float distanceToMesh(IN(BakedMesh) mesh, Floats distances, vec3 point) {
 }
 
 inline vec3 meshGradient(IN(BakedMesh) mesh, Floats distances, vec3 point) {
-  vec3 gradient = vec3(0);
+  mat3 offsets = mat3(0.5f * mesh.grid.spacing);
+  float rises[3];
   for (int axis = 0; axis < 3; ++axis) {
-    vec3 offset = vec3(0);
-    offset[axis] = 0.5f * mesh.grid.spacing;
-    gradient[axis] =
-        distanceToMesh(mesh, distances, point + offset) - distanceToMesh(mesh, distances, point - offset);
+    rises[axis] = distanceToMesh(mesh, distances, point + offsets[axis]) -
+                  distanceToMesh(mesh, distances, point - offsets[axis]);
   }
-  return gradient;
+  return vec3(rises[0], rises[1], rises[2]);
 }
 
 /// `excess` is how far a point lies beyond each pair of faces.
@@ -122,6 +121,6 @@ inline NearestShape nearestShape(IN(Shapes) shapes, vec3 point) {
   return nearest;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -9,6 +9,7 @@ meniscus_layer(render USES film whitewater SOURCES
   measured_optics.cpp
   panorama.cpp
   photon_aiming.cpp
+  ray_twins.cpp
   renderer.cpp
   surfaces.cpp
   tracer.cpp

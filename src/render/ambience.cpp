@@ -1,27 +1,23 @@
 #include "render/ambience.h"
 
+#include "film/pixels.h"
 #include "render/ambient_kernels.h"
 #include "render/resampling_kernels.h"
 
 namespace meniscus {
-namespace {
-
-uint pixelsOf(const Lens& lens) { return lens.size.x * lens.size.y; }
-
-}  // namespace
 
 Footings Ambience::footingsFor(const Lens& lens) {
-  if (footings_.size() < pixelsOf(lens)) footings_ = device_->allocate<Footing>(pixelsOf(lens));
+  if (footings_.size() < pixelsIn(lens.size)) footings_ = device_->allocate<Footing>(pixelsIn(lens.size));
   return footings_;
 }
 
 void Ambience::gather(const Scenery& scenery, const Lighting& lighting, const Lens& lens, uint pass,
                       bool resamples, Exposures exposures, PowerLedger ledger) {
-  if (resamples && reservoirs_.size() < pixelsOf(lens))
-    reservoirs_ = device_->allocate<Reservoir>(pixelsOf(lens));
+  if (resamples && reservoirs_.size() < pixelsIn(lens.size))
+    reservoirs_ = device_->allocate<Reservoir>(pixelsIn(lens.size));
   device_->run(GatherAmbientArgs{scenery, lighting, footings_, exposures, reservoirs_, ledger,
                                  uint(lens.size.x), pass, resamples},
-               pixelsOf(lens));
+               pixelsIn(lens.size));
   if (resamples) {
     resample(scenery, lens, pass, exposures);
   } else {
@@ -37,7 +33,7 @@ void Ambience::resample(const Scenery& scenery, const Lens& lens, uint pass, Exp
     args.earlierCamera = earlierLens_->position;
     args.earlierSize = earlierLens_->size;
   }
-  device_->run(args, pixelsOf(lens));
+  device_->run(args, pixelsIn(lens.size));
   std::swap(reservoirs_, earlier_);
   earlierLens_ = lens;
 }

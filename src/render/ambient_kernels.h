@@ -11,6 +11,7 @@
 #include "render/footing.h"
 #include "render/ledger.h"
 #include "render/lighting.h"
+#include "render/ray_twin.h"
 #include "render/reservoir.h"
 
 BEGIN_KERNELS
@@ -26,6 +27,9 @@ struct GatherAmbientArgs {
   uint pass;
   uint resamples;  ///< Leaves the light that other pixels can share in `reservoirs`, and not in `exposures`.
 };
+
+END_KERNELS
+BEGIN_RAY_CODE
 
 struct Wanderer {
   Ray ray;
@@ -123,8 +127,9 @@ inline void gatherAmbient(IN(GatherAmbientArgs) args, uint pixel) {
     float freePath = scattering > 0.0f ? -log(1.0f - nextRandom(walk.random)) / scattering : farAway;
     Hit hit = nextHitWithin(scenery, walk.ray, step == 0 && startsInMurk ? 0.0f : freePath);
     if (scenery.optics.media.at[walk.ray.medium].dims != 0u) {
-      walk.throughput = fadedBy(
-          walk.throughput, scenery.optics.media.at[walk.ray.medium].absorption * min(hit.distance, 1e15f));
+      walk.throughput =
+          fadedBy(walk.throughput,
+                  Spectrum(scenery.optics.media.at[walk.ray.medium].absorption) * min(hit.distance, 1e15f));
     }
     if (hit.distance == farAway) {
       walk.light += tinted(scenery.optics.palette, walk.throughput,
@@ -150,8 +155,8 @@ inline void gatherAmbient(IN(GatherAmbientArgs) args, uint pixel) {
   if (mayShare) args.reservoirs.at[pixel] = found;
   args.exposures.at[pixel].ambient += footing.weight / luck * vec4(light - found.light, 1.0f);
 }
-RAY_KERNEL(gatherAmbient, GatherAmbientArgs, 1000)
+RAY_TWINNED_KERNEL(gatherAmbient, GatherAmbientArgs, 1000)
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -27,7 +27,9 @@ struct BeamPart {
 inline Leg legOf(IN(TraceBeamsArgs) args, IN(BeamPart) part, float distance) {
   IN(Optics) optics = args.scenery.optics;
   float scattering = args.haze + optics.media.at[part.ray.medium].scattering;
-  Leg leg = {part.ray,
+  Leg leg = {part.ray.origin,
+             part.ray.direction,
+             part.ray.medium,
              cross(part.ray.origin, part.ray.direction),
              radiusOf(args.laser),
              min(distance, 100.0f * length(args.scenery.extent)),

@@ -8,7 +8,9 @@ BEGIN_KERNELS
 
 /// A straight stretch of a beam.
 struct Leg {
-  Ray ray;
+  vec3 origin;
+  vec3 direction;
+  uint medium;
   vec3 moment;  ///< Origin × direction, by which most rays are seen to miss in one step.
   float radius;
   float span;
@@ -28,15 +30,18 @@ struct Beams {
   uint unused;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 /// A beam is brightest on its axis, and falls as a parabola. `width` is at least its radius.
 inline vec3 glowOfLeg(IN(Leg) leg, IN(Ray) ray, float distance, float skew, float width) {
-  float cosine = dot(ray.direction, leg.ray.direction);
+  float cosine = dot(ray.direction, leg.direction);
   float sine = max(sqrt(max(1.0f - cosine * cosine, 0.0f)), 1e-4f);
   float miss = skew / (sine * width);
   if (miss >= 1.0f) return vec3(0.0f);
-  vec3 apart = leg.ray.origin - ray.origin;
-  float alongRay = dot(apart, ray.direction - cosine * leg.ray.direction) / (sine * sine);
-  float alongLeg = alongRay * cosine - dot(apart, leg.ray.direction);
+  vec3 apart = leg.origin - ray.origin;
+  float alongRay = dot(apart, ray.direction - cosine * leg.direction) / (sine * sine);
+  float alongLeg = alongRay * cosine - dot(apart, leg.direction);
 
   // The ray is in the beam for a chord, of which only the part within both their ends counts.
   float halfChord = width * sqrt(1.0f - miss * miss) / sine;
@@ -60,15 +65,14 @@ OUT_OF_LINE vec3 beamRadiance(IN(Beams) beams, IN(Ray) ray, float distance, floa
     for (uint index = trail * legsPerTrail; index < end; ++index) {
       IN(Leg) leg = beams.legs.at[index];
       if (leg.share < leastShare) break;
-      float skew = abs(dot(moment, leg.ray.direction) + dot(leg.moment, ray.direction));
+      float skew = abs(dot(moment, leg.direction) + dot(leg.moment, ray.direction));
       float width = max(leg.radius, leastWidth);
-      if (skew < width && leg.ray.medium == ray.medium)
-        radiance += glowOfLeg(leg, ray, distance, skew, width);
+      if (skew < width && leg.medium == ray.medium) radiance += glowOfLeg(leg, ray, distance, skew, width);
     }
   }
   return radiance;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -5,7 +5,7 @@
 #include "render/sampling.h"
 #include "render/scenery.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 inline uint mediumBeyond(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit, IN(Contact) contact) {
   if (hit.what != solidSide) return ray.medium == airMedium ? waterMedium : airMedium;
@@ -78,6 +78,6 @@ inline vec3 meetMetal(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, vec
   return mirroring.facet;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

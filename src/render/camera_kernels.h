@@ -11,8 +11,9 @@
 
 #include "render/boundaries.h"
 #include "render/camera_path.h"
+#include "render/ray_twin.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 const int mostWaiting = 4;
 
@@ -197,8 +198,8 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
       findings.guide * (brightness(albedo) / max(findings.footing.weight, 1e-20f));
   args.footings.at[pixel] = findings.footing;
 }
-RAY_KERNEL(traceCameraPaths, TraceCameraPathsArgs, 1000)
+RAY_TWINNED_KERNEL(traceCameraPaths, TraceCameraPathsArgs, 1000)
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

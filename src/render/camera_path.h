@@ -37,6 +37,9 @@ struct TraceCameraPathsArgs {
   uint showsCausticsAlone;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 struct Path {
   Ray ray;
   Spectrum throughput;
@@ -89,7 +92,7 @@ inline void seeMurk(IN(Optics) optics, IN(Path) path, float distance, INOUT(Find
   Spectrum extinction = extinctionOf(optics, path.ray.medium);
   float scattering = optics.media.at[path.ray.medium].scattering;
   Spectrum albedo = times(path.throughput - transmitted(optics, path.ray.medium, distance, path.throughput),
-                          Spectrum(scattering / extinction[0], scattering / extinction[1]));
+                          over(evenSpectrum(scattering), extinction));
   float rate = meanOf(extinction);
   float along = -log(1.0f - nextRandom(findings.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
   Footing footing = {path.ray.origin + min(along, 0.999f * distance) * path.ray.direction,
@@ -126,6 +129,6 @@ inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) pa
   if (optics.media.at[path.ray.medium].scattering > 0.0f) seeMurk(optics, path, distance, findings);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

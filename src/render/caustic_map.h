@@ -18,6 +18,7 @@ BEGIN_KERNELS
 const uint tileWords = 3u * 8u * 8u;
 const uint sharpLevels = 3u;
 const uint blurredLevel = 3u;
+const uint sheetFlags = 4096u;
 
 /// Light that has met only things that stand still keeps a longer history.
 const uint movingLight = 0u;
@@ -26,14 +27,18 @@ const uint stillLight = 1u;
 struct CausticMap {
   Uints keys;   ///< By slot: 0 while free. The lowest bit is the tile's history.
   Uints tiles;  ///< By slot: the power at each node, as three signed numbers.
+  Uints isLit;  ///< By sheet, modulo `sheetFlags`: 0 spares a search for its tiles.
   uint slotMask;
   uint histories;  ///< How many are in use: none without photons.
   float nodesPerLength;
   float unitsPerPower;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 inline float nodesPerLengthAt(IN(CausticMap) map, uint level) {
-  return map.nodesPerLength / float(level == blurredLevel ? 8u : 1u << (2u * level));
+  return map.nodesPerLength * vec4(1.0f, 0.25f, 0.0625f, 0.125f)[int(level)];
 }
 
 /// A place on a diffuse surface.
@@ -75,7 +80,10 @@ inline uint slotOfTile(IN(CausticMap) map, uint sheet, ivec2 tile, bool claims) 
   for (uint probe = 0u; probe < longestProbe; ++probe) {
     uint slot = (first + probe) & map.slotMask;
     uint found = atomicRead(map.keys.at[slot]);
-    if (found == 0u && claims) found = atomicCompSwap(map.keys.at[slot], 0u, key);
+    if (found == 0u && claims) {
+      found = atomicCompSwap(map.keys.at[slot], 0u, key);
+      atomicWrite(map.isLit.at[sheet % sheetFlags], 1u);
+    }
     if (found == key) return slot;
     if (found == 0u) return claims ? slot : noSlot;
   }
@@ -94,7 +102,7 @@ inline uint seekNode(IN(CausticMap) map, INOUT(Cursor) cursor, ivec2 node, bool 
 inline vec3 unitsAtNode(IN(CausticMap) map, INOUT(Cursor) cursor, ivec2 node) {
   uint word = seekNode(map, cursor, node, false);
   if (cursor.slot == noSlot) return vec3(0.0f);
-  return vec3(ivec3(map.tiles.at[word], map.tiles.at[word + 1u], map.tiles.at[word + 2u]));
+  return vec3(threeIntsAt(map.tiles, word));
 }
 
 /// The ground runs further than nodes can be numbered.
@@ -102,37 +110,53 @@ inline bool isWithinLattice(IN(CausticMap) map, vec3 point) {
   return all(lessThan(abs(point * map.nodesPerLength), vec3(1e6f)));
 }
 
-inline vec3 unitsInView(IN(CausticMap) map, IN(Receiver) receiver, int axis, uint level, uint history) {
-  float nodesPerLength = nodesPerLengthAt(map, level);
-  vec3 inNodes = receiver.point * nodesPerLength;
-  int slab = receiver.isMesh ? int(floor(inNodes[axis] * slabsPerNode)) : 0;
-  Cursor cursor = cursorOn(sheetOf(receiver, axis, level, history, slab));
-  vec2 place = acrossAxis(inNodes, axis);
+/// Bilinear. Three places in four have all their nodes in one tile.
+inline vec3 unitsOnSheet(IN(CausticMap) map, uint sheet, vec2 place, bool blurred) {
   ivec2 low = ivec2(floor(place));
-  vec2 within = place - vec2(low);
-  vec3 units = vec3(0.0f);
-  for (int corner = 0; corner < (level == blurredLevel ? 1 : 4); ++corner) {
-    ivec2 offset = ivec2(corner & 1, corner >> 1);
-    vec2 weight = level == blurredLevel ? vec2(1.0f) : 1.0f - abs(vec2(offset) - within);
-    units += weight.x * weight.y * unitsAtNode(map, cursor, low + offset);
+  vec2 within = place - floor(place);
+  Cursor cursor = cursorOn(sheet);
+  uint word = seekNode(map, cursor, low, false);
+  vec3 corners[4];
+  if (blurred || ((low.x & 7) < 7 && (low.y & 7) < 7)) {
+    if (cursor.slot == noSlot) return vec3(0.0f);
+    if (blurred) return vec3(threeIntsAt(map.tiles, word));
+    UNROLL for (uint corner = 0u; corner < 4u; ++corner) corners[corner] =
+        vec3(threeIntsAt(map.tiles, word + 3u * (corner % 2u) + 24u * (corner / 2u)));
+  } else {
+    // In an order that crosses to another tile as seldom as it can.
+    for (int turn = 0; turn < 4; ++turn) {
+      ivec2 offset = (low.x & 7) < 7 ? ivec2(turn & 1, turn >> 1) : ivec2(turn >> 1, turn & 1);
+      corners[offset.x + 2 * offset.y] = unitsAtNode(map, cursor, low + offset);
+    }
   }
-  return units * (nodesPerLength * nodesPerLength);
+  return mix(mix(corners[0], corners[1], within.x), mix(corners[2], corners[3], within.x), within.y);
+}
+
+inline vec3 unitsInView(IN(CausticMap) map, IN(Receiver) receiver, int axis, bool blurred) {
+  vec2 place = acrossAxis(receiver.point, axis);
+  vec3 units = vec3(0.0f);
+  for (uint level = blurred ? blurredLevel : 0u; level < (blurred ? blurredLevel + 1u : sharpLevels);
+       ++level) {
+    float nodesPerLength = nodesPerLengthAt(map, level);
+    int slab = receiver.isMesh ? int(floor(receiver.point[axis] * nodesPerLength * slabsPerNode)) : 0;
+    for (uint history = 0u; history < map.histories; ++history) {
+      uint sheet = sheetOf(receiver, axis, level, history, slab);
+      if (map.isLit.at[sheet % sheetFlags] == 0u) continue;
+      units += nodesPerLength * nodesPerLength * unitsOnSheet(map, sheet, place * nodesPerLength, blurred);
+    }
+  }
+  return units;
 }
 
 OUT_OF_LINE vec3 causticIrradiance(IN(CausticMap) map, IN(Receiver) receiver, bool blurred) {
   if (map.histories == 0u || !isWithinLattice(map, receiver.point)) return vec3(0.0f);
   vec3 weights = max(abs(receiver.normal) - leastViewCosines.y, 0.0f);
   vec3 units = vec3(0.0f);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (weights[axis] == 0.0f) continue;
-    for (uint layer = 0u; layer < map.histories * (blurred ? 1u : sharpLevels); ++layer) {
-      uint level = blurred ? blurredLevel : layer >> (map.histories - 1u);
-      units += weights[axis] * unitsInView(map, receiver, axis, level, layer & (map.histories - 1u));
-    }
-  }
+  for (uint axes = bitsOf(greaterThan(weights, vec3(0.0f))); axes != 0u; axes &= axes - 1u)
+    units += weights[findLSB(axes)] * unitsInView(map, receiver, findLSB(axes), blurred);
   return units / (map.unitsPerPower * (weights.x + weights.y + weights.z));
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -50,16 +50,20 @@ void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
   const double wanted = std::max(cost.points / 8, (hasOverflowed_ ? 2.0 : 1.0) * slots_);
   slots_ = std::bit_ceil(uint(std::min<double>(wanted, mostSlots)));
   hasOverflowed_ = false;
-  if (keys_.size() == slots_) {
+  if (keys_.size() == slots_ + sheetFlags) {
     device_->run(FadeCausticsArgs{map_, vec2(0)}, 8 * slots_);
     device_->clear(keys_);
   } else {
-    keys_ = device_->allocate<uint>(slots_);
+    keys_ = device_->allocate<uint>(slots_ + sheetFlags);
     tiles_ = device_->allocate<uint>(std::size_t{slots_} * tileWords);
   }
-  map_ = {keys_,       tiles_,
-          slots_ - 1,  cost.power > 0 ? histories : 0,
-          1 / spacing, float(unitsInAll / std::max(cost.power, 1e-20))};
+  map_ = {keys_,
+          tiles_,
+          keys_.from(slots_),
+          slots_ - 1,
+          cost.power > 0 ? histories : 0,
+          1 / spacing,
+          float(unitsInAll / std::max(cost.power, 1e-20))};
 }
 
 void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round) {

@@ -54,7 +54,7 @@ class Caustics {
 
   Device* device_;
   CausticMap map_{};
-  Buffer<uint> keys_;
+  Buffer<uint> keys_;  ///< And then the flags of the sheets.
   Buffer<uint> tiles_;
   Buffer<LedgerPage> ledger_;
   uint slots_ = 1024;

@@ -5,7 +5,7 @@
 
 #include "render/boundaries.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 /// Columns: per photon along a row, per photon along a column, and per unit of Palette::blueness.
 struct Differentials {
@@ -69,6 +69,6 @@ inline void scatterDifferentials(float roughness, vec3 direction, INOUT(Differen
   change.direction += mat3(frame[0], frame[1], vec3(0.0f));
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -26,6 +26,9 @@ struct Finish {
 };
 BUFFER(Finishes, Finish)
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 inline int largestAxis(vec3 vector) {
   vec3 size = abs(vector);
   return size.x > max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
@@ -60,6 +63,6 @@ inline vec3 paintAt(IN(Finish) finish, vec3 point, vec3 normal) {
              smoothstep(0.47f, 0.49f, tile.fromMiddle));
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

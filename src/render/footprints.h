@@ -4,7 +4,7 @@
 
 #include "render/caustic_map.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 struct Landing {
   Receiver receiver;
@@ -116,6 +116,6 @@ OUT_OF_LINE bool deposit(IN(CausticMap) map, IN(Landing) landing, bool blurs) {
   return fits;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -4,6 +4,7 @@
 #include "film/guide.h"
 #include "film/parcels.h"
 #include "geometry/solid_motion.h"
+#include "render/ray_twin.h"
 #include "render/scenery.h"
 
 BEGIN_KERNELS
@@ -17,6 +18,9 @@ struct TraceGuidesArgs {
   vec2 placeInPixel;
   uint findsVelocity;
 };
+
+END_KERNELS
+BEGIN_RAY_CODE
 
 inline uint brickAround(IN(Field) liquid, vec3 point) {
   ivec3 cell = clamp(ivec3(point * nodesPerCell), ivec3(0), liquid.bricks * brickSide - 1);
@@ -48,8 +52,8 @@ inline void traceGuides(IN(TraceGuidesArgs) args, uint pixel) {
   }
   args.guides.at[pixel] = guide;
 }
-RAY_KERNEL(traceGuides, TraceGuidesArgs, 300)
+RAY_TWINNED_KERNEL(traceGuides, TraceGuidesArgs, 300)
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

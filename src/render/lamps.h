@@ -30,6 +30,9 @@ struct Lamps {
 
 inline float areaOf(IN(Lamp) lamp) { return 4.0f * lamp.halfSize.x * lamp.halfSize.y; }
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 /// Of an area or a spot.
 inline vec3 intensityToward(IN(Lamp) lamp, vec3 direction) {
   float cosine = dot(direction, lamp.axes[2]);
@@ -40,7 +43,7 @@ inline vec3 intensityToward(IN(Lamp) lamp, vec3 direction) {
 /// From the lamp's middle to a place on it, from 0 to 1 each way, as seen along `direction`.
 inline vec3 offsetOnLamp(IN(Lamp) lamp, vec3 direction, vec2 place) {
   vec3 offset = vec3((2.0f * place - 1.0f) * lamp.halfSize, 0.0f);
-  return (lamp.kind == spotLamp ? frameAlongRay(direction) : lamp.axes) * offset;
+  return (lamp.kind == spotLamp ? frameAlongRay(direction) : mat3(lamp.axes)) * offset;
 }
 
 struct Arrival {
@@ -76,7 +79,7 @@ inline vec3 radianceAlong(IN(Lamp) lamp, vec3 origin, vec3 direction, float dist
     vec3 heading = direction * lamp.axes;
     if (start.z <= 0.0f || start.z >= -heading.z * distance) return vec3(0.0f);
     vec2 crossing = abs(vec2(start) - start.z / heading.z * vec2(heading));
-    return all(lessThan(crossing, lamp.halfSize)) ? lamp.color : vec3(0.0f);
+    return all(lessThan(crossing, lamp.halfSize)) ? vec3(lamp.color) : vec3(0.0f);
   }
   if (lamp.kind == sunLamp && distance < farAway) return vec3(0.0f);
   Arrival arrival = arrivalFrom(lamp, origin, vec2(0.5f));
@@ -86,6 +89,6 @@ inline vec3 radianceAlong(IN(Lamp) lamp, vec3 origin, vec3 direction, float dist
   return arrival.irradiance * (max(1.0f - 0.5f * dot(miss, miss) / versine, 0.0f) / (pi * versine));
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -21,6 +21,9 @@ struct LedgerPage {
 BUFFER(PowerLedger, LedgerPage)
 const uint ledgerPages = 61u;
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 inline uint pageOf(uint item) { return (item >> 8u) % ledgerPages; }
 
 /// One photon's, as shares of what it set out with.
@@ -56,6 +59,6 @@ inline void book(PowerLedger ledger, uint item, IN(Accounts) accounts, float uni
   if (accounts.isCutShort) countCutPath(ledger, item);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

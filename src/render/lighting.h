@@ -16,6 +16,9 @@ struct Lighting {
   CausticMap caustics;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 inline Receiver receiverAt(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact) {
   Receiver receiver = {contact.point, contact.normal, hit.solid,
                        hit.what == solidSide && scenery.solids.placed.at[hit.solid].kind == meshShape};
@@ -56,6 +59,6 @@ inline vec3 emissionAt(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, ui
   return albedoAt(scenery, hit, contact.point) / squaredIndex(scenery.optics, medium);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

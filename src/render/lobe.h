@@ -1,7 +1,7 @@
 #ifndef MENISCUS_RENDER_LOBE_H
 #define MENISCUS_RENDER_LOBE_H
 
-#include "kernel/dialect.h"
+#include "kernel/ray_code.h"
 
 BEGIN_KERNELS
 
@@ -18,6 +18,9 @@ inline Lobe matteLobe() {
 
 inline bool isMatte(IN(Lobe) lobe) { return lobe.incoming == vec3(0.0f); }
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 /// π times the density of the directions that the lobe takes (GGX), widened by a lamp's solid angle.
 inline float responseOf(IN(Lobe) lobe, vec3 normal, vec3 direction, float solidAngle) {
   float cosine = dot(normal, direction);
@@ -30,6 +33,6 @@ inline float responseOf(IN(Lobe) lobe, vec3 normal, vec3 direction, float solidA
   return 0.5f * squaredSlope / (falloff * falloff * (view + sqrt(mix(view * view, 1.0f, squaredSlope))));
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -26,18 +26,19 @@ struct Optics {
   Media media;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 /// Radiance in a medium over this is what a boundary leaves unchanged, and what paths carry.
 inline float squaredIndex(IN(Optics) optics, uint medium) {
   return optics.media.at[medium].index[wholeBand] * optics.media.at[medium].index[wholeBand];
 }
 
 inline Spectrum extinctionOf(IN(Optics) optics, uint medium) {
-  return optics.media.at[medium].absorption + optics.media.at[medium].scattering;
+  return Spectrum(optics.media.at[medium].absorption) + optics.media.at[medium].scattering;
 }
 
-inline Spectrum fadedBy(IN(Spectrum) light, IN(Spectrum) depth) {
-  return times(light, Spectrum(fading(depth[0]), fading(depth[1])));
-}
+inline Spectrum fadedBy(IN(Spectrum) light, IN(Spectrum) depth) { return times(light, fading(depth)); }
 
 /// What goes straight on, by Beer and Lambert's law.
 inline Spectrum transmitted(IN(Optics) optics, uint medium, float distance, IN(Spectrum) light) {
@@ -72,6 +73,6 @@ inline vec3 metalReflectance(vec3 color, float cosine) {
   return mix(color, vec3(1.0f), grazing * grazing * grazing * grazing * grazing);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

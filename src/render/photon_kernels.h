@@ -12,6 +12,7 @@
 #include "render/footprints.h"
 #include "render/ledger.h"
 #include "render/lighting.h"
+#include "render/ray_twin.h"
 #include "render/whitewater_cover.h"
 
 BEGIN_KERNELS
@@ -26,6 +27,9 @@ struct TracePhotonsArgs {
   vec2 blend;  ///< The share of the map that these photons make up, by history.
   uint seed;
 };
+
+END_KERNELS
+BEGIN_RAY_CODE
 
 struct Photon {
   Ray ray;
@@ -241,8 +245,8 @@ inline void tracePhotons(IN(TracePhotonsArgs) args, uint item) {
   }
   book(args.ledger, item, accounts, emission.strength * args.blend.x * args.map.unitsPerPower);
 }
-RAY_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
+RAY_TWINNED_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

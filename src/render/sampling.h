@@ -6,7 +6,7 @@
 #include "kernel/random.h"
 #include "render/spectrum.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 /// Points that cover the unit square evenly over any patch of pixels and any run of samples, so that their
 /// errors cancel under a filter. The steps are powers of the roots of x³ = x + 1 and x⁵ = x + 1.
@@ -55,6 +55,6 @@ inline bool survives(INOUT(Spectrum) light, float faint, INOUT(uint) random) {
   return true;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -25,6 +25,9 @@ struct Scenery {
   Setting setting;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 struct Ray {
   vec3 origin;
   vec3 direction;
@@ -62,9 +65,8 @@ inline float reachBefore(IN(Hit) hit) { return hit.what == nothing ? hit.distanc
 inline vec3 nearestWallNormal(vec3 extent, vec3 point) {
   vec3 beyond = abs(point - 0.5f * extent) - 0.5f * extent;
   int axis = beyond.x > max(beyond.y, beyond.z) ? 0 : beyond.y > beyond.z ? 1 : 2;
-  vec3 normal = vec3(0.0f);
-  normal[axis] = point[axis] > 0.5f * extent[axis] ? 1.0f : -1.0f;
-  return normal;
+  vec3 outward = mix(vec3(-1.0f), vec3(1.0f), greaterThan(point, 0.5f * extent));
+  return mix(vec3(0.0f), outward, equal(ivec3(0, 1, 2), ivec3(axis)));
 }
 
 /// A plane is drawn only within the walls, where the ray runs over `inside`.
@@ -194,6 +196,6 @@ inline Ray rayFrom(vec3 point, vec3 normal, vec3 direction, uint medium) {
   return ray;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -15,6 +15,9 @@ struct Setting {
   uint unused;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 inline float distanceBeyondWalls(vec3 extent, vec3 point) {
   vec2 middle = 0.5f * vec2(extent.x, extent.z);
   return length(max(abs(vec2(point.x, point.z) - middle) - middle, 0.0f));
@@ -62,6 +65,6 @@ inline float outlineCover(IN(Setting) setting, vec3 extent, vec3 origin, vec3 di
   return 0.0f;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -15,6 +15,9 @@ struct Sky {
   float turns;  ///< Of the panorama about y.
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 /// Like a sine of period 1, but cheaper.
 inline float ripple(float phase) {
   float sawtooth = 2.0f * (phase - floor(phase)) - 1.0f;
@@ -47,6 +50,6 @@ inline vec3 skyRadiance(IN(Sky) sky, vec3 direction, bool blurred) {
   return radiance;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -5,12 +5,12 @@
 #ifndef MENISCUS_RENDER_SPECTRUM_H
 #define MENISCUS_RENDER_SPECTRUM_H
 
-#include "kernel/dialect.h"
+#include "kernel/ray_code.h"
 
 BEGIN_KERNELS
 
 #ifdef __cplusplus
-using Spectrum = glm::mat2x4;
+using Spectrum = mat2x4;
 #else
 #define Spectrum mat2x4
 #endif
@@ -29,17 +29,22 @@ struct Palette {
 };
 BUFFER(Palettes, Palette)
 
-inline Spectrum evenSpectrum(float value) { return Spectrum(vec4(value), vec4(value)); }
+END_KERNELS
+BEGIN_RAY_CODE
 
-inline Spectrum times(IN(Spectrum) a, IN(Spectrum) b) { return Spectrum(a[0] * b[0], a[1] * b[1]); }
+#ifdef __cplusplus
+using Spectrum = mat2x4;  // Again, since ray code may have its own.
+#endif
 
-inline float sumOf(IN(Spectrum) spectrum) { return dot(spectrum[0] + spectrum[1], vec4(1.0f)); }
+inline Spectrum evenSpectrum(float value) { return eightOf(value); }
+
+inline float sumOf(IN(Spectrum) spectrum) { return sumOf(spectrum[0] + spectrum[1]); }
 
 inline float meanOf(IN(Spectrum) spectrum) { return sumOf(spectrum) / float(wavelengthCount); }
 
 inline Spectrum spectrumOf(Palettes palette, vec3 color) {
-  return palette.at[0].fromRgb[0] * color.x + palette.at[0].fromRgb[1] * color.y +
-         palette.at[0].fromRgb[2] * color.z;
+  return Spectrum(palette.at[0].fromRgb[0]) * color.x + Spectrum(palette.at[0].fromRgb[1]) * color.y +
+         Spectrum(palette.at[0].fromRgb[2]) * color.z;
 }
 
 inline vec3 colorOf(Palettes palette, IN(Spectrum) spectrum) {
@@ -51,15 +56,15 @@ inline Spectrum tinted(Palettes palette, IN(Spectrum) spectrum, vec3 color) {
   return times(spectrum, spectrumOf(palette, color));
 }
 
-/// exp(-depth), to within 2e-5, in a form that a CPU does four at a time.
-inline vec4 fading(vec4 depth) {
-  vec4 part = min(depth, 64.0f) / 8.0f;
-  vec4 share = 1.0f / (1.0f + part * (1.0f + part * (0.5f + part * (1.0f / 6.0f + part * (1.0f / 22.0f)))));
-  share *= share;
-  share *= share;
-  return share * share;
+/// exp(-depth), to within 2e-5, in a form that a CPU does all at once.
+inline Spectrum fading(IN(Spectrum) depth) {
+  Spectrum part = atMost(depth, 64.0f) * 0.125f;
+  Spectrum series = times(part, times(part, part * (1.0f / 22.0f) + 1.0f / 6.0f) + 0.5f) + 1.0f;
+  Spectrum share = over(evenSpectrum(1.0f), times(part, series) + 1.0f);
+  UNROLL for (int squaring = 0; squaring < 3; ++squaring) share = times(share, share);
+  return share;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

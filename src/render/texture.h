@@ -1,8 +1,8 @@
 #ifndef MENISCUS_RENDER_TEXTURE_H
 #define MENISCUS_RENDER_TEXTURE_H
 
-#include "kernel/dialect.h"
 #include "kernel/out_of_line.h"
+#include "kernel/ray_code.h"
 
 BEGIN_KERNELS
 
@@ -11,6 +11,9 @@ struct Texels {
   Vec3s colors;
   ivec2 size;
 };
+
+END_KERNELS
+BEGIN_RAY_CODE
 
 /// Bilinear. The picture spans 0 to 1 each way, and repeats.
 OUT_OF_LINE vec3 texelAt(IN(Texels) texels, vec2 place) {
@@ -25,6 +28,6 @@ OUT_OF_LINE vec3 texelAt(IN(Texels) texels, vec2 place) {
              within.y);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

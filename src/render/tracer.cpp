@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/vectors.h"
+#include "film/pixels.h"
 #include "liquid/grid_layout.h"
 #include "render/camera_kernels.h"
 #include "render/whitewater_kernels.h"
@@ -135,7 +136,7 @@ void Tracer::expose(const Pass& pass, Exposures exposures) {
                              ambience_.footingsFor(pass.lens), ledger_,
                              tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)), pass.lens,
                              pass.placeInPixel, pass.number, !samples_, pass.showsCausticsAlone},
-        pass.lens.size.x * pass.lens.size.y);
+        pixelsIn(pass.lens.size));
   }
   if (!pass.gathersAmbient || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");

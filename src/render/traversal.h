@@ -23,6 +23,9 @@ struct Traced {
 const uint liquidRayMask = 1u;
 const uint solidRayMask = 2u;
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 #ifndef MENISCUS_RAY_GENERATION
 
 /// As intersectField, for a range that starts at 0 or later. `liquid` is what the accelerator was last given.
@@ -73,6 +76,6 @@ ShapeHit traceSolids(Acceleration acceleration, Shapes solids, vec3 origin, vec3
 
 #endif
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -8,7 +8,7 @@
 #include "whitewater/dots.h"
 #include "whitewater/specks.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 /// All but `clear` are sums over the dots met, each weighted by the share of the ray that it takes.
 struct Cover {
@@ -77,6 +77,6 @@ inline float shareThroughFroth(IN(DotBins) bins, vec3 origin, vec3 direction, fl
   return bins.bricks.x > 0 ? mix(0.55f, 1.0f, coverAlong(bins, origin, direction, distance).clear) : 1.0f;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef MENISCUS_SURFACE_FIELD_H
 #define MENISCUS_SURFACE_FIELD_H
 
+#include "kernel/ray_code.h"
 #include "liquid/particles.h"
 
 BEGIN_KERNELS
@@ -27,6 +28,9 @@ struct Field {
   uint unused;
 };
 
+END_KERNELS
+BEGIN_RAY_CODE
+
 /// Cells of one brick, with `high` left out.
 struct CellBox {
   ivec3 low;
@@ -39,7 +43,7 @@ inline uint packBox(IN(CellBox) box) {
 }
 
 inline CellBox unpackBox(uint bits) {
-  CellBox box = {ivec3(bits, bits >> 4, bits >> 8) & 15, ivec3(bits >> 12, bits >> 16, bits >> 20) & 15};
+  CellBox box = {ivec3(int(bits)) >> ivec3(0, 4, 8) & 15, ivec3(int(bits)) >> ivec3(12, 16, 20) & 15};
   return box;
 }
 
@@ -51,10 +55,7 @@ struct Corners {
 
 inline Corners cornersOf(IN(Field) field, uint slot, ivec3 cellInItsBrick) {
   uint node = slot * brickNodes + numberInBox(ivec3(brickNodeSide), cellInItsBrick);
-  Corners corners = {vec4(field.nodes.at[node], field.nodes.at[node + 1u], field.nodes.at[node + 9u],
-                          field.nodes.at[node + 10u]),
-                     vec4(field.nodes.at[node + 81u], field.nodes.at[node + 82u], field.nodes.at[node + 90u],
-                          field.nodes.at[node + 91u])};
+  Corners corners = {pairsAt(field.nodes, node, node + 9u), pairsAt(field.nodes, node + 81u, node + 90u)};
   return corners;
 }
 
@@ -84,15 +85,13 @@ inline float fieldAt(IN(Field) field, vec3 point) {
 
 /// Continuous across cells, unlike the field's own gradient. Points out of the liquid; not unit.
 inline vec3 smoothGradient(IN(Field) field, vec3 point) {
-  vec3 gradient;
-  for (int axis = 0; axis < 3; ++axis) {
-    vec3 offset = vec3(0.0f);
-    offset[axis] = 0.5f / nodesPerCell;
-    gradient[axis] = fieldAt(field, point + offset) - fieldAt(field, point - offset);
-  }
-  return gradient;
+  mat3 offsets = mat3(0.5f / nodesPerCell);
+  float rises[3];
+  for (int axis = 0; axis < 3; ++axis)
+    rises[axis] = fieldAt(field, point + offsets[axis]) - fieldAt(field, point - offsets[axis]);
+  return vec3(rises[0], rises[1], rises[2]);
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

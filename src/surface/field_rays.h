@@ -9,21 +9,21 @@
 #include "geometry/bounds.h"
 #include "surface/field.h"
 
-BEGIN_KERNELS
+BEGIN_RAY_CODE
 
 /// Coefficients from the constant up.
 inline vec4 cubicAlong(IN(Corners) corners, vec3 origin, vec3 direction) {
   // Each stage of the interpolation multiplies by one linear coordinate.
-  vec4 slope = corners.back - corners.front;
-  vec4 constant = corners.front + slope * origin.z;
-  vec4 linear = slope * direction.z;
-  vec3 lowY = vec3(constant.x, linear.x, 0.0f);
-  vec3 highY = vec3(constant.z, linear.z, 0.0f);
-  vec2 lowRise = vec2(constant.y - constant.x, linear.y - linear.x);
-  vec2 highRise = vec2(constant.w - constant.z, linear.w - linear.z);
-  lowY += vec3(lowRise, 0.0f) * origin.x + vec3(0.0f, lowRise) * direction.x;
-  highY += vec3(highRise, 0.0f) * origin.x + vec3(0.0f, highRise) * direction.x;
-  return vec4(lowY, 0.0f) + vec4(highY - lowY, 0.0f) * origin.y + vec4(0.0f, highY - lowY) * direction.y;
+  vec4 alongZ = corners.back - corners.front;
+  vec4 constant = corners.front + alongZ * origin.z;
+  vec4 linear = alongZ * direction.z;
+  vec4 low = vec4(constant.x, linear.x, constant.z, linear.z);
+  vec4 alongX = vec4(constant.y, linear.y, constant.w, linear.w) - low;
+  vec4 level = low + alongX * origin.x;
+  vec4 raised = alongX * direction.x;
+  vec4 lowY = vec4(level.x, level.y, 0.0f, 0.0f) + vec4(0.0f, raised.x, raised.y, 0.0f);
+  vec4 alongY = vec4(level.z, level.w, 0.0f, 0.0f) + vec4(0.0f, raised.z, raised.w, 0.0f) - lowY;
+  return lowY + alongY * origin.y + vec4(alongY.w, alongY.x, alongY.y, alongY.z) * direction.y;
 }
 
 inline float cubicAt(vec4 cubic, float t) { return cubic.x + t * (cubic.y + t * (cubic.z + t * cubic.w)); }
@@ -62,10 +62,10 @@ inline float firstFall(vec4 cubic, float span) {
   float third = span / 3.0f;
   vec4 hull = vec4(cubic.x, cubic.x + third * cubic.y, cubic.x + third * (2.0f * cubic.y + span * cubic.z),
                    cubicAt(cubic, span));
-  vec3 rises = vec3(hull.y - hull.x, hull.z - hull.y, hull.w - hull.z);
-  bool staysAbove = min(min(hull.x, hull.y), min(hull.z, hull.w)) >= touching;
-  if (staysAbove || min(rises.x, min(rises.y, rises.z)) >= 0.0f) return farAway;
-  bool onlyFalls = max(rises.x, max(rises.y, rises.z)) <= 0.0f;
+  vec3 rises = vec3(hull.y, hull.z, hull.w) - vec3(hull.x, hull.y, hull.z);
+  bool staysAbove = bitsOf(lessThan(hull, vec4(touching))) == 0u;
+  if (staysAbove || leastOf(rises) >= 0.0f) return farAway;
+  bool onlyFalls = mostOf(rises) <= 0.0f;
 
   vec3 ends = onlyFalls ? vec3(span) : vec3(turningPoints(cubic, span), span);
   float low = 0.0f;
@@ -95,45 +95,37 @@ struct FieldRay {
 inline vec2 clipToBox(vec3 origin, vec3 reciprocal, vec3 low, vec3 high, vec2 range) {
   vec3 toLow = (low - origin) * reciprocal;
   vec3 toHigh = (high - origin) * reciprocal;
-  vec3 enter = min(toLow, toHigh);
-  vec3 leave = max(toLow, toHigh);
-  return vec2(max(max(enter.x, enter.y), max(enter.z, range.x)),
-              min(min(leave.x, leave.y), min(leave.z, range.y)));
+  return vec2(max(mostOf(min(toLow, toHigh)), range.x), min(leastOf(max(toLow, toHigh)), range.y));
 }
 
 /// A walk through cubes of one size (Amanatides and Woo 1987).
 struct Walk {
   ivec3 cube;
-  ivec3 last;  ///< On each axis, the cube after which the walk would leave its box.
+  ivec3 end;  ///< On each axis, the first cube beyond the walk's box.
   ivec3 step;
   vec3 leave;  ///< The distance to the cube's far side on each axis.
   vec3 stride;
 };
 
 inline Walk startWalk(IN(FieldRay) ray, float distance, float side, ivec3 low, ivec3 high) {
-  ivec3 isForward = ivec3(greaterThan(ray.reciprocal, vec3(0.0f)));
+  bvec3 isForward = greaterThan(ray.reciprocal, vec3(0.0f));
   Walk walk;
   walk.cube = clamp(ivec3((ray.origin + distance * ray.direction) / side), low, high - 1);
-  walk.last = low + isForward * (high - 1 - low);
-  walk.step = 2 * isForward - 1;
-  walk.leave = (vec3(walk.cube + isForward) * side - ray.origin) * ray.reciprocal;
+  walk.end = mix(low - 1, high, isForward);
+  walk.step = mix(ivec3(-1), ivec3(1), isForward);
+  walk.leave = (vec3(walk.cube + ivec3(isForward)) * side - ray.origin) * ray.reciprocal;
   walk.stride = abs(ray.reciprocal) * side;
   return walk;
 }
 
-inline float leavingDistance(IN(Walk) walk) { return min(walk.leave.x, min(walk.leave.y, walk.leave.z)); }
+inline float leavingDistance(IN(Walk) walk) { return leastOf(walk.leave); }
 
 /// False when the walk has left its box.
 inline bool advance(INOUT(Walk) walk) {
-  float nearest = leavingDistance(walk);
-  bool isInside = true;
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    bool isCrossing = walk.leave[axis] == nearest;
-    isInside = isInside && !(isCrossing && walk.cube[axis] == walk.last[axis]);
-    walk.cube[axis] += isCrossing ? walk.step[axis] : 0;
-    walk.leave[axis] += isCrossing ? walk.stride[axis] : 0.0f;
-  }
-  return isInside;
+  bvec3 isCrossing = equal(walk.leave, vec3(leavingDistance(walk)));
+  walk.cube = mix(walk.cube, walk.cube + walk.step, isCrossing);
+  walk.leave = mix(walk.leave, walk.leave + walk.stride, isCrossing);
+  return !any(equal(walk.cube, walk.end));
 }
 
 struct FieldHit {
@@ -188,6 +180,6 @@ inline FieldHit intersectField(IN(Field) field, vec3 origin, vec3 direction, vec
   return hit;
 }
 
-END_KERNELS
+END_RAY_CODE
 
 #endif

@@ -3,6 +3,7 @@
 #define MENISCUS_SURFACE_LIQUID_VIEW_H
 
 #include "surface/field.h"
+#include "surface/spline.h"
 
 BEGIN_KERNELS
 
@@ -34,12 +35,6 @@ inline vec3 clampToCells(IN(LiquidView) liquid, vec3 point) {
   return clamp(point, vec3(-1.0f), vec3(liquid.cells + 1));
 }
 
-/// The quadratic B-spline's weights for the cell before the point's, its own and the next.
-inline vec3 smoothingWeights(float within) {
-  return 0.5f *
-         vec3((1.0f - within) * (1.0f - within), 1.0f + 2.0f * within * (1.0f - within), within * within);
-}
-
 /// The share of open space below which a point counts as buried in a solid.
 const float leastSpace = 1e-4f;
 
@@ -55,7 +50,7 @@ inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
   vec3 slopes[3];
   for (int axis = 0; axis < 3; ++axis) {
     weights[axis] = smoothingWeights(within[axis]);
-    slopes[axis] = vec3(within[axis] - 1.0f, 1.0f - 2.0f * within[axis], within[axis]);
+    slopes[axis] = smoothingSlopes(within[axis]);
   }
   // A point on a cell's low face, as every other node is, needs only two cells.
   ivec3 cells = 2 + ivec3(greaterThan(within, vec3(0.0f)));

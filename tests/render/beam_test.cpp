@@ -53,7 +53,7 @@ TEST_P(LaserBeams, BendInAPrismBySnellsAngles) {
     tank.scene.lights = {intoPrism(known.wavelength)};
     const std::vector<Leg> legs = legsIn(device(), tank);
     ASSERT_GT(legs.size(), 3);
-    EXPECT_NEAR(std::acos(dot(legs[0].ray.direction, legs[2].ray.direction)),
+    EXPECT_NEAR(std::acos(dot(legs[0].direction, legs[2].direction)),
                 snellsDeviation(std::numbers::pi / 3, known.index), 1e-4)
         << known.wavelength;
   }
@@ -63,10 +63,10 @@ TEST_P(LaserBeams, SplitAtWaterByFresnelsShares) {
   Tank tank(device(), waterUpTo(8));
   tank.scene.lights = {laser({2, 14, 8}, {0.8, -0.6, 0}, 532)};
   const std::vector<Leg> legs = legsIn(device(), tank);
-  const auto rising = std::ranges::find_if(legs, [](const Leg& leg) { return leg.ray.direction.y > 0; });
+  const auto rising = std::ranges::find_if(legs, [](const Leg& leg) { return leg.direction.y > 0; });
   ASSERT_NE(rising, legs.end());
   EXPECT_NEAR(legs[0].span, 10, 1e-3);
-  EXPECT_NEAR(legs[1].ray.direction.x, 0.8 / waterIndex, 1e-4);
+  EXPECT_NEAR(legs[1].direction.x, 0.8 / waterIndex, 1e-4);
   // This is Brewster's angle.
   EXPECT_NEAR(rising->glow.y / legs[0].glow.y, 0.0392, 2e-4);
   EXPECT_NEAR(legs[1].glow.y / legs[0].glow.y * waterIndex * waterIndex, 0.9608, 2e-4);

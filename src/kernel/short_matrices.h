@@ -1,0 +1,76 @@
+// The matrices that go with short_vectors.h, which includes this.
+#pragma once
+
+BEGIN_RAY_CODE
+
+struct mat3 {
+  vec3 columns[3];
+
+  mat3() = default;
+  mat3(vec3 first, vec3 second, vec3 third) : columns{first, second, third} {}
+  mat3(float xx, float xy, float xz, float yx, float yy, float yz, float zx, float zy, float zz)
+      : columns{{xx, xy, xz}, {yx, yy, yz}, {zx, zy, zz}} {}
+  explicit mat3(float diagonal) : mat3(diagonal, 0, 0, 0, diagonal, 0, 0, 0, diagonal) {}
+  mat3(const glm::mat3& stored)
+      : columns{vec3(_mm_loadu_ps(&stored[0].x)), vec3(_mm_loadu_ps(&stored[1].x)),
+                vec3(shuffled<1, 2, 3, 3>(_mm_loadu_ps(&stored[1].z)))} {}
+  vec3& operator[](int column) { return columns[column]; }
+  vec3 operator[](int column) const { return columns[column]; }
+};
+
+inline mat3 operator-(const mat3& a) { return {-a[0], -a[1], -a[2]}; }
+inline mat3 operator+(const mat3& a, const mat3& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
+inline mat3 operator-(const mat3& a, const mat3& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+inline mat3 operator*(const mat3& a, float b) { return {a[0] * b, a[1] * b, a[2] * b}; }
+inline mat3 operator*(float a, const mat3& b) { return b * a; }
+inline mat3 operator/(const mat3& a, float b) { return a * (1 / b); }
+inline void operator+=(mat3& a, const mat3& b) { a = a + b; }
+
+inline mat3 transpose(const mat3& a) {
+  const __m128 low = _mm_unpacklo_ps(a[0].lanes, a[1].lanes);
+  const __m128 high = _mm_unpackhi_ps(a[0].lanes, a[1].lanes);
+  return {vec3(_mm_shuffle_ps(low, a[2].lanes, 0x04)), vec3(_mm_shuffle_ps(low, a[2].lanes, 0x5e)),
+          vec3(_mm_shuffle_ps(high, a[2].lanes, 0xa4))};
+}
+
+inline mat3 outerProduct(vec3 column, vec3 row) {
+  return {vec3(column.lanes * shuffled<0, 0, 0, 0>(row.lanes)), vec3(column.lanes * shuffled<1, 1, 1, 1>(row.lanes)),
+          vec3(column.lanes * shuffled<2, 2, 2, 2>(row.lanes))};
+}
+
+inline vec3 operator*(const mat3& a, vec3 b) {
+  return vec3(a[0].lanes * shuffled<0, 0, 0, 0>(b.lanes) + a[1].lanes * shuffled<1, 1, 1, 1>(b.lanes) +
+              a[2].lanes * shuffled<2, 2, 2, 2>(b.lanes));
+}
+inline vec3 operator*(vec3 a, const mat3& b) { return transpose(b) * a; }
+inline vec3 operator*(const glm::mat3& a, vec3 b) { return mat3(a) * b; }
+inline vec3 operator*(vec3 a, const glm::mat3& b) { return a * mat3(b); }
+inline mat3 operator*(const mat3& a, const mat3& b) { return {a * b[0], a * b[1], a * b[2]}; }
+
+/// Only ever used as eight numbers.
+struct mat2x4 {
+  using Lanes = float __attribute__((vector_size(32)));
+  Lanes lanes;
+
+  mat2x4() = default;
+  explicit mat2x4(Lanes values) : lanes(values) {}
+  mat2x4(const glm::mat2x4& stored) : lanes(_mm256_loadu_ps(&stored[0].x)) {}
+  vec4 operator[](int half) const {
+    return vec4(half == 0 ? _mm256_castps256_ps128(lanes) : _mm256_extractf128_ps(lanes, 1));
+  }
+};
+
+inline mat2x4 operator+(mat2x4 a, mat2x4 b) { return mat2x4(a.lanes + b.lanes); }
+inline mat2x4 operator-(mat2x4 a, mat2x4 b) { return mat2x4(a.lanes - b.lanes); }
+inline mat2x4 operator+(mat2x4 a, float b) { return mat2x4(a.lanes + b); }
+inline mat2x4 operator*(mat2x4 a, float b) { return mat2x4(a.lanes * b); }
+inline mat2x4 operator*(float a, mat2x4 b) { return b * a; }
+inline void operator+=(mat2x4& a, mat2x4 b) { a = a + b; }
+inline void operator*=(mat2x4& a, float b) { a = a * b; }
+
+inline mat2x4 eightOf(float value) { return mat2x4(_mm256_set1_ps(value)); }
+inline mat2x4 times(mat2x4 a, mat2x4 b) { return mat2x4(a.lanes * b.lanes); }
+inline mat2x4 over(mat2x4 a, mat2x4 b) { return mat2x4(a.lanes / b.lanes); }
+inline mat2x4 atMost(mat2x4 a, float most) { return mat2x4(_mm256_min_ps(eightOf(most).lanes, a.lanes)); }
+
+END_RAY_CODE
