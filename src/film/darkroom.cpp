@@ -44,7 +44,6 @@ void Darkroom::develop(Vec3s radiance, const Render& settings) {
 
 void Darkroom::spreadHalo(Vec3s radiance, float gain) {
   device_->run(GatherGlareArgs{radiance, glare_, size_, blocks_, blockSide_, gain}, glare_.size());
-  device_->clear(halo_);
   for (int level = 0; level < glareLevels; ++level) {
     device_->run(SpreadGlareArgs{glare_, spreadGlare_, halo_, blocks_, 1 << level, 1.0f / glareLevels},
                  glare_.size());

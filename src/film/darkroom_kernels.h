@@ -55,19 +55,26 @@ struct SpreadGlareArgs {
   float haloShare;
 };
 
+inline vec4 binomialMean(vec4 a, vec4 b, vec4 middle, vec4 d, vec4 e) {
+  return 0.0625f * (a + e) + 0.25f * (b + d) + 0.375f * middle;
+}
+
 /// Blurs twice as wide each time. Equal shares of such blurs fall off as the square of the distance.
 inline void spreadGlare(IN(SpreadGlareArgs) args, uint block) {
   ivec2 place = placeOfPixel(args.blocks, block);
-  vec4 sum = vec4(0.0f);
-  for (int row = -2; row <= 2; ++row) {
-    for (int column = -2; column <= 2; ++column) {
-      vec3 binomial = vec3(6.0f, 4.0f, 1.0f) / 16.0f;
-      sum += binomial[abs(row)] * binomial[abs(column)] *
-             args.source.at[pixelAt(args.blocks, place + args.spacing * ivec2(column, row))];
-    }
+  uint columns[5];
+  for (int tap = 0; tap < 5; ++tap)
+    columns[tap] = uint(clamp(place.x + args.spacing * (tap - 2), 0, args.blocks.x - 1));
+  vec4 lines[5];
+  for (int tap = 0; tap < 5; ++tap) {
+    uint row = pixelAt(args.blocks, ivec2(0, place.y + args.spacing * (tap - 2)));
+    lines[tap] = binomialMean(args.source.at[row + columns[0]], args.source.at[row + columns[1]],
+                              args.source.at[row + columns[2]], args.source.at[row + columns[3]],
+                              args.source.at[row + columns[4]]);
   }
+  vec4 sum = binomialMean(lines[0], lines[1], lines[2], lines[3], lines[4]);
   args.target.at[block] = sum;
-  args.halo.at[block] += args.haloShare * sum;
+  args.halo.at[block] = args.haloShare * sum + (args.spacing > 1 ? args.halo.at[block] : vec4(0.0f));
 }
 KERNEL(spreadGlare, SpreadGlareArgs, 40)
 

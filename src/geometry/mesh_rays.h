@@ -7,6 +7,7 @@
 #define MENISCUS_GEOMETRY_MESH_RAYS_H
 
 #include "geometry/shape_data.h"
+#include "kernel/out_of_line.h"
 
 BEGIN_RAY_CODE
 
@@ -59,7 +60,8 @@ inline void intersectTriangle(Triangles triangles, uint index, vec3 origin, IN(m
 }
 
 /// The distance is `limit` for a miss.
-inline TriangleHit intersectMesh(IN(Shapes) shapes, uint mesh, vec3 origin, vec3 direction, float limit) {
+OUT_OF_LINE TriangleHit intersectMesh(IN(Shapes) shapes, uint mesh, vec3 origin, vec3 direction,
+                                      float limit) {
   uint root = shapes.meshes.at[mesh].firstNode;
   uint firstTriangle = shapes.meshes.at[mesh].firstTriangle;
   mat3 rayFromShape = transpose(frameAlongRay(direction));

@@ -57,7 +57,9 @@ inline void intersectShape(IN(Shapes) shapes, uint index, vec3 origin, vec3 dire
 inline void turnNormalsToWorld(IN(Shapes) shapes, INOUT(ShapeHit) hit) {
   mat3 worldFromShape = shapes.placed.at[hit.index].worldFromShape;
   hit.normal = directionOrUp(worldFromShape * hit.normal);
-  hit.shadingNormal = directionOrUp(worldFromShape * hit.shadingNormal);
+  hit.shadingNormal = shapes.placed.at[hit.index].kind == meshShape
+                          ? directionOrUp(worldFromShape * hit.shadingNormal)
+                          : hit.normal;
 }
 
 /// The nearest boundary, entered or left, within (0, limit) along a unit direction.

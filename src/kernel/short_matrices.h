@@ -34,7 +34,8 @@ inline mat3 transpose(const mat3& a) {
 }
 
 inline mat3 outerProduct(vec3 column, vec3 row) {
-  return {vec3(column.lanes * shuffled<0, 0, 0, 0>(row.lanes)), vec3(column.lanes * shuffled<1, 1, 1, 1>(row.lanes)),
+  return {vec3(column.lanes * shuffled<0, 0, 0, 0>(row.lanes)),
+          vec3(column.lanes * shuffled<1, 1, 1, 1>(row.lanes)),
           vec3(column.lanes * shuffled<2, 2, 2, 2>(row.lanes))};
 }
 
@@ -53,6 +54,9 @@ struct mat2x4 {
   Lanes lanes;
 
   mat2x4() = default;
+  mat2x4(const mat2x4&) = default;
+  /// So that a struct is not copied in halves, which stalls the next read of the whole.
+  void operator=(const mat2x4& other) { lanes = other.lanes; }
   explicit mat2x4(Lanes values) : lanes(values) {}
   mat2x4(const glm::mat2x4& stored) : lanes(_mm256_loadu_ps(&stored[0].x)) {}
   vec4 operator[](int half) const {

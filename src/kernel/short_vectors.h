@@ -5,8 +5,8 @@
 // holds any ordinary number or NaN.
 #pragma once
 
-#include <immintrin.h>
 #include <hwy/base.h>
+#include <immintrin.h>
 
 #include <bit>
 #include <cmath>
@@ -29,8 +29,15 @@ inline int min(int a, int b) { return b < a ? b : a; }
 inline uint min(uint a, uint b) { return b < a ? b : a; }
 inline uint max(uint a, uint b) { return a < b ? b : a; }
 inline float abs(float a) { return std::fabs(a); }
-inline float min(float a, float b) { return b < a ? b : a; }
-inline float max(float a, float b) { return a < b ? b : a; }
+// As the two instructions, which GCC uses only if neither number is a constant.
+inline float min(float a, float b) {
+  asm("vminss %1, %2, %0" : "=x"(a) : "x"(a), "x"(b));
+  return a;
+}
+inline float max(float a, float b) {
+  asm("vmaxss %1, %2, %0" : "=x"(a) : "x"(a), "x"(b));
+  return a;
+}
 inline float clamp(float a, float low, float high) { return min(max(a, low), high); }
 inline float mix(float a, float b, float share) { return a * (1 - share) + b * share; }
 inline float smoothstep(float from, float to, float a) {
@@ -47,21 +54,23 @@ using bvec3 = Flags<3>;
 using bvec4 = Flags<4>;
 
 template <int size>
-uint bitsOf(Flags<size> flags) { return _mm_movemask_ps(flags.lanes) & ((1 << size) - 1); }
+uint bitsOf(Flags<size> flags) {
+  return _mm_movemask_ps(flags.lanes) & ((1 << size) - 1);
+}
 inline bool any(bvec3 flags) { return bitsOf(flags) != 0; }
 inline bool all(bvec3 flags) { return bitsOf(flags) == 7; }
 
-#ifdef PROXY
-template <class Lanes, class T, int i>
-struct Lane {
+/// A component to read, as in `v.x`. It reads the whole vector: a float in the union would keep that out of
+/// registers.
+template <class Lanes, class Scalar, int index>
+struct Component {
   Lanes lanes;
-  operator T() const { const Lanes all = lanes; return all[i]; }
-  void operator=(T value) { Lanes all = lanes; all[i] = value; lanes = all; }
+  operator Scalar() const {
+    const Lanes all = lanes;
+    return all[index];
+  }
+  void operator=(const Component&) = delete;
 };
-#define MEMBERS(Lanes, T) union { Lanes lanes; Lane<Lanes,T,0> x; Lane<Lanes,T,1> y; Lane<Lanes,T,2> z; Lane<Lanes,T,3> w; };
-#else
-#define MEMBERS(Lanes, T) union { Lanes lanes; struct { T x, y, z, w; }; };
-#endif
 
 using IntLanes = int __attribute__((vector_size(16)));
 using FloatLanes = float __attribute__((vector_size(16)));
@@ -75,9 +84,16 @@ template <int size>
 struct Vector;
 
 struct ivec3 {
-  MEMBERS(IntLanes, int)
+  union {
+    IntLanes lanes;
+    Component<IntLanes, int, 0> x;
+    Component<IntLanes, int, 1> y;
+    Component<IntLanes, int, 2> z;
+  };
 
   ivec3() = default;
+  ivec3(const ivec3&) = default;
+  void operator=(const ivec3& other) { lanes = other.lanes; }
   explicit ivec3(IntLanes values) : lanes(values) {}
   explicit ivec3(int value) : lanes{value, value, value, value} {}
   ivec3(int first, int second, int third) : lanes{first, second, third, 0} {}
@@ -91,17 +107,27 @@ struct ivec3 {
 template <int size>
 struct Vector {
   using Stored = glm::vec<size, float>;
-  MEMBERS(FloatLanes, float)
+  union {
+    FloatLanes lanes;
+    Component<FloatLanes, float, 0> x;
+    Component<FloatLanes, float, 1> y;
+    Component<FloatLanes, float, 2> z;
+    Component<FloatLanes, float, 3> w;
+  };
 
   Vector() = default;
+  Vector(const Vector&) = default;
+  void operator=(const Vector& other) { lanes = other.lanes; }
   explicit Vector(FloatLanes values) : lanes(values) {}
   explicit Vector(float value) : lanes{value, value, value, value} {}
   Vector(float first, float second, float third, float fourth = 0) : lanes{first, second, third, fourth} {}
   Vector(vec2 pair, float third) : lanes{pair.x, pair.y, third, 0} {}
   Vector(Vector<3> three, float fourth) : lanes(_mm_insert_ps(three.lanes, _mm_set1_ps(fourth), 0x30)) {}
   Vector(const Stored& stored) {
-    if constexpr (size == 3) lanes = FloatLanes{stored.x, stored.y, stored.z, 0};
-    else lanes = _mm_loadu_ps(&stored.x);
+    if constexpr (size == 3)
+      lanes = FloatLanes{stored.x, stored.y, stored.z, 0};
+    else
+      lanes = _mm_loadu_ps(&stored.x);
   }
   explicit Vector(ivec3 values) : lanes(__builtin_convertvector(values.lanes, FloatLanes)) {}
   explicit Vector(const glm::ivec3& stored) : Vector(ivec3(stored)) {}
@@ -115,42 +141,42 @@ using vec4 = Vector<4>;
 inline ivec3::ivec3(vec3 values) : lanes(IntLanes(_mm_cvttps_epi32(values.lanes))) {}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators
-#define OPERATOR(Type, Scalar, sign)                                                  \
-  inline Type operator sign(Type a, Type b) { return Type(a.lanes sign b.lanes); }    \
-  inline Type operator sign(Type a, Scalar b) { return Type(a.lanes sign b); }        \
-  inline Type operator sign(Scalar a, Type b) { return Type(a sign b.lanes); }        \
-  inline void operator sign##=(Type& a, Type b) { a.lanes = a.lanes sign b.lanes; }   \
+#define OPERATOR(Type, Scalar, sign)                                                \
+  inline Type operator sign(Type a, Type b) { return Type(a.lanes sign b.lanes); }  \
+  inline Type operator sign(Type a, Scalar b) { return Type(a.lanes sign b); }      \
+  inline Type operator sign(Scalar a, Type b) { return Type(a sign b.lanes); }      \
+  inline void operator sign##=(Type& a, Type b) { a.lanes = a.lanes sign b.lanes; } \
   inline void operator sign##=(Type& a, Scalar b) { a.lanes = a.lanes sign b; }
 
 #define COMPARISON(Type, Result, name, sign) \
   inline Result name(Type a, Type b) { return {__m128(a.lanes sign b.lanes)}; }
 
-#define FOR_ALL_VECTORS(Type, Scalar, Result)                                                        \
-  OPERATOR(Type, Scalar, +)                                                                          \
-  OPERATOR(Type, Scalar, -)                                                                          \
-  OPERATOR(Type, Scalar, *)                                                                          \
-  COMPARISON(Type, Result, equal, ==)                                                                \
-  COMPARISON(Type, Result, lessThan, <)                                                              \
-  COMPARISON(Type, Result, lessThanEqual, <=)                                                        \
-  COMPARISON(Type, Result, greaterThan, >)                                                           \
-  COMPARISON(Type, Result, greaterThanEqual, >=)                                                     \
-  inline Type operator-(Type a) { return Type(-a.lanes); }                                           \
-  inline Type min(Type a, Scalar b) { return min(a, Type(b)); }                                      \
-  inline Type max(Type a, Scalar b) { return max(a, Type(b)); }                                      \
-  inline Type clamp(Type a, Type low, Type high) { return min(max(a, low), high); }                  \
-  inline Type clamp(Type a, Scalar low, Scalar high) { return min(max(a, low), high); }              \
-  inline Type mix(Type no, Type yes, Result flags) {                                                 \
+#define FOR_ALL_VECTORS(Type, Scalar, Result)                                                         \
+  OPERATOR(Type, Scalar, +)                                                                           \
+  OPERATOR(Type, Scalar, -)                                                                           \
+  OPERATOR(Type, Scalar, *)                                                                           \
+  COMPARISON(Type, Result, equal, ==)                                                                 \
+  COMPARISON(Type, Result, lessThan, <)                                                               \
+  COMPARISON(Type, Result, lessThanEqual, <=)                                                         \
+  COMPARISON(Type, Result, greaterThan, >)                                                            \
+  COMPARISON(Type, Result, greaterThanEqual, >=)                                                      \
+  inline Type operator-(Type a) { return Type(-a.lanes); }                                            \
+  inline Type min(Type a, Scalar b) { return min(a, Type(b)); }                                       \
+  inline Type max(Type a, Scalar b) { return max(a, Type(b)); }                                       \
+  inline Type clamp(Type a, Type low, Type high) { return min(max(a, low), high); }                   \
+  inline Type clamp(Type a, Scalar low, Scalar high) { return min(max(a, low), high); }               \
+  inline Type mix(Type no, Type yes, Result flags) {                                                  \
     return Type(decltype(no.lanes)(_mm_blendv_ps(__m128(no.lanes), __m128(yes.lanes), flags.lanes))); \
   }
 
-#define FOR_FLOAT_VECTORS(Type, Result)                                                      \
-  inline Type min(Type a, Type b) { return Type(_mm_min_ps(b.lanes, a.lanes)); }             \
-  inline Type max(Type a, Type b) { return Type(_mm_max_ps(b.lanes, a.lanes)); }             \
-  FOR_ALL_VECTORS(Type, float, Result)                                                       \
-  OPERATOR(Type, float, /)                                                                   \
-  inline Type abs(Type a) { return Type(FloatLanes(IntLanes(a.lanes) & 0x7fffffff)); }       \
-  inline Type floor(Type a) { return Type(_mm_floor_ps(a.lanes)); }                          \
-  inline Type mix(Type a, Type b, float share) { return a * (1 - share) + b * share; }       \
+#define FOR_FLOAT_VECTORS(Type, Result)                                                \
+  inline Type min(Type a, Type b) { return Type(_mm_min_ps(b.lanes, a.lanes)); }       \
+  inline Type max(Type a, Type b) { return Type(_mm_max_ps(b.lanes, a.lanes)); }       \
+  FOR_ALL_VECTORS(Type, float, Result)                                                 \
+  OPERATOR(Type, float, /)                                                             \
+  inline Type abs(Type a) { return Type(FloatLanes(IntLanes(a.lanes) & 0x7fffffff)); } \
+  inline Type floor(Type a) { return Type(_mm_floor_ps(a.lanes)); }                    \
+  inline Type mix(Type a, Type b, float share) { return a * (1 - share) + b * share; } \
   inline Type mix(Type a, Type b, Type share) { return a * (1 - share) + b * share; }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -168,14 +194,20 @@ FOR_FLOAT_VECTORS(vec4, bvec4)
 #undef FOR_FLOAT_VECTORS
 
 template <int... order>
-FloatLanes shuffled(FloatLanes lanes) { return __builtin_shufflevector(lanes, lanes, order...); }
+FloatLanes shuffled(FloatLanes lanes) {
+  return __builtin_shufflevector(lanes, lanes, order...);
+}
 
 inline void operator+=(glm::vec3& stored, vec3 b) { stored = vec3(stored) + b; }
 inline void operator+=(glm::vec4& stored, vec4 b) { stored = vec4(stored) + b; }
 inline bool operator==(ivec3 a, ivec3 b) { return all(equal(a, b)); }
 inline bool operator==(vec3 a, vec3 b) { return all(equal(a, b)); }
-inline float leastOf(vec3 a) { return _mm_min_ps(_mm_min_ps(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0]; }
-inline float mostOf(vec3 a) { return _mm_max_ps(_mm_max_ps(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0]; }
+inline float leastOf(vec3 a) {
+  return _mm_min_ps(_mm_min_ps(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0];
+}
+inline float mostOf(vec3 a) {
+  return _mm_max_ps(_mm_max_ps(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0];
+}
 inline float sumOf(vec4 a) {
   const FloatLanes pairs = a.lanes + shuffled<2, 3, 2, 3>(a.lanes);
   return pairs[0] + pairs[1];
@@ -189,13 +221,15 @@ inline float length(vec3 a) { return std::sqrt(dot(a, a)); }
 inline vec3 normalize(vec3 a) { return a / length(a); }
 inline vec3 reflect(vec3 direction, vec3 normal) { return direction - 2 * dot(normal, direction) * normal; }
 inline vec3 cross(vec3 a, vec3 b) {
-  return vec3(shuffled<1, 2, 0, 3>(a.lanes * shuffled<1, 2, 0, 3>(b.lanes) - shuffled<1, 2, 0, 3>(a.lanes) * b.lanes));
+  return vec3(shuffled<1, 2, 0, 3>(a.lanes * shuffled<1, 2, 0, 3>(b.lanes) -
+                                   shuffled<1, 2, 0, 3>(a.lanes) * b.lanes));
 }
 
 inline vec3 threeAt(Floats values, uint index) { return vec3(loadThree(values.at + index)); }
 inline ivec3 threeIntsAt(Uints values, uint index) { return ivec3(IntLanes(loadThree(values.at + index))); }
 inline vec4 pairsAt(Floats values, uint first, uint second) {
-  return vec4(FloatLanes(_mm_unpacklo_epi64(_mm_loadu_si64(values.at + first), _mm_loadu_si64(values.at + second))));
+  return vec4(
+      FloatLanes(_mm_unpacklo_epi64(_mm_loadu_si64(values.at + first), _mm_loadu_si64(values.at + second))));
 }
 
 END_RAY_CODE

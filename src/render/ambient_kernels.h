@@ -39,11 +39,6 @@ struct Wanderer {
   uint random;
 };
 
-inline Contact speckAt(vec3 point) {
-  Contact speck = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
-  return speck;
-}
-
 inline void crossBoundary(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, INOUT(Wanderer) walk) {
   Fork fork =
       forkAt(scenery.optics, walk.ray, contact, mediumBeyond(scenery, walk.ray, hit, contact), wholeBand);

@@ -74,14 +74,8 @@ inline void scatterAt(IN(TraceCameraPathsArgs) args, IN(Contact) contact, IN(Lob
                       IN(Spectrum) albedo, bool isBare, INOUT(Findings) findings) {
   findings.sharp +=
       times(albedo, directLight(args.scenery, args.lighting.lamps, contact, lobe, medium, findings.evenPair));
-  Footing footing = {contact.point,
-                     medium,
-                     contact.normal,
-                     max(meanOf(albedo), 0.0f),
-                     contact.shadingNormal,
-                     isBare && isMatte(lobe) ? 1u : 0u,
-                     lobe};
-  offerFooting(footing, albedo, contact.shadingNormal, findings);
+  offerFooting(args.footings, contact, lobe, medium, isBare && isMatte(lobe), albedo, contact.shadingNormal,
+               findings);
 }
 
 /// True if the path goes on, mirrored by metal or a glaze.
@@ -122,10 +116,9 @@ inline bool meetOpaque(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Contact) c
 }
 
 /// False if the path ends here.
-inline bool meetSurface(IN(TraceCameraPathsArgs) args, IN(Hit) hit, bool isBare, INOUT(Path) path,
-                        INOUT(Branches) branches, INOUT(Findings) findings) {
+inline bool meetSurface(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Contact) contact, bool isBare,
+                        INOUT(Path) path, INOUT(Branches) branches, INOUT(Findings) findings) {
   IN(Scenery) scenery = args.scenery;
-  Contact contact = contactAt(scenery, path.ray, hit);
   uint kind = finishKindOf(scenery, hit);
   path.glintVersine = max(path.glintVersine, args.tolerances.glintVersine);
   path.lastNormal = contact.shadingNormal;
@@ -150,6 +143,9 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Find
   branches.count = 0;
   for (int segment = 0; segment < mostSegments; ++segment) {
     Hit hit = nextHit(scenery, path.ray);
+    Contact contact = contactAt(scenery, path.ray, hit);
+    if (segment == 0 && args.leavesGuides != 0u)
+      leaveGuide(args.guiding, scenery, first, hit, contact, findings.pixel);
     if (segment == 0 && showsAll) {
       float cover =
           outlineCover(scenery.setting, scenery.extent, first.origin, first.direction, hit.distance);
@@ -167,7 +163,8 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Find
         see(scenery.optics.palette, path.throughput,
             skyRadiance(args.lighting.sky, path.ray.direction, false), findings);
     } else if (survives(path.throughput, faint, findings.random) &&
-               meetSurface(args, hit, segment == 0 && first.medium == airMedium, path, branches, findings)) {
+               meetSurface(args, hit, contact, segment == 0 && first.medium == airMedium, path, branches,
+                           findings)) {
       continue;
     }
     if (branches.count == 0) return true;
@@ -185,7 +182,8 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
   Findings findings = {evenSpectrum(0.0f),
                        evenSpectrum(0.0f),
                        vec4(0.0f),
-                       {vec3(0.0f), airMedium, vec3(0.0f), 0.0f, vec3(0.0f), 0u, matteLobe()},
+                       0.0f,
+                       pixel,
                        evenPoint(uvec2(place.y, place.x), args.pass),
                        args.pass + args.staggersBands * (place.x + 3u * place.y),
                        scramble(pixel) + args.pass};
@@ -194,9 +192,8 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
   vec3 albedo = colorOf(args.scenery.optics.palette, findings.albedo);
   args.exposures.at[pixel].sharp += colorOf(args.scenery.optics.palette, findings.sharp);
   args.exposures.at[pixel].albedo += albedo;
-  args.exposures.at[pixel].guide +=
-      findings.guide * (brightness(albedo) / max(findings.footing.weight, 1e-20f));
-  args.footings.at[pixel] = findings.footing;
+  args.exposures.at[pixel].guide += findings.guide * (brightness(albedo) / max(findings.weight, 1e-20f));
+  args.footings.at[pixel].weight = findings.weight;
 }
 RAY_TWINNED_KERNEL(traceCameraPaths, TraceCameraPathsArgs, 1000)
 

@@ -6,6 +6,7 @@
 #include "film/lens.h"
 #include "render/beams.h"
 #include "render/footing.h"
+#include "render/guiding.h"
 #include "render/ledger.h"
 #include "render/lighting.h"
 #include "render/whitewater_cover.h"
@@ -27,6 +28,7 @@ struct TraceCameraPathsArgs {
   Beams beams;
   Exposures exposures;
   Footings footings;
+  Guiding guiding;
   PowerLedger ledger;
   Tolerances tolerances;
   Lens lens;
@@ -35,6 +37,7 @@ struct TraceCameraPathsArgs {
   uint staggersBands;  ///< Neighbours keep different halves, which suits one pass but hatches thin lines in
                        ///< many.
   uint showsCausticsAlone;
+  uint leavesGuides;
 };
 
 END_KERNELS
@@ -53,7 +56,8 @@ struct Findings {
   Spectrum sharp;
   Spectrum albedo;
   vec4 guide;
-  Footing footing;
+  float weight;  ///< Of all the footings offered.
+  uint pixel;
   vec2 evenPair;  ///< For the choices that must average out over neighbours and passes.
   uint halves;    ///< Bit k: the half to keep at the k-th halving of a band.
   uint random;
@@ -63,13 +67,22 @@ inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(
   findings.sharp += tinted(palette, throughput, radiance);
 }
 
-inline void offerFooting(IN(Footing) footing, IN(Spectrum) albedo, vec3 guideNormal,
-                         INOUT(Findings) findings) {
+/// Keeps one of a pixel's footings at random, by weight. `contact` has no normal within a scattering medium.
+inline void offerFooting(Footings footings, IN(Contact) contact, IN(Lobe) lobe, uint medium, bool isBare,
+                         IN(Spectrum) albedo, vec3 guideNormal, INOUT(Findings) findings) {
+  float weight = max(meanOf(albedo), 0.0f);
   findings.albedo += albedo;
-  findings.guide += footing.weight * vec4(guideNormal, footing.point.y);
-  float total = findings.footing.weight + footing.weight;
-  if (nextRandom(findings.random) * total <= footing.weight) findings.footing = footing;
-  findings.footing.weight = total;
+  findings.guide += weight * vec4(guideNormal, contact.point.y);
+  findings.weight += weight;
+  if (nextRandom(findings.random) * findings.weight > weight) return;
+  // Member by member: a processor stalls if it copies a struct that it has only just filled.
+  footings.at[findings.pixel].point = contact.point;
+  footings.at[findings.pixel].medium = medium;
+  footings.at[findings.pixel].normal = contact.normal;
+  footings.at[findings.pixel].shadingNormal = contact.shadingNormal;
+  footings.at[findings.pixel].isBare = isBare ? 1u : 0u;
+  footings.at[findings.pixel].lobe.incoming = lobe.incoming;
+  footings.at[findings.pixel].lobe.roughness = lobe.roughness;
 }
 
 inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance, INOUT(Findings) findings) {
@@ -88,21 +101,16 @@ inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distanc
 }
 
 /// What a scattering medium sends along the path comes from one point in it, as ambient light.
-inline void seeMurk(IN(Optics) optics, IN(Path) path, float distance, INOUT(Findings) findings) {
+inline void seeMurk(IN(Optics) optics, Footings footings, IN(Path) path, float distance,
+                    INOUT(Findings) findings) {
   Spectrum extinction = extinctionOf(optics, path.ray.medium);
   float scattering = optics.media.at[path.ray.medium].scattering;
   Spectrum albedo = times(path.throughput - transmitted(optics, path.ray.medium, distance, path.throughput),
                           over(evenSpectrum(scattering), extinction));
   float rate = meanOf(extinction);
   float along = -log(1.0f - nextRandom(findings.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
-  Footing footing = {path.ray.origin + min(along, 0.999f * distance) * path.ray.direction,
-                     path.ray.medium,
-                     vec3(0.0f),
-                     meanOf(albedo),
-                     vec3(0.0f),
-                     0u,
-                     matteLobe()};
-  offerFooting(footing, albedo, path.lastNormal, findings);
+  Contact speck = speckAt(path.ray.origin + min(along, 0.999f * distance) * path.ray.direction);
+  offerFooting(footings, speck, matteLobe(), path.ray.medium, false, albedo, path.lastNormal, findings);
 }
 
 /// Everything between a ray's origin and its hit.
@@ -126,7 +134,8 @@ inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) pa
         findings);
   }
   seeLamps(args, path, distance, findings);
-  if (optics.media.at[path.ray.medium].scattering > 0.0f) seeMurk(optics, path, distance, findings);
+  if (optics.media.at[path.ray.medium].scattering > 0.0f)
+    seeMurk(optics, args.footings, path, distance, findings);
 }
 
 END_RAY_CODE

@@ -76,7 +76,8 @@ inline uint slotOfTile(IN(CausticMap) map, uint sheet, ivec2 tile, bool claims) 
   const uint longestProbe = 32u;
   // Two hashes, so that tiles are confused only if they share a key and a neighbourhood in the table.
   uint key = (uint(tile.x) * 4u + uint(tile.y) * 65564u + (sheet >> 1u) * 2654435768u) | 2u | (sheet & 1u);
-  uint first = scramble(uint(tile.x) * 805459861u + uint(tile.y) * 3674653429u + sheet * 2654435761u);
+  uint mixed = uint(tile.x) * 805459861u + uint(tile.y) * 3674653429u + sheet * 2654435761u;
+  uint first = mixed ^ mixed >> 15u;
   for (uint probe = 0u; probe < longestProbe; ++probe) {
     uint slot = (first + probe) & map.slotMask;
     uint found = atomicRead(map.keys.at[slot]);

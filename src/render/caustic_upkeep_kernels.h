@@ -3,7 +3,16 @@
 #define MENISCUS_RENDER_CAUSTIC_UPKEEP_KERNELS_H
 
 #include "render/caustic_map.h"
+#include "render/ledger.h"
 #include "surface/field.h"
+
+#ifdef __cplusplus
+namespace meniscus {
+inline void atomicMax(uint& target, uint value) {
+  for (uint seen = atomicRead(target); seen < value;) seen = atomicCompSwap(target, seen, value);
+}
+}  // namespace meniscus
+#endif
 
 BEGIN_KERNELS
 
@@ -23,21 +32,23 @@ inline void fadeCaustics(IN(FadeCausticsArgs) args, uint row) {
 }
 KERNEL(fadeCaustics, FadeCausticsArgs, 10)
 
-struct FindWetLayersArgs {
+struct BoundLiquidArgs {
   Field liquid;
-  Uints isWet;  ///< For each layer of bricks across x, then y, then z.
+  PowerLedger ledger;
 };
 
-inline void findWetLayers(IN(FindWetLayersArgs) args, uint brick) {
+inline void boundLiquid(IN(BoundLiquidArgs) args, uint brick) {
   bool isPlain = args.liquid.slots.at[brick] == args.liquid.slots.at[brick + 1u];
   bool isSoaked = isPlain ? args.liquid.isFull.at[brick] != 0u
                           : args.liquid.nodes.at[args.liquid.slots.at[brick] * brickNodes] < 0.0f;
   if (args.liquid.crossed.at[brick] == 0u && !isSoaked) return;
-  ivec3 layers = cellOfBox(args.liquid.bricks, brick) +
-                 ivec3(0, args.liquid.bricks.x, args.liquid.bricks.x + args.liquid.bricks.y);
-  UNROLL for (int axis = 0; axis < 3; ++axis) atomicWrite(args.isWet.at[layers[axis]], 1u);
+  ivec3 place = cellOfBox(args.liquid.bricks, brick);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    atomicMax(args.ledger.at[pageOf(brick)].wetFromFar[axis], uint(args.liquid.bricks[axis] - place[axis]));
+    atomicMax(args.ledger.at[pageOf(brick)].wetFromNear[axis], uint(place[axis] + 1));
+  }
 }
-KERNEL(findWetLayers, FindWetLayersArgs, 5)
+KERNEL(boundLiquid, BoundLiquidArgs, 5)
 
 END_KERNELS
 

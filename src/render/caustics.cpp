@@ -1,6 +1,7 @@
 #include "render/caustics.h"
 
 #include <bit>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "liquid/grid_layout.h"
 #include "render/caustic_upkeep_kernels.h"
@@ -82,10 +83,11 @@ void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round
   }
 }
 
-void Caustics::closeLedger() {
+std::vector<LedgerPage> Caustics::closeLedger() {
+  std::vector<LedgerPage> pages = device_->download(ledger_);
   PhotonAccounts booked;
   const auto power = [&](uint units) { return double(int(units)) / map_.unitsPerPower; };
-  for (const LedgerPage& page : device_->download(ledger_)) {
+  for (const LedgerPage& page : pages) {
     if (page.emitted == 0 && page.overflows == 0) continue;
     booked = {booked.emitted + power(page.emitted), booked.direct + power(page.direct),
               booked.landed + power(page.landed), booked.absorbed + power(page.absorbed),
@@ -95,12 +97,12 @@ void Caustics::closeLedger() {
   }
   if (booked.emitted > 0) accounts_ = booked;
   device_->clear(ledger_);
+  return pages;
 }
 
 void Caustics::traceAfresh(const PhotonScene& scene, float spacing, double mostPhotons, uint rounds) {
   const float gap = gapWithin(scene, spacing, mostPhotons / rounds);
   forget();
-  closeLedger();
   // A map that overflows is traced again at twice the size, so that no light is dropped.
   do {
     if (hasOverflowed_ && slots_ == mostSlots)
@@ -114,7 +116,6 @@ void Caustics::traceAfresh(const PhotonScene& scene, float spacing, double mostP
 void Caustics::traceOnward(const PhotonScene& scene, uint photons, bool hasChanged) {
   constexpr float shortHistory = 4;
   constexpr float longHistory = 32;
-  closeLedger();
   // Lasers alone would otherwise ask for an endlessly fine lattice.
   const float finest = length(scene.scenery.extent) / (8 * std::sqrt(float(photons)));
   const float gap = gapWithin(scene, finest, photons);
@@ -141,20 +142,17 @@ std::uint64_t Caustics::photonsCutShort() {
   return cutShort_;
 }
 
-Bounds boundsOfLiquid(Device& device, const Field& liquid, vec3 extent) {
+Bounds Caustics::takeStock(const Field& liquid, vec3 extent) {
   const float brickLength = brickSide / nodesPerCell;
-  const Buffer<uint> layers = device.allocate<uint>(liquid.bricks.x + liquid.bricks.y + liquid.bricks.z);
-  device.run(FindWetLayersArgs{liquid, layers}, volumeOf(liquid.bricks));
-  const std::vector<uint> isWet = device.download(layers);
-  Bounds bounds = emptyBounds();
-  for (int axis = 0, first = 0; axis < 3; first += liquid.bricks[axis++]) {
-    for (int layer = 0; layer < liquid.bricks[axis]; ++layer) {
-      if (isWet[first + layer] == 0) continue;
-      bounds.low[axis] = min(bounds.low[axis], float(layer) * brickLength);
-      bounds.high[axis] = min(float(layer + 1) * brickLength, extent[axis]);
-    }
+  device_->run(BoundLiquidArgs{liquid, ledger_}, volumeOf(liquid.bricks));
+  uvec3 fromFar(0);
+  uvec3 fromNear(0);
+  for (const LedgerPage& page : closeLedger()) {
+    fromFar = max(fromFar, glm::make_vec3(page.wetFromFar));
+    fromNear = max(fromNear, glm::make_vec3(page.wetFromNear));
   }
-  return bounds;
+  if (fromNear.x == 0) return emptyBounds();
+  return {vec3(liquid.bricks - ivec3(fromFar)) * brickLength, min(vec3(fromNear) * brickLength, extent)};
 }
 
 }  // namespace meniscus

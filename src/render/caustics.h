@@ -33,6 +33,10 @@ class Caustics {
  public:
   explicit Caustics(Device& device);
 
+  /// Before either way of tracing. Gives the liquid's bounds to the nearest brick, empty if there is none,
+  /// and learns whether the last photons overflowed the map. Waits for the device, once.
+  Bounds takeStock(const Field& liquid, vec3 extent);
+
   /// Resolves detail down to `spacing` if `mostPhotons` suffice, and repeats in `rounds` with other
   /// wavelengths.
   void traceAfresh(const PhotonScene& scene, float spacing, double mostPhotons, uint rounds);
@@ -50,7 +54,7 @@ class Caustics {
   void empty(const PhotonScene& scene, float spacing, uint histories);
   void shoot(const PhotonScene& scene, float gap, vec2 blend, uint round);
   /// Takes in what the device has booked, if anything, and starts a new ledger.
-  void closeLedger();
+  std::vector<LedgerPage> closeLedger();
 
   Device* device_;
   CausticMap map_{};
@@ -64,8 +68,5 @@ class Caustics {
   vec2 frames_{0};  ///< In each history.
   uint round_ = 0;
 };
-
-/// Around the liquid, to the nearest brick; empty if there is none. Waits for the device.
-Bounds boundsOfLiquid(Device& device, const Field& liquid, vec3 extent);
 
 }  // namespace meniscus

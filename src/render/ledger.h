@@ -1,4 +1,5 @@
-// Where the photons' power went, and how many paths were cut short.
+// All that the host reads back of light: where the photons' power went, how many paths were cut short, and
+// where the liquid is that the next photons are aimed at.
 #ifndef MENISCUS_RENDER_LEDGER_H
 #define MENISCUS_RENDER_LEDGER_H
 
@@ -16,7 +17,9 @@ struct LedgerPage {
   uint escaped;
   uint overflows;
   uint cutShort;
-  uint unused[9];
+  uint wetFromFar[3];   ///< By axis, in bricks: how far the liquid reaches back from the field's far side,
+  uint wetFromNear[3];  ///< and on from its near side.
+  uint unused[3];
 };
 BUFFER(PowerLedger, LedgerPage)
 const uint ledgerPages = 61u;
@@ -51,10 +54,11 @@ inline void book(PowerLedger ledger, uint item, IN(Accounts) accounts, float uni
   uint page = pageOf(item);
   float dither = toUnitInterval(scramble(item));
   atomicAdd(ledger.at[page].emitted, uint(units + dither));
-  atomicAdd(ledger.at[page].direct, uint(int(accounts.direct * units + dither)));
-  atomicAdd(ledger.at[page].landed, uint(int(accounts.landed * units + dither)));
+  if (accounts.direct != 0.0f) atomicAdd(ledger.at[page].direct, uint(int(accounts.direct * units + dither)));
+  if (accounts.landed != 0.0f) atomicAdd(ledger.at[page].landed, uint(int(accounts.landed * units + dither)));
   atomicAdd(ledger.at[page].absorbed, uint(int(accounts.absorbed * units + dither)));
-  atomicAdd(ledger.at[page].escaped, uint(int(accounts.escaped * units + dither)));
+  if (accounts.escaped != 0.0f)
+    atomicAdd(ledger.at[page].escaped, uint(int(accounts.escaped * units + dither)));
   if (accounts.isTableFull) atomicAdd(ledger.at[page].overflows, 1u);
   if (accounts.isCutShort) countCutPath(ledger, item);
 }

@@ -2,7 +2,6 @@
 
 #include "film/aiming.h"
 #include "film/open_image_denoise.h"
-#include "render/guide_rays.h"
 
 namespace meniscus {
 namespace {
@@ -79,11 +78,11 @@ void Renderer::expose(Tracer& tracer, const Render& settings, uint instants, con
 void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place) {
   const bool showsCaustics = settings.view == Shading::caustics;
   const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
+  const bool guides = isGuided(settings, sample);
   tracer.expose({lens, place, passNumber(sample, settings.samples), gathers && !showsCaustics,
-                 settings.restir, showsCaustics},
+                 settings.restir, showsCaustics, guides ? std::optional(guidingFor(guides_)) : std::nullopt},
                 exposures_);
-  if (!isGuided(settings, sample)) return;
-  castGuideRays(*device_, tracer, lens, place, std::nullopt, guides_);
+  if (!guides) return;
   const Stage stage(*device_, "filter");
   filter_.addGuides(guides_);
 }

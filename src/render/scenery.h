@@ -171,9 +171,14 @@ struct Contact {
   mat3 curvature;  ///< How the liquid's shading normal changes with the point.
 };
 
+inline Contact speckAt(vec3 point) {
+  Contact speck = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
+  return speck;
+}
+
 inline Contact contactAt(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit) {
   Contact contact = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal, mat3(0.0f)};
-  if (hit.what == ground) contact.point.y = 0.0f;
+  if (hit.what == ground) contact.point *= vec3(1.0f, 0.0f, 1.0f);
   if (hit.what == liquidSurface) {
     LocalShape shape = rippled(smoothShape(scenery.liquid, contact.point), scenery.ripples, contact.point);
     contact.shadingNormal = shape.normal;

@@ -44,8 +44,9 @@ inline vec3 studioAlbedo(IN(Setting) setting, vec3 extent, vec3 point) {
 
 /// The share of the far floor that gives way to the sky, so that the studio has no hard horizon.
 inline float mistAt(IN(Setting) setting, vec3 extent, vec3 point) {
-  if (setting.tileSide == 0.0f) return 0.0f;
-  float far = max(distanceBeyondWalls(extent, point) / (4.0f * setting.fadeLength) - 0.5f, 0.0f);
+  float beyond = distanceBeyondWalls(extent, point);
+  if (setting.tileSide == 0.0f || beyond <= 2.0f * setting.fadeLength) return 0.0f;
+  float far = beyond * (0.25f / setting.fadeLength) - 0.5f;
   return 1.0f - 1.0f / (1.0f + far * far);
 }
 

@@ -88,7 +88,7 @@ void Tracer::update(const Moment& moment) {
 PhotonScene Tracer::photonScene() {
   const Bounds domain{vec3(0), scenery_.extent};
   PhotonScene scene{scenery_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
-  const Bounds liquid = boundsOfLiquid(*device_, scenery_.liquid, scenery_.extent);
+  const Bounds liquid = caustics_.takeStock(scenery_.liquid, scenery_.extent);
   if (liquid.low.x < liquid.high.x) scene.targets.refractors.push_back(liquid);
   for (uint solid = 0; solid < scenery_.solids.count; ++solid) {
     const Bounds bounds = solid < scenery_.boundedSolids ? solids_->bounds(solid) : domain;
@@ -131,12 +131,12 @@ void Tracer::expose(const Pass& pass, Exposures exposures) {
     const Beams beams = lasers_.trace(scenery, ledger_);
     // Eight passes share a set, so that each takes another of its wavelengths where they fan out.
     scenery.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
-    device_->run(
-        TraceCameraPathsArgs{scenery, lighting(), whitewater_, beams, exposures,
-                             ambience_.footingsFor(pass.lens), ledger_,
-                             tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)), pass.lens,
-                             pass.placeInPixel, pass.number, !samples_, pass.showsCausticsAlone},
-        pixelsIn(pass.lens.size));
+    device_->run(TraceCameraPathsArgs{scenery, lighting(), whitewater_, beams, exposures,
+                                      ambience_.footingsFor(pass.lens), pass.guiding.value_or(Guiding{}),
+                                      ledger_, tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
+                                      pass.lens, pass.placeInPixel, pass.number, !samples_,
+                                      pass.showsCausticsAlone, pass.guiding.has_value()},
+                 pixelsIn(pass.lens.size));
   }
   if (!pass.gathersAmbient || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");

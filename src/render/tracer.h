@@ -5,6 +5,7 @@
 #include "render/accelerator.h"
 #include "render/ambience.h"
 #include "render/caustics.h"
+#include "render/guiding.h"
 #include "render/lasers.h"
 #include "whitewater/dot_index.h"
 #include "whitewater/speck_pool.h"
@@ -28,7 +29,13 @@ struct Pass {
   bool gathersAmbient = true;  ///< Otherwise paths end at their first diffuse surface.
   bool resamples = false;      ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
   bool showsCausticsAlone = false;
+  std::optional<Guiding> guiding;  ///< Where the paths' first hits leave guides.
 };
+
+/// Without `velocities`, everything is at rest.
+inline Guiding guidingFor(Guides guides, const std::optional<Velocities>& velocities = std::nullopt) {
+  return {guides, velocities.value_or(Velocities{}), velocities.has_value()};
+}
 
 /// Light transport: photons and beams from the lights, and paths from a camera.
 class Tracer {

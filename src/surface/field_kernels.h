@@ -24,16 +24,31 @@ struct MaskCrossedCellsArgs {
   Field field;
 };
 
+/// Bit x: whether node x of the nine from `first` is in the liquid.
+inline uint wetNodesOfLine(Floats nodes, uint first) {
+  uint wet = nodes.at[first + 8u] < 0.0f ? 256u : 0u;
+  UNROLL for (uint x = 0u; x < 8u; x += 4u) wet |=
+      bitsOf(lessThan(pairsAt(nodes, first + x, first + x + 2u), vec4(0.0f))) << x;
+  return wet;
+}
+
+/// A word is four rows of cells, which lie between five lines of nodes on each of two layers.
 inline void maskCrossedCells(IN(MaskCrossedCellsArgs) args, uint word) {
+  uint first = word / maskWords * brickNodes +
+               numberInBox(ivec3(brickNodeSide), cellOfBox(ivec3(brickSide), word % maskWords * 32u));
   uint mask = 0u;
-  for (uint bit = 0u; bit < 32u; ++bit) {
-    ivec3 cell = cellOfBox(ivec3(brickSide), word % maskWords * 32u + bit);
-    CornerRange range = rangeOf(cornersOf(args.field, word / maskWords, cell));
-    if (range.least < 0.0f && range.most >= 0.0f) mask |= 1u << bit;
+  uvec2 before = uvec2(0u);
+  for (uint line = 0u; line < 5u; ++line) {
+    uint front = wetNodesOfLine(args.field.nodes, first + 9u * line);
+    uint back = wetNodesOfLine(args.field.nodes, first + 9u * line + 81u);
+    uint some = front | back | before.x;
+    uint every = front & back & before.y;
+    if (line > 0u) mask |= ((some | some >> 1u) & ~(every & every >> 1u) & 255u) << 8u * (line - 1u);
+    before = uvec2(front | back, front & back);
   }
   args.field.masks.at[word] = mask;
 }
-KERNEL(maskCrossedCells, MaskCrossedCellsArgs, 150)
+KERNEL(maskCrossedCells, MaskCrossedCellsArgs, 60)
 
 struct BoundCrossedCellsArgs {
   Field field;

@@ -11,32 +11,37 @@
 
 BEGIN_RAY_CODE
 
-/// Coefficients from the constant up.
-inline vec4 cubicAlong(IN(Corners) corners, vec3 origin, vec3 direction) {
-  // Each stage of the interpolation multiplies by one linear coordinate.
+/// The Bézier points of a cell's cubic from one point to another. They are means of the field at the corners
+/// of the box between the two, by how many coordinates a corner takes from the second.
+inline vec4 bezierBetween(IN(Corners) corners, vec3 from, vec3 to) {
   vec4 alongZ = corners.back - corners.front;
-  vec4 constant = corners.front + alongZ * origin.z;
-  vec4 linear = alongZ * direction.z;
-  vec4 low = vec4(constant.x, linear.x, constant.z, linear.z);
-  vec4 alongX = vec4(constant.y, linear.y, constant.w, linear.w) - low;
-  vec4 level = low + alongX * origin.x;
-  vec4 raised = alongX * direction.x;
-  vec4 lowY = vec4(level.x, level.y, 0.0f, 0.0f) + vec4(0.0f, raised.x, raised.y, 0.0f);
-  vec4 alongY = vec4(level.z, level.w, 0.0f, 0.0f) + vec4(0.0f, raised.z, raised.w, 0.0f) - lowY;
-  return lowY + alongY * origin.y + vec4(alongY.w, alongY.x, alongY.y, alongY.z) * direction.y;
+  vec4 nearZ = corners.front + alongZ * from.z;
+  vec4 farZ = corners.front + alongZ * to.z;
+  vec4 lowY = vec4(nearZ.x, nearZ.y, farZ.x, farZ.y);
+  vec4 alongY = vec4(nearZ.z, nearZ.w, farZ.z, farZ.w) - lowY;
+  vec4 nearY = lowY + alongY * from.y;
+  vec4 farY = lowY + alongY * to.y;
+  vec4 lowX = vec4(nearY.x, nearY.z, farY.x, farY.z);
+  vec4 alongX = vec4(nearY.y, nearY.w, farY.y, farY.w) - lowX;
+  vec4 near = lowX + alongX * from.x;
+  vec4 far = lowX + alongX * to.x;
+  return (vec4(near.x, near.y, far.y, far.w) + vec4(near.x, near.z, far.z, far.w) +
+          vec4(near.x, far.x, near.w, far.w)) *
+         (1.0f / 3.0f);
 }
 
+/// Coefficients are from the constant up.
 inline float cubicAt(vec4 cubic, float t) { return cubic.x + t * (cubic.y + t * (cubic.z + t * cubic.w)); }
 
-/// Where the cubic's slope is zero, in order and clamped to [0, span].
-inline vec2 turningPoints(vec4 cubic, float span) {
+/// Where the cubic's slope is zero, in order and clamped to [0, 1].
+inline vec2 turningPoints(vec4 cubic) {
   float discriminant = cubic.z * cubic.z - 3.0f * cubic.w * cubic.y;
-  if (discriminant <= 0.0f) return vec2(span);
+  if (discriminant <= 0.0f) return vec2(1.0f);
   // This form stays accurate as the cubic term vanishes, which it does on any flat surface.
   float q = -(cubic.z + (cubic.z < 0.0f ? -1.0f : 1.0f) * sqrt(discriminant));
   float first = cubic.y / q;
-  float second = abs(cubic.w) > 1e-20f ? q / (3.0f * cubic.w) : span;
-  return clamp(vec2(min(first, second), max(first, second)), 0.0f, span);
+  float second = abs(cubic.w) > 1e-20f ? q / (3.0f * cubic.w) : 1.0f;
+  return clamp(vec2(min(first, second), max(first, second)), 0.0f, 1.0f);
 }
 
 /// The root in a range over which the cubic falls through zero: Newton's method from the chord's root,
@@ -54,33 +59,31 @@ inline float refineRoot(vec4 cubic, vec2 range, vec2 values) {
   return t;
 }
 
-/// The first place in [0, span] where the cubic falls to zero, or farAway.
-inline float firstFall(vec4 cubic, float span) {
+/// The first place in [0, 1] where the cubic with these Bézier points falls to zero, or farAway.
+inline float firstFall(vec4 hull) {
   const float touching = 1e-5f;
   // The cubic stays within the range of its Bézier points, and is monotonic if they are. That settles
   // most cells without a square root.
-  float third = span / 3.0f;
-  vec4 hull = vec4(cubic.x, cubic.x + third * cubic.y, cubic.x + third * (2.0f * cubic.y + span * cubic.z),
-                   cubicAt(cubic, span));
-  vec3 rises = vec3(hull.y, hull.z, hull.w) - vec3(hull.x, hull.y, hull.z);
-  bool staysAbove = bitsOf(lessThan(hull, vec4(touching))) == 0u;
-  if (staysAbove || leastOf(rises) >= 0.0f) return farAway;
-  bool onlyFalls = mostOf(rises) <= 0.0f;
+  vec4 next = vec4(hull.y, hull.z, hull.w, hull.w);
+  if (bitsOf(lessThan(hull, vec4(touching))) == 0u || bitsOf(lessThan(next, hull)) == 0u) return farAway;
+  vec4 rises = next - hull;
+  vec4 cubic = vec4(hull.x, 3.0f * rises.x, 3.0f * (rises.y - rises.x), rises.x + rises.z - 2.0f * rises.y);
 
-  vec3 ends = onlyFalls ? vec3(span) : vec3(turningPoints(cubic, span), span);
-  float low = 0.0f;
-  float atLow = cubic.x;
-  for (int piece = 0; piece < 3; ++piece) {
-    float high = ends[piece];
-    float atHigh = cubicAt(cubic, high);
-    if (atHigh < touching && atHigh < atLow) {
-      if (atLow <= 0.0f) return low;
-      return atHigh >= 0.0f ? high : refineRoot(cubic, vec2(low, high), vec2(atLow, atHigh));
+  vec2 range = vec2(0.0f, 1.0f);
+  vec2 values = vec2(hull.x, hull.w);
+  if (bitsOf(lessThan(hull, next)) != 0u) {
+    vec3 ends = vec3(turningPoints(cubic), 1.0f);
+    for (int piece = 0;; ++piece) {
+      range.y = ends[piece];
+      values.y = cubicAt(cubic, range.y);
+      if (values.y < touching && values.y < values.x) break;
+      if (piece == 2) return farAway;
+      range.x = range.y;
+      values.x = values.y;
     }
-    low = high;
-    atLow = atHigh;
   }
-  return farAway;
+  if (values.x <= 0.0f) return range.x;
+  return values.y >= 0.0f ? range.y : refineRoot(cubic, range, values);
 }
 
 /// In field cells, so that distances along it are twice those in solver cells.
@@ -149,11 +152,13 @@ inline FieldHit intersectBrick(IN(Field) field, IN(FieldRay) ray, ivec3 brick, u
     uint bit = cellInBrick(walk.cube);
     if ((field.masks.at[slot * maskWords + bit / 32u] >> (bit % 32u) & 1u) != 0u) {
       Corners corners = cornersOf(field, slot, walk.cube & 7);
-      vec3 within = ray.origin + enter * ray.direction - vec3(walk.cube);
-      float fall = firstFall(ray.side * cubicAlong(corners, within, ray.direction), max(leave - enter, 0.0f));
+      vec3 origin = ray.origin - vec3(walk.cube);
+      vec3 from = origin + enter * ray.direction;
+      float span = max(leave - enter, 0.0f);
+      float fall = firstFall(ray.side * bezierBetween(corners, from, from + span * ray.direction));
       if (fall < farAway) {
-        hit.distance = enter + fall;
-        hit.gradient = gradientOf(corners, within + fall * ray.direction);
+        hit.distance = enter + fall * span;
+        hit.gradient = gradientOf(corners, origin + hit.distance * ray.direction);
         return hit;
       }
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "meniscus/view.h"
+#include "support/images.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -19,13 +20,6 @@ inline Scene smallPool(RenderMode mode, std::array<int, 2> size = {64, 36}) {
 /// Straight down from 10 m above `height`, where a pixel of a square picture of `side` covers `metres`.
 inline Camera fromAbove(double x, double z, double height, int side, double metres) {
   return {Vec3{x, height + 10, z}, Vec3{x, 0, z}, 360 / M_PI * std::atan(side * metres / 20)};
-}
-
-/// In 255ths, over the colours of all pixels.
-inline double meanDifference(const Image& a, const Image& b) {
-  double sum = 0;
-  for (std::size_t byte = 0; byte < a.rgba.size(); ++byte) sum += std::abs(a.rgba[byte] - b.rgba.at(byte));
-  return sum / (3.0 * a.width * a.height);
 }
 
 inline double meanByte(const Image& image) {

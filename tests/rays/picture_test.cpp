@@ -1,6 +1,7 @@
 // Whole pictures, by each way of tracing rays.
 #include "geometry/made_meshes.h"
 #include "support/every_device.h"
+#include "support/images.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -23,13 +24,6 @@ Image pictureOf(const Scene& scene, const DeviceOptions& options, bool usesPipel
   World world(scene, options);
   EXPECT_EQ(world.device().rayPipeline, usesPipeline);
   return world.render();
-}
-
-/// Out of 255.
-double meanDifference(const Image& a, const Image& b) {
-  double sum = 0;
-  for (std::size_t i = 0; i < a.rgba.size(); ++i) sum += std::abs(a.rgba[i] - b.rgba.at(i));
-  return sum / (3.0 * a.width * a.height);
 }
 
 // Every path draws the same random numbers, so only light that rounding turns aside can differ.

@@ -21,16 +21,7 @@ class KeptDeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     std::unique_ptr<Device>& kept = keptDevices->byName[GetParam()];
-    if (kept) return;
-    if (GetParam() == "cpu") {
-      kept = openCpuDevice(0, Twins::on);
-    } else if (GetParam() == "vulkan") {
-      SKIP_WITHOUT_VULKAN();
-      kept = openVulkanDevice(SoftwareDrivers::allowed);
-    } else {
-      USE_RAY_PIPELINE_OR_SKIP();
-      kept = openVulkanDevice(SoftwareDrivers::allowed, Tracing::pipelineIfOffered);
-    }
+    if (!kept) openOrSkip(GetParam(), kept);
   }
 
   static Device& device() { return *keptDevices->byName[GetParam()]; }

@@ -57,18 +57,21 @@ class RayDriver {
 
 namespace meniscus::test {
 
+/// By the name that a suite's parameter has. Where there is no such device, the test is skipped.
+inline void openOrSkip(const std::string& name, std::unique_ptr<Device>& device) {
+  if (name == "pipeline") {
+    USE_RAY_PIPELINE_OR_SKIP();
+    device = openVulkanDevice(SoftwareDrivers::allowed, Tracing::pipelineIfOffered);
+    return;
+  }
+  device = name == "vulkan" ? openVulkanDevice(SoftwareDrivers::allowed)
+                            : openCpuDevice(0, name == "cpu" ? Twins::on : Twins::off);
+  if (!device) GTEST_SKIP() << "no Vulkan device";
+}
+
 class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    if (GetParam() == "pipeline") {
-      USE_RAY_PIPELINE_OR_SKIP();
-      device_ = openVulkanDevice(SoftwareDrivers::allowed, Tracing::pipelineIfOffered);
-      return;
-    }
-    device_ = GetParam() == "vulkan" ? openVulkanDevice(SoftwareDrivers::allowed)
-                                     : openCpuDevice(0, GetParam() == "cpu" ? Twins::on : Twins::off);
-    if (!device_) GTEST_SKIP() << "no Vulkan device";
-  }
+  void SetUp() override { openOrSkip(GetParam(), device_); }
 
   Device& device() { return *device_; }
 

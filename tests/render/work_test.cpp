@@ -1,0 +1,54 @@
+// How a picture is made, as opposed to what it shows: by twins, and with how much of the host's attention.
+#include "kept_devices.h"
+#include "render/live_renderer.h"
+#include "tank.h"
+
+namespace meniscus::test {
+namespace {
+
+std::vector<vec3> stillLifeBy(Twins twins, uint samples) {
+  const std::unique_ptr<Device> cpu = openCpuDevice(1, twins);
+  Tank tank = stillLife(*cpu, 0.6);
+  tank.scene.lights = {sunFrom({0.3, 1, 0.2}), evenLight};
+  tank.scene.liquid.absorption = {0.2, 0.05, 0.01};
+  tank.scene.surface = {.ripples = 0.05, .rippleLength = 2};
+  tank.scene.floor = {};
+  tank.samples = samples;
+  return tank.look({22, 20, 30}, {8, 5, 8}, 40, 48);
+}
+
+double meanDistance(const std::vector<vec3>& a, const std::vector<vec3>& b) {
+  double sum = 0;
+  for (std::size_t pixel = 0; pixel < a.size(); ++pixel) sum += distance(a[pixel], b[pixel]);
+  return sum / double(a.size());
+}
+
+// Both draw the same random numbers, so only light that rounding turns aside can differ.
+TEST(RayTwins, MakeThePlainKernelsPicture) {
+  const std::vector<vec3> plain = stillLifeBy(Twins::off, 4);
+  EXPECT_LT(meanDistance(stillLifeBy(Twins::on, 4), plain),
+            0.05 * meanDistance(stillLifeBy(Twins::off, 6), plain));
+}
+
+ON_KEPT_DEVICES(RealTimeFrame);
+
+TEST_P(RealTimeFrame, ReadsBackOnceAndTakesFewDispatches) {
+  Tank tank(device(), choppyWater);
+  tank.scene.lights = {sunFrom({0, 1, 0})};
+  Tracer& tracer = tank.tracer();
+  const Lens lens = Tank::lensAt({8, 20, 30}, {8, 5, 8}, 40, 8);
+  LiveRenderer renderer(device(), lens.size);
+  WorkCounts before;
+  for (int frame = 0; frame < 2; ++frame) {
+    before = device().counts();
+    tracer.update(tank.moment());
+    renderer.expose(tracer, {.photons = 1024}, lens, intervalBetween(lens, lens, 0), std::nullopt);
+  }
+  const WorkCounts after = device().counts();
+  RecordProperty("dispatches", int(after.dispatches - before.dispatches));
+  EXPECT_EQ(after.waits - before.waits, 1U);
+  EXPECT_LE(after.dispatches - before.dispatches, GetParam() == "pipeline" ? 0U : 0U);
+}
+
+}  // namespace
+}  // namespace meniscus::test
