@@ -56,7 +56,10 @@ struct mat2x4 {
   mat2x4() = default;
   mat2x4(const mat2x4&) = default;
   /// So that a struct is not copied in halves, which stalls the next read of the whole.
-  void operator=(const mat2x4& other) { lanes = other.lanes; }
+  mat2x4& operator=(const mat2x4& other) {
+    lanes = other.lanes;
+    return *this;
+  }
   explicit mat2x4(Lanes values) : lanes(values) {}
   mat2x4(const glm::mat2x4& stored) : lanes(_mm256_loadu_ps(&stored[0].x)) {}
   vec4 operator[](int half) const {

@@ -8,7 +8,6 @@
 #include <hwy/base.h>
 #include <immintrin.h>
 
-#include <bit>
 #include <cmath>
 
 #include "kernel/dialect.h"
@@ -29,6 +28,9 @@ inline int min(int a, int b) { return b < a ? b : a; }
 inline uint min(uint a, uint b) { return b < a ? b : a; }
 inline uint max(uint a, uint b) { return a < b ? b : a; }
 inline float abs(float a) { return std::fabs(a); }
+int abs(int) = delete;
+int clamp(int, int, int) = delete;
+
 // As the two instructions, which GCC uses only if neither number is a constant.
 inline float min(float a, float b) {
   asm("vminss %1, %2, %0" : "=x"(a) : "x"(a), "x"(b));
@@ -69,7 +71,7 @@ struct Component {
     const Lanes all = lanes;
     return all[index];
   }
-  void operator=(const Component&) = delete;
+  Component& operator=(const Component&) = delete;
 };
 
 using IntLanes = int __attribute__((vector_size(16)));
@@ -93,7 +95,10 @@ struct ivec3 {
 
   ivec3() = default;
   ivec3(const ivec3&) = default;
-  void operator=(const ivec3& other) { lanes = other.lanes; }
+  ivec3& operator=(const ivec3& other) {
+    lanes = other.lanes;
+    return *this;
+  }
   explicit ivec3(IntLanes values) : lanes(values) {}
   explicit ivec3(int value) : lanes{value, value, value, value} {}
   ivec3(int first, int second, int third) : lanes{first, second, third, 0} {}
@@ -117,18 +122,17 @@ struct Vector {
 
   Vector() = default;
   Vector(const Vector&) = default;
-  void operator=(const Vector& other) { lanes = other.lanes; }
+  Vector& operator=(const Vector& other) {
+    lanes = other.lanes;
+    return *this;
+  }
   explicit Vector(FloatLanes values) : lanes(values) {}
   explicit Vector(float value) : lanes{value, value, value, value} {}
   Vector(float first, float second, float third, float fourth = 0) : lanes{first, second, third, fourth} {}
   Vector(vec2 pair, float third) : lanes{pair.x, pair.y, third, 0} {}
   Vector(Vector<3> three, float fourth) : lanes(_mm_insert_ps(three.lanes, _mm_set1_ps(fourth), 0x30)) {}
-  Vector(const Stored& stored) {
-    if constexpr (size == 3)
-      lanes = FloatLanes{stored.x, stored.y, stored.z, 0};
-    else
-      lanes = _mm_loadu_ps(&stored.x);
-  }
+  Vector(const Stored& stored)
+      : lanes(size == 3 ? FloatLanes{stored.x, stored.y, stored.z, 0} : _mm_loadu_ps(&stored.x)) {}
   explicit Vector(ivec3 values) : lanes(__builtin_convertvector(values.lanes, FloatLanes)) {}
   explicit Vector(const glm::ivec3& stored) : Vector(ivec3(stored)) {}
   explicit operator vec2() const { return {lanes[0], lanes[1]}; }

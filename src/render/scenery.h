@@ -73,14 +73,14 @@ inline vec3 nearestWallNormal(vec3 extent, vec3 point) {
 inline void meetPlane(IN(Scenery) scenery, IN(Ray) ray, uint index, vec2 inside, INOUT(Hit) hit) {
   vec3 entry = ray.origin + inside.x * ray.direction;
   vec3 exit = ray.origin + inside.y * ray.direction;
-  float atEntry = distanceToShape(scenery.solids, index, entry);
-  float atExit = distanceToShape(scenery.solids, index, exit);
+  vec3 normal = scenery.solids.placed.at[index].worldFromShape[1];
+  float atEntry = dot(entry - scenery.solids.placed.at[index].position, normal);
+  float atExit = dot(exit - scenery.solids.placed.at[index].position, normal);
   float before = hit.distance;
   if (atEntry < 0.0f && inside.x > 0.0f) {
     keepNearer(hit, solidSide, inside.x, nearestWallNormal(scenery.extent, entry));
   } else if ((atEntry < 0.0f) != (atExit < 0.0f)) {
-    keepNearer(hit, solidSide, mix(inside.x, inside.y, atEntry / (atEntry - atExit)),
-               shapeNormal(scenery.solids, index, entry));
+    keepNearer(hit, solidSide, mix(inside.x, inside.y, atEntry / (atEntry - atExit)), normal);
   } else if (atExit < 0.0f) {
     keepNearer(hit, solidSide, inside.y, nearestWallNormal(scenery.extent, exit));
   }
