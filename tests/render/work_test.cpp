@@ -45,9 +45,10 @@ TEST_P(RealTimeFrame, ReadsBackOnceAndTakesFewDispatches) {
     renderer.expose(tracer, {.photons = 1024}, lens, intervalBetween(lens, lens, 0), std::nullopt);
   }
   const WorkCounts after = device().counts();
-  RecordProperty("dispatches", int(after.dispatches - before.dispatches));
+  // Vulkan's clears are dispatches too, and a pipeline builds its hierarchies.
+  const std::map<std::string, uint> mostDispatches{{"cpu", 17}, {"vulkan", 22}, {"pipeline", 30}};
+  EXPECT_LE(after.dispatches - before.dispatches, mostDispatches.at(GetParam()));
   EXPECT_EQ(after.waits - before.waits, 1U);
-  EXPECT_LE(after.dispatches - before.dispatches, GetParam() == "pipeline" ? 0U : 0U);
 }
 
 }  // namespace

@@ -24,13 +24,17 @@ class RayDriver {
     if (isFound() || !std::filesystem::exists(installed)) return;
     if (const char* chosen = std::getenv(variable)) before_ = chosen;
     setenv(variable, installed, 1);
+    // Unoptimised, it prepares the renderer in seconds and not minutes.
+    setenv("GALLIVM_PERF", "nopt", 1);
     isSwapped_ = true;
     EXPECT_TRUE(isFound()) << installed << " gives no ray-tracing pipeline";
   }
   RayDriver(const RayDriver&) = delete;
   RayDriver& operator=(const RayDriver&) = delete;
   ~RayDriver() {
-    if (isSwapped_) before_ ? setenv(variable, before_->c_str(), 1) : unsetenv(variable);
+    if (!isSwapped_) return;
+    before_ ? setenv(variable, before_->c_str(), 1) : unsetenv(variable);
+    unsetenv("GALLIVM_PERF");
   }
 
   static bool isFound() {
