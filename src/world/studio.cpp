@@ -102,7 +102,9 @@ void Studio::render() {
 
     const Field liquid = world_->currentSurface().view();
     const bool isAsBefore = isLive() && last_ && last_->time == shot.time && last_->steps == shot.steps;
-    timed(*device_, updating, [&] { tracer_->update(moment(liquid, !isAsBefore)); });
+    // A blurred picture updates the tracer for each of its instants.
+    if (isLive() || camera_.shutter == 0 || showsGuide(settings_.view))
+      timed(*device_, updating, [&] { tracer_->update(moment(liquid, !isAsBefore)); });
     if (showsGuide(settings_.view)) {
       traceGuidesAtSize(tracedSize());
       darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
