@@ -60,7 +60,9 @@ void Crew::run(uint count, uint nanosecondsPerItem, const void* context, RangeBo
 
   const WithCrew forNestedLoops(nullptr);
   work(0);
-  while (!waitBriefly([&] { return unfinished_.load(std::memory_order_acquire) == 0; })) {
+  if (!waitBriefly([&] { return unfinished_ == 0; })) {
+    // A helper may have lost its core to another thread. Sleeping offers it this one.
+    for (uint left = unfinished_; left > 0; left = unfinished_) unfinished_.wait(left);
   }
   if (!hasFailed_.test()) return;
   hasFailed_.clear();
@@ -98,7 +100,7 @@ void Crew::work(uint member) {
       }
       finished += piece.end - piece.begin;
     }
-    if (finished > 0) unfinished_.fetch_sub(finished, std::memory_order_release);
+    if (finished > 0 && (unfinished_ -= finished) == 0 && member > 0) unfinished_.notify_one();
   }
 }
 
