@@ -3,7 +3,7 @@
 
 BEGIN_RAY_CODE
 
-struct mat3 {
+struct mat3 {  // NOLINT(readability-identifier-naming): GLSL's name
   vec3 columns[3];
 
   mat3() = default;
@@ -49,14 +49,14 @@ inline vec3 operator*(vec3 a, const glm::mat3& b) { return a * mat3(b); }
 inline mat3 operator*(const mat3& a, const mat3& b) { return {a * b[0], a * b[1], a * b[2]}; }
 
 /// Only ever used as eight numbers.
-struct mat2x4 {
+struct mat2x4 {  // NOLINT(readability-identifier-naming): GLSL's name
   using Lanes = float __attribute__((vector_size(32)));
   Lanes lanes;
 
   mat2x4() = default;
   mat2x4(const mat2x4&) = default;
   /// So that a struct is not copied in halves, which stalls the next read of the whole.
-  mat2x4& operator=(const mat2x4& other) {
+  mat2x4& operator=(const mat2x4& other) {  // NOLINT(modernize-use-equals-default)
     lanes = other.lanes;
     return *this;
   }

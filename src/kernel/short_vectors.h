@@ -85,7 +85,7 @@ inline __m128 loadThree(const void* first) {
 template <int size>
 struct Vector;
 
-struct ivec3 {
+struct ivec3 {  // NOLINT(readability-identifier-naming): GLSL's name
   union {
     IntLanes lanes;
     Component<IntLanes, int, 0> x;

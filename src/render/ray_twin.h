@@ -9,6 +9,7 @@
 
 #elif defined(MENISCUS_SHORT_VECTORS)
 #define RAY_TWINNED_KERNEL(name, Args, nanoseconds)                              \
+  /* NOLINTNEXTLINE(misc-definitions-in-headers): one source file sees this */   \
   [[gnu::flatten]] void name##Items(const void* untyped, uint begin, uint end) { \
     const Args args = *static_cast<const Args*>(untyped);                        \
     for (uint item = begin; item < end; ++item) name(args, item);                \
