@@ -134,11 +134,10 @@ bool WaterTab::draw(Outlet& outlet) {
   const double start = now();
   hadNewInput_ = std::exchange(hasNewInput_, false);
   const bool isNew = !std::exchange(isDrawn_, true) || hadNewInput_;
-  if (isNew) {
-    lastChange_ = start;
-    refinements_ = 0;
-  }
-  const bool isStill = start - lastChange_ > secondsUntilStill && !outlet.isRecording();
+  if (isNew) refinements_ = 0;
+  const bool isStill = !isNew && start - lastChange_ > secondsUntilStill && !outlet.isRecording();
+  // More input is likely soon after some, and should not find a slow device busy.
+  if (!isNew && !isStill && !outlet.isRecording() && rendering_ > secondsUntilStill / 4) return false;
   if (status_->water.hasFailed || refinements_ == mostRefinements) return false;
 
   const Render& settings = water_->scene().render;
@@ -162,6 +161,7 @@ bool WaterTab::draw(Outlet& outlet) {
   if (settings.interpolate && isNew && isLit && status_->water.history > 1)
     outlet.putBetween(water_->view(), 0.5 * std::max(simulating_ + now() - start, period()));
   rendering_ = now() - start;
+  if (isNew) lastChange_ = now();
 
   // A frame after a cut may have compiled shaders.
   if (wishes_.holdsFrameRate && !outlet.isRecording() && status_->water.history > 1)

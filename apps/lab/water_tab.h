@@ -39,8 +39,8 @@ class WaterTab {
 
   Wishes wishes_;
   std::uint64_t lastInput_ = 0;
-  double lastChange_ = 0;     ///< When anything that the picture shows last changed.
-  bool isDrawn_ = false;      ///< Since then.
+  double lastChange_ = 0;     ///< When the picture last showed something new.
+  bool isDrawn_ = false;      ///< Since the world last changed.
   bool hasNewInput_ = false;  ///< Since the last frame.
   bool hadNewInput_ = false;  ///< Before it.
   int refinements_ = 0;

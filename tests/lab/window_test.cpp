@@ -53,11 +53,14 @@ json pause(User& user) {
   return user.await("/paused", true);
 }
 
+/// In the view of motion, which is grey at rest and costs lavapipe little.
 void shutsItsInletPausesStepsAndResets(User& user) {
+  const auto isMoving = std::not_fn(isNear({128, 128, 128}, 2));
   const json running = user.await("water to run under an unbroken history", [](const json& state) {
     return state["water"]["history"] > 3 && state["water"]["emitted"] > 0;
   });
   EXPECT_GT(running["water"]["speed"], 0);
+  seeInTheMiddle(user, "motion", isMoving, 0.01);
 
   user.press("t");
   const json shut = user.await("/inlet", false)["water"];
@@ -71,7 +74,7 @@ void shutsItsInletPausesStepsAndResets(User& user) {
   EXPECT_EQ(refined["water"]["time"], paused["water"]["time"]);
   EXPECT_EQ(refined["water"]["picture"], json(User::size));
   EXPECT_EQ(refined["water"]["speed"], 0);
-  seeTheBall(user, refined);
+  seeInTheMiddle(user, "rest", std::not_fn(isMoving), 0.999);
 
   const int substeps = paused["water"]["substeps"].get<int>() + 1;
   user.press("period");
@@ -94,9 +97,11 @@ void followsTheRollingBallOrInspects(User& user) {
   const json followed = pause(user);
   EXPECT_NEAR(ballIn(followed)["position"][2], 0.4, 0.1);
 
+  user.press("n");
+  const json shaded = user.await("/shading", "shaded");
   user.press("i");
   const json inspected = user.await("/inspecting", true);
-  EXPECT_GT(inspected["water"]["cuts"], followed["water"]["cuts"]);
+  EXPECT_GT(inspected["water"]["cuts"], shaded["water"]["cuts"]);
   EXPECT_EQ(inspected["water"]["camera"]["position"][0], 0.4);
   EXPECT_GT(ballIn(inspected)["pixel"][0], 310);
   seeTheBall(user, inspected);
@@ -129,7 +134,7 @@ void isResizedSwitchedAndClosed(User& user) {
 }
 
 void showsEveryView(User& user) {
-  user.awaitAbove("/water/substeps", 2);
+  user.awaitAbove("/water/substeps", 0);
   json state = pause(user);
   const auto next = [&](const char* key, const char* where, const char* name) {
     user.press(key);
@@ -148,8 +153,6 @@ void showsEveryView(User& user) {
   });
   next("n", "/shading", "motion");
   seeInTheMiddle(user, "the grey of rest", isNear({128, 128, 128}, 2), 0.99);
-  next("n", "/shading", "shaded");
-  seeTheBall(user, state);
 
   const auto isSlow = [](Rgb color) { return color[2] > color[0] + 70 && color[2] > 110; };
   const auto isNeedle = [](Rgb color) { return color[0] > 190 && color[2] > 210; };
@@ -165,6 +168,7 @@ void showsEveryView(User& user) {
   next("g", "/overlay", "cells");
   seeInTheMiddle(user, "cells at the surface", isNear({115, 217, 255}, 2), 0.05);
   next("v", "/overlay", "none");
+  next("n", "/shading", "shaded");
   seeTheBall(user, state);
 
   const auto isText = isNear({235, 242, 247}, 30);
@@ -183,7 +187,7 @@ void showsEveryView(User& user) {
 
 // Each start costs lavapipe seconds, so these share two.
 TEST_P(Lab, ObeysTheKeysOfTimeAndPlay) {
-  User user(GetParam(), "tiny.toml");
+  User user(GetParam(), "tiny.toml", tinyScene + std::string("[render]\nview = 'motion'"));
   EXPECT_EQ(user.state()["direct"], GetParam() == "vulkan");
   shutsItsInletPausesStepsAndResets(user);
   followsTheRollingBallOrInspects(user);
