@@ -121,7 +121,7 @@ void showMessages(const Status& status, const Notice& notice) {
   const bool hasNotice = !notice.text.empty() && now() < notice.time + secondsShown;
   if (!hasProblem && !hasNotice) return;
   const Panel panel("messages", {0.5f, 0}, emsUnderTheBar, passive);
-  ImGui::PushTextWrapPos(em(28));
+  ImGui::PushTextWrapPos(em(21));
   if (hasProblem) text(status.problem, warningColor);
   if (hasNotice) text(notice.text);
   ImGui::PopTextWrapPos();

@@ -58,7 +58,8 @@ std::optional<bool> checkbox(const char* label, bool value) {
 }
 
 std::optional<int> choice(const char* label, int value, std::span<const char* const> names) {
-  const bool isOpen = ImGui::BeginCombo(label, value >= 0 && value < int(names.size()) ? names[value] : "");
+  const bool isOpen =
+      ImGui::BeginCombo(label, value >= 0 && value < int(names.size()) ? names[value] : "none");
   if (!isOpen) {
     notePlace(label);
     return std::nullopt;
