@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-int main() {
+int main() try {
   using namespace meniscus;
   Scene scene{.domain = {.size = {0.4, 0.6, 0.4}, .cell = 0.025}, .time = {.duration = 4}};
   scene.fills.push_back({.shape = {.position = {0.2, 0.15, 0.2}, .size = {0.4, 0.3, 0.4}}});
@@ -26,4 +26,7 @@ int main() {
     for (const auto& [x, y, z] : particles.velocities) fastest = std::max(fastest, std::hypot(x, y, z));
     std::printf("%8d %9.2f %10.4f %16.3f\n", second, ball.force.value().y, corner.level.value(), fastest);
   }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

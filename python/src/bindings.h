@@ -25,6 +25,8 @@ class Turns {
       return work();
     });
   }
+  /// For a destructor. It keeps the GIL, which whoever has the turn does not need.
+  std::unique_lock<std::mutex> wait() { return std::unique_lock(mutex_); }
 
  private:
   std::mutex mutex_;

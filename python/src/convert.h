@@ -39,7 +39,7 @@ inline py::object result(const char* name) { return py::module_::import("meniscu
 
 template <class Number>
 py::object arrayOf(const Number* numbers, std::size_t count) {
-  const py::buffer array = numpy("empty")(count, py::format_descriptor<Number>::format());
+  py::buffer array = numpy("empty")(count, py::format_descriptor<Number>::format());
   std::copy_n(numbers, count, static_cast<Number*>(array.request(true).ptr));
   return array;
 }
@@ -67,7 +67,7 @@ struct Rows {
   std::vector<py::ssize_t> shape;  ///< Without the last axis, which runs along a row.
 };
 
-template <class Row, class Number = typename Row::value_type>
+template <class Row, class Number = Row::value_type>
 Rows<Row> rowsOf(const py::handle& values, const std::string& name) {
   constexpr py::ssize_t width = sizeof(Row) / sizeof(Number);
   const py::buffer array = numpy("ascontiguousarray")(values, py::format_descriptor<Number>::format());

@@ -17,10 +17,9 @@ py::object errorOf(const std::exception& error, const std::string& key) {
 
 void raise(const py::object& error) { PyErr_SetObject(py::type::of(error).ptr(), error.ptr()); }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
 void translate(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const SceneFileError& error) {
     raise(errorOf(error, error.cause().key()));
   } catch (const SceneError& error) {

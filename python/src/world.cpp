@@ -81,7 +81,8 @@ class SharedView {
     turns_->take([&] { view_.emplace(world.world); });
   }
   ~SharedView() {
-    turns_->take([&] { view_.reset(); });
+    const std::unique_lock turn = turns_->wait();
+    view_.reset();
   }
 
   void setCamera(std::optional<Vec3> position, std::optional<Vec3> target, std::optional<double> fov) {
