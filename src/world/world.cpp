@@ -77,15 +77,17 @@ bool World::stepToward(double time) {
   const double remaining = time - state.simulation.time;
   if (remaining <= 1e-12 * time) return false;
 
-  timed(*state.device, state.timings.simulate, [&] {
-    // The slack keeps a step such as 0.008333 from costing a third step in a frame of 1/60 s.
-    const double stepsLeft = std::max(std::ceil(remaining / state.simulation.longestStep() - 1e-3), 1.0);
-    if (!(stepsLeft < 1e9))
-      throw SimulationError(
-          fmt::format("the liquid is too fast to follow at {:.4g} s", state.simulation.time));
-    state.step(remaining / stepsLeft);
-    if (stepsLeft == 1) state.simulation.time = time;
-  });
+  const Stopwatch stopwatch;
+  // The slack keeps a step such as 0.008333 from costing a third step in a frame of 1/60 s.
+  const double stepsLeft = std::max(std::ceil(remaining / state.simulation.longestStep() - 1e-3), 1.0);
+  if (!(stepsLeft < 1e9))
+    throw SimulationError(fmt::format("the liquid is too fast to follow at {:.4g} s", state.simulation.time));
+  state.step(remaining / stepsLeft);
+  if (stepsLeft == 1) {
+    state.simulation.time = time;
+    state.device->stageTimes();  // Waits for the device, as the next step would have.
+  }
+  state.timings.simulate += stopwatch.seconds();
   return true;
 }
 
