@@ -74,7 +74,10 @@ Tracer::Tracer(Device& device, const Scene& scene, const ShapeSet& solids)
 void Tracer::update(const Moment& moment) {
   hasLiquidChanged_ = hasLiquidChanged_ || moment.hasLiquidChanged;
   scenery_.liquid = moment.liquid;
-  scenery_.acceleration = accelerator_.update(moment.liquid, moment.hasLiquidChanged);
+  {
+    const Stage stage(*device_, "acceleration");
+    scenery_.acceleration = accelerator_.update(moment.liquid, moment.hasLiquidChanged);
+  }
   device_->upload(ripples_.from(0), ripplesAt(scene_, moment.time + moment.secondsAhead));
 
   whitewater_ = {};

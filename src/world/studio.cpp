@@ -90,7 +90,6 @@ void Studio::setLooks(const Scene& scene) {
 }
 
 void Studio::render() {
-  double updating = 0;
   account([&] {
     Shot shot{lens(), world_->simulation.time, world_->steps};
     if (last_ && shot.time < last_->time) {
@@ -104,7 +103,7 @@ void Studio::render() {
     const bool isAsBefore = isLive() && last_ && last_->time == shot.time && last_->steps == shot.steps;
     // A blurred picture updates the tracer for each of its instants.
     if (isLive() || camera_.shutter == 0 || showsGuide(settings_.view))
-      timed(*device_, updating, [&] { tracer_->update(moment(liquid, !isAsBefore)); });
+      tracer_->update(moment(liquid, !isAsBefore));
     if (showsGuide(settings_.view)) {
       traceGuidesAtSize(tracedSize());
       darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
@@ -116,10 +115,6 @@ void Studio::render() {
     shot.number += framesInHistory();
     last_ = shot;
   });
-  // Stages do not nest, and the update holds that of the whitewater.
-  const auto dots = std::ranges::find(stageTimes_, "dots", &StageTime::name);
-  stageTimes_.push_back(
-      {"acceleration", std::max(updating - (dots == stageTimes_.end() ? 0 : dots->seconds), 0.0)});
 }
 
 void Studio::addOverlay() {

@@ -87,6 +87,10 @@ void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
 }
 
 void CommandStream::wait() {
+  const auto isIdle = [](const Batch& batch) {
+    return !batch.submitted && batch.coreNanoseconds == 0 && batch.spans.empty() && batch.retired.empty();
+  };
+  if (!failure_ && std::ranges::all_of(batches_, isIdle)) return;
   ++counts_.waits;
   submit(true);
 }
