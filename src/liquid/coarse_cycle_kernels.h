@@ -16,6 +16,11 @@ struct CycleCoarseLevelsArgs {
   uint count;
 };
 
+/// lavapipe 26 goes round a loop once more with its lanes off, and follows the addresses that it reads there.
+inline MultigridLevel levelOf(IN(CycleCoarseLevelsArgs) args, uint number) {
+  return args.levels.at[min(number, args.count - 1u)];
+}
+
 inline uint cellsOn(IN(MultigridLevel) level) { return level.rowCount.at[0] * rowLength; }
 
 inline void finishLevel(IN(MultigridLevel) level, uint member) {
@@ -28,8 +33,8 @@ inline void finishLevel(IN(MultigridLevel) level, uint member) {
 /// The passes of `Multigrid::cycle`, in its order.
 inline void cycleCoarseLevels(IN(CycleCoarseLevelsArgs) args, uint member) {
   for (uint number = 0u; number + 1u < args.count; ++number) {
-    MultigridLevel fine = args.levels.at[number];
-    MultigridLevel coarse = args.levels.at[number + 1u];
+    MultigridLevel fine = levelOf(args, number);
+    MultigridLevel coarse = levelOf(args, number + 1u);
     SweepArgs first = sweepFromScratch(fine.equation, boldSweep);
     CHAIN_PASS(member, cellsOn(fine), sweep, first);
     FindResidualArgs residual = {fine.equation};
@@ -37,13 +42,13 @@ inline void cycleCoarseLevels(IN(CycleCoarseLevelsArgs) args, uint member) {
     RestrictResidualArgs restriction = {fine.equation, coarse.equation};
     CHAIN_PASS(member, cellsOn(coarse), restrictResidual, restriction);
   }
-  MultigridLevel coarse = args.levels.at[args.count - 1u];
+  MultigridLevel coarse = levelOf(args, args.count - 1u);
   SweepArgs first = sweepFromScratch(coarse.equation, boldSweep);
   CHAIN_PASS(member, cellsOn(coarse), sweep, first);
   finishLevel(coarse, member);
   for (uint number = args.count - 1u; number > 0u; --number) {
-    MultigridLevel fine = args.levels.at[number - 1u];
-    AddCorrectionArgs correction = {fine.equation, args.levels.at[number].equation};
+    MultigridLevel fine = levelOf(args, number - 1u);
+    AddCorrectionArgs correction = {fine.equation, levelOf(args, number).equation};
     CHAIN_PASS(member, cellsOn(fine), addCorrection, correction);
     finishLevel(fine, member);
   }

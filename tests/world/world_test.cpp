@@ -213,5 +213,18 @@ TEST(Scale, FrontsCoincideWhenTimeIsScaledAndInMillimetres) {
   EXPECT_THAT(fromMillimetres, testing::Pointwise(testing::DoubleNear(0.01), small));
 }
 
+TEST(NewerDriver, StepsAsTheCpuDoes) {
+  USE_RAY_PIPELINE_OR_SKIP();
+  Scene scene = damScene(0.2);
+  scene.solids.push_back({.shape = sphereAt({1.2, 0.5, 0.5}, 0.3), .density = 500});
+  const auto energyOn = [&](const DeviceOptions& device) {
+    World world(scene, device);
+    world.advanceTo(0.2);
+    return world.measure(WithSurface::no).kineticEnergy;
+  };
+  const double expected = energyOn(onCpu);
+  EXPECT_NEAR(energyOn(onVulkan), expected, 1e-3 * expected);
+}
+
 }  // namespace
 }  // namespace meniscus::test
