@@ -9,12 +9,6 @@
 namespace meniscus {
 namespace {
 
-Scene withPlanesLast(Scene scene) {
-  std::ranges::stable_partition(scene.solids,
-                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
-  return scene;
-}
-
 /// A side that is a whole number of cells but for rounding becomes exactly that.
 vec3 extentOf(const Domain& domain) {
   const glm::dvec3 exact = toVector(domain.size) / domain.cell;
@@ -45,6 +39,12 @@ Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& c
 }
 
 }  // namespace
+
+Scene withPlanesLast(Scene scene) {
+  std::ranges::stable_partition(scene.solids,
+                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+  return scene;
+}
 
 Setup::Setup(Device& device, const Scene& scene)
     : scene_((validate(scene), withPlanesLast(scene))),

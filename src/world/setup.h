@@ -9,6 +9,8 @@
 
 namespace meniscus {
 
+Scene withPlanesLast(Scene scene);
+
 /// A valid scene on a device, in cell units, before anything of the liquid's size is allocated.
 class Setup {
  public:

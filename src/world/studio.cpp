@@ -30,9 +30,8 @@ double rippleSpeedOf(const Scene& scene) {
 }
 
 /// `changed` with what a picture cannot change taken from `scene`, and its solids in the same order.
-Scene withLooksOf(const Scene& scene, Scene changed) {
-  std::ranges::stable_partition(changed.solids,
-                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+Scene withLooksOf(const Scene& scene, const Scene& looks) {
+  Scene changed = withPlanesLast(looks);
   const auto kindOf = [](const Solid& solid) { return solid.shape.kind; };
   if (!std::ranges::equal(scene.solids, changed.solids, {}, kindOf, kindOf))
     throw SceneError("solid", "a view cannot add, remove or reshape solids; make a new world");
