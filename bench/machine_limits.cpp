@@ -1,4 +1,5 @@
-// What this machine can do at most, on one thread and on all: the limits that docs/performance.md compares with.
+// What this machine can do at most, on one thread and on all: the limits that docs/performance.md compares
+// with.
 #define MENISCUS_SIMD
 #define HWY_TARGET_INCLUDE "machine_limits.cpp"
 #include <hwy/foreach_target.h>
@@ -42,7 +43,8 @@ HWY_EXPORT(multiplyAndAdd);
 
 namespace {
 
-/// The best of five, in billions a second. `work` returns how much it did with its thread's share of the floats.
+/// The best of five, in billions a second. `work` returns how much it did with its thread's share of the
+/// floats.
 template <class Work>
 double bestRate(uint threads, std::size_t floats, const Work& work) {
   std::vector<double> rates(threads);
@@ -70,14 +72,16 @@ double stream(std::vector<float>& values) {
   const std::size_t passes = (std::size_t{1} << 27) / half + 1;
   for (std::size_t pass = 0; pass < passes; ++pass) {
     const float* source = values.data() + pass % 2 * half;
-    std::transform(source, source + half, values.data() + (1 - pass % 2) * half, [](float value) { return value + 1; });
+    std::transform(source, source + half, values.data() + (1 - pass % 2) * half,
+                   [](float value) { return value + 1; });
   }
   return 2.0 * sizeof(float) * double(half * passes);
 }
 
 void printLimits(uint threads) {
-  const double arithmetic =
-      bestRate(threads, 8 * threads, [](std::vector<float>& values) { return HWY_DYNAMIC_DISPATCH(multiplyAndAdd)(values.data()); });
+  const double arithmetic = bestRate(threads, 8 * threads, [](std::vector<float>& values) {
+    return HWY_DYNAMIC_DISPATCH(multiplyAndAdd)(values.data());
+  });
   fmt::print("{} thread(s): {:.0f} GFLOP/s", threads, arithmetic);
   for (const std::size_t mebibytes : {1, 16, 1024})
     fmt::print("; {:.0f} GB/s over {} MiB", bestRate(threads, mebibytes << 18, stream), mebibytes);

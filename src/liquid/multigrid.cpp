@@ -50,7 +50,7 @@ void Multigrid::coarsen() {
 }
 
 void Multigrid::chainSmallLevels() {
-  // One workgroup then takes a pass in about the time of a barrier.
+  // Not tuned on a GPU. One workgroup should then take a pass in about the time of a barrier.
   constexpr uint mostCells = 1024;
   std::vector<MultigridLevel> chained;
   for (std::size_t level = 1; level < levels_.size(); ++level) {

@@ -117,7 +117,7 @@ void Solver::followLiquid() {
   const auto [low, size] = inWholeRows(wholeGrid(), {occupied.low - margin, occupied.size + 2 * margin});
 
   if (!hasChosenStrip_ || low.x < grid().low.x || low.x + size.x > grid().low.x + grid().size.x) {
-    const int spare = max(size.x, 48);  // A new strip costs about five steps.
+    const int spare = max(size.x, 48);  // Each new strip is cut and paged in anew.
     layOut(low.x - spare, low.x + size.x + spare);
   }
   solids_.cover({low, size});
