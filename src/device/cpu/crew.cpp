@@ -100,7 +100,7 @@ void Crew::work(uint member) {
       }
       finished += piece.end - piece.begin;
     }
-    if (finished > 0 && (unfinished_ -= finished) == 0 && member > 0) unfinished_.notify_one();
+    if (finished > 0 && unfinished_.fetch_sub(finished) == finished && member > 0) unfinished_.notify_one();
   }
 }
 
