@@ -1,7 +1,7 @@
 #ifndef MENISCUS_LIQUID_INLET_H
 #define MENISCUS_LIQUID_INLET_H
 
-#include "kernel/dialect.h"
+#include "geometry/bounds.h"
 
 BEGIN_KERNELS
 
@@ -12,6 +12,13 @@ struct Inlet {
   float radius;
 };
 BUFFER(Inlets, Inlet)
+
+inline Bounds boundsOf(IN(Inlet) inlet) {
+  vec3 direction = normalize(inlet.velocity);
+  vec3 reach = inlet.radius * sqrt(max(1.0f - direction * direction, 0.0f));
+  Bounds bounds = {inlet.centre - reach, inlet.centre + reach};
+  return bounds;
+}
 
 /// How far behind a disc the stencils of its particles reach.
 const float inletDepth = 2.0f;

@@ -27,10 +27,7 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
   for (const Nozzle& nozzle : nozzles_) {
     const std::optional<Inlet> inlet = nozzle.inletAt(time + duration / 2);
     if (!inlet) continue;
-    const vec3 direction = normalize(inlet->velocity);
-    const vec3 reach = inlet->radius * sqrt(max(1.0f - direction * direction, 0.0f));
-    const CellRegion region =
-        solids.regionAround({inlet->centre - reach, inlet->centre + reach}, inletDepth + 1);
+    const CellRegion region = solids.regionAround(boundsOf(*inlet), inletDepth + 1);
     device_->run(OpenInletArgs{solids.cut(), solids.flux(), *inlet, region}, volumeOf(region.size));
     openInlets_.emplace_back(*inlet, region);
   }
