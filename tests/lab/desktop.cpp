@@ -28,7 +28,7 @@ double Snapshot::shareThat(const std::function<bool(Rgb)>& holds, Pixel low, Pix
 void waitUntil(const std::string& what, const std::function<bool()>& holds) {
   using namespace std::chrono;
   // A cold shader cache on a busy machine is the slow case.
-  const auto deadline = steady_clock::now() + minutes(10);
+  const auto deadline = steady_clock::now() + minutes(5);
   while (!holds()) {
     if (steady_clock::now() > deadline) throw std::runtime_error("gave up waiting for " + what);
     std::this_thread::sleep_for(milliseconds(15));
@@ -81,7 +81,10 @@ void Desktop::findWindow() {
 }
 
 void Desktop::setKey(const char* key, bool isDown) {
-  XTestFakeKeyEvent(x_->display, XKeysymToKeycode(x_->display, XStringToKeysym(key)), isDown, CurrentTime);
+  // SDL takes a press within 2 ms of the same key's release for auto-repeat, which the lab may drop.
+  const unsigned long delayMilliseconds = isDown ? 10 : 0;
+  XTestFakeKeyEvent(x_->display, XKeysymToKeycode(x_->display, XStringToKeysym(key)), isDown,
+                    delayMilliseconds);
   x_->flush();
 }
 

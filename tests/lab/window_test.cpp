@@ -234,10 +234,10 @@ TEST_P(Lab, TheMapPoursTheWayItIsTipped) {
 TEST(LabToys, TheBallJumpsIsDraggedAndFloats) {
   User user("cpu", "tiny.toml");
   user.awaitAbove("/water/substeps", 2);
-  pause(user);
+  const int substeps = pause(user)["water"]["substeps"];
   user.press("space");
   for (int step = 0; step < 8; ++step) user.press("period");
-  user.awaitAbove("/water/bodies/ball/position/1", 0.25);
+  EXPECT_GT(ballIn(user.await("/water/substeps", substeps + 8))["position"][1], 0.25);
 
   user.press("b");
   user.press("i");
