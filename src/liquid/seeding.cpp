@@ -34,22 +34,18 @@ std::uint64_t leastSeeds(Device& device, const Container& container, const Shape
 }
 
 Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
-    : device_(&device), container_{container.solids, container.extent}, fills_(fills.view()) {
-  const FillRegion region = regionOf(container, fills);
-  low_ = region.low;
-  size_ = region.size;
-
-  const uint cells = volumeOf(size_);
+    : device_(&device), region_(regionOf(container, fills)) {
+  const uint cells = volumeOf(region_.size);
   starts_ = device.allocate<uint>(cells + 1);
-  const Buffer<uint> isFillUsed = device.allocate<uint>(fills_.count);
+  const Buffer<uint> isFillUsed = device.allocate<uint>(region_.fills.count);
   const Buffer<uint> isAnyPartial = device.allocate<uint>(1);
-  device.run(CountSeedsArgs{region, starts_, isFillUsed, isAnyPartial}, cells);
+  device.run(CountSeedsArgs{region_, starts_, isFillUsed, isAnyPartial}, cells);
   device.scan(starts_, starts_, cells);
   count_ = device.download(starts_.from(cells), 1)[0];
   isAnyPartial_ = device.download(isAnyPartial)[0] != 0;
 
   const std::vector<uint> isUsed = device.download(isFillUsed);
-  for (uint fill = 0; fill < fills_.count; ++fill) {
+  for (uint fill = 0; fill < region_.fills.count; ++fill) {
     if (isUsed[fill] == 0) idleFills_.push_back(fill);
   }
 }
@@ -58,8 +54,7 @@ void Seeding::allocateShares() { shares_ = device_->allocate<float>(isAnyPartial
 
 void Seeding::place(const Particles& particles, const std::vector<vec3>& velocities) const {
   const Buffer<vec3> onDevice = device_->store(velocities);
-  device_->run(PlaceSeedsArgs{{container_, fills_, low_, size_}, starts_, onDevice, particles, shares()},
-               volumeOf(size_));
+  device_->run(PlaceSeedsArgs{region_, starts_, onDevice, particles, shares()}, volumeOf(region_.size));
 }
 
 }  // namespace meniscus

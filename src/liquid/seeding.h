@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/shape_set.h"
-#include "liquid/container.h"
+#include "liquid/fill_region.h"
 #include "liquid/particles.h"
 
 namespace meniscus {
@@ -25,10 +25,7 @@ class Seeding {
 
  private:
   Device* device_;
-  Container container_;  ///< Closed, so that nothing starts beyond an open side.
-  Shapes fills_;
-  ivec3 low_{0};
-  ivec3 size_{0};
+  FillRegion region_;
   Buffer<uint> starts_;
   uint count_ = 0;
   bool isAnyPartial_ = false;

@@ -5,17 +5,10 @@
 
 #include "kernel/flags.h"
 #include "kernel/random.h"
-#include "liquid/container.h"
+#include "liquid/fill_region.h"
 #include "liquid/particles.h"
 
 BEGIN_KERNELS
-
-struct FillRegion {
-  Container container;
-  Shapes fills;
-  ivec3 low;  ///< The box of cells that the fills touch.
-  ivec3 size;
-};
 
 /// Where a fill's side lies against a wall or a solid, the open sites alone say how much room there is. So a
 /// point just beyond such a side counts as its mirror image does.

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
@@ -40,32 +41,47 @@ std::uint64_t memoryAllowed() {
   return bytes;
 }
 
-}  // namespace
+/// Bytes that one setting governs.
+struct Expense {
+  std::uint64_t bytes;
+  const char* key;
+  const char* mend;
+};
 
-std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells, const Cohesion& cohesion) {
-  const std::uint64_t particleBytes = scene.liquid.transfer == Transfer::apic ? 96 : 60;
-  const std::uint64_t surfaceCellBytes = 51;
+std::array<Expense, 4> expensesOf(const Scene& scene, const SceneSize& size) {
   const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
+  const std::uint64_t particleBytes = (scene.liquid.transfer == Transfer::apic ? 96 : 60) + ellipsoidBytes;
+  const std::uint64_t surfaceCellBytes = 51;
   const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 156 : 132) +
-                                        (cohesion.viscosity > 0 ? 142 : 0) + (cohesion.tension > 0 ? 23 : 0);
+                                        (size.cohesion.viscosity > 0 ? 142 : 0) +
+                                        (size.cohesion.tension > 0 ? 23 : 0);
+  const std::uint64_t gridBytes =
+      gridAround(size.cells).fieldSize * solverCellBytes + volumeOf(size.cells) * surfaceCellBytes;
   const std::uint64_t pixelBytes = 300;  // Exposures, footings, guides, the filter and the caustics.
   const std::uint64_t causticBytes = 16 << 20;
-  return particles * (particleBytes + ellipsoidBytes) + gridAround(cells).fieldSize * solverCellBytes +
-         volumeOf(cells) * surfaceCellBytes + pixelBytes * scene.render.size[0] * scene.render.size[1] +
-         causticBytes + whitewaterBytes(scene.whitewater, cells);
+  return {{{size.particles * particleBytes + gridBytes, "domain.cell", "use larger cells"},
+           {(size.capacity - size.particles) * particleBytes, "liquid.max_particles",
+            "leave the emitters room for fewer particles, or use larger cells"},
+           {pixelBytes * scene.render.size[0] * scene.render.size[1] + causticBytes, "render.size",
+            "use a smaller picture"},
+           {whitewaterBytes(scene.whitewater, size.cells), "whitewater.capacity", "lower it"}}};
 }
 
-void refuseIfTooLarge(std::uint64_t particles, std::uint64_t bytes, const char* hedge) {
-  if (particles > limits::particles) {
+}  // namespace
+
+std::uint64_t bytesIfAffordable(const Scene& scene, const SceneSize& size, const char* hedge) {
+  if (size.particles > limits::particles) {
     throw SceneError("domain.cell", fmt::format("gives {}{} particles, and the limit is {}; use larger cells",
-                                                hedge, particles, limits::particles));
+                                                hedge, size.particles, limits::particles));
   }
+  const std::array expenses = expensesOf(scene, size);
+  const std::uint64_t bytes = std::transform_reduce(expenses.begin(), expenses.end(), std::uint64_t{0},
+                                                    std::plus(), std::mem_fn(&Expense::bytes));
   const std::uint64_t memory = memoryAllowed();
-  if (bytes > memory) {
-    throw SceneError("domain.cell",
-                     fmt::format("needs {}{} MiB, and this machine allows {} MiB; use larger cells", hedge,
-                                 bytes >> 20, memory >> 20));
-  }
+  if (bytes <= memory) return bytes;
+  const Expense largest = std::ranges::max(expenses, {}, &Expense::bytes);
+  throw SceneError(largest.key, fmt::format("the scene needs {}{} MiB, and this machine allows {} MiB; {}",
+                                            hedge, bytes >> 20, memory >> 20, largest.mend));
 }
 
 }  // namespace meniscus

@@ -6,9 +6,15 @@
 
 namespace meniscus {
 
-std::uint64_t bytesFor(const Scene& scene, std::uint64_t particles, ivec3 cells, const Cohesion& cohesion);
+struct SceneSize {
+  std::uint64_t particles;  ///< At the start.
+  std::uint64_t capacity;   ///< With the room that emitters need.
+  ivec3 cells;
+  Cohesion cohesion;
+};
 
-/// Throws SceneError past the particle limit or the memory that this process may have.
-void refuseIfTooLarge(std::uint64_t particles, std::uint64_t bytes, const char* hedge = "");
+/// Throws SceneError past the particle limit or the memory that this process may have. The error names the
+/// setting that costs most.
+std::uint64_t bytesIfAffordable(const Scene& scene, const SceneSize& size, const char* hedge = "");
 
 }  // namespace meniscus

@@ -7,6 +7,35 @@ namespace {
 
 std::string warningName(std::size_t number) { return fmt::format("warning.{}", number); }
 
+struct Range {
+  double least;
+  double most;
+};
+
+/// Kernels make addresses of some columns, and loop on others.
+Range rangeOf(const std::string& column, vec3 extent) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (column == componentName("liquid.position", axis) ||
+        column == componentName("whitewater.position", axis))
+      return {0, extent[axis]};
+  }
+  if (column == "whitewater.kind") return {foamKind, bubbleKind};
+  if (column == "liquid.share_by_id" || column.ends_with(".owed") || column.ends_with(".place"))
+    return {0, 1};
+  return {-farAway, farAway};
+}
+
+void checkRanges(const Record& record, vec3 extent) {
+  for (const auto& [name, column] : record.columns()) {
+    const Range range = rangeOf(name, extent);
+    const auto isInRange = [&](auto value) {
+      return double(value) >= range.least && double(value) <= range.most;
+    };
+    if (!std::visit([&](const auto& values) { return std::ranges::all_of(values, isInRange); }, column))
+      throw InputError(fmt::format("the saved \"{}\" has a value that is out of range", name));
+  }
+}
+
 }  // namespace
 
 Record saveState(World& world, Saved saved) {
@@ -17,7 +46,6 @@ Record saveState(World& world, Saved saved) {
   record.putValue("cell", state.setup.cell());
   record.putValue("steps", state.steps);
   record.putValue("pressure_iterations", state.pressureIterations);
-  record.putValue<uint>("has_viscosity_failed", state.hasViscosityFailed);
   if (state.worstResidual) record.putValue("worst_residual", *state.worstResidual);
   for (std::size_t i = 0; i < state.warnings.size(); ++i) record.putText(warningName(i), state.warnings[i]);
 
@@ -31,12 +59,12 @@ Record saveState(World& world, Saved saved) {
 void restoreState(World& world, const Record& record) {
   WorldState& state = stateOf(world);
   Simulation& simulation = state.simulation;
+  checkRanges(record, state.setup.container().extent);
   state.surfaceStep.reset();
   state.instruments.setHasPressure(false);
   simulation.time = record.value<double>("time");
   state.steps = record.value<std::uint64_t>("steps");
   state.pressureIterations = record.value<std::uint64_t>("pressure_iterations");
-  state.hasViscosityFailed = record.value<uint>("has_viscosity_failed") != 0;
   state.worstResidual.reset();
   if (record.has("worst_residual")) state.worstResidual = record.value<double>("worst_residual");
   state.warnings.clear();

@@ -33,8 +33,8 @@ Cohesion resolvedCohesion(const Scene& scene) {
 Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& container,
                           const ShapeSet& fills) {
   const std::uint64_t least = leastSeeds(device, container, fills);
-  const ivec3 cells = cellsCovering(container.extent);
-  refuseIfTooLarge(least, bytesFor(scene, least, cells, resolvedCohesion(scene)), "at least ");
+  bytesIfAffordable(scene, {least, least, cellsCovering(container.extent), resolvedCohesion(scene)},
+                    "at least ");
   return {device, container, fills};
 }
 
@@ -57,8 +57,7 @@ Setup::Setup(Device& device, const Scene& scene)
   const ivec3 cells = cellsCovering(container_.extent);
   estimate_ = {seeding_.count(),
                {cells.x, cells.y, cells.z},
-               bytesFor(scene, capacity(), cells, resolvedCohesion(scene))};
-  refuseIfTooLarge(estimate_.particles, estimate_.bytes);
+               bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene)})};
   seeding_.allocateShares();
   estimate_.warnings = warningsAbout(device, scene, *this);
 }

@@ -22,6 +22,16 @@ uint solidNamed(const Scene& scene, const std::string& name) {
 
 }  // namespace
 
+void WorldState::warnIfUnconverged(const char* solve, SolveResult result, float tolerance, const char* mend) {
+  // The solve compares squares, which round otherwise.
+  if (result.relativeResidual <= 1.001f * tolerance) return;
+  const std::string opening = fmt::format("{} first failed to converge", solve);
+  if (std::ranges::any_of(warnings, [&](const std::string& earlier) { return earlier.starts_with(opening); }))
+    return;
+  warnings.push_back(fmt::format("{} at {:.4g} s, with a residual of {:.2g}; {}", opening, simulation.time,
+                                 result.relativeResidual, mend));
+}
+
 void WorldState::step(double duration) {
   const bool wasFull = simulation.sources.hasFilledUp();
   const SolveResult result = simulation.step(duration);
@@ -33,12 +43,11 @@ void WorldState::step(double duration) {
   instruments.setHasPressure(true);
   pressureIterations += result.iterations;
   worstResidual = std::max<double>(worstResidual.value_or(0), result.relativeResidual);
-  if (const SolveResult viscous = simulation.solver.projection().viscousResult();
-      viscous.relativeResidual > Viscosity::tolerance && !std::exchange(hasViscosityFailed, true)) {
-    warnings.push_back(fmt::format(
-        "viscosity first failed to converge at {:.4g} s, with a residual of {:.2g}; shorten time.step",
-        simulation.time, viscous.relativeResidual));
-  }
+  warnIfUnconverged(
+      "pressure", result, simulation.solver.settings().pressureTolerance,
+      "either liquid is pressed where it has no way out, or liquid.pressure_tolerance is too small");
+  warnIfUnconverged("viscosity", simulation.solver.projection().viscousResult(), Viscosity::tolerance,
+                    "shorten time.step");
   if (!wasFull && simulation.sources.hasFilledUp()) {
     warnings.push_back(fmt::format(
         "the emitters closed at {:.4g} s, with all {} particles in use; raise liquid.max_particles",

@@ -19,6 +19,7 @@ struct WorldState {
         warnings(setup.estimate().warnings) {}
 
   void step(double duration);
+  void warnIfUnconverged(const char* solve, SolveResult result, float tolerance, const char* mend);
   SurfaceField& currentSurface();
 
   std::unique_ptr<Device> device;
@@ -33,7 +34,6 @@ struct WorldState {
   std::uint64_t pressureIterations = 0;
   std::optional<std::uint64_t> surfaceStep;
   std::optional<double> worstResidual;
-  bool hasViscosityFailed = false;
   Timings timings;
 };
 

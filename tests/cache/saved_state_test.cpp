@@ -102,6 +102,26 @@ TEST(Checkpoint, ResumesOnVulkan) {
   expectResumesExactly(busyDam(), onVulkan, 1);
 }
 
+TEST(Checkpoint, WithAnImpossibleValueIsRefusedAndChangesNothing) {
+  World world(busyDam(), onCpu);
+  advance(world, 0, 5);
+  const Record sound = saveState(world, Saved::checkpoint);
+  const auto expectRefused = [&]<class T>(const char* name, T value) {
+    Record damaged = sound;
+    std::vector<T> column = sound.get<T>(name);
+    column.at(0) = value;
+    damaged.put(name, column);
+    EXPECT_THROW(restoreState(world, damaged), InputError) << name;
+  };
+  expectRefused("liquid.position.y", 15.5f);
+  expectRefused("whitewater.position.x", -1.0f);
+  expectRefused("whitewater.kind", 3u);
+  expectRefused("liquid.velocity.z", NAN);
+  expectRefused("solid.position.x", HUGE_VAL);
+  expectRefused("emitter.0.owed", 1e20);
+  EXPECT_TRUE(saveState(world, Saved::checkpoint).columns() == sound.columns());
+}
+
 TEST(SavedFrame, GivesThePictureAndVolumeOfItsMoment) {
   World live(busyDam(), onCpu);
   advance(live, 0, 8);

@@ -1,6 +1,7 @@
 // Whole scenes with answers known in advance.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <cmath>
 
@@ -55,6 +56,47 @@ TEST(Setup, CountsParticlesAndNamesWhatHasNoEffect) {
   EXPECT_THAT(expected.cells, testing::ElementsAre(80, 50, 25));
   EXPECT_THAT(expected.warnings,
               testing::ElementsAre(testing::HasSubstr("fill[1]"), testing::HasSubstr("lost")));
+}
+
+TEST(Setup, NamesTheSettingThatTakesMostOfTooMuchMemory) {
+  const auto blamedIn = [](const Scene& scene) -> std::string {
+    rlimit cap{};
+    getrlimit(RLIMIT_DATA, &cap);
+    const rlimit before = cap;
+    cap.rlim_cur = std::uint64_t{4} << 30;
+    setrlimit(RLIMIT_DATA, &cap);
+    std::string key;
+    try {
+      estimate(scene);
+    } catch (const SceneError& error) {
+      key = error.key();
+    }
+    setrlimit(RLIMIT_DATA, &before);
+    return key;
+  };
+  const Scene small = damScene(0.1);
+  EXPECT_EQ(blamedIn(small), "");
+  EXPECT_EQ(blamedIn(damScene(0.005)), "domain.cell");
+  Scene scene = small;
+  scene.render.size = {8192, 8192};
+  EXPECT_EQ(blamedIn(scene), "render.size");
+  scene = small;
+  scene.whitewater = {.enabled = true, .capacity = 100'000'000};
+  EXPECT_EQ(blamedIn(scene), "whitewater.capacity");
+  scene = small;
+  scene.emitters.push_back({.position = {1, 1, 0.5}, .radius = 0.1});
+  scene.liquid.maxParticles = 100'000'000;
+  EXPECT_EQ(blamedIn(scene), "liquid.max_particles");
+}
+
+TEST(Steps, WarnOnceOfLiquidThatHasNoWayOut) {
+  Scene scene = tank({0.4, 0.4, 0.4}, 0.05, 0.4);
+  scene.solids.push_back(
+      {.shape = boxBetween({-1, -1, -1}, {0.1, 1, 1}), .keyframes = {{0}, {1, Vec3{-0.35, 0, 0}}}});
+  World world(scene, onCpu);
+  world.advanceTo(0.05);
+  EXPECT_THAT(world.warnings(),
+              testing::ElementsAre(testing::StartsWith("pressure first failed to converge")));
 }
 
 TEST(Steps, AFixedStepIsKeptUnlessItWouldBeUnstable) {

@@ -1,0 +1,17 @@
+#ifndef MENISCUS_LIQUID_FILL_REGION_H
+#define MENISCUS_LIQUID_FILL_REGION_H
+
+#include "liquid/container.h"
+
+BEGIN_KERNELS
+
+struct FillRegion {
+  Container container;  ///< Closed, so that nothing starts beyond an open side.
+  Shapes fills;
+  ivec3 low;  ///< The box of cells that the fills touch.
+  ivec3 size;
+};
+
+END_KERNELS
+
+#endif
