@@ -6,7 +6,8 @@
 //   - `0.5 * x` is a double in C++, and `bool` is one byte: write `0.5f`, and store flags as `uint`;
 //   - C++ evaluates arguments in any order: never draw random numbers inside a call;
 //   - GLM neither swizzles nor mixes vector types: convert with a constructor;
-//   - GLSL reuses a nested struct's tail padding: give one that holds a buffer a multiple of 8 bytes.
+//   - GLSL reuses a nested struct's tail padding: give one that holds a buffer a multiple of 8 bytes;
+//   - a buffer whose elements hold buffers is an ADDRESS_BUFFER (address_buffer.h).
 #ifndef MENISCUS_KERNEL_DIALECT_H
 #define MENISCUS_KERNEL_DIALECT_H
 

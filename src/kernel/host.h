@@ -40,6 +40,10 @@ inline void atomicWrite(uint& target, uint value) {
 
 inline uint atomicRead(uint& target) { return std::atomic_ref(target).load(std::memory_order_relaxed); }
 
+inline void atomicMax(uint& target, uint value) {
+  for (uint seen = atomicRead(target); seen < value;) seen = atomicCompSwap(target, seen, value);
+}
+
 using Spirv = std::span<const std::uint32_t> (*)();
 
 struct Kernel {

@@ -1,6 +1,7 @@
 #ifndef MENISCUS_LIQUID_EQUATION_H
 #define MENISCUS_LIQUID_EQUATION_H
 
+#include "kernel/address_buffer.h"
 #include "liquid/grid.h"
 
 BEGIN_KERNELS
@@ -25,7 +26,7 @@ struct MultigridLevel {
   Equation equation;
   Uints rowCount;
 };
-BUFFER(MultigridLevels, MultigridLevel)
+ADDRESS_BUFFER(MultigridLevels, MultigridLevel)
 
 END_KERNELS
 

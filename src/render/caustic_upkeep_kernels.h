@@ -6,14 +6,6 @@
 #include "render/ledger.h"
 #include "surface/field.h"
 
-#ifdef __cplusplus
-namespace meniscus {
-inline void atomicMax(uint& target, uint value) {
-  for (uint seen = atomicRead(target); seen < value;) seen = atomicCompSwap(target, seen, value);
-}
-}  // namespace meniscus
-#endif
-
 BEGIN_KERNELS
 
 struct FadeCausticsArgs {

@@ -2,6 +2,7 @@
 #ifndef MENISCUS_RENDER_FINISH_H
 #define MENISCUS_RENDER_FINISH_H
 
+#include "kernel/address_buffer.h"
 #include "kernel/random.h"
 #include "render/texture.h"
 
@@ -24,7 +25,7 @@ struct Finish {
   uint isFaceted;  ///< Has flat sides only.
   uint unused;
 };
-BUFFER(Finishes, Finish)
+ADDRESS_BUFFER(Finishes, Finish)
 
 END_KERNELS
 BEGIN_RAY_CODE

@@ -98,9 +98,12 @@ TEST_P(Primitives, SortIsStable) {
 }
 
 TEST_P(Primitives, SortCopesWithACrowdedBin) {
-  std::vector<uint> keys = randomBelow(4000, 20'000);
-  for (uint& key : keys) key = key < 1000 ? key : 77;
-  EXPECT_TRUE(sortsStably(device(), keys, 1000, 3000));
+  // Vulkan merges its runs in one pass, two and three.
+  for (const auto& [size, slack] : {std::pair{9000, 3000}, {50'000, 3000}, {50'000, 600'000}}) {
+    std::vector<uint> keys = randomBelow(4000, size);
+    for (uint& key : keys) key = key < 1000 ? key : 77;
+    EXPECT_TRUE(sortsStably(device(), keys, 1000, slack)) << size << ' ' << slack;
+  }
 }
 
 TEST_P(Primitives, ReduceGivesTheSumAndTheMaximum) {

@@ -1,7 +1,7 @@
 #ifndef MENISCUS_TESTS_TEST_KERNELS_H
 #define MENISCUS_TESTS_TEST_KERNELS_H
 
-#include "kernel/dialect.h"
+#include "kernel/address_buffer.h"
 
 BEGIN_KERNELS
 
@@ -21,7 +21,7 @@ struct AddSlowlyArgs {
 inline void addSlowly(IN(AddSlowlyArgs) args, uint item) { args.values.at[item] += item; }
 KERNEL(addSlowly, AddSlowlyArgs, 1000000)
 
-BUFFER(Addresses, Uints)
+ADDRESS_BUFFER(Addresses, Uints)
 
 /// Reaches a value through an address that is not among the arguments.
 struct WriteIndirectlyArgs {

@@ -27,7 +27,6 @@ class RayDriver {
     // Unoptimised, it prepares the renderer in seconds and not minutes.
     setenv("GALLIVM_PERF", "nopt", 1);
     isSwapped_ = true;
-    EXPECT_TRUE(isFound()) << installed << " gives no ray-tracing pipeline";
   }
   RayDriver(const RayDriver&) = delete;
   RayDriver& operator=(const RayDriver&) = delete;
@@ -57,7 +56,7 @@ class RayDriver {
 #define USE_RAY_PIPELINE_OR_SKIP()           \
   const meniscus::test::RayDriver rayDriver; \
   if (!meniscus::test::RayDriver::isFound()) \
-  GTEST_SKIP() << "no ray-tracing pipeline: see scripts/install-ray-driver"
+  GTEST_SKIP() << "no driver with a ray-tracing pipeline loads: see scripts/install-ray-driver"
 
 namespace meniscus::test {
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <volk.h>
 
+#include <algorithm>
 #include <bit>
 #include <functional>
 #include <memory>
@@ -19,17 +20,25 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(
 
 class OutOfMemory : public DeviceError {
  public:
-  using DeviceError::DeviceError;
+  /// `how` completes "out of memory".
+  explicit OutOfMemory(std::string_view how)
+      : DeviceError(fmt::format("the Vulkan device is out of memory {}; raise domain.cell, lower render.size "
+                                "or use the CPU device",
+                                how)) {}
 };
 
 /// `doing` completes "while ...".
 inline void check(VkResult result, std::string_view doing) {
   if (result >= VK_SUCCESS) return;
-  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
-    throw OutOfMemory(fmt::format("the Vulkan device ran out of memory while {}", doing));
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY ||
+      result == VK_ERROR_TOO_MANY_OBJECTS) {
+    throw OutOfMemory(fmt::format("while {}", doing));
   }
-  if (result == VK_ERROR_DEVICE_LOST)
-    throw DeviceError(fmt::format("the Vulkan device was lost while {}", doing));
+  if (result == VK_ERROR_DEVICE_LOST) {
+    throw DeviceError(fmt::format(
+        "the Vulkan device was lost while {}: its driver has reset it; try again, or use the CPU device",
+        doing));
+  }
   throw DeviceError(fmt::format("Vulkan gave error {} while {}", static_cast<int>(result), doing));
 }
 
@@ -48,6 +57,11 @@ std::vector<Item> listOf(List list, Arguments... arguments) {
   if (count > 0) list(arguments..., &count, items.data());
   items.resize(count);
   return items;
+}
+
+inline bool isAmong(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(extensions,
+                             [&](const auto& extension) { return extension.extensionName == name; });
 }
 
 }  // namespace meniscus::vulkan

@@ -71,9 +71,8 @@ Owned<VkPipelineLayout> Gpu::layoutPushing(VkShaderStageFlags stages, std::uint3
 
 GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
   if (bytes > adapter_.largestAllocation) {
-    throw OutOfMemory(
-        fmt::format("the Vulkan device is out of memory: an array of {} MiB is over its limit of {} MiB",
-                    bytes >> 20, adapter_.largestAllocation >> 20));
+    throw OutOfMemory(fmt::format("for an array of {} MiB, since it allows {} MiB in one", bytes >> 20,
+                                  adapter_.largestAllocation >> 20));
   }
   GpuBuffer buffer{.bytes = bytes};
   buffer.handle =
@@ -98,8 +97,7 @@ GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
 
 Owned<VkDeviceMemory> Gpu::allocateMemory(const VkMemoryRequirements& needs, MemoryUse use) {
   if (allocations_ >= adapter_.limits.maxMemoryAllocationCount) {
-    throw OutOfMemory(
-        fmt::format("the Vulkan device is out of memory: it allows only {} arrays", allocations_.load()));
+    throw OutOfMemory(fmt::format("after {} arrays, which is all that it allows", allocations_.load()));
   }
   const VkMemoryAllocateFlagsInfo addressable{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                               VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};

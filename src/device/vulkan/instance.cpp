@@ -10,6 +10,9 @@
 namespace meniscus::vulkan {
 namespace {
 
+// A shader may work out an element's offset in 32 bits, however much the driver can allocate.
+constexpr VkDeviceSize reachOfAnIndex = VkDeviceSize{1} << 32;
+
 bool validationWanted() {
   const char* setting = std::getenv("MENISCUS_VULKAN_VALIDATION");
   return setting != nullptr && std::string_view(setting) == "1";
@@ -20,12 +23,9 @@ bool loaderFound() {
   return found;
 }
 
-bool offersLabels() {
-  return std::ranges::any_of(listOf<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
-                             [](const VkExtensionProperties& extension) {
-                               return std::string_view(extension.extensionName) ==
-                                      VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-                             });
+bool hasSwapchains(VkPhysicalDevice handle) {
+  return isAmong(listOf<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, handle, nullptr),
+                 VK_KHR_SWAPCHAIN_EXTENSION_NAME);
 }
 
 bool runsKernels(VkPhysicalDevice handle) {
@@ -71,7 +71,7 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
                   type->type == VK_PHYSICAL_DEVICE_TYPE_CPU, rays.has_value()},
                  all.properties.limits,
                  memory,
-                 sizes.maxMemoryAllocationSize,
+                 std::min(sizes.maxMemoryAllocationSize, reachOfAnIndex),
                  static_cast<std::uint32_t>(family - families.begin()),
                  family->timestampValidBits,
                  static_cast<int>(type - bestFirst.begin()),
@@ -83,7 +83,8 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
 Instance::Instance(const std::vector<std::string>& windowExtensions)
     : servesWindow_(!windowExtensions.empty()) {
   if (!loaderFound()) return;
-  hasLabels_ = offersLabels();
+  hasLabels_ = isAmong(listOf<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+                       VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const bool validating = validationWanted();
 
   const VkDebugUtilsMessengerCreateInfoEXT listener{
@@ -139,6 +140,7 @@ std::vector<Adapter> Instance::adapters() const {
   std::vector<Adapter> usable;
   if (!instance_) return usable;
   for (VkPhysicalDevice handle : listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_.get())) {
+    if (servesWindow_ && !hasSwapchains(handle)) continue;
     if (const std::optional<Adapter> adapter = describe(handle)) usable.push_back(*adapter);
   }
   std::ranges::stable_sort(usable, {}, &Adapter::rank);

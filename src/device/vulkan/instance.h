@@ -30,7 +30,7 @@ class Instance {
   /// Aborts if the layer found a fault that was never thrown, such as a leak, since nothing else can tell.
   ~Instance();
 
-  /// Best first. None without a loader or a driver.
+  /// Best first. None without a loader or a driver. For a window, only those that have swapchains.
   std::vector<Adapter> adapters() const;
 
   VkInstance handle() const { return instance_.get(); }

@@ -3,7 +3,8 @@
 // Scan and reduce cut their input into chunks that the count alone fixes, which workgroups share: a first
 // pass totals each chunk, and a second combines the totals. The sort counts keys with integer atomics, which
 // leaves each bin in no particular order, and then ranks every item within its bin: by counting within a
-// run of at most `sortedRun` places, and by binary search in the bin's other runs.
+// run of at most `sortedRun` places, and then by binary search, in passes that each merge `runsPerMerge`
+// runs. So an item's work is bounded even if all share a bin, as the whitewater's spare entries do.
 #ifndef MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
 #define MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
 
@@ -14,6 +15,7 @@ BEGIN_KERNELS
 const uint leastChunk = 2048u;
 const uint mostChunks = 512u;
 const uint sortedRun = 512u;
+const uint runsPerMerge = 32u;
 
 struct SizeDispatchArgs {
   DispatchRange range;
@@ -89,17 +91,20 @@ KERNEL(sortRuns, SortRunsArgs, 15)
 
 struct MergeRunsArgs {
   SortPass pass;
+  uint runLength;
 };
 
 inline void mergeRuns(IN(MergeRunsArgs) args, uint place) {
   uint item = args.pass.source.at[place];
   uvec2 bin = placesOfBin(args.pass, item);
   uint sorted = place;
-  if (bin.y - bin.x > sortedRun) {
-    sorted = bin.x;
-    for (uint begin = bin.x; begin < bin.y; begin += sortedRun) {
+  if (bin.y - bin.x > args.runLength) {
+    uint run = (place - bin.x) / args.runLength;
+    sorted = bin.x + (run - run % runsPerMerge) * args.runLength;
+    uint begin = sorted;
+    for (uint merged = 0u; merged < runsPerMerge && begin < bin.y; ++merged, begin += args.runLength) {
       uint low = begin;
-      uint high = min(begin + sortedRun, bin.y);
+      uint high = min(begin + args.runLength, bin.y);
       while (low < high) {
         uint middle = low + (high - low) / 2u;
         if (args.pass.source.at[middle] < item) {

@@ -30,12 +30,24 @@ class Primitives {
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) {
     if (scratch_.size() < count.most) scratch_ = device_.allocate<uint>(count.most);
+    std::vector<uint> runLengths;
+    for (std::uint64_t length = sortedRun; length < count.most; length *= runsPerMerge)
+      runLengths.push_back(length);
+
+    // Each pass writes the array that the one before read, and the last must write `order`.
+    SortPass pass{keys, starts, order, scratch_};
+    const auto turned = [&] {
+      std::swap(pass.source, pass.target);
+      return pass;
+    };
+    if (runLengths.size() % 2 == 1) turned();
+
     device_.run(EmptyBinsArgs{starts}, bins);
-    device_.run(CountKeysArgs{keys, starts, scratch_}, count);
+    device_.run(CountKeysArgs{keys, starts, pass.source}, count);
     scan(starts, starts, bins);
-    device_.run(ScatterToBinsArgs{{keys, starts, scratch_, order}}, count);
-    device_.run(SortRunsArgs{{keys, starts, order, scratch_}}, count);
-    device_.run(MergeRunsArgs{{keys, starts, scratch_, order}}, count);
+    device_.run(ScatterToBinsArgs{pass}, count);
+    device_.run(SortRunsArgs{turned()}, count);
+    for (const uint length : runLengths) device_.run(MergeRunsArgs{turned(), length}, count);
   }
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) {

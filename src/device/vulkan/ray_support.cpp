@@ -13,10 +13,7 @@ RayFeatures::RayFeatures(bool reorders)
 
 std::optional<RaySupport> raySupportOf(VkPhysicalDevice handle) {
   const auto offered = listOf<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, handle, nullptr);
-  const auto isOffered = [&](std::string_view name) {
-    return std::ranges::any_of(offered,
-                               [&](const auto& extension) { return extension.extensionName == name; });
-  };
+  const auto isOffered = [&](std::string_view name) { return isAmong(offered, name); };
   RaySupport support{
       .pipelines = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR},
       .hierarchies = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_PROPERTIES_KHR},

@@ -20,11 +20,22 @@ constexpr double coreNanosecondsPerByte = 0.5;
 // Watchdogs reset a GPU after about 2 s, and the slowest GPUs are still several cores fast.
 constexpr double longestDispatchCoreNanoseconds = 2e9;
 
+// A path costs several times its estimate in glass or in a scattering liquid.
+constexpr double marginForRays = 8;
+
 // Up to here, launching idle workgroups is cheaper than working out how many are needed.
 constexpr uint mostItemsWithoutSizing = 16 * workgroupSize;
 
 double coreNanosecondsOf(const Kernel& kernel, const DispatchRange& range) {
   return static_cast<double>(range.most - range.first) * kernel.nanosecondsPerItem;
+}
+
+/// In whole workgroups.
+uint mostItemsAtOnce(const Kernel& kernel) {
+  const double nanoseconds =
+      max(kernel.nanosecondsPerItem, 1u) * (kernel.rayGeneration != nullptr ? marginForRays : 1);
+  return (static_cast<uint>(longestDispatchCoreNanoseconds / nanoseconds) / workgroupSize + 1) *
+         workgroupSize;
 }
 
 class VulkanDevice final : public Device {
@@ -131,8 +142,7 @@ class VulkanDevice final : public Device {
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
     const DispatchRange whole = rangeOf(count, {std::bit_cast<uint*>(workgroupCounts_.address)});
-    const double affordable = longestDispatchCoreNanoseconds / max(kernel.nanosecondsPerItem, 1u);
-    uint longestPiece = (static_cast<uint>(affordable) / workgroupSize + 1) * workgroupSize;
+    uint longestPiece = mostItemsAtOnce(kernel);
     const bool tracesRays = rayPipelines_ && rayPipelines_->canRun(kernel);
     if (tracesRays) longestPiece = min(longestPiece, rayPipelines_->widestLaunch());
     for (DispatchRange piece = whole; piece.first < whole.most; piece.first = piece.most) {

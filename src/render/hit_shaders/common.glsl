@@ -4,4 +4,6 @@
 #include "render/traversal.h"
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Context { Traced at; };
-#define traced Context(sceneContext()).at
+
+/// Whole, because glslang gives an address that is read by itself the alignment of what it points to.
+Traced tracedScene() { return Context(sceneContext()).at; }

@@ -5,4 +5,4 @@
 
 layout(location = 0) rayPayloadInEXT ShapeHit hit;
 
-void main() { turnNormalsToWorld(traced.solids, hit); }
+void main() { turnNormalsToWorld(tracedScene().solids, hit); }

@@ -7,7 +7,7 @@ hitAttributeEXT vec2 weights;
 layout(location = 0) rayPayloadInEXT ShapeHit hit;
 
 void main() {
-  Shapes solids = traced.solids;
+  Shapes solids = tracedScene().solids;
   uint first = solids.meshes.at[solids.placed.at[gl_InstanceID].mesh].firstTriangle;
   TriangleHit triangle = {gl_HitTEXT, first + gl_PrimitiveID, vec3(1.0f - weights.x - weights.y, weights)};
   ShapeHit found;
