@@ -21,15 +21,10 @@ void forCellsAround(vec3 point, const Visit& visit) {
 }  // namespace
 
 HostLiquid::HostLiquid(WorldState& world, const Shapes& solids)
-    : solids_(solids), extent_(world.setup.container().extent), cells_(cellsCovering(extent_)) {
-  const Field field = world.currentSurface().view();
-  slots_ = world.device->download(field.slots, volumeOf(field.bricks) + 1);
-  isFull_ = world.device->download(field.isFull, volumeOf(field.bricks));
-  nodes_ = world.device->download(field.nodes, std::size_t{slots_.back()} * brickNodes);
-  field_.slots = {slots_.data()};
-  field_.isFull = {isFull_.data()};
-  field_.nodes = {nodes_.data()};
-  field_.bricks = field.bricks;
+    : solids_(solids),
+      extent_(world.setup.container().extent),
+      cells_(cellsCovering(extent_)),
+      field_(*world.device, world.currentSurface().view()) {
   gatherFlow(world);
 }
 
@@ -46,11 +41,6 @@ void HostLiquid::gatherFlow(WorldState& world) {
 bool HostLiquid::isInSolid(vec3 point) const {
   constexpr float skin = 1e-3f;  // A side that lies exactly on nodes covers them all, whatever the rounding.
   return nearestShape(solids_, point).distance < skin;
-}
-
-bool HostLiquid::isAllAir(ivec3 brick) const {
-  const uint number = numberInBox(field_.bricks, clamp(brick, ivec3(0), field_.bricks - 1));
-  return slots_[number] == slots_[number + 1] && isFull_[number] == 0;
 }
 
 vec3 HostLiquid::velocityAt(vec3 point) const {

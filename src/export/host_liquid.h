@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "geometry/shape_data.h"
-#include "surface/field.h"
+#include "surface/host_field.h"
 
 namespace meniscus {
 
@@ -14,17 +14,15 @@ class HostLiquid {
  public:
   /// `solids` are the world's, in the host's memory.
   HostLiquid(WorldState& world, const Shapes& solids);
-  HostLiquid(const HostLiquid&) = delete;
-  HostLiquid& operator=(const HostLiquid&) = delete;
 
-  const Field& field() const { return field_; }
+  const Field& field() const { return field_.view(); }
   const Shapes& solids() const { return solids_; }
   vec3 extent() const { return extent_; }
 
   bool isInSolid(vec3 point) const;
   /// Within the surface and outside the solids. The point must be in the domain.
-  bool holds(vec3 point) const { return fieldAt(field_, point) < 0 && !isInSolid(point); }
-  bool isAllAir(ivec3 brick) const;
+  bool holds(vec3 point) const { return fieldAt(field(), point) < 0 && !isInSolid(point); }
+  bool isAllAir(ivec3 brick) const { return field_.isAllAir(brick); }
 
   /// The mean of the particles around the point or, where there are none, of the nearest. Zero far from any.
   vec3 velocityAt(vec3 point) const;
@@ -38,10 +36,7 @@ class HostLiquid {
   Shapes solids_;
   vec3 extent_;
   ivec3 cells_;
-  std::vector<uint> slots_;
-  std::vector<uint> isFull_;
-  std::vector<float> nodes_;
-  Field field_{};
+  HostField field_;
   std::vector<vec4> flow_;  ///< By cell: weighted velocities, and their weight.
 };
 

@@ -33,8 +33,6 @@ vec3 placeToSee(const Bounds& subject, vec3 target, const mat3& axes, vec2 halfV
   return target + axes * vec3(shift.x, shift.y + rise, distance);
 }
 
-Vec3 asVec3(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
-
 }  // namespace
 
 Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double metresPerCell) {
@@ -60,8 +58,8 @@ Camera completed(const Camera& camera, ivec2 size, const Bounds& subject, double
   const Lens lens = aimLens(camera, size, subject, metresPerCell);
   const vec3 middle = 0.5f * (subject.low + subject.high);
   const vec3 ahead = lens.position + length(middle - lens.position) * sightThrough(lens, 0.5f * vec2(size));
-  return {camera.position.value_or(asVec3(glm::dvec3(lens.position) * metresPerCell)),
-          camera.target.value_or(asVec3(glm::dvec3(ahead) * metresPerCell)), camera.fov};
+  return {camera.position.value_or(toPublic(glm::dvec3(lens.position) * metresPerCell)),
+          camera.target.value_or(toPublic(glm::dvec3(ahead) * metresPerCell)), camera.fov};
 }
 
 Camera cameraAt(const Camera& camera, double time, ivec2 size, const Bounds& subject, double metresPerCell) {
@@ -80,7 +78,7 @@ Camera cameraAt(const Camera& camera, double time, ivec2 size, const Bounds& sub
     targets.add(key.time, toVector(*pose.target));
     fovs.add(key.time, glm::dvec3(pose.fov));
   }
-  return {asVec3(positions.at(time)), asVec3(targets.at(time)), fovs.at(time).x};
+  return {toPublic(positions.at(time)), toPublic(targets.at(time)), fovs.at(time).x};
 }
 
 Lens resized(const Lens& lens, ivec2 size) {

@@ -50,7 +50,7 @@ inline void separateAmbient(IN(SeparateAmbientArgs) args, uint pixel) {
   const float strictness = 3.0f;
   // A pixel that straddles two surfaces is less strict, by so much that it takes from each by its cover.
   const float leniency = 25.0f;
-  Exposure exposure = args.exposures.at[pixel];
+  Exposure exposure = finiteOrDark(args.exposures.at[pixel]);
   Whereabouts sum = args.whereabouts.at[pixel];
   vec4 guide = exposure.guide / max(brightness(exposure.albedo), 1e-20f);
   float perGuide = args.perPartingLength / max(sum.count, 1.0f);

@@ -1,5 +1,7 @@
 #include "film/darkroom.h"
 
+#include <glm/gtc/color_space.hpp>
+
 #include <cmath>
 
 #include "film/darkroom_kernels.h"
@@ -14,8 +16,7 @@ std::vector<uint> srgbBytes() {
   std::vector<uint> bytes(encodedLevels);
   for (uint level = 0; level < encodedLevels; ++level) {
     const double linear = (level + 0.5) / encodedLevels;
-    bytes[level] =
-        std::lround(255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055));
+    bytes[level] = std::lround(255 * glm::convertLinearToSRGB(glm::dvec3(linear), 2.4).x);
   }
   return bytes;
 }

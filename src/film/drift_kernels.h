@@ -7,7 +7,7 @@
 #define MENISCUS_FILM_DRIFT_KERNELS_H
 
 #include "film/parcels.h"
-#include "surface/field.h"
+#include "surface/liquid_view.h"
 
 BEGIN_KERNELS
 
@@ -87,9 +87,8 @@ struct ChooseDriftedBricksArgs {
 
 /// A brick needs no nodes if nothing arrives in or beside it, or if all that does is from deep in the liquid.
 inline void chooseDriftedBricks(IN(ChooseDriftedBricksArgs) args, uint brick) {
-  const int cellsAcross = brickSide / int(nodesPerCell);
-  ivec3 corner = cellOfBox(args.target.bricks, brick) * cellsAcross - 1;
-  ivec3 box = ivec3(cellsAcross + 2);
+  ivec3 corner = cellOfBox(args.target.bricks, brick) * cellsPerBrick - 1;
+  ivec3 box = ivec3(cellsPerBrick + 2);
   bool isReached = false;
   bool isFull = true;
   for (uint number = 0u; number < uint(box.x * box.y * box.z); ++number) {
@@ -112,9 +111,7 @@ struct DriftNodesArgs {
 };
 
 inline void driftNodes(IN(DriftNodesArgs) args, uint item) {
-  ivec3 node = cellOfBox(args.target.bricks, args.bricks.at[item / brickNodes]) * brickSide +
-               cellOfBox(ivec3(brickNodeSide), item % brickNodes);
-  vec3 point = vec3(node) / nodesPerCell;
+  vec3 point = vec3(nodeOfItem(args.target, args.bricks, item)) / nodesPerCell;
   vec3 base = floor(point - 0.5f);
   vec4 arrived = vec4(0.0f);
   for (int corner = 0; corner < 8; ++corner) {

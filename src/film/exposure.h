@@ -18,6 +18,15 @@ BUFFER(Exposures, Exposure)
 
 inline float brightness(vec3 color) { return (color.x + color.y + color.z) / 3.0f; }
 
+/// What is not finite would spread with every filter, and stay in a history for ever.
+inline Exposure finiteOrDark(IN(Exposure) exposure) {
+  vec4 sizes = abs(vec4(exposure.sharp, 0.0f)) + abs(vec4(exposure.albedo, 0.0f)) + abs(exposure.guide) +
+               abs(exposure.ambient);
+  if (sizes.x + sizes.y + sizes.z + sizes.w < farAway) return exposure;
+  Exposure dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f)};
+  return dark;
+}
+
 END_KERNELS
 
 #endif

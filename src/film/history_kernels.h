@@ -41,7 +41,7 @@ inline vec3 apparentPoint(IN(Guide) guide, vec3 eye, float heightSeen) {
 /// From those of the four pixels around `place` that showed the same surface.
 inline vec4 recollect(IN(RecallAmbientArgs) args, vec2 place, vec3 normal, float distance) {
   ivec2 corner = cornerAround(place);
-  vec2 within = place - 0.5f - vec2(corner);
+  vec2 within = shareBeyondCorner(place, corner);
   vec4 sum = vec4(0.0f);
   UNROLL for (int tap = 0; tap < 4; ++tap) {
     ivec2 offset = ivec2(tap & 1, tap >> 1);
@@ -55,7 +55,8 @@ inline vec4 recollect(IN(RecallAmbientArgs) args, vec2 place, vec3 normal, float
 }
 
 inline void recallAmbient(IN(RecallAmbientArgs) args, uint pixel) {
-  Exposure exposure = args.exposures.at[pixel];
+  Exposure exposure = finiteOrDark(args.exposures.at[pixel]);
+  args.exposures.at[pixel] = exposure;
   Guide guide = args.guides.at[pixel];
   float albedo = brightness(exposure.albedo);
   vec4 seen = albedo > 1e-6f ? exposure.guide / albedo : vec4(guide.normal, guide.point.y);

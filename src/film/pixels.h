@@ -6,7 +6,6 @@
 
 BEGIN_KERNELS
 
-BUFFER(Vec2s, vec2)
 BUFFER(Vec4s, vec4)
 
 inline uint pixelsIn(ivec2 size) { return uint(size.x * size.y); }
@@ -34,9 +33,12 @@ inline bool isInPicture(ivec2 size, vec2 place) {
 /// the cost of `floor`.
 inline ivec2 cornerAround(vec2 place) { return ivec2(place + 1.5f) - 2; }
 
+/// From 0 to 1. Rounding can put the corner a hair beyond the place, and a weight must not turn negative.
+inline vec2 shareBeyondCorner(vec2 place, ivec2 corner) { return max(place - 0.5f - vec2(corner), 0.0f); }
+
 inline vec4 sampleBilinear(Vec4s picture, ivec2 size, vec2 place) {
   ivec2 low = cornerAround(place);
-  vec2 within = place - 0.5f - vec2(low);
+  vec2 within = shareBeyondCorner(place, low);
   return mix(mix(picture.at[pixelAt(size, low)], picture.at[pixelAt(size, low + ivec2(1, 0))], within.x),
              mix(picture.at[pixelAt(size, low + ivec2(0, 1))], picture.at[pixelAt(size, low + 1)], within.x),
              within.y);

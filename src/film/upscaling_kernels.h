@@ -106,7 +106,7 @@ inline void accumulatePicture(IN(AccumulatePictureArgs) args, uint pixel) {
   vec2 scale = vec2(args.tracedSize) / vec2(args.size);
   vec2 inTraced = place * scale + (0.5f - args.placeInPixel);
   ivec2 corner = cornerAround(inTraced);
-  vec2 within = inTraced - 0.5f - vec2(corner);
+  vec2 within = shareBeyondCorner(inTraced, corner);
   vec2 reachesPerSample = 1.0f / (sampleReach * scale);
 
   vec4 sum = vec4(0.0f);

@@ -40,15 +40,10 @@ class MeshBacker {
   /// Returns the offset if one serves the whole piece, and otherwise appends its parts.
   std::optional<float> backInPieces(Triangle piece, vec3 normal, bool inSheet,
                                     std::vector<Triangle>& backing) {
-    for (int turn = 0; turn < 2; ++turn) {
-      if (length(piece.b - piece.a) < max(length(piece.c - piece.b), length(piece.a - piece.c)))
-        piece = {piece.b, piece.c, piece.a};
-    }
+    piece = withLongestEdgeFirst(piece);
     if (length(piece.b - piece.a) <= 3 * thickness_) return offsetAt(centroid(piece), normal, inSheet);
 
-    const vec3 middle = 0.5f * (piece.a + piece.b);
-    const Triangle left{piece.a, middle, piece.c};
-    const Triangle right{middle, piece.b, piece.c};
+    const auto [left, right] = halvesOf(piece);
     const std::optional<float> ofLeft = backInPieces(left, normal, inSheet, backing);
     const std::optional<float> ofRight = backInPieces(right, normal, inSheet, backing);
     if (ofLeft && ofRight && abs(*ofLeft - *ofRight) < lift) return ofLeft;

@@ -32,12 +32,7 @@ FieldGrid gridAround(const Bounds& bounds) {
 
 /// Appends the pieces of `triangle` that have the outside before them, and says whether that was all of it.
 bool keepExposed(Triangle triangle, const WindingNumber& winding, float finest, std::vector<Triangle>& kept) {
-  const auto longestIsFirst = [&] {
-    return length(triangle.b - triangle.a) >=
-           max(length(triangle.c - triangle.b), length(triangle.a - triangle.c));
-  };
-  for (int turn = 0; turn < 2 && !longestIsFirst(); ++turn) triangle = {triangle.b, triangle.c, triangle.a};
-
+  triangle = withLongestEdgeFirst(triangle);
   const std::size_t keptBefore = kept.size();
   bool whole = false;
   if (length(triangle.b - triangle.a) <= finest) {
@@ -46,9 +41,9 @@ bool keepExposed(Triangle triangle, const WindingNumber& winding, float finest, 
       whole = whole || !winding.encloses(mix(point, centroid(triangle), 0.05f) + lift);
     }
   } else {
-    const vec3 middle = 0.5f * (triangle.a + triangle.b);
-    whole = keepExposed({triangle.a, middle, triangle.c}, winding, finest, kept);
-    whole &= keepExposed({middle, triangle.b, triangle.c}, winding, finest, kept);
+    const auto [left, right] = halvesOf(triangle);
+    whole = keepExposed(left, winding, finest, kept);
+    whole &= keepExposed(right, winding, finest, kept);
   }
   if (whole) {
     kept.resize(keptBefore);

@@ -17,15 +17,6 @@ struct TriangleHit {
   vec3 weights;  ///< Of its three corners.
 };
 
-/// Orthonormal, with the direction as its z (Duff et al. 2017).
-inline mat3 frameAlongRay(vec3 direction) {
-  float side = direction.z < 0.0f ? -1.0f : 1.0f;
-  float a = -1.0f / (side + direction.z);
-  float b = direction.x * direction.y * a;
-  return mat3(vec3(1.0f + side * direction.x * direction.x * a, side * b, -side * direction.x),
-              vec3(b, side + direction.y * direction.y * a, -direction.y), direction);
-}
-
 inline vec3 projectAlongRay(vec3 corner, vec3 origin, IN(mat3) rayFromShape) {
   vec3 offset = corner - origin;
   PRECISE vec3 projected =

@@ -97,6 +97,15 @@ inline vec3 directionOrUp(vec3 vector) {
   return squared > 1e-30f && squared < 1e38f ? vector / sqrt(squared) : vec3(0, 1, 0);
 }
 
+/// Orthonormal, with the direction as its z (Duff et al. 2017).
+inline mat3 frameAlongRay(vec3 direction) {
+  float side = direction.z < 0.0f ? -1.0f : 1.0f;
+  float a = -1.0f / (side + direction.z);
+  float b = direction.x * direction.y * a;
+  return mat3(vec3(1.0f + side * direction.x * direction.x * a, side * b, -side * direction.x),
+              vec3(b, side + direction.y * direction.y * a, -direction.y), direction);
+}
+
 END_RAY_CODE
 
 #endif

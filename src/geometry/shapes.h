@@ -65,14 +65,27 @@ inline vec3 offsetFromCapsuleAxis(vec3 halfSize, vec3 point) {
   return vec3(point.x, point.y - clamp(point.y, -halfSize.y, halfSize.y), point.z);
 }
 
+inline float distanceToPrimitive(uint kind, vec3 halfSize, vec3 point) {
+  if (kind == boxShape) return distanceFromExcess(abs(point) - halfSize);
+  if (kind == cylinderShape) return distanceFromExcess(cylinderExcess(halfSize, point));
+  if (kind == planeShape) return point.y;
+  return length(offsetFromCapsuleAxis(halfSize, point)) - halfSize.x;
+}
+
 inline float distanceToShape(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
   vec3 local = pointInShape(shape, point) - shape.backedCentre;
   if (shape.kind == meshShape) return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local);
-  if (shape.kind == boxShape) return distanceFromExcess(abs(local) - shape.backedHalfSize);
-  if (shape.kind == cylinderShape) return distanceFromExcess(cylinderExcess(shape.backedHalfSize, local));
-  if (shape.kind == planeShape) return local.y;
-  return length(offsetFromCapsuleAxis(shape.backedHalfSize, local)) - shape.backedHalfSize.x;
+  return distanceToPrimitive(shape.kind, shape.backedHalfSize, local);
+}
+
+/// Without a thin primitive's backing. A mesh has only its backed field.
+inline bool isWithinTrueShape(IN(Shapes) shapes, uint index, vec3 point) {
+  IN(PlacedShape) shape = shapes.placed.at[index];
+  vec3 local = pointInShape(shape, point);
+  if (shape.kind == meshShape)
+    return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local) < 0.0f;
+  return distanceToPrimitive(shape.kind, shape.halfSize, local) < 0.0f;
 }
 
 /// Of any length. Where several ways out are equally short, it is one of them.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "geometry/shape_data.h"
@@ -11,6 +12,19 @@ namespace meniscus {
 inline vec3 areaVector(const Triangle& t) { return 0.5f * cross(t.b - t.a, t.c - t.a); }
 inline vec3 centroid(const Triangle& t) { return (t.a + t.b + t.c) / 3.0f; }
 inline Bounds boundsOf(const Triangle& t) { return {min(min(t.a, t.b), t.c), max(max(t.a, t.b), t.c)}; }
+
+/// The same triangle, with its longest edge from `a` to `b`.
+inline Triangle withLongestEdgeFirst(Triangle t) {
+  for (int turn = 0; turn < 2 && length(t.b - t.a) < max(length(t.c - t.b), length(t.a - t.c)); ++turn)
+    t = {t.b, t.c, t.a};
+  return t;
+}
+
+/// Cut at the middle of its first edge.
+inline std::pair<Triangle, Triangle> halvesOf(const Triangle& t) {
+  const vec3 middle = 0.5f * (t.a + t.b);
+  return {{t.a, middle, t.c}, {middle, t.b, t.c}};
+}
 
 /// A flat cylinder about some triangles. On a slanting surface it is far tighter than a box.
 struct Disc {

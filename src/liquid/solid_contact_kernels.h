@@ -2,7 +2,7 @@
 #ifndef MENISCUS_LIQUID_SOLID_CONTACT_KERNELS_H
 #define MENISCUS_LIQUID_SOLID_CONTACT_KERNELS_H
 
-#include "geometry/mesh_rays.h"
+#include "geometry/shape_data.h"
 #include "liquid/cut_fields.h"
 #include "liquid/extrapolation_kernels.h"
 #include "liquid/to_particles_kernels.h"

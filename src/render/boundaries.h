@@ -10,9 +10,11 @@ BEGIN_RAY_CODE
 inline uint mediumBeyond(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit, IN(Contact) contact) {
   if (hit.what != solidSide) return ray.medium == airMedium ? waterMedium : airMedium;
   uint inside = firstSolidMedium + hit.solid;
-  if (dot(hit.normal, ray.direction) <= 0.0f) return max(inside, ray.medium);
-  return ray.medium > inside ? ray.medium
-                             : mediumAt(scenery, contact.point - rayGap * contact.normal, hit.solid);
+  bool enters = dot(hit.normal, ray.direction) <= 0.0f;
+  if (enters && ray.medium <= inside) return inside;
+  // Even a solid that outranks this one may end here, with a face in the same place.
+  uint other = mediumAt(scenery, contact.point - rayGap * contact.normal, hit.solid);
+  return enters ? max(inside, other) : other;
 }
 
 /// A shading normal can face away from a grazing ray.

@@ -174,10 +174,8 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Find
 }
 
 inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
-  uvec2 place = uvec2(pixel % uint(args.lens.size.x), pixel / uint(args.lens.size.x));
-  vec2 onFilm = vec2(place) + args.placeInPixel;
-  Ray ray = {args.lens.position,
-             normalize(args.lens.topLeft + onFilm.x * args.lens.right + onFilm.y * args.lens.down),
+  uvec2 place = uvec2(placeOfPixel(args.lens.size, pixel));
+  Ray ray = {args.lens.position, sightThrough(args.lens, vec2(place) + args.placeInPixel),
              mediumAt(args.scenery, args.lens.position, ~0u)};
   Findings findings = {evenSpectrum(0.0f),
                        evenSpectrum(0.0f),

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_RENDER_LAMPS_H
 #define MENISCUS_RENDER_LAMPS_H
 
-#include "geometry/mesh_rays.h"
+#include "geometry/shape_data.h"
 
 BEGIN_KERNELS
 

@@ -32,9 +32,9 @@ void LiveRenderer::expose(Tracer& tracer, const Render& settings, const Lens& le
   const bool showsCaustics = settings.view == Shading::caustics;
   tracer.lightOnward(settings.photons);
   device_->clear(traced_->exposures);
-  tracer.expose({lens, place, frame_, !showsCaustics, settings.restir, showsCaustics,
-                 guidingFor(traced_->guides, velocities)},
-                traced_->exposures);
+  tracer.expose(
+      {lens, place, frame_, true, settings.restir, showsCaustics, guidingFor(traced_->guides, velocities)},
+      traced_->exposures);
   denoise(settings, lens, interval, tracer.scenery().extent);
 
   const Stage stage(*device_, "upscale");

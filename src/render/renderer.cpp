@@ -79,8 +79,8 @@ void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settin
   const bool showsCaustics = settings.view == Shading::caustics;
   const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
   const bool guides = isGuided(settings, sample);
-  tracer.expose({lens, place, passNumber(sample, settings.samples), gathers && !showsCaustics,
-                 settings.restir, showsCaustics, guides ? std::optional(guidingFor(guides_)) : std::nullopt},
+  tracer.expose({lens, place, passNumber(sample, settings.samples), gathers, settings.restir, showsCaustics,
+                 guides ? std::optional(guidingFor(guides_)) : std::nullopt},
                 exposures_);
   if (!guides) return;
   const Stage stage(*device_, "filter");

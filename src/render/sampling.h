@@ -2,7 +2,7 @@
 #ifndef MENISCUS_RENDER_SAMPLING_H
 #define MENISCUS_RENDER_SAMPLING_H
 
-#include "geometry/mesh_rays.h"
+#include "geometry/shape_data.h"
 #include "kernel/random.h"
 #include "render/spectrum.h"
 

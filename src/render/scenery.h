@@ -139,7 +139,7 @@ OUT_OF_LINE uint mediumAt(IN(Scenery) scenery, vec3 point, uint ignoredSolid) {
     uint solid = after - 1u;
     bool mayHoldIt = solid != ignoredSolid && scenery.finishes.at[solid].kind == clearFinish &&
                      squaredDistanceToBounds(scenery.solids.placed.at[solid].bounds, point) == 0.0f;
-    if (mayHoldIt && distanceToShape(scenery.solids, solid, point) < 0.0f) return firstSolidMedium + solid;
+    if (mayHoldIt && isWithinTrueShape(scenery.solids, solid, point)) return firstSolidMedium + solid;
   }
   return isWithinWalls && fieldAt(scenery.liquid, point) < 0.0f ? waterMedium : airMedium;
 }

@@ -144,12 +144,13 @@ Medium glassOf(const Bins& bins, const Glass& glass, double cell) {
       [&](double nm) { return cell * dot(primaries(nm), toVector(glass.absorption)); }, 0);
 }
 
-}  // namespace
-
+/// In linear sRGB, with its largest part 1.
 vec3 colorOfWavelength(double nanometres) {
   const dvec3 color = linearSrgb(observerXyz(nanometres));
   return color / std::max({color.x, color.y, color.z});
 }
+
+}  // namespace
 
 Wavelengths::Wavelengths(Device& device, const Scene& scene)
     : mediaInSet_(firstSolidMedium + scene.solids.size()) {

@@ -32,7 +32,4 @@ class Wavelengths {
   Buffer<Medium> media_;
 };
 
-/// Of one wavelength, in linear sRGB with its largest part 1.
-vec3 colorOfWavelength(double nanometres);
-
 }  // namespace meniscus

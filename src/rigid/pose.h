@@ -4,11 +4,9 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include "meniscus/vectors.h"
+#include "base/vectors.h"
 
 namespace meniscus {
-
-inline Vec3 toPublic(glm::dvec3 value) { return {value.x, value.y, value.z}; }
 
 struct Pose {
   glm::dvec3 position{0};

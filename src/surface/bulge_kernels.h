@@ -6,7 +6,7 @@
 #ifndef MENISCUS_SURFACE_BULGE_KERNELS_H
 #define MENISCUS_SURFACE_BULGE_KERNELS_H
 
-#include "geometry/mesh_rays.h"
+#include "geometry/shape_data.h"
 #include "surface/liquid_view.h"
 
 BEGIN_KERNELS

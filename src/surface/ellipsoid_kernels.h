@@ -14,6 +14,7 @@
 #define MENISCUS_SURFACE_ELLIPSOID_KERNELS_H
 #endif
 
+#include "kernel/flags.h"
 #include "liquid/container.h"
 #include "surface/ellipsoids.h"
 #include "surface/liquid_view.h"
@@ -172,10 +173,8 @@ inline void markReachedBricks(IN(ShapeEllipsoidsArgs) args, vec3 low, vec3 high)
   ivec3 last = min(ivec3(high * bricksPerCell), args.field.bricks - 1);
   for (int z = first.z; z <= last.z; ++z) {
     for (int y = first.y; y <= last.y; ++y) {
-      for (int x = first.x; x <= last.x; ++x) {
-        uint brick = numberInBox(args.field.bricks, ivec3(x, y, z));
-        if (atomicRead(args.isReached.at[brick]) == 0u) atomicWrite(args.isReached.at[brick], 1u);
-      }
+      for (int x = first.x; x <= last.x; ++x)
+        raiseFlag(args.isReached, numberInBox(args.field.bricks, ivec3(x, y, z)));
     }
   }
 }

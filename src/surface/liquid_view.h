@@ -46,8 +46,8 @@ struct SmoothFraction {
 /// Weighted by the open share, so that solids neither add liquid nor thin it.
 inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
   vec3 within = fract(point);
-  vec3 weights[3];
-  vec3 slopes[3];
+  mat3 weights;
+  mat3 slopes;
   for (int axis = 0; axis < 3; ++axis) {
     weights[axis] = smoothingWeights(within[axis]);
     slopes[axis] = smoothingSlopes(within[axis]);

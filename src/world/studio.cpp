@@ -29,7 +29,7 @@ double rippleSpeedOf(const Scene& scene) {
          scene.domain.cell;
 }
 
-/// `changed` with what a picture cannot change taken from `scene`, and its solids in the same order.
+/// `looks`, with what a picture cannot change taken from `scene`, and its solids in the same order.
 Scene withLooksOf(const Scene& scene, const Scene& looks) {
   Scene changed = withPlanesLast(looks);
   const auto kindOf = [](const Solid& solid) { return solid.shape.kind; };
@@ -90,30 +90,40 @@ void Studio::setLooks(const Scene& scene) {
 
 void Studio::render() {
   account([&] {
-    Shot shot{lens(), world_->simulation.time, world_->steps};
-    if (last_ && shot.time < last_->time) {
-      tracer_->forgetLight();
-      cut();
-    }
-    interval_ = intervalToNow();
-    if (!darkroom_ || darkroom_->size() != size()) darkroom_.emplace(*device_, size());
-
+    followTime();
     const Field liquid = world_->currentSurface().view();
-    const bool isAsBefore = isLive() && last_ && last_->time == shot.time && last_->steps == shot.steps;
-    // A blurred picture updates the tracer for each of its instants.
-    if (isLive() || camera_.shutter == 0 || showsGuide(settings_.view))
-      tracer_->update(moment(liquid, !isAsBefore));
-    if (showsGuide(settings_.view)) {
-      traceGuidesAtSize(tracedSize());
-      darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
-    } else {
-      isLive() ? exposeLive() : exposeOffline(liquid);
-      darkroom_->develop(radiance(), settings_);
-    }
+    updateScenery(liquid);
+    expose(liquid);
+    develop();
     addOverlay();
-    shot.number += framesInHistory();
-    last_ = shot;
+    last_ = Shot{lens(), world_->simulation.time, world_->steps, framesInHistory() + 1};
   });
+}
+
+void Studio::followTime() {
+  if (last_ && world_->simulation.time < last_->time) {
+    tracer_->forgetLight();
+    cut();
+  }
+  interval_ = intervalToNow();
+}
+
+void Studio::updateScenery(const Field& liquid) {
+  if (isBlurred()) return;  // Each of its instants does.
+  const bool isAsBefore =
+      isLive() && last_ && last_->time == world_->simulation.time && last_->steps == world_->steps;
+  tracer_->update(moment(liquid, !isAsBefore));
+}
+
+void Studio::expose(const Field& liquid) {
+  if (showsGuide(settings_.view)) return traceGuidesAtSize(tracedSize());
+  isLive() ? exposeLive() : exposeOffline(liquid);
+}
+
+void Studio::develop() {
+  if (!darkroom_ || darkroom_->size() != size()) darkroom_.emplace(*device_, size());
+  if (showsGuide(settings_.view)) return darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
+  darkroom_->develop(radiance(), settings_);
 }
 
 void Studio::addOverlay() {
@@ -123,7 +133,7 @@ void Studio::addOverlay() {
 
 void Studio::exposeOffline(const Field& liquid) {
   if (!offline_) offline_.emplace(*device_, size());
-  if (camera_.shutter == 0) return offline_->expose(*tracer_, settings_, 1, [&](float) { return lens(); });
+  if (!isBlurred()) return offline_->expose(*tracer_, settings_, 1, [&](float) { return lens(); });
 
   motion_.measure();
   SceneMotion::Excursion excursion(motion_);
@@ -150,7 +160,7 @@ void Studio::traceGuidesAtSize(ivec2 size) {
 Layers Studio::layers() {
   Layers layers;
   timed(*device_, started(world_->timings.render), [&] {
-    if (!isLive() && camera_.shutter > 0) tracer_->update(moment(world_->currentSurface().view(), true));
+    if (isBlurred()) tracer_->update(moment(world_->currentSurface().view(), true));
     traceGuidesAtSize(size());
     layers = layersOfGuides(device_->download(guides_), size(), interval_, cell());
     if (showsGuide(settings_.view)) return;
@@ -166,7 +176,7 @@ void Studio::interpolate(double share) {
   account([&] {
     if (!isLive() || !last_ || showsGuide(settings_.view)) return;
     live_->interpolate(float(share));
-    darkroom_->develop(radiance(), settings_);
+    develop();
     addOverlay();
   });
 }

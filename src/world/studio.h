@@ -54,10 +54,11 @@ class Studio {
     Lens lens;
     double time;
     std::uint64_t steps;
-    std::uint64_t number = 1;  ///< Since the last cut.
+    std::uint64_t number;  ///< Since the last cut.
   };
 
   bool isLive() const { return settings_.mode == RenderMode::realtime; }
+  bool isBlurred() const { return !isLive() && camera_.shutter > 0 && !showsGuide(settings_.view); }
   ivec2 size() const { return {settings_.size[0], settings_.size[1]}; }
   ivec2 tracedSize() const;
   Moment moment(const Field& liquid, bool hasLiquidChanged, float secondsAhead = 0) const;
@@ -65,6 +66,10 @@ class Studio {
   const Buffer<vec3>& radiance() const { return isLive() ? live_->radiance() : offline_->radiance(); }
 
   void account(const std::function<void()>& work);
+  void followTime();
+  void updateScenery(const Field& liquid);
+  void expose(const Field& liquid);
+  void develop();
   void exposeOffline(const Field& liquid);
   void exposeLive();
   void traceGuidesAtSize(ivec2 size);

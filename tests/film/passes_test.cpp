@@ -1,8 +1,10 @@
 // The denoisers and the darkroom, on exposures whose true picture is known.
 #include <functional>
 
+#include "film/aiming.h"
 #include "film/ambient_filter.h"
 #include "film/darkroom.h"
+#include "film/history.h"
 #include "film/open_image_denoise.h"
 #include "film/tone_curve.h"
 #include "kernel/random.h"
@@ -95,6 +97,59 @@ TEST_P(Film, KeepsAShadowThatStandsOutOfTheNoise) {
       1.2f);
   EXPECT_NEAR(meanOfColumn(picture, 70), 0.3, 0.05);
   EXPECT_NEAR(meanOfColumn(picture, 90), 1, 0.02);
+}
+
+TEST_P(Film, SpoilsOnePixelAtMostWithWhatIsNotFinite) {
+  const auto flawed = [](vec2 place) { return Patch{{0, 0, 1}, 0, ivec2(place) == size / 2 ? NAN : 1}; };
+  EXPECT_LE(std::ranges::count_if(filtered(device(), flawed, 1), [](vec3 color) { return !(color.y > 0.9); }),
+            1);
+}
+
+/// A white wall in light of 1, seen by a camera at the origin. Pixels with no `ambient` gathered nothing.
+class LiveWall {
+ public:
+  explicit LiveWall(Device& device) : device_(&device), history_(device, size), filter_(device, size) {}
+
+  /// The wall has moved right by `shift` pixels since the last frame.
+  std::vector<vec3> frame(const std::function<vec4(ivec2)>& ambientAt, float shift) {
+    const Lens lens{vec3(0), {-0.5f * size.x, 0.5f * size.y, -100}, {1, 0, 0}, {0, -1, 0}, size};
+    std::vector<Exposure> exposures(pixelsIn(size));
+    std::vector<Guide> guides(exposures.size());
+    for (uint pixel = 0; pixel < exposures.size(); ++pixel) {
+      const ivec2 place = placeOfPixel(size, pixel);
+      const vec3 point = lens.topLeft + vec3(float(place.x) + 0.5f, -float(place.y) - 0.5f, 0);
+      exposures[pixel] = {vec3(0), vec3(1), vec4(0, 0, 1, point.y), ambientAt(place)};
+      guides[pixel] = {point, length(point), {0, 0, 1}, noBrick, {shift, 0, 0}, 1};
+    }
+    const Buffer<Exposure> stored = device_->store(exposures);
+    history_.recall(stored, device_->store(guides), lens, intervalBetween(lens, lens, 1), 16);
+    filter_.resolve(stored, 1, 1, 13);
+    return device_->download(filter_.radiance());
+  }
+
+ private:
+  Device* device_;
+  AmbientHistory history_;
+  AmbientFilter filter_;
+};
+
+// Just short of a power of two, a place rounds up to the next pixel's middle.
+TEST_P(Film, MakesNoLightOfTheSlightestMotion) {
+  const auto withGaps = [](ivec2 place) { return vec4(place.x % 32 == 31 ? 0 : 1); };
+  for (int millionths = 1; millionths <= 10; ++millionths) {
+    LiveWall wall(device());
+    wall.frame(withGaps, 0);
+    EXPECT_LT(errorFrom(wall.frame(withGaps, 1e-6f * float(millionths)), 1), 1e-5) << millionths;
+  }
+}
+
+TEST_P(Film, KeepsWhatIsNotFiniteOutOfItsHistory) {
+  for (const float flaw : {NAN, INFINITY}) {
+    LiveWall wall(device());
+    const auto flawed = [&](ivec2 place) { return vec4(vec3(place == size / 2 ? flaw : 1), 1); };
+    EXPECT_LT(errorFrom(wall.frame(flawed, 0), 1), 0.01) << "one pixel may be black";
+    EXPECT_LT(errorFrom(wall.frame([](ivec2) { return vec4(1); }, 0.5f), 1), 1e-5);
+  }
 }
 
 TEST(OpenImageDenoise, SmoothsAWallOrIsRefusedByName) {

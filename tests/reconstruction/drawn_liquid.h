@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "liquid/grid_layout.h"
+#include "surface/host_field.h"
 #include "surface/reconstruction.h"
 
 namespace meniscus::test {
@@ -58,21 +60,13 @@ class DrawnLiquid {
     device_.upload(moved.position, streams);
     solver_.gather();
     reconstruction_.update();
-
-    const Field field = reconstruction_.field().view();
-    slots_ = device_.download(field.slots, volumeOf(field.bricks) + 1);
-    isFull_ = device_.download(field.isFull, volumeOf(field.bricks));
-    nodes_ = device_.download(field.nodes, slots_.back() * brickNodes);
-    onHost_ = {.slots = {slots_.data()},
-               .isFull = {isFull_.data()},
-               .nodes = {nodes_.data()},
-               .bricks = field.bricks};
+    onHost_.emplace(device_, reconstruction_.field().view());
   }
 
-  const std::vector<float>& nodes() const { return nodes_; }
+  const std::vector<float>& nodes() const { return onHost_->nodes(); }
   double volume() { return reconstruction_.field().volume(solver_.container()); }
-  bool isWet(vec3 point) const { return fieldAt(onHost_, point) < 0; }
-  vec3 normalAt(vec3 point) const { return normalize(smoothGradient(onHost_, point)); }
+  bool isWet(vec3 point) const { return fieldAt(onHost_->view(), point) < 0; }
+  vec3 normalAt(vec3 point) const { return normalize(smoothGradient(onHost_->view(), point)); }
 
   /// How far the liquid runs from a point, to a thousandth of a cell; 0 if the point is dry.
   float reach(vec3 from, vec3 direction) const {
@@ -89,10 +83,7 @@ class DrawnLiquid {
   ShapeSet solids_;
   Solver solver_;
   Reconstruction reconstruction_;
-  std::vector<uint> slots_;
-  std::vector<uint> isFull_;
-  std::vector<float> nodes_;
-  Field onHost_{};
+  std::optional<HostField> onHost_;
 };
 
 }  // namespace meniscus::test

@@ -70,6 +70,24 @@ TEST_P(Boundaries, WithinOverlappingGlassBendNothing) {
   }
 }
 
+TEST_P(Boundaries, ThatTwoSolidsShareAreLeftByBoth) {
+  const Shape lower{.position = {8, 4, 8}, .size = {8, 4, 8}};
+  const Shape upper{.position = {8, 8, 8}, .size = {8, 4, 8}};
+  const Shape flushWithUpper{.position = {8, 6, 8}, .size = {10, 8, 10}};
+  Tank stacked(device(), waterUpTo(12), {clear(lower), clear(upper)});
+  EXPECT_EQ(forkNear(device(), stacked, {8, 6, 8}, 1, 0).refracted.medium, firstSolidMedium + 1);
+  EXPECT_EQ(forkNear(device(), stacked, {8, 6, 8}, -1, 0).refracted.medium, firstSolidMedium);
+  Tank inlaid(device(), waterUpTo(12), {clear(flushWithUpper), clear(upper)});
+  EXPECT_EQ(forkNear(device(), inlaid, {8, 10, 8}, 1, 0).refracted.medium, waterMedium);
+}
+
+TEST_P(Boundaries, OfAThinPaneAreItsTrueOnes) {
+  const Shape block{.position = {8, 4, 8}, .size = {8, 4, 8}};
+  const Shape pane{.position = {8, 6.4, 8}, .size = {8, 0.2, 8}};
+  Tank tank(device(), waterUpTo(12), {clear(block), clear(pane)});
+  EXPECT_EQ(forkNear(device(), tank, {8, 6, 8}, 1, 0).refracted.medium, waterMedium);
+}
+
 TEST_P(Boundaries, OfACupAndATankLeaveNoAirBeforeTheirWater) {
   const Shape cup{.kind = ShapeKind::cylinder, .position = {8, 6, 8}, .radius = 6, .height = 10, .wall = 2};
   const Shape aquarium{.position = {8, 6, 8}, .size = {12, 10, 12}, .wall = 2};
