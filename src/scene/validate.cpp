@@ -182,6 +182,20 @@ void checkEmitter(const std::string& table, const Emitter& emitter) {
                                   });
 }
 
+/// A nozzle visits each particle of its disc, in the domain or not.
+void checkEmitters(const Scene& scene) {
+  const Vec3& size = scene.domain.size;
+  const double diagonal = std::hypot(size.x, size.y, size.z);
+  for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
+    const std::string table = fmt::format("emitter[{}]", index);
+    checkEmitter(table, scene.emitters[index]);
+    if (scene.emitters[index].radius <= diagonal) continue;
+    throw SceneError(table + ".radius",
+                     fmt::format("{} m is more than the domain's diagonal; lower it to {:.3g} m or less",
+                                 scene.emitters[index].radius, diagonal));
+  }
+}
+
 void checkDrain(const std::string& table, const Drain& drain) { checkShape(table, drain.shape); }
 
 void checkForce(const std::string& table, const Force& force) {
@@ -250,7 +264,7 @@ void validate(const Scene& scene) {
   checkEach("fill", scene.fills, checkFill);
   checkEach("solid", scene.solids, checkSolid);
   checkNamesDiffer("solid", scene.solids, true);
-  checkEach("emitter", scene.emitters, checkEmitter);
+  checkEmitters(scene);
   checkEach("drain", scene.drains, checkDrain);
   checkEach("force", scene.forces, checkForce);
   checkProbes(scene);

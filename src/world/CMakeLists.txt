@@ -14,4 +14,4 @@ meniscus_layer(world USES render rigid scene SOURCES
   studio.cpp
   surface_samples.cpp
   world.cpp)
-meniscus_kernels(meniscus_world overlay_kernels.h screen_kernels.h surface_sample_kernels.h)
+meniscus_kernels(meniscus_world overlay_kernels.h reach_kernels.h screen_kernels.h surface_sample_kernels.h)

@@ -7,10 +7,7 @@ namespace {
 float highestReach(const Setup& setup, uint index) {
   const Solid& solid = setup.scene().solids[index];
   if (solid.keyframes.empty() && !solid.density) return setup.solids().bounds(index).high.y;
-  float top = setup.inCells(solid.shape.position).y;
-  for (const Keyframe& keyframe : solid.keyframes)
-    top = max(top, setup.inCells(keyframe.position.value_or(Vec3{})).y);
-  return top;
+  return setup.boundsOfPath(solid.shape.position, solid.keyframes).high.y;
 }
 
 }  // namespace
@@ -24,7 +21,8 @@ Bounds subjectOf(const Setup& setup) {
     if (setup.scene().solids[solid].shape.kind != ShapeKind::plane)
       top = max(top, highestReach(setup, solid));
   }
-  for (const Emitter& emitter : setup.scene().emitters) top = max(top, setup.inCells(emitter.position).y);
+  for (const Emitter& emitter : setup.scene().emitters)
+    top = max(top, setup.boundsOfPath(emitter.position, emitter.keyframes).high.y);
   return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
 }
 

@@ -21,6 +21,16 @@ class Setup {
   const Scene& scene() const { return scene_; }
   double cell() const { return scene_.domain.cell; }
   vec3 inCells(const Vec3& metres) const;
+  /// Of the places that a solid or an emitter takes. A path never overshoots its keyframes.
+  template <class Key>
+  Bounds boundsOfPath(Vec3 position, const std::vector<Key>& keyframes) const {
+    Bounds path = keyframes.empty() ? Bounds{inCells(position), inCells(position)} : emptyBounds();
+    for (const Key& keyframe : keyframes) {
+      position = keyframe.position.value_or(position);
+      path = mergeBounds(path, {inCells(position), inCells(position)});
+    }
+    return path;
+  }
 
   const ShapeSet& solids() const { return solids_; }
   Bodies& bodies() { return bodies_; }

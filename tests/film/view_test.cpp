@@ -275,6 +275,18 @@ TEST(View, FollowsKeyframesAndMapsPointsToPixelsAndBack) {
   EXPECT_DOUBLE_EQ(view.pose().fov, 40);
 }
 
+TEST(DefaultCamera, FramesAnEmitterWhereItsKeyframesTakeIt) {
+  const auto heightOfTarget = [](const Emitter& emitter) {
+    Scene scene = tank({1, 2, 1}, 0.1);
+    scene.emitters = {emitter};
+    World world(scene, onCpu);
+    return View(world).pose().target->y;
+  };
+  const Vec3 high{0.5, 1.8, 0.5};
+  EXPECT_EQ(heightOfTarget({.radius = 0.1, .keyframes = {{0, high}}}),
+            heightOfTarget({.position = high, .radius = 0.1}));
+}
+
 TEST(View, TakesNewLooksAtOnceAndRefusesWhatIsWrong) {
   Scene scene = gliders(RenderMode::realtime);
   World world(scene, onCpu);

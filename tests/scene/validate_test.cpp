@@ -123,6 +123,8 @@ TEST(Validate, BoundsFramesStepsAndPictures) {
 }
 
 TEST(Validate, RefusesWhatContradictsItself) {
+  EXPECT_THAT(verdictAfter([](Scene& s) { s.emitters = {{.radius = 50}}; }),
+              refuses("emitter[0].radius", "diagonal"));
   EXPECT_THAT(verdictAfter([](Scene& s) { s.probes[1].name = "a"; }), refuses("probe[1].name", "probe[0]"));
   EXPECT_THAT(verdictAfter([](Scene& s) { s.probes[0].shape.position.y = 1.1; }),
               refuses("probe[0].position", "outside"));

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "meniscus/error.h"
+#include "support/every_device.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -65,6 +66,54 @@ TEST(Warnings, AnEmitterWithNoEffectIsNamedWithTheCause) {
               ElementsAre(HasSubstr("starts at 3 s")));
   EXPECT_THAT(warningsOf({.position = {0.7, 0.7, 0.5}, .radius = 0.001}),
               ElementsAre(HasSubstr("less than one particle")));
+  const auto flyingDownTo = [](double height) {
+    return Emitter{
+        .position = {0.7, 2, 0.5}, .radius = 0.1, .keyframes = {{0}, {0.02, Vec3{0.7, height, 0.5}}}};
+  };
+  EXPECT_THAT(warningsOf(flyingDownTo(0.8)), IsEmpty());
+  EXPECT_THAT(warningsOf(flyingDownTo(1.2)), ElementsAre(StartsWith("emitter[0] is outside")));
+}
+
+void expectWarningsOfWhatStaysOutside(const DeviceOptions& device) {
+  const Shape ballAtCorner = sphereAt({1.4, 1.4, 1.4}, 0.5);
+  const Shape slopeBelow{.kind = ShapeKind::plane, .position = {0, -0.8, 0}, .rotation = {0, 0, 30}};
+  const Shape tankAround{.position = {0.5, 0.5, 0.5}, .size = {1.6, 1.6, 1.6}, .wall = 0.1};
+  const Shape sliver{.position = {0.5, 0.51, 0.5}, .rotation = {10, 20, 30}, .size = {0.3, 0.001, 0.3}};
+  const auto lowered = [](double height) { return std::vector<Keyframe>{{0}, {1, Vec3{0.5, height, 0.5}}}; };
+  Scene scene = room();
+  scene.solids = {{.shape = slopeBelow},
+                  {.shape = ballAtCorner},
+                  {.shape = tankAround},
+                  {.shape = sphereAt({0.5, 3, 0.5}, 0.2), .keyframes = lowered(1.5)},
+                  {.shape = sphereAt({0.5, 3, 0.5}, 0.2), .keyframes = lowered(1.1)},
+                  {.shape = {.kind = ShapeKind::plane, .rotation = {0, 0, 5}}},
+                  {.shape = sliver},
+                  {.shape = tankAround, .decor = true}};
+  scene.drains = {{sliver}, {ballAtCorner}};
+  scene.forces = {{slopeBelow}, {sphereAt({0.5, 0.5, 0.5}, 9)}};
+  EXPECT_THAT(World(scene, device).warnings(),
+              ElementsAre(StartsWith("solid[0] is outside"), StartsWith("solid[1] is outside"),
+                          StartsWith("solid[2] is outside"), StartsWith("solid[3] is outside"),
+                          StartsWith("drain[1] is outside"), StartsWith("force[0] is outside")));
+}
+
+TEST(Warnings, NameWhatStaysOutsideTheDomainThoughItsBoundsMayNot) {
+  expectWarningsOfWhatStaysOutside(onCpu);
+  SKIP_WITHOUT_VULKAN();
+  expectWarningsOfWhatStaysOutside(onVulkan);
+}
+
+TEST(Warnings, AFreeBodyOutsideIsNamedUnlessItMayFlyIn) {
+  const auto warningsOf = [](Vec3 position, Vec3 velocity) {
+    Scene scene = room();
+    scene.domain.open = {Side::plusX, Side::plusY};
+    scene.solids = {{.shape = sphereAt(position, 0.1), .density = 500, .velocity = velocity}};
+    return estimate(scene).warnings;
+  };
+  EXPECT_THAT(warningsOf({0.5, 2, 0.5}, {}), IsEmpty());
+  EXPECT_THAT(warningsOf({2, 2, 0.5}, {-3, 0, 0}), IsEmpty());
+  EXPECT_THAT(warningsOf({2, 2, 0.5}, {}), ElementsAre(StartsWith("solid[0] is outside")));
+  EXPECT_THAT(warningsOf({0.5, 0.5, 2}, {}), ElementsAre(HasSubstr("beyond a wall")));
 }
 
 TEST(Refusals, FarTooManyParticlesAreRefusedFromASampleOfThem) {
