@@ -168,6 +168,9 @@ void meniscusRunLab(const meniscus::lab::Options& options) {
       throw InputError(fmt::format("{} is the file to open; write the result to another", result));
   }
   std::optional<Graph> graph = graphIn(options.file);
+  if (graph) {
+    for (const std::string& warning : graph->warnings) fmt::print(stderr, "warning: {}\n", warning);
+  }
   const Tab tab = graph ? Tab::map : Tab::water;
   Subjects subjects{SetUp(graph ? Options().file : options.file, options.overrides),
                     graph ? std::move(*graph) : demoGraph(), graph ? fs::path(options.file).stem() : "demo"};

@@ -53,8 +53,4 @@ class Exporter {
   std::unique_ptr<State> state_;
 };
 
-/// As VideoWriter, from PNG files of one size. Throws OutputError.
-void writeVideo(const std::vector<std::filesystem::path>& pictures, const std::filesystem::path& file,
-                double framesPerSecond);
-
 }  // namespace meniscus

@@ -50,4 +50,8 @@ class VideoWriter {
   std::unique_ptr<Encoder> encoder_;
 };
 
+/// As VideoWriter, from PNG files of one size. Throws OutputError.
+void writeVideo(const std::vector<std::filesystem::path>& pictures, const std::filesystem::path& file,
+                double framesPerSecond);
+
 }  // namespace meniscus

@@ -39,6 +39,7 @@ struct Graph {
   std::vector<GraphNode> nodes;
   std::vector<GraphEdge> edges;
   bool directed = true;
+  std::vector<std::string> warnings;  ///< about what its file may not have meant
 };
 
 /// Reads Graphviz DOT or node-link JSON. An InputError names the file and the line.

@@ -1,2 +1,2 @@
-meniscus_layer(base)
-target_link_libraries(meniscus_base INTERFACE fmt::fmt)
+meniscus_layer(base SOURCES spelling.cpp)
+target_link_libraries(meniscus_base PUBLIC fmt::fmt)

@@ -2,6 +2,7 @@ find_package(assimp REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # Every scenes/NAME.toml becomes the built-in scene NAME.
 file(GLOB scene_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
@@ -18,12 +19,10 @@ add_library(meniscus_json INTERFACE)
 target_include_directories(meniscus_json INTERFACE json)
 target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
-meniscus_layer(io USES scene
-  SOURCES mesh_checks.cpp mesh_file.cpp pending_file.cpp png_file.cpp report_file.cpp scene_document.cpp scene_file.cpp
-          scene_keys.cpp scene_settings.cpp spelling.cpp table_file.cpp table_reader.cpp video_file.cpp piped_program.cpp camera_keys.cpp exr_file.cpp)
+meniscus_layer(io USES scene SOURCES
+  camera_keys.cpp looks_keys.cpp scene_keys.cpp scene_document.cpp scene_file.cpp scene_settings.cpp scene_writer.cpp
+  table_reader.cpp mesh_checks.cpp mesh_file.cpp texture_file.cpp
+  exr_file.cpp png_file.cpp report_file.cpp table_file.cpp video_file.cpp pending_file.cpp piped_program.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(meniscus_io PRIVATE assimp::assimp meniscus_json PNG::PNG
+target_link_libraries(meniscus_io PRIVATE assimp::assimp meniscus_json OpenEXR::OpenEXR PkgConfig::stb PNG::PNG
                                           tomlplusplus::tomlplusplus)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-target_sources(meniscus_io PRIVATE looks_keys.cpp scene_writer.cpp texture_file.cpp)
-target_link_libraries(meniscus_io PRIVATE OpenEXR::OpenEXR PkgConfig::stb)

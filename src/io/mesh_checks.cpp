@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "io/spelling.h"
+#include "base/spelling.h"
 #include "meniscus/error.h"
 #include "scene/scene_limits.h"
 
@@ -24,10 +24,15 @@ std::string bytesAt(std::ifstream& stream, std::uintmax_t offset, std::size_t mo
   return bytes;
 }
 
-/// Assimp would drop the marked vertex.
-void checkObj(std::ifstream& stream) {
-  if (bytesAt(stream, 0, 4) == "\xEF\xBB\xBFv")
+void checkObj(std::ifstream& stream, std::uintmax_t size) {
+  if (bytesAt(stream, 0, 4) == "\xEF\xBB\xBFv")  // Assimp would drop the marked vertex.
     throw InputError("it starts with a byte-order mark; save it as UTF-8 without one");
+
+  if (size < limits::triangles * std::string_view("f 1 2 3\n").size()) return;
+  stream.seekg(0);
+  std::uintmax_t faces = 0;
+  for (std::string line; std::getline(stream, line);)
+    checkTriangleCount(faces += line.starts_with("f ") ? 1 : 0);
 }
 
 void checkStl(std::ifstream& stream, std::uintmax_t size) {
@@ -36,7 +41,7 @@ void checkStl(std::ifstream& stream, std::uintmax_t size) {
   std::uint32_t faces = 0;
   const std::string count = bytesAt(stream, headerBytes, sizeof(faces));
   std::memcpy(&faces, count.data(), count.size());
-  if (size == headerBytes + sizeof(faces) + faces * faceBytes) return;
+  if (size == headerBytes + sizeof(faces) + faces * faceBytes) return checkTriangleCount(faces);
 
   constexpr std::size_t tailBytes = 1024;
   const std::string tail =
@@ -48,30 +53,41 @@ void checkStl(std::ifstream& stream, std::uintmax_t size) {
   if (!endsSolid && !text.ends_with("endfacet")) throw InputError(cutShort);
 }
 
-/// Assimp would look for the end of the header for ever, and make up the lines that are missing.
-void checkPly(std::ifstream& stream) {
+/// Assimp would look for the end of the header for ever, and make up the elements that are missing.
+void checkPly(std::ifstream& stream, std::uintmax_t size) {
   const std::string head = bytesAt(stream, 0, std::size_t{1} << 16);
   const std::size_t end = head.find("end_header");
   if (end == std::string::npos) throw InputError("its header has no end_header line; export it again");
 
   std::istringstream header(head.substr(0, end));
-  std::uintmax_t linesLeft = 0;
+  std::uintmax_t elements = 0;
+  bool isText = true;
   for (std::string line; std::getline(header, line);) {
     std::string keyword;
     std::string name;
     std::uintmax_t count = 0;
     std::istringstream(line) >> keyword >> name >> count;
-    if (keyword == "format" && name != "ascii") return;
-    if (keyword == "element") linesLeft += count;
+    if (keyword == "format") isText = name == "ascii";
+    if (keyword != "element") continue;
+    if (name == "face") checkTriangleCount(count);
+    elements += std::min(count, size);
   }
+  if (elements >= size) throw InputError(cutShort);
+  if (!isText) return;
   stream.seekg(std::streamoff(end));
   // The first line is the header's last.
-  for (++linesLeft; linesLeft > 0; --linesLeft) {
+  for (std::uintmax_t linesLeft = elements + 1; linesLeft > 0; --linesLeft) {
     if (std::string line; !std::getline(stream, line)) throw InputError(cutShort);
   }
 }
 
 }  // namespace
+
+void checkTriangleCount(std::uintmax_t triangles) {
+  if (triangles <= limits::triangles) return;
+  throw InputError(fmt::format("it has at least {} triangles, and the limit is {}; simplify it", triangles,
+                               limits::triangles));
+}
 
 void checkMeshFile(const std::filesystem::path& file) {
   std::error_code error;
@@ -85,9 +101,9 @@ void checkMeshFile(const std::filesystem::path& file) {
   if (!stream) throw InputError(std::generic_category().message(errno));
 
   const std::string ending = lowerCase(file.extension().string());
-  if (ending == ".obj") return checkObj(stream);
+  if (ending == ".obj") return checkObj(stream, bytes);
   if (ending == ".stl") return checkStl(stream, bytes);
-  if (ending == ".ply") return checkPly(stream);
+  if (ending == ".ply") return checkPly(stream, bytes);
   // Assimp knows dozens more, each with conventions for axes and units that we have not tested.
   if (ending != ".gltf" && ending != ".glb")
     throw InputError("its name must end in .obj, .stl, .ply, .gltf or .glb; export it as one of those");

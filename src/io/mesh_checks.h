@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 namespace meniscus {
@@ -7,5 +8,8 @@ namespace meniscus {
 /// Throws InputError for a file that is too large, of an untested kind, or that Assimp would misread without
 /// a word.
 void checkMeshFile(const std::filesystem::path& file);
+
+/// Throws InputError past the limit.
+void checkTriangleCount(std::uintmax_t triangles);
 
 }  // namespace meniscus

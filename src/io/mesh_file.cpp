@@ -12,7 +12,6 @@
 
 #include "io/mesh_checks.h"
 #include "meniscus/scene_file.h"
-#include "scene/scene_limits.h"
 
 namespace meniscus {
 namespace {
@@ -33,9 +32,7 @@ class MeshBuilder {
 
  private:
   void addPart(const aiMesh& part, const aiMatrix4x4& meshFromPart) {
-    if (mesh_.triangles.size() + part.mNumFaces > limits::triangles) {
-      throw InputError(fmt::format("it has over the limit of {} triangles; simplify it", limits::triangles));
-    }
+    checkTriangleCount(mesh_.triangles.size() + part.mNumFaces);
     const bool mirrored = meshFromPart.Determinant() < 0;
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
       if (face.mNumIndices != 3) continue;  // Points and lines enclose nothing.

@@ -8,6 +8,7 @@
 
 #include "io/scene_contents.h"
 #include "meniscus/scene_file.h"
+#include "scene/scene_limits.h"
 
 namespace meniscus {
 namespace {
@@ -39,6 +40,21 @@ double toNumber(const std::string& key, const toml::node& node) {
   if (const auto* integer = node.as_integer()) return static_cast<double>(integer->get());
   if (const auto* real = node.as_floating_point()) return real->get();
   refuseType(key, "a number without quotes or units, such as 0.5", node);
+}
+
+/// toml++ bounds the nesting of values but not the parts of a key, and a long enough one overflows the stack.
+/// Returns the line of the first key with too many, or 0.
+unsigned lineOfDeepKey(std::string_view text) {
+  unsigned line = 1;
+  int parts = 1;
+  bool isInComment = false;
+  for (const char letter : text) {
+    line += unsigned(letter == '\n');
+    isInComment = letter == '#' || (isInComment && letter != '\n');
+    if (letter == '\n' || letter == '=' || letter == ',') parts = 1;
+    if (letter == '.' && !isInComment && ++parts > limits::keyParts) return line;
+  }
+  return 0;
 }
 
 /// A table whose only key is "value".
@@ -109,13 +125,23 @@ void collectValues(const std::string& key, const toml::node& node,
 
 }  // namespace
 
+std::filesystem::path pathFrom(const std::filesystem::path& folder, std::string spelt) {
+  std::ranges::replace(spelt, '\\', '/');
+  return folder / spelt;
+}
+
 SceneDocument::SceneDocument(SceneRecipe& recipe) : recipe_(&recipe), contents_(new Contents{recipe.name}) {
+  if (const unsigned line = lineOfDeepKey(recipe.text); line > 0)
+    throw InputError(fmt::format("{}:{}: a key has more than {} parts", recipe.name, line, limits::keyParts));
   try {
     contents_->root = toml::parse(recipe.text);
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}: not valid TOML at column {}: {}", contents_->name,
-                                 error.source().begin.line, error.source().begin.column,
-                                 error.description()));
+    const std::string_view fault = error.description();
+    const bool isInEscape = fault.find("escape sequence") != std::string_view::npos ||
+                            fault.find("scalar sequence") != std::string_view::npos;
+    throw InputError(fmt::format("{}:{}: not valid TOML at column {}: {}{}", contents_->name,
+                                 error.source().begin.line, error.source().begin.column, fault,
+                                 isInEscape ? "; put a path that has backslashes in single quotes" : ""));
   }
   for (const std::string& assignment : recipe.overrides) set(assignment);
 }
@@ -132,6 +158,9 @@ void SceneDocument::set(const std::string& assignment) {
   const std::string option = "--set " + assignment;
   try {
     const std::size_t equals = assignment.find('=');
+    if (lineOfDeepKey(assignment) > 0 ||
+        std::ranges::count(assignment.substr(0, equals), '[') > limits::keyParts)
+      throw InputError(fmt::format("a key has more than {} parts", limits::keyParts));
     const toml::path path(trimmed(assignment.substr(0, equals)));
     if (equals == std::string::npos || path.empty() || path.str().empty()) {
       throw InputError("write KEY=VALUE, as in domain.cell=0.02 or fill[0].size=[1,1,1]");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -9,6 +10,9 @@
 namespace meniscus {
 
 struct SceneRecipe;
+
+/// Of a file as a scene names it, with Windows' separators or ours.
+std::filesystem::path pathFrom(const std::filesystem::path& folder, std::string spelt);
 
 /// A scene's TOML, with its overrides, and where each value came from. It knows no key's meaning.
 /// A key is a path such as "fill[0].size"; the empty path is the top table.

@@ -7,9 +7,9 @@
 #include <fstream>
 #include <map>
 
+#include "base/spelling.h"
 #include "io/scene_document.h"
 #include "io/scene_keys.h"
-#include "io/spelling.h"
 #include "scene/scene_limits.h"
 
 namespace meniscus {

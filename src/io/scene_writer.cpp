@@ -89,7 +89,8 @@ void writeScene(SceneRecipe recipe, const fs::path& file) {
   sceneOf(recipe);  // What is printed is then a table or a list of tables at the top, with plain keys.
   const fs::path folder = fs::absolute(file).parent_path();
   const auto pathFor = [&](const std::string& spelt) -> std::string {
-    const fs::path source = recipe.files.contains(spelt) ? recipe.files.at(spelt) : recipe.folder / spelt;
+    const fs::path source =
+        recipe.files.contains(spelt) ? recipe.files.at(spelt) : pathFrom(recipe.folder, spelt);
     const auto mesh = recipe.meshes.find({spelt, UpAxis::y});
     if (mesh == recipe.meshes.end() || fs::exists(source))
       return fs::path(spelt).is_absolute() ? source : fs::proximate(fs::absolute(source), folder);

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "io/spelling.h"
+#include "base/spelling.h"
 #include "scene/value_checks.h"
 
 namespace meniscus {
@@ -36,7 +36,9 @@ void TableReader::readPath(const std::string& name, std::optional<std::filesyste
   std::optional<std::string> relative;
   read(name, relative, condition);
   if (!relative) return;
-  member = source_.document->recipe().files.try_emplace(*relative, source_.folder / *relative).first->second;
+  member = source_.document->recipe()
+               .files.try_emplace(*relative, pathFrom(source_.folder, *relative))
+               .first->second;
   std::error_code error;
   if (!std::filesystem::is_regular_file(*member, error)) {
     throw SceneError(keyOf(name), fmt::format("cannot read {}: {}", member->string(),
@@ -51,7 +53,7 @@ void TableReader::requireMesh(const std::string& name, std::shared_ptr<const Mes
   if (!relative) return;
   std::shared_ptr<const Mesh>& mesh = source_.document->recipe().meshes[{*relative, up}];
   try {
-    if (!mesh) mesh = loadMesh(source_.folder / *relative, up);
+    if (!mesh) mesh = loadMesh(pathFrom(source_.folder, *relative), up);
   } catch (const InputError& error) {
     throw SceneError(keyOf(name), error.what());
   }
@@ -120,11 +122,11 @@ bool TableReader::take(const std::string& name, OnlyFor condition) {
 
 std::size_t TableReader::indexOfChoice(const std::string& key, const std::vector<std::string>& names) const {
   const std::string typed = source_.document->text(key);
-  const auto match = std::find(names.begin(), names.end(), lowerCase(typed));
-  if (match == names.end()) {
-    throw SceneError(key, fmt::format("unknown value \"{}\"; {}", typed, suggest(typed, names)));
+  try {
+    return choiceOf("value", typed, names);
+  } catch (const InputError& error) {
+    throw SceneError(key, error.what());
   }
-  return match - names.begin();
 }
 
 std::size_t TableReader::lengthOfList(const std::string& name) {

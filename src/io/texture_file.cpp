@@ -3,9 +3,10 @@
 #include <stb/stb_image.h>
 
 #include <algorithm>
-#include <cmath>
+#include <glm/glm.hpp>
+#include <glm/gtc/color_space.hpp>
 
-#include "io/spelling.h"
+#include "base/spelling.h"
 #include "meniscus/error.h"
 #include "meniscus/looks.h"
 #include "scene/scene_limits.h"
@@ -38,7 +39,7 @@ Texture readExr(const std::filesystem::path& path) {
 
 float linearFromSrgb(stbi_us encoded) {
   const float value = float(encoded) / 65535;
-  return value < 0.04045f ? value / 12.92f : std::pow((value + 0.055f) / 1.055f, 2.4f);
+  return glm::convertSRGBToLinear(glm::vec3(value)).x;
 }
 
 template <class Part, class Decode>

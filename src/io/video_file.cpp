@@ -5,7 +5,6 @@
 
 #include "io/pending_file.h"
 #include "io/piped_program.h"
-#include "meniscus/export.h"
 #include "meniscus/image.h"
 
 namespace meniscus {

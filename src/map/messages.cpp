@@ -4,15 +4,20 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/spelling.h"
 #include "map/model.h"
+#include "map/read/json_fault.h"
 #include "meniscus/error.h"
 
 namespace meniscus {
 namespace {
 
 using Json = nlohmann::json;
+using map::misspeltKeyIn;
+using map::syntaxFault;
 
 constexpr std::size_t mostMessageBytes = 4096;
+const Words types{"set_tilt", "tilt_by", "set_yaw", "step", "charge", "relayout", "state", "geometry"};
 
 std::string lineOf(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -116,16 +121,24 @@ Json geometryOf(const SystemMap& map) {
 const Json& field(const Json& message, const char* key, bool (Json::*fits)() const, const char* kind) {
   const auto found = message.find(key);
   if (found != message.end() && (*found.*fits)()) return *found;
-  throw InputError(fmt::format("the message needs \"{}\", {}", key, kind));
+  throw InputError(fmt::format("the message needs \"{}\", {}{}", key, kind, misspeltKeyIn(message, {key})));
 }
 
 Json parseMessage(std::string_view text) {
   if (text.size() > mostMessageBytes)
     throw InputError(fmt::format("a message may have {} bytes at most", mostMessageBytes));
-  Json message = Json::parse(text, nullptr, false);
-  if (!message.is_object())
-    throw InputError(R"(a message is a JSON object, such as {"type": "step", "dt": 0.1})");
-  return message;
+  std::string fault = R"(a message is a JSON object, such as {"type": "step", "dt": 0.1})";
+  std::string lastKey;
+  try {
+    Json message = Json::parse(text, [&](int, Json::parse_event_t event, const Json& value) {
+      if (event == Json::parse_event_t::key) lastKey = value;
+      return true;
+    });
+    if (message.is_object()) return message;
+  } catch (const Json::exception& error) {
+    fault = syntaxFault(error, lastKey) + "; " + fault;
+  }
+  throw InputError(fault);
 }
 
 }  // namespace
@@ -141,7 +154,7 @@ std::string SystemMap::send(std::string_view message) {
     return field(fields, key, &Json::is_string, "a string");
   };
 
-  const std::string type = word("type");
+  const std::string_view type = types[choiceOf("message", word("type"), types)];
   if (type == "set_tilt") {
     setTilt(number("degrees"));
   } else if (type == "tilt_by") {
@@ -155,11 +168,6 @@ std::string SystemMap::send(std::string_view message) {
     charge(seed, number("level"));
   } else if (type == "relayout") {
     relayout(mapLayoutNamed(word("layout")));
-  } else if (type != "state" && type != "geometry") {
-    throw InputError(
-        fmt::format("there is no message \"{:.40}\"; choose set_tilt, tilt_by, set_yaw, step, charge, "
-                    "relayout, state or geometry",
-                    type));
   }
   Json answer = stateOf(*model_);
   if (type == "geometry") answer["geometry"] = geometryOf(*this);

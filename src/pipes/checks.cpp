@@ -30,6 +30,6 @@ void checkSettings(const PipeSettings& settings) {
   checkRange("threads", settings.threads, 0, 1024);
 }
 
-void checkDuration(double seconds) { checkRange("the time step in seconds", seconds, 0, 3600); }
+void checkDuration(double seconds) { checkRange("the time step, dt,", seconds, 0, 3600); }
 
 }  // namespace meniscus::pipes

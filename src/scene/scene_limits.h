@@ -1,4 +1,4 @@
-// The largest scenes that are accepted. docs/scenes.md states the same figures.
+// The largest scenes that are accepted. docs/limits.md states the same figures.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,7 @@ constexpr std::int64_t texels = std::int64_t{1} << 27;
 constexpr std::uint64_t triangles = 10'000'000;
 constexpr std::uintmax_t meshFileBytes = std::uintmax_t{1} << 30;
 constexpr std::uintmax_t sceneFileBytes = std::uintmax_t{16} << 20;
+constexpr int keyParts = 64;
 
 // Kernels work in single precision, where the cube of any setting must stay a normal number.
 constexpr double largestNumber = 1e6;

@@ -129,6 +129,25 @@ TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
   expectRefused(scratch.write("empty.stl", ""), "cannot read");
 }
 
+TEST_F(MeshFile, RefusesTooManyFacesBeforeItParsesThem) {
+  const std::uint32_t faces = 10'000'001;
+  const auto tooMany = ThrowsMessage<InputError>(HasSubstr("at least 10000001 triangles"));
+  scratch.write("vast.stl", std::string(80, ' ').append(reinterpret_cast<const char*>(&faces), sizeof faces));
+  std::filesystem::resize_file("vast.stl", 84 + 50 * std::uintmax_t{faces});
+  EXPECT_THAT([] { loadMesh("vast.stl"); }, tooMany);
+
+  std::string obj;
+  for (std::uint32_t face = 0; face < faces; ++face) obj += "f 1 2 3\n";
+  EXPECT_THAT([&] { loadMesh(scratch.write("vast.obj", obj)); }, tooMany);
+
+  const auto loadPly = [&](const std::string& element) {
+    loadMesh(scratch.write("vast.ply",
+                           "ply\nformat binary_little_endian 1.0\nelement " + element + "\nend_header\n"));
+  };
+  EXPECT_THAT([&] { loadPly("face 10000001"); }, tooMany);
+  EXPECT_THAT([&] { loadPly("vertex 2000000000"); }, ThrowsMessage<InputError>(HasSubstr("cut short")));
+}
+
 TEST_F(MeshFile, RefusesATextFileThatIsCutShort) {
   const std::string facet =
       "facet normal 0 0 1\r\nouter loop\r\nvertex 0 0 0\r\nvertex 1 0 0\r\nvertex 0 1 "

@@ -159,12 +159,35 @@ TEST_F(SceneFile, AnErrorNamesFileLineKeyAndMend) {
       {"[[solid]]\nshape = 'plane'\ndensity = 500", "a.toml:8: solid[0].density: ", "plane"},
       {"[[solid]]\nshape = 'plane'\nkeyframes = [{time = 1}, {time = 1}]",
        "a.toml:8: solid[0].keyframes[1].time: ", "later"},
+      {R"(file = "C:\Users\cow.obj")", "a.toml:6: ", "single quotes"},
+      {R"(file = "parts\cow.obj")", "a.toml:6: ", "single quotes"},
       {"fps = 0,5", "a.toml:6: ", "not valid TOML"},
   };
   for (const auto& [extra, start, mend] : cases) EXPECT_THAT(verdict(tank + extra), says(start, mend));
   EXPECT_THAT(verdict("probe = [\n{ name = 'a' },\n{ name = 'a' }]\n" + tank),
               says("a.toml:3: probe[1].name: ", "rename"));
   EXPECT_THAT(verdict(""), says("a.toml: domain.size: ", "is missing"));
+}
+
+TEST_F(SceneFile, APathMayHaveBackslashes) {
+  EXPECT_EQ(verdict(tank + R"([[solid]]
+    shape = "mesh"
+    file = 'my scenes\parts\wedge.obj')"),
+            "valid");
+}
+
+TEST_F(SceneFile, NestingIsBounded) {
+  const auto repeated = [](const std::string& part) {
+    std::string text;
+    for (int count = 0; count < 200'000; ++count) text += part;
+    return text;
+  };
+  EXPECT_THAT(verdict(tank + "x = " + repeated("[")), says("a.toml:6: ", "depth of 256"));
+  EXPECT_THAT(verdict(tank + repeated("a.") + "a = 1"), says("a.toml:6: ", "more than 64 parts"));
+  EXPECT_THAT(verdict(tank + "[" + repeated("a.") + "a]"), says("a.toml:6: ", "more than 64 parts"));
+  EXPECT_THAT(verdict(tank, {repeated("a.") + "a=1"}), says("--set", "more than 64 parts"));
+  EXPECT_THAT(verdict(tank, {"a" + repeated("[0]") + "=1"}), says("--set", "more than 64 parts"));
+  EXPECT_EQ(verdict(tank + "# " + repeated("0.5 ")), "valid");
 }
 
 TEST_F(SceneFile, OverridesReplaceAndAddKeys) {

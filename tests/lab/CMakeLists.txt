@@ -1,4 +1,4 @@
-meniscus_test(overlay SOURCES overlay_test.cpp scene_writer_test.cpp LINKS meniscus)
+meniscus_test(overlay SOURCES overlay_test.cpp scene_writer_test.cpp LINKS meniscus fmt::fmt)
 
 if(TARGET meniscus_lab)
   find_package(X11 REQUIRED COMPONENTS Xtst)

@@ -1,4 +1,8 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
 
 #include "meniscus/image.h"
 #include "meniscus/scene_file.h"
@@ -18,6 +22,41 @@ TEST(SceneWriter, EveryBuiltInSceneComesBackWithItsOverrides) {
     sceneOf(recipe);
     EXPECT_EQ(fingerprintOf(saved), fingerprintOf(recipe)) << name;
     EXPECT_THAT(saved.text, testing::HasSubstr("\nduration = 0.3\n"));
+  }
+}
+
+TEST(SceneWriter, RandomNumbersAndNamesComeBackExactly) {
+  const ScratchFolder folder;
+  const std::vector<std::pair<std::string, std::string>> typedAndMeant{
+      {"a", "a"}, {"é", "é"},   {"\\\"", "\""}, {"'", "'"},   {"\\\\", "\\"},   {"\\n", "\n"},
+      {"#", "#"}, {"]]", "]]"}, {" = ", " = "}, {"水", "水"}, {"\\u0001", "\1"}};
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
+    const auto number = [&] { return std::pow(10, std::uniform_real_distribution(-8.0, 5.0)(random)); };
+    std::vector<Solid> solids(1 + random() % 4);
+    std::vector<std::string> overrides;
+    for (Solid& solid : solids) {
+      std::string typed = solid.name = std::to_string(overrides.size());
+      for (unsigned left = random() % 8; left > 0; --left) {
+        const auto& [spelling, letter] = typedAndMeant[random() % typedAndMeant.size()];
+        typed += spelling;
+        solid.name += letter;
+      }
+      solid.shape.radius = number();
+      solid.keyframes = {{number(), Vec3{-number(), std::round(number()), 0}}};
+      const auto& [time, position, rotation] = solid.keyframes[0];
+      overrides.push_back(fmt::format(
+          R"(solid[{}]={{name="{}", shape="Sphere", radius={}, keyframes=[{{time={}, position=[{}, {}, 0]}}]}})",
+          overrides.size(), typed, solid.shape.radius, time, position->x, position->y));
+    }
+    writeScene(readRecipe("dam", overrides), "saved.toml");
+
+    const auto valuesOf = [](const Solid& solid) {
+      const auto& [time, position, rotation] = solid.keyframes.at(0);
+      return std::tuple(solid.name, solid.shape.radius, time, position->x, position->y);
+    };
+    EXPECT_TRUE(std::ranges::equal(loadScene("saved.toml").solids, solids, {}, valuesOf, valuesOf))
+        << readFile("saved.toml");
   }
 }
 

@@ -112,6 +112,10 @@ TEST(Reading, AFaultNamesItsLineAndSpoilsNoLaterRead) {
        R"(line 4: "links": no node is called "z")"},
       {nodes + "7],\n\"links\": 3}", "line 4: \"links\": must be a list"},
       {nodes + "7]}", "needs both lists"},
+      {nodes + R"(7], "Links": []})", R"(it has "Links"; did you mean "links"?)"},
+      {nodes + R"(7], "links": [{"source": 7, "traget": 7}]})", R"(did you mean "target"?)"},
+      {nodes + R"({"capacity": NaN}]})", R"(after the key "capacity")"},
+      {"graph { a [outflow=inf] }", "outflow is inf"},
   };
   for (const auto& [text, fault] : cases) {
     EXPECT_THAT(faultOf(text), HasSubstr(fault)) << text;
@@ -119,15 +123,57 @@ TEST(Reading, AFaultNamesItsLineAndSpoilsNoLaterRead) {
   }
 }
 
+TEST(Reading, WhatIsProbablyNotMeantGetsAWarning) {
+  const auto capacity = HasSubstr(R"(key "capcity" is ignored; did you mean "capacity"?)");
+  const auto inflow = HasSubstr(R"(key "Inflow" is ignored; did you mean "inflow"?)");
+  EXPECT_THAT(graphOf("graph { a [capcity=5 xlabel=x opacity=1]; b [Inflow=1 capcity=2] }").warnings,
+              testing::UnorderedElementsAre(capacity, inflow));
+  EXPECT_THAT(
+      graphOf(R"({"nodes": [{"capcity": 5, "opacity": 1}, {"Inflow": 1, "capcity": 2}], "links": []})")
+          .warnings,
+      testing::UnorderedElementsAre(capacity, inflow));
+  EXPECT_THAT(graphOf("digraph {\na -> 2b }").warnings, testing::ElementsAre(HasSubstr("'2b' in line 2")));
+  EXPECT_THAT(graphOf("graph { a [capacity=\"+5\" label=A] }").warnings, testing::IsEmpty());
+}
+
+/// The numbers below `count`, each followed by `after`.
+std::string numbers(int count, const std::string& after) {
+  std::string list;
+  for (int index = 0; index < count; ++index) list += std::to_string(index) + after;
+  return list;
+}
+
+std::string names(int count) { return "{" + numbers(count, " ") + "}"; }
+
+// Only the count that comes before Graphviz's parser knows the line.
+TEST(Reading, VastStatementsAreRefusedBeforeTheyAreParsed) {
+  const std::string list = numbers(2000, ",") + "z";
+  for (const std::string& statement : {names(2000) + "->" + names(2000), list + " -> /* } */ " + list,
+                                       "a -> {" + names(2000) + "} -> SubGraph s " + names(2000)})
+    EXPECT_THAT(faultOf("strict digraph {\n" + statement + "}"),
+                HasSubstr("line 2: the graph has more than"));
+  EXPECT_THAT(faultOf("graph {" + numbers(100'001, "{}")), HasSubstr("limit of 100000 subgraphs"));
+  EXPECT_THAT(faultOf("graph { a [" + numbers(251, "=1 ") + "] }"),
+              HasSubstr("250 different attribute names"));
+}
+
+TEST(Reading, WhatOnlyLooksVastIsRead) {
+  const std::string vast = names(2000) + "->" + names(2000) + std::string(200, '{');
+  EXPECT_EQ(
+      graphOf("digraph { // " + vast + "\na [label=\"\\\"" + vast + "\"] /*" + vast + "*/ b [label=<<b>" +
+              std::string(200, '{') + "</b>>] a -> " + names(2000) + names(2000) + " -> b }")
+          .edges.size(),
+      4000);
+}
+
 TEST(Reading, OversizedInputIsRefused) {
-  const auto names = [](int count) {
-    std::string list;
-    for (int index = 0; index < count; ++index) list += std::to_string(index) + ' ';
-    return "{" + list + "}";
-  };
+  // The text after the limit is never looked at.
+  EXPECT_THAT(faultOf(R"({"nodes": [)" + numbers(20'001, ",") + '?'), HasSubstr("limit of 20000 nodes"));
+  EXPECT_THAT(faultOf(R"({"links": [)" + numbers(60'001, ",") + '?'), HasSubstr("limit of 60000 edges"));
   EXPECT_THAT(faultOf("graph " + names(20'001)), HasSubstr("limit of 20000 nodes"));
   EXPECT_THAT(faultOf("digraph {" + names(250) + "->" + names(250) + "}"), HasSubstr("limit of 60000 edges"));
-  EXPECT_THAT(faultOf("graph " + std::string(50'000, '{')), HasSubstr("nested too deeply"));
+  EXPECT_THAT(faultOf("graph {" + numbers(5000, "--") + "z}"), HasSubstr("too long for Graphviz; split it"));
+  EXPECT_THAT(faultOf("graph " + std::string(50'000, '{')), HasSubstr("nested more than 100 deep"));
   EXPECT_THAT(faultOf(std::string(50'000, '[')), HasSubstr("nested more than 100 deep"));
   EXPECT_THROW(readGraph("/dev/zero"), InputError);
   EXPECT_THROW(SystemMap({}, {.width = 100'000}), InputError);

@@ -1,7 +1,6 @@
 #include "map/layout/layout.h"
 
 #include <fmt/core.h>
-#include <glib.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/spelling.h"
 #include "map/layout/component.h"
 #include "meniscus/error.h"
 #include "pipes/random.h"
@@ -203,12 +203,7 @@ std::vector<glm::dvec3> layOut(const Graph& graph, MapLayout layout) {
 }  // namespace map
 
 MapLayout mapLayoutNamed(std::string_view name) {
-  constexpr std::array names{"automatic", "force", "layered", "given"};
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    if (g_ascii_strcasecmp(std::string(name).c_str(), names[index]) == 0) return MapLayout(index);
-  }
-  throw InputError(
-      fmt::format("there is no layout \"{:.40}\"; choose automatic, force, layered or given", name));
+  return MapLayout(choiceOf("layout", name, {"automatic", "force", "layered", "given"}));
 }
 
 }  // namespace meniscus

@@ -7,7 +7,9 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/spelling.h"
 #include "map/read/dot_label.h"
+#include "map/read/dot_size.h"
 #include "map/read/readers.h"
 #include "map/read/values.h"
 #include "meniscus/error.h"
@@ -34,7 +36,7 @@ int readPiece(void* /*channel*/, char* buffer, int size) {
   return int(count);
 }
 
-// A line such as "{a b …} -> {c d …}" asks for edges by the million, so they are refused as they come.
+// Edges past the limit are refused as they come, since one statement may hold many.
 long nameObject(void* state, int kind, char* name, IDTYPE* id, int create) {
   if (create != 0 && kind == AGNODE) ++parse.nodes;
   if (create != 0 && kind == AGEDGE && ++parse.edges > mostEdges) return 0;
@@ -46,15 +48,11 @@ int keepComplaint(char* text) {
   return 0;
 }
 
-[[noreturn]] void failWithComplaint(const std::string& source) {
-  constexpr std::string_view prefix = "Error: ";
+/// The first line that has the prefix, or else the first of all.
+std::string firstComplaint(std::string_view prefix, const std::string& source) {
   const std::size_t start = parse.complaints.find(prefix);
-  std::string complaint = parse.complaints.substr(start == std::string::npos ? 0 : start + prefix.size());
-  complaint.resize(std::min(complaint.find('\n'), complaint.size()));
-  // The parser's words for a full stack.
-  constexpr std::string_view overflow = "memory exhausted";
-  if (complaint.starts_with(overflow)) complaint.replace(0, overflow.size(), "nested too deeply");
-  throw InputError(fmt::format("{}: {:.200}", source, complaint));
+  const std::string rest = parse.complaints.substr(start == std::string::npos ? 0 : start + prefix.size());
+  return fmt::format("{}: {:.200}", source, rest.substr(0, rest.find('\n')));
 }
 
 DotGraph parseOneGraph(std::string_view text, const std::string& source) {
@@ -84,7 +82,10 @@ DotGraph parseOneGraph(std::string_view text, const std::string& source) {
   }
   if (failed) {
     checkUtf8(text, source);
-    failWithComplaint(source);
+    constexpr std::string_view fullStack = "memory exhausted";  // Braces have been counted already.
+    if (const std::size_t at = parse.complaints.find(fullStack); at != std::string::npos)
+      parse.complaints.replace(at, fullStack.size(), "a chain of edges is too long for Graphviz; split it");
+    throw InputError(firstComplaint("Error: ", source));
   }
   if (graphs == 0) failAt(source, text, 0, "there is no graph here; one looks like digraph { a -> b }");
   if (graphs > 1) throw InputError(fmt::format("{}: holds {} graphs; give each a file", source, graphs));
@@ -99,10 +100,8 @@ std::string attributeText(void* object, const char* name) {
 }
 
 bool declaresLatin1(Agraph_t* graph) {
-  const std::string charset = attributeText(graph, "charset");
-  return std::ranges::any_of(std::array{"latin1", "latin-1", "l1", "iso-8859-1"}, [&](const char* name) {
-    return g_ascii_strcasecmp(charset.c_str(), name) == 0;
-  });
+  const std::string charset = lowerCase(attributeText(graph, "charset"));
+  return charset == "latin1" || charset == "latin-1" || charset == "l1" || charset == "iso-8859-1";
 }
 
 std::string labelOf(void* object, const std::map<char, std::string>& names) {
@@ -146,6 +145,11 @@ GraphNode nodeOf(Agnode_t* dotNode, std::string_view text, const std::string& so
 
 Graph graphOf(Agraph_t* dot, std::string_view text, const std::string& source) {
   Graph graph{.directed = agisdirected(dot) != 0};
+  // Such as that "2b" is two nodes.
+  if (!parse.complaints.empty()) graph.warnings.push_back(firstComplaint("Warning: ", source));
+  for (Agsym_t* key = agnxtattr(dot, AGNODE, nullptr); key != nullptr; key = agnxtattr(dot, AGNODE, key))
+    warnOfMisspeltKey(graph, key->name, source);
+
   std::unordered_map<Agnode_t*, std::size_t> indexOf;
   std::map<std::size_t, Agedge_t*> edgesInFileOrder;
   for (Agnode_t* node = agfstnode(dot); node != nullptr; node = agnxtnode(dot, node)) {
@@ -168,6 +172,7 @@ Graph graphOf(Agraph_t* dot, std::string_view text, const std::string& source) {
 }  // namespace
 
 Graph parseDot(std::string_view text, const std::string& source) {
+  checkDotSize(text, source);
   const std::scoped_lock lock(parseMutex);
   const DotGraph dot = parseOneGraph(text, source);
   if (declaresLatin1(dot.get())) {

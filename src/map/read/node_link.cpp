@@ -5,6 +5,7 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "map/read/json_fault.h"
 #include "map/read/readers.h"
 #include "map/read/values.h"
 #include "meniscus/error.h"
@@ -14,8 +15,6 @@ namespace {
 
 using Json = nlohmann::json;
 using Event = Json::parse_event_t;
-
-constexpr int deepestNesting = 100;
 
 /// The first of these keys that has a value.
 const Json* member(const Json& object, std::initializer_list<const char*> keys) {
@@ -42,14 +41,17 @@ std::optional<std::array<double, 3>> positionOf(const Json& item) {
   return std::array{numberOf("x", item["x"]), numberOf("y", item["y"]), z != nullptr ? numberOf("z", *z) : 0};
 }
 
+/// Of a list at the top level.
+bool startsItem(int depth, Event event) {
+  return depth == 2 && event != Event::object_end && event != Event::array_end;
+}
+
 class Reader {
  public:
   Reader(std::string_view text, const std::string& source) : text_(text), source_(source) {}
 
   Graph read() {
-    scan([](int depth, Event, const Json&) {
-      if (depth > deepestNesting) throw InputError(fmt::format("nested more than {} deep", deepestNesting));
-    });
+    checkSize();
     const Json document = Json::parse(text_);
     const Json* directed = member(document, {"directed"});
     if (directed != nullptr && !directed->is_boolean()) fail("directed", 0, "must be true or false");
@@ -58,7 +60,9 @@ class Reader {
     const char* edgesKey = member(document, {"links"}) != nullptr ? "links" : "edges";
     for (const char* key : {"nodes", edgesKey}) {
       if (member(document, {key}) != nullptr) continue;
-      failAt(source_, text_, 0, R"(a graph in JSON needs both lists: {"nodes": […], "links": […]})");
+      failAt(source_, text_, 0,
+             R"(a graph in JSON needs both lists: {"nodes": […], "links": […]})" +
+                 misspeltKeyIn(document, {"nodes", "links", "edges"}));
     }
     readList(document, "nodes", &Reader::addNode);
     readList(document, edgesKey, &Reader::addEdge);
@@ -66,6 +70,19 @@ class Reader {
   }
 
  private:
+  void checkSize() const {
+    Json list;
+    std::size_t items = 0;
+    scan([&](int depth, Event event, const Json& value) {
+      if (depth > int(deepestNesting))
+        throw InputError(fmt::format("nested more than {} deep", deepestNesting));
+      if (depth == 1 && event == Event::key) list = value, items = 0;
+      if (!startsItem(depth, event)) return;
+      ++items;
+      checkGraphSize(list == "nodes" ? items : 0, list == "links" || list == "edges" ? items : 0);
+    });
+  }
+
   /// Parses without keeping anything, and reports an error, `visit`'s too, at its line.
   void scan(const std::function<void(int depth, Event, const Json&)>& visit) const {
     std::istringstream stream{std::string(text_)};
@@ -73,17 +90,17 @@ class Reader {
       const std::size_t next = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
       failAt(source_, text_, next - 1, fault);
     };
+    std::string lastKey;
     try {
       std::ignore = Json::parse(stream, [&](int depth, Event event, Json& value) {
+        if (event == Event::key) lastKey = value;
         visit(depth, event, value);
         return event == Event::object_start || event == Event::array_start || event == Event::key;
       });
     } catch (const InputError& error) {
       failHere(error.what());
     } catch (const Json::exception& error) {
-      const std::string_view what = error.what();
-      const std::size_t start = std::min(what.find("syntax error"), what.find("number overflow"));
-      failHere(fmt::format("{:.200}", what.substr(start == std::string_view::npos ? 0 : start)));
+      failHere(syntaxFault(error, lastKey));
     }
   }
 
@@ -93,7 +110,7 @@ class Reader {
     std::size_t seen = 0;
     scan([&](int depth, Event event, const Json& value) {
       if (depth == 1 && event == Event::key) inside = value == key;
-      if (inside && depth == 2 && event != Event::object_end && event != Event::array_end) ++seen;
+      if (inside && startsItem(depth, event)) ++seen;
       if (inside && seen == nth) throw InputError(fmt::format("\"{}\": {}", key, fault));
     });
     failAt(source_, text_, 0, fault);
@@ -105,7 +122,6 @@ class Reader {
     for (std::size_t index = 0; index < list.size(); ++index) {
       try {
         (this->*add)(list[index]);
-        checkGraphSize(graph_.nodes.size(), graph_.edges.size());
       } catch (const InputError& error) {
         fail(key, index + 1, error.what());
       }
@@ -122,6 +138,7 @@ class Reader {
       if (const Json* value = member(item, {key.name})) node.tank.*key.member = numberOf(key.name, *value);
     }
     checkNode(node);
+    for (const auto& entry : item.items()) warnOfMisspeltKey(graph_, entry.key(), source_);
 
     const bool hasId = item.is_number() || member(item, {"id", "key"}) != nullptr;
     numbersAreIds_ = numbersAreIds_ || hasId;
@@ -133,7 +150,6 @@ class Reader {
   }
 
   std::size_t endOf(const Json* end) const {
-    if (end == nullptr) throw InputError(R"(each needs a "source" and a "target")");
     // D3 saves a running graph with whole nodes in place of their ids.
     if (const Json* id = member(*end, {"id", "key", "name"})) end = id;
     if (!numbersAreIds_ && end->is_number_unsigned() && *end < graph_.nodes.size()) return *end;
@@ -145,8 +161,11 @@ class Reader {
 
   void addEdge(const Json& item) {
     const Json* label = member(item, {"label"});
-    graph_.edges.push_back({endOf(member(item, {"source", "from"})), endOf(member(item, {"target", "to"})),
-                            label != nullptr ? textOf(*label) : ""});
+    const Json* from = member(item, {"source", "from"});
+    const Json* to = member(item, {"target", "to"});
+    if (from == nullptr || to == nullptr)
+      throw InputError(R"(each needs a "source" and a "target")" + misspeltKeyIn(item, {"source", "target"}));
+    graph_.edges.push_back({endOf(from), endOf(to), label != nullptr ? textOf(*label) : ""});
   }
 
   static constexpr std::size_t ambiguous = -1;

@@ -7,6 +7,7 @@ namespace meniscus::map {
 
 constexpr std::size_t mostNodes = 20'000;
 constexpr std::size_t mostEdges = 60'000;
+constexpr std::size_t deepestNesting = 100;
 constexpr std::size_t mostFileBytes = 32'000'000;
 
 /// Tells DOT from JSON by the name or the first character.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/spelling.h"
 #include "map/read/readers.h"
 #include "meniscus/error.h"
 #include "pipes/checks.h"
@@ -23,17 +24,29 @@ void checkUtf8(std::string_view text, const std::string& source) {
   failAt(source, text, end - text.data(), "this is not UTF-8 text; save the file as UTF-8");
 }
 
+void checkCount(const char* things, std::size_t count, std::size_t limit) {
+  if (count <= limit) return;
+  throw InputError(
+      fmt::format("the graph has more than the limit of {} {}; map a part of it", limit, things));
+}
+
 void checkGraphSize(std::size_t nodes, std::size_t edges) {
-  const bool tooManyNodes = nodes > mostNodes;
-  if (!tooManyNodes && edges <= mostEdges) return;
-  throw InputError(fmt::format("the graph has more than the limit of {} {}; map a part of it",
-                               tooManyNodes ? mostNodes : mostEdges, tooManyNodes ? "nodes" : "edges"));
+  checkCount("nodes", nodes, mostNodes);
+  checkCount("edges", edges, mostEdges);
 }
 
 void checkNode(const GraphNode& node) {
   pipes::checkTank(node.tank);
   if (!node.position) return;
   for (const double coordinate : *node.position) pipes::checkRange("a coordinate", coordinate, -1e15, 1e15);
+}
+
+void warnOfMisspeltKey(Graph& graph, std::string_view key, const std::string& source) {
+  if (key == "xlabel") return;  // Graphviz's own.
+  const std::string hint = hintAtSlip(key, {"label", "capacity", "inflow", "outflow"});
+  if (hint.empty()) return;
+  const std::string warning = fmt::format("{}: the nodes' key \"{}\" is ignored{}", source, key, hint);
+  if (std::ranges::count(graph.warnings, warning) == 0) graph.warnings.push_back(warning);
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -44,6 +57,7 @@ std::string_view trimmed(std::string_view text) {
 
 double parseNumber(std::string_view key, std::string_view text) {
   text = trimmed(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) {

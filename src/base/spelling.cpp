@@ -1,4 +1,4 @@
-#include "io/spelling.h"
+#include "base/spelling.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,12 @@
 #include <numeric>
 #include <utility>
 
+#include "meniscus/error.h"
+
 namespace meniscus {
 namespace {
+
+constexpr std::size_t longestWord = 64;  // What follows cannot bring it near a name.
 
 /// Letters inserted, removed, replaced, or swapped with their neighbour.
 std::size_t editDistance(const std::string& a, const std::string& b) {
@@ -29,15 +33,16 @@ std::size_t editDistance(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-std::string lowerCase(std::string text) {
-  for (char& letter : text) {
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
-  return text;
+  return lower;
 }
 
-std::string suggest(const std::string& typed, const std::vector<std::string>& names) {
-  const std::string word = lowerCase(typed);
+std::string suggest(std::string_view typed, const Words& names) {
+  const std::string word = lowerCase(typed.substr(0, longestWord));
   const std::string* nearest = nullptr;
   std::size_t leastDistance = std::string::npos;
   for (const std::string& name : names) {
@@ -51,6 +56,20 @@ std::string suggest(const std::string& typed, const std::vector<std::string>& na
   }
   if (nearest != nullptr) return fmt::format("did you mean \"{}\"?", *nearest);
   return fmt::format("use one of: {}", fmt::join(names, ", "));
+}
+
+std::string hintAtSlip(std::string_view typed, const Words& names) {
+  if (std::ranges::count(names, typed) > 0) return "";
+  const std::string word = lowerCase(typed.substr(0, longestWord));
+  const auto near =
+      std::ranges::find_if(names, [&](const std::string& name) { return editDistance(word, name) <= 1; });
+  return near == names.end() ? "" : fmt::format("; did you mean \"{}\"?", *near);
+}
+
+std::size_t choiceOf(std::string_view subject, std::string_view typed, const Words& choices) {
+  const auto found = std::ranges::find(choices, lowerCase(typed));
+  if (found != choices.end()) return found - choices.begin();
+  throw InputError(fmt::format("unknown {} \"{:.40}\"; {}", subject, typed, suggest(typed, choices)));
 }
 
 }  // namespace meniscus
