@@ -134,7 +134,7 @@ class SharedView {
 
 /// The program is given the folder that holds `cache`, so that will do here too.
 Cache openCache(const std::filesystem::path& folder) {
-  return Cache(std::filesystem::current_path() / (Cache::isAt(folder / "cache") ? folder / "cache" : folder));
+  return Cache(std::filesystem::current_path() / (Cache::isAt(folder) ? folder : folder / "cache"));
 }
 
 ReadScene sceneIn(const Cache& cache) {

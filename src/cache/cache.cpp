@@ -1,20 +1,11 @@
 #include "meniscus/cache.h"
 
 #include "cache/cache_files.h"
-#include "cache/chunk_file.h"
+#include "cache/state_file.h"
 #include "cache/stored_recipe.h"
-#include "io/report_file.h"
 #include "io/scene_settings.h"
-#include "world/saved_state.h"
 
 namespace meniscus {
-namespace {
-
-std::string reportTextOf(const std::filesystem::path& file) {
-  return readChunks(file, "report").text("report");
-}
-
-}  // namespace
 
 Cache::Cache(std::filesystem::path folder) : folder_(std::move(folder)) {
   if (!isAt(folder_))
@@ -46,14 +37,14 @@ int Cache::frames() const {
   return count;
 }
 
-void Cache::load(int frame, World& world) const {
-  restoreState(world, readChunks(frameFile(folder_, frame)));
-}
+void Cache::load(int frame, World& world) const { StateFile(frameFile(folder_, frame)).restore(world); }
 
 Measurements Cache::measurements(int frame) const {
-  return parseReport(reportTextOf(frameFile(folder_, frame))).frames.at(0);
+  return StateFile(frameFile(folder_, frame), "report").measurements();
 }
 
-std::string Cache::fingerprint(int frame) const { return digestOf(reportTextOf(frameFile(folder_, frame))); }
+std::string Cache::fingerprint(int frame) const {
+  return digestOf(StateFile(frameFile(folder_, frame), "report").reportText());
+}
 
 }  // namespace meniscus

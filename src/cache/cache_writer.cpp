@@ -9,7 +9,7 @@
 
 #include "base/stopwatch.h"
 #include "cache/cache_files.h"
-#include "cache/chunk_file.h"
+#include "cache/state_file.h"
 #include "cache/stored_recipe.h"
 #include "io/pending_file.h"
 #include "io/report_file.h"
@@ -96,8 +96,9 @@ void CacheWriter::Bake::resume() {
   };
   try {
     while (!checkpoints.empty() && std::ssize(resumedFrames) <= *checkpoints.rbegin()) {
-      const Record frame = readChunks(frameFile(folder, int(resumedFrames.size())));
-      resumedFrames.push_back(parseReport(frame.text("report")).frames.at(0));
+      const StateFile frame(frameFile(folder, int(resumedFrames.size())));
+      frame.check(*world);
+      resumedFrames.push_back(frame.measurements());
     }
   } catch (const DamagedFile& damage) {
     passOver(damage);
@@ -106,9 +107,10 @@ void CacheWriter::Bake::resume() {
   for (const int frame : std::views::reverse(checkpoints)) {
     if (frame >= std::ssize(resumedFrames)) continue;
     try {
-      const Record checkpoint = readChunks(checkpointFile(folder, frame));
-      resumedTimings = parseReport(checkpoint.text("report")).seconds.value_or(Timings());
-      restoreState(*world, checkpoint);
+      const StateFile checkpoint(checkpointFile(folder, frame));
+      const Timings timingsSoFar = checkpoint.timings();
+      checkpoint.restore(*world);
+      resumedTimings = timingsSoFar;
       checkpointStep = world->steps();
       frames = frame + 1;
       break;

@@ -104,10 +104,12 @@ class BlockWriter {
 class BlockReader {
  public:
   explicit BlockReader(const std::filesystem::path& file)
-      : name_(file.string()), stream_(file, std::ios::binary) {
+      : name_(file.string()), stream_(file, std::ios::binary | std::ios::ate) {
     if (!stream_ && errno == ENOENT) throw DamagedFile(name_ + " is missing");
     if (!stream_)
       throw InputError(fmt::format("cannot read {}: {}", name_, std::generic_category().message(errno)));
+    fileSize_ = stream_.tellg();
+    stream_.seekg(0);
     if (readBytes(magic.size()) != magic) fail("it does not start as a cache's files do");
     if (const std::uint32_t found = readWord(); found > format) {
       throw InputError(fmt::format("{} has format {}, and this program reads up to {}; use a newer Meniscus",
@@ -127,12 +129,13 @@ class BlockReader {
 
   template <class T>
   void readColumn(std::vector<T>& values, std::size_t count) {
-    values.resize(count);
+    values.reserve(std::min(count, fileSize_));  // The count is believed only as far as its blocks are found.
     for (std::size_t first = 0; first < count; first += blockValues) {
-      const std::span block(values.data() + first, std::min(blockValues, count - first));
+      const std::size_t size = std::min(blockValues, count - first);
       const std::string planes = readBlock();
-      if (planes.size() != block.size_bytes()) fail("a block has the wrong size");
-      fromPlanes(planes.data(), block);
+      if (planes.size() != size * sizeof(T)) fail("a block has the wrong size");
+      values.resize(first + size);
+      fromPlanes(planes.data(), std::span(values).subspan(first));
     }
   }
 
@@ -164,6 +167,7 @@ class BlockReader {
 
   std::string name_;
   std::ifstream stream_;
+  std::size_t fileSize_ = 0;
 };
 
 // A JSON tree allocates as it is destroyed, which ends the program if memory has run out. So none is alive
@@ -187,8 +191,10 @@ struct Entry {
 
 std::vector<Entry> readContents(BlockReader& reader) try {
   std::vector<Entry> entries;
-  for (const nlohmann::json& chunk : nlohmann::json::parse(reader.readBlock()))
+  for (const nlohmann::json& chunk : nlohmann::json::parse(reader.readBlock())) {
+    if (!chunk.at("count").is_number_unsigned()) reader.fail("a chunk's count is not a whole number");
     entries.push_back({chunk.at("name"), chunk.at("type"), chunk.at("count")});
+  }
   return entries;
 } catch (const nlohmann::json::exception& error) {
   reader.fail(error.what());

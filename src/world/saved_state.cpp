@@ -19,24 +19,28 @@ Range rangeOf(const std::string& column, vec3 extent) {
         column == componentName("whitewater.position", axis))
       return {0, extent[axis]};
   }
+  if (column == "liquid.strip") return {-1e9, 1e9};
   if (column == "whitewater.kind") return {foamKind, bubbleKind};
   if (column == "liquid.share_by_id" || column.ends_with(".owed") || column.ends_with(".place"))
     return {0, 1};
-  return {-farAway, farAway};
+  if (column.starts_with("solid.load.")) return {-farAway, farAway};  // In cells, a torque goes as cell⁻⁵.
+  return {-1e15, 1e15};  // Far beyond any speed or pressure, but short of overflow when squared and summed.
 }
 
-void checkRanges(const Record& record, vec3 extent) {
+}  // namespace
+
+void checkSavedValues(World& world, const Record& record) {
+  const vec3 extent = stateOf(world).setup.container().extent;
   for (const auto& [name, column] : record.columns()) {
     const Range range = rangeOf(name, extent);
     const auto isInRange = [&](auto value) {
       return double(value) >= range.least && double(value) <= range.most;
     };
     if (!std::visit([&](const auto& values) { return std::ranges::all_of(values, isInRange); }, column))
-      throw InputError(fmt::format("the saved \"{}\" has a value that is out of range", name));
+      throw InputError(
+          fmt::format("\"{}\" has a value that is not from {:g} to {:g}", name, range.least, range.most));
   }
 }
-
-}  // namespace
 
 Record saveState(World& world, Saved saved) {
   WorldState& state = stateOf(world);
@@ -59,7 +63,6 @@ Record saveState(World& world, Saved saved) {
 void restoreState(World& world, const Record& record) {
   WorldState& state = stateOf(world);
   Simulation& simulation = state.simulation;
-  checkRanges(record, state.setup.container().extent);
   state.surfaceStep.reset();
   state.instruments.setHasPressure(false);
   simulation.time = record.value<double>("time");
