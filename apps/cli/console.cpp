@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <new>
 
 namespace meniscus::cli {
 namespace {
@@ -36,5 +37,10 @@ void printNote(const std::string& text) {
 void printWarning(const std::string& text) { printNote("warning: " + text); }
 
 void printError(const std::string& text) { printNote("error: " + text); }
+
+std::string messageOf(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return error.what();
+  return "out of memory; raise domain.cell, or make the picture smaller";
+}
 
 }  // namespace meniscus::cli

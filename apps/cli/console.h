@@ -2,6 +2,7 @@
 // Nothing here throws: a closed pipe must not cost a run its report.
 #pragma once
 
+#include <exception>
 #include <string>
 
 namespace meniscus::cli {
@@ -15,5 +16,8 @@ void clearStatus();
 void printNote(const std::string& text);
 void printWarning(const std::string& text);
 void printError(const std::string& text);
+
+/// As it is shown to the user.
+std::string messageOf(const std::exception& error);
 
 }  // namespace meniscus::cli

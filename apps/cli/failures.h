@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <utility>
 
 #include "console.h"
 
@@ -15,10 +16,12 @@ class Failures {
       work();
       return true;
     } catch (const std::exception& error) {
-      if (first_) {
-        printError(error.what());
-      } else {
+      // A lost device fails every later attempt in the same way.
+      const bool isRepeat = std::exchange(lastMessage_, messageOf(error)) == messageOf(error);
+      if (!first_) {
         first_ = std::current_exception();
+      } else if (!isRepeat) {
+        printError(lastMessage_);
       }
       return false;
     }
@@ -31,6 +34,7 @@ class Failures {
 
  private:
   std::exception_ptr first_;
+  std::string lastMessage_;
 };
 
 }  // namespace meniscus::cli

@@ -216,7 +216,8 @@ int parseAndRun(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
-  if (std::fflush(stdout) != 0) throw OutputError("cannot write to standard output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw OutputError("cannot write to standard output");
   return 0;
 }
 
@@ -226,14 +227,12 @@ int parseAndRun(int argc, char** argv) {
 int main(int argc, char** argv) try {
   // Ctrl-C also ends the reader in `meniscus run … | tee log`, and the report is yet to be written.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then met as a full disk is.
   return meniscus::cli::parseAndRun(argc, argv);
 } catch (const meniscus::InputError& error) {
   meniscus::cli::printError(error.what());
   return 2;
-} catch (const std::bad_alloc&) {
-  meniscus::cli::printError("out of memory; raise domain.cell or lower render.size");
-  return 1;
 } catch (const std::exception& error) {
-  meniscus::cli::printError(error.what());
+  meniscus::cli::printError(meniscus::cli::messageOf(error));
   return 1;
 }

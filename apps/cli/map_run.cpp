@@ -7,12 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "console.h"
+#include "failures.h"
 #include "interrupt.h"
 #include "map_command.h"
 #include "meniscus/error.h"
 #include "meniscus/map.h"
 #include "progress.h"
+#include "result_folder.h"
 
 namespace meniscus::cli {
 namespace {
@@ -37,14 +38,17 @@ void checkOptions(const MapOptions& options) {
   if (const double seconds = options.seconds.value_or(0); !(seconds >= 0 && seconds <= 3600)) {
     throw InputError(fmt::format("--seconds is {}, but must be from 0 to 3600", seconds));
   }
-  if (!std::isfinite(options.sway)) throw InputError("--sway must be a finite number of degrees");
+  if (!(std::abs(options.sway) <= 1e6))
+    throw InputError(fmt::format("--sway is {}, but must be from -1000000 to 1000000", options.sway));
+  if (options.seed < 0) throw InputError(fmt::format("--seed is {}, but must be from 0", options.seed));
   std::error_code absent;
   for (const std::string& result : {options.output, options.state}) {
     if (fs::equivalent(result, options.graph, absent)) {
       throw InputError(fmt::format("{} is the graph itself; write the result to another file", result));
     }
   }
-  if (!options.state.empty() && options.state == options.output) {
+  if (!options.state.empty() &&
+      fs::path(options.state).lexically_normal() == fs::path(options.output).lexically_normal()) {
     throw InputError(fmt::format("-o and --state are both {}; give each its own file", options.state));
   }
 }
@@ -56,6 +60,7 @@ SystemMap openMap(const MapOptions& options) {
 
   Graph graph =
       options.graph == "demo" && !fs::is_regular_file("demo") ? demoGraph() : readGraph(options.graph);
+  for (const std::string& warning : graph.warnings) printWarning(warning);
   const double growth = std::clamp(std::sqrt(double(graph.nodes.size()) / 50), 1.0, 2.0);
   settings.width = options.size.empty() ? 8 * int(growth * settings.width / 8) : options.size[0];
   settings.height = options.size.empty() ? 8 * int(growth * settings.height / 8) : options.size[1];
@@ -86,32 +91,39 @@ std::optional<std::string> obeyMessages(SystemMap& map) {
 }
 
 /// Steps frame by frame with or without a video, so that every format ends in the same state.
-void letRun(SystemMap& map, double seconds, double sway, const fs::path& videoFile) {
+void letRun(SystemMap& map, double seconds, double sway, const fs::path& videoFile, Failures& failures) {
   const int frames = int(std::ceil(seconds * framesPerSecond - 1e-6));
   const double tilt = map.tilt();
   std::optional<VideoWriter> video;
   std::optional<Progress> progress;
-  if (!videoFile.empty()) progress.emplace("map", frames);
+  if (!videoFile.empty()) progress.emplace("map", frames + 1);
 
   for (int frame = 0; frame <= frames && !interrupted(); ++frame) {
     if (frame > 0) {
       map.setTilt(tilt + sway * std::sin(2 * std::numbers::pi * (frame % frames) / frames));
       map.step(seconds / frames);
     }
-    if (videoFile.empty()) continue;
-    const Image picture = map.paint();
-    if (!video) video.emplace(videoFile, picture.width, picture.height, framesPerSecond);
-    video->add(picture);
-    progress->update(frame);
+    if (videoFile.empty() || failures.any()) continue;
+    failures.attempt([&] {
+      const Image picture = map.paint();
+      if (!video) video.emplace(videoFile, picture.width, picture.height, framesPerSecond);
+      video->add(picture);
+    });
+    progress->update(frame + 1);
   }
-  if (video) video->finish();
+  if (video && !failures.any()) failures.attempt([&] { video->finish(); });
 }
 
-void makeFolderOf(const fs::path& file) {
-  std::error_code error;
-  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
-  if (error)
-    throw OutputError(fmt::format("cannot make the folder of {}: {}", file.string(), error.message()));
+void prepareFolderOf(const fs::path& file) {
+  if (!file.empty()) prepareFolder(file.has_parent_path() ? file.parent_path() : ".");
+}
+
+void writeState(const SystemMap& map, const std::string& file) {
+  if (file == "-") {
+    fmt::print("{}\n", map.state());
+  } else if (!file.empty()) {
+    map.writeState(file);
+  }
 }
 
 }  // namespace
@@ -123,22 +135,22 @@ void runMap(MapOptions options) {
   const Format format = formatOf(options.output);
   checkOptions(options);
   SystemMap map = openMap(options);
-  makeFolderOf(options.output);
-  makeFolderOf(options.state);
+  prepareFolderOf(options.output);
+  if (options.state != "-") prepareFolderOf(options.state);
 
   const std::optional<std::string> fault = options.messages ? obeyMessages(map) : std::nullopt;
   catchInterrupts();
   const double usualSeconds = format == Format::mp4 ? 8 : options.messages ? 0 : 2;
+  Failures failures;
   letRun(map, options.seconds.value_or(usualSeconds), options.sway,
-         format == Format::mp4 ? options.output : "");
+         format == Format::mp4 ? options.output : "", failures);
 
-  if (format == Format::png) writePng(map.paint(), options.output);
-  if (format == Format::svg) map.writeSvg(options.output);
-  if (options.state == "-") {
-    fmt::print("{}\n", map.state());
-  } else if (!options.state.empty()) {
-    map.writeState(options.state);
-  }
+  failures.attempt([&] {
+    if (format == Format::png) writePng(map.paint(), options.output);
+    if (format == Format::svg) map.writeSvg(options.output);
+  });
+  failures.attempt([&] { writeState(map, options.state); });
+  failures.throwFirst();
   if (interrupted()) throw Error("interrupted; the results show the run so far");
   if (format != Format::none) {
     printNote(fmt::format("{}: {} tanks, {} pipes", options.output, map.graph().nodes.size(),

@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "failures.h"
+#include "frame_stamps.h"
 #include "interrupt.h"
 #include "pictures.h"
 #include "progress.h"
@@ -57,25 +58,25 @@ class Replay {
       : cache_(openCache(options.folder)),
         recipe_(recipeOf(cache_, options.looks)),
         scene_(cache_.sceneWithLooks(recipe_)),
-        sceneStamp_(fmt::format("{} {}", MENISCUS_VERSION, fingerprintOf(recipe_))),
+        stamps_(cache_, recipe_),
         frames_(cache_.frames()),
         range_(parseRange(options.frames.value_or(":"), frames_)),
         force_(options.force),
-        folder_(options.output.value_or(options.folder)),
+        output_(options.output.value_or(options.folder)),
+        folder_(output_),
         world_(scene_, options.looks.device) {}
 
   const Cache& cache() const { return cache_; }
   const Scene& scene() const { return scene_; }
   const ResultFolder& folder() const { return folder_; }
   World& world() { return world_; }
-  std::string stampOf(int frame) const {
-    return fmt::format("{} {}\n", sceneStamp_, cache_.fingerprint(frame));
-  }
+  std::string stampOf(int frame) const { return stamps_.of(frame); }
 
   /// Calls `write` with the world at each unfinished frame. Returns when all are done: true for the leader.
   bool shareOut(const char* label, const NamesOfFrame& namesOf, const std::function<void(int)>& write) {
     for (int frame = range_.first; frame <= range_.last && !force_; ++frame)
       folder_.requireOurs(namesOf(frame));
+    prepareFolder(output_);
     const std::unique_ptr<Team> team = joinTeam();
     catchInterrupts();
     const int tasks = range_.last - range_.first + 1;
@@ -86,7 +87,7 @@ class Replay {
     int made = 0;
     failures.attempt([&] {
       for (int task = team->takeTask(); task < tasks; task = team->takeTask()) {
-        if (interrupted()) throw Error("interrupted; the same command goes on from here");
+        if (interrupted()) throw Error("interrupted");
         if (progress) progress->update(task);
         const int frame = range_.first + task;
         made += int(folder_.make(namesOf(frame), stampOf(frame), force_, [&] {
@@ -97,6 +98,8 @@ class Replay {
     });
     const int failed = team->finish(int(failures.any()));
     progress.reset();
+    if (failures.any())
+      printNote("The finished frames are kept, and are skipped next time unless --force is given");
     failures.throwFirst();
     if (failed > 0)
       throw Error(fmt::format("{} of {} processes failed; the same command makes what is missing", failed,
@@ -126,10 +129,11 @@ class Replay {
   Cache cache_;
   SceneRecipe recipe_;
   Scene scene_;
-  std::string sceneStamp_;
+  FrameStamps stamps_;
   int frames_;
   FrameRange range_;
   bool force_;
+  std::filesystem::path output_;
   ResultFolder folder_;
   World world_;
 };

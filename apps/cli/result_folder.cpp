@@ -1,7 +1,9 @@
 #include "result_folder.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -26,6 +28,12 @@ bool isThere(const path& file) {
   return std::filesystem::exists(file, unreadable);
 }
 
+void makeFolder(const path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  throwIf(error, "make the folder", folder);
+}
+
 void removeFile(const path& file) {
   std::error_code error;
   std::filesystem::remove(file, error);
@@ -38,17 +46,7 @@ void writeStamp(const path& twin, const std::string& stamp) {
 
 }  // namespace
 
-ResultFolder::ResultFolder(path folder) : folder_(std::move(folder)) { adoptCountedFrames(); }
-
-/// Version 0.1 kept only the number of its frames.
-void ResultFolder::adoptCountedFrames() const {
-  const path record = folder_ / ".meniscus-frames";
-  int frames = 0;
-  if (!(std::ifstream(record) >> frames)) return;
-  claim({videoName});
-  for (int frame = 0; frame < frames; ++frame) claim({fmt::format("frames/{:04}.png", frame)});
-  removeFile(record);
-}
+ResultFolder::ResultFolder(path folder) : folder_(std::move(folder)) {}
 
 void ResultFolder::requireOurs(const Names& names) const {
   for (const path& name : names) {
@@ -75,6 +73,10 @@ void ResultFolder::claim(const Names& names) const {
   }
 }
 
+void ResultFolder::finish(const Names& names, const std::string& stamp) const {
+  for (const path& name : names) writeStamp(twinOf(name), stamp);
+}
+
 bool ResultFolder::make(const Names& names, const std::string& stamp, bool again,
                         const std::function<void()>& write) const {
   const path first = twinOf(names.front());
@@ -86,7 +88,7 @@ bool ResultFolder::make(const Names& names, const std::string& stamp, bool again
   if (!again && isFinished(names, stamp)) return false;
   claim(names);
   write();
-  for (const path& name : names) writeStamp(twinOf(name), stamp);
+  finish(names, stamp);
   return true;
 }
 
@@ -108,10 +110,11 @@ void ResultFolder::removeFrames(const path& part, int first) const {
   for (const path& name : stale) remove(name);
 }
 
-void makeFolder(const path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  throwIf(error, "make the folder", folder);
+void prepareFolder(const path& folder) {
+  makeFolder(folder);
+  if (faccessat(AT_FDCWD, folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return;
+  throw OutputError(fmt::format("cannot write in {}: {}; choose another folder", folder.string(),
+                                std::generic_category().message(errno)));
 }
 
 }  // namespace meniscus::cli

@@ -27,6 +27,8 @@ class ResultFolder {
 
   /// Makes them ours and unfinished, and makes their folders.
   void claim(const Names& names) const;
+  /// Of files that were claimed and then written.
+  void finish(const Names& names, const std::string& stamp) const;
   /// Calls `write` unless they are finished and `again` is false, and says whether it did. Another program
   /// that asks for the same files waits meanwhile.
   bool make(const Names& names, const std::string& stamp, bool again,
@@ -41,12 +43,11 @@ class ResultFolder {
   std::filesystem::path twinOf(const std::filesystem::path& name) const {
     return folder_ / ".meniscus" / name;
   }
-  void adoptCountedFrames() const;
 
   std::filesystem::path folder_;
 };
 
-/// With its parents. Throws OutputError.
-void makeFolder(const std::filesystem::path& folder);
+/// Makes it, with its parents. Throws OutputError now, and not after the work, if it is read-only.
+void prepareFolder(const std::filesystem::path& folder);
 
 }  // namespace meniscus::cli

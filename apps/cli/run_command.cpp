@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "commands.h"
 #include "failures.h"
+#include "frame_stamps.h"
 #include "interrupt.h"
 #include "pictures.h"
 #include "progress.h"
@@ -22,7 +24,12 @@ class Film {
     folder_.remove(videoName);
   }
 
+  /// Frames that are also in a cache are marked as finished, so that `render` need not make them again.
+  void stampWith(FrameStamps stamps) { stamps_ = std::move(stamps); }
+
+  /// The cache, if any, must have finished the frames before this one.
   void add() {
+    stampUpTo(frames_);
     folder_.claim(picturesOf(frames_, view_.settings()));
     const Image picture = takePictures(view_, frames_, folder_);
     const bool isFirst = frames_++ == 0;
@@ -42,23 +49,33 @@ class Film {
   void finish(Report& report) {
     if (video_) failures_.attempt([&] { video_->finish(); });
     failures_.attempt([&] { report.pathsCutShort = view_.pathsCutShort(); });
+    if (stamps_) failures_.attempt([&] { stampUpTo(std::min(frames_, stamps_->frames())); });
   }
 
  private:
+  void stampUpTo(int end) {
+    for (; stamps_ && stamped_ < end; ++stamped_)
+      folder_.finish(picturesOf(stamped_, view_.settings()), stamps_->of(stamped_));
+  }
+
   ResultFolder folder_;
   double fps_;
   View view_;
   Failures& failures_;
   int frames_ = 0;
+  int stamped_ = 0;
+  std::optional<FrameStamps> stamps_;
   std::optional<VideoWriter> video_;
 };
 
 void recordFrames(World& world, const Time& time, WithSurface surface, std::optional<Film>& film,
-                  std::optional<CacheWriter>& cache, Report& report) {
+                  std::optional<CacheWriter>& cache, Report& report,
+                  const std::filesystem::path& reportFile) {
   const int frames = frameCount(time);
   const int first = int(report.frames.size());
   Progress progress(film ? "Rendering" : "Simulating", frames, first);
   std::size_t warnings = 0;
+  int nextReported = first;
   for (int frame = first; frame < frames && !interrupted(); ++frame) {
     const double frameTime = frame / time.fps;
     while (!interrupted() && world.stepToward(frameTime)) progress.update(world.time() * time.fps);
@@ -68,6 +85,12 @@ void recordFrames(World& world, const Time& time, WithSurface surface, std::opti
     if (cache) cache->add(measurements);
     if (film) film->add();
     report.frames.push_back(std::move(measurements));
+    report.steps = world.steps();
+    // A kill or a full disk then loses a fifth of the report at most, for five times the cost of one.
+    if (frame >= nextReported) {
+      writeReport(report, reportFile);
+      nextReported = frame + 1 + frame / 4;
+    }
     progress.update(frame);
   }
 }
@@ -80,22 +103,30 @@ void requireSameAsCache(const std::filesystem::path& folder, SceneRecipe recipe)
                                error.what()));
 }
 
+void printWhatIsKept(const RunOptions& options, const Report& report, int frames, bool isReported) {
+  if (isReported || options.pictures)
+    printNote(fmt::format("Kept {} of {} frames in {}", report.frames.size(), frames, options.folder));
+  if (!options.cache) return;
+  printNote(options.pictures ? "simulate --resume and then render go on from there"
+                             : "simulate --resume goes on from the last checkpoint");
+}
+
 }  // namespace
 
 Report runScene(const RunOptions& options) {
   SceneRecipe recipe = readRecipe(options.scene.fileOrName, options.scene.overrides);
   const Scene scene = sceneOf(recipe);
-  const std::size_t frames = frameCount(scene.time);
+  const int frames = frameCount(scene.time);
   const ResultFolder folder(options.folder);
-  if (!options.bake.force) {
-    if (!options.cache) requireSameAsCache(folder.pathOf(cacheName), recipe);
-    for (std::size_t frame = 0; frame < frames && options.pictures; ++frame)
-      folder.requireOurs(picturesOf(int(frame), scene.render));
+  if (!options.bake.force && !options.cache) requireSameAsCache(folder.pathOf(cacheName), recipe);
+  if (!options.bake.force && options.pictures) {
+    for (int frame = 0; frame < frames; ++frame) folder.requireOurs(picturesOf(frame, scene.render));
+    folder.requireOurs({videoName});
   }
   World world(scene, options.scene.device);
 
   catchInterrupts();
-  makeFolder(options.folder);
+  prepareFolder(options.folder);
   Report report{.device = world.device()};
   std::optional<CacheWriter> cache;
   if (options.cache) {
@@ -106,25 +137,23 @@ Report runScene(const RunOptions& options) {
   Failures failures;
   std::optional<Film> film;
   if (options.pictures) film.emplace(folder, scene, world, failures);
+  if (film && cache) film->stampWith({Cache(folder.pathOf(cacheName)), recipe});
   // Even if this run is killed, an earlier run's report must not pass for its own.
   writeReport(report, folder.pathOf(reportName));
 
   const WithSurface surface = options.surface ? WithSurface::yes : WithSurface::no;
   failures.attempt([&] {
-    recordFrames(world, scene.time, surface, film, cache, report);
+    recordFrames(world, scene.time, surface, film, cache, report, folder.pathOf(reportName));
     if (cache) cache->checkpoint();
     report.stateHash = world.stateHash();
   });
   if (film) film->finish(report);
   failures.attempt([&] { report.seconds = cache ? cache->timings() : world.timings(); });
   report.steps = world.steps();
-  report.complete = report.frames.size() == frames && !failures.any();
-  failures.attempt([&] { writeReport(report, folder.pathOf(reportName)); });
+  report.complete = std::ssize(report.frames) == frames && !failures.any();
+  const bool isReported = failures.attempt([&] { writeReport(report, folder.pathOf(reportName)); });
 
-  if (!report.complete) {
-    printNote(fmt::format("Kept {} of {} frames in {}{}", report.frames.size(), frames, options.folder,
-                          cache ? "; simulate --resume goes on from the last checkpoint" : ""));
-  }
+  if (failures.any() || !report.complete) printWhatIsKept(options, report, frames, isReported);
   failures.throwFirst();
   if (!report.complete) throw Error("interrupted");
   return report;

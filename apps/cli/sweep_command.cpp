@@ -190,6 +190,7 @@ void sweepScene(const SweepOptions& options) {
     for (const Run& run : runs) folder.requireOurs(run.report());
   }
 
+  prepareFolder(options.run.folder);
   const std::unique_ptr<Team> team = joinTeam();
   catchInterrupts();
   int failures = 0;
@@ -201,7 +202,7 @@ void sweepScene(const SweepOptions& options) {
       printNote(fmt::format("{} of {}, {}: {}", task + 1, runs.size(), run.name,
                             isNew ? "done" : "finished already"));
     } catch (const std::exception& error) {
-      printError(fmt::format("{}: {}", run.name, error.what()));
+      printError(fmt::format("{}: {}", run.name, messageOf(error)));
       ++failures;
     }
   }

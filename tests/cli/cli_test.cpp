@@ -182,6 +182,9 @@ TEST_F(Cli, RunClearsItsOwnStaleFramesAndNothingElse) {
   expectExit(call({"run", "pool.toml"}), 2, "0003.png is not from an earlier run");
   EXPECT_EQ(test::readFile("out/frames/0003.png"), "theirs");
   EXPECT_EQ(framesInVideo(), "2");
+
+  scratch.write("films/video.mp4", "theirs");
+  expectExit(call({"run", "pool.toml", "-o", "films"}), 2, "video.mp4 is not from an earlier run");
 }
 
 TEST_F(Cli, RunWithoutFfmpegKeepsFramesAndReport) {

@@ -73,13 +73,6 @@ TEST_F(Replay, BadInputAndOtherPeoplesFilesAreRefused) {
   EXPECT_THAT(test::readFile("out/export/0003.ply"), StartsWith("ply"));
 }
 
-TEST_F(Replay, TheFramesOfVersion01AreStillKnownAsOurs) {
-  scratch.write("old/.meniscus-frames", "6\n");
-  for (const char* name : {"old/frames/0000.png", "old/frames/0005.png"}) scratch.write(name, "earlier");
-  expectExit(call(Arguments{"run", "-o", "old"} + scene), 0);
-  EXPECT_THAT(namesIn("old/frames"), ElementsAre("0000.png", "0001.png", "0002.png", "0003.png"));
-}
-
 TEST_F(Replay, TwoRanksGiveTheBytesOfOne) {
   if (MENISCUS_HAS_MPI == 0) GTEST_SKIP() << "built without MPI";
   expectExit(call(simulate + Arguments{"--resume", "--set", "time.duration=1.5"}), 0);

@@ -7,6 +7,7 @@
 #include "map/maps.h"
 #include "meniscus/error.h"
 #include "support/child_process.h"
+#include "support/read_only.h"
 #include "support/scratch_folder.h"
 
 namespace meniscus {
@@ -142,6 +143,21 @@ TEST(Messages, AWrongOneChangesNothing) {
   }
 }
 
+TEST(Messages, AreTakenAsTypedOrAnsweredWithTheMend) {
+  SystemMap map = liquidMap(demoGraph(), 0.5);
+  EXPECT_EQ(json::parse(map.send("\xEF\xBB\xBF{\"type\": \"Set_Tilt\", \"degrees\": 2}\r"))["tilt"], 2);
+  for (const auto& mistake :
+       {std::pair{R"({"type": "setp"})", R"(did you mean "step"?)"},
+        {R"({"type": "spin"})", "use one of: set_tilt, "},
+        {R"({"type": "relayout", "layout": "Forced"})", R"(did you mean "force"?)"},
+        {R"({"type": "set_yaw", "degree": 1})", R"(it has "degree"; did you mean "degrees"?)"},
+        {R"({"type": "step", "dt": NaN})", R"(after the key "dt")"},
+        {R"({"type": "step", "dt": -1})", "dt, is -1"}}) {
+    EXPECT_THAT([&] { map.send(mistake.first); },
+                testing::ThrowsMessage<InputError>(HasSubstr(mistake.second)));
+  }
+}
+
 Outcome runMap(const std::string& arguments) {
   return test::runProgram({"sh", "-c", "\"$0\" map --size 160,120 " + arguments, MENISCUS_PROGRAM});
 }
@@ -162,6 +178,39 @@ TEST(Command, EveryFormatEndsInTheSameState) {
   EXPECT_EQ(test::probeVideo("new/demo.png", "width,height"), "160,120");
   EXPECT_EQ(test::probeVideo("new/demo.mp4", "nb_read_frames"), "7");
   EXPECT_THAT(test::readFile("new/demo.SVG"), HasSubstr(">database</tspan>"));
+}
+
+TEST(Command, AVideoOfNoTimeHasOneFrame) {
+  const test::ScratchFolder folder;
+  const Outcome outcome = runMap("--seconds 0 -o still.mp4");
+  EXPECT_THAT(outcome.err, HasSubstr("0/1 frames"));
+  EXPECT_EQ(test::probeVideo("still.mp4", "nb_read_frames"), "1");
+}
+
+TEST(Command, AFailedPictureOrVideoStillLeavesTheState) {
+  const test::ScratchFolder folder;
+  const std::string whole = runMap("--seconds 0.2 --state -").out;
+  for (const auto& [condition, file, fault] : {std::tuple{"env PATH=.", "map.mp4", "cannot start ffmpeg"},
+                                               {"prlimit --fsize=2500", "map.mp4", "File too large"},
+                                               {"prlimit --fsize=2500", "map.png", "File too large"},
+                                               {"prlimit --fsize=2500", "map.svg", "File too large"}}) {
+    const std::string command =
+        condition + std::string(" \"$0\" map --size 320,240 --seconds 0.2 --state s.json -o ");
+    const Outcome outcome = test::runProgram({"sh", "-c", command + file, MENISCUS_PROGRAM});
+    EXPECT_EQ(outcome.status, 1) << file;
+    EXPECT_THAT(outcome.err, HasSubstr(fault));
+    EXPECT_THAT(test::namesIn("."), testing::ElementsAre("s.json"));
+    EXPECT_EQ(test::readFile("s.json"), whole);
+    std::filesystem::remove("s.json");
+  }
+}
+
+TEST(Command, AReadOnlyFolderIsRefusedBeforeTheRun) {
+  const test::ScratchFolder folder;
+  const test::ReadOnly locked(".");
+  const Outcome outcome = locked.run({MENISCUS_PROGRAM, "map", "--seconds", "3600", "--sway", "30"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write in .: Permission denied"));
 }
 
 TEST(Command, AnEmptyGraphWorks) {
@@ -196,6 +245,8 @@ TEST(Command, BadInputExitsWith2AndLosesNothing) {
                                          {"graph.json --state ./graph.json", "is the graph itself"},
                                          {"-o map.gif", ".png, .svg or .mp4"},
                                          {"--level 1.5", "level is 1.5"},
+                                         {"--seed -1", "--seed is -1"},
+                                         {"-o a.svg --state ./a.svg", "give each its own file"},
                                          {"--seconds nan", "--seconds is nan"}}) {
     const Outcome outcome = runMap(arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
