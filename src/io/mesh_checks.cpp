@@ -25,9 +25,6 @@ std::string bytesAt(std::ifstream& stream, std::uintmax_t offset, std::size_t mo
 }
 
 void checkObj(std::ifstream& stream, std::uintmax_t size) {
-  if (bytesAt(stream, 0, 4) == "\xEF\xBB\xBFv")  // Assimp would drop the marked vertex.
-    throw InputError("it starts with a byte-order mark; save it as UTF-8 without one");
-
   if (size < limits::triangles * std::string_view("f 1 2 3\n").size()) return;
   stream.seekg(0);
   std::uintmax_t faces = 0;

@@ -1,4 +1,5 @@
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/core.h>
@@ -59,19 +60,41 @@ class MeshBuilder {
   std::map<std::array<float, 3>, std::uint32_t> indexOfPoint_;
 };
 
-/// glTF names its buffers by URI, as in "my%20bowl.bin", and Assimp does not decode them.
-class UriFiles : public Assimp::DefaultIOSystem {
+/// Mends what Assimp gets wrong about files as they are saved.
+class MeshFiles : public Assimp::DefaultIOSystem {
  public:
+  explicit MeshFiles(std::string main) : main_(std::move(main)) {}
+
   Assimp::IOStream* Open(const char* file, const char* mode) override {
-    if (Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode)) return stream;
-    std::string name = file;
+    std::unique_ptr<Assimp::IOStream> stream(DefaultIOSystem::Open(file, mode));
+    if (!stream) return DefaultIOSystem::Open(percentDecoded(file).c_str(), mode);
+    return file == main_ ? pastByteOrderMark(std::move(stream)) : stream.release();
+  }
+
+ private:
+  /// glTF names its buffers by URI, as in "my%20bowl.bin".
+  static std::string percentDecoded(std::string name) {
     for (std::size_t at = name.rfind('/') + 1; at + 2 < name.size(); ++at) {
       unsigned char byte = 0;
       const char* end = name.data() + at + 3;
       if (name[at] == '%' && std::from_chars(end - 2, end, byte, 16).ptr == end) name.replace(at, 3, 1, byte);
     }
-    return DefaultIOSystem::Open(name.c_str(), mode);
+    return name;
   }
+
+  /// Assimp would drop an OBJ's first vertex with the mark, and refuse the other kinds.
+  static Assimp::IOStream* pastByteOrderMark(std::unique_ptr<Assimp::IOStream> stream) {
+    std::string head(3, '\0');
+    stream->Read(head.data(), 1, head.size());
+    if (head != "\xEF\xBB\xBF") {
+      stream->Seek(0, aiOrigin_SET);
+      return stream.release();
+    }
+    auto* rest = new std::uint8_t[stream->FileSize()];
+    return new Assimp::MemoryIOStream(rest, stream->Read(rest, 1, stream->FileSize()), /*own=*/true);
+  }
+
+  std::string main_;
 };
 
 /// In place of Assimp's validation, which also refuses sound faces for the sake of an empty part.
@@ -91,7 +114,7 @@ void checkIndices(const aiScene& scene) {
 std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up) try {
   checkMeshFile(file);
   Assimp::Importer importer;
-  importer.SetIOHandler(new UriFiles);  // The importer deletes it.
+  importer.SetIOHandler(new MeshFiles(file.string()));  // The importer deletes it.
   const aiScene* scene = importer.ReadFile(file.string(), 0);
   if (scene != nullptr) {
     checkIndices(*scene);

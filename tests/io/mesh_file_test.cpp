@@ -108,6 +108,30 @@ TEST_F(MeshFile, PassesOverAnEmptyPart) {
   EXPECT_EQ(mesh->triangles.size(), 1);
 }
 
+TEST_F(MeshFile, ReadsEveryKindOfTextPastAByteOrderMark) {
+  const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 2, 0};
+  scratch.write("corners.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
+  const std::pair<const char*, std::string> files[] = {
+      {"marked.obj", "v 0 0 0\r\nv 1 0 0\r\nv 0 2 0\r\nv 9 9 9\r\nf 1 2 3\r\n"},
+      {"marked.stl",
+       "solid a\r\nfacet normal 0 0 1\r\nouter loop\r\n"
+       "vertex 0 0 0\r\nvertex 1 0 0\r\nvertex 0 2 0\r\nendloop\r\nendfacet\r\nendsolid a\r\n"},
+      {"marked.ply",
+       "ply\r\nformat ascii 1.0\r\nelement vertex 3\r\nproperty float x\r\nproperty float y\r\n"
+       "property float z\r\nelement face 1\r\nproperty list uchar int vertex_indices\r\nend_header\r\n"
+       "0 0 0\r\n1 0 0\r\n0 2 0\r\n3 0 1 2\r\n"},
+      {"marked.gltf", R"({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "corners.bin", "byteLength": 36}]})"}};
+  for (const auto& [name, text] : files) {
+    EXPECT_EQ(boundsOf(*loadMesh(scratch.write(name, "\xEF\xBB\xBF" + text))), (Bounds{0, 0, 0, 1, 2, 0}))
+        << name;
+  }
+}
+
 TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
   const auto expectRefused = [](const std::string& file, const std::string& cause) {
     EXPECT_THAT([&] { loadMesh(file); }, ThrowsMessage<InputError>(AllOf(HasSubstr(file), HasSubstr(cause))));
@@ -117,8 +141,6 @@ TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
   expectRefused(scratch.write("wire.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n"), "no faces");
   expectRefused(scratch.write("nan.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), "NaN");
   expectRefused(scratch.write("short.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), "out of range");
-  expectRefused(scratch.write("marked.obj", "\xEF\xBB\xBFv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n"),
-                "byte-order mark");
   const std::string plyHead = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n";
   expectRefused(scratch.write("cut.ply", plyHead), "end_header");
   expectRefused(
