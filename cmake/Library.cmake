@@ -15,7 +15,10 @@ add_library(meniscus ALIAS meniscus_library)
 add_library(Meniscus::meniscus ALIAS meniscus_library)
 target_compile_features(meniscus_library PUBLIC cxx_std_20)
 target_include_directories(meniscus_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_options(meniscus_library PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions,--no-undefined)
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)  # Clang leaves a sanitizer's own functions to the program.
+  set(MENISCUS_NO_UNDEFINED LINKER:--no-undefined)
+endif()
+target_link_options(meniscus_library PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions ${MENISCUS_NO_UNDEFINED})
 # Settings structs grow, so each minor version is another binary interface.
 set_target_properties(meniscus_library PROPERTIES
   OUTPUT_NAME meniscus EXPORT_NAME meniscus SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

@@ -148,8 +148,9 @@ std::string names(int count) { return "{" + numbers(count, " ") + "}"; }
 // Only the count that comes before Graphviz's parser knows the line.
 TEST(Reading, VastStatementsAreRefusedBeforeTheyAreParsed) {
   const std::string list = numbers(2000, ",") + "z";
-  for (const std::string& statement : {names(2000) + "->" + names(2000), list + " -> /* } */ " + list,
-                                       "a -> {" + names(2000) + "} -> SubGraph s " + names(2000)})
+  const std::string statements[] = {names(2000) + "->" + names(2000), list + " -> /* } */ " + list,
+                                    "a -> {" + names(2000) + "} -> SubGraph s " + names(2000)};
+  for (const std::string& statement : statements)
     EXPECT_THAT(faultOf("strict digraph {\n" + statement + "}"),
                 HasSubstr("line 2: the graph has more than"));
   EXPECT_THAT(faultOf("graph {" + numbers(100'001, "{}")), HasSubstr("limit of 100000 subgraphs"));
