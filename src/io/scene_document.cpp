@@ -38,7 +38,7 @@ std::string describe(const toml::node& node) {
 
 double toNumber(const std::string& key, const toml::node& node) {
   if (const auto* integer = node.as_integer()) return static_cast<double>(integer->get());
-  if (const auto* real = node.as_floating_point()) return real->get();
+  if (const auto* real = node.as_floating_point()) return real->get() + 0.0;  // -0.0 becomes 0, as -0 does.
   refuseType(key, "a number without quotes or units, such as 0.5", node);
 }
 

@@ -25,6 +25,14 @@ TEST(SceneWriter, EveryBuiltInSceneComesBackWithItsOverrides) {
   }
 }
 
+TEST(SceneWriter, MinusZeroIsZero) {
+  const ScratchFolder folder;
+  const SceneRecipe negative = readRecipe("dam", {"domain.gravity=[-0.0, -9.81, 0]"});
+  writeScene(negative, "saved.toml");
+  EXPECT_EQ(fingerprintOf(readRecipe("saved.toml")), fingerprintOf(negative));
+  EXPECT_EQ(fingerprintOf(readRecipe("dam", {"domain.gravity=[0, -9.81, 0]"})), fingerprintOf(negative));
+}
+
 TEST(SceneWriter, RandomNumbersAndNamesComeBackExactly) {
   const ScratchFolder folder;
   const std::vector<std::pair<std::string, std::string>> typedAndMeant{
