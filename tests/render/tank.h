@@ -47,9 +47,7 @@ class Tank {
               .floor = {.color = grey(0)}},
         device_(&device),
         surface_(device, vec3(16)) {
-    std::vector<Shape> shapes(solids.size());
-    std::ranges::transform(solids, shapes.begin(), &Solid::shape);
-    solids_ = std::make_unique<ShapeSet>(device, shapes, 1);
+    solids_ = std::make_unique<ShapeSet>(device, scene);
     pour(liquid);
   }
 
