@@ -119,6 +119,7 @@ class Splash(Baked):
             assert_array_equal(vtk.point_data["velocity"], vectors(ply, "v"))
             assert_array_equal(vtk.point_data["id"].ravel(), ply.point_data["id"])
 
+    @unittest.skipIf(os.environ.get("MENISCUS_VDB") == "0", "this build has no OpenVDB")
     def test_vdb_is_a_distance_around_the_same_liquid(self) -> None:
         self.meniscus("export", self.folder, "--format", "vdb", "--frames", "0:12")
         block = pyopenvdb.read(str(self.export / "0000.vdb"), "surface")
