@@ -27,7 +27,8 @@ TEST(Explosion, ABallInsideTheFirstFillFeelsOnlyItsBuoyancy) {
     Scene scene = tank({0.5, ceiling, 0.5}, quickOrFull(0.025, 0.0125), 0.5);
     scene.solids.push_back({"ball", sphereAt({0.25, 0.25, 0.25}, radius)});
     World world(scene, onCpu);
-    expectFigure("volume, l", 1000 * world.measure().volume.value(), 120.8, 2.4);
+    expectFigure(ceiling > 0.5 ? "open tank, volume, l" : "sealed tank, volume, l",
+                 1000 * world.measure().volume.value(), 120.8, 2.4);
     world.advanceTo(quickOrFull(0.2, 2.0));
     expectFigure("top speed, m/s", world.measure(WithSurface::no).maxSpeed, 0, 0.002);
     expectFigure("lift, N", bodyOf(world).force.value().y, 41.0, 2.05);

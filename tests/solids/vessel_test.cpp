@@ -84,7 +84,8 @@ TEST(Leak, AThinStillWallHoldsWhereverItLiesOnTheGrid) {
     cup.addTo(scene, {0.05 + shift, 0.01 + shift, 0.05 + shift}, 0.08);
     addProbe(scene, ProbeKind::height, {.position = {0.05, 0, 0.05}});
     World world(scene, onCpu);
-    expectFigure("particles lost", cup.mostLostUntil(world, quickOrFull(0.5, 30.0)), 0, 0);
+    expectFigure(shift > 0 ? "moved by a third of a cell, particles lost" : "particles lost",
+                 cup.mostLostUntil(world, quickOrFull(0.5, 30.0)), 0, 0);
     expectVolume("volume", world, 307.9);
     expectFigure("level, mm", 1000 * probeValue(world), 80, 1.6);
   }

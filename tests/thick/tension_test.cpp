@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <numeric>
 
 #include "thick/trial.h"
@@ -35,8 +37,8 @@ TEST_P(Taut, ASpheresCurvatureIsTwoOverItsRadius) {
     const Scene scene = drop(cellsPerRadius, 4);
     Trial trial(device(), scene);
     trial.step();
-    expectWithin("curvature, 1/m", meanPressure(device(), trial, scene.domain.cell) / 0.0728, 2 / dropRadius,
-                 0.01);
+    expectWithin(fmt::format("curvature at {} cells a radius, 1/m", cellsPerRadius),
+                 meanPressure(device(), trial, scene.domain.cell) / 0.0728, 2 / dropRadius, 0.01);
   }
 }
 
@@ -85,22 +87,20 @@ void expectRayleighOscillation(DropSize size) {
     last = now;
   }
   ASSERT_EQ(extremes.size(), 5u);
-  expectWithin("period, s", turningTimes[4] / 2, period, 0.05);
+  expectWithin(fmt::format("at {} cells a radius in a box of {} radii, period, s", size.cellsPerRadius,
+                           size.radiiPerSide),
+               turningTimes[4] / 2, period, 0.05);
   expectWithin("mean pressure, Pa", pressure / steps, 72.8, 0.02);
   expectBelow("drift of the centre, in radii", length(trial.centre() - start) / dropRadius, 0.05);
-  for (std::size_t swing = 1; swing < 4; ++swing) {
-    expectBelow("swing over the one before",
-                std::abs((extremes[swing + 1] - extremes[swing]) / (extremes[swing] - extremes[swing - 1])),
-                1);
-  }
+  const auto swing = [&](std::size_t from) { return std::abs(extremes[from + 1] - extremes[from]); };
+  expectBelow("a swing over the one before, at most",
+              std::max({swing(1) / swing(0), swing(2) / swing(1), swing(3) / swing(2)}), 1);
 }
 
 TEST(Tension, AStretchedDropSwingsAtRayleighsPeriod) {
   for (const DropSize size :
-       quickOrFull<std::vector<DropSize>>({{8, 4}}, {{8, 4}, {8, 8}, {16, 4}, {16, 8}, {32, 4}})) {
-    std::cout << size.cellsPerRadius << " cells a radius, in a box of " << size.radiiPerSide << " radii\n";
+       quickOrFull<std::vector<DropSize>>({{8, 4}}, {{8, 4}, {8, 8}, {16, 4}, {16, 8}, {32, 4}}))
     expectRayleighOscillation(size);
-  }
 }
 
 /// The angle, in degrees, of the spherical cap with this volume and this height of its centroid.
@@ -133,11 +133,11 @@ std::vector<double> anglesTried() {
 }
 
 TEST(Tension, ADropOnAWallTakesTheContactAngle) {
-  for (const double angle : anglesTried()) expectWithin("angle", settledAngle(angle, 0), angle, 0.05);
+  for (const double angle : anglesTried()) expectWithin("degrees", settledAngle(angle, 0), angle, 0.05);
 }
 
 TEST(Tension, ADropOnASolidTakesTheContactAngle) {
-  for (const double angle : anglesTried()) expectWithin("angle", settledAngle(angle, 1.5), angle, 0.05);
+  for (const double angle : anglesTried()) expectWithin("degrees", settledAngle(angle, 1.5), angle, 0.05);
 }
 
 TEST(Tension, ShortensAFixedStepToTheCapillaryLimit) {
