@@ -1,5 +1,6 @@
 // The command line's grammar, and its exit status: 0 done, 2 bad input, 1 anything else.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>

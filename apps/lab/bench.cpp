@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <ctime>

@@ -1,6 +1,7 @@
 #include "cache/chunk_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zstd.h>
 
 #include <algorithm>

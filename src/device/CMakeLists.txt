@@ -6,6 +6,7 @@ target_sources(meniscus_device PRIVATE index_set.cpp)
 meniscus_kernels(meniscus_device index_set_kernels.h)
 add_subdirectory(vulkan)
 
-# Lane kernels are at most eight wide and wrap vectors in a struct, which these targets do not suit.
+# Lane kernels are at most eight wide and wrap vectors in a struct, which these targets do not suit. Every bit below
+# AVX2's is a kind of AVX-512, of which each release of Highway has more.
 target_compile_definitions(meniscus_device PUBLIC
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -1,6 +1,7 @@
 #include "io/scene_document.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

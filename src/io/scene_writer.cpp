@@ -1,5 +1,6 @@
 // A recipe as one scene file. toml++'s own printer would sort the keys, and spell 0.2 with 17 digits.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>

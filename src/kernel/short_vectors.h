@@ -12,9 +12,10 @@
 
 #include "kernel/dialect.h"
 
-#define BEGIN_RAY_CODE                     \
-  HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2") \
-  namespace meniscus::wide {
+// The pragma comes last, since GCC 14 drops whatever follows a target pragma in the same macro.
+#define BEGIN_RAY_CODE       \
+  namespace meniscus::wide { \
+  HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2")
 #define END_RAY_CODE \
   }                  \
   HWY_POP_ATTRIBUTES

@@ -6,9 +6,10 @@
 #undef BEGIN_LANE_KERNELS
 #undef END_LANE_KERNELS
 #undef LANE_KERNEL
-#define BEGIN_LANE_KERNELS \
-  HWY_BEFORE_NAMESPACE();  \
-  namespace meniscus::HWY_NAMESPACE {
+// The pragma comes last, since GCC 14 drops whatever follows a target pragma in the same macro.
+#define BEGIN_LANE_KERNELS            \
+  namespace meniscus::HWY_NAMESPACE { \
+  HWY_BEFORE_NAMESPACE();
 #define END_LANE_KERNELS \
   }                      \
   HWY_AFTER_NAMESPACE();
