@@ -1,0 +1,1 @@
+meniscus_test(scripts SOURCES install_packages_test.cpp)
