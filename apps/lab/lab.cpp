@@ -76,7 +76,8 @@ class Window {
     if (options_.state.empty()) return;
     const bool isCurrent =
         shown_.number > 0 && shown_.answers == posted_ && !isSettling_ && !status_->isLoading;
-    writeState({*status_, meters_, notice_, wishes_, desk_, isCurrent, display_->isDirect()}, options_.state);
+    writeState({*status_, meters_, notice_, wishes_, desk_, presses_, isCurrent, display_->isDirect()},
+               options_.state);
   }
 
   struct Events {
@@ -99,7 +100,11 @@ class Window {
       desk_.wantsToClose |= event.type == SDL_QUIT;
       events.needRepainting |= event.type == SDL_WINDOWEVENT || (bench_ && event.type == SDL_MOUSEWHEEL);
       if (event.type == SDL_KEYDOWN) events.keys.push_back(event.key);
-      if (Gui::take(event)) break;
+      const bool isKeyPress = event.type == SDL_KEYDOWN && event.key.repeat == 0;
+      presses_ +=
+          isKeyPress || (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) ? 1 : 0;
+      // A key may close a panel, which would swallow a click that came in the same frame.
+      if (Gui::take(event) || isKeyPress) break;
     }
     return events;
   }
@@ -153,6 +158,7 @@ class Window {
   Notice notice_;
   Frame shown_;
   std::uint64_t posted_ = 0;
+  std::uint64_t presses_ = 0;
   bool isSettling_ = true;
 };
 

@@ -58,11 +58,12 @@ json stateOf(const MapStatus& map, dvec2 window) {
 }  // namespace
 
 void writeState(const Shown& shown, const std::filesystem::path& file) {
-  const auto& [status, meters, notice, wishes, desk, isCurrent, isDirect] = shown;
+  const auto& [status, meters, notice, wishes, desk, presses, isCurrent, isDirect] = shown;
   json controls = json::object();
   for (const auto& [label, place] : controlPlaces()) controls[label] = listOf(place);
   const json state{{"window", listOf(wishes.window)},
                    {"tab", status.tab == Tab::water ? "water" : "map"},
+                   {"presses", presses},
                    {"current", isCurrent},
                    {"direct", isDirect},
                    {"rendered", meters.rendered.total()},

@@ -14,7 +14,8 @@ struct Shown {
   const Notice& notice;
   const Wishes& wishes;
   const Desk& desk;
-  bool isCurrent;  ///< The picture answers all the input so far.
+  std::uint64_t presses;  ///< Of keys and the left button, by which a script knows that its own have come.
+  bool isCurrent;         ///< The picture answers all the input so far.
   bool isDirect;
 };
 

@@ -81,6 +81,7 @@ void Desktop::findWindow() {
 }
 
 void Desktop::setKey(const char* key, bool isDown) {
+  presses_ += isDown ? 1 : 0;
   // SDL takes a press within 2 ms of the same key's release for auto-repeat, which the lab may drop.
   const unsigned long delayMilliseconds = isDown ? 10 : 0;
   XTestFakeKeyEvent(x_->display, XKeysymToKeycode(x_->display, XStringToKeysym(key)), isDown,
@@ -89,6 +90,7 @@ void Desktop::setKey(const char* key, bool isDown) {
 }
 
 void Desktop::setButton(int button, bool isDown) {
+  presses_ += isDown && button == 1 ? 1 : 0;
   XTestFakeButtonEvent(x_->display, button, isDown, CurrentTime);
   x_->flush();
 }

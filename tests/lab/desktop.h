@@ -42,6 +42,8 @@ class Desktop {
   /// By the name of its symbol, such as "p" or "F12".
   void setKey(const char* key, bool isDown);
   void setButton(int button, bool isDown);
+  /// Of keys and the left button, so far.
+  int presses() const { return presses_; }
   void moveMouse(Pixel place);
   void resize(Pixel size);
   /// As a window manager does.
@@ -53,6 +55,7 @@ class Desktop {
 
   ChildProcess server_;
   std::string name_;
+  int presses_ = 0;
   std::unique_ptr<Connection> x_;
 };
 

@@ -40,14 +40,15 @@ class User {
     desktop.findWindow();
   }
 
-  /// The first state that holds, and whose picture shows all that the lab has been told.
+  /// The first state that holds, and whose picture shows every key and click so far.
   json await(const std::string& what, const Condition& holds) {
     json state;
     waitUntil(what, [&] {
       if (!lab_.isRunning())
         throw std::runtime_error("the lab ended before " + what + ": " + lab_.wait().err);
       state = json::parse(readFile("state.json"), nullptr, false);
-      return state.is_object() && state["current"] && holds(state);
+      return state.is_object() && state["current"] &&
+             state.value("presses", desktop.presses()) == desktop.presses() && holds(state);
     });
     return state;
   }
@@ -92,6 +93,13 @@ class User {
     desktop.setButton(button, true);
     desktop.moveMouse(to);
     desktop.setButton(button, false);
+  }
+
+  /// As on a machine so busy that the lab finds all of it waiting at once.
+  void whileStalled(const std::function<void()>& act) {
+    lab_.signalGroup(SIGSTOP);
+    act();
+    lab_.signalGroup(SIGCONT);
   }
 
   Outcome close() {

@@ -293,6 +293,20 @@ TEST(LabToys, TheBoatIsSteeredAndTheStirrerStirs) {
   user.awaitAbove("/water/bodies/stirrer/position/2", stirrer["position"][2].get<double>() + 0.3);
 }
 
+TEST(LabToys, AClickRightAfterAPanelClosesReachesWhatWasUnderIt) {
+  User user("cpu", "pond.toml", pond);
+  pause(user);
+  user.press("o");
+  user.click("Stirrer");
+  const Pixel stirrer = user.await("/water/loads", 2)["water"]["bodies"]["stirrer"]["pixel"];
+  user.whileStalled([&] {
+    user.press("o");
+    user.desktop.moveMouse(stirrer);
+    user.desktop.setButton(1, true);
+  });
+  user.await("/water/held", "stirrer");
+}
+
 TEST(LabSettings, AreSavedAsASceneThatOpens) {
   User user("cpu", "tiny.toml");
   user.desktop.resize({560, 580});
