@@ -6,6 +6,15 @@
 
 namespace meniscus {
 
+/// A FillRegion with the arrays that it points to.
+struct BinnedFills {
+  BinnedFills(Device& device, const Container& container, const ShapeSet& fills);
+
+  FillRegion region{};
+  Buffer<uint> starts;
+  Buffer<uint> binned;
+};
+
 /// From a sample, a count that `Seeding` all but surely reaches.
 std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills);
 
@@ -25,7 +34,7 @@ class Seeding {
 
  private:
   Device* device_;
-  FillRegion region_;
+  BinnedFills fills_;
   Buffer<uint> starts_;
   uint count_ = 0;
   bool isAnyPartial_ = false;

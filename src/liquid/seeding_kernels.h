@@ -10,6 +10,30 @@
 
 BEGIN_KERNELS
 
+/// No fill that is further from a site bears on it: `covers` may mirror a point at three solids, by a cell
+/// each.
+const float fillReach = 4.0f;
+
+/// A range of `FillRegion::binned`.
+struct NearFills {
+  uint first;
+  uint end;
+};
+
+inline NearFills fillsNear(IN(FillRegion) region, ivec3 cell) {
+  ivec3 bin = min((cell - region.low) / region.binSize, region.bins - 1);
+  uint index = uint(bin.x + region.bins.x * (bin.y + region.bins.y * bin.z));
+  NearFills fills = {region.binStarts.at[index], region.binStarts.at[index + 1u]};
+  return fills;
+}
+
+inline bool isAnyFillWithin(IN(FillRegion) region, NearFills fills, vec3 point, float reach) {
+  NearestShape nearest = {farAway, 0u};
+  for (uint i = fills.end; i > fills.first && nearest.distance >= reach; --i)
+    tryShape(region.fills, region.binned.at[i - 1u], point, nearest);
+  return nearest.distance < reach;
+}
+
 /// Where a fill's side lies against a wall or a solid, the open sites alone say how much room there is. So a
 /// point just beyond such a side counts as its mirror image does.
 inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
@@ -27,15 +51,21 @@ inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
 }
 
 /// The share of a site that fills cover, from points that are evenly spread along every axis.
-inline float coveredShare(IN(FillRegion) region, vec3 site) {
+inline float coveredShare(IN(FillRegion) region, NearFills fills, vec3 site) {
   const int points = 32;
+  float reach = nearestShape(region.container.solids, site).distance < 1.0f ? fillReach : 1.0f;
+  uint isCovered = 0u;
   int covered = 0;
-  for (int i = 0; i < points; ++i) {
-    vec3 point =
-        site + (vec3(ivec3(i, 9 * i, 13 * i) & (points - 1)) + 0.5f) * (0.5f / float(points)) - 0.25f;
-    uint fill = 0u;
-    while (fill < region.fills.count && !covers(region, fill, point)) ++fill;
-    if (fill < region.fills.count) ++covered;
+  for (uint next = fills.first; next < fills.end && covered < points; ++next) {
+    uint fill = region.binned.at[next];
+    if (squaredDistanceToBounds(region.fills.placed.at[fill].bounds, site) > reach * reach) continue;
+    for (int i = 0; i < points; ++i) {
+      vec3 point =
+          site + (vec3(ivec3(i, 9 * i, 13 * i) & (points - 1)) + 0.5f) * (0.5f / float(points)) - 0.25f;
+      if ((isCovered >> uint(i) & 1u) != 0u || !covers(region, fill, point)) continue;
+      isCovered |= 1u << uint(i);
+      ++covered;
+    }
   }
   return float(covered) / float(points);
 }
@@ -53,19 +83,26 @@ struct Seed {
   float share;  ///< Zero where there is no particle.
 };
 
-inline Seed seedAt(IN(FillRegion) region, vec3 site) {
+inline Seed seedAt(IN(FillRegion) region, NearFills fills, vec3 site) {
   const float halfDiagonal = 0.44f;
   const float leastShare = 0.1f;  // Slighter particles stir a shore.
-  NearestShape nearest = nearestShape(region.fills, site);
-  Seed seed = {nearest.index, nearest.distance < 0.0f ? 1.0f : 0.0f};
-  for (uint fill = nearest.index + 1u; fill < region.fills.count; ++fill) {
-    if (distanceToShape(region.fills, fill, site) < 0.0f) seed.fill = fill;
+  NearestShape nearest = {farAway, 0u};
+  Seed seed = {0u, 0.0f};
+  // From the last, which counts first; and no further once the whole site is known to be covered.
+  for (uint i = fills.end; i > fills.first && nearest.distance >= -halfDiagonal; --i) {
+    uint fill = region.binned.at[i - 1u];
+    if (squaredDistanceToBounds(region.fills.placed.at[fill].bounds, site) > 1.0f) continue;
+    NearestShape candidate = {distanceToShape(region.fills, fill, site), fill};
+    if (candidate.distance > nearest.distance) continue;
+    nearest = candidate;
+    if (seed.share == 0.0f) seed.fill = fill;
+    if (candidate.distance < 0.0f) seed.share = 1.0f;
   }
   if (abs(nearest.distance) > halfDiagonal || (seed.share == 0.0f && isScreened(region, nearest, site)))
     return seed;
 
   // Even a speck of a fill has the particle of a site that it holds.
-  float share = max(coveredShare(region, site), seed.share * leastShare);
+  float share = max(coveredShare(region, fills, site), seed.share * leastShare);
   seed.share = share < leastShare ? 0.0f : share > 1.0f - leastShare ? 1.0f : share;
   return seed;
 }
@@ -79,11 +116,12 @@ struct CountSeedsArgs {
 
 inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  bool isNearFill = nearestShape(args.region.fills, cellCentre(cell)).distance < 1.0f;
+  NearFills fills = fillsNear(args.region, cell);
+  bool isNearFill = isAnyFillWithin(args.region, fills, cellCentre(cell), 1.0f);
   uint count = 0u;
   for (uint sites = isNearFill ? openSites(args.region.container, cell) : 0u; sites != 0u;
        sites &= sites - 1u) {
-    Seed seed = seedAt(args.region, siteOf(cell, findLSB(sites)));
+    Seed seed = seedAt(args.region, fills, siteOf(cell, findLSB(sites)));
     if (seed.share == 0.0f) continue;
     raiseFlag(args.isFillUsed, seed.fill);
     if (seed.share < 1.0f) raiseFlag(args.isAnyPartial, 0u);
@@ -104,7 +142,7 @@ inline void sampleSeeds(IN(SampleSeedsArgs) args, uint item) {
   for (int axis = 0; axis < 3; ++axis) cell[axis] += int(nextRandom(state) * float(args.region.size[axis]));
   vec3 site = siteOf(cell, int(item % 8u));
   if (isWithin(wallsOf(args.region.container), site) &&
-      nearestShape(args.region.fills, site).distance < 0.0f &&
+      isAnyFillWithin(args.region, fillsNear(args.region, cell), site, 0.0f) &&
       nearestShape(args.region.container.solids, site).distance >= 0.0f) {
     atomicAdd(args.hits.at[0], 1u);
   }
@@ -125,7 +163,7 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
   for (uint sites = openSites(args.region.container, cell); sites != 0u; sites &= sites - 1u) {
     vec3 site = siteOf(cell, findLSB(sites));
-    Seed seed = seedAt(args.region, site);
+    Seed seed = seedAt(args.region, fillsNear(args.region, cell), site);
     if (seed.share == 0.0f) continue;
     storeVector(args.particles.position, args.particles.stride, particle, site);
     storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
