@@ -24,8 +24,8 @@ Bulk bulkOfMesh(const Mesh& mesh, double scale) {
     bulk.high = max(max(bulk.high, corner(a)), max(corner(b), corner(c)));
     bulk.volume += dot(corner(a), cross(corner(b), corner(c))) / 6;
   }
-  bulk.volume = std::abs(bulk.volume);
-  return bulk;
+  const dvec3 origin = scale * toVector(mesh.origin);
+  return {origin + bulk.low, origin + bulk.high, std::abs(bulk.volume)};
 }
 
 Bulk bulkOf(const Shape& shape) {

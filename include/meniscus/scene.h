@@ -20,7 +20,15 @@ namespace meniscus {
 struct Mesh {
   std::vector<std::array<float, 3>> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
+  /// Is added to every vertex. It lets floats hold a mesh that lies far from zero, as a survey's does.
+  Vec3 origin;
 };
+
+/// With an origin if the vertices need one.
+Mesh makeMesh(const std::vector<Vec3>& vertices, std::vector<std::array<std::uint32_t, 3>> triangles);
+
+/// What a mesh's faces stand for: the skin of a solid, or a thin wall with room on both sides.
+enum class Inside { automatic, solid, shell };
 
 enum class ShapeKind { box, sphere, cylinder, capsule, plane, mesh, prism };
 
@@ -36,6 +44,8 @@ struct Shape {
   double scale = 1;  ///< Metres per mesh unit.
   std::optional<double>
       wall;  ///< Makes a cylinder or a box a vessel, open at the top, with walls this thick.
+  Inside inside = Inside::automatic;  ///< Mesh.
+  std::optional<double> thickness;    ///< Of a mesh's shell, half on each side of its faces.
 };
 
 enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };

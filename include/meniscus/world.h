@@ -124,7 +124,7 @@ class World {
 
   Timings timings();
   DeviceInfo device() const;
-  /// Those of SceneEstimate, and then any that arise while stepping.
+  /// Those of SceneEstimate and of the choice of device, and then any that arise while stepping.
   const std::vector<std::string>& warnings() const;
 
  private:
@@ -132,11 +132,20 @@ class World {
   std::unique_ptr<WorldState> state_;
 };
 
+/// How a shape's mesh was understood.
+struct MeshSummary {
+  std::string key;       ///< The shape's, such as "solid[0]".
+  std::string takenFor;  ///< In words, such as "a solid, with 1 hole closed".
+  Vec3 lower;            ///< The corners of its bounds in the scene, at time 0.
+  Vec3 upper;
+};
+
 struct SceneEstimate {
   std::uint64_t particles = 0;
   std::array<int, 3> cells{};
   std::uint64_t bytes = 0;            ///< Were the liquid to visit the whole domain.
   std::vector<std::string> warnings;  ///< Fills and solids that have no effect.
+  std::vector<MeshSummary> meshes;
 };
 
 /// Validates the scene and counts what a World would hold, without making one.

@@ -22,9 +22,11 @@ ReadScene fromTables(const std::map<std::string, std::pair<py::object, py::objec
                      .text = toml("document")(tables).cast<std::string>(),
                      .folder = std::filesystem::current_path()};
   for (const auto& [name, arrays] : meshes) {
-    recipe.meshes[{name, UpAxis::y}] =
-        std::make_shared<Mesh>(rowsOf<std::array<float, 3>>(arrays.first, "vertices").rows,
-                               rowsOf<std::array<std::uint32_t, 3>>(arrays.second, "triangles").rows);
+    std::vector<Vec3> vertices;
+    for (const auto& [x, y, z] : rowsOf<std::array<double, 3>>(arrays.first, "vertices").rows)
+      vertices.push_back({x, y, z});
+    recipe.meshes[{name, UpAxis::y}] = std::make_shared<Mesh>(
+        makeMesh(vertices, rowsOf<std::array<std::uint32_t, 3>>(arrays.second, "triangles").rows));
   }
   return readFromPython(std::move(recipe));
 }

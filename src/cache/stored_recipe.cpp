@@ -42,6 +42,7 @@ void storeRecipe(const SceneRecipe& recipe, const std::filesystem::path& cache) 
   for (std::size_t i = 0; const auto& [source, mesh] : recipe.meshes) {
     record.putText(partName("mesh", i, "path"), source.first);
     record.putText(partName("mesh", i, "up"), source.second == UpAxis::z ? "z" : "y");
+    record.put(partName("mesh", i, "origin"), std::vector{mesh->origin.x, mesh->origin.y, mesh->origin.z});
     putTriples(record, partName("mesh", i, "vertex"), mesh->vertices);
     putTriples(record, partName("mesh", i++, "triangle"), mesh->triangles);
   }
@@ -66,9 +67,13 @@ SceneRecipe storedRecipe(const std::filesystem::path& cache) {
 
   for (std::size_t i = 0; record.has(partName("mesh", i, "path")); ++i) {
     const UpAxis up = record.text(partName("mesh", i, "up")) == "z" ? UpAxis::z : UpAxis::y;
+    const std::string originName = partName("mesh", i, "origin");
+    const std::vector origin =
+        record.has(originName) ? record.get<double>(originName, 3) : std::vector(3, 0.0);
     recipe.meshes[{record.text(partName("mesh", i, "path")), up}] =
         std::make_shared<Mesh>(Mesh{triplesIn<float>(record, partName("mesh", i, "vertex")),
-                                    triplesIn<std::uint32_t>(record, partName("mesh", i, "triangle"))});
+                                    triplesIn<std::uint32_t>(record, partName("mesh", i, "triangle")),
+                                    {origin[0], origin[1], origin[2]}});
   }
   for (std::size_t i = 0; record.has(partName("file", i, "path")); ++i) {
     const std::filesystem::path copy = record.text(partName("file", i, "copy"));

@@ -29,8 +29,7 @@ Shapes Exporter::State::solidsOnHost() {
     host = openDevice({DeviceKind::cpu});
     solids.emplace(*host, scene());
   }
-  for (uint solid = 0; solid < originals.poses().size(); ++solid)
-    solids->setPose(solid, originals.poses()[solid].position, originals.poses()[solid].worldFromShape);
+  solids->copyPoses(originals);
   return solids->view();
 }
 

@@ -1,5 +1,7 @@
 #include "export/index_files.h"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include "cache/cache_files.h"
 #include "cache/chunk_file.h"
 #include "export/geometry_files.h"
@@ -34,12 +36,17 @@ struct Frame {
   std::vector<glm::dvec4> rotations;
 };
 
-Frame readFrame(const Scene& scene, const Cache& cache, int number) {
+/// A mesh far from its origin is written about its anchor, since its file holds floats; so its pose is too.
+Frame readFrame(const Scene& scene, const std::vector<glm::dvec3>& anchors, const Cache& cache, int number) {
   const Record record = readChunks(frameFile(cache.folder(), number), "solid.");
   Frame frame{number, cache.measurements(number),
               record.vectors<glm::dvec3>("solid.position", scene.solids.size()),
               record.vectors<glm::dvec4>("solid.rotation", scene.solids.size())};
-  for (glm::dvec3& position : frame.positions) position *= scene.domain.cell;
+  for (std::size_t i = 0; i < anchors.size(); ++i) {
+    const glm::dvec4& turn = frame.rotations[i];
+    frame.positions[i] =
+        frame.positions[i] * scene.domain.cell + glm::dquat(turn.w, turn.x, turn.y, turn.z) * anchors[i];
+  }
   return frame;
 }
 
@@ -56,7 +63,15 @@ std::vector<TableRow> bodiesTable(const Scene& scene, const std::vector<Frame>& 
 
 std::vector<TableRow> probesTable(const Scene& scene, const std::vector<Frame>& frames) {
   std::vector<TableRow> rows{{"frame", "time"}};
-  for (const Probe& probe : scene.probes) rows[0].emplace_back(probe.name);
+  for (const Probe& probe : scene.probes) {
+    std::string column = probe.name;
+    const auto isTaken = [&] {
+      return column == "frame" || column == "time" ||
+             (column != probe.name && std::ranges::count(scene.probes, column, &Probe::name) > 0);
+    };
+    while (isTaken()) column.insert(0, "probes.");
+    rows[0].emplace_back(column);
+  }
   for (const Frame& frame : frames) {
     TableRow& row = rows.emplace_back(TableRow{double(frame.number), frame.measurements.time});
     for (const ProbeReading& probe : frame.measurements.probes) row.emplace_back(probe.value);
@@ -64,7 +79,7 @@ std::vector<TableRow> probesTable(const Scene& scene, const std::vector<Frame>& 
   return rows;
 }
 
-/// In metres, about the shape's position.
+/// In metres, about its anchor.
 Mesh triangulated(const Shape& shape, double cell) {
   const RepairedMesh repaired = meshOf(shape, cell);
   Mesh mesh;
@@ -138,9 +153,12 @@ std::vector<path> indexFilesOf(const Scene& scene, const ExportOptions& options)
 
 void writeIndexFiles(const Scene& scene, const Cache& cache, const std::vector<int>& numbers,
                      const ExportOptions& options, const path& folder) {
+  std::vector<glm::dvec3> anchors(scene.solids.size());
+  std::ranges::transform(scene.solids, anchors.begin(),
+                         [&](const Solid& solid) { return anchorOf(solid.shape, scene.domain.cell); });
   std::vector<Frame> frames(numbers.size());
   std::ranges::transform(numbers, frames.begin(),
-                         [&](int number) { return readFrame(scene, cache, number); });
+                         [&](int number) { return readFrame(scene, anchors, cache, number); });
   for (const path& file : indexFilesOf(scene, options)) makeFolders((folder / file).parent_path());
 
   const std::vector<Part> parts = partsOf(scene, options);

@@ -41,7 +41,7 @@ class MeshBacker {
   std::optional<float> backInPieces(Triangle piece, vec3 normal, bool inSheet,
                                     std::vector<Triangle>& backing) {
     piece = withLongestEdgeFirst(piece);
-    if (length(piece.b - piece.a) <= 3 * thickness_) return offsetAt(centroid(piece), normal, inSheet);
+    if (isWithinSize(piece, 3 * thickness_)) return offsetAt(centroid(piece), normal, inSheet);
 
     const auto [left, right] = halvesOf(piece);
     const std::optional<float> ofLeft = backInPieces(left, normal, inSheet, backing);

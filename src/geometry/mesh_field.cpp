@@ -35,7 +35,7 @@ bool keepExposed(Triangle triangle, const WindingNumber& winding, float finest, 
   triangle = withLongestEdgeFirst(triangle);
   const std::size_t keptBefore = kept.size();
   bool whole = false;
-  if (length(triangle.b - triangle.a) <= finest) {
+  if (isWithinSize(triangle, finest)) {
     const vec3 lift = 0.01f * finest * directionOrUp(areaVector(triangle));
     for (const vec3 point : {centroid(triangle), triangle.a, triangle.b, triangle.c}) {
       whole = whole || !winding.encloses(mix(point, centroid(triangle), 0.05f) + lift);

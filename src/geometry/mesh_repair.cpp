@@ -2,30 +2,21 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "base/vectors.h"
+#include "geometry/mesh_topology.h"
 #include "geometry/winding_number.h"
 
 namespace meniscus {
 namespace {
 
+constexpr float preciseFarRadii = 6;
 constexpr float weldingDistance = 1e-5f;  // Of the mesh's diagonal.
 
-// An opening's area over its part's. A hemisphere has 0.5, a tumbler four times as tall as wide 0.06.
+// An opening's area over its part's. A hemisphere has 0.5, a tumbler four times as tall as wide 0.06, and a
+// wine bottle 0.004.
 constexpr double widestHole = 0.04;
-
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
-  uint find(uint item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-    return item;
-  }
-  void join(uint a, uint b) { parents_[find(a)] = find(b); }
-
- private:
-  std::vector<uint> parents_;
-};
+constexpr double narrowestMouth = 0.0005;
 
 /// For each vertex, the one that stands for all those beside it.
 std::vector<uint> weld(const std::vector<vec3>& vertices) {
@@ -53,9 +44,10 @@ std::vector<uint> weld(const std::vector<vec3>& vertices) {
 }
 
 RepairedMesh weldedMesh(const Mesh& source, double scale) {
-  RepairedMesh mesh;
+  RepairedMesh mesh{.anchor = anchorOf(source, scale)};
+  const glm::dvec3 shift = toVector(source.origin) * scale - mesh.anchor;
   for (const auto& [x, y, z] : source.vertices) {
-    const vec3 vertex = mesh.vertices.emplace_back(x * scale, y * scale, z * scale);
+    const vec3 vertex = mesh.vertices.emplace_back(glm::dvec3(x, y, z) * scale + shift);
     if (!all(lessThan(abs(vertex), vec3(1e9f)))) throw InputError("a mesh has a vertex that is out of range");
   }
   const std::vector<uint> welded = weld(mesh.vertices);
@@ -68,38 +60,7 @@ RepairedMesh weldedMesh(const Mesh& source, double scale) {
   return mesh;
 }
 
-bool hasArea(const RepairedMesh& mesh, const Face& face) {
-  return length(areaVector(mesh.triangle(face))) > 1e-15f;
-}
-
 void turnOver(Face& face) { std::swap(face.corners[1], face.corners[2]); }
-
-struct EdgeUse {
-  uint low;
-  uint high;
-  uint face;
-  bool rising;  ///< The face runs from `low` to `high`.
-};
-
-/// Calls `visit` with all the uses of each edge.
-template <class Visit>
-void forEachEdge(const std::vector<Face>& faces, const Visit& visit) {
-  std::vector<EdgeUse> uses;
-  uses.reserve(3 * faces.size());
-  for (uint face = 0; face < faces.size(); ++face) {
-    for (int side = 0; side < 3; ++side) {
-      const uint from = faces[face].corners[side];
-      const uint to = faces[face].corners[(side + 1) % 3];
-      uses.push_back({min(from, to), max(from, to), face, from < to});
-    }
-  }
-  const auto key = [](const EdgeUse& use) { return std::uint64_t{use.low} << 32 | use.high; };
-  std::ranges::sort(uses, {}, key);
-  for (auto first = uses.begin(), last = first; first != uses.end(); first = last) {
-    while (last != uses.end() && key(*last) == key(*first)) ++last;
-    visit(std::span(first, last));
-  }
-}
 
 void orientPatches(RepairedMesh& mesh) {
   // Item 2f is face f as it is and 2f + 1 is it turned over; a set is one way to orient a whole patch.
@@ -124,30 +85,41 @@ void orientPatches(RepairedMesh& mesh) {
 }
 
 struct Part {
-  bool wideOpen() const { return widestOpening > widestHole * area; }
   bool flat() const { return std::abs(volume) < 1e-6 * area * std::sqrt(area); }
 
+  /// One triangle, two across a crease, or a quad that the faces around it run on into. A box without a lid
+  /// is a tank.
+  bool lacksOneFace(const Opening& opening) const {
+    const bool isFace =
+        opening.edges.size() == 3 ||
+        (opening.edges.size() == 4 && (opening.smoothness > 0.35f || opening.flatness < 0.9f));
+    return isFace && length(opening.area) < 0.9 * area;
+  }
+  bool wideOpen() const {
+    return std::ranges::any_of(openings, [&](const Opening& opening) {
+      return length(opening.area) > widestHole * area && !lacksOneFace(opening);
+    });
+  }
+  /// The end of a neck or a pipe. One that faces down is the underside of a figure, which nobody modelled.
+  bool isMouth(const Opening& opening) const {
+    const float outwardY = directionOrUp(opening.area).y * (volume < 0 ? -1.0f : 1.0f);
+    return length(opening.area) > narrowestMouth * area && !lacksOneFace(opening) &&
+           opening.smoothness < 0.5f && outwardY > -0.7f;
+  }
+
   std::vector<uint> faces;
+  std::vector<Opening> openings;
   double area = 0;
-  double volume = 0;
-  double widestOpening = 0;
+  double volume = 0;  ///< With lids on its openings.
 };
 
 /// By a vertex of each. Also finds out whether the mesh is watertight.
 std::map<uint, Part> findParts(RepairedMesh& mesh) {
   DisjointSets joined(mesh.vertices.size());
-  DisjointSets rims(mesh.vertices.size());
-  std::vector<std::pair<uint, uint>> openEdges;
-  forEachEdge(mesh.faces, [&](std::span<const EdgeUse> uses) {
-    const auto [low, high, face, rising] = uses[0];
-    joined.join(low, high);
-    const std::size_t risingUses = std::ranges::count(uses, true, &EdgeUse::rising);
-    if (2 * risingUses == uses.size()) return;
-    rims.join(low, high);
-    openEdges.push_back(2 * risingUses > uses.size() ? std::pair(low, high) : std::pair(high, low));
-  });
-  mesh.watertight = openEdges.empty();
-
+  for (const Face& face : mesh.faces) {
+    joined.join(face.corners[0], face.corners[1]);
+    joined.join(face.corners[0], face.corners[2]);
+  }
   std::map<uint, Part> parts;
   for (uint face = 0; face < mesh.faces.size(); ++face) {
     const uint root = joined.find(mesh.faces[face].corners[0]);
@@ -157,16 +129,12 @@ std::map<uint, Part> findParts(RepairedMesh& mesh) {
     part.area += length(areaVector(triangle));
     part.volume += dot(areaVector(triangle), triangle.a - mesh.vertices[root]) / 3;
   }
-
-  std::map<uint, vec3> openings;
-  for (const auto& [from, to] : openEdges) {
-    const vec3 hub = mesh.vertices[rims.find(from)];
-    openings.try_emplace(rims.find(from), 0).first->second +=
-        areaVector({hub, mesh.vertices[from], mesh.vertices[to]});
-  }
-  for (const auto& [vertex, opening] : openings) {
-    double& widest = parts[joined.find(vertex)].widestOpening;
-    widest = std::max<double>(widest, length(opening));
+  mesh.watertight = true;
+  for (Opening& opening : openingsOf(mesh)) {
+    const uint root = joined.find(opening.edges[0].from);
+    parts[root].volume += dot(opening.area, opening.centre - mesh.vertices[root]) / 3;
+    parts[root].openings.push_back(std::move(opening));
+    mesh.watertight = false;
   }
   return parts;
 }
@@ -174,7 +142,6 @@ std::map<uint, Part> findParts(RepairedMesh& mesh) {
 /// Winding numbers just in front of faces from all over a part.
 std::vector<float> windingsBeside(const RepairedMesh& mesh, const Part& part, const WindingNumber& winding) {
   constexpr std::size_t mostSamples = 32;
-  constexpr float preciseFarRadii = 6;
   std::vector<float> windings;
   for (std::size_t i = 0; i < part.faces.size(); i += part.faces.size() / mostSamples + 1) {
     const Triangle triangle = mesh.triangle(mesh.faces[part.faces[i]]);
@@ -184,10 +151,35 @@ std::vector<float> windingsBeside(const RepairedMesh& mesh, const Part& part, co
   return windings;
 }
 
-void markSheets(RepairedMesh& mesh, const std::map<uint, Part>& parts) {
-  const bool anyOpen = std::ranges::any_of(parts, [](const auto& part) { return part.second.wideOpen(); });
+/// Whether a fan from its centre would lie flat across it, and is more than a crack.
+bool takesALid(const RepairedMesh& mesh, const Opening& opening) {
+  return length(opening.area) > 1e-4f * opening.perimeter * opening.perimeter &&
+         std::ranges::all_of(opening.edges, [&](const BoundaryEdge& edge) {
+           const Triangle lid{opening.centre, mesh.vertices[edge.to], mesh.vertices[edge.from]};
+           return dot(areaVector(lid), opening.area) >= 0;
+         });
+}
+
+void closeHole(RepairedMesh& mesh, const Opening& opening) {
+  const std::vector<BoundaryEdge>& edges = opening.edges;
+  const auto diagonalFrom = [&](int corner) {
+    return distance(mesh.vertices[edges[corner].from], mesh.vertices[edges[corner + 2].from]);
+  };
+  uint hub = edges[edges.size() == 4 && diagonalFrom(1) < diagonalFrom(0) ? 1 : 0].from;
+  if (edges.size() > 4) {
+    hub = mesh.vertices.size();
+    mesh.vertices.push_back(opening.centre);
+  }
+  for (const BoundaryEdge& edge : edges) {
+    if (edge.from != hub && edge.to != hub) mesh.faces.push_back({{hub, edge.to, edge.from}});
+  }
+  ++mesh.holesClosed;
+}
+
+/// Marks the sheets, and closes the holes of the other parts.
+void judgeParts(RepairedMesh& mesh, const std::map<uint, Part>& parts, const RepairOptions& options) {
   const TriangleTree tree(
-      mesh.trianglesWhere([&](const Face& face) { return anyOpen && hasArea(mesh, face); }));
+      mesh.trianglesWhere([&](const Face& face) { return !mesh.watertight && hasArea(mesh, face); }));
   const WindingNumber winding(tree);
 
   // Pieces that close each other across a gap have whole winding numbers beside them.
@@ -197,10 +189,29 @@ void markSheets(RepairedMesh& mesh, const std::map<uint, Part>& parts) {
     for (const float turns : windings) strayed += std::abs(turns - std::round(turns));
     return strayed > widestHole / 4 * windings.size();
   };
+  // Half the surface is seen from an opening, unless another part caps it or has it inside.
+  const auto isBare = [&](const Opening& opening) {
+    return std::abs(std::abs(winding.at(opening.centre, preciseFarRadii)) - 0.5f) < 0.25f;
+  };
   for (const auto& entry : parts) {
     const Part& part = entry.second;
-    const bool sheet = part.wideOpen() ? staysOpen(part) : part.flat();
-    for (const uint face : part.faces) mesh.faces[face].inSheet = sheet;
+    const bool isOpen = part.wideOpen() && staysOpen(part);
+    if (part.wideOpen() && !isOpen) continue;
+    const bool isAutomatic = options.inside == Inside::automatic;
+    const bool hasMouth = isAutomatic && options.findsMouths && !isOpen &&
+                          std::ranges::any_of(part.openings, [&](const Opening& opening) {
+                            return part.isMouth(opening) && isBare(opening);
+                          });
+    mesh.hasMouth |= hasMouth;
+    if (hasMouth || part.flat() || (isOpen && isAutomatic)) {
+      // Flat pieces of a solid that was asked for close it together.
+      for (const uint face : part.faces)
+        mesh.faces[face].inSheet = isAutomatic || !isOpen || parts.size() == 1;
+      continue;
+    }
+    for (const Opening& opening : part.openings) {
+      if (isOpen || (takesALid(mesh, opening) && isBare(opening))) closeHole(mesh, opening);
+    }
   }
 }
 
@@ -238,12 +249,34 @@ void turnSolidsOutward(RepairedMesh& mesh, const std::map<uint, Part>& parts) {
 
 }  // namespace
 
-RepairedMesh repairMesh(const Mesh& source, double scale) {
+bool hasArea(const RepairedMesh& mesh, const Face& face) {
+  return length(areaVector(mesh.triangle(face))) > 1e-15f;
+}
+
+glm::dvec3 anchorOf(const Mesh& source, double scale) {
+  constexpr double nearCells = 1000;  // A float there is still good to 0.0001 cells.
+  glm::dvec3 low(farAway);
+  glm::dvec3 high(-farAway);
+  for (const auto& [x, y, z] : source.vertices) {
+    low = min(low, glm::dvec3(x, y, z));
+    high = max(high, glm::dvec3(x, y, z));
+  }
+  const glm::dvec3 centre = (toVector(source.origin) + 0.5 * (low + high)) * scale;
+  return length(centre) > std::max(nearCells, 8 * scale * distance(low, high)) ? centre : glm::dvec3(0);
+}
+
+RepairedMesh repairMesh(const Mesh& source, double scale, const RepairOptions& options) {
   RepairedMesh mesh = weldedMesh(source, scale);
+  mesh.wasTwoSided = keepOneSide(mesh);
   orientPatches(mesh);
-  const std::map<uint, Part> parts = findParts(mesh);
-  markSheets(mesh, parts);
-  turnSolidsOutward(mesh, parts);
+  if (options.inside == Inside::shell) {
+    for (Face& face : mesh.faces) face.inSheet = true;
+  } else {
+    std::map<uint, Part> parts = findParts(mesh);
+    judgeParts(mesh, parts, options);
+    if (mesh.holesClosed > 0) parts = findParts(mesh);
+    turnSolidsOutward(mesh, parts);
+  }
 
   // Slivers go last, because they join the faces beside them.
   std::erase_if(mesh.faces, [&](const Face& face) { return !hasArea(mesh, face); });

@@ -1,6 +1,7 @@
 #include "geometry/shape_mesh.h"
 
 #include "base/vectors.h"
+#include "geometry/mesh_shell.h"
 
 namespace meniscus {
 namespace {
@@ -42,10 +43,18 @@ Mesh turnedMesh(const std::vector<vec2>& profile, uint sides) {
   return mesh;
 }
 
-RepairedMesh meshOf(const Shape& shape, double cell) {
+glm::dvec3 anchorOf(const Shape& shape, double cell) {
+  return shape.kind == ShapeKind::mesh ? anchorOf(*shape.mesh, shape.scale / cell) * cell : glm::dvec3(0);
+}
+
+RepairedMesh meshOf(const Shape& shape, double cell, ShapeRole role) {
   if (shape.kind == ShapeKind::mesh) {
     if (!shape.mesh) throw InputError("a mesh shape has no mesh");
-    return repairMesh(*shape.mesh, shape.scale / cell);
+    // Only a shell has a thickness, so giving one says what the mesh is.
+    const Inside inside = shape.thickness ? Inside::shell : shape.inside;
+    RepairedMesh mesh = repairMesh(*shape.mesh, shape.scale / cell, {inside, role == ShapeRole::solid});
+    if (shape.thickness) thickenSheets(mesh, float(*shape.thickness / cell));
+    return mesh;
   }
   if (shape.kind == ShapeKind::box) return repairMesh(tankMesh(shape.size, shape.wall.value()), 1 / cell);
   const double rim = shape.height / 2;

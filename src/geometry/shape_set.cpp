@@ -77,6 +77,8 @@ Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes
   return {centre - reach, centre + reach};
 }
 
+}  // namespace
+
 std::vector<Shape> solidsAtTimeZero(const Scene& scene) {
   std::vector<Shape> shapes;
   for (const Solid& solid : scene.solids) {
@@ -87,8 +89,6 @@ std::vector<Shape> solidsAtTimeZero(const Scene& scene) {
   }
   return shapes;
 }
-
-}  // namespace
 
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell)
     : ShapeSet(device, shapes, cell, ThinWalls::exact) {}
@@ -107,30 +107,37 @@ ShapeSet::ShapeSet(Device& device, const Scene& scene)
     }
     return nearestShape(fills->view(), point).distance < 0;
   });
-  for (uint index = 0; index < poses_.size(); ++index)
-    setPose(index, poses_[index].position, poses_[index].worldFromShape);
+  for (uint index = 0; index < poses_.size(); ++index) uploadPose(index);
 }
 
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls)
     : device_(&device) {
   MeshArrays arrays;
-  std::map<std::tuple<const Mesh*, ShapeKind, std::array<double, 6>, std::optional<double>>, uint>
-      bakeIndices;
+  std::map<std::tuple<const Mesh*, ShapeKind, Inside, std::array<double, 8>>, uint> bakeIndices;
+  std::vector<glm::dvec3> anchorsOfBakes;
+  const ShapeRole role = thinWalls == ThinWalls::backed ? ShapeRole::solid : ShapeRole::region;
   for (const Shape& shape : shapes) {
     PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
     if (placed.kind == meshShape) {
-      const auto [bake, isNew] = bakeIndices.try_emplace(
-          {shape.mesh.get(),
-           shape.kind,
-           {shape.scale, shape.radius, shape.height, shape.size.x, shape.size.y, shape.size.z},
-           shape.wall},
-          bakes_.size());
-      if (isNew) bakes_.push_back(arrays.add(meshOf(shape, cell), thinWalls));
+      const auto [bake, isNew] =
+          bakeIndices.try_emplace({shape.mesh.get(),
+                                   shape.kind,
+                                   shape.inside,
+                                   {shape.scale, shape.radius, shape.height, shape.size.x, shape.size.y,
+                                    shape.size.z, shape.wall.value_or(0), shape.thickness.value_or(0)}},
+                                  bakes_.size());
+      if (isNew) {
+        const RepairedMesh mesh = meshOf(shape, cell, role);
+        bakes_.push_back(arrays.add(mesh, thinWalls));
+        anchorsOfBakes.push_back(mesh.anchor);
+      }
       placed.mesh = bake->second;
     }
     placed.backedHalfSize = placed.halfSize;
-    placed.position = toVector(shape.position) / cell;
-    placed.worldFromShape = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
+    anchors_.push_back(placed.kind == meshShape ? anchorsOfBakes[placed.mesh] : glm::dvec3(0));
+    const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
+    placed.position = toVector(shape.position) / cell + turn * anchors_.back();
+    placed.worldFromShape = turn;
     placed.bounds = worldBounds(placed, bakes_);
   }
 
@@ -149,10 +156,22 @@ Shapes ShapeSet::view() const {
           nodes_,  triangles_, shading_, static_cast<uint>(poses_.size())};
 }
 
-void ShapeSet::setPose(uint index, vec3 positionInCells, mat3 worldFromShape) {
-  PlacedShape& placed = poses_.at(index);
-  placed.position = positionInCells;
-  placed.worldFromShape = worldFromShape;
+void ShapeSet::setPose(uint index, glm::dvec3 positionInCells, glm::dmat3 worldFromShape) {
+  poses_.at(index).position = positionInCells + worldFromShape * anchors_[index];
+  poses_[index].worldFromShape = worldFromShape;
+  uploadPose(index);
+}
+
+void ShapeSet::copyPoses(const ShapeSet& other) {
+  for (uint index = 0; index < poses_.size(); ++index) {
+    poses_[index].position = other.poses_.at(index).position;
+    poses_[index].worldFromShape = other.poses_[index].worldFromShape;
+    uploadPose(index);
+  }
+}
+
+void ShapeSet::uploadPose(uint index) {
+  PlacedShape& placed = poses_[index];
   placed.bounds = worldBounds(placed, bakes_);
   device_->upload(placed_.from(index), {placed});
   uploadBoundsAround(index);

@@ -9,6 +9,9 @@
 
 namespace meniscus {
 
+/// In the order of the scene, each where its first keyframe puts it.
+std::vector<Shape> solidsAtTimeZero(const Scene& scene);
+
 /// Shapes on a device, in cells, for shapes.h and shape_rays.h to query. Meshes are baked in their own
 /// frames, once for each mesh and scale.
 class ShapeSet {
@@ -33,14 +36,20 @@ class ShapeSet {
   }
 
   /// Applies to the work given to the device after this. Views stay valid.
-  void setPose(uint index, vec3 positionInCells, mat3 worldFromShape);
+  void setPose(uint index, glm::dvec3 positionInCells, glm::dmat3 worldFromShape);
+  /// As setPose, from another set of the same shapes.
+  void copyPoses(const ShapeSet& other);
+  /// Of its mesh (see RepairedMesh), or zero. `PlacedShape::position` is where that point is.
+  glm::dvec3 anchor(uint index) const { return anchors_.at(index); }
 
  private:
   ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls);
+  void uploadPose(uint index);
   void uploadBoundsAround(uint index);
 
   Device* device_;
   std::vector<PlacedShape> poses_;
+  std::vector<glm::dvec3> anchors_;
   std::vector<BakedMesh> bakes_;
 
   Buffer<PlacedShape> placed_;

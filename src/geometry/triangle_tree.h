@@ -20,6 +20,12 @@ inline Triangle withLongestEdgeFirst(Triangle t) {
   return t;
 }
 
+/// Whether halving may stop: its first edge is within `size`, or too short for floats so far from zero to
+/// cut.
+inline bool isWithinSize(const Triangle& t, float size) {
+  return length(t.b - t.a) <= max(size, 1e-5f * length(t.a));
+}
+
 /// Cut at the middle of its first edge.
 inline std::pair<Triangle, Triangle> halvesOf(const Triangle& t) {
   const vec3 middle = 0.5f * (t.a + t.b);

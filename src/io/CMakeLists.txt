@@ -1,4 +1,5 @@
 find_package(assimp REQUIRED)
+find_package(glm REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -21,8 +22,8 @@ target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
 meniscus_layer(io USES scene SOURCES
   camera_keys.cpp looks_keys.cpp scene_keys.cpp scene_document.cpp scene_file.cpp scene_settings.cpp scene_writer.cpp
-  table_reader.cpp mesh_checks.cpp mesh_file.cpp texture_file.cpp
+  table_reader.cpp gltf_accessors.cpp gltf_file.cpp mesh_checks.cpp mesh_file.cpp mesh_text.cpp texture_file.cpp
   exr_file.cpp png_file.cpp report_file.cpp table_file.cpp video_file.cpp pending_file.cpp piped_program.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(meniscus_io PRIVATE assimp::assimp meniscus_json OpenEXR::OpenEXR PkgConfig::stb PNG::PNG
-                                          tomlplusplus::tomlplusplus)
+target_link_libraries(meniscus_io PRIVATE assimp::assimp glm::glm meniscus_json OpenEXR::OpenEXR PkgConfig::stb
+                                          PNG::PNG tomlplusplus::tomlplusplus)

@@ -5,96 +5,93 @@
 #include <fmt/core.h>
 
 #include <assimp/Importer.hpp>
-#include <charconv>
 #include <cmath>
+#include <glm/glm.hpp>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <map>
 #include <span>
 #include <utility>
 
+#include "base/spelling.h"
+#include "base/vectors.h"
+#include "io/gltf_accessors.h"
+#include "io/gltf_file.h"
 #include "io/mesh_checks.h"
+#include "io/mesh_text.h"
+#include "io/pending_file.h"
 #include "meniscus/scene_file.h"
+#include "scene/mesh_origin.h"
 
 namespace meniscus {
 namespace {
 
-/// Joins the parts of a file into one mesh.
+using glm::dmat4;
+using std::filesystem::path;
+
+/// Joins the parts of a file into one mesh, in doubles.
 class MeshBuilder {
  public:
-  explicit MeshBuilder(const aiScene& scene) : scene_(scene) {}
-
-  void addNode(const aiNode& node, const aiMatrix4x4& meshFromParent) {
-    const aiMatrix4x4 meshFromNode = meshFromParent * node.mTransformation;
+  void addParts(const aiScene& scene, const aiNode& node, const dmat4& meshFromNode) {
     for (unsigned part : std::span(node.mMeshes, node.mNumMeshes))
-      addPart(*scene_.mMeshes[part], meshFromNode);
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) addNode(*child, meshFromNode);
+      addPart(*scene.mMeshes[part], meshFromNode);
   }
 
-  Mesh take() { return std::move(mesh_); }
+  Mesh take() { return makeMesh(vertices_, std::move(triangles_)); }
 
  private:
-  void addPart(const aiMesh& part, const aiMatrix4x4& meshFromPart) {
-    checkTriangleCount(mesh_.triangles.size() + part.mNumFaces);
-    const bool mirrored = meshFromPart.Determinant() < 0;
+  void addPart(const aiMesh& part, const dmat4& meshFromPart) {
+    checkTriangleCount(triangles_.size() + part.mNumFaces);
+    const bool mirrored = determinant(meshFromPart) < 0;
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
       if (face.mNumIndices != 3) continue;  // Points and lines enclose nothing.
       std::array<std::uint32_t, 3> triangle{};
       for (int corner = 0; corner < 3; ++corner) {
-        triangle[corner] = indexOf(meshFromPart * part.mVertices[face.mIndices[corner]]);
+        const aiVector3D& point = part.mVertices[face.mIndices[corner]];
+        triangle[corner] = indexOf(meshFromPart * glm::dvec4(point.x, point.y, point.z, 1));
       }
       if (mirrored) std::swap(triangle[1], triangle[2]);
-      mesh_.triangles.push_back(triangle);
+      triangles_.push_back(triangle);
     }
   }
 
   // Assimp's own joining works part by part, and with a tolerance that ignores the mesh's units.
-  std::uint32_t indexOf(const aiVector3D& point) {
+  std::uint32_t indexOf(glm::dvec3 point) {
     if (!std::isfinite(point.x + point.y + point.z))
       throw InputError("a vertex is NaN or infinite; repair it");
-    const auto [entry, isNew] = indexOfPoint_.try_emplace({point.x, point.y, point.z}, mesh_.vertices.size());
-    if (isNew) mesh_.vertices.push_back(entry->first);
+    const auto [entry, isNew] = indexOfPoint_.try_emplace({point.x, point.y, point.z}, vertices_.size());
+    if (isNew) vertices_.push_back(toPublic(point));
     return entry->second;
   }
 
-  const aiScene& scene_;
-  Mesh mesh_;
-  std::map<std::array<float, 3>, std::uint32_t> indexOfPoint_;
+  std::vector<Vec3> vertices_;
+  std::vector<std::array<std::uint32_t, 3>> triangles_;
+  std::map<std::array<double, 3>, std::uint32_t> indexOfPoint_;
 };
 
-/// Mends what Assimp gets wrong about files as they are saved.
+/// By their names alone.
+using FilesInMemory = std::map<std::string, std::string_view>;
+
+/// Gives Assimp mended files in place of those on disk.
 class MeshFiles : public Assimp::DefaultIOSystem {
  public:
-  explicit MeshFiles(std::string main) : main_(std::move(main)) {}
+  explicit MeshFiles(FilesInMemory files) : files_(std::move(files)) {}
+
+  bool Exists(const char* file) const override {
+    return files_.contains(path(file).filename()) || DefaultIOSystem::Exists(file);
+  }
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {
-    std::unique_ptr<Assimp::IOStream> stream(DefaultIOSystem::Open(file, mode));
-    if (!stream) return DefaultIOSystem::Open(percentDecoded(file).c_str(), mode);
-    return file == main_ ? pastByteOrderMark(std::move(stream)) : stream.release();
+    if (const auto mended = files_.find(path(file).filename()); mended != files_.end()) {
+      const std::string_view bytes = mended->second;
+      return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    }
+    Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode);
+    return stream != nullptr ? stream : DefaultIOSystem::Open(percentDecoded(file).c_str(), mode);
   }
 
  private:
-  /// glTF names its buffers by URI, as in "my%20bowl.bin".
-  static std::string percentDecoded(std::string name) {
-    for (std::size_t at = name.rfind('/') + 1; at + 2 < name.size(); ++at) {
-      unsigned char byte = 0;
-      const char* end = name.data() + at + 3;
-      if (name[at] == '%' && std::from_chars(end - 2, end, byte, 16).ptr == end) name.replace(at, 3, 1, byte);
-    }
-    return name;
-  }
-
-  /// Assimp would drop an OBJ's first vertex with the mark, and refuse the other kinds.
-  static Assimp::IOStream* pastByteOrderMark(std::unique_ptr<Assimp::IOStream> stream) {
-    std::string head(3, '\0');
-    stream->Read(head.data(), 1, head.size());
-    if (head != "\xEF\xBB\xBF") {
-      stream->Seek(0, aiOrigin_SET);
-      return stream.release();
-    }
-    auto* rest = new std::uint8_t[stream->FileSize()];
-    return new Assimp::MemoryIOStream(rest, stream->Read(rest, 1, stream->FileSize()), /*own=*/true);
-  }
-
-  std::string main_;
+  FilesInMemory files_;
 };
 
 /// In place of Assimp's validation, which also refuses sound faces for the sake of an empty part.
@@ -109,24 +106,93 @@ void checkIndices(const aiScene& scene) {
   }
 }
 
+/// A file as Assimp reads it.
+class Import {
+ public:
+  Import(const path& file, FilesInMemory files) {
+    importer_.SetIOHandler(new MeshFiles(std::move(files)));  // The importer deletes it.
+    if (importer_.ReadFile(file.string(), 0) == nullptr) throw InputError(importer_.GetErrorString());
+    checkIndices(scene());
+  }
+
+  const aiScene& scene() const { return *importer_.GetScene(); }
+
+  /// Those of its faces, before its nodes move them.
+  std::vector<Vec3> corners() const {
+    std::vector<Vec3> points;
+    for (const aiMesh* part : std::span(scene().mMeshes, scene().mNumMeshes)) {
+      for (const aiFace& face : std::span(part->mFaces, part->mNumFaces)) {
+        for (unsigned index : std::span(face.mIndices, face.mNumIndices < 3 ? 0 : face.mNumIndices))
+          points.push_back({part->mVertices[index].x, part->mVertices[index].y, part->mVertices[index].z});
+      }
+    }
+    return points;
+  }
+
+  /// Splits the faces into triangles, and calls `visit` with each node and its pose.
+  template <class Visit>
+  void forEachNode(const Visit& visit) {
+    if (importer_.ApplyPostProcessing(aiProcess_Triangulate) == nullptr)
+      throw InputError(importer_.GetErrorString());
+    std::vector<std::pair<const aiNode*, dmat4>> waiting;
+    if (scene().mRootNode != nullptr) waiting.emplace_back(scene().mRootNode, 1);
+    while (!waiting.empty()) {
+      const aiNode& node = *waiting.back().first;
+      const dmat4 pose = waiting.back().second * dmat4(transpose(glm::make_mat4(node.mTransformation[0])));
+      waiting.pop_back();
+      visit(node, pose);
+      for (unsigned child = node.mNumChildren; child-- > 0;)
+        waiting.emplace_back(node.mChildren[child], pose);
+    }
+  }
+
+ private:
+  Assimp::Importer importer_;
+};
+
+Mesh readGltf(const path& file, const PlainGltf& gltf, const dmat4& meshFromFile) {
+  MeshBuilder builder;
+  if (gltf.placements.empty()) return builder.take();
+  const path plainFile = path(file).replace_extension(".gltf");
+  FilesInMemory files(gltf.buffers.begin(), gltf.buffers.end());
+  files[plainFile.filename()] = gltf.text;
+  Import import(plainFile, std::move(files));
+  std::map<std::string, const aiNode*> nodes;
+  import.forEachNode([&](const aiNode& node, const dmat4&) { nodes[node.mName.C_Str()] = &node;
+});
+for (const auto& [name, placement] : gltf.placements) {
+  if (nodes.contains(name)) builder.addParts(import.scene(), *nodes[name], meshFromFile * placement);
+}
+return builder.take();
 }  // namespace
 
-std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up) try {
-  checkMeshFile(file);
-  Assimp::Importer importer;
-  importer.SetIOHandler(new MeshFiles(file.string()));  // The importer deletes it.
-  const aiScene* scene = importer.ReadFile(file.string(), 0);
-  if (scene != nullptr) {
-    checkIndices(*scene);
-    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
-  }
-  if (scene == nullptr) throw InputError(importer.GetErrorString());
+Mesh readMesh(const path& file, dmat4 meshFromFile) {
+  const std::string ending = lowerCase(file.extension().string());
+  const std::string bytes = tidiedMesh(readWholeFile(file), ending);
+  const bool isGltf = ending == ".gltf" || ending == ".glb";
+  if (const std::optional<PlainGltf> gltf = isGltf ? plainGltfOf(bytes, file.parent_path()) : std::nullopt)
+    return readGltf(file, *gltf, meshFromFile);
 
-  const aiMatrix4x4 yUpFromZUp(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
-  MeshBuilder builder(*scene);
-  if (scene->mRootNode != nullptr)
-    builder.addNode(*scene->mRootNode, up == UpAxis::z ? yUpFromZUp : aiMatrix4x4());
-  auto mesh = std::make_shared<Mesh>(builder.take());
+  std::optional<std::string> shifted;
+  std::optional<Import> import(std::in_place, file, FilesInMemory{{file.filename(), bytes}});
+  if (const std::optional<Vec3> origin = isGltf ? std::nullopt : farOriginOf(import->corners())) {
+    shifted = shiftedMesh(bytes, ending, *origin);
+    if (shifted) import.emplace(file, FilesInMemory{{ file.filename(), *shifted }});
+    if (shifted) meshFromFile = glm::translate(meshFromFile, toVector(*origin));
+  }
+  MeshBuilder builder;
+  import->forEachNode(
+      [&](const aiNode& node, const dmat4& pose) { builder.addParts(import->scene(), node, meshFromFile * pose);
+});
+return builder.take();
+}  // namespace meniscus
+
+}  // namespace
+
+std::shared_ptr<const Mesh> loadMesh(const path& file, UpAxis up) try {
+  checkMeshFile(file);
+  const dmat4 yUpFromZUp(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
+  auto mesh = std::make_shared<Mesh>(readMesh(file, up == UpAxis::z ? yUpFromZUp : dmat4(1)));
   if (mesh->triangles.empty()) throw InputError("it has no faces; export it with its surfaces");
   return mesh;
 } catch (const InputError& error) {

@@ -81,6 +81,9 @@ void readOutline(TableReader& table, Shape& shape, OnlyFor hasShape = {}) {
              onlyFor(shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::box,
                      R"(shape = "cylinder" or "box")"));
   table.read("scale", shape.scale, mesh);
+  table.choose("inside", shape.inside,
+               {{"auto", Inside::automatic}, {"solid", Inside::solid}, {"shell", Inside::shell}}, mesh);
+  table.read("thickness", shape.thickness, mesh);
   table.choose("up", up, {{"y", UpAxis::y}, {"z", UpAxis::z}}, mesh);
   table.requireMesh("file", shape.mesh, up, mesh);
 }

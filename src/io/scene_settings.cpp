@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
+#include <cmath>
 #include <set>
 
 #include "io/pending_file.h"
@@ -41,15 +43,40 @@ std::string digestOfItems(const std::vector<Item>& items) {
   return digestOf({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)});
 }
 
+bool hasOrigin(const Mesh& mesh) { return mesh.origin.x != 0 || mesh.origin.y != 0 || mesh.origin.z != 0; }
+
+std::string digestOfMesh(const Mesh& mesh) {
+  return digestOf(digestOfItems(mesh.vertices) + digestOfItems(mesh.triangles) +
+                  (hasOrigin(mesh) ? digestOfItems(std::vector{mesh.origin}) : ""));
+}
+
+/// Whether `stored` is `mesh` as the first release read it, which rounded every step to a float.
+bool isRoundedCopy(const Mesh& stored, const Mesh& mesh) {
+  if (hasOrigin(stored) || stored.triangles.size() != mesh.triangles.size()) return false;
+  float largest = 0;
+  for (const auto& [x, y, z] : stored.vertices)
+    largest = std::max({largest, std::abs(x), std::abs(y), std::abs(z)});
+  const std::array origin{mesh.origin.x, mesh.origin.y, mesh.origin.z};
+  for (std::size_t corner = 0; corner < 3 * mesh.triangles.size(); ++corner) {
+    const std::uint32_t before = stored.triangles[corner / 3][corner % 3];
+    if (before >= stored.vertices.size()) return false;
+    const auto& now = mesh.vertices[mesh.triangles[corner / 3][corner % 3]];
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(origin[axis] + now[axis] - stored.vertices[before][axis]) > 4 * FLT_EPSILON * largest)
+        return false;
+    }
+  }
+  return true;
+}
+
 /// Meshes count by what they hold, so they may be renamed but not edited.
 Settings settingsOf(SceneRecipe recipe) {
   Settings settings = SceneDocument(recipe).values();
   for (auto& [key, value] : settings) {
     const auto mesh = recipe.meshes.lower_bound({value, UpAxis::y});
     if (!key.ends_with(".file") || mesh == recipe.meshes.end() || mesh->first.first != value) continue;
-    value =
-        fmt::format("a mesh of {} triangles with the digest {}", mesh->second->triangles.size(),
-                    digestOf(digestOfItems(mesh->second->vertices) + digestOfItems(mesh->second->triangles)));
+    value = fmt::format("a mesh of {} triangles with the digest {}", mesh->second->triangles.size(),
+                        digestOfMesh(*mesh->second));
   }
   return settings;
 }
@@ -62,7 +89,12 @@ std::string valueIn(const Settings& settings, const std::string& key) {
 
 std::optional<std::string> simulationChange(const SceneRecipe& before, const SceneRecipe& now,
                                             Duration duration) {
-  const std::array both{settingsOf(before), settingsOf(now)};
+  SceneRecipe reread = before;
+  for (auto& [source, stored] : reread.meshes) {
+    const auto same = now.meshes.find(source);
+    if (same != now.meshes.end() && isRoundedCopy(*stored, *same->second)) stored = same->second;
+  }
+  const std::array both{settingsOf(reread), settingsOf(now)};
   for (const Settings& settings : both) {
     for (const auto& [key, value] : settings) {
       if (isLook(key) || (key == "time.duration" && duration == Duration::mayChange)) continue;
@@ -71,6 +103,14 @@ std::optional<std::string> simulationChange(const SceneRecipe& before, const Sce
     }
   }
   return std::nullopt;
+}
+
+std::string simulationDigest(const SceneRecipe& recipe) {
+  std::string text;
+  for (const auto& [key, value] : settingsOf(recipe)) {
+    if (!isLook(key) && key != "time.duration") text += fmt::format("{}={}\n", key, value);
+  }
+  return digestOf(text);
 }
 
 std::string fingerprintOf(const SceneRecipe& recipe) {

@@ -14,6 +14,9 @@ enum class Duration { matters, mayChange };
 std::optional<std::string> simulationChange(const SceneRecipe& before, const SceneRecipe& now,
                                             Duration duration);
 
+/// Of all that the simulation reads but the duration.
+std::string simulationDigest(const SceneRecipe& recipe);
+
 /// Sixteen hexadecimal digits, the same in every version.
 std::string digestOf(std::string_view bytes);
 

@@ -66,7 +66,12 @@ struct Printer {
 
 std::string asObj(const Mesh& mesh) {
   std::string text;
-  for (const auto& vertex : mesh.vertices) text += fmt::format("v {}\n", fmt::join(vertex, " "));
+  const auto [originX, originY, originZ] = mesh.origin;
+  const bool isFar = originX != 0 || originY != 0 || originZ != 0;
+  for (const auto& [x, y, z] : mesh.vertices) {
+    text += isFar ? fmt::format("v {} {} {}\n", originX + x, originY + y, originZ + z)
+                  : fmt::format("v {} {} {}\n", x, y, z);
+  }
   for (const auto& [a, b, c] : mesh.triangles) text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
   return text;
 }

@@ -85,11 +85,11 @@ class BulletWorld : public btDiscreteDynamicsWorld {
 struct Collider {
   void setMesh(const RepairedMesh& mesh, bool free) {
     const btTransform bodyFromShape = shapeFromBody.inverse();
+    const auto inBody = [&](glm::dvec3 vertex) { return bodyFromShape(toBullet(mesh.anchor + vertex)); };
     triangles = std::make_unique<btTriangleMesh>();
     for (const Face& face : mesh.faces) {
       const auto [a, b, c] = mesh.triangle(face);
-      triangles->addTriangle(bodyFromShape(toBullet(a)), bodyFromShape(toBullet(b)),
-                             bodyFromShape(toBullet(c)));
+      triangles->addTriangle(inBody(a), inBody(b), inBody(c));
     }
     if (free) {
       auto moving = std::make_unique<btGImpactMeshShape>(triangles.get());

@@ -81,8 +81,7 @@ Moments meshMoments(const RepairedMesh& mesh) {
   return moments;
 }
 
-Moments momentsOf(const Shape& shape, double cell) {
-  if (isMeshed(shape)) return meshMoments(meshOf(shape, cell));
+Moments primitiveMoments(const Shape& shape, double cell) {
   const dvec3 size = toVector(shape.size) / cell;
   const double radius = shape.radius / cell;
   switch (shape.kind) {
@@ -102,12 +101,13 @@ Moments momentsOf(const Shape& shape, double cell) {
 }  // namespace
 
 MassProperties massPropertiesOf(const Shape& shape, double cell, double density) {
-  const Moments moments = momentsOf(shape, cell);
+  const RepairedMesh mesh = isMeshed(shape) ? meshOf(shape, cell) : RepairedMesh();
+  const Moments moments = isMeshed(shape) ? meshMoments(mesh) : primitiveMoments(shape, cell);
   if (!(moments.volume > 0)) throw InputError("a solid with a density must have a finite volume");
   const dvec3 centre = moments.first / moments.volume;
   const dmat3 spread = moments.second - moments.volume * outerProduct(centre, centre);
   const dmat3 inertia = dmat3(spread[0][0] + spread[1][1] + spread[2][2]) - spread;
-  return {density * moments.volume, centre, density * inertia};
+  return {density * moments.volume, mesh.anchor + centre, density * inertia};
 }
 
 }  // namespace meniscus

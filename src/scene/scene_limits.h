@@ -22,6 +22,8 @@ constexpr int keyParts = 64;
 // Kernels work in single precision, where the cube of any setting must stay a normal number.
 constexpr double largestNumber = 1e6;
 constexpr double smallestPositive = 1e-9;
+constexpr double farthestPosition =
+    1e8;  ///< Leaves room for a survey's coordinates, which are added in doubles.
 
 constexpr int particles = 100'000'000;  ///< Keeps the largest buffer under 4 GiB.
 

@@ -85,8 +85,10 @@ void checkMesh(const std::string& key, const Mesh* mesh) {
     throw SceneError(key, fmt::format("{} triangles is over the limit of {}; simplify the mesh",
                                       mesh->triangles.size(), limits::triangles));
   }
+  const Vec3& origin = mesh->origin;
   for (const auto& [x, y, z] : mesh->vertices) {
-    if (!std::isfinite(x + y + z)) throw SceneError(key, "a vertex is NaN or infinite; repair the mesh");
+    if (!std::isfinite(x + y + z + origin.x + origin.y + origin.z))
+      throw SceneError(key, "a vertex is NaN or infinite; repair the mesh");
   }
   for (const auto& [a, b, c] : mesh->triangles) {
     if (std::max({a, b, c}) >= mesh->vertices.size()) {
@@ -96,7 +98,7 @@ void checkMesh(const std::string& key, const Mesh* mesh) {
 }
 
 void checkShape(const std::string& table, const Shape& shape) {
-  checkFinite(table + ".position", shape.position);
+  checkPosition(table + ".position", shape.position);
   checkFinite(table + ".rotation", shape.rotation);
   switch (shape.kind) {
     case ShapeKind::box:
@@ -115,6 +117,9 @@ void checkShape(const std::string& table, const Shape& shape) {
     case ShapeKind::mesh:
       checkPositive(table + ".scale", shape.scale);
       checkMesh(table + ".file", shape.mesh.get());
+      if (shape.thickness) checkPositive(table + ".thickness", *shape.thickness);
+      if (shape.thickness && shape.inside == Inside::solid)
+        throw SceneError(table + ".thickness", R"(only a shell has one; remove it, or inside = "solid")");
       break;
   }
   if (!shape.wall) return;
@@ -142,7 +147,7 @@ void checkKeyframes(const std::string& table, const std::vector<Key>& keyframes,
     if (index > 0 && keyframes[index].time <= keyframes[index - 1].time) {
       throw SceneError(key + ".time", "must be later than the keyframe before it");
     }
-    if (keyframes[index].position) checkFinite(key + ".position", *keyframes[index].position);
+    if (keyframes[index].position) checkPosition(key + ".position", *keyframes[index].position);
     check(key, keyframes[index]);
   }
 }
@@ -168,7 +173,7 @@ void checkSolid(const std::string& table, const Solid& solid) {
 }
 
 void checkEmitter(const std::string& table, const Emitter& emitter) {
-  checkFinite(table + ".position", emitter.position);
+  checkPosition(table + ".position", emitter.position);
   checkDirection(table + ".direction", emitter.direction);
   checkPositive(table + ".radius", emitter.radius);
   checkNotNegative(table + ".speed", emitter.speed);

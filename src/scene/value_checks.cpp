@@ -35,6 +35,11 @@ void checkFinite(const std::string& key, const Vec3& vector) {
   for (double component : {vector.x, vector.y, vector.z}) checkFinite(key, component);
 }
 
+void checkPosition(const std::string& key, const Vec3& position) {
+  for (double component : {position.x, position.y, position.z})
+    checkRange(key, component, -limits::farthestPosition, limits::farthestPosition);
+}
+
 void checkPositive(const std::string& key, double value) {
   checkIsNumber(key, value);
   if (value == 0) throw SceneError(key, "must be positive, not zero");

@@ -14,6 +14,8 @@ void checkRange(const std::string& key, const Color& color, double low, double h
 void checkFinite(const std::string& key, double value);
 void checkFinite(const std::string& key, const Vec3& vector);
 
+void checkPosition(const std::string& key, const Vec3& position);
+
 void checkPositive(const std::string& key, double value);
 void checkPositive(const std::string& key, const Vec3& vector);
 

@@ -2,6 +2,7 @@ meniscus_layer(world USES render rigid scene SOURCES
   framing.cpp
   instruments.cpp
   memory.cpp
+  mesh_summaries.cpp
   overlay.cpp
   pictures.cpp
   scene_motion.cpp

@@ -7,7 +7,7 @@ namespace {
 float highestReach(const Setup& setup, uint index) {
   const Solid& solid = setup.scene().solids[index];
   if (solid.keyframes.empty() && !solid.density) return setup.solids().bounds(index).high.y;
-  return setup.boundsOfPath(solid.shape.position, solid.keyframes).high.y;
+  return setup.boundsOfPath(index).high.y;
 }
 
 }  // namespace

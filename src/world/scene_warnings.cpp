@@ -101,7 +101,7 @@ Bounds reachOf(const Solid& solid, uint place, const Setup& setup) {
     return {vec3(-farAway), vec3(farAway)};
   if (!solid.density) {
     const float radius = length(max(start.bounds.high - start.position, start.position - start.bounds.low));
-    return growBounds(setup.boundsOfPath(solid.shape.position, solid.keyframes), radius);
+    return growBounds(setup.boundsOfPath(place), radius);
   }
   const vec3 gravity = toVector(setup.scene().domain.gravity);
   const vec3 velocity = toVector(solid.velocity);

@@ -4,6 +4,7 @@
 #include "liquid/grid_layout.h"
 #include "scene/scene_limits.h"
 #include "world/memory.h"
+#include "world/mesh_summaries.h"
 #include "world/scene_warnings.h"
 
 namespace meniscus {
@@ -64,6 +65,12 @@ Setup::Setup(Device& device, const Scene& scene)
 
 vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
 
+Bounds Setup::boundsOfPath(uint solid) const {
+  const Solid& source = scene_.solids[solid];
+  const glm::dvec3 shift = KeyframePath(source, cell()).at(0).worldFromShape * solids_.anchor(solid) * cell();
+  return boundsOfPath(source.shape.position, source.keyframes, toPublic(shift));
+}
+
 std::vector<Nozzle> Setup::nozzles() const {
   std::vector<Nozzle> nozzles;
   nozzles.reserve(scene_.emitters.size());
@@ -114,7 +121,9 @@ void Setup::placeParticles(ParticleStore& particles) const {
 
 SceneEstimate estimate(const Scene& scene) {
   const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu});
-  return Setup(*device, scene).estimate();
+  SceneEstimate expected = Setup(*device, scene).estimate();
+  expected.meshes = summariseMeshes(scene);
+  return expected;
 }
 
 }  // namespace meniscus

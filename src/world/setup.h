@@ -21,13 +21,20 @@ class Setup {
   const Scene& scene() const { return scene_; }
   double cell() const { return scene_.domain.cell; }
   vec3 inCells(const Vec3& metres) const;
-  /// Of the places that a solid or an emitter takes. A path never overshoots its keyframes.
+  /// Of the places that a solid's `PlacedShape::position` takes, were it never turned from its first pose.
+  Bounds boundsOfPath(uint solid) const;
+  /// Of the places that a point takes, which is `shift` metres from a path. A path never overshoots its
+  /// keyframes.
   template <class Key>
-  Bounds boundsOfPath(Vec3 position, const std::vector<Key>& keyframes) const {
-    Bounds path = keyframes.empty() ? Bounds{inCells(position), inCells(position)} : emptyBounds();
+  Bounds boundsOfPath(Vec3 position, const std::vector<Key>& keyframes, Vec3 shift = {}) const {
+    const auto here = [&] {
+      const vec3 point = inCells({position.x + shift.x, position.y + shift.y, position.z + shift.z});
+      return Bounds{point, point};
+    };
+    Bounds path = keyframes.empty() ? here() : emptyBounds();
     for (const Key& keyframe : keyframes) {
       position = keyframe.position.value_or(position);
-      path = mergeBounds(path, {inCells(position), inCells(position)});
+      path = mergeBounds(path, here());
     }
     return path;
   }

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "ask_shapes.h"
+#include "geometry/backing.h"
 #include "geometry/mesh_field.h"
+#include "geometry/shape_mesh.h"
 #include "geometry/winding_number.h"
 #include "made_meshes.h"
 #include "meniscus/scene_file.h"
@@ -204,6 +206,48 @@ TEST(MeshRepair, RejectsAMeshWithoutASurface) {
   EXPECT_THROW(repairMesh({{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}}, 1), InputError);
   EXPECT_THROW(repairMesh({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 3}}}, 1), InputError);
   EXPECT_THROW(repairMesh({{{0, 0, 0}, {1, 0, 0}, {0, NAN, 0}}, {{0, 1, 2}}}, 1), InputError);
+}
+
+TEST(MeshRepair, TellsHolesFromMouthsAsAPersonWould) {
+  const auto verdictOn = [](const Mesh& mesh) {
+    const RepairedMesh repaired = repairMesh(mesh, 1, {.findsMouths = true});
+    const std::size_t inSheets = std::ranges::count(repaired.faces, true, &Face::inSheet);
+    return inSheets == repaired.faces.size() ? "shell"
+           : inSheets > 0                    ? "both"
+           : repaired.watertight             ? "closed"
+                                             : "open";
+  };
+  const auto without = [](Mesh mesh, std::initializer_list<int> fallingFaces) {
+    for (const int face : fallingFaces) mesh.triangles.erase(mesh.triangles.begin() + face);
+    return mesh;
+  };
+  const Mesh cube = block(vec3(0), vec3(10));
+  const Mesh bottle = turnedMesh({{0, 0}, {10, 0}, {10, 30}, {2, 40}, {2, 50}}, 24);
+  const Mesh cork = turnedMesh({{0, 45}, {3, 45}, {3, 55}, {0, 55}}, 24);
+  const Mesh fin{{{0, 0, 0}, {10, 0, 0}, {5, -5, -5}}, {{0, 1, 2}, {0, 2, 1}}};
+  const std::vector<std::tuple<const char*, Mesh, const char*>> cases{
+      {"two triangles missing, which touch at a corner", without(cube, {7, 0}), "closed"},
+      {"two missing across an edge", without(cube, {6, 1}), "closed"},
+      {"two-sided, with one missing", without(together(cube, reversed(cube)), {12, 0}), "closed"},
+      {"a box without a lid", without(cube, {7, 6}), "shell"},
+      {"two boxes face to face", together(cube, block({10, 0, 0}, {20, 10, 10})), "closed"},
+      {"a box with a two-sided fin", together(cube, fin), "closed"},
+      {"a two-sided hollow ball", together(together(ball(), reversed(globe(4, 8, 8))), reversed(ball())),
+       "closed"},
+      {"a ball with a hole", globe(radius, 16, 15), "closed"},
+      {"a bottle", bottle, "shell"},
+      {"a bottle inside out", reversed(bottle), "shell"},
+      {"a two-sided bottle", together(bottle, reversed(bottle)), "shell"},
+      {"a corked bottle", together(bottle, cork), "open"},
+      {"a long pipe", turnedMesh({{1, 0}, {1, 50}}, 12), "shell"},
+      {"a figure on an open foot", turnedMesh({{2, 0}, {2, 10}, {10, 20}, {10, 40}, {0, 50}}, 24), "closed"}};
+  for (const auto& [name, mesh, verdict] : cases) EXPECT_STREQ(verdictOn(mesh), verdict) << name;
+}
+
+TEST(MeshField, HalvingEndsEvenWhereFloatsCannotCutAnEdge) {
+  const RepairedMesh sheet{.vertices = {{1e8f, 0, 0}, {1e8f + 64, 0, 0}, {1e8f, 0, 64}},
+                           .faces = {{{0, 1, 2}, true}}};
+  EXPECT_FALSE(backingOf(sheet, thinnestWall).empty());
 }
 
 TEST(WindingNumber, OfABowlIsTheSolidAngleOfItsOpening) {

@@ -1,0 +1,23 @@
+// glTF 2, made into what Assimp reads rightly. Assimp ignores "extensionsRequired", and keeps the poses of
+// nodes in floats; so it is given each mesh once, at rest and in floats, and the poses are worked out here.
+#pragma once
+
+#include <filesystem>
+#include <glm/mat4x4.hpp>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace meniscus {
+
+struct PlainGltf {
+  std::string text;                            ///< Its nodes are named by the number of their mesh.
+  std::map<std::string, std::string> buffers;  ///< New files that it names, as if beside the original.
+  std::vector<std::pair<std::string, glm::dmat4>> placements;  ///< Of those nodes, in the file's scene.
+};
+
+/// From a .gltf or a .glb. Empty for glTF 1, which has no such extensions. Throws InputError.
+std::optional<PlainGltf> plainGltfOf(std::string_view bytes, const std::filesystem::path& folder);
+
+}  // namespace meniscus
