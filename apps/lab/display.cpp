@@ -115,9 +115,9 @@ class VulkanDisplay final : public Display {
 
 bool choosesVulkan(const DeviceOptions& options) {
   if (options.kind != DeviceKind::automatic) return options.kind == DeviceKind::vulkan;
-  return std::ranges::any_of(listDevices(), [](const DeviceInfo& device) {
-    return device.kind == DeviceKind::vulkan && !device.software;
-  });
+  // The window goes to a GPU only if worlds do, which first check it.
+  const Scene empty{.domain = {.size = {1, 1, 1}, .cell = 0.5}, .time = {.duration = 1}};
+  return World(empty, options).device().kind == DeviceKind::vulkan;
 }
 
 }  // namespace

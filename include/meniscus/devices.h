@@ -7,7 +7,7 @@
 namespace meniscus {
 
 enum class DeviceKind {
-  automatic,  ///< A real GPU if there is one, else the CPU; never a software Vulkan driver.
+  automatic,  ///< A real GPU that passes a check and has room, else the CPU; never a software driver.
   cpu,
   vulkan,  ///< The best Vulkan device, software ones included.
 };
@@ -30,5 +30,8 @@ struct DeviceInfo {
 
 /// The CPU, then every usable Vulkan device, best first.
 std::vector<DeviceInfo> listDevices();
+
+/// A sentence for each Vulkan driver or card that is left out, or that `automatic` would pass over as faulty.
+std::vector<std::string> deviceProblems();
 
 }  // namespace meniscus

@@ -22,6 +22,12 @@ class DeviceError : public Error {
   using Error::Error;
 };
 
+/// A GPU is out of memory, so the same scene may still run on the CPU.
+class DeviceMemoryError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 /// The solver could not go on. The state is not to be trusted afterwards.
 class SimulationError : public Error {
  public:

@@ -1,4 +1,5 @@
 meniscus_layer(world USES render rigid scene SOURCES
+  device_choice.cpp
   framing.cpp
   instruments.cpp
   memory.cpp

@@ -73,6 +73,8 @@ void restoreState(World& world, const Record& record) {
   state.warnings.clear();
   while (record.has(warningName(state.warnings.size())))
     state.warnings.push_back(record.text(warningName(state.warnings.size())));
+  if (!state.deviceWarning.empty() && std::ranges::count(state.warnings, state.deviceWarning) == 0)
+    state.warnings.push_back(state.deviceWarning);
 
   state.setup.bodies().restore(record);  // First, so that the solver cuts its cells around them.
   simulation.solver.restore(record);

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "scene/value_checks.h"
+#include "world/device_choice.h"
 #include "world/snapshot.h"
-#include "world/world_state.h"
 
 namespace meniscus {
 namespace {
@@ -30,6 +30,14 @@ void WorldState::warnIfUnconverged(const char* solve, SolveResult result, float 
     return;
   warnings.push_back(fmt::format("{} at {:.4g} s, with a residual of {:.2g}; {}", opening, simulation.time,
                                  result.relativeResidual, mend));
+}
+
+void WorldState::warnOfLostWhitewater(std::uint64_t births) {
+  const std::string opening = "the whitewater pool is full";
+  const auto earlier =
+      std::ranges::find_if(warnings, [&](const std::string& text) { return text.starts_with(opening); });
+  (earlier == warnings.end() ? warnings.emplace_back() : *earlier) = fmt::format(
+      "{}, and {} births were lost; raise whitewater.capacity, or lower whitewater.amount", opening, births);
 }
 
 void WorldState::step(double duration) {
@@ -72,7 +80,7 @@ World::World(const Scene& scene, const DeviceOptions& options) {
   if (options.threads < 0 || options.threads > mostThreads)
     throw InputError(fmt::format("threads must be from 0 to {}, not {}", mostThreads, options.threads));
   const Stopwatch stopwatch;
-  state_ = std::make_unique<WorldState>(scene, options);
+  state_ = stateOnChosenDevice(scene, options);
   state_->timings.simulate = stopwatch.seconds();
 }
 
@@ -133,7 +141,7 @@ void World::moveSolid(const std::string& name, const Keyframe& goal) {
     throw InputError(
         fmt::format("a move must end after the world's time, {} s, and not at {} s", time(), goal.time));
   }
-  if (goal.position) checkFinite("position", *goal.position);
+  if (goal.position) checkPosition("position", *goal.position);
   if (goal.rotation) checkFinite("rotation", *goal.rotation);
   state_->setup.bodies().startMove(index, time(), goal);
 }
@@ -153,6 +161,8 @@ Measurements World::measure(WithSurface surface) {
     result = state.instruments.read();
   });
   result.pressureResidual = std::exchange(state.worstResidual, std::nullopt);
+  if (result.whitewater && result.whitewater->overflow > 0)
+    state.warnOfLostWhitewater(result.whitewater->overflow);
   if (surface == WithSurface::no) return result;
 
   SurfaceField& field = state.currentSurface();

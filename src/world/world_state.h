@@ -11,8 +11,8 @@ namespace meniscus {
 class Studio;
 
 struct WorldState {
-  WorldState(const Scene& scene, const DeviceOptions& options)
-      : device(openDevice(options)),
+  WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
+      : device(std::move(chosen)),
         setup(*device, scene),
         simulation(*device, setup),
         instruments(*device, simulation),
@@ -20,6 +20,7 @@ struct WorldState {
 
   void step(double duration);
   void warnIfUnconverged(const char* solve, SolveResult result, float tolerance, const char* mend);
+  void warnOfLostWhitewater(std::uint64_t births);
   SurfaceField& currentSurface();
 
   std::unique_ptr<Device> device;
@@ -30,6 +31,8 @@ struct WorldState {
   std::shared_ptr<Studio> studio;  ///< Made for the first picture.
 
   std::vector<std::string> warnings;
+  std::string
+      deviceWarning;  ///< Why a GPU was passed over. It stays among the warnings when a state is restored.
   std::uint64_t steps = 0;
   std::uint64_t pressureIterations = 0;
   std::optional<std::uint64_t> surfaceStep;

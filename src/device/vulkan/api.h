@@ -18,13 +18,14 @@ namespace meniscus::vulkan {
 template <class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
 
-class OutOfMemory : public DeviceError {
+class OutOfMemory : public DeviceMemoryError {
  public:
   /// `how` completes "out of memory".
   explicit OutOfMemory(std::string_view how)
-      : DeviceError(fmt::format("the Vulkan device is out of memory {}; raise domain.cell, lower render.size "
-                                "or use the CPU device",
-                                how)) {}
+      : DeviceMemoryError(
+            fmt::format("the Vulkan device is out of memory {}; raise domain.cell, lower render.size "
+                        "or use the CPU device",
+                        how)) {}
 };
 
 /// `doing` completes "while ...".
@@ -39,6 +40,8 @@ inline void check(VkResult result, std::string_view doing) {
         "the Vulkan device was lost while {}: its driver has reset it; try again, or use the CPU device",
         doing));
   }
+  if (result == VK_ERROR_INITIALIZATION_FAILED)
+    throw DeviceError(fmt::format("the Vulkan driver failed to start while {}", doing));
   throw DeviceError(fmt::format("Vulkan gave error {} while {}", static_cast<int>(result), doing));
 }
 

@@ -28,22 +28,36 @@ bool hasSwapchains(VkPhysicalDevice handle) {
                  VK_KHR_SWAPCHAIN_EXTENSION_NAME);
 }
 
-bool runsKernels(VkPhysicalDevice handle) {
+bool computes(const VkQueueFamilyProperties& queues) {
+  return (queues.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+}
+
+/// What it lacks to run the kernels, or null.
+const char* lackOf(VkPhysicalDevice handle) {
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(handle, &properties);
-  if (properties.apiVersion < VK_API_VERSION_1_2) return false;
+  if (properties.apiVersion < VK_API_VERSION_1_2) return "Vulkan 1.2";
   VkPhysicalDeviceVulkan12Features newer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer};
   vkGetPhysicalDeviceFeatures2(handle, &features);
-  return newer.bufferDeviceAddress == VK_TRUE && newer.scalarBlockLayout == VK_TRUE;
+  if (newer.bufferDeviceAddress != VK_TRUE) return "buffer device addresses";
+  if (newer.scalarBlockLayout != VK_TRUE) return "scalar block layout";
+  const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
+  return std::ranges::any_of(families, computes) ? nullptr : "a compute queue";
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL noteLoaderError(VkDebugUtilsMessageSeverityFlagBitsEXT,
+                                               VkDebugUtilsMessageTypeFlagsEXT,
+                                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* list) {
+  auto& errors = *static_cast<std::vector<std::string>*>(list);
+  if (std::ranges::count(errors, data->pMessage) == 0) errors.emplace_back(data->pMessage);
+  return VK_FALSE;
 }
 
 std::optional<Adapter> describe(VkPhysicalDevice handle) {
+  if (lackOf(handle) != nullptr) return std::nullopt;
   const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
-  const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& queues) {
-    return (queues.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
-  });
-  if (family == families.end() || !runsKernels(handle)) return std::nullopt;
+  const auto family = std::ranges::find_if(families, computes);
 
   VkPhysicalDeviceVulkan12Properties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   VkPhysicalDeviceVulkan11Properties sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &driver};
@@ -95,6 +109,13 @@ Instance::Instance(const std::vector<std::string>& windowExtensions)
           VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
       .pfnUserCallback = noteMisuse,
       .pUserData = this};
+  const VkDebugUtilsMessengerCreateInfoEXT loaderListener{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .pNext = validating ? &listener : nullptr,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+      .pfnUserCallback = noteLoaderError,
+      .pUserData = &loaderErrors_};
   const char* layer = "VK_LAYER_KHRONOS_validation";
   std::vector<const char*> extensions(windowExtensions.size());
   std::ranges::transform(windowExtensions, extensions.begin(), &std::string::c_str);
@@ -103,7 +124,7 @@ Instance::Instance(const std::vector<std::string>& windowExtensions)
                                       .pEngineName = "Meniscus",
                                       .apiVersion = VK_API_VERSION_1_2};
   const VkInstanceCreateInfo description{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                         .pNext = validating ? &listener : nullptr,
+                                         .pNext = hasLabels_ || validating ? &loaderListener : nullptr,
                                          .pApplicationInfo = &application,
                                          .enabledLayerCount = validating ? 1u : 0u,
                                          .ppEnabledLayerNames = &layer,
@@ -145,6 +166,26 @@ std::vector<Adapter> Instance::adapters() const {
   }
   std::ranges::stable_sort(usable, {}, &Adapter::rank);
   return usable;
+}
+
+std::vector<std::string> Instance::problems() const {
+  if (volkGetInstanceVersion() == 0)
+    return {"every GPU, since Vulkan's loader, libvulkan.so.1, is not installed"};
+  if (!loaderFound()) return {"every GPU, since Vulkan's loader is older than 1.2"};
+  std::vector<std::string> problems(loaderErrors_.size());
+  std::ranges::transform(loaderErrors_, problems.begin(),
+                         [](const std::string& error) { return "a Vulkan driver: " + error; });
+  const auto handles = instance_ ? listOf<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_.get())
+                                 : std::vector<VkPhysicalDevice>();
+  if (handles.empty())
+    problems.emplace_back("every GPU, since no Vulkan driver offers one; install your card's");
+  for (VkPhysicalDevice handle : handles) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(handle, &properties);
+    if (const char* lack = lackOf(handle))
+      problems.push_back(fmt::format("{}, since its driver lacks {}", properties.deviceName, lack));
+  }
+  return problems;
 }
 
 void Instance::throwIfMisused() {

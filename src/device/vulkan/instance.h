@@ -33,6 +33,9 @@ class Instance {
   /// Best first. None without a loader or a driver. For a window, only those that have swapchains.
   std::vector<Adapter> adapters() const;
 
+  /// Why a driver or a card is not among them.
+  std::vector<std::string> problems() const;
+
   VkInstance handle() const { return instance_.get(); }
   bool hasLabels() const { return hasLabels_; }
   bool servesWindow() const { return servesWindow_; }
@@ -48,6 +51,7 @@ class Instance {
 
   std::mutex misuseMutex_;
   std::string misuse_;
+  std::vector<std::string> loaderErrors_;  ///< From its start, when it opens the drivers.
   bool hasLabels_ = false;
   bool servesWindow_;
   Owned<VkInstance> instance_;

@@ -54,7 +54,7 @@ class VulkanDevice final : public Device {
     }
   }
 
-  const Gpu& gpu() const { return gpu_; }
+  const std::shared_ptr<Gpu>& gpu() const { return sharedGpu_; }
   DeviceInfo info() const override { return gpu_.adapter().info; }
 
   void scan(Uints values, Uints sums, Count count) override { primitives_.scan(values, sums, count); }
@@ -215,7 +215,7 @@ std::unique_ptr<Device> deviceOn(std::shared_ptr<Gpu> gpu) {
 
 const Gpu* gpuOf(const Device& device) {
   const auto* onVulkan = dynamic_cast<const VulkanDevice*>(&device);
-  return onVulkan == nullptr ? nullptr : &onVulkan->gpu();
+  return onVulkan == nullptr ? nullptr : onVulkan->gpu().get();
 }
 
 }  // namespace vulkan
@@ -229,6 +229,28 @@ std::vector<DeviceInfo> listVulkanDevices() {
   std::vector<DeviceInfo> devices;
   for (const vulkan::Adapter& adapter : vulkan::Instance().adapters()) devices.push_back(adapter.info);
   return devices;
+}
+
+std::unique_ptr<Device> openListedVulkanDevice(std::size_t index) {
+  auto instance = std::make_unique<vulkan::Instance>();
+  const std::vector<vulkan::Adapter> adapters = instance->adapters();
+  if (index >= adapters.size()) throw DeviceError("it is no longer there");
+  return vulkan::deviceOn(std::make_shared<vulkan::Gpu>(std::move(instance), adapters[index]));
+}
+
+std::vector<std::string> vulkanProblems() { return vulkan::Instance().problems(); }
+
+std::unique_ptr<Device> anotherDeviceBeside(const Device& device) {
+  return vulkan::deviceOn(dynamic_cast<const vulkan::VulkanDevice&>(device).gpu());
+}
+
+std::uint64_t gpuMemoryOf(const Device& device) {
+  const VkPhysicalDeviceMemoryProperties& memory = vulkan::gpuOf(device)->adapter().memory;
+  std::uint64_t bytes = 0;
+  for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
+    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) bytes += heap.size;
+  }
+  return bytes;
 }
 
 }  // namespace meniscus

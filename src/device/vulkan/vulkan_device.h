@@ -12,5 +12,13 @@ std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing traci
 
 /// Best first.
 std::vector<DeviceInfo> listVulkanDevices();
+/// By its place in that list. Throws DeviceError.
+std::unique_ptr<Device> openListedVulkanDevice(std::size_t index);
+/// Why that list lacks a driver or a card.
+std::vector<std::string> vulkanProblems();
+
+// Of a Vulkan device.
+std::unique_ptr<Device> anotherDeviceBeside(const Device& device);
+std::uint64_t gpuMemoryOf(const Device& device);
 
 }  // namespace meniscus
