@@ -39,6 +39,9 @@ struct SweepOptions {
   std::vector<std::string> variations;
 };
 
+/// With a note if it takes long.
+World setUpWorld(const Scene& scene, const DeviceOptions& device);
+
 /// Both `run` and `simulate`.
 Report runScene(const RunOptions& options);
 void printSummary(const RunOptions& options, const Report& report);

@@ -7,12 +7,15 @@
 #include "console.h"
 #include "meniscus/scene_file.h"
 #include "meniscus/world.h"
+#include "progress.h"
 
 namespace meniscus::cli {
 
 void checkScene(const SceneOptions& options) {
+  std::optional<NoteIfSlow> note(std::in_place, "Setting up the scene");
   const Scene scene = loadScene(options.fileOrName, options.overrides);
   const SceneEstimate expected = estimate(scene);
+  note.reset();
   for (const std::string& warning : expected.warnings) printWarning(warning);
 
   const auto& [x, y, z] = expected.cells;
@@ -21,6 +24,17 @@ void checkScene(const SceneOptions& options) {
   fmt::print("cells      {} ({} x {} x {})\n", std::int64_t{x} * y * z, x, y, z);
   fmt::print("memory     up to {} MiB\n", std::ceil(static_cast<double>(expected.bytes) / (1 << 20)));
   fmt::print("frames     {}\n", frameCount(scene.time));
+  for (const auto& [key, takenFor, lower, upper] : expected.meshes) {
+    // To a hundredth of a cell, which also rounds away the noise of a turned mesh.
+    const int decimals = std::max(0, int(std::ceil(2 - std::log10(scene.domain.cell) - 1e-9)));
+    const auto spelt = [&](const Vec3& point) {
+      const auto tidy = [&](double value) {
+        return std::round(value * std::pow(10, decimals)) / std::pow(10, decimals) + 0.0;
+      };
+      return fmt::format("[{}, {}, {}]", tidy(point.x), tidy(point.y), tidy(point.z));
+    };
+    fmt::print("mesh       {} is taken for {}, from {} to {}\n", key, takenFor, spelt(lower), spelt(upper));
+  }
 }
 
 void printDevices() {
@@ -28,6 +42,7 @@ void printDevices() {
     fmt::print("{:<7} {} ({}){}\n", nameOf(device.kind), device.name, device.details,
                device.software ? "; runs on the CPU, so --device auto passes it over" : "");
   }
+  for (const std::string& problem : deviceProblems()) fmt::print("left out: {}\n", problem);
 }
 
 }  // namespace meniscus::cli

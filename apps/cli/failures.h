@@ -20,6 +20,7 @@ class Failures {
       const bool isRepeat = std::exchange(lastMessage_, messageOf(error)) == messageOf(error);
       if (!first_) {
         first_ = std::current_exception();
+        firstMessage_ = lastMessage_;
       } else if (!isRepeat) {
         printError(lastMessage_);
       }
@@ -28,12 +29,14 @@ class Failures {
   }
 
   bool any() const { return first_ != nullptr; }
+  const std::string& firstMessage() const { return firstMessage_; }
   void throwFirst() const {
     if (first_) std::rethrow_exception(first_);
   }
 
  private:
   std::exception_ptr first_;
+  std::string firstMessage_;
   std::string lastMessage_;
 };
 

@@ -1,10 +1,19 @@
 #include "interrupt.h"
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <initializer_list>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "console.h"
 
 namespace meniscus::cli {
 namespace {
@@ -24,9 +33,46 @@ void onSignal(int number) {
   std::raise(number);
 }
 
+/// Is never destroyed, since the watching thread outlives `main`.
+struct Watch {
+  std::mutex mutex;
+  bool isAbandonable = false;
+  std::function<void()> save;
+};
+
+Watch& watch() {
+  static auto* const instance = new Watch;
+  return *instance;
+}
+
+void setAbandonable(bool isAbandonable) {
+  const std::scoped_lock lock(watch().mutex);
+  watch().isAbandonable = isAbandonable;
+}
+
+[[noreturn]] void watchForInterrupts() {
+  using namespace std::chrono_literals;
+  while (!interrupted()) std::this_thread::sleep_for(200ms);
+  for (std::this_thread::sleep_for(2s);; std::this_thread::sleep_for(10ms)) {
+    // Held to the end, so that work that returns just now goes no further.
+    const std::scoped_lock lock(watch().mutex);
+    if (!watch().isAbandonable) continue;
+    if (watch().save) watch().save();
+    printError("interrupted");
+    std::fflush(stdout);
+    std::_Exit(1);
+  }
+}
+
 }  // namespace
 
 void catchInterrupts() {
+  static std::once_flag started;
+  try {
+    std::call_once(started, [] { std::thread(watchForInterrupts).detach(); });
+  } catch (const std::system_error&) {
+    return;  // With no thread to spare, the signals end the program at once, as they did before this call.
+  }
   struct sigaction action {};
   action.sa_handler = onSignal;
   action.sa_flags = SA_RESTART;
@@ -34,5 +80,19 @@ void catchInterrupts() {
 }
 
 bool interrupted() { return firstSignalMilliseconds != never; }
+
+void runAbandonably(const std::function<void()>& work) {
+  setAbandonable(true);
+  try {
+    work();
+  } catch (...) {
+    setAbandonable(false);
+    throw;
+  }
+  setAbandonable(false);
+}
+
+OnAbandon::OnAbandon(std::function<void()> save) { watch().save = std::move(save); }
+OnAbandon::~OnAbandon() { watch().save = nullptr; }
 
 }  // namespace meniscus::cli

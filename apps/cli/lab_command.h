@@ -5,6 +5,6 @@
 namespace meniscus::cli {
 
 /// Opens the lab's module, and returns when its window is closed.
-void runLab(const lab::Options& options);
+void runLab(const lab::Options& options, bool force);
 
 }  // namespace meniscus::cli

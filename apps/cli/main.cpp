@@ -18,6 +18,7 @@
 namespace meniscus::cli {
 namespace {
 
+constexpr const char* forceHelp = "Replace files that are not as an earlier run left them";
 constexpr int mostThreads = 1024;
 constexpr int mostBenchFrames = 1000;
 constexpr int mostFramesPerCheckpoint = 1'000'000;
@@ -74,7 +75,7 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
       ->check(CLI::Range(1, mostFramesPerCheckpoint))
       ->capture_default_str();
   command.add_flag("--force", options.bake.force,
-                   "Replace a cache, or files that are not from an earlier run");
+                   "Replace a cache, or files that are not as an earlier run left them");
   if (options.pictures) return;
   command.add_flag_callback(
       "--no-surface", [&options] { options.surface = false; }, "Skip the surface, and leave the volume null");
@@ -191,8 +192,9 @@ void addLabCommand(CLI::App& app) {
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 86'400));
   addCommonOptions(command, options->device, options->overrides);
-  command.callback([options] {
-    withOriginInErrors({options->file, options->overrides}, [&] { runLab(*options); });
+  const CLI::Option* force = command.add_flag("--force")->description(forceHelp);
+  command.callback([options, force] {
+    withOriginInErrors({options->file, options->overrides}, [&] { runLab(*options, bool(*force)); });
   });
 }
 

@@ -30,6 +30,7 @@ void addMapCommand(CLI::App& app) {
       ->check(CLI::IsMember({"auto", "cpu"}, CLI::ignore_case));
   command.add_flag("--dye", options->dye, "Show a moving stripe of dye, and no liquid");
   command.add_flag("--messages", options->messages, "Obey JSON lines on standard input, and answer each");
+  command.add_flag("--force", options->force, "Replace files that are not as an earlier run left them");
   command.callback([options] { runMap(*options); });
 }
 

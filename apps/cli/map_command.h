@@ -25,6 +25,7 @@ struct MapOptions {
   int threads = 0;
   bool dye = false;
   bool messages = false;
+  bool force = false;
 };
 
 void addMapCommand(CLI::App& app);

@@ -12,8 +12,8 @@
 #include "map_command.h"
 #include "meniscus/error.h"
 #include "meniscus/map.h"
+#include "named_result.h"
 #include "progress.h"
-#include "result_folder.h"
 
 namespace meniscus::cli {
 namespace {
@@ -91,10 +91,10 @@ std::optional<std::string> obeyMessages(SystemMap& map) {
 }
 
 /// Steps frame by frame with or without a video, so that every format ends in the same state.
-void letRun(SystemMap& map, double seconds, double sway, const fs::path& videoFile, Failures& failures) {
+void letRun(SystemMap& map, double seconds, double sway, const fs::path& videoFile,
+            std::optional<VideoWriter>& video, Failures& failures) {
   const int frames = int(std::ceil(seconds * framesPerSecond - 1e-6));
   const double tilt = map.tilt();
-  std::optional<VideoWriter> video;
   std::optional<Progress> progress;
   if (!videoFile.empty()) progress.emplace("map", frames + 1);
 
@@ -111,19 +111,14 @@ void letRun(SystemMap& map, double seconds, double sway, const fs::path& videoFi
     });
     progress->update(frame + 1);
   }
-  if (video && !failures.any()) failures.attempt([&] { video->finish(); });
 }
 
-void prepareFolderOf(const fs::path& file) {
-  if (!file.empty()) prepareFolder(file.has_parent_path() ? file.parent_path() : ".");
-}
-
-void writeState(const SystemMap& map, const std::string& file) {
-  if (file == "-") {
-    fmt::print("{}\n", map.state());
-  } else if (!file.empty()) {
-    map.writeState(file);
-  }
+/// After an interruption, what the run has so far does not replace a finished result.
+void save(const std::optional<NamedResult>& result, const std::string& file,
+          const std::function<void()>& write) {
+  if (!result) return;
+  if (interrupted() && result->isWhole()) return printNote(fmt::format("{} is kept as it was", file));
+  result->write(interrupted() ? partMark : "", write);
 }
 
 }  // namespace
@@ -134,22 +129,32 @@ void runMap(MapOptions options) {
   }
   const Format format = formatOf(options.output);
   checkOptions(options);
+  std::optional<NamedResult> picture;
+  std::optional<NamedResult> state;
+  if (format != Format::none) picture.emplace(options.output, options.force);
+  if (!options.state.empty() && options.state != "-") state.emplace(options.state, options.force);
   SystemMap map = openMap(options);
-  prepareFolderOf(options.output);
-  if (options.state != "-") prepareFolderOf(options.state);
+  if (picture) picture->prepare();
+  if (state) state->prepare();
 
   const std::optional<std::string> fault = options.messages ? obeyMessages(map) : std::nullopt;
   catchInterrupts();
   const double usualSeconds = format == Format::mp4 ? 8 : options.messages ? 0 : 2;
   Failures failures;
+  std::optional<VideoWriter> video;
   letRun(map, options.seconds.value_or(usualSeconds), options.sway,
-         format == Format::mp4 ? options.output : "", failures);
+         format == Format::mp4 ? options.output : "", video, failures);
 
-  failures.attempt([&] {
+  const auto writePicture = [&] {
     if (format == Format::png) writePng(map.paint(), options.output);
     if (format == Format::svg) map.writeSvg(options.output);
+    if (video) video->finish();
+  };
+  if (!failures.any()) failures.attempt([&] { save(picture, options.output, writePicture); });
+  failures.attempt([&] {
+    if (options.state == "-") fmt::print("{}\n", map.state());
+    save(state, options.state, [&] { map.writeState(options.state); });
   });
-  failures.attempt([&] { writeState(map, options.state); });
   failures.throwFirst();
   if (interrupted()) throw Error("interrupted; the results show the run so far");
   if (format != Format::none) {

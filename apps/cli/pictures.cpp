@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "interrupt.h"
+
 namespace meniscus::cli {
 
 ResultFolder::Names picturesOf(int frame, const Render& settings) {
@@ -10,15 +12,21 @@ ResultFolder::Names picturesOf(int frame, const Render& settings) {
   return names;
 }
 
-Image takePictures(View& view, int frame, const ResultFolder& folder) {
-  const ResultFolder::Names names = picturesOf(frame, view.settings());
-  if (view.settings().format == PictureFormat::exr) {
-    writeExr(view.renderLayers(), folder.pathOf(names.back()));
-  } else {
-    view.render();
-  }
+Image takePictures(View& view, int frame, const ResultFolder& folder, const std::string& stamp) {
+  std::optional<Layers> layers;
+  runAbandonably([&] {
+    if (view.settings().format == PictureFormat::exr) {
+      layers = view.renderLayers();
+    } else {
+      view.render();
+    }
+  });
   Image picture = view.image();
-  writePng(picture, folder.pathOf(names.front()));
+  const ResultFolder::Names names = picturesOf(frame, view.settings());
+  folder.write(names, stamp, [&] {
+    if (layers) writeExr(*layers, folder.pathOf(names.back()));
+    writePng(picture, folder.pathOf(names.front()));
+  });
   return picture;
 }
 

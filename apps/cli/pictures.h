@@ -10,6 +10,6 @@ namespace meniscus::cli {
 ResultFolder::Names picturesOf(int frame, const Render& settings);
 
 /// Renders and writes them, and returns the PNG's picture.
-Image takePictures(View& view, int frame, const ResultFolder& folder);
+Image takePictures(View& view, int frame, const ResultFolder& folder, const std::string& stamp);
 
 }  // namespace meniscus::cli

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::chrono::milliseconds barInterval{100};
 constexpr std::chrono::milliseconds lineInterval{10'000};
+constexpr std::chrono::seconds patience{2};
 constexpr int barWidth = 24;
 
 std::string clockTime(double seconds) {
@@ -49,5 +50,13 @@ void Progress::update(double framesDone) {
   const std::string bar(static_cast<std::size_t>(fraction * barWidth), '#');
   showStatus(fmt::format("{} [{:-<{}}] {}", label_, bar, barWidth, text));
 }
+
+NoteIfSlow::NoteIfSlow(std::string note)
+    : waiting_(std::async(std::launch::async | std::launch::deferred,
+                          [note = std::move(note), ended = ended_.get_future()] {
+                            if (ended.wait_for(patience) == std::future_status::timeout) printNote(note);
+                          })) {}
+
+NoteIfSlow::~NoteIfSlow() { ended_.set_value(); }
 
 }  // namespace meniscus::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <future>
 #include <string>
 
 namespace meniscus::cli {
@@ -25,6 +26,19 @@ class Progress {
   bool onTerminal_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point nextShowing_ = start_;
+};
+
+/// Prints a note if it lives for longer than a user would wait without one. Nothing else may print meanwhile.
+class NoteIfSlow {
+ public:
+  explicit NoteIfSlow(std::string note);
+  NoteIfSlow(const NoteIfSlow&) = delete;
+  NoteIfSlow& operator=(const NoteIfSlow&) = delete;
+  ~NoteIfSlow();
+
+ private:
+  std::promise<void> ended_;
+  std::future<void> waiting_;
 };
 
 }  // namespace meniscus::cli

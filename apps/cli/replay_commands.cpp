@@ -37,12 +37,13 @@ FrameRange parseRange(const std::string& text, int frames) {
   return range;
 }
 
-Cache openCache(const std::filesystem::path& folder) {
-  Cache cache(Cache::isAt(folder) ? folder : folder / cacheName);
-  if (cache.frames() == 0)
-    throw InputError(
-        fmt::format("{} has no frames yet; go on with simulate --resume", cache.folder().string()));
-  return cache;
+Cache openCache(const ReplayOptions& options) {
+  const std::filesystem::path given = options.folder;
+  const std::filesystem::path folder = Cache::isAt(given) ? given : given / cacheName;
+  if (options.looks.fileOrName.empty()) return Cache(folder);
+  SceneRecipe spare = readRecipe(options.looks.fileOrName, options.looks.overrides);
+  sceneOf(spare);
+  return {folder, spare};
 }
 
 SceneRecipe recipeOf(const Cache& cache, const SceneOptions& looks) {
@@ -51,32 +52,51 @@ SceneRecipe recipeOf(const Cache& cache, const SceneOptions& looks) {
   return recipe;
 }
 
+/// Only frames that are asked for by number can be had from a cache with a gap.
+FrameRange rangeOf(const Cache& cache, int frames, const std::optional<std::string>& text) {
+  const std::optional<std::filesystem::path> missing = cache.missingFrame();
+  if (missing && (frames == 0 || !text || text->ends_with(':')))
+    throw InputError(fmt::format("{} is missing; simulate --resume bakes it again", missing->string()));
+  if (frames == 0)
+    throw InputError(
+        fmt::format("{} has no frames yet; go on with simulate --resume", cache.folder().string()));
+  return parseRange(text.value_or(":"), frames);
+}
+
 /// A cache's frames, taken by the members of a team as they come free.
 class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
-      : cache_(openCache(options.folder)),
+      : cache_(openCache(options)),
         recipe_(recipeOf(cache_, options.looks)),
         scene_(cache_.sceneWithLooks(recipe_)),
         stamps_(cache_, recipe_),
         frames_(cache_.frames()),
-        range_(parseRange(options.frames.value_or(":"), frames_)),
+        range_(rangeOf(cache_, frames_, options.frames)),
         force_(options.force),
-        output_(options.output.value_or(options.folder)),
-        folder_(output_),
-        world_(scene_, options.looks.device) {}
+        folder_(options.output.value_or(options.folder), force_),
+        world_(setUpWorld(scene_, options.looks.device)) {
+    for (const std::string& warning : world_.warnings()) printWarning(warning);
+  }
 
   const Cache& cache() const { return cache_; }
   const Scene& scene() const { return scene_; }
   const ResultFolder& folder() const { return folder_; }
   World& world() { return world_; }
+  int frames() const { return frames_; }
   std::string stampOf(int frame) const { return stamps_.of(frame); }
 
-  /// Calls `write` with the world at each unfinished frame. Returns when all are done: true for the leader.
+  /// Refuses, with nothing changed, if a frame's files may not be written.
+  void prepare(const NamesOfFrame& namesOf) const {
+    for (int frame = range_.first; frame <= range_.last && !force_; ++frame) {
+      if (!folder_.isFinished(namesOf(frame), stampOf(frame))) folder_.requireOurs(namesOf(frame));
+    }
+    prepareFolder(folder_.path());
+  }
+
+  /// Calls `write` with the world at each unfinished frame. Returns when all are done: true for the one
+  /// process that is to write what spans the frames.
   bool shareOut(const char* label, const NamesOfFrame& namesOf, const std::function<void(int)>& write) {
-    for (int frame = range_.first; frame <= range_.last && !force_; ++frame)
-      folder_.requireOurs(namesOf(frame));
-    prepareFolder(output_);
     const std::unique_ptr<Team> team = joinTeam();
     catchInterrupts();
     const int tasks = range_.last - range_.first + 1;
@@ -90,10 +110,11 @@ class Replay {
         if (interrupted()) throw Error("interrupted");
         if (progress) progress->update(task);
         const int frame = range_.first + task;
-        made += int(folder_.make(namesOf(frame), stampOf(frame), force_, [&] {
-          cache_.load(frame, world_);
-          write(frame);
-        }));
+        const std::unique_ptr<FileLock> turn = folder_.turnAt(namesOf(frame).front());
+        if (!isToBeMade(namesOf(frame), stampOf(frame))) continue;
+        runAbandonably([&] { cache_.load(frame, world_); });
+        write(frame);
+        ++made;
       }
     });
     const int failed = team->finish(int(failures.any()));
@@ -111,7 +132,7 @@ class Replay {
     if (team->isLeader() && frames_ < frameCount(scene_.time))
       printWarning(fmt::format("the cache has {} of its {} frames; simulate --resume adds the rest", frames_,
                                frameCount(scene_.time)));
-    return team->isLeader();
+    return team->isLeader() && !cache_.missingFrame();
   }
 
   /// Those of the whole cache whose files show the present scene.
@@ -126,6 +147,18 @@ class Replay {
   }
 
  private:
+  bool isToBeMade(const Names& names, const std::string& stamp) const {
+    const bool isFinished = !force_ && folder_.isFinished(names, stamp);
+    for (const std::filesystem::path& name : names) {
+      const ResultFolder::Standing standing = folder_.standingOf(name);
+      if (standing == ResultFolder::Standing::cutShort)
+        printWarning(fmt::format("{} is cut short; making it again", folder_.pathOf(name).string()));
+      if (standing == ResultFolder::Standing::changed && isFinished)
+        printNote(fmt::format("{} has been retouched, and is kept", folder_.pathOf(name).string()));
+    }
+    return !isFinished;
+  }
+
   Cache cache_;
   SceneRecipe recipe_;
   Scene scene_;
@@ -133,7 +166,6 @@ class Replay {
   int frames_;
   FrameRange range_;
   bool force_;
-  std::filesystem::path output_;
   ResultFolder folder_;
   World world_;
 };
@@ -143,46 +175,88 @@ Names inExportFolder(Names names) {
   return names;
 }
 
-}  // namespace
-
-void renderCache(const ReplayOptions& options) {
-  Replay replay(options);
+/// Of all the cache's frames, if they are all finished.
+void joinIntoVideo(const Replay& replay, const NamesOfFrame& namesOf, bool force) {
   const ResultFolder& folder = replay.folder();
-  if (!options.force) folder.requireOurs({videoName});
-  View view(replay.world());
-  const NamesOfFrame namesOf = [&](int frame) { return picturesOf(frame, view.settings()); };
-  if (!replay.shareOut("Rendering", namesOf, [&](int frame) { takePictures(view, frame, folder); })) return;
+  const std::string video = folder.pathOf(videoName).string();
+  if (std::ssize(replay.finishedFrames(namesOf)) < replay.frames()) return;
+  const bool isPart = replay.frames() < frameCount(replay.scene().time);
+  if (isPart && !force && folder.isWhole(videoName))
+    return printWarning(fmt::format("{} is of a whole bake, and is kept until this one is whole", video));
 
-  folder.removeFrames("frames", frameCount(replay.scene().time));
-  fmt::print("Frames: {}\n", folder.pathOf("frames").string());
-  const std::vector<int> finished = replay.finishedFrames(namesOf);
-  if (std::ssize(finished) < replay.cache().frames()) return;
   Names pictures;
-  std::string stamp;
-  for (const int frame : finished) {
+  std::string stamp = fmt::format("{}{} fps", isPart ? partMark : "", replay.scene().time.fps);
+  for (int frame = 0; frame < replay.frames(); ++frame) {
     pictures.push_back(folder.pathOf(namesOf(frame).front()));
-    stamp += replay.stampOf(frame);
+    stamp += fmt::format(" {:08x}", contentsOf(pictures.back()).value_or(FileContents()).crc32);
   }
-  folder.make({videoName}, stamp, options.force,
-              [&] { writeVideo(pictures, folder.pathOf(videoName), replay.scene().time.fps); });
-  fmt::print("Video:  {}\n", folder.pathOf(videoName).string());
+  const std::unique_ptr<FileLock> turn = folder.turnAt(videoName);
+  if (force || !folder.isFinished({videoName}, stamp)) {
+    try {
+      folder.write({videoName}, stamp,
+                   [&] { runAbandonably([&] { writeVideo(pictures, video, replay.scene().time.fps); }); });
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}; remove that file, and render makes it again", error.what()));
+    }
+  }
+  fmt::print("Video:  {}\n", video);
 }
 
-void exportCache(const ReplayOptions& options, const ExportOptions& wanted) {
+void renderOn(const ReplayOptions& options) {
+  Replay replay(options);
+  const ResultFolder& folder = replay.folder();
+  folder.requireOurs({videoName});
+  View view(replay.world());
+  const NamesOfFrame namesOf = [&](int frame) { return picturesOf(frame, view.settings()); };
+  replay.prepare(namesOf);
+  const std::unique_ptr<FileLock> lock = folder.lockPictures(FileLock::Kind::shared);
+  const auto write = [&](int frame) { takePictures(view, frame, folder, replay.stampOf(frame)); };
+  if (!replay.shareOut("Rendering", namesOf, write)) return;
+
+  folder.remove(folder.filesIn("frames", frameCount(replay.scene().time)));
+  fmt::print("Frames: {}\n", folder.pathOf("frames").string());
+  joinIntoVideo(replay, namesOf, options.force);
+}
+
+void exportOn(const ReplayOptions& options, const ExportOptions& wanted) {
   Replay replay(options);
   const ResultFolder& folder = replay.folder();
   const std::filesystem::path target = folder.pathOf("export");
   Exporter exporter(replay.world());
   const Names index = inExportFolder(exporter.indexFiles(wanted));
-  if (!options.force) folder.requireOurs(index);
+  folder.requireOurs(index);
   const NamesOfFrame namesOf = [&](int frame) { return inExportFolder(exporter.filesOf(frame, wanted)); };
-  if (!replay.shareOut("Exporting", namesOf, [&](int frame) { exporter.writeFrame(frame, wanted, target); }))
-    return;
+  replay.prepare(namesOf);
+  const auto write = [&](int frame) {
+    folder.write(namesOf(frame), replay.stampOf(frame),
+                 [&] { runAbandonably([&] { exporter.writeFrame(frame, wanted, target); }); });
+  };
+  if (!replay.shareOut("Exporting", namesOf, write)) return;
 
-  folder.removeFrames("export", frameCount(replay.scene().time));
-  folder.make(index, "", true,
-              [&] { exporter.writeIndex(replay.cache(), replay.finishedFrames(namesOf), wanted, target); });
+  folder.remove(folder.filesIn("export", frameCount(replay.scene().time)));
+  const std::unique_ptr<FileLock> turn = folder.turnAt(index.front());
+  folder.write(index, "",
+               [&] { exporter.writeIndex(replay.cache(), replay.finishedFrames(namesOf), wanted, target); });
   fmt::print("Export: {}\n", target.string());
+}
+
+void onCpuIfCardIsFull(ReplayOptions options, const std::function<void(const ReplayOptions&)>& command) {
+  try {
+    command(options);
+  } catch (const DeviceMemoryError& error) {
+    if (options.looks.device.kind != DeviceKind::automatic || isOneOfSeveral()) throw;
+    printWarning(fmt::format("going on with the CPU, because {}", error.what()));
+    options.looks.device.kind = DeviceKind::cpu;
+    command(options);
+  }
+}
+
+}  // namespace
+
+void renderCache(const ReplayOptions& options) { onCpuIfCardIsFull(options, renderOn); }
+
+void exportCache(const ReplayOptions& options, const ExportOptions& wanted) {
+  onCpuIfCardIsFull(options, [&](const ReplayOptions& chosen) { exportOn(chosen, wanted); });
 }
 
 }  // namespace meniscus::cli

@@ -2,118 +2,263 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <fstream>
-#include <memory>
 #include <utility>
 
 #include "meniscus/error.h"
+#include "meniscus/report.h"
 
 namespace meniscus::cli {
 namespace {
 
-using std::filesystem::path;
+namespace fs = std::filesystem;
 
-void throwIf(std::error_code error, const char* action, const path& file) {
+void throwIf(std::error_code error, const char* action, const fs::path& file) {
   if (error) throw OutputError(fmt::format("cannot {} {}: {}", action, file.string(), error.message()));
 }
 
-bool isThere(const path& file) {
+bool isThere(const fs::path& file) {
   std::error_code unreadable;
-  return std::filesystem::exists(file, unreadable);
+  return fs::exists(file, unreadable);
 }
 
-void makeFolder(const path& folder) {
+bool isEmptyFile(const fs::path& file) {
+  std::error_code notAFile;
+  return fs::file_size(file, notAFile) == 0;
+}
+
+void makeFolder(const fs::path& folder) {
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
+  if (!folder.empty()) fs::create_directories(folder, error);
   throwIf(error, "make the folder", folder);
 }
 
-void removeFile(const path& file) {
+void removeFile(const fs::path& file) {
   std::error_code error;
-  std::filesystem::remove(file, error);
+  fs::remove(file, error);
   throwIf(error, "remove", file);
 }
 
-void writeStamp(const path& twin, const std::string& stamp) {
-  if (!(std::ofstream(twin) << stamp << std::flush)) throwIf({errno, std::generic_category()}, "write", twin);
+void moveFile(const fs::path& from, const fs::path& to) {
+  makeFolder(to.parent_path());
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error == std::errc::cross_device_link &&
+      fs::copy_file(from, to, fs::copy_options::overwrite_existing, error))
+    fs::remove(from, error);
+  throwIf(error, "move", from);
+}
+
+/// Whether it starts as a PNG does, is no longer than it was written, and lacks the chunk that ends one.
+bool isCutShortPng(const fs::path& file, const FileRecord& record) {
+  constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
+  constexpr std::string_view ending = "IEND\xae\x42\x60\x82";
+  if (file.extension() != ".png") return false;
+  std::ifstream stream(file, std::ios::binary);
+  const auto readEight = [&] {
+    std::string bytes(8, '\0');
+    bytes.resize(stream.read(bytes.data(), std::ssize(bytes)).gcount());
+    return bytes;
+  };
+  if (!stream || !signature.starts_with(readEight())) return false;
+  std::error_code absent;
+  if (record.contents && fs::file_size(file, absent) >= record.contents->size) return false;
+  stream.seekg(-std::ssize(ending), std::ios::end);
+  return readEight() != ending;
+}
+
+void removeIfEmpty(const fs::path& folder) {
+  std::error_code notEmpty;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, notEmpty)) {
+    if (entry.is_directory() && !entry.is_symlink()) removeIfEmpty(entry);
+  }
+  fs::remove(folder, notEmpty);
 }
 
 }  // namespace
 
-ResultFolder::ResultFolder(path folder) : folder_(std::move(folder)) {}
+ResultFolder::ResultFolder(fs::path folder, bool force) : folder_(std::move(folder)), force_(force) {}
+
+fs::path ResultFolder::recordPath(const fs::path& name) const { return folder_ / ".meniscus" / name; }
+
+std::optional<FileRecord> ResultFolder::recordOf(const fs::path& name) const {
+  return FileRecord::read(recordPath(name), pathOf(reportName));
+}
+
+ResultFolder::Standing ResultFolder::standingOf(const fs::path& name) const {
+  const fs::path file = pathOf(name);
+  if (!isThere(file)) return Standing::absent;
+  if (isEmptyFile(file)) return Standing::cutShort;
+  const std::optional<FileRecord> record = recordOf(name);
+  if (!record) return Standing::foreign;
+  if (isCutShortPng(file, *record)) return Standing::cutShort;
+  if (record->describes(file) || record->trusts(file)) return Standing::ours;
+  return record->contents || record->trustedUntil > FileRecord::Time::min() ? Standing::changed
+                                                                            : Standing::foreign;
+}
+
+void ResultFolder::refuse(const fs::path& name, bool wasOurs) const {
+  throw InputError(fmt::format(
+      "{} {}, and would be replaced; move it, write elsewhere, or add --force", pathOf(name).string(),
+      wasOurs ? "has been changed since it was written" : "is not from an earlier run"));
+}
 
 void ResultFolder::requireOurs(const Names& names) const {
-  for (const path& name : names) {
-    if (!isThere(pathOf(name)) || isThere(twinOf(name))) continue;
-    throw InputError(
-        fmt::format("{} is not from an earlier run, and would be replaced; move it, choose another "
-                    "folder with -o, or add --force",
-                    pathOf(name).string()));
+  if (force_) return;
+  for (const fs::path& name : names) {
+    // Twice, since another program of ours may replace the file between a look at its record and at itself.
+    if (standingOf(name) < Standing::changed) continue;
+    if (const Standing again = standingOf(name); again >= Standing::changed)
+      refuse(name, again == Standing::changed);
   }
+}
+
+void ResultFolder::requireOurReport(const fs::path& name) const {
+  const fs::path file = pathOf(name);
+  if (force_ || !isThere(file) || isEmptyFile(file) || isUnchangedReport(file)) return;
+  bool isReport = true;
+  try {
+    readReport(file);
+  } catch (const InputError&) {
+    isReport = false;
+  }
+  refuse(name, isReport);
 }
 
 bool ResultFolder::isFinished(const Names& names, const std::string& stamp) const {
-  return std::ranges::all_of(names, [&](const path& name) {
-    std::string found;
-    return std::getline(std::ifstream(twinOf(name)), found, '\0') && found == stamp && isThere(pathOf(name));
+  return std::ranges::all_of(names, [&](const fs::path& name) {
+    const std::optional<FileRecord> record = recordOf(name);
+    if (!record || record->stamp != stamp) return false;
+    const Standing standing = standingOf(name);
+    if (standing == Standing::changed) return name.extension() == ".png";
+    return standing == Standing::ours && record->describes(pathOf(name));
   });
 }
 
-void ResultFolder::claim(const Names& names) const {
-  for (const path& name : names) {
-    makeFolder(pathOf(name).parent_path());
-    makeFolder(twinOf(name).parent_path());
-    writeStamp(twinOf(name), "");
-  }
+bool ResultFolder::isWhole(const fs::path& name) const {
+  const Standing standing = standingOf(name);
+  if (standing == Standing::absent || standing == Standing::cutShort) return false;
+  return !recordOf(name).value_or(FileRecord()).stamp.starts_with(partMark);
 }
 
-void ResultFolder::finish(const Names& names, const std::string& stamp) const {
-  for (const path& name : names) writeStamp(twinOf(name), stamp);
-}
-
-bool ResultFolder::make(const Names& names, const std::string& stamp, bool again,
-                        const std::function<void()>& write) const {
-  const path first = twinOf(names.front());
-  makeFolder(first.parent_path());
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock(std::fopen(first.c_str(), "ae"), std::fclose);
-  if (!lock) throwIf({errno, std::generic_category()}, "write", first);
-  flock(fileno(lock.get()), LOCK_EX);
-
-  if (!again && isFinished(names, stamp)) return false;
-  claim(names);
-  write();
-  finish(names, stamp);
-  return true;
-}
-
-void ResultFolder::remove(const path& name) const {
-  if (!isThere(twinOf(name))) return;
-  removeFile(pathOf(name));
-  removeFile(twinOf(name));
-}
-
-void ResultFolder::removeFrames(const path& part, int first) const {
-  Names stale;
+ResultFolder::Names ResultFolder::filesIn(const fs::path& part, std::optional<int> first) const {
+  Names names;
   std::error_code noFolder;
-  for (const auto& twin : std::filesystem::recursive_directory_iterator(twinOf(part), noFolder)) {
-    const std::string name = twin.path().filename();
+  for (const auto& record : fs::recursive_directory_iterator(recordPath(part), noFolder)) {
+    const std::string file = record.path().filename();
     int number = -1;
-    std::from_chars(name.data(), name.data() + name.size(), number);
-    if (number >= first) stale.push_back(part / twin.path().lexically_relative(twinOf(part)));
+    std::from_chars(file.data(), file.data() + file.size(), number);
+    if (!record.is_regular_file() || (first && number < *first)) continue;
+    fs::path name = part / record.path().lexically_relative(recordPath(part));
+    const Standing standing = standingOf(name);
+    if (standing == Standing::ours || standing == Standing::cutShort) names.push_back(std::move(name));
   }
-  for (const path& name : stale) remove(name);
+  return names;
 }
 
-void prepareFolder(const path& folder) {
+std::unique_ptr<FileLock> ResultFolder::turnAt(const fs::path& name) const {
+  makeFolder(recordPath(name).parent_path());
+  const bool isNew = !isThere(recordPath(name));
+  auto lock = std::make_unique<FileLock>(recordPath(name));
+  lock->waitAndTake();
+  // Left empty, it would pass for a record of the first release.
+  if (isNew && isEmptyFile(recordPath(name))) FileRecord().write(recordPath(name));
+  return lock;
+}
+
+std::unique_ptr<FileLock> ResultFolder::lockPictures(FileLock::Kind kind) const {
+  const fs::path file = recordPath("pictures.lock");
+  makeFolder(file.parent_path());
+  auto lock = std::make_unique<FileLock>(file);
+  lock->take(kind, folder_);
+  return lock;
+}
+
+void ResultFolder::write(const Names& names, const std::string& stamp,
+                         const std::function<void()>& writeFiles) const {
+  using namespace std::chrono_literals;
+  requireOurs(names);
+  // If the program dies between a file and its record, only the time shows that the file is ours.
+  const FileRecord::Time now = FileRecord::Time::clock::now();
+  std::vector<FileRecord> before;
+  for (const fs::path& name : names) {
+    makeFolder(pathOf(name).parent_path());
+    makeFolder(recordPath(name).parent_path());
+    FileRecord claim = recordOf(name).value_or(FileRecord());
+    if (!claim.contents && standingOf(name) == Standing::ours) {
+      if (!claim.describes(pathOf(name))) claim.stamp.clear();
+      claim.contents = contentsOf(pathOf(name));
+    }
+    before.push_back({claim.stamp, claim.contents});
+    FileRecord{claim.stamp, claim.contents, now - 2s, now + 1min}.write(recordPath(name));
+  }
+  std::vector<fs::file_time_type> times;
+  std::error_code absent;
+  for (const fs::path& name : names) times.push_back(fs::last_write_time(pathOf(name), absent));
+
+  try {
+    writeFiles();
+  } catch (const std::exception&) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const bool isWritten = fs::last_write_time(pathOf(names[i]), absent) != times[i];
+      try {
+        (isWritten ? FileRecord{partMark, contentsOf(pathOf(names[i]))} : before[i])
+            .write(recordPath(names[i]));
+      } catch (const OutputError&) {
+        break;  // The first failure is the one to tell.
+      }
+    }
+    throw;
+  }
+  record(names, stamp);
+}
+
+void ResultFolder::record(const Names& names, const std::string& stamp) const {
+  for (const fs::path& name : names) {
+    makeFolder(recordPath(name).parent_path());
+    FileRecord{stamp, contentsOf(pathOf(name))}.write(recordPath(name));
+  }
+}
+
+void ResultFolder::restamp(const Names& names, const std::string& stamp) const {
+  for (const fs::path& name : names) {
+    if (const std::optional<FileRecord> record = recordOf(name); record && record->contents)
+      FileRecord{stamp, record->contents}.write(recordPath(name));
+  }
+}
+
+void ResultFolder::remove(const Names& names) const {
+  for (const fs::path& name : names) {
+    if (!isThere(recordPath(name)) || standingOf(name) >= Standing::changed) continue;
+    removeFile(pathOf(name));
+    removeFile(recordPath(name));
+  }
+}
+
+void ResultFolder::move(const Names& names, const ResultFolder& target, bool withRecords) const {
+  for (const fs::path& name : names) {
+    const auto moveIt = [&] { moveFile(pathOf(name), target.pathOf(name)); };
+    if (withRecords) {
+      target.write({name}, recordOf(name).value_or(FileRecord()).stamp, moveIt);
+    } else {
+      moveIt();
+    }
+    removeFile(recordPath(name));
+  }
+}
+
+void ResultFolder::removeEmptyFolders() const { removeIfEmpty(folder_); }
+
+void prepareFolder(const fs::path& folder) {
   makeFolder(folder);
-  if (faccessat(AT_FDCWD, folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return;
-  throw OutputError(fmt::format("cannot write in {}: {}; choose another folder", folder.string(),
+  if (faccessat(AT_FDCWD, folder.empty() ? "." : folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return;
+  throw OutputError(fmt::format("cannot write in {}: {}; choose another folder",
+                                folder.empty() ? "." : folder.string(),
                                 std::generic_category().message(errno)));
 }
 

@@ -1,50 +1,81 @@
+// The one rule for results: without --force, a file is replaced only if the program wrote it, and nobody has
+// changed it since.
 #pragma once
 
 #include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "file_lock.h"
+#include "file_record.h"
 
 namespace meniscus::cli {
 
 constexpr const char* cacheName = "cache";
 constexpr const char* reportName = "report.json";
 constexpr const char* videoName = "video.mp4";
+/// Holds what would otherwise have replaced a better result.
+constexpr const char* unfinishedName = "unfinished";
+/// Opens the stamp of a video or a table that lacks some of its frames or rows.
+constexpr const char* partMark = "part ";
 
-/// Knows which files of an output folder are ours, and what they were made from. Each of ours has a twin
-/// under the hidden folder .meniscus, which is empty until the file is finished, and then holds a stamp.
-/// Names are relative to the folder. Methods that write throw OutputError.
+/// Knows which files of an output folder are ours, and what they were made from, by a record of each under
+/// the hidden folder .meniscus. Names are relative to the folder. Methods that write throw OutputError.
 class ResultFolder {
  public:
   using Names = std::vector<std::filesystem::path>;
+  enum class Standing {
+    absent,
+    ours,
+    cutShort,  ///< Empty, or a frame of ours without its end: nothing is lost with it.
+    changed,
+    foreign,
+  };
 
-  explicit ResultFolder(std::filesystem::path folder);
+  ResultFolder(std::filesystem::path folder, bool force);
+
+  const std::filesystem::path& path() const { return folder_; }
   std::filesystem::path pathOf(const std::filesystem::path& name) const { return folder_ / name; }
-
-  /// Throws InputError if one of them is there, and is someone else's.
+  Standing standingOf(const std::filesystem::path& name) const;
+  /// Throws InputError if one of them may not be replaced.
   void requireOurs(const Names& names) const;
+  /// As requireOurs, for a report, which has a checksum in place of a record.
+  void requireOurReport(const std::filesystem::path& name) const;
+
+  /// A retouched PNG counts, so that it is kept and goes into the video.
   bool isFinished(const Names& names, const std::string& stamp) const;
+  /// Whether it is there, without the mark of a part.
+  bool isWhole(const std::filesystem::path& name) const;
+  /// Ours anywhere under `part` whose number is `first` or more; with no number, all of ours there.
+  Names filesIn(const std::filesystem::path& part, std::optional<int> first = std::nullopt) const;
 
-  /// Makes them ours and unfinished, and makes their folders.
-  void claim(const Names& names) const;
-  /// Of files that were claimed and then written.
-  void finish(const Names& names, const std::string& stamp) const;
-  /// Calls `write` unless they are finished and `again` is false, and says whether it did. Another program
-  /// that asks for the same files waits meanwhile.
-  bool make(const Names& names, const std::string& stamp, bool again,
-            const std::function<void()>& write) const;
+  /// Another program that asks for the same file waits for as long as this lives.
+  std::unique_ptr<FileLock> turnAt(const std::filesystem::path& name) const;
+  /// For as long as this lives, no other program has the frames and the video in a way that conflicts.
+  std::unique_ptr<FileLock> lockPictures(FileLock::Kind kind) const;
 
-  /// Only if it is ours.
-  void remove(const std::filesystem::path& name) const;
-  /// Ours anywhere under `part` whose number is `first` or more.
-  void removeFrames(const std::filesystem::path& part, int first) const;
+  /// Makes their folders, calls `writeFiles`, and records them. Throws InputError as requireOurs does.
+  void write(const Names& names, const std::string& stamp, const std::function<void()>& writeFiles) const;
+  /// Takes them for ours as they are now.
+  void record(const Names& names, const std::string& stamp) const;
+  /// Leaves alone those that are not ours.
+  void restamp(const Names& names, const std::string& stamp) const;
+  void remove(const Names& names) const;
+  /// With their records, if `target` is to know them as its own.
+  void move(const Names& names, const ResultFolder& target, bool withRecords) const;
+  /// The folder itself too, if that leaves it empty.
+  void removeEmptyFolders() const;
 
  private:
-  std::filesystem::path twinOf(const std::filesystem::path& name) const {
-    return folder_ / ".meniscus" / name;
-  }
+  std::filesystem::path recordPath(const std::filesystem::path& name) const;
+  std::optional<FileRecord> recordOf(const std::filesystem::path& name) const;
+  [[noreturn]] void refuse(const std::filesystem::path& name, bool wasOurs) const;
 
   std::filesystem::path folder_;
+  bool force_;
 };
 
 /// Makes it, with its parents. Throws OutputError now, and not after the work, if it is read-only.

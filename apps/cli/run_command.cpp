@@ -5,166 +5,212 @@
 #include <utility>
 
 #include "commands.h"
-#include "failures.h"
-#include "frame_stamps.h"
+#include "film.h"
 #include "interrupt.h"
-#include "pictures.h"
 #include "progress.h"
+#include "run_folder.h"
 
 namespace meniscus::cli {
 namespace {
 
-/// Frames and their video. The frames are the costly part, so they go on when the video fails.
-class Film {
- public:
-  /// Removes the last run's frames and video.
-  Film(ResultFolder folder, const Scene& scene, World& world, Failures& failures)
-      : folder_(std::move(folder)), fps_(scene.time.fps), view_(world), failures_(failures) {
-    folder_.removeFrames("frames", 0);
-    folder_.remove(videoName);
-  }
-
-  /// Frames that are also in a cache are marked as finished, so that `render` need not make them again.
-  void stampWith(FrameStamps stamps) { stamps_ = std::move(stamps); }
-
-  /// The cache, if any, must have finished the frames before this one.
-  void add() {
-    stampUpTo(frames_);
-    folder_.claim(picturesOf(frames_, view_.settings()));
-    const Image picture = takePictures(view_, frames_, folder_);
-    const bool isFirst = frames_++ == 0;
-    if (!isFirst && !video_) return;
-    const bool encoded = failures_.attempt([&] {
-      if (isFirst) {
-        folder_.claim({videoName});
-        video_.emplace(folder_.pathOf(videoName), picture.width, picture.height, fps_);
-      }
-      video_->add(picture);
-    });
-    if (encoded) return;
-    video_.reset();
-    printWarning("ffmpeg is missing or has failed; going on with the frames, but no video");
-  }
-
-  void finish(Report& report) {
-    if (video_) failures_.attempt([&] { video_->finish(); });
-    failures_.attempt([&] { report.pathsCutShort = view_.pathsCutShort(); });
-    if (stamps_) failures_.attempt([&] { stampUpTo(std::min(frames_, stamps_->frames())); });
-  }
-
- private:
-  void stampUpTo(int end) {
-    for (; stamps_ && stamped_ < end; ++stamped_)
-      folder_.finish(picturesOf(stamped_, view_.settings()), stamps_->of(stamped_));
-  }
-
-  ResultFolder folder_;
-  double fps_;
-  View view_;
-  Failures& failures_;
-  int frames_ = 0;
-  int stamped_ = 0;
-  std::optional<FrameStamps> stamps_;
-  std::optional<VideoWriter> video_;
-};
-
-void recordFrames(World& world, const Time& time, WithSurface surface, std::optional<Film>& film,
-                  std::optional<CacheWriter>& cache, Report& report,
-                  const std::filesystem::path& reportFile) {
-  const int frames = frameCount(time);
-  const int first = int(report.frames.size());
-  Progress progress(film ? "Rendering" : "Simulating", frames, first);
-  std::size_t warnings = 0;
-  int nextReported = first;
-  for (int frame = first; frame < frames && !interrupted(); ++frame) {
-    const double frameTime = frame / time.fps;
-    while (!interrupted() && world.stepToward(frameTime)) progress.update(world.time() * time.fps);
-    for (; warnings < world.warnings().size(); ++warnings) printWarning(world.warnings()[warnings]);
-    if (interrupted() && world.time() < frameTime) return;
-    Measurements measurements = world.measure(surface);
-    if (cache) cache->add(measurements);
-    if (film) film->add();
-    report.frames.push_back(std::move(measurements));
-    report.steps = world.steps();
-    // A kill or a full disk then loses a fifth of the report at most, for five times the cost of one.
-    if (frame >= nextReported) {
-      writeReport(report, reportFile);
-      nextReported = frame + 1 + frame / 4;
-    }
-    progress.update(frame);
-  }
-}
-
 /// A report or pictures of anything else would pass for the cache's.
 void requireSameAsCache(const std::filesystem::path& folder, SceneRecipe recipe) try {
-  if (Cache::isAt(folder)) Cache(folder).sceneWithLooks(recipe);
+  if (Cache::isAt(folder)) Cache(folder, recipe).sceneWithLooks(recipe);
 } catch (const InputError& error) {
   throw InputError(fmt::format("{}; choose another folder with -o, or write beside that cache with --force",
                                error.what()));
 }
 
-void printWhatIsKept(const RunOptions& options, const Report& report, int frames, bool isReported) {
-  if (isReported || options.pictures)
-    printNote(fmt::format("Kept {} of {} frames in {}", report.frames.size(), frames, options.folder));
-  if (!options.cache) return;
-  printNote(options.pictures ? "simulate --resume and then render go on from there"
-                             : "simulate --resume goes on from the last checkpoint");
+void requireRoom(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene) {
+  const ResultFolder folder(options.folder, options.bake.force);
+  if (!options.bake.force && !options.cache) requireSameAsCache(folder.pathOf(cacheName), recipe);
+  if (options.pictures) {
+    for (int frame = 0; frame < frameCount(scene.time); ++frame)
+      folder.requireOurs(picturesOf(frame, scene.render));
+    folder.requireOurs({videoName});
+  }
+  folder.requireOurReport(reportName);
+}
+
+/// A solve that stops a little short of its tolerance earns a warning. One that leaves a tenth of the
+/// divergence has not found the pressure at all.
+void requireSolved(const Report& report, const Liquid& liquid) {
+  const double most = std::max(0.1, 1.001 * liquid.pressureTolerance);
+  const auto failed = std::ranges::find_if(
+      report.frames, [&](const Measurements& frame) { return frame.pressureResidual > most; });
+  if (failed == report.frames.end()) return;
+  throw SimulationError(fmt::format(
+      "the pressure solve failed by frame {}, with a residual of {:.2g}; the results are wrong from there on",
+      failed - report.frames.begin(), failed->pressureResidual.value_or(0)));
+}
+
+/// One `run` or `simulate`, from a world at its start to the files.
+class Run {
+ public:
+  Run(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene, World& world,
+      std::vector<std::string> warnings)
+      : options_(options),
+        scene_(scene),
+        world_(world),
+        folder_(options.folder, {options.pictures, options.cache, options.bake.force}),
+        report_{.device = world.device()},
+        ownWarnings_(std::move(warnings)) {
+    const std::filesystem::path cacheFolder = std::filesystem::path(options.folder) / cacheName;
+    if (options.cache) {
+      report_.frames = cache_.emplace(cacheFolder, recipe, world, options.bake).resumedFrames();
+      for (const std::string& warning : cache_->warnings()) printWarning(ownWarnings_.emplace_back(warning));
+      if (!report_.frames.empty())
+        printNote(fmt::format("Resuming after frame {}", report_.frames.size() - 1));
+    }
+    report_.warnings = ownWarnings_;
+    folder_.begin(report_.frames);
+    if (options.pictures) film_.emplace(folder_.target(), scene.time, world, failures_);
+    if (film_ && cache_) film_->stampWith({Cache(cacheFolder), recipe});
+    // Even if this run is killed, an earlier run's report must not pass for its own.
+    saveReport();
+  }
+
+  Report toEnd() {
+    const OnAbandon onAbandon([this] {
+      cache_.reset();  // Waits for the frame that is being written.
+      if (film_) film_->finish();
+      printWhatIsKept(failures_.attempt([&] { saveReport(); }));
+    });
+    failures_.attempt([&] {
+      recordFrames();
+      if (cache_) cache_->checkpoint();
+      report_.stateHash = world_.stateHash();
+      requireSolved(report_, scene_.liquid);
+    });
+    if (film_) film_->finish();
+    if (film_) failures_.attempt([&] { report_.pathsCutShort = film_->pathsCutShort(); });
+    failures_.attempt([&] { report_.seconds = cache_ ? cache_->timings() : world_.timings(); });
+    takeWarnings(true);
+    if (failures_.any()) report_.warnings.push_back(failures_.firstMessage());
+    report_.steps = world_.steps();
+    report_.complete = std::ssize(report_.frames) == frameCount(scene_.time) && !failures_.any();
+    const bool isReported = failures_.attempt([&] { saveReport(); });
+    if (report_.complete && isReported) failures_.attempt([&] { folder_.publish(report_); });
+
+    if (failures_.any() || !report_.complete) printWhatIsKept(isReported);
+    failures_.throwFirst();
+    if (!report_.complete) throw Error("interrupted");
+    return report_;
+  }
+
+ private:
+  void recordFrames() {
+    const int frames = frameCount(scene_.time);
+    const int first = int(report_.frames.size());
+    Progress progress(film_ ? "Rendering" : "Simulating", frames, first);
+    int nextReported = first;
+    for (int frame = first; frame < frames && !interrupted(); ++frame) {
+      const double frameTime = frame / scene_.time.fps;
+      for (bool hasStepped = true; hasStepped && !interrupted();) {
+        takeWarnings(false);
+        runAbandonably([&] { hasStepped = world_.stepToward(frameTime); });
+        progress.update(world_.time() * scene_.time.fps);
+      }
+      if (interrupted() && world_.time() < frameTime) return;
+      Measurements measurements;
+      runAbandonably(
+          [&] { measurements = world_.measure(options_.surface ? WithSurface::yes : WithSurface::no); });
+      if (cache_) cache_->add(measurements);
+      if (film_) film_->add();
+      report_.frames.push_back(std::move(measurements));
+      report_.steps = world_.steps();
+      // A kill or a full disk then loses a fifth of the report at most, for five times the cost of one.
+      if (frame >= nextReported) {
+        saveReport();
+        nextReported = frame + 1 + frame / 4;
+      }
+    }
+  }
+
+  /// Prints the new ones. One that holds a growing count is printed again at the end.
+  void takeWarnings(bool isEnd) {
+    const std::vector<std::string>& warnings = world_.warnings();
+    report_.warnings.resize(ownWarnings_.size());
+    for (std::size_t i = 0; i < warnings.size(); ++i) {
+      report_.warnings.push_back(warnings[i]);
+      if (i == printed_.size()) {
+        printWarning(printed_.emplace_back(warnings[i]));
+      } else if (isEnd && printed_[i] != warnings[i]) {
+        printWarning(warnings[i]);
+      }
+    }
+  }
+
+  void saveReport() const {
+    folder_.target().requireOurReport(reportName);
+    writeReport(report_, folder_.target().pathOf(reportName));
+  }
+
+  void printWhatIsKept(bool isReported) const {
+    if (isReported || options_.pictures) {
+      printNote(fmt::format("Kept {} of {} frames in {}", report_.frames.size(), frameCount(scene_.time),
+                            folder_.target().path().string()));
+    }
+    if (!options_.cache || std::ssize(report_.frames) == frameCount(scene_.time)) return;
+    printNote(options_.pictures ? "simulate --resume and then render go on from there"
+                                : "simulate --resume goes on from the last checkpoint");
+  }
+
+  const RunOptions& options_;
+  const Scene& scene_;
+  World& world_;
+  RunFolder folder_;
+  Report report_;
+  std::vector<std::string> ownWarnings_;  ///< Those that are not the world's.
+  std::vector<std::string> printed_;      ///< The world's, as they first read.
+  Failures failures_;
+  std::optional<CacheWriter> cache_;
+  std::optional<Film> film_;
+};
+
+Report runOn(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene,
+             std::vector<std::string> warnings) {
+  World world = setUpWorld(scene, options.scene.device);
+  catchInterrupts();
+  return Run(options, recipe, scene, world, std::move(warnings)).toEnd();
 }
 
 }  // namespace
 
+World setUpWorld(const Scene& scene, const DeviceOptions& device) {
+  const NoteIfSlow note("Setting up the scene");
+  std::optional<World> world;
+  runAbandonably([&] { world.emplace(scene, device); });
+  return std::move(world.value());
+}
+
 Report runScene(const RunOptions& options) {
   SceneRecipe recipe = readRecipe(options.scene.fileOrName, options.scene.overrides);
   const Scene scene = sceneOf(recipe);
-  const int frames = frameCount(scene.time);
-  const ResultFolder folder(options.folder);
-  if (!options.bake.force && !options.cache) requireSameAsCache(folder.pathOf(cacheName), recipe);
-  if (!options.bake.force && options.pictures) {
-    for (int frame = 0; frame < frames; ++frame) folder.requireOurs(picturesOf(frame, scene.render));
-    folder.requireOurs({videoName});
+  requireRoom(options, recipe, scene);
+  const std::filesystem::path cacheFolder = std::filesystem::path(options.folder) / cacheName;
+  std::error_code unreadable;
+  const bool hadCache = exists(cacheFolder, unreadable);
+  try {
+    return runOn(options, recipe, scene, {});
+  } catch (const DeviceMemoryError& error) {
+    if (options.scene.device.kind != DeviceKind::automatic) throw;
+    RunOptions onCpu = options;
+    onCpu.scene.device.kind = DeviceKind::cpu;
+    // What the card has baked may go; what was there before is under the user's options still.
+    if (options.cache && !hadCache) std::filesystem::remove_all(cacheFolder);
+    const std::string warning = fmt::format("starting again on the CPU, because {}", error.what());
+    printWarning(warning);
+    return runOn(onCpu, recipe, scene, {warning});
   }
-  World world(scene, options.scene.device);
-
-  catchInterrupts();
-  prepareFolder(options.folder);
-  Report report{.device = world.device()};
-  std::optional<CacheWriter> cache;
-  if (options.cache) {
-    report.frames = cache.emplace(folder.pathOf(cacheName), recipe, world, options.bake).resumedFrames();
-    for (const std::string& warning : cache->warnings()) printWarning(warning);
-    if (!report.frames.empty()) printNote(fmt::format("Resuming after frame {}", report.frames.size() - 1));
-  }
-  Failures failures;
-  std::optional<Film> film;
-  if (options.pictures) film.emplace(folder, scene, world, failures);
-  if (film && cache) film->stampWith({Cache(folder.pathOf(cacheName)), recipe});
-  // Even if this run is killed, an earlier run's report must not pass for its own.
-  writeReport(report, folder.pathOf(reportName));
-
-  const WithSurface surface = options.surface ? WithSurface::yes : WithSurface::no;
-  failures.attempt([&] {
-    recordFrames(world, scene.time, surface, film, cache, report, folder.pathOf(reportName));
-    if (cache) cache->checkpoint();
-    report.stateHash = world.stateHash();
-  });
-  if (film) film->finish(report);
-  failures.attempt([&] { report.seconds = cache ? cache->timings() : world.timings(); });
-  report.steps = world.steps();
-  report.complete = std::ssize(report.frames) == frames && !failures.any();
-  const bool isReported = failures.attempt([&] { writeReport(report, folder.pathOf(reportName)); });
-
-  if (failures.any() || !report.complete) printWhatIsKept(options, report, frames, isReported);
-  failures.throwFirst();
-  if (!report.complete) throw Error("interrupted");
-  return report;
 }
 
 void printSummary(const RunOptions& options, const Report& report) {
-  const ResultFolder folder(options.folder);
+  const std::filesystem::path folder = options.folder;
   fmt::print("{} frames, {} steps, on {}\n", report.frames.size(), report.steps, report.device.name);
-  if (options.pictures) fmt::print("Video:  {}\n", folder.pathOf(videoName).string());
-  if (options.cache) fmt::print("Cache:  {}\n", folder.pathOf(cacheName).string());
-  fmt::print("Report: {}\n", folder.pathOf(reportName).string());
+  if (options.pictures) fmt::print("Video:  {}\n", (folder / videoName).string());
+  if (options.cache) fmt::print("Cache:  {}\n", (folder / cacheName).string());
+  fmt::print("Report: {}\n", (folder / reportName).string());
 }
 
 }  // namespace meniscus::cli

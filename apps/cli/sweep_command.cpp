@@ -8,12 +8,13 @@
 #include "commands.h"
 #include "console.h"
 #include "interrupt.h"
-#include "result_folder.h"
+#include "run_folder.h"
 #include "team.h"
 
 namespace meniscus::cli {
 namespace {
 
+constexpr const char* tableName = "sweep.csv";
 constexpr std::size_t mostRuns = 10'000;
 constexpr std::size_t longestName = 120;
 
@@ -151,16 +152,21 @@ Figures figuresOf(const Report& report) {
 std::vector<TableRow> tableOf(const std::vector<Variation>& variations, const std::vector<Run>& runs,
                               const ResultFolder& folder) {
   std::vector<TableRow> rows(1);
+  std::vector<std::string> warnings{"warnings"};
   for (const Run& run : runs) {
     Figures figures;
     for (std::size_t i = 0; i < variations.size(); ++i)
-      figures.emplace_back(variations[i].key, run.values[i]);
+      figures.emplace_back(variations[i].key == "time" ? "vary.time" : variations[i].key, run.values[i]);
     const bool isFinished = folder.isFinished(run.report(), run.stamp);
     figures.insert(figures.end(),
                    {{"folder", run.name}, {"complete", std::string(isFinished ? "true" : "false")}});
-    if (isFinished)
-      std::ranges::copy(figuresOf(readReport(folder.pathOf(run.report().front()))),
-                        std::back_inserter(figures));
+    std::optional<Report> report =
+        isFinished ? std::nullopt : reportIn(folder.pathOf(run.name) / unfinishedName);
+    if (!report) report = reportIn(folder.pathOf(run.name));
+    if (report && isFinished) std::ranges::copy(figuresOf(*report), std::back_inserter(figures));
+    // A complete report that this sweep did not finish is of another scene.
+    const bool isOfRun = report && report->complete == isFinished;
+    warnings.push_back(isOfRun ? fmt::format("{}", fmt::join(report->warnings, " | ")) : "");
 
     // Runs may differ in their probes, so columns are found by name.
     TableRow row;
@@ -172,8 +178,24 @@ std::vector<TableRow> tableOf(const std::vector<Variation>& variations, const st
     }
     rows.push_back(std::move(row));
   }
-  for (TableRow& row : rows) row.resize(rows[0].size());
+  const std::size_t columns = rows[0].size();
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    rows[row].resize(columns);
+    rows[row].emplace_back(warnings[row]);
+  }
   return rows;
+}
+
+/// A table that lacks rows does not replace one that has them all.
+void saveTable(const std::vector<TableRow>& rows, bool isWhole, const ResultFolder& folder, bool force) {
+  const std::unique_ptr<FileLock> turn = folder.turnAt(tableName);
+  const ResultFolder unfinished(folder.pathOf(unfinishedName), force);
+  const ResultFolder& target = !isWhole && folder.isWhole(tableName) ? unfinished : folder;
+  target.write({tableName}, isWhole ? "" : partMark, [&] { writeTable(rows, target.pathOf(tableName)); });
+  fmt::print("Table: {}\n", target.pathOf(tableName).string());
+  if (!isWhole) return;
+  unfinished.remove({tableName});
+  unfinished.removeEmptyFolders();
 }
 
 }  // namespace
@@ -183,13 +205,10 @@ void sweepScene(const SweepOptions& options) {
   std::ranges::transform(options.variations, variations.begin(), parseVariation);
   std::vector<Run> runs = combinationsOf(variations);
   planRuns(runs, options.run);
-  const ResultFolder folder(options.run.folder);
-  const ResultFolder::Names table{"sweep.csv"};
   const bool force = options.run.bake.force;
-  if (!force) {
-    folder.requireOurs(table);
-    for (const Run& run : runs) folder.requireOurs(run.report());
-  }
+  const ResultFolder folder(options.run.folder, force);
+  folder.requireOurs({tableName});
+  for (const Run& run : runs) folder.requireOurReport(run.report().front());
 
   prepareFolder(options.run.folder);
   const std::unique_ptr<Team> team = joinTeam();
@@ -198,8 +217,12 @@ void sweepScene(const SweepOptions& options) {
   for (int task = team->takeTask(); task < std::ssize(runs) && !interrupted(); task = team->takeTask()) {
     const Run& run = runs[task];
     try {
-      const bool isNew =
-          folder.make(run.report(), run.stamp, force, [&] { runScene(optionsOf(run, options.run)); });
+      const std::unique_ptr<FileLock> turn = folder.turnAt(run.report().front());
+      const bool isNew = force || !folder.isFinished(run.report(), run.stamp);
+      if (isNew) {
+        runScene(optionsOf(run, options.run));
+        folder.record(run.report(), run.stamp);
+      }
       printNote(fmt::format("{} of {}, {}: {}", task + 1, runs.size(), run.name,
                             isNew ? "done" : "finished already"));
     } catch (const std::exception& error) {
@@ -210,9 +233,9 @@ void sweepScene(const SweepOptions& options) {
   failures = team->finish(failures);
   if (!team->isLeader()) return;  // The leader answers for all; mpirun would end it at another's failure.
 
-  folder.make(table, "", true,
-              [&] { writeTable(tableOf(variations, runs, folder), folder.pathOf(table.front())); });
-  fmt::print("Table: {}\n", folder.pathOf(table.front()).string());
+  const bool isWhole =
+      std::ranges::all_of(runs, [&](const Run& run) { return folder.isFinished(run.report(), run.stamp); });
+  saveTable(tableOf(variations, runs, folder), isWhole, folder, force);
   if (interrupted()) throw Error("interrupted; the same command goes on from here");
   if (failures > 0) throw Error(fmt::format("{} of {} simulations failed", failures, runs.size()));
 }

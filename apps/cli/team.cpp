@@ -31,6 +31,8 @@ long processesLaunched() {
 
 }  // namespace
 
+bool isOneOfSeveral() { return processesLaunched() > 1; }
+
 std::unique_ptr<Team> joinTeam() {
   const long launched = processesLaunched();
   if (launched <= 1) return std::make_unique<Alone>();

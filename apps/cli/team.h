@@ -17,7 +17,10 @@ class Team {
   virtual int finish(int failures) = 0;
 };
 
-/// Only once in a program. Throws Error if there are other processes but no MPI to reach them.
+/// Whether this is one of several processes.
+bool isOneOfSeveral();
+
+/// Unless alone, only once in a program. Throws Error if there are other processes but no MPI to reach them.
 std::unique_ptr<Team> joinTeam();
 
 /// In the MPI module.

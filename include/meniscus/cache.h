@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ namespace meniscus {
 class Cache {
  public:
   explicit Cache(std::filesystem::path folder);
+  /// If the cache's copy of its scene is damaged, `spare` stands in, unless the frames are of another scene.
+  /// sceneOf must have read it.
+  Cache(std::filesystem::path folder, const SceneRecipe& spare);
   static bool isAt(const std::filesystem::path& folder);
 
   const std::filesystem::path& folder() const { return folder_; }
@@ -26,6 +30,8 @@ class Cache {
 
   /// Those that are there now, from frame 0 to the first gap.
   int frames() const;
+  /// The file of the first frame that was baked and is gone, as against one that is yet to be baked.
+  std::optional<std::filesystem::path> missingFrame() const;
   /// Puts a world of this scene in the frame's state, for its pictures, surface and particles.
   void load(int frame, World& world) const;
   /// As they were taken while baking.

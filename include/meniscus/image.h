@@ -50,7 +50,7 @@ class VideoWriter {
   std::unique_ptr<Encoder> encoder_;
 };
 
-/// As VideoWriter, from PNG files of one size. Throws OutputError.
+/// As VideoWriter, from PNG files of one size. Throws OutputError, or InputError for a file that is not one.
 void writeVideo(const std::vector<std::filesystem::path>& pictures, const std::filesystem::path& file,
                 double framesPerSecond);
 

@@ -21,12 +21,15 @@ struct Report {
   std::optional<Timings> seconds;
   std::vector<Measurements> frames;
   std::optional<std::uint64_t> pathsCutShort;  ///< By the budget of bounces, in all pictures.
+  std::vector<std::string> warnings;
 };
 
 /// The file appears whole or not at all. Throws OutputError.
 void writeReport(const Report& report, const std::filesystem::path& file);
 /// Throws InputError.
 Report readReport(const std::filesystem::path& file);
+/// Whether it is as writeReport left it, by the checksum that it holds.
+bool isUnchangedReport(const std::filesystem::path& file);
 
 /// A number that was not measured is empty.
 using TableCell = std::variant<std::optional<double>, std::string>;

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <future>
 #include <ranges>
+#include <utility>
 
 #include "base/stopwatch.h"
 #include "cache/cache_files.h"
@@ -61,16 +62,18 @@ Timings sumOf(Timings sum, const Timings& more) {
 struct CacheWriter::Bake {
   void requireResumable(const SceneRecipe& recipe) const;
   void resume();
-  void clear() const;
+  void clear();
   Timings timings() const;
   Record checkpointRecord();
-  void writeCheckpoint(const Record& record, int frame) const;
+  void writeCheckpoint(const Record& record, int frame);
   void wait();
 
   path folder;
   World* world;
   int checkpointEvery;
   OpenFile lock;
+  std::string simulation;
+  std::set<int> checkpoints;  ///< Listing the folder for each one would make a long bake quadratic.
   std::vector<Measurements> resumedFrames;
   std::vector<std::string> warnings;
   Timings resumedTimings;
@@ -81,7 +84,7 @@ struct CacheWriter::Bake {
 };
 
 void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
-  const Cache cache(folder);
+  const Cache cache(folder, recipe);
   std::optional<std::string> change = simulationChange(cache.recipe(), recipe, Duration::mayChange);
   if (!change && cache.frames() > frameCount(stateOf(*world).setup.scene().time))
     change = fmt::format("time.duration ends before its {} frames do", cache.frames());
@@ -90,7 +93,6 @@ void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
 }
 
 void CacheWriter::Bake::resume() {
-  const std::set<int> checkpoints = checkpointsIn(folder);
   const auto passOver = [&](const DamagedFile& damage) {
     warnings.push_back(fmt::format("{}; going back to before it", damage.what()));
   };
@@ -121,8 +123,8 @@ void CacheWriter::Bake::resume() {
   resumedFrames.resize(frames);
 }
 
-void CacheWriter::Bake::clear() const {
-  for (const int frame : checkpointsIn(folder)) removeFile(checkpointFile(folder, frame));
+void CacheWriter::Bake::clear() {
+  for (const int frame : std::exchange(checkpoints, {})) removeFile(checkpointFile(folder, frame));
   for (const int frame : framesIn(folder)) removeFile(frameFile(folder, frame));
 }
 
@@ -141,11 +143,11 @@ Record CacheWriter::Bake::checkpointRecord() {
 }
 
 /// Keeps one earlier checkpoint to fall back to.
-void CacheWriter::Bake::writeCheckpoint(const Record& record, int frame) const {
+void CacheWriter::Bake::writeCheckpoint(const Record& record, int frame) {
   writeChunks(record, checkpointFile(folder, frame));
-  const std::set<int> all = checkpointsIn(folder);
-  const std::vector<int> earlier(all.begin(), all.lower_bound(frame));
-  for (std::size_t i = 0; i + 1 < earlier.size(); ++i) removeFile(checkpointFile(folder, earlier[i]));
+  const auto written = checkpoints.insert(frame).first;
+  while (std::distance(checkpoints.begin(), written) > 1)
+    removeFile(checkpointFile(folder, checkpoints.extract(checkpoints.begin()).value()));
 }
 
 void CacheWriter::Bake::wait() {
@@ -156,6 +158,8 @@ CacheWriter::CacheWriter(const path& folder, const SceneRecipe& recipe, World& w
                          const BakeOptions& options) {
   if (options.checkpointEvery < 1) throw InputError("checkpoints must be at least one frame apart");
   bake_ = std::make_unique<Bake>(folder, &world, options.checkpointEvery, lockOf(folder));
+  bake_->simulation = simulationDigest(recipe);
+  bake_->checkpoints = checkpointsIn(folder);
   try {
     if (const std::size_t baked = framesIn(folder).size(); baked > 0) {
       if (!options.resume)
@@ -190,6 +194,7 @@ void CacheWriter::add(const Measurements& measurements) {
   const int number = bake.frames++;
   Record frame = saveState(*bake.world, Saved::frame);
   frame.putText("report", textOf({.steps = bake.world->steps(), .frames = {measurements}}));
+  frame.putText(simulationChunk, bake.simulation);
   std::optional<Record> checkpoint;
   if (number > 0 && number % bake.checkpointEvery == 0) checkpoint = bake.checkpointRecord();
   auto write = [&bake, number, frame = std::move(frame), checkpoint = std::move(checkpoint)] {

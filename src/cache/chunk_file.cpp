@@ -21,6 +21,7 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "MENISCUS";
 constexpr std::uint32_t format = 1;
+constexpr std::uint32_t lastFormatEver = 255;
 constexpr std::size_t blockValues = 1 << 20;
 constexpr std::size_t mostBlockBytes = 16 * blockValues;
 constexpr int compressionLevel = -3;  // On the dam, 4 % larger than level 1 in under half its time.
@@ -112,7 +113,9 @@ class BlockReader {
     fileSize_ = stream_.tellg();
     stream_.seekg(0);
     if (readBytes(magic.size()) != magic) fail("it does not start as a cache's files do");
-    if (const std::uint32_t found = readWord(); found > format) {
+    const std::uint32_t found = readWord();
+    if (found > lastFormatEver) fail("its format is not a number that any version has");
+    if (found > format) {
       throw InputError(fmt::format("{} has format {}, and this program reads up to {}; use a newer Meniscus",
                                    name_, found, format));
     }

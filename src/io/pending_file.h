@@ -6,10 +6,12 @@
 
 namespace meniscus {
 
-/// Makes a file appear whole or not at all: it is written under a hidden name, then renamed.
+/// Makes a file appear whole or not at all, even after a power cut: it is written under a hidden name,
+/// synced, and then renamed.
 class PendingFile {
  public:
-  /// Creates the hidden file, so that a folder that cannot be written is found at once.
+  /// Creates the hidden file, so that a folder that cannot be written is found at once. Fails if
+  /// another program is writing the same file.
   explicit PendingFile(std::filesystem::path file);
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -24,6 +26,7 @@ class PendingFile {
  private:
   std::filesystem::path file_;
   std::filesystem::path hidden_;
+  int descriptor_ = -1;  ///< Of the hidden file, on which it holds a lock.
 };
 
 void writeWholeFile(const std::filesystem::path& file, std::string_view bytes);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "io/pending_file.h"
+#include "io/scene_settings.h"
 #include "json_values.h"
 
 namespace meniscus {
@@ -103,12 +104,11 @@ Report reportOf(const Json& json) {
       .pathsCutShort =
           ifGiven(json, "paths_cut_short", [](const Json& paths) { return paths.get<std::uint64_t>(); })};
   for (const Json& frame : json.at("frames")) report.frames.push_back(frameOf(frame));
+  report.warnings = json.value("warnings", report.warnings);
   return report;
 }
 
-}  // namespace
-
-std::string textOf(const Report& report) {
+Json toJson(const Report& report) {
   Json json = {{"format", 1},
                {"complete", report.complete},
                {"device", report.device.kind == DeviceKind::vulkan ? "vulkan" : "cpu"},
@@ -119,8 +119,19 @@ std::string textOf(const Report& report) {
                {"paths_cut_short", orNull(report.pathsCutShort)},
                {"frames", Json::array()}};
   for (const Measurements& frame : report.frames) json["frames"].push_back(toJson(frame));
-  return printed(json);
+  return json;
 }
+
+/// Without the timings, so that equal runs have equal checksums.
+std::string checksumOf(Json json) {
+  json.erase("checksum");
+  json.erase("seconds");
+  return digestOf(printed(json));
+}
+
+}  // namespace
+
+std::string textOf(const Report& report) { return printed(toJson(report)); }
 
 Report parseReport(const std::string& text) try {
   return reportOf(Json::parse(text));
@@ -129,7 +140,23 @@ Report parseReport(const std::string& text) try {
 }
 
 void writeReport(const Report& report, const std::filesystem::path& file) {
-  writeWholeFile(file, textOf(report));
+  Json json = toJson(report);
+  json["warnings"] = report.warnings;
+  json["checksum"] = checksumOf(json);
+  writeWholeFile(file, printed(json));
+}
+
+bool isUnchangedReport(const std::filesystem::path& file) try {
+  const std::string text = readWholeFile(file);
+  const Json json = Json::parse(text);
+  const Report report = reportOf(json);
+  // A report of the first release has no checksum, and can show only that it has our layout to the byte.
+  if (!json.contains("checksum")) return text == textOf(report);
+  return text == printed(json) && json["checksum"] == checksumOf(json);
+} catch (const Json::exception&) {
+  return false;
+} catch (const InputError&) {
+  return false;
 }
 
 Report readReport(const std::filesystem::path& file) {

@@ -5,6 +5,7 @@
 
 namespace meniscus {
 
+/// Without its warnings and checksum.
 std::string textOf(const Report& report);
 /// Gives back every number exactly. Throws InputError.
 Report parseReport(const std::string& text);

@@ -100,7 +100,7 @@ TEST_F(LeastCard, RunsOutOfMemoryAndSaysWhatToChange) {
 
 TEST_F(LeastCard, LostInARunLeavesItsFramesAndTheirVideo) {
   set("CARD_LOST_AT_WAIT", "60");
-  expectExit(callOnDam("run", {}), 1, "the Vulkan device was lost");
+  expectExit(callOnDam("run", {"--device", "vulkan"}), 1, "the Vulkan device was lost");
   const std::size_t frames = readReport()["frames"].size();
   EXPECT_THAT(frames, testing::AllOf(testing::Gt(1), testing::Lt(11)));
   EXPECT_EQ(namesIn("out/frames").size(), frames);
@@ -109,7 +109,8 @@ TEST_F(LeastCard, LostInARunLeavesItsFramesAndTheirVideo) {
 
 TEST_F(LeastCard, LostInABakeLeavesACacheToResume) {
   set("CARD_LOST_AT_SUBMIT", "100");
-  expectExit(callOnDam("simulate", {"--cache", "--checkpoint-every", "1"}), 1, "the Vulkan device was lost");
+  expectExit(callOnDam("simulate", {"--cache", "--checkpoint-every", "1", "--device", "vulkan"}), 1,
+             "the Vulkan device was lost");
   unsetenv("CARD_LOST_AT_SUBMIT");
   expectExit(callOnDam("simulate", {"--resume"}), 0, "Resuming after frame");
   EXPECT_EQ(readReport()["frames"].size(), 11);
@@ -118,11 +119,51 @@ TEST_F(LeastCard, LostInABakeLeavesACacheToResume) {
 TEST_F(LeastCard, MissingOrFullLeavesTheLastRunAlone) {
   expectExit(callOnDam("run", {"--device", "cpu"}), 0);
   set("CARD_MEBIBYTES", "0");
-  expectExit(callOnDam("run", {}), 1, "the Vulkan device is out of memory");
+  expectExit(callOnDam("run", {"--device", "vulkan"}), 1, "the Vulkan device is out of memory");
   set("VK_DRIVER_FILES", "no-driver.json");
   expectExit(callOnDam("run", {"--device", "vulkan"}), 1, "no Vulkan device was found");
   EXPECT_EQ(namesIn("out/frames").size(), 11);
   EXPECT_EQ(readReport()["frames"].size(), 11);
+}
+
+TEST_F(LeastCard, ThatFailsItsCheckIsPassedOverWithTheReason) {
+  for (const auto& [fault, reason] :
+       {std::pair("CARD_WILL_NOT_OPEN", "failed to start while opening Least card"),
+        {"CARD_SKIPS_WORK", "gets a still pool wrong"},
+        {"CARD_LOST_AT_SUBMIT", "was lost"}}) {
+    set(fault, "1");
+    expectExit(callOnDam("simulate", {}), 0, reason);
+    EXPECT_EQ(readReport()["device"], "cpu");
+    EXPECT_THAT(readReport()["warnings"].dump(), HasSubstr(reason));
+    EXPECT_THAT(call({"devices"}).out,
+                testing::ContainsRegex(std::string("left out: Least card.*") + reason));
+    unsetenv(fault);
+  }
+}
+
+TEST_F(LeastCard, TooSmallForTheSceneOrItsPicturesIsPassedOver) {
+  const Arguments large{"--set",  "render.size=[800,600]", "--set", "time.duration=0.01", "--cache",
+                        "--force"};
+  for (const auto& [limit, reason] : {std::pair("CARD_CLAIMED_MEBIBYTES", "and it has 12 MiB"),
+                                      {"CARD_MEBIBYTES", "starting again on the CPU"}}) {
+    set(limit, "12");
+    expectExit(callOnDam("run", large), 0, reason);
+    EXPECT_EQ(readReport()["device"], "cpu");
+    EXPECT_EQ(framesInVideo(), "2");
+    unsetenv(limit);
+  }
+  set("CARD_MEBIBYTES", "12");
+  expectExit(call({"render", "out", "--force"}), 0, "going on with the CPU");
+}
+
+TEST_F(LeastCard, OrADriverThatIsLeftOutIsNamedWithTheReason) {
+  EXPECT_THAT(call({"devices"}).out, Not(HasSubstr("left out")));
+  set("CARD_MINOR_VERSION", "1");
+  EXPECT_THAT(call({"devices"}).out, HasSubstr("Least card, since its driver lacks Vulkan 1.2"));
+  std::ofstream("broken.json")
+      << R"({"file_format_version": "1.0.0", "ICD": {"api_version": "1.3.0", "library_path": "libgone.so"}})";
+  set("VK_DRIVER_FILES", std::filesystem::absolute("broken.json"));
+  EXPECT_THAT(call({"devices"}).out, HasSubstr("libgone.so"));
 }
 
 }  // namespace

@@ -6,6 +6,10 @@
 //   CARD_MEBIBYTES       the size of its memory
 //   CARD_LOST_AT_SUBMIT  from this submission of a device on, counted from 1, the device is lost
 //   CARD_LOST_AT_WAIT    the same, for waits
+//   CARD_CLAIMED_MEBIBYTES  the size that it says its memory has
+//   CARD_WILL_NOT_OPEN   1: it is listed, but no device can be made
+//   CARD_SKIPS_WORK      1: it drops every dispatch, and reports no error
+//   CARD_MINOR_VERSION   of Vulkan 1
 // It serves one device at a time, on one thread. It cannot catch the host reading through a device address,
 // and leaves lavapipe's subgroup size and ray limits as they are.
 #include <dlfcn.h>
@@ -60,7 +64,7 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
 }
 
 void lower(VkPhysicalDeviceProperties& properties) {
-  properties.apiVersion = VK_API_VERSION_1_2;
+  properties.apiVersion = VK_MAKE_API_VERSION(0, 1, setting("CARD_MINOR_VERSION", 2), 0);
   properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   std::memcpy(properties.deviceName, "Least card", sizeof("Least card"));
   VkPhysicalDeviceLimits& limits = properties.limits;
@@ -96,7 +100,10 @@ void getQueues(VkPhysicalDevice adapter, std::uint32_t* count, VkQueueFamilyProp
   if (families != nullptr) families->timestampValidBits = 0;
 }
 
-void getMemory(VkPhysicalDevice, VkPhysicalDeviceMemoryProperties* memory) { *memory = memoryOfCard; }
+void getMemory(VkPhysicalDevice, VkPhysicalDeviceMemoryProperties* memory) {
+  *memory = memoryOfCard;
+  memory->memoryHeaps[cardHeap].size = setting("CARD_CLAIMED_MEBIBYTES", 2048) << 20;
+}
 
 void getNeeds(VkDevice device, VkBuffer buffer, VkMemoryRequirements* needs) {
   REAL(vkGetBufferMemoryRequirements)(device, buffer, needs);
@@ -105,6 +112,7 @@ void getNeeds(VkDevice device, VkBuffer buffer, VkMemoryRequirements* needs) {
 
 VkResult createDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* description,
                       const VkAllocationCallbacks* allocator, VkDevice* device) {
+  if (setting("CARD_WILL_NOT_OPEN", 0) == 1) return VK_ERROR_INITIALIZATION_FAILED;
   card = {};
   return REAL(vkCreateDevice)(adapter, description, allocator, device);
 }
@@ -158,6 +166,14 @@ VkResult waitForFences(VkDevice device, std::uint32_t count, const VkFence* fenc
   return card.isLost ? VK_ERROR_DEVICE_LOST : REAL(vkWaitForFences)(device, count, fences, forAll, patience);
 }
 
+void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  if (setting("CARD_SKIPS_WORK", 0) == 0) REAL(vkCmdDispatch)(commands, x, y, z);
+}
+
+void dispatchIndirectly(VkCommandBuffer commands, VkBuffer sizes, VkDeviceSize offset) {
+  if (setting("CARD_SKIPS_WORK", 0) == 0) REAL(vkCmdDispatchIndirect)(commands, sizes, offset);
+}
+
 PFN_vkVoidFunction getDeviceFunction(VkDevice device, const char* name);
 
 PFN_vkVoidFunction replacementOr(std::string_view wanted, PFN_vkVoidFunction real) {
@@ -173,6 +189,8 @@ PFN_vkVoidFunction replacementOr(std::string_view wanted, PFN_vkVoidFunction rea
   REPLACE(vkAllocateMemory, allocate);
   REPLACE(vkFreeMemory, release);
   REPLACE(vkMapMemory, map);
+  REPLACE(vkCmdDispatch, dispatch);
+  REPLACE(vkCmdDispatchIndirect, dispatchIndirectly);
   REPLACE(vkQueueSubmit, submit);
   REPLACE(vkWaitForFences, waitForFences);
   return real;

@@ -19,11 +19,6 @@ std::string frameFile(int frame) {
   return "out/cache/" + std::to_string(10'000 + frame).substr(1) + ".frame";
 }
 
-void waitFor(test::ChildProcess& program, const std::string& file) {
-  while (program.isRunning() && !fs::exists(file))
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-}
-
 class Bake : public BakedScene {
  protected:
   Arguments bake(const std::string& seconds) const {

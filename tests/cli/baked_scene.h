@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <thread>
 
 #include "program.h"
 
@@ -16,6 +17,11 @@ inline std::map<std::string, std::string> contentsOf(const std::filesystem::path
 inline Arguments operator+(Arguments first, const Arguments& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+inline void waitFor(test::ChildProcess& program, const std::string& file) {
+  while (program.isRunning() && !std::filesystem::exists(file))
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 
 /// The scene of the stored fixture, which has something of every kind: a free body, a mesh, an emitter, a

@@ -129,17 +129,20 @@ TEST_F(OutputFiles, ReportHasNullForWhatWasNotMeasuredAndKeepsNamesAsText) {
   const Report report{.device = {DeviceKind::vulkan, "Card"},
                       .steps = 7,
                       .seconds = Timings{1.5, 0.25, {}, {{"sort", 0.5}}},
-                      .frames = {{0.5, 8, {}, 1, 2, 3, {}, 4, 5, {{"é\"\n", 6}, {"dry", {}}}}}};
+                      .frames = {{0.5, 8, {}, 1, 2, 3, {}, 4, 5, {{"é\"\n", 6}, {"dry", {}}}}},
+                      .warnings = {"mind"}};
   writeReport(report, "report.json");
   std::string text = test::readFile("report.json");
   std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
-  EXPECT_EQ(text, R"({"format":1,"complete":false,"device":"vulkan","device_name":"Card","steps":7,)"
-                  R"("state_hash":null,)"
-                  R"("seconds":{"simulate":1.5,"surface":0.25,"render":null,"stages":{"sort":0.5}},)"
-                  R"("paths_cut_short":null,)"
-                  R"("frames":[{"time":0.5,"particles":8,"volume":null,"max_speed":1.0,"kinetic_energy":2.0,)"
-                  R"("potential_energy":3.0,"pressure_residual":null,"emitted":4.0,"drained":5.0,)"
-                  R"("probes":{"é\"\n":6.0,"dry":null},"bodies":{},"whitewater":null}]})");
+  EXPECT_TRUE(isUnchangedReport("report.json"));
+  EXPECT_EQ(text.substr(0, text.find(R"("checksum")")),
+            R"({"format":1,"complete":false,"device":"vulkan","device_name":"Card","steps":7,)"
+            R"("state_hash":null,)"
+            R"("seconds":{"simulate":1.5,"surface":0.25,"render":null,"stages":{"sort":0.5}},)"
+            R"("paths_cut_short":null,)"
+            R"("frames":[{"time":0.5,"particles":8,"volume":null,"max_speed":1.0,"kinetic_energy":2.0,)"
+            R"("potential_energy":3.0,"pressure_residual":null,"emitted":4.0,"drained":5.0,)"
+            R"("probes":{"é\"\n":6.0,"dry":null},"bodies":{},"whitewater":null}],"warnings":["mind"],)");
 }
 
 }  // namespace
