@@ -5,6 +5,7 @@
 
 #include "base/vectors.h"
 #include "geometry/backing.h"
+#include "geometry/mesh_shell.h"
 #include "geometry/shading_normals.h"
 #include "geometry/shape_mesh.h"
 #include "geometry/shapes.h"
@@ -15,8 +16,11 @@ namespace {
 
 /// The arrays that all the meshes of a set share.
 struct MeshArrays {
-  BakedMesh add(const RepairedMesh& mesh, ThinWalls thinWalls) {
+  BakedMesh add(RepairedMesh mesh, ThinWalls thinWalls, bool isGlass) {
     const MeshField field = bakeField(mesh, thinWalls);
+    // A ray that enters glass must leave it again, so for rays a sheet of it is a thin pane.
+    constexpr float paneThickness = 0.1f;
+    if (isGlass && std::ranges::any_of(mesh.faces, &Face::inSheet)) thickenSheets(mesh, paneThickness);
     const BakedMesh baked{field.bounds, field.grid, static_cast<uint>(distances.size()),
                           static_cast<uint>(nodes.size()), static_cast<uint>(triangles.size())};
     distances.insert(distances.end(), field.distances.begin(), field.distances.end());
@@ -91,10 +95,10 @@ std::vector<Shape> solidsAtTimeZero(const Scene& scene) {
 }
 
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell)
-    : ShapeSet(device, shapes, cell, ThinWalls::exact) {}
+    : ShapeSet(device, shapes, cell, ThinWalls::exact, {}) {}
 
 ShapeSet::ShapeSet(Device& device, const Scene& scene)
-    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, ThinWalls::backed) {
+    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, ThinWalls::backed, scene.solids) {
   // Few scenes have a thin plate, so the fills come to the host only when one asks.
   std::unique_ptr<Device> host;
   std::optional<ShapeSet> fills;
@@ -110,26 +114,29 @@ ShapeSet::ShapeSet(Device& device, const Scene& scene)
   for (uint index = 0; index < poses_.size(); ++index) uploadPose(index);
 }
 
-ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls)
+ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls,
+                   std::span<const Solid> solids)
     : device_(&device) {
   MeshArrays arrays;
-  std::map<std::tuple<const Mesh*, ShapeKind, Inside, std::array<double, 8>>, uint> bakeIndices;
+  std::map<std::tuple<const Mesh*, ShapeKind, Inside, bool, std::array<double, 8>>, uint> bakeIndices;
   std::vector<glm::dvec3> anchorsOfBakes;
   const ShapeRole role = thinWalls == ThinWalls::backed ? ShapeRole::solid : ShapeRole::region;
   for (const Shape& shape : shapes) {
+    const bool isGlass = !solids.empty() && solids[poses_.size()].material == Material::glass;
     PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
     if (placed.kind == meshShape) {
       const auto [bake, isNew] =
           bakeIndices.try_emplace({shape.mesh.get(),
                                    shape.kind,
                                    shape.inside,
+                                   isGlass,
                                    {shape.scale, shape.radius, shape.height, shape.size.x, shape.size.y,
                                     shape.size.z, shape.wall.value_or(0), shape.thickness.value_or(0)}},
                                   bakes_.size());
       if (isNew) {
-        const RepairedMesh mesh = meshOf(shape, cell, role);
-        bakes_.push_back(arrays.add(mesh, thinWalls));
+        RepairedMesh mesh = meshOf(shape, cell, role);
         anchorsOfBakes.push_back(mesh.anchor);
+        bakes_.push_back(arrays.add(std::move(mesh), thinWalls, isGlass));
       }
       placed.mesh = bake->second;
     }

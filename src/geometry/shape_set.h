@@ -43,7 +43,9 @@ class ShapeSet {
   glm::dvec3 anchor(uint index) const { return anchors_.at(index); }
 
  private:
-  ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls);
+  /// `solids` is empty, or has one for each shape.
+  ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls,
+           std::span<const Solid> solids);
   void uploadPose(uint index);
   void uploadBoundsAround(uint index);
 

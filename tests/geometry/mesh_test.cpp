@@ -92,6 +92,18 @@ TEST_P(Meshes, ASheetIsAShellOneCellThick) {
   }
 }
 
+TEST_P(Meshes, ARayThatEntersASheetOfGlassLeavesItAtOnce) {
+  const Scene scene{
+      .domain = {.cell = 1},
+      .solids = {{.shape = shapeOf(globe(radius, rings, rings / 2)), .material = Material::glass}}};
+  const vec3 down(0, -1, 0);
+  const std::vector<ShapeHit> hits =
+      askRays(device(), ShapeSet(device(), scene), {{{0.1, 0, 0}, down}, {{0.1, -radius, 0}, down}});
+  EXPECT_TRUE(isNear(hits[0].normal, -down, 0.06f));
+  EXPECT_TRUE(isNear(hits[1].normal, down, 0.06f));
+  EXPECT_LT(hits[1].distance, 0.1);
+}
+
 TEST_P(Meshes, OverlappingPartsAreOneSolid) {
   const Mesh left = block({-8, -4, -4}, {2, 4, 4});
   const Mesh right = block({-2, -3, -3}, {8, 3, 3});
