@@ -73,11 +73,10 @@ bool isCutShortPng(const fs::path& file, const FileRecord& record) {
 }
 
 void removeIfEmpty(const fs::path& folder) {
-  std::error_code notEmpty;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, notEmpty)) {
-    if (entry.is_directory() && !entry.is_symlink()) removeIfEmpty(entry);
-  }
-  fs::remove(folder, notEmpty);
+  std::error_code absent;
+  if (!fs::is_directory(fs::symlink_status(folder, absent))) return;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) removeIfEmpty(entry);
+  rmdir(folder.c_str());
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "io/gltf_accessors.h"
+#include "json_values.h"
 #include "meniscus/error.h"
 #include "scene/scene_limits.h"
 
@@ -27,8 +28,7 @@ struct Container {
   std::string_view buffer;
 };
 
-/// Empty for the first version.
-std::optional<Container> chunksOfGlb(std::string_view bytes) {
+Container chunksOfGlb(std::string_view bytes) {
   const auto wordAt = [&](std::size_t offset) {
     std::uint32_t word = 0;
     if (offset + sizeof word > bytes.size()) throw InputError("it is cut short; copy or export it again");
@@ -39,21 +39,17 @@ std::optional<Container> chunksOfGlb(std::string_view bytes) {
     wordAt(offset + 4 + wordAt(offset));
     return bytes.substr(offset + 8, wordAt(offset));
   };
-  if (wordAt(4) < 2) return std::nullopt;
   const std::string_view text = chunkAt(12);
+  if (wordAt(4) < 2) return {text};
   const std::size_t next = (20 + text.size() + 3) / 4 * 4;
-  return Container{text.substr(0, text.find('\0')), next < bytes.size() ? chunkAt(next) : std::string_view()};
+  return {text.substr(0, text.find('\0')), next < bytes.size() ? chunkAt(next) : std::string_view()};
 }
 
 json parsed(std::string_view text) {
-  constexpr int deepest = 64;  // Copying and printing a JSON tree recurse.
+  requireShallowJson(text);
   // JSON must be UTF-8, but exporters write names in their system's code page. A name means nothing here.
   const std::string valid = json(text).dump(-1, ' ', false, json::error_handler_t::replace);
-  return json::parse(json::parse(valid).get<std::string>(), [&](int depth, json::parse_event_t, const json&) {
-    if (depth > deepest)
-      throw InputError(fmt::format("it nests deeper than {} levels; export it again", deepest));
-    return true;
-  });
+  return json::parse(json::parse(valid).get<std::string>());
 }
 
 void requireKnownExtensions(const json& document) {
@@ -215,17 +211,19 @@ class PlainDocument {
 }  // namespace
 
 std::optional<PlainGltf> plainGltfOf(std::string_view bytes, const std::filesystem::path& folder) try {
-  const std::optional<Container> container =
-      bytes.starts_with("glTF") ? chunksOfGlb(bytes) : Container{bytes};
-  if (!container) return std::nullopt;
-  const json document = parsed(container->text);
-  if (document.contains("nodes") && document["nodes"].is_object()) return std::nullopt;
+  const Container container = bytes.starts_with("glTF") ? chunksOfGlb(bytes) : Container{bytes};
+  const json document = parsed(container.text);
+  if (document.contains("nodes") && document["nodes"].is_object()) {
+    constexpr std::size_t mostNodes = 2000;  // Assimp walks those of glTF 1 by recursion.
+    if (document["nodes"].size() <= mostNodes) return std::nullopt;
+    throw InputError(fmt::format("it is glTF 1 with over {} nodes; export it as glTF 2", mostNodes));
+  }
   requireKnownExtensions(document);
 
-  GltfAccessors accessors(document, folder, container->buffer);
+  GltfAccessors accessors(document, folder, container.buffer);
   PlainGltf plain;
   PlainDocument forAssimp(document, accessors, plain);
-  forAssimp.embed(container->buffer);
+  forAssimp.embed(container.buffer);
   for (const Placed& placed : placedMeshes(document, accessors)) forAssimp.addMesh(placed);
   plain.text = forAssimp.text();
   return plain;

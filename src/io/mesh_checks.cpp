@@ -90,6 +90,7 @@ void checkMeshFile(const std::filesystem::path& file) {
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(file, error);
   if (error) throw InputError(error.message());
+  if (bytes == 0) throw InputError("it is empty; copy or export it again");
   if (bytes > limits::meshFileBytes) {
     throw InputError(fmt::format("{} MiB is over the limit of {} MiB; simplify it", bytes >> 20,
                                  limits::meshFileBytes >> 20));

@@ -134,6 +134,7 @@ std::string checksumOf(Json json) {
 std::string textOf(const Report& report) { return printed(toJson(report)); }
 
 Report parseReport(const std::string& text) try {
+  requireShallowJson(text);
   return reportOf(Json::parse(text));
 } catch (const Json::exception& error) {
   throw InputError(std::string("not a report: ") + error.what());
@@ -148,6 +149,7 @@ void writeReport(const Report& report, const std::filesystem::path& file) {
 
 bool isUnchangedReport(const std::filesystem::path& file) try {
   const std::string text = readWholeFile(file);
+  requireShallowJson(text);
   const Json json = Json::parse(text);
   const Report report = reportOf(json);
   // A report of the first release has no checksum, and can show only that it has our layout to the byte.

@@ -33,7 +33,14 @@ TEST_F(Folder, AReportOfTheUsersOrOneThatWasEditedStays) {
     expectExit(call(command), 2, "report.json is not from an earlier run");
   EXPECT_EQ(readFile("out/report.json"), R"({"mine": 1})");
 
+  scratch.write("out/report.json",
+                R"({"a": )" + std::string(300'000, '[') + std::string(300'000, ']') + R"(, "b": 1})");
+  expectExit(call(simulate), 2, "report.json is not from an earlier run");
+
+  scratch.write("out/unfinished", "theirs");
   expectExit(call(simulate + force), 0);
+  EXPECT_EQ(readFile("out/unfinished"), "theirs");
+  fs::remove("out/unfinished");
   expectExit(call(simulate), 0);
   std::string report = readFile("out/report.json");
   scratch.write("out/report.json", report.replace(report.find("\"cpu\""), 5, "\"CPU\""));

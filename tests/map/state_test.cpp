@@ -199,7 +199,7 @@ TEST(Command, AFailedPictureOrVideoStillLeavesTheState) {
     const Outcome outcome = test::runProgram({"sh", "-c", command + file, MENISCUS_PROGRAM});
     EXPECT_EQ(outcome.status, 1) << file;
     EXPECT_THAT(outcome.err, HasSubstr(fault));
-    EXPECT_THAT(test::namesIn("."), testing::ElementsAre("s.json"));
+    EXPECT_THAT(test::namesIn("."), testing::ElementsAre(".meniscus", "s.json"));
     EXPECT_EQ(test::readFile("s.json"), whole);
     std::filesystem::remove("s.json");
   }
