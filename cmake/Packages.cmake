@@ -17,7 +17,7 @@ if(MENISCUS_LEAN)
 endif()
 
 install(DIRECTORY blender scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/meniscus PATTERN __pycache__ EXCLUDE)
-install(FILES README.md DESTINATION ${docs} COMPONENT Documentation)
+install(FILES README.md CHANGELOG.md DESTINATION ${docs} COMPONENT Documentation)
 install(DIRECTORY docs examples DESTINATION ${docs} COMPONENT Documentation)
 
 set(CPACK_GENERATOR DEB)
