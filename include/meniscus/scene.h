@@ -190,6 +190,9 @@ struct Scene {
   std::vector<Light> lights;  ///< None gives a sun and a sky.
   Render render;
   Floor floor;
+  /// No key: a cache sets it to the particles that its bake began with, so that a world has room for its
+  /// frames even where the release that baked them filled the scene otherwise.
+  std::optional<std::uint64_t> bakedParticles;
 };
 
 /// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".

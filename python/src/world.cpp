@@ -139,7 +139,7 @@ Cache openCache(const std::filesystem::path& folder) {
 
 ReadScene sceneIn(const Cache& cache) {
   SceneRecipe recipe = cache.recipe();
-  Scene scene = withoutGil([&] { return sceneOf(recipe); });
+  Scene scene = withoutGil([&] { return cache.sceneWithLooks(recipe); });
   return {std::move(recipe), std::move(scene)};
 }
 

@@ -61,6 +61,11 @@ Scene Cache::sceneWithLooks(SceneRecipe& recipe) const {
                     "simulating again",
                     folder_.string(), *change));
   }
+  try {
+    scene.bakedParticles = measurements(0).particles;
+  } catch (const InputError&) {
+    return scene;  // Whoever asks for that frame is told what is wrong with it.
+  }
   return scene;
 }
 

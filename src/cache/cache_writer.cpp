@@ -61,6 +61,7 @@ Timings sumOf(Timings sum, const Timings& more) {
 
 struct CacheWriter::Bake {
   void requireResumable(const SceneRecipe& recipe) const;
+  void makeRoomFor(std::uint64_t bakedParticles) const;
   void resume();
   void clear();
   Timings timings() const;
@@ -92,6 +93,15 @@ void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
     throw InputError(fmt::format("the scene has changed since {} was baked: {}", folder.string(), *change));
 }
 
+/// See Scene::bakedParticles.
+void CacheWriter::Bake::makeRoomFor(std::uint64_t bakedParticles) const {
+  const WorldState& state = stateOf(*world);
+  if (bakedParticles == state.setup.estimate().particles || state.isPointedTo) return;
+  Scene scene = state.setup.scene();
+  scene.bakedParticles = bakedParticles;
+  *world = World(scene, state.options);
+}
+
 void CacheWriter::Bake::resume() {
   const auto passOver = [&](const DamagedFile& damage) {
     warnings.push_back(fmt::format("{}; going back to before it", damage.what()));
@@ -100,6 +110,7 @@ void CacheWriter::Bake::resume() {
     while (!checkpoints.empty() && std::ssize(resumedFrames) <= *checkpoints.rbegin()) {
       const StateFile frame(frameFile(folder, int(resumedFrames.size())));
       frame.check(*world);
+      if (resumedFrames.empty()) makeRoomFor(frame.measurements().particles);
       resumedFrames.push_back(frame.measurements());
     }
   } catch (const DamagedFile& damage) {

@@ -50,7 +50,7 @@ std::string Exporter::State::bytesOf(const Part& part) {
   return part.format == ExportFormat::obj ? objOf(surface()) : plyOf(surface());
 }
 
-Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) {}
+Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) { stateOf(world).isPointedTo = true; }
 Exporter::~Exporter() = default;
 
 SurfaceMesh Exporter::surface() { return state_->surface(); }

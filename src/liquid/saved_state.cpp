@@ -145,8 +145,13 @@ void Solver::save(Record& record, Saved saved) const {
 
 void Solver::restore(const Record& record) {
   particles_.restore(record);
-  if (const Shares& shares = settings_.shares; record.has("liquid.share_by_id"))
-    device_->upload(shares.byId, record.get<float>("liquid.share_by_id", shares.count));
+  const char* const sharesName = "liquid.share_by_id";
+  std::vector<float> shares = record.has(sharesName) ? record.get<float>(sharesName) : std::vector<float>();
+  if (shares.size() > settings_.shares.count)
+    throw InputError(fmt::format("the saved \"{}\" has {} values, not {}", sharesName, shares.size(),
+                                 settings_.shares.count));
+  shares.resize(settings_.shares.count, 1);
+  device_->upload(settings_.shares.byId, shares);
   if (settings_.followsLiquid && record.has("liquid.strip")) {
     const std::vector<int>& ends = record.get<int>("liquid.strip", 2);
     layOut(ends[0], ends[1]);

@@ -86,7 +86,9 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   }
 }
 
-void Seeding::allocateShares() { shares_ = device_->allocate<float>(isAnyPartial_ ? count_ : 0); }
+void Seeding::allocateShares(uint least) {
+  shares_ = device_->allocate<float>(max(isAnyPartial_ ? count_ : 0, least));
+}
 
 void Seeding::place(const Particles& particles, const std::vector<vec3>& velocities) const {
   const Buffer<vec3> onDevice = device_->store(velocities);

@@ -26,8 +26,9 @@ class Seeding {
   uint count() const { return count_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
-  /// Once the count is known to fit. `place` fills them in.
-  void allocateShares();
+  /// Once the count is known to fit. `place` fills them in. A saved state may need more, or have some where
+  /// the fills give none.
+  void allocateShares(uint least);
   Shares shares() const { return {shares_, uint(shares_.size())}; }
   /// `velocities` has one for each fill.
   void place(const Particles& particles, const std::vector<vec3>& velocities) const;

@@ -16,7 +16,9 @@ Image World::render() {
 Studio& studioOf(View& view) { return *view.studio_; }
 const Studio& studioOf(const View& view) { return *view.studio_; }
 
-View::View(World& world) : studio_(std::make_unique<Studio>(stateOf(world))) {}
+View::View(World& world) : studio_(std::make_unique<Studio>(stateOf(world))) {
+  stateOf(world).isPointedTo = true;
+}
 View::View(View&&) noexcept = default;
 View& View::operator=(View&&) noexcept = default;
 View::~View() = default;

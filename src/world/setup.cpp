@@ -59,7 +59,8 @@ Setup::Setup(Device& device, const Scene& scene)
   estimate_ = {seeding_.count(),
                {cells.x, cells.y, cells.z},
                bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene)})};
-  seeding_.allocateShares();
+  seeding_.allocateShares(
+      scene.bakedParticles.value_or(seeding_.count()) == seeding_.count() ? 0 : firstEmittedId());
   estimate_.warnings = warningsAbout(device, scene, *this);
 }
 
@@ -78,14 +79,19 @@ std::vector<Nozzle> Setup::nozzles() const {
   return nozzles;
 }
 
+std::uint64_t Setup::firstEmittedId() const {
+  return std::clamp<std::uint64_t>(scene_.bakedParticles.value_or(0), seeding_.count(),
+                                   std::max<std::uint64_t>(limits::particles, seeding_.count()));
+}
+
 std::uint64_t Setup::capacity() const {
-  double wanted = seeding_.count();
+  double wanted = double(firstEmittedId());
   for (const Nozzle& nozzle : nozzles()) wanted += nozzle.mostParticlesUntil(scene_.time.duration);
   const vec3 extent = container_.extent;
   wanted = std::min(
       {wanted, double{particlesPerCell} * extent.x * extent.y * extent.z, double{limits::particles}});
   if (scene_.liquid.maxParticles && !scene_.emitters.empty()) wanted = *scene_.liquid.maxParticles;
-  return std::max<std::uint64_t>(wanted, seeding_.count());
+  return std::max<std::uint64_t>(wanted, firstEmittedId());
 }
 
 SolverSettings Setup::solverSettings() const {

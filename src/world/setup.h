@@ -47,6 +47,8 @@ class Setup {
   const Container& container() const { return container_; }
   const SceneEstimate& estimate() const { return estimate_; }
 
+  /// Those of the fills come before it.
+  std::uint64_t firstEmittedId() const;
   SolverSettings solverSettings() const;
   std::vector<Nozzle> nozzles() const;
   void placeParticles(ParticleStore& particles) const;

@@ -8,7 +8,7 @@ Simulation::Simulation(Device& device, Setup& sceneSetup)
       gauges(device, solver),
       drainShapes(device, shapesOf(setup->scene().drains), setup->cell()),
       forceShapes(device, shapesOf(setup->scene().forces), setup->cell()),
-      sources(device, setup->nozzles(), drainShapes.view(), setup->estimate().particles),
+      sources(device, setup->nozzles(), drainShapes.view(), setup->firstEmittedId()),
       forces(device, setup->scene().forces, forceShapes.view(), setup->cell()) {
   if (setup->scene().whitewater.enabled)
     whitewater.emplace(device, setup->scene(), solver, drainShapes.view());

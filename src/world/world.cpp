@@ -81,6 +81,7 @@ World::World(const Scene& scene, const DeviceOptions& options) {
     throw InputError(fmt::format("threads must be from 0 to {}, not {}", mostThreads, options.threads));
   const Stopwatch stopwatch;
   state_ = stateOnChosenDevice(scene, options);
+  state_->options = options;
   state_->timings.simulate = stopwatch.seconds();
 }
 

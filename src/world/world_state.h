@@ -23,6 +23,7 @@ struct WorldState {
   void warnOfLostWhitewater(std::uint64_t births);
   SurfaceField& currentSurface();
 
+  DeviceOptions options;  ///< As they were asked for.
   std::unique_ptr<Device> device;
   Setup setup;
   Simulation simulation;
@@ -33,6 +34,7 @@ struct WorldState {
   std::vector<std::string> warnings;
   std::string
       deviceWarning;  ///< Why a GPU was passed over. It stays among the warnings when a state is restored.
+  bool isPointedTo = false;  ///< By a view or an exporter, so that it cannot be replaced.
   std::uint64_t steps = 0;
   std::uint64_t pressureIterations = 0;
   std::optional<std::uint64_t> surfaceStep;

@@ -54,6 +54,26 @@ TEST(Fixture, GoesOnFromItsCheckpoint) {
   EXPECT_NEAR(world.measure().emitted, std::numbers::pi * 0.04 * 0.04 * 2 * 0.4, 2e-5);
 }
 
+// Its two-sided box was baked as a shell with liquid inside.
+TEST(Fixture, OpensAndGoesOnWhereTheFillsNowGiveOtherParticles) {
+  const ScratchFolder scratch;
+  std::filesystem::copy(fixture / "format1_hollow", "cache");
+  const Cache cache("cache");
+  SceneRecipe recipe = cache.recipe();
+  const Measurements baked = cache.measurements(1);
+  ASSERT_NE(baked.particles, estimate(sceneOf(recipe)).particles);
+  World world(cache.sceneWithLooks(recipe), onCpu);
+  cache.load(1, world);
+  EXPECT_EQ(world.measure().particles, baked.particles);
+  EXPECT_NEAR(world.measure().potentialEnergy, baked.potentialEnergy, 1e-5 * baked.potentialEnergy);
+
+  World resumed(sceneOf(recipe), onCpu);
+  const CacheWriter writer("cache", recipe, resumed, {.resume = true});
+  EXPECT_EQ(resumed.stateHash(), world.stateHash());
+  resumed.advanceTo(0.1);
+  EXPECT_EQ(resumed.measure().particles, baked.particles);
+}
+
 TEST(Chunks, AnyCutOrChangedByteIsNoticedOrHarmless) {
   const ScratchFolder scratch;
   Record record;
