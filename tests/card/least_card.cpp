@@ -15,6 +15,7 @@
 #include <dlfcn.h>
 #include <vulkan/vk_icd.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <map>
