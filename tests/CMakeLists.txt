@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-add_library(validate_vulkan OBJECT support/validate_vulkan.cpp)
+add_library(test_main OBJECT support/main.cpp support/validate_vulkan.cpp)
+target_link_libraries(test_main PUBLIC GTest::gmock)
 
 # meniscus_test(NAME SOURCES files... LINKS targets...) makes the test program NAME_tests.
 # With ONE_RUN_A_DRIVER, its tests on each Vulkan path share a process.
@@ -13,14 +14,14 @@ function(meniscus_test name)
   target_compile_definitions(${name}_tests PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test bodies take much longer to optimise than to run.
   target_compile_options(${name}_tests PRIVATE -O1)
-  target_link_libraries(${name}_tests PRIVATE ${arg_LINKS} validate_vulkan GTest::gmock_main)
+  target_link_libraries(${name}_tests PRIVATE ${arg_LINKS} test_main)
   set(filter "*")
   if(arg_ONE_RUN_A_DRIVER)
     set(filter "-*/vulkan:*/pipeline")
     foreach(path vulkan pipeline)
-      add_test(NAME ${name}.all/${path} COMMAND ${name}_tests --gtest_filter=*/${path})
+      add_test(NAME ${name}.all/${path} COMMAND ${name}_tests --gtest_filter=*/${path} --skip-status)
       # First, so that they fill the driver's cache for the other suites.
-      set_tests_properties(${name}.all/${path} PROPERTIES COST 1000 SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+      set_tests_properties(${name}.all/${path} PROPERTIES COST 1000 SKIP_RETURN_CODE 77)
     endforeach()
   endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST

@@ -7,6 +7,7 @@
 
 #include "meniscus/export.h"
 #include "support/every_device.h"
+#include "support/extremes.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -87,7 +88,7 @@ TEST(MeshOut, EveryFrameOfASplashIsClosedAndAlikeOnAnyThreads) {
     const SurfaceMesh other = Exporter(many).surface();
     ASSERT_EQ(flawsIn(mesh), 0) << "frame " << frame;
     ASSERT_TRUE(mesh.positions == other.positions && mesh.triangles == other.triangles);
-    worst = std::max(worst, std::abs(volumeOf(mesh) / one.measure().volume.value() - 1));
+    worst = maxOrNan(worst, std::abs(volumeOf(mesh) / one.measure().volume.value() - 1));
   }
   EXPECT_NEAR(worst, 0, 0.02);
   RecordProperty("worst_volume_error", std::to_string(worst));

@@ -7,6 +7,7 @@
 #include "render/live_renderer.h"
 #include "render/renderer.h"
 #include "support/analytic_field.h"
+#include "support/extremes.h"
 #include "support/figures.h"
 
 namespace meniscus {
@@ -28,7 +29,7 @@ TEST(StillWater, BarelyChangesFromFrameToFrame) {
       world.advanceTo(0.5 + frame / scene.time.fps);
       const Image image = world.render();
       if (frame > settling) {
-        brightnessChange = std::max(brightnessChange, std::abs(meanByte(image) / meanByte(last) - 1));
+        brightnessChange = test::maxOrNan(brightnessChange, std::abs(meanByte(image) / meanByte(last) - 1));
         pixelChange = std::max(pixelChange, meanDifference(image, last));
       }
       last = image;
@@ -82,7 +83,7 @@ Departures departures(const std::vector<double>& series, int periods = 0, int ha
   Departures found;
   for (const double departure : rest) {
     found.usual = std::hypot(found.usual, departure / percent / std::sqrt(frames));
-    found.worst = std::max(found.worst, std::abs(departure / percent));
+    found.worst = test::maxOrNan(found.worst, std::abs(departure / percent));
   }
   return found;
 }
@@ -124,8 +125,9 @@ TEST(Flicker, AFrozenPoolKeepsItsLightUnderAnOrbitingCamera) {
     const std::string name = shutter > 0 ? "with blur, " : "without blur, ";
     const Departures few = departures(powersInOrbit(world, {.size = {side, side}, .samples = 4}, shutter));
     const Departures many = departures(powersInOrbit(world, {.size = {side, side}, .samples = 32}, shutter));
-    expectFigure(name + "worst frame at 4 samples, %", few.worst, 0, 8);
-    expectFigure(name + "worst frame at 32 samples, %", many.worst, 0, 2);
+    // Noise falls as the root of the samples, so these are 6 % and 5.7 % at one.
+    expectFigure(name + "worst frame at 4 samples, %", few.worst, 0, 3);
+    expectFigure(name + "worst frame at 32 samples, %", many.worst, 0, 1);
     EXPECT_LT(many.usual, few.usual) << name;
   }
   const Render live{.size = {side, side}, .mode = RenderMode::realtime, .photons = 16384};

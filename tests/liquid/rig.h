@@ -5,6 +5,7 @@
 
 #include "liquid/grid_layout.h"
 #include "liquid/solver.h"
+#include "support/extremes.h"
 
 namespace meniscus::test {
 
@@ -116,6 +117,8 @@ class Rig {
   Solver solver;
 };
 
-inline float largestPart(vec3 vector) { return max(abs(vector.x), max(abs(vector.y), abs(vector.z))); }
+inline float largestPart(vec3 vector) {
+  return maxOrNan(abs(vector.x), maxOrNan(abs(vector.y), abs(vector.z)));
+}
 
 }  // namespace meniscus::test

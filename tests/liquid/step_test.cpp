@@ -84,7 +84,9 @@ TEST_P(Steps, PressureAtRestIsHydrostatic) {
         << "cells of head";
   }
   EXPECT_GT(wetCells, 1250);
-  for (const Drop& drop : rig.drops()) ASSERT_LT(length(drop.velocity) * metresPerCell, 1e-3);
+  // Two neighbours that err by that much, in opposite ways, leave this speed after the step.
+  const double mostSpeed = 2 * 2e-3 * -earthGravity.y / 120;
+  for (const Drop& drop : rig.drops()) ASSERT_LT(length(drop.velocity), mostSpeed);
 }
 
 TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
@@ -135,13 +137,15 @@ TEST_P(Steps, CrowdedLiquidSpreadsToItsVolumeAndGainsNoSpeed) {
   EXPECT_NEAR(height, 10, 0.2);
 }
 
+/// To a share of the largest value, so give it one quantity at a time.
 void expectClose(const std::vector<float>& actual, const std::vector<float>& expected, float share,
                  const char* what) {
+  ASSERT_EQ(actual.size(), expected.size()) << what;
   float largest = 0;
   float difference = 0;
   for (std::size_t i = 0; i < expected.size(); ++i) {
-    largest = max(largest, abs(expected[i]));
-    difference = max(difference, abs(actual[i] - expected[i]));
+    largest = maxOrNan(largest, abs(expected[i]));
+    difference = maxOrNan(difference, abs(actual[i] - expected[i]));
   }
   EXPECT_LT(difference, share * largest) << what;
 }
@@ -167,17 +171,24 @@ void expectEveryPassAgreesWithThePlainKernels(Device& device) {
       for (Rig& rig : rigs) rig.solver.extrapolate(step);
       compare("extrapolation", 3, 50 * share, [](const Solver& solver) { return solver.velocity(); });
 
-      std::vector<float> states[2];
+      std::vector<float> positions[2];
+      std::vector<float> velocities[2];
+      std::vector<float> gradients[2];
       for (int side = 0; side < 2; ++side) {
         rigs[side].solver.moveParticles(step);
         rigs[side].solver.gather();
         for (const Drop& drop : rigs[side].drops()) {
-          for (int axis = 0; axis < 3; ++axis)
-            states[side].insert(states[side].end(),
-                                {drop.position[axis], drop.velocity[axis], drop.gradient[axis].y});
+          for (int axis = 0; axis < 3; ++axis) {
+            positions[side].push_back(drop.position[axis]);
+            velocities[side].push_back(drop.velocity[axis]);
+            for (int along = 0; along < 3; ++along) gradients[side].push_back(drop.gradient[axis][along]);
+          }
         }
       }
-      expectClose(states[0], states[1], 5 * share, "to particles");
+      expectClose(positions[0], positions[1], 5 * share, "G2P, positions");
+      expectClose(velocities[0], velocities[1], 5 * share, "G2P, velocities");
+      if (transfer == Transfer::apic)
+        expectClose(gradients[0], gradients[1], 5 * share, "G2P, APIC's matrix");
     }
   }
 }

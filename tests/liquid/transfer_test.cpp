@@ -5,6 +5,7 @@
 #include "liquid/rig.h"
 #include "liquid/spline.h"
 #include "support/every_device.h"
+#include "support/extremes.h"
 
 namespace meniscus::test {
 namespace {
@@ -83,11 +84,11 @@ void expectRoundTrip(Device& device, Transfer transfer, vec3 metresPerSecond, co
   float velocityError = 0;
   float gradientError = 0;
   for (const Drop& drop : rig.drops()) {
-    velocityError = max(velocityError, largestPart(drop.velocity - flowAt(drop.position)));
+    velocityError = maxOrNan(velocityError, largestPart(drop.velocity - flowAt(drop.position)));
     // On the block's corners a particle is partly in free flight, where it has no gradient.
     if (transfer != Transfer::apic || largestPart((drop.position - middle) / (middle - 4.0f)) > 1) continue;
     for (int axis = 0; axis < 3; ++axis)
-      gradientError = max(gradientError, largestPart(drop.gradient[axis] - gradient[axis]));
+      gradientError = maxOrNan(gradientError, largestPart(drop.gradient[axis] - gradient[axis]));
   }
   EXPECT_LT(velocityError * metresPerCell, 1e-5);
   EXPECT_LT(gradientError, 5e-5);

@@ -8,6 +8,7 @@
 
 #include "map/maps.h"
 #include "map/shapes.h"
+#include "support/extremes.h"
 #include "support/shared_files.h"
 
 namespace meniscus {
@@ -29,7 +30,7 @@ double distanceOutside(MapPoint point, const Polygon& polygon) {
     const MapPoint start = polygon[index];
     const MapPoint edge = polygon[(index + 1) % polygon.size()] - start;
     const double share = std::clamp(dot(point - start, edge) / dot(edge, edge), 0.0, 1.0);
-    nearest = std::min(nearest, length(start + share * edge - point));
+    nearest = test::minOrNan(nearest, length(start + share * edge - point));
     if ((start.y > point.y) != (start.y + edge.y > point.y)) {
       inside ^= point.x < start.x + edge.x * (point.y - start.y) / edge.y;
     }
@@ -61,7 +62,7 @@ struct Inspection {
     for (std::size_t index = 0; index < shape.liquid.size(); ++index) {
       note(length(shape.liquid[index] - shape.centre) - shape.boreRadius);
       const MapPoint edge = shape.liquid[(index + 1) % shape.liquid.size()] - shape.liquid[index];
-      shortestEdge = std::min(shortestEdge, length(edge) / shape.radius);
+      shortestEdge = test::minOrNan(shortestEdge, length(edge) / shape.radius);
     }
     sawFullTank = sawFullTank || (!shape.liquid.empty() && !shape.surface);
   }

@@ -7,6 +7,7 @@
 #include "map/layout/layout.h"
 #include "map/maps.h"
 #include "meniscus/error.h"
+#include "support/extremes.h"
 #include "support/shared_files.h"
 
 namespace meniscus {
@@ -203,7 +204,7 @@ TEST(Layout, RepeatsHasDepthAndKeepsTanksApart) {
       for (std::size_t a = 0; a < positions.size(); ++a) {
         deepest = std::max(deepest, positions[a].z);
         for (std::size_t b = 0; b < a; ++b)
-          closest = std::min(closest, frontDistance(positions[a], positions[b]));
+          closest = test::minOrNan(closest, frontDistance(positions[a], positions[b]));
       }
       EXPECT_GT(closest, 0.7);
       EXPECT_GT(deepest, 0.3);

@@ -7,6 +7,7 @@
 #include "reconstruction/drawn_liquid.h"
 #include "reconstruction/eigen_queries.h"
 #include "support/every_device.h"
+#include "support/extremes.h"
 
 namespace meniscus::test {
 namespace {
@@ -92,7 +93,7 @@ void expectStillWater(Device& device, const Tank& tank, float level, const std::
     const float gap = gapTo(below + 0.3f * up);
     if (i % 8 != 0 || gap <= 0) continue;
     float& worst = gap < 2 ? worstAtSolids : worstInTheOpen;
-    worst = max(worst, abs(liquid.reach(below, up) - 0.3f));
+    worst = maxOrNan(worst, abs(liquid.reach(below, up) - 0.3f));
   }
   EXPECT_EQ(dryPoints, 0);
   EXPECT_LT(worstInTheOpen, 0.005f);
@@ -138,7 +139,7 @@ TEST_P(Reconstructing, ASheetOfOneLayerIsWholeThinAndSmoothAtAnySlant) {
         const float above = liquid.reach(point, frame[1]);
         const float width = above + liquid.reach(point, -frame[1]);
         widths = {min(widths.x, width), max(widths.y, width)};
-        leastCosine = min(leastCosine, dot(liquid.normalAt(point + above * frame[1]), frame[1]));
+        leastCosine = minOrNan(leastCosine, dot(liquid.normalAt(point + above * frame[1]), frame[1]));
       }
       SCOPED_TRACE(testing::Message() << "spacing " << spacing << ", slant " << slant);
       EXPECT_GT(widths.x, 0.45f);

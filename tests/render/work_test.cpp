@@ -1,4 +1,6 @@
 // How a picture is made, as opposed to what it shows: by twins, and with how much of the host's attention.
+#include <hwy/targets.h>
+
 #include "kept_devices.h"
 #include "render/live_renderer.h"
 #include "tank.h"
@@ -25,6 +27,8 @@ double meanDistance(const std::vector<vec3>& a, const std::vector<vec3>& b) {
 
 // Both draw the same random numbers, so only light that rounding turns aside can differ.
 TEST(RayTwins, MakeThePlainKernelsPicture) {
+  if ((hwy::SupportedTargets() & HWY_AVX2) == 0)
+    GTEST_SKIP() << "without AVX2, rays have only the scalar kernels";
   const std::vector<vec3> plain = stillLifeBy(Twins::off, 4);
   EXPECT_LT(meanDistance(stillLifeBy(Twins::on, 4), plain),
             0.05 * meanDistance(stillLifeBy(Twins::off, 6), plain));

@@ -7,6 +7,7 @@
 #include "meniscus/scene_file.h"
 #include "solid_scenes.h"
 #include "support/every_device.h"
+#include "support/extremes.h"
 #include "support/shared_files.h"
 
 namespace meniscus::test {
@@ -93,7 +94,7 @@ TEST(Stability, ADroppedBoxOfAnyDensityAddsNoEnergyAndSettles) {
     double most = 0;
     for (int look = 1; look <= quickOrFull(25, 100); ++look) {
       world.advanceTo(0.1 * look);
-      most = std::max(most, energy());
+      most = maxOrNan(most, energy());
     }
     std::cout << "  " << density << " kg/m³, " << double(world.pressureIterations()) / world.steps()
               << " iterations a step\n";

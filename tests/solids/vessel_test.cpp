@@ -6,6 +6,7 @@
 #include "geometry/made_meshes.h"
 #include "geometry/shape_mesh.h"
 #include "solid_scenes.h"
+#include "support/extremes.h"
 
 namespace meniscus::test {
 namespace {
@@ -52,7 +53,7 @@ struct Vessel {
   double mostLostUntil(World& world, double time) const {
     const std::size_t before = world.measure(WithSurface::no).particles;
     std::size_t fewest = before;
-    while (world.stepToward(time)) fewest = std::min(fewest, heldIn(world));
+    while (world.stepToward(time)) fewest = minOrNan(fewest, heldIn(world));
     return before - fewest;
   }
 
@@ -212,11 +213,11 @@ TEST(Explosion, AJetClimbsAHollowTroughNoHigherThanItsSpeedAllows) {
     for (std::size_t i = 0; i < places.size(); ++i)
       places.at(particles.ids[i]) = toVector(particles.positions[i]);
     for (std::size_t i = 0; i < lastPlaces.size(); ++i)
-      longestMove = std::max(longestMove, length(places[i] - lastPlaces[i]) / (2 * (world.time() - before)));
+      longestMove = maxOrNan(longestMove, length(places[i] - lastPlaces[i]) / (2 * (world.time() - before)));
     lastPlaces = places;
     while (births.size() < places.size()) births.push_back(places[births.size()].y);
     climbs.resize(places.size());
-    for (std::size_t i = 0; i < places.size(); ++i) climbs[i] = std::max(climbs[i], places[i].y - births[i]);
+    for (std::size_t i = 0; i < places.size(); ++i) climbs[i] = maxOrNan(climbs[i], places[i].y - births[i]);
     sideways = std::accumulate(places.begin(), places.end(), dvec3(0)).z / places.size() - 0.14;
   }
   expectFigure("longest move over speed times step", longestMove, 1, 0.5);

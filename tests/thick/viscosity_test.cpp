@@ -1,3 +1,4 @@
+#include "support/extremes.h"
 #include "thick/trial.h"
 
 namespace meniscus::test {
@@ -187,9 +188,9 @@ void expectStill(Scene scene) {
   double shimmer = 0;
   for (int frame = 1; frame <= quickOrFull(15, 1800); ++frame) {
     world.advanceTo(frame / 30.0);
-    topSpeed = std::max(topSpeed, world.measure(WithSurface::no).maxSpeed);
+    topSpeed = maxOrNan(topSpeed, world.measure(WithSurface::no).maxSpeed);
     const double before = std::exchange(level, probeValue(world, 1));
-    shimmer = std::max(shimmer, std::abs(level - before));
+    shimmer = maxOrNan(shimmer, std::abs(level - before));
   }
   expectBelow("top speed, m/s", topSpeed, scene.liquid.pressureTolerance * std::sqrt(2 * 9.81 * 0.2));
   expectBelow("change of level in a frame, m", shimmer, 1e-4);

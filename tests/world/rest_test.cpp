@@ -5,6 +5,7 @@
 
 #include "geometry/made_meshes.h"
 #include "support/every_device.h"
+#include "support/extremes.h"
 #include "support/figures.h"
 #include "support/scenes.h"
 
@@ -39,7 +40,7 @@ std::vector<Shape> bowl() {
 
 double topSpeedUntil(World& world, double time) {
   double topSpeed = 0;
-  while (world.stepToward(time)) topSpeed = std::max(topSpeed, world.measure(WithSurface::no).maxSpeed);
+  while (world.stepToward(time)) topSpeed = maxOrNan(topSpeed, world.measure(WithSurface::no).maxSpeed);
   return topSpeed;
 }
 
@@ -54,13 +55,13 @@ TEST(Rest, WaterStaysStillInATurnedBoxAndInABowl) {
     double topSpeed = 0;
     double shimmer = 0;
     for (int frame = 1; frame <= quickOrFull(90, 1800); ++frame) {
-      topSpeed = std::max(topSpeed, topSpeedUntil(world, frame / 30.0));
+      topSpeed = maxOrNan(topSpeed, topSpeedUntil(world, frame / 30.0));
       const double before = std::exchange(level, probeValue(world, 1));
-      shimmer = std::max(shimmer, std::abs(level - before));
+      shimmer = maxOrNan(shimmer, std::abs(level - before));
     }
     expectFigure(name + std::string("top speed, m/s"), topSpeed, 0, stillSpeed);
     expectFigure(name + std::string("change of level in a frame, m"), shimmer, 0, stillSpeed / 30);
-    expectFigure(name + std::string("pressure 0.199 m deep, Pa"), probeValue(world), 1948.7, 10);
+    expectFigure(name + std::string("pressure 0.199 m deep, Pa"), probeValue(world), 1948.7, 5);
     EXPECT_NEAR(*world.measure().volume, volume, 1e-3 * volume);
   }
 }

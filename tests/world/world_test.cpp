@@ -7,6 +7,7 @@
 
 #include "geometry/made_meshes.h"
 #include "support/every_device.h"
+#include "support/extremes.h"
 #include "support/figures.h"
 #include "support/scenes.h"
 
@@ -125,7 +126,7 @@ std::pair<std::vector<std::string>, double> breakDamOnPillar(const DeviceOptions
   for (int frame = 1; frame <= frames; ++frame) {
     world.advanceTo(frame / 30.0);
     record.first.push_back(world.stateHash());
-    record.second = std::max(record.second, world.measure(WithSurface::no).bodies[0].force->x);
+    record.second = maxOrNan(record.second, world.measure(WithSurface::no).bodies[0].force->x);
   }
   return record;
 }
@@ -174,7 +175,7 @@ TEST(Volume, TheDamKeepsIt) {
       const Measurements now = world.measure();
       ASSERT_EQ(now.particles, 100'000u);
       ASSERT_LE(*now.pressureResidual, 1e-3);
-      worst = std::max(worst, std::abs(*now.volume / 0.8 - 1));
+      worst = maxOrNan(worst, std::abs(*now.volume / 0.8 - 1));
     }
     expectFigure(name + ", worst frame's error, %", 100 * worst, 0, 5);
     expectFigure(name + ", volume at the end, m³", *world.measure().volume, 0.8, 0.02 * 0.8);
