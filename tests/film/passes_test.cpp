@@ -69,8 +69,9 @@ TEST_P(Film, LeavesNoBlotchesOnAWallAndLosesNoLight) {
   const std::vector<vec3> noisy = filtered(device(), evenWall, 10, 0);
   EXPECT_NEAR(errorFrom(noisy, 1), std::sqrt(9.0 / 8), 0.03) << "with the filter off";
   const std::vector<vec3> picture = filtered(device(), evenWall, 10);
-  // A Gaussian as wide as the filter would leave 1 % in the middle and 2 % in the corners.
-  expectFigure("error left of 106 %", 100 * errorFrom(picture, 1), 0, 3);
+  // A Gaussian as wide as the filter would leave 1 % in the middle and 2 % in the corners. The filter
+  // leaves 2.09 % of this noise, and the bound is a tenth above that.
+  expectFigure("error left of 106 %", 100 * errorFrom(picture, 1), 0, 2.3);
   double gain = 0;
   for (int column = 0; column < size.x; ++column)
     gain += meanOfColumn(picture, column) - meanOfColumn(noisy, column);

@@ -45,7 +45,7 @@ TEST_P(Pictures, OfAnEmptyFieldShowTheSkyAndASunlitFloor) {
   tank.scene.lights = {evenLight, sunFrom({0.8, 0.6, 0})};
   const std::vector<vec3> picture = tank.look({8, 3, 30}, {8, 3, 0}, 60, 16);
   for (std::size_t pixel = 0; pixel < picture.size(); ++pixel)
-    ASSERT_NEAR(brightness(picture[pixel]), pixel < picture.size() / 2 ? 1 : 0.5 * (1 + 0.6 / pi), 1e-3)
+    ASSERT_NEAR(brightness(picture[pixel]), pixel < picture.size() / 2 ? 1 : 0.5 * (1 + 0.6 / pi), 1e-4)
         << pixel;
 }
 
@@ -214,7 +214,7 @@ TEST_P(Pictures, KeepShadowsSharp) {
   roofed.scene.floor.color = grey(0.5);
   roofed.scene.lights = {evenLight, sunFrom({0, 1, 0})};
   const std::vector<vec3> picture = roofed.look({8, 10, 8}, {8, 0, 8}, 60, 48);
-  EXPECT_NEAR(brightness(picture[24 * 48 + 24] - picture[24 * 48 + 23]), 0.5 / pi, 0.015);
+  EXPECT_NEAR(brightness(picture[24 * 48 + 24] - picture[24 * 48 + 23]), 0.5 / pi, 0.005);
 }
 
 TEST_P(Pictures, HaveTheSameMeanWithResamplingAndLessNoise) {

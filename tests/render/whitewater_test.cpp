@@ -29,7 +29,7 @@ class OneSpeck : public testing::Test {
 TEST_F(OneSpeck, OfFoamIsAsWhiteAsTheEvenLightAroundIt) {
   tank.scene.lights = {evenLight};
   const Cover cover = coverOf(foamKind, {8, 8, 8}, 0);
-  EXPECT_LT(cover.clear, 0.5);
+  EXPECT_NEAR(cover.clear, 0.3, 1e-5) << "the middle of a speck of foam is 70 % opaque";
   EXPECT_LT(length(cover.radiance + cover.clear - 1.0f), 0.01);
   EXPECT_EQ(coverOf(foamKind, {8, 8, 8}, 1.01f).clear, 1);
 }

@@ -84,7 +84,8 @@ TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {
     const WorkCounts after = state.device->counts();
     const uint queued = max(iterations, last);
     EXPECT_EQ(after.waits - before.waits, 2 + queued - last);
-    EXPECT_LE(after.dispatches - before.dispatches, 120 + 32 * queued);
+    // As counted, with nothing to spare, so that a new pass is noticed.
+    EXPECT_LE(after.dispatches - before.dispatches, 112 + 32 * queued);
     last = iterations;
   }
 }
