@@ -30,7 +30,9 @@ Work workOn(const Gpu& gpu) {
     work.stages |=
         VK_PIPELINE_STAGE_RAY_TRACING_SHADER_BIT_KHR | VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR;
     work.writes |= VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR;
-    work.reads |= VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR;
+    // The narrower access to acceleration structures may not be joined with the compute stage, without ray
+    // queries.
+    work.reads |= VK_ACCESS_MEMORY_READ_BIT;
   }
   return work;
 }
