@@ -1,6 +1,8 @@
 #include "render/accelerator.h"
 
 #include <array>
+#include <bit>
+#include <limits>
 
 #include "liquid/grid_layout.h"
 #include "render/box_kernels.h"
@@ -67,9 +69,12 @@ void Accelerator::boxLiquid(const Field& liquid) {
   }
   device_->run(MarkCrossedBricksArgs{liquid.crossed, crossedBricks_->marks()}, bricks);
   crossedBricks_->compact();
-  device_->run(
-      BoxBricksArgs{liquid, crossedBricks_->members(), crossedBricks_->count().counter, brickCorners_},
-      bricks);
+  // NaN makes a box inactive. lavapipe 25.0 then loses every box, so it gets a point deep in the ground.
+  const bool isLavapipe = device_->info().details.find("llvmpipe") != std::string::npos;
+  const float spare = isLavapipe ? -1e4f : std::numeric_limits<float>::quiet_NaN();
+  device_->run(BoxBricksArgs{liquid, crossedBricks_->members(), crossedBricks_->count().counter,
+                             brickCorners_, std::bit_cast<uint>(spare)},
+               bricks);
   bricks_->build();
   boxed_ = liquid.crossed;
 }

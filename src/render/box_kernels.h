@@ -24,12 +24,13 @@ struct BoxBricksArgs {
   Uints crossedBricks;
   Uints crossedCount;
   Uints corners;  ///< As bits, since a shader need not keep a NaN that it holds as a float.
+  uint spare;     ///< The bits of every coordinate of a spare box.
+  uint unused;
 };
 
-/// A build takes its count from the host, so there are as many boxes as bricks, and the spare ones are NaN.
+/// A build takes its count from the host, so there are as many boxes as bricks, and some are spare.
 inline void boxBricks(IN(BoxBricksArgs) args, uint item) {
-  const uint notANumber = 0x7fc00000u;
-  uvec3 low = uvec3(notANumber);
+  uvec3 low = uvec3(args.spare);
   uvec3 high = low;
   if (item < args.crossedCount.at[0]) {
     uint brick = args.crossedBricks.at[item];
