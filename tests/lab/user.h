@@ -81,9 +81,11 @@ class User {
     desktop.setKey(key, false);
   }
 
-  void click(const std::string& control) {
-    desktop.moveMouse(await(
-        control, [&](const json& now) { return now["controls"].contains(control); })["controls"][control]);
+  /// Near its left end, or so many pixels to the right of that.
+  void click(const std::string& control, int right = 0) {
+    const Pixel place = await(
+        control, [&](const json& now) { return now["controls"].contains(control); })["controls"][control];
+    desktop.moveMouse({place[0] + right, place[1]});
     desktop.setButton(1, true);
     desktop.setButton(1, false);
   }

@@ -319,7 +319,8 @@ TEST(LabSettings, AreSavedAsASceneThatOpens) {
   };
   change({"Preset", "oil"});
   change({"Transfer", "flip"});
-  change({"Tension"});
+  user.click("Tension", 40);  // Clear of the slider's grip, which a click does not move.
+  user.await("/water/loads", ++loads);
   change({"Boat"});
   for (const char* control : {"Quality", "balanced", "ReSTIR", "Sky", "Save scene"}) user.click(control);
   EXPECT_EQ(user.await("/notice", "Saved tiny-1.toml")["water"]["loads"], loads);
