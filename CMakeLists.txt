@@ -23,7 +23,8 @@ include(cmake/Layers.cmake)
 include(cmake/Kernels.cmake)
 
 # Each layer may use only those before it.
-set(layers base scene kernel device geometry liquid surface whitewater rigid film render pipes map world io cache export)
+set(layers core scene kernel device grid linear geometry liquid surface whitewater rigid sim film render view pipes map
+           io cache export)
 if(MENISCUS_LEAN)
   list(REMOVE_ITEM layers map)
 endif()

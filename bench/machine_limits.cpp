@@ -35,7 +35,7 @@ END_LANE_KERNELS
 #include <thread>
 #include <vector>
 
-#include "base/stopwatch.h"
+#include "core/stopwatch.h"
 
 namespace meniscus {
 

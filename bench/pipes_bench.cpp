@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/stopwatch.h"
+#include "core/stopwatch.h"
 #include "meniscus/map.h"
 #include "pipes/random_network.h"
 #include "pipes/step.h"

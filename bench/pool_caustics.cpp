@@ -6,7 +6,7 @@
 #include <fstream>
 #include <numbers>
 
-#include "base/stopwatch.h"
+#include "core/stopwatch.h"
 #include "film/aiming.h"
 #include "render/renderer.h"
 #include "support/analytic_field.h"

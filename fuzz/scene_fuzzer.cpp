@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "io/scene_document.h"
+#include "io/scene/scene_document.h"
 #include "meniscus/scene_file.h"
 
 namespace meniscus {

@@ -3,7 +3,7 @@
 #include "cache/cache_files.h"
 #include "cache/state_file.h"
 #include "cache/stored_recipe.h"
-#include "io/scene_settings.h"
+#include "io/scene/scene_settings.h"
 
 namespace meniscus {
 namespace {

@@ -8,16 +8,16 @@
 #include <ranges>
 #include <utility>
 
-#include "base/stopwatch.h"
 #include "cache/cache_files.h"
 #include "cache/state_file.h"
 #include "cache/stored_recipe.h"
+#include "core/stopwatch.h"
 #include "io/pending_file.h"
-#include "io/report_file.h"
-#include "io/scene_settings.h"
+#include "io/report/report_file.h"
+#include "io/scene/scene_settings.h"
 #include "meniscus/cache.h"
-#include "world/saved_state.h"
-#include "world/world_state.h"
+#include "sim/saved_state.h"
+#include "sim/world_state.h"
 
 namespace meniscus {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "base/record.h"
+#include "core/record.h"
 
 namespace meniscus {
 

@@ -1,7 +1,7 @@
 #include "cache/state_file.h"
 
-#include "io/report_file.h"
-#include "world/saved_state.h"
+#include "io/report/report_file.h"
+#include "sim/saved_state.h"
 
 namespace meniscus {
 

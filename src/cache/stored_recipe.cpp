@@ -5,7 +5,7 @@
 #include "cache/cache_files.h"
 #include "cache/chunk_file.h"
 #include "io/pending_file.h"
-#include "io/scene_settings.h"
+#include "io/scene/scene_settings.h"
 
 namespace meniscus {
 namespace {

@@ -4,8 +4,8 @@
 #include "export/surface_mesh.h"
 #include "export/volume_file.h"
 #include "io/pending_file.h"
-#include "world/snapshot.h"
-#include "world/world_state.h"
+#include "sim/snapshot.h"
+#include "sim/world_state.h"
 
 namespace meniscus {
 

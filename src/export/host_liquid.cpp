@@ -3,9 +3,9 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "geometry/shapes.h"
-#include "liquid/grid_layout.h"
-#include "world/snapshot.h"
-#include "world/world_state.h"
+#include "grid/grid_layout.h"
+#include "sim/snapshot.h"
+#include "sim/world_state.h"
 
 namespace meniscus {
 namespace {

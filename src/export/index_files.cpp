@@ -6,7 +6,7 @@
 #include "cache/chunk_file.h"
 #include "export/geometry_files.h"
 #include "export/parts.h"
-#include "geometry/shape_mesh.h"
+#include "geometry/mesh/shape_mesh.h"
 #include "io/pending_file.h"
 #include "json_values.h"
 

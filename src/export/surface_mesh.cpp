@@ -10,7 +10,7 @@
 #include <unordered_map>
 
 #include "geometry/shapes.h"
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 
 namespace meniscus {
 namespace {

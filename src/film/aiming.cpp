@@ -1,8 +1,8 @@
 #include "film/aiming.h"
 
-#include "base/curve.h"
-#include "base/vectors.h"
-#include "liquid/grid.h"
+#include "core/curve.h"
+#include "core/vectors.h"
+#include "grid/grid.h"
 
 namespace meniscus {
 namespace {

@@ -1,7 +1,7 @@
 #include "film/liquid_motion.h"
 
 #include "film/drift_kernels.h"
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 
 namespace meniscus {
 

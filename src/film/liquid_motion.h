@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "film/parcels.h"
-#include "liquid/particle_store.h"
+#include "liquid/particles/particle_store.h"
 #include "surface/surface_field.h"
 
 namespace meniscus {

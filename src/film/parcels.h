@@ -2,7 +2,7 @@
 #ifndef MENISCUS_FILM_PARCELS_H
 #define MENISCUS_FILM_PARCELS_H
 
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
 

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "device/cpu/parallel.h"
-#include "geometry/mesh_rays.h"
+#include "geometry/mesh/mesh_rays.h"
+#include "geometry/mesh/winding_number.h"
 #include "geometry/shapes.h"
-#include "geometry/winding_number.h"
 
 namespace meniscus {
 namespace {

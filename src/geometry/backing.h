@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "geometry/mesh_repair.h"
+#include "geometry/mesh/mesh_repair.h"
 
 namespace meniscus {
 

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_GEOMETRY_SHAPE_RAYS_H
 #define MENISCUS_GEOMETRY_SHAPE_RAYS_H
 
-#include "geometry/mesh_rays.h"
+#include "geometry/mesh/mesh_rays.h"
 #include "geometry/primitive_rays.h"
 
 BEGIN_RAY_CODE

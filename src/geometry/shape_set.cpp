@@ -3,13 +3,13 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
-#include "base/vectors.h"
+#include "core/vectors.h"
 #include "geometry/backing.h"
-#include "geometry/mesh_shell.h"
-#include "geometry/shading_normals.h"
-#include "geometry/shape_mesh.h"
+#include "geometry/mesh/mesh_shell.h"
+#include "geometry/mesh/shading_normals.h"
+#include "geometry/mesh/shape_mesh.h"
+#include "geometry/mesh/triangle_tree.h"
 #include "geometry/shapes.h"
-#include "geometry/triangle_tree.h"
 
 namespace meniscus {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "device/device.h"
-#include "geometry/mesh_field.h"
+#include "geometry/mesh/mesh_field.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {

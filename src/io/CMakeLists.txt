@@ -21,9 +21,12 @@ target_include_directories(meniscus_json INTERFACE json)
 target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
 meniscus_layer(io USES scene SOURCES
-  camera_keys.cpp looks_keys.cpp scene_keys.cpp scene_document.cpp scene_file.cpp scene_settings.cpp scene_writer.cpp
-  table_reader.cpp gltf_accessors.cpp gltf_file.cpp mesh_checks.cpp mesh_file.cpp mesh_text.cpp texture_file.cpp
-  exr_file.cpp png_file.cpp report_file.cpp table_file.cpp video_file.cpp pending_file.cpp piped_program.cpp)
+  pending_file.cpp piped_program.cpp
+  image/exr_file.cpp image/png_file.cpp image/texture_file.cpp image/video_file.cpp
+  mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/mesh_checks.cpp mesh/mesh_file.cpp mesh/mesh_text.cpp
+  report/report_file.cpp report/table_file.cpp
+  scene/camera_keys.cpp scene/looks_keys.cpp scene/scene_document.cpp scene/scene_file.cpp scene/scene_keys.cpp
+  scene/scene_settings.cpp scene/scene_writer.cpp scene/table_reader.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp glm::glm meniscus_json OpenEXR::OpenEXR PkgConfig::stb
                                           PNG::PNG tomlplusplus::tomlplusplus)

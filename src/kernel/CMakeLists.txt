@@ -1,1 +1,1 @@
-meniscus_layer(kernel USES base)
+meniscus_layer(kernel USES core)

@@ -1,14 +1,20 @@
-meniscus_layer(liquid USES geometry
-  SOURCES conjugate_gradient.cpp multigrid.cpp projection.cpp
-          tension.cpp viscosity.cpp
-          cut_cells.cpp solids.cpp
-          forces.cpp nozzle.cpp saved_state.cpp seeding.cpp sources.cpp
-          gauges.cpp grid_layout.cpp particle_store.cpp row_set.cpp solver.cpp
-          binning_twin.cpp brick_turns.cpp to_grid_twin.cpp to_particles_twin.cpp)
+meniscus_layer(liquid USES geometry linear SOURCES
+  saved_state.cpp solver.cpp
+  boundary/cut_cells.cpp boundary/solids.cpp
+  particles/binning_twin.cpp particles/particle_store.cpp
+  pressure/projection.cpp
+  probes/gauges.cpp
+  sources/forces.cpp sources/nozzle.cpp sources/seeding.cpp sources/sources.cpp
+  tension/tension.cpp
+  transfer/brick_turns.cpp transfer/g2p_twin.cpp transfer/p2g_twin.cpp
+  viscosity/viscosity.cpp)
 meniscus_kernels(meniscus_liquid
-  coarse_cycle_kernels.h conjugate_gradient_kernels.h density_kernels.h multigrid_kernels.h pressure_kernels.h
-  tension_kernels.h viscous_boundary_kernels.h viscous_flow_kernels.h viscous_solve_kernels.h
-  body_coupling_kernels.h cut_cell_kernels.h shore_kernels.h solid_contact_kernels.h
-  force_kernels.h seeding_kernels.h source_kernels.h
-  binning_kernels.h extrapolation_kernels.h gauge_kernels.h row_set_kernels.h speed_kernels.h
-  tile_kernels.h to_grid_kernels.h to_particles_kernels.h)
+  boundary/cut_cell_kernels.h boundary/solid_contact_kernels.h
+  level_set/shore_kernels.h
+  particles/binning_kernels.h
+  pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
+  probes/gauge_kernels.h probes/speed_kernels.h
+  sources/force_kernels.h sources/seeding_kernels.h sources/source_kernels.h
+  tension/tension_kernels.h
+  transfer/extrapolation_kernels.h transfer/g2p_kernels.h transfer/p2g_kernels.h transfer/tile_kernels.h
+  viscosity/viscous_boundary_kernels.h viscosity/viscous_flow_kernels.h viscosity/viscous_solve_kernels.h)

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "liquid/grid_layout.h"
-#include "liquid/sources.h"
+#include "grid/grid_layout.h"
+#include "liquid/sources/sources.h"
 
 namespace meniscus {
 namespace {

@@ -1,9 +1,9 @@
 // Moves particles and sparse fields between a device and a Record, leaving their layouts behind.
 #pragma once
 
-#include "base/record.h"
-#include "liquid/particles.h"
-#include "liquid/row_set.h"
+#include "core/record.h"
+#include "grid/row_set.h"
+#include "liquid/particles/particles.h"
 
 namespace meniscus {
 

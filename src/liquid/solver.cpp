@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "liquid/grid_layout.h"
-#include "liquid/shore_kernels.h"
-#include "liquid/solid_contact_kernels.h"
-#include "liquid/tile_kernels.h"
+#include "grid/grid_layout.h"
+#include "liquid/boundary/solid_contact_kernels.h"
+#include "liquid/level_set/shore_kernels.h"
+#include "liquid/transfer/tile_kernels.h"
 
 namespace meniscus {
 namespace {

@@ -4,8 +4,8 @@
 // `extrapolate`, `moveParticles` and `gather`; the world puts its solids and sources between them.
 #pragma once
 
-#include "liquid/particle_store.h"
-#include "liquid/projection.h"
+#include "liquid/particles/particle_store.h"
+#include "liquid/pressure/projection.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/spelling.h"
+#include "core/spelling.h"
 #include "map/model.h"
 #include "map/read/json_fault.h"
 #include "meniscus/error.h"

@@ -1,30 +1,20 @@
 meniscus_layer(render USES film whitewater SOURCES
-  accelerator.cpp
-  ambience.cpp
-  caustics.cpp
-  guide_rays.cpp
-  lasers.cpp
-  lights.cpp
-  live_renderer.cpp
-  measured_optics.cpp
-  panorama.cpp
-  photon_aiming.cpp
-  ray_twins.cpp
-  renderer.cpp
-  surfaces.cpp
-  tracer.cpp
-  wavelengths.cpp)
+  live_renderer.cpp ray_twins.cpp renderer.cpp
+  accel/accelerator.cpp
+  camera/guide_rays.cpp
+  caustics/caustics.cpp caustics/photon_aiming.cpp
+  integrators/ambience.cpp integrators/tracer.cpp
+  lights/lasers.cpp lights/lights.cpp lights/panorama.cpp
+  materials/surfaces.cpp
+  spectrum/measured_optics.cpp spectrum/wavelengths.cpp)
 meniscus_kernels(meniscus_render
-  ambient_kernels.h
-  beam_kernels.h
-  box_kernels.h
-  camera_kernels.h
-  caustic_upkeep_kernels.h
-  guide_kernels.h
-  photon_kernels.h
-  resampling_kernels.h
-  whitewater_kernels.h)
+  accel/box_kernels.h
+  camera/camera_kernels.h camera/guide_kernels.h
+  caustics/caustic_upkeep_kernels.h caustics/photon_kernels.h
+  integrators/ambient_kernels.h integrators/resampling_kernels.h
+  lights/beam_kernels.h
+  scene/whitewater_kernels.h)
 meniscus_shaders(meniscus_render
-  hit_shaders/brick.rchit hit_shaders/brick.rint
-  hit_shaders/primitive.rahit hit_shaders/primitive.rchit hit_shaders/primitive.rint
-  hit_shaders/triangle.rchit)
+  accel/hit_shaders/brick.rchit accel/hit_shaders/brick.rint
+  accel/hit_shaders/primitive.rahit accel/hit_shaders/primitive.rchit accel/hit_shaders/primitive.rint
+  accel/hit_shaders/triangle.rchit)

@@ -3,7 +3,7 @@
 #include "film/ambient_filter.h"
 #include "film/history.h"
 #include "meniscus/camera.h"
-#include "render/tracer.h"
+#include "render/integrators/tracer.h"
 
 namespace meniscus {
 

@@ -7,8 +7,8 @@
 #undef OUT_OF_LINE
 #define OUT_OF_LINE inline
 
-#include "render/ambient_kernels.h"
-#include "render/camera_kernels.h"
-#include "render/guide_kernels.h"
-#include "render/photon_kernels.h"
+#include "render/camera/camera_kernels.h"
+#include "render/camera/guide_kernels.h"
+#include "render/caustics/photon_kernels.h"
+#include "render/integrators/ambient_kernels.h"
 #endif

@@ -4,7 +4,7 @@
 
 #include "film/ambient_filter.h"
 #include "meniscus/camera.h"
-#include "render/tracer.h"
+#include "render/integrators/tracer.h"
 
 namespace meniscus {
 

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/vectors.h"
-#include "geometry/shape_mesh.h"
+#include "core/vectors.h"
+#include "geometry/mesh/shape_mesh.h"
 
 namespace meniscus {
 namespace {

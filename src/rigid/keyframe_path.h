@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "base/curve.h"
-#include "base/vectors.h"
+#include "core/curve.h"
+#include "core/vectors.h"
 #include "rigid/pose.h"
 
 namespace meniscus {

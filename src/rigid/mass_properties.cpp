@@ -2,10 +2,10 @@
 
 #include <numbers>
 
-#include "base/vectors.h"
+#include "core/vectors.h"
 #include "geometry/backing.h"
-#include "geometry/shape_mesh.h"
-#include "geometry/winding_number.h"
+#include "geometry/mesh/shape_mesh.h"
+#include "geometry/mesh/winding_number.h"
 
 namespace meniscus {
 namespace {

@@ -4,7 +4,7 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include "base/vectors.h"
+#include "core/vectors.h"
 
 namespace meniscus {
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <functional>
 
-#include "base/record.h"
+#include "core/record.h"
 #include "rigid/bodies.h"
 
 namespace meniscus {

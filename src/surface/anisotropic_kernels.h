@@ -12,8 +12,8 @@
 #define MENISCUS_SURFACE_ANISOTROPIC_KERNELS_H
 #endif
 
-#include "liquid/free_surface.h"
-#include "liquid/spline.h"
+#include "liquid/level_set/free_surface.h"
+#include "liquid/transfer/spline.h"
 #include "surface/ellipsoids.h"
 #include "surface/liquid_view.h"
 

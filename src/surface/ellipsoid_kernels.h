@@ -15,7 +15,7 @@
 #endif
 
 #include "kernel/flags.h"
-#include "liquid/container.h"
+#include "liquid/boundary/container.h"
 #include "surface/ellipsoids.h"
 #include "surface/liquid_view.h"
 

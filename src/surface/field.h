@@ -6,7 +6,7 @@
 #define MENISCUS_SURFACE_FIELD_H
 
 #include "kernel/ray_code.h"
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
 

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_SURFACE_FIELD_KERNELS_H
 #define MENISCUS_SURFACE_FIELD_KERNELS_H
 
-#include "liquid/container.h"
+#include "liquid/boundary/container.h"
 #include "surface/field.h"
 
 BEGIN_KERNELS

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "device/device.h"
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "surface/field.h"
 
 namespace meniscus {

@@ -7,7 +7,7 @@
 #ifndef MENISCUS_SURFACE_ISOTROPIC_KERNELS_H
 #define MENISCUS_SURFACE_ISOTROPIC_KERNELS_H
 
-#include "liquid/free_surface.h"
+#include "liquid/level_set/free_surface.h"
 #include "surface/liquid_view.h"
 #include "surface/particle_runs.h"
 

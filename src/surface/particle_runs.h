@@ -2,7 +2,7 @@
 #ifndef MENISCUS_SURFACE_PARTICLE_RUNS_H
 #define MENISCUS_SURFACE_PARTICLE_RUNS_H
 
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
 

@@ -1,6 +1,6 @@
 #include "surface/reconstruction.h"
 
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "surface/anisotropic_kernels.h"
 #include "surface/brick_kernels.h"
 #include "surface/bulge_kernels.h"

@@ -1,6 +1,6 @@
 #include "surface/surface_field.h"
 
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "surface/field_kernels.h"
 
 namespace meniscus {

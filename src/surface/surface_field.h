@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/index_set.h"
-#include "liquid/container.h"
+#include "liquid/boundary/container.h"
 #include "surface/field.h"
 
 namespace meniscus {

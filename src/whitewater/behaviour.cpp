@@ -1,6 +1,6 @@
 #include "whitewater/behaviour.h"
 
-#include "base/vectors.h"
+#include "core/vectors.h"
 
 namespace meniscus {
 namespace {

@@ -1,6 +1,6 @@
 #include "whitewater/dot_index.h"
 
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "whitewater/dot_kernels.h"
 
 namespace meniscus {

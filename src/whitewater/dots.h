@@ -2,7 +2,7 @@
 #ifndef MENISCUS_WHITEWATER_DOTS_H
 #define MENISCUS_WHITEWATER_DOTS_H
 
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
 

@@ -2,8 +2,8 @@
 #ifndef MENISCUS_WHITEWATER_FLOW_H
 #define MENISCUS_WHITEWATER_FLOW_H
 
-#include "liquid/cut_fields.h"
-#include "liquid/free_surface.h"
+#include "liquid/boundary/cut_fields.h"
+#include "liquid/level_set/free_surface.h"
 
 BEGIN_KERNELS
 

@@ -5,7 +5,7 @@
 #ifndef MENISCUS_WHITEWATER_MOTION_KERNELS_H
 #define MENISCUS_WHITEWATER_MOTION_KERNELS_H
 
-#include "liquid/to_particles_kernels.h"
+#include "liquid/transfer/g2p_kernels.h"
 #include "whitewater/flow.h"
 #include "whitewater/specks.h"
 

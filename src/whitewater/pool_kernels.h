@@ -2,7 +2,7 @@
 #ifndef MENISCUS_WHITEWATER_POOL_KERNELS_H
 #define MENISCUS_WHITEWATER_POOL_KERNELS_H
 
-#include "liquid/container.h"
+#include "liquid/boundary/container.h"
 #include "whitewater/specks.h"
 
 BEGIN_KERNELS

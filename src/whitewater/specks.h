@@ -3,7 +3,7 @@
 #define MENISCUS_WHITEWATER_SPECKS_H
 
 #include "kernel/random.h"
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
 

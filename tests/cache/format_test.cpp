@@ -4,7 +4,7 @@
 
 #include "cache/chunk_file.h"
 #include "cache/stored_recipe.h"
-#include "io/report_file.h"
+#include "io/report/report_file.h"
 #include "kernel/random.h"
 #include "meniscus/cache.h"
 #include "support/scenes.h"

@@ -1,5 +1,5 @@
 // Fails when a step leaves something for the next that a checkpoint does not hold.
-#include "world/saved_state.h"
+#include "sim/saved_state.h"
 
 #include <gtest/gtest.h>
 

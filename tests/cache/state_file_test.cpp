@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 #include <zstd.h>
 
-#include "io/report_file.h"
+#include "io/report/report_file.h"
 #include "meniscus/cache.h"
+#include "sim/saved_state.h"
 #include "support/random_scenes.h"
 #include "support/scratch_folder.h"
-#include "world/saved_state.h"
 
 namespace meniscus::test {
 namespace {

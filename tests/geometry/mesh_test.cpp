@@ -5,9 +5,9 @@
 
 #include "ask_shapes.h"
 #include "geometry/backing.h"
-#include "geometry/mesh_field.h"
-#include "geometry/shape_mesh.h"
-#include "geometry/winding_number.h"
+#include "geometry/mesh/mesh_field.h"
+#include "geometry/mesh/shape_mesh.h"
+#include "geometry/mesh/winding_number.h"
 #include "made_meshes.h"
 #include "meniscus/scene_file.h"
 #include "support/every_device.h"

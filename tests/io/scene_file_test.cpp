@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "io/scene_keys.h"
+#include "io/scene/scene_keys.h"
 #include "support/scratch_folder.h"
 #include "support/shared_files.h"
 

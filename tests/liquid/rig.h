@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "liquid/solver.h"
 #include "support/extremes.h"
 

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "liquid/rig.h"
-#include "liquid/spline.h"
+#include "liquid/transfer/spline.h"
 #include "support/every_device.h"
 #include "support/extremes.h"
 

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_TESTS_RAY_QUERIES_H
 #define MENISCUS_TESTS_RAY_QUERIES_H
 
-#include "render/traversal.h"
+#include "render/accel/traversal.h"
 
 BEGIN_KERNELS
 

@@ -4,7 +4,7 @@
 
 #include "geometry/made_meshes.h"
 #include "ray_queries.h"
-#include "render/accelerator.h"
+#include "render/accel/accelerator.h"
 #include "support/analytic_field.h"
 #include "support/every_device.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "surface/host_field.h"
 #include "surface/reconstruction.h"
 

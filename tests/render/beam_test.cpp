@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "kept_devices.h"
-#include "render/lasers.h"
+#include "render/lights/lasers.h"
 #include "tank.h"
 
 namespace meniscus::test {

@@ -4,8 +4,8 @@
 #include <fstream>
 
 #include "device/cpu/cpu_device.h"
-#include "render/measured_optics.h"
-#include "render/wavelengths.h"
+#include "render/spectrum/measured_optics.h"
+#include "render/spectrum/wavelengths.h"
 #include "support/shared_files.h"
 
 namespace meniscus::test {

@@ -1,6 +1,6 @@
 // Specks of whitewater in a picture.
-#include "render/whitewater_cover.h"
-#include "render/whitewater_kernels.h"
+#include "render/scene/whitewater_cover.h"
+#include "render/scene/whitewater_kernels.h"
 #include "support/every_device.h"
 #include "tank.h"
 

@@ -2,9 +2,9 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numeric>
 
-#include "base/vectors.h"
+#include "core/vectors.h"
 #include "geometry/made_meshes.h"
-#include "geometry/shape_mesh.h"
+#include "geometry/mesh/shape_mesh.h"
 #include "solid_scenes.h"
 #include "support/extremes.h"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
 #include "surface/surface_field.h"
 
 namespace meniscus::test {

@@ -1,1 +1,1 @@
-meniscus_test(thick SOURCES tension_test.cpp viscosity_test.cpp LINKS meniscus_world)
+meniscus_test(thick SOURCES tension_test.cpp viscosity_test.cpp LINKS meniscus_view)

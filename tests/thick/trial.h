@@ -4,10 +4,10 @@
 #include <functional>
 
 #include "geometry/made_meshes.h"
+#include "sim/simulation.h"
 #include "support/every_device.h"
 #include "support/figures.h"
 #include "support/scenes.h"
-#include "world/simulation.h"
 
 namespace meniscus::test {
 

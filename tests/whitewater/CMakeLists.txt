@@ -1,1 +1,1 @@
-meniscus_test(whitewater SOURCES whitewater_test.cpp LINKS meniscus_world)
+meniscus_test(whitewater SOURCES whitewater_test.cpp LINKS meniscus_view)

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/simulation.h"
 #include "support/scenes.h"
-#include "world/simulation.h"
 
 namespace meniscus::test {
 

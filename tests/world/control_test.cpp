@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "sim/saved_state.h"
 #include "support/every_device.h"
 #include "support/scenes.h"
-#include "world/saved_state.h"
 
 namespace meniscus::test {
 namespace {

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "device/vulkan/api.h"
-#include "liquid/grid_layout.h"
+#include "grid/grid_layout.h"
+#include "sim/saved_state.h"
+#include "sim/world_state.h"
 #include "support/every_device.h"
 #include "support/scenes.h"
-#include "world/saved_state.h"
-#include "world/world_state.h"
 
 namespace meniscus::test {
 namespace {

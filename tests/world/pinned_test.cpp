@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "io/scene_settings.h"
+#include "io/scene/scene_settings.h"
 #include "meniscus/view.h"
 #include "support/scenes.h"
 

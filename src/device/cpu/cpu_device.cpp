@@ -8,7 +8,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "base/stopwatch.h"
+#include "core/stopwatch.h"
 #include "device/cpu/crew.h"
 #include "device/cpu/primitives.h"
 #include "device/stage_totals.h"

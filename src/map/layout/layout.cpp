@@ -9,7 +9,7 @@
 #include <numeric>
 #include <set>
 
-#include "base/spelling.h"
+#include "core/spelling.h"
 #include "map/layout/component.h"
 #include "meniscus/error.h"
 #include "pipes/random.h"

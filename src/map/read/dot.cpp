@@ -7,7 +7,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "base/spelling.h"
+#include "core/spelling.h"
 #include "map/read/dot_label.h"
 #include "map/read/dot_size.h"
 #include "map/read/readers.h"

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/spelling.h"
+#include "core/spelling.h"
 #include "map/read/readers.h"
 #include "map/read/values.h"
 #include "meniscus/error.h"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/spelling.h"
+#include "core/spelling.h"
 
 namespace meniscus::map {
 

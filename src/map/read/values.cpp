@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/spelling.h"
+#include "core/spelling.h"
 #include "map/read/readers.h"
 #include "meniscus/error.h"
 #include "pipes/checks.h"

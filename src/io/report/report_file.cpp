@@ -1,0 +1,173 @@
+#include "io/report/report_file.h"
+
+#include <cmath>
+
+#include "io/pending_file.h"
+#include "io/scene/scene_settings.h"
+#include "json_values.h"
+
+namespace meniscus {
+namespace {
+
+Json toJson(const Timings& seconds) {
+  return {{"simulate", seconds.simulate},
+          {"surface", orNull(seconds.surface)},
+          {"render", orNull(seconds.render)},
+          {"stages", secondsByName(seconds.stages)}};
+}
+
+Json toJson(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+Json toJson(const BodyReading& body) {
+  return {{"position", toJson(body.position)},
+          {"rotation", toJson(body.rotation)},
+          {"velocity", toJson(body.velocity)},
+          {"force", body.force ? toJson(*body.force) : Json()}};
+}
+
+Json toJson(const WhitewaterCounts& counts) {
+  return {{"foam", counts.foam},
+          {"spray", counts.spray},
+          {"bubbles", counts.bubbles},
+          {"overflow", counts.overflow}};
+}
+
+Json toJson(const Measurements& frame) {
+  Json bodies = Json::object();
+  for (const BodyReading& body : frame.bodies) bodies[body.name] = toJson(body);
+  Json probes = Json::object();
+  for (const ProbeReading& probe : frame.probes) probes[probe.name] = orNull(probe.value);
+  return {{"time", frame.time},
+          {"particles", frame.particles},
+          {"volume", orNull(frame.volume)},
+          {"max_speed", frame.maxSpeed},
+          {"kinetic_energy", frame.kineticEnergy},
+          {"potential_energy", frame.potentialEnergy},
+          {"pressure_residual", orNull(frame.pressureResidual)},
+          {"emitted", frame.emitted},
+          {"drained", frame.drained},
+          {"probes", probes},
+          {"bodies", bodies},
+          {"whitewater", frame.whitewater ? toJson(*frame.whitewater) : Json()}};
+}
+
+/// JSON has no NaN, and writes null for it.
+double numberOf(const Json& json) { return json.is_null() ? std::nan("") : json.get<double>(); }
+
+Vec3 vectorOf(const Json& json) { return {numberOf(json.at(0)), numberOf(json.at(1)), numberOf(json.at(2))}; }
+
+template <class Read>
+auto ifGiven(const Json& table, const char* key, const Read& read) {
+  return table.contains(key) && !table[key].is_null() ? std::optional(read(table[key])) : std::nullopt;
+}
+
+Timings timingsOf(const Json& json) {
+  Timings seconds{json.at("simulate"), ifGiven(json, "surface", numberOf), ifGiven(json, "render", numberOf)};
+  for (const auto& stage : json.at("stages").items()) seconds.stages.push_back({stage.key(), stage.value()});
+  return seconds;
+}
+
+WhitewaterCounts countsOf(const Json& json) {
+  return {json.at("foam"), json.at("spray"), json.at("bubbles"), json.at("overflow")};
+}
+
+Measurements frameOf(const Json& json) {
+  Measurements frame{.time = json.at("time"),
+                     .particles = json.at("particles"),
+                     .volume = ifGiven(json, "volume", numberOf),
+                     .maxSpeed = numberOf(json.at("max_speed")),
+                     .kineticEnergy = numberOf(json.at("kinetic_energy")),
+                     .potentialEnergy = numberOf(json.at("potential_energy")),
+                     .pressureResidual = ifGiven(json, "pressure_residual", numberOf),
+                     .emitted = json.at("emitted"),
+                     .drained = json.at("drained"),
+                     .whitewater = ifGiven(json, "whitewater", countsOf)};
+  for (const auto& probe : json.at("probes").items())
+    frame.probes.push_back(
+        {probe.key(), probe.value().is_null() ? std::nullopt : std::optional(numberOf(probe.value()))});
+  for (const auto& body : json.at("bodies").items()) {
+    const Json& values = body.value();
+    frame.bodies.push_back({body.key(), vectorOf(values.at("position")), vectorOf(values.at("rotation")),
+                            vectorOf(values.at("velocity")), ifGiven(values, "force", vectorOf)});
+  }
+  return frame;
+}
+
+Report reportOf(const Json& json) {
+  Report report{
+      .complete = json.at("complete"),
+      .device = {json.at("device") == "vulkan" ? DeviceKind::vulkan : DeviceKind::cpu,
+                 json.at("device_name")},
+      .steps = json.at("steps"),
+      .stateHash = ifGiven(json, "state_hash", [](const Json& hash) { return hash.get<std::string>(); }),
+      .seconds = ifGiven(json, "seconds", timingsOf),
+      .pathsCutShort =
+          ifGiven(json, "paths_cut_short", [](const Json& paths) { return paths.get<std::uint64_t>(); })};
+  for (const Json& frame : json.at("frames")) report.frames.push_back(frameOf(frame));
+  report.warnings = json.value("warnings", report.warnings);
+  return report;
+}
+
+Json toJson(const Report& report) {
+  Json json = {{"format", 1},
+               {"complete", report.complete},
+               {"device", report.device.kind == DeviceKind::vulkan ? "vulkan" : "cpu"},
+               {"device_name", report.device.name},
+               {"steps", report.steps},
+               {"state_hash", orNull(report.stateHash)},
+               {"seconds", report.seconds ? toJson(*report.seconds) : Json()},
+               {"paths_cut_short", orNull(report.pathsCutShort)},
+               {"frames", Json::array()}};
+  for (const Measurements& frame : report.frames) json["frames"].push_back(toJson(frame));
+  return json;
+}
+
+/// Without the timings, so that equal runs have equal checksums.
+std::string checksumOf(Json json) {
+  json.erase("checksum");
+  json.erase("seconds");
+  return digestOf(printed(json));
+}
+
+}  // namespace
+
+std::string textOf(const Report& report) { return printed(toJson(report)); }
+
+Report parseReport(const std::string& text) try {
+  requireShallowJson(text);
+  return reportOf(Json::parse(text));
+} catch (const Json::exception& error) {
+  throw InputError(std::string("not a report: ") + error.what());
+}
+
+void writeReport(const Report& report, const std::filesystem::path& file) {
+  Json json = toJson(report);
+  json["warnings"] = report.warnings;
+  json["checksum"] = checksumOf(json);
+  writeWholeFile(file, printed(json));
+}
+
+bool isUnchangedReport(const std::filesystem::path& file) try {
+  const std::string text = readWholeFile(file);
+  requireShallowJson(text);
+  const Json json = Json::parse(text);
+  const Report report = reportOf(json);
+  // A report of the first release has no checksum, and can show only that it has our layout to the byte.
+  if (!json.contains("checksum")) return text == textOf(report);
+  return text == printed(json) && json["checksum"] == checksumOf(json);
+} catch (const Json::exception&) {
+  return false;
+} catch (const InputError&) {
+  return false;
+}
+
+Report readReport(const std::filesystem::path& file) {
+  const std::string text = readWholeFile(file);
+  try {
+    return parseReport(text);
+  } catch (const InputError& error) {
+    throw InputError(file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace meniscus

@@ -1,0 +1,49 @@
+// The keys of [camera] and [render]. Their ranges are in scene/camera_checks.cpp.
+#include "io/scene/camera_keys.h"
+
+namespace meniscus {
+namespace {
+
+void readKeyframe(TableReader& table, CameraKeyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("target", keyframe.target);
+  table.read("fov", keyframe.fov);
+}
+
+}  // namespace
+
+void readCamera(TableReader& table, Camera& camera) {
+  table.read("position", camera.position);
+  table.read("target", camera.target);
+  table.read("fov", camera.fov);
+  table.tableList("keyframes", camera.keyframes, readKeyframe);
+  table.read("shutter", camera.shutter);
+}
+
+void readRender(TableReader& table, Render& render) {
+  table.read("size", render.size);
+  table.read("samples", render.samples);
+  table.choose("mode", render.mode, {{"offline", RenderMode::offline}, {"realtime", RenderMode::realtime}});
+  table.choose("quality", render.quality,
+               {{"native", Quality::native},
+                {"quality", Quality::quality},
+                {"balanced", Quality::balanced},
+                {"performance", Quality::performance}});
+  table.choose("denoiser", render.denoiser,
+               {{"filter", Denoiser::filter}, {"oidn", Denoiser::oidn}, {"none", Denoiser::none}});
+  table.read("restir", render.restir);
+  table.read("photons", render.photons);
+  table.read("interpolate", render.interpolate);
+  table.choose("view", render.view,
+               {{"shaded", Shading::shaded},
+                {"normals", Shading::normals},
+                {"bricks", Shading::bricks},
+                {"motion", Shading::motion},
+                {"caustics", Shading::caustics}});
+  table.read("exposure", render.exposure);
+  table.read("glare", render.glare);
+  table.choose("format", render.format, {{"png", PictureFormat::png}, {"exr", PictureFormat::exr}});
+}
+
+}  // namespace meniscus

@@ -1,0 +1,219 @@
+// The scene format: one line a key. Its range belongs in scene/validate.cpp, its meaning in docs/scenes.md.
+#include "io/scene/scene_keys.h"
+
+#include "io/scene/camera_keys.h"
+#include "io/scene/looks_keys.h"
+#include "io/scene/table_reader.h"
+
+namespace meniscus {
+namespace {
+
+void readDomain(TableReader& table, Domain& domain) {
+  table.require("size", domain.size);
+  table.require("cell", domain.cell);
+  table.read("gravity", domain.gravity);
+  table.chooseEach("open", domain.open,
+                   {{"-x", Side::minusX},
+                    {"+x", Side::plusX},
+                    {"-y", Side::minusY},
+                    {"+y", Side::plusY},
+                    {"-z", Side::minusZ},
+                    {"+z", Side::plusZ}});
+}
+
+void readTime(TableReader& table, Time& time) {
+  table.require("duration", time.duration);
+  table.read("fps", time.fps);
+  table.read("step", time.step);
+}
+
+void readLiquid(TableReader& table, Liquid& liquid) {
+  LiquidPreset preset = LiquidPreset::water;
+  table.choose("preset", preset,
+               {{"water", LiquidPreset::water},
+                {"oil", LiquidPreset::oil},
+                {"honey", LiquidPreset::honey},
+                {"milk", LiquidPreset::milk},
+                {"wine", LiquidPreset::wine}});
+  liquid = presetLiquid(preset);
+  table.read("density", liquid.density);
+  table.read("viscosity", liquid.viscosity);
+  table.read("surface_tension", liquid.surfaceTension);
+  table.read("contact_angle", liquid.contactAngle);
+  table.read("absorption", liquid.absorption);
+  table.read("scattering", liquid.scattering);
+  table.read("index", liquid.index);
+  table.choose("transfer", liquid.transfer,
+               {{"apic", Transfer::apic}, {"flip", Transfer::flip}, {"pic", Transfer::pic}});
+  table.read("flip_ratio", liquid.flipRatio);
+  table.read("pressure_tolerance", liquid.pressureTolerance);
+  table.read("max_particles", liquid.maxParticles);
+}
+
+/// All of a shape but its position, which some probes have without the rest.
+void readOutline(TableReader& table, Shape& shape, OnlyFor hasShape = {}) {
+  table.choose("shape", shape.kind,
+               {{"box", ShapeKind::box},
+                {"sphere", ShapeKind::sphere},
+                {"cylinder", ShapeKind::cylinder},
+                {"capsule", ShapeKind::capsule},
+                {"prism", ShapeKind::prism},
+                {"plane", ShapeKind::plane},
+                {"mesh", ShapeKind::mesh}},
+               hasShape);
+  const auto onlyFor = [&](bool holds, const char* what) {
+    return hasShape.holds ? OnlyFor{holds, what} : hasShape;
+  };
+  const bool isRod =
+      shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::capsule || shape.kind == ShapeKind::prism;
+  const OnlyFor box = onlyFor(shape.kind == ShapeKind::box, R"(shape = "box")");
+  const OnlyFor rod = onlyFor(isRod, R"(shape = "cylinder", "capsule" or "prism")");
+  const OnlyFor round = onlyFor(isRod || shape.kind == ShapeKind::sphere,
+                                R"(shape = "sphere", "cylinder", "capsule" or "prism")");
+  const OnlyFor mesh = onlyFor(shape.kind == ShapeKind::mesh, R"(shape = "mesh")");
+
+  UpAxis up = UpAxis::y;
+  table.read("rotation", shape.rotation, hasShape);
+  table.require("size", shape.size, box);
+  table.require("radius", shape.radius, round);
+  table.require("height", shape.height, rod);
+  table.read("wall", shape.wall,
+             onlyFor(shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::box,
+                     R"(shape = "cylinder" or "box")"));
+  table.read("scale", shape.scale, mesh);
+  table.choose("inside", shape.inside,
+               {{"auto", Inside::automatic}, {"solid", Inside::solid}, {"shell", Inside::shell}}, mesh);
+  table.read("thickness", shape.thickness, mesh);
+  table.choose("up", up, {{"y", UpAxis::y}, {"z", UpAxis::z}}, mesh);
+  table.requireMesh("file", shape.mesh, up, mesh);
+}
+
+void readShape(TableReader& table, Shape& shape) {
+  readOutline(table, shape);
+  table.read("position", shape.position);
+}
+
+void readFill(TableReader& table, Fill& fill) {
+  readShape(table, fill.shape);
+  table.read("velocity", fill.velocity);
+}
+
+void readKeyframe(TableReader& table, Keyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("rotation", keyframe.rotation);
+}
+
+void readSolid(TableReader& table, Solid& solid) {
+  table.read("name", solid.name);
+  readShape(table, solid.shape);
+  readMaterial(table, solid);
+  table.read("decor", solid.decor);
+  table.tableList("keyframes", solid.keyframes, readKeyframe);
+  table.read("density", solid.density);
+  const OnlyFor freeBody{solid.density.has_value(), "a solid with a density"};
+  table.read("velocity", solid.velocity, freeBody);
+  table.read("thrust", solid.thrust, freeBody);
+  table.read("torque", solid.torque, freeBody);
+  table.read("friction", solid.friction);
+  table.read("restitution", solid.restitution);
+  table.read("slip", solid.slip);
+}
+
+void readEmitterKeyframe(TableReader& table, EmitterKeyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("direction", keyframe.direction);
+  table.read("speed", keyframe.speed);
+}
+
+void readEmitter(TableReader& table, Emitter& emitter) {
+  table.read("position", emitter.position);
+  table.read("direction", emitter.direction);
+  table.require("radius", emitter.radius);
+  table.read("speed", emitter.speed);
+  table.read("start", emitter.start);
+  table.read("stop", emitter.stop);
+  table.tableList("keyframes", emitter.keyframes, readEmitterKeyframe);
+}
+
+void readDrain(TableReader& table, Drain& drain) { readShape(table, drain.shape); }
+
+void readForce(TableReader& table, Force& force) {
+  readShape(table, force.shape);
+  table.choose("kind", force.kind,
+               {{"uniform", ForceKind::uniform},
+                {"radial", ForceKind::radial},
+                {"vortex", ForceKind::vortex},
+                {"drag", ForceKind::drag}});
+  table.read("direction", force.direction,
+             {force.kind == ForceKind::uniform || force.kind == ForceKind::vortex,
+              R"(kind = "uniform" or "vortex")"});
+  table.read("strength", force.strength);
+}
+
+void readWhitewater(TableReader& table, Whitewater& whitewater) {
+  table.read("enabled", whitewater.enabled);
+  table.read("amount", whitewater.amount);
+  table.read("capacity", whitewater.capacity);
+}
+
+void readSurface(TableReader& table, Surface& surface) {
+  table.choose("kernel", surface.kernel,
+               {{"anisotropic", SurfaceKernel::anisotropic}, {"isotropic", SurfaceKernel::isotropic}});
+  table.read("ripples", surface.ripples);
+  table.read("ripple_length", surface.rippleLength);
+}
+
+void readProbe(TableReader& table, Probe& probe) {
+  probe.name = table.path();
+  table.read("name", probe.name);
+  table.choose("kind", probe.kind,
+               {{"height", ProbeKind::height},
+                {"pressure", ProbeKind::pressure},
+                {"front", ProbeKind::front},
+                {"volume", ProbeKind::volume}});
+  table.read("position", probe.shape.position,
+             {probe.kind != ProbeKind::front, R"(kind = "height", "pressure" or "volume")"});
+  readOutline(table, probe.shape, {probe.kind == ProbeKind::volume, R"(kind = "volume")"});
+}
+
+Scene readTables(TableReader& top) {
+  Scene scene;
+  top.table("domain", scene.domain, readDomain);
+  top.table("time", scene.time, readTime);
+  top.table("liquid", scene.liquid, readLiquid);
+  top.tableList("fill", scene.fills, readFill);
+  top.tableList("solid", scene.solids, readSolid);
+  top.tableList("emitter", scene.emitters, readEmitter);
+  top.tableList("drain", scene.drains, readDrain);
+  top.tableList("force", scene.forces, readForce);
+  top.tableList("probe", scene.probes, readProbe);
+  top.table("whitewater", scene.whitewater, readWhitewater);
+  top.table("surface", scene.surface, readSurface);
+  top.table("camera", scene.camera, readCamera);
+  top.table("floor", scene.floor, readFloor);
+  top.tableList("light", scene.lights, readLight);
+  top.table("render", scene.render, readRender);
+
+  return scene;
+}
+
+}  // namespace
+
+Scene readScene(const SceneDocument& document, const std::filesystem::path& folder) {
+  SceneSource source{&document, folder};
+  TableReader top(source, "", "");
+  Scene scene = readTables(top);
+  top.finish();
+  return scene;
+}
+
+std::set<std::string> sceneKeys() {
+  SceneSource nothing;
+  TableReader top(nothing, "", "");
+  readTables(top);
+  return nothing.keysAskedFor;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,43 @@
+// The seven-point matrix of the pressure equation, on any level of the multigrid.
+#if defined(MENISCUS_LINEAR_LAPLACIAN_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LINEAR_LAPLACIAN_H
+#undef MENISCUS_LINEAR_LAPLACIAN_H
+#else
+#define MENISCUS_LINEAR_LAPLACIAN_H
+#endif
+
+#include "kernel/lanes.h"
+#include "linear/equation.h"
+
+BEGIN_LANE_KERNELS
+
+/// The weights of two Jacobi sweeps: reciprocal Chebyshev roots on [1/3, 2], which is the part of the
+/// spectrum that a coarser grid cannot represent.
+const float gentleSweep = 0.5695f;
+const float boldSweep = 1.7319f;
+
+inline Real applyLaplacian(IN(Laplacian) matrix, Floats values, uint cell) {
+  Real result = load(matrix.diagonal, cell) * load(values, cell);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(matrix.grid, axis, cell);
+    uint stride = matrix.grid.stride[axis];
+    result -= load(matrix.couplings, face) * load(values, cell - stride) +
+              load(matrix.couplings, face + stride) * load(values, cell + stride);
+  }
+  return result;
+}
+
+inline Real overDiagonal(IN(Laplacian) matrix, uint cell, Real value) {
+  return value / max(load(matrix.diagonal, cell), Real(1e-10f));
+}
+
+/// Sets a right-hand side, and with it the first sweep of a cycle, which needs no neighbours.
+inline void storeRightSide(IN(Equation) equation, uint cell, Real value) {
+  Real rightSide = where(load(equation.matrix.diagonal, cell) > 0.0f, value, Real(0.0f));
+  store(equation.rightSide, cell, rightSide);
+  store(equation.scratch, cell, gentleSweep * overDiagonal(equation.matrix, cell, rightSide));
+}
+
+END_LANE_KERNELS
+
+#endif

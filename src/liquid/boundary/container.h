@@ -1,0 +1,63 @@
+// The space that liquid may take: inside the walls and outside every solid.
+#ifndef MENISCUS_LIQUID_BOUNDARY_CONTAINER_H
+#define MENISCUS_LIQUID_BOUNDARY_CONTAINER_H
+
+#include "geometry/shapes.h"
+#include "geometry/solid_motion.h"
+#include "grid/grid.h"
+
+BEGIN_KERNELS
+
+struct Container {
+  Shapes solids;
+  vec3 extent;
+  uint openSides;  ///< A bit for each Side.
+  SolidMotions motions;
+};
+
+/// An open side has its wall out of reach.
+inline Bounds wallsOf(IN(Container) container) {
+  const float outOfReach = 1e5f;
+  Bounds walls = {vec3(0.0f), container.extent};
+  for (int axis = 0; axis < 3; ++axis) {
+    if ((container.openSides >> uint(2 * axis) & 1u) != 0u) walls.low[axis] = -outOfReach;
+    if ((container.openSides >> uint(2 * axis) & 2u) != 0u) walls.high[axis] = outOfReach;
+  }
+  return walls;
+}
+
+inline bool isWithin(IN(Bounds) bounds, vec3 point) {
+  return all(greaterThan(point, bounds.low)) && all(lessThan(point, bounds.high));
+}
+
+/// The share of a face that lies between the walls.
+inline float areaWithinWalls(IN(Bounds) walls, ivec3 cell, int axis) {
+  vec3 corner = vec3(cell);
+  vec3 shares = clamp(min(walls.high - corner, corner + 1.0f - walls.low), 0.0f, 1.0f);
+  shares[axis] = corner[axis] > walls.low[axis] && corner[axis] < walls.high[axis] ? 1.0f : 0.0f;
+  return shares.x * shares.y * shares.z;
+}
+
+/// Liquid starts with a particle at each of a cell's eight sites.
+inline vec3 siteOf(ivec3 cell, int site) { return vec3(cell) + 0.25f + 0.5f * vec3(cornerOfCube(site)); }
+
+/// No site is further than this from its cell's centre, with room for a baked field's error.
+const float siteReach = 0.6f;
+
+/// A bit for each site that liquid could take.
+inline uint openSites(IN(Container) container, ivec3 cell) {
+  bool isNearSolid = nearestShape(container.solids, cellCentre(cell)).distance < siteReach;
+  Bounds walls = wallsOf(container);
+  uint sites = 0u;
+  for (int site = 0; site < 8; ++site) {
+    vec3 point = siteOf(cell, site);
+    if (isWithin(walls, point) && !(isNearSolid && nearestShape(container.solids, point).distance < 0.0f)) {
+      sites |= 1u << uint(site);
+    }
+  }
+  return sites;
+}
+
+END_KERNELS
+
+#endif

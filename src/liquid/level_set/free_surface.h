@@ -1,0 +1,48 @@
+// The solver's level set: where the liquid's share of the open space around a cell is one half.
+//
+// A flat surface at rest lies exactly there, whatever the particles' radius is taken to be, so nothing
+// has to be tuned for the volume to be right.
+#if defined(MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H
+#undef MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H
+#else
+#define MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H
+#endif
+
+#include "kernel/lanes.h"
+
+BEGIN_LANE_KERNELS
+
+const float surfaceFraction = 0.5f;
+
+/// Cells below the surface: the first terms of the inverse of a Gaussian edge of variance 1/3, which is
+/// that of the kernel behind the fraction. It levels off at about one cell either way.
+inline Real depthAt(Real fraction) {
+  Real excess = min(fraction, Real(1.0f)) - surfaceFraction;
+  Real squared = excess * excess;
+  return 1.447f * excess * (1.0f + squared * (1.047f + squared * 2.303f));
+}
+
+/// For drawing: a point on the surface counts as air, or rounding would make a patchwork of a flat layer.
+inline Real decidedDepthAt(Real fraction) {
+  const float leastExcess = 1e-3f;
+  return depthAt(
+      where(abs(fraction - surfaceFraction) < leastExcess, Real(surfaceFraction - leastExcess), fraction));
+}
+
+/// A cell has pressure if its centre is deeper than this. A smaller value costs iterations.
+const float leastDepth = 0.02f;
+
+/// The liquid's share of a cell-sized box whose centre is this deep.
+inline Real filledShare(Real depth) { return clamp(0.5f + depth, Real(0.0f), Real(1.0f)); }
+
+/// How far the surface is from the centre of a cell with pressure, towards one without (Gibou et al. 2002).
+/// It may lie beyond that cell's centre, so nothing jumps when a cell gains or loses its pressure.
+inline Real surfaceDistance(Real deeper, Real shallower) {
+  const float furthest = 20.0f;
+  return clamp(deeper / max(deeper - shallower, Real(1e-6f)), Real(leastDepth), Real(furthest));
+}
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,90 @@
+// Sorting particles by cell, and finding the grid rows that they reach.
+#ifndef MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
+#define MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
+
+#include "kernel/flags.h"
+#include "liquid/particles/particles.h"
+
+BEGIN_KERNELS
+
+struct MarkBricksArgs {
+  Particles particles;
+  Uints marks;
+  Uints keys;
+  ivec3 bricks;
+};
+
+inline void markBricks(IN(MarkBricksArgs) args, uint particle) {
+  // A removed particle goes to one more brick, which sorts last. The clamp keeps a broken state from
+  // becoming a wild address before the solver reports it.
+  vec3 position = positionOf(args.particles, particle);
+  ivec3 cell = position.x == removedX ? ivec3(0, 0, args.bricks.z * brickSide)
+                                      : clamp(ivec3(position), ivec3(0), args.bricks * brickSide - 1);
+  uint brick = brickOf(args.bricks, cell);
+  raiseFlag(args.marks, brick);
+  args.keys.at[particle] = brick * brickCells + cellInBrick(cell);
+}
+TWINNED_KERNEL(markBricks, MarkBricksArgs, 2)
+
+struct SkipEmptyBricksArgs {
+  Uints brickSlots;
+  Uints keys;
+};
+
+inline void skipEmptyBricks(IN(SkipEmptyBricksArgs) args, uint particle) {
+  uint key = args.keys.at[particle];
+  args.keys.at[particle] = args.brickSlots.at[key / brickCells] * brickCells + key % brickCells;
+}
+KERNEL(skipEmptyBricks, SkipEmptyBricksArgs, 1)
+
+struct ReorderParticlesArgs {
+  Particles source;
+  Particles target;
+  Uints order;
+};
+
+inline void reorderParticles(IN(ReorderParticlesArgs) args, uint particle) {
+  uint from = args.order.at[particle];
+  storeVector(args.target.position, args.source.stride, particle, positionOf(args.source, from));
+  storeVector(args.target.velocity, args.source.stride, particle, velocityOf(args.source, from));
+  args.target.id.at[particle] = args.source.id.at[from];
+}
+KERNEL(reorderParticles, ReorderParticlesArgs, 3)
+
+struct MarkReachedRowsArgs {
+  Grid grid;
+  Bins bins;
+  Uints occupiedBricks;
+  Uints marks;
+};
+
+/// An item is one line of cells along x in an occupied brick.
+inline void markReachedRows(IN(MarkReachedRowsArgs) args, uint line) {
+  const int reach = 2;  // A particle gives weight to the faces of cells this far away.
+  uint bin = line * uint(brickSide);
+  uint begin = args.bins.starts.at[bin];
+  uint end = args.bins.starts.at[bin + uint(brickSide)];
+  if (begin == end) return;
+  int first = 0;
+  int last = brickSide - 1;
+  while (args.bins.starts.at[bin + uint(first) + 1u] == begin) ++first;
+  while (args.bins.starts.at[bin + uint(last)] == end) --last;
+
+  ivec3 brick = cellOfBox(args.bins.bricks, args.occupiedBricks.at[bin / brickCells]);
+  ivec3 start = brick * brickSide + cellOfBox(ivec3(brickSide), bin % brickCells);
+  uint firstRow = cellIndex(args.grid, start + ivec3(first - reach, -reach, -reach)) / rowLength;
+  uint lastRow = cellIndex(args.grid, start + ivec3(last + reach, -reach, -reach)) / rowLength;
+  uvec3 rowStride = args.grid.stride / rowLength;
+  for (uint row = firstRow; row <= lastRow; ++row) {
+    for (uint z = 0u; z <= uint(2 * reach); ++z) {
+      for (uint y = 0u; y <= uint(2 * reach); ++y) {
+        atomicWrite(args.marks.at[row + y * rowStride.y + z * rowStride.z], 1u);
+      }
+    }
+  }
+}
+KERNEL(markReachedRows, MarkReachedRowsArgs, 15)
+
+END_KERNELS
+
+#endif

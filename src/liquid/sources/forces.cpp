@@ -1,0 +1,37 @@
+#include "liquid/sources/forces.h"
+
+#include "core/vectors.h"
+#include "liquid/sources/force_kernels.h"
+
+namespace meniscus {
+
+Forces::Forces(Device& device, const std::vector<Force>& forces, const Shapes& regions, double cell)
+    : device_(&device), regions_(regions) {
+  std::vector<ForceTerms> list;
+  for (const Force& force : forces) {
+    const double strength = force.strength / cell;
+    const vec3 directed = strength * normalize(toVector(force.direction));
+    ForceTerms& terms = list.emplace_back(ForceTerms{.centre = toVector(force.shape.position) / cell});
+    if (force.kind == ForceKind::uniform) terms.uniformPart = directed;
+    if (force.kind == ForceKind::vortex) terms.swirl = directed;
+    if (force.kind == ForceKind::radial) terms.outward = strength;
+    if (force.kind == ForceKind::drag) {
+      terms.drag = force.strength;
+    } else {
+      strongest_ = std::max(strongest_, std::abs(strength));
+    }
+  }
+  terms_ = device.store(list);
+}
+
+void Forces::apply(const Solver& solver, Step step) const {
+  if (regions_.count == 0) return;
+  const Stage stage(*device_, "forces");
+  const ForceFields fields{regions_, terms_, step.kickDuration};
+  const RowSet& rows = solver.reachedRows();
+  device_->run(PushFacesArgs{solver.grid(), fields, rows.rows(), solver.transferredVelocity()},
+               rows.cellCount());
+  device_->run(PushParticlesArgs{solver.particles().sorted(), fields}, solver.particles().count());
+}
+
+}  // namespace meniscus

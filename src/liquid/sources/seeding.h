@@ -1,0 +1,46 @@
+#pragma once
+
+#include "geometry/shape_set.h"
+#include "liquid/particles/particles.h"
+#include "liquid/sources/fill_region.h"
+
+namespace meniscus {
+
+/// A FillRegion with the arrays that it points to.
+struct BinnedFills {
+  BinnedFills(Device& device, const Container& container, const ShapeSet& fills);
+
+  FillRegion region{};
+  Buffer<uint> starts;
+  Buffer<uint> binned;
+};
+
+/// From a sample, a count that `Seeding` all but surely reaches.
+std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills);
+
+/// Counts the particles that fills make, so that they can be allocated, and then places them.
+class Seeding {
+ public:
+  Seeding(Device& device, const Container& container, const ShapeSet& fills);
+
+  uint count() const { return count_; }
+  /// Those that make no particle.
+  const std::vector<uint>& idleFills() const { return idleFills_; }
+  /// Once the count is known to fit. `place` fills them in. A saved state may need more, or have some where
+  /// the fills give none.
+  void allocateShares(uint least);
+  Shares shares() const { return {shares_, uint(shares_.size())}; }
+  /// `velocities` has one for each fill.
+  void place(const Particles& particles, const std::vector<vec3>& velocities) const;
+
+ private:
+  Device* device_;
+  BinnedFills fills_;
+  Buffer<uint> starts_;
+  uint count_ = 0;
+  bool isAnyPartial_ = false;
+  Buffer<float> shares_;
+  std::vector<uint> idleFills_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,88 @@
+#include "liquid/sources/sources.h"
+
+#include <utility>
+
+#include "grid/grid_layout.h"
+#include "liquid/sources/source_kernels.h"
+
+namespace meniscus {
+
+Sources::Sources(Device& device, std::vector<Nozzle> nozzles, const Shapes& drains, uint firstId)
+    : device_(&device),
+      nozzles_(std::move(nozzles)),
+      drains_(drains),
+      refusedInStep_(device.allocate<uint>(1)),
+      firstId_(firstId) {}
+
+double Sources::topSpeed(double time) const {
+  double speed = 0;
+  for (const Nozzle& nozzle : nozzles_) speed = std::max(speed, nozzle.speedAround(time));
+  return speed;
+}
+
+void Sources::openInlets(const Solver& solver, double time, double duration) {
+  const Solids& solids = solver.solids();
+  openInlets_.clear();
+  if (solver.particles().count() == solver.particles().capacity()) return;
+  for (const Nozzle& nozzle : nozzles_) {
+    const std::optional<Inlet> inlet = nozzle.inletAt(time + duration / 2);
+    if (!inlet) continue;
+    const CellRegion region = solids.regionAround(boundsOf(*inlet), inletDepth + 1);
+    device_->run(OpenInletArgs{solids.cut(), solids.flux(), *inlet, region}, volumeOf(region.size));
+    openInlets_.emplace_back(*inlet, region);
+  }
+}
+
+std::vector<Inlet> Sources::inlets() const {
+  std::vector<Inlet> inlets(openInlets_.size());
+  std::ranges::transform(openInlets_, inlets.begin(), [](const auto& open) { return open.first; });
+  return inlets;
+}
+
+void Sources::driveInlets(const Solver& solver) {
+  const Floats change = solver.velocityChange();
+  for (const auto& [inlet, region] : openInlets_) {
+    device_->run(DriveInletArgs{solver.solids().cut(), solver.reachedRows().marks(), solver.solids().flux(),
+                                solver.velocity(), change, inlet, region, change.at != nullptr},
+                 volumeOf(region.size));
+  }
+}
+
+void Sources::drain(Solver& solver) {
+  if (drains_.count == 0 && solver.container().openSides == 0) return;
+  const Stage stage(*device_, "sources");
+  device_->run(DrainParticlesArgs{solver.particles().moved(), drains_, solver.container().extent},
+               solver.particles().count());
+  mayHaveRemoved_ = true;
+}
+
+void Sources::emit(Solver& solver, double time, double duration) {
+  ParticleStore& particles = solver.particles();
+  std::vector<Birth> births;
+  for (Nozzle& nozzle : nozzles_) {
+    hasFilledUp_ |= !nozzle.emit(time, duration, solver.settings().gravity, solver.container().extent,
+                                 particles.capacity() - particles.count(), births);
+  }
+  if (births.empty()) return;
+
+  const Stage stage(*device_, "sources");
+  if (births.size() > births_.size()) births_ = device_->allocate<Birth>(2 * births.size());
+  device_->upload(births_.from(0), births);
+  device_->run(EmitParticlesArgs{solver.container(), particles.moved(), particles.affine(), births_,
+                                 refusedInStep_, particles.append(births.size()), uint(firstId_ + offered_),
+                                 particles.affine().at != nullptr},
+               births.size());
+  offered_ += births.size();
+  mayHaveRemoved_ |= solver.container().solids.count > 0;
+}
+
+void Sources::settleAccounts(Solver& solver) {
+  if (!std::exchange(mayHaveRemoved_, false)) return;
+  const uint before = solver.particles().count();
+  solver.particles().dropRemoved();
+  removed_ += before - solver.particles().count();
+  refused_ += device_->download(refusedInStep_)[0];
+  device_->clear(refusedInStep_);
+}
+
+}  // namespace meniscus

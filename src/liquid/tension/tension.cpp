@@ -1,0 +1,84 @@
+#include "liquid/tension/tension.h"
+
+#include "grid/grid_layout.h"
+#include "liquid/tension/tension_kernels.h"
+
+namespace meniscus {
+namespace {
+
+Blur gaussian(float deviation) {
+  Blur blur{};
+  float sum = -1;
+  for (int distance = 0; distance <= blurReach; ++distance) {
+    blur.weights[distance] = std::exp(-0.5f * distance * distance / (deviation * deviation));
+    sum += 2 * blur.weights[distance];
+  }
+  for (float& weight : blur.weights) weight /= sum;
+  return blur;
+}
+
+/// Means over all planes through a blur's centre, of integrals over the plane.
+struct Slice {
+  double weight = 0;  ///< The slope of a blurred flat edge.
+  double moment = 0;  ///< Of the squared distance. A curved edge loses a quarter of this per unit curvature.
+};
+
+/// Cutting the Gaussian off changes both by enough to matter, so they are summed from the weights. Sampling
+/// the wetness and interpolating the result each spread a weight by a variance of 1/12.
+Slice sliceOf(const Blur& blur) {
+  const double spread = std::sqrt(2.0 / 6);
+  const ivec3 box(2 * blurReach + 1);
+  Slice slice;
+  for (uint tap = 0; tap < volumeOf(box); ++tap) {
+    const ivec3 offset = abs(cellOfBox(box, tap) - blurReach);
+    const double weight = blur.weights[offset.x] * blur.weights[offset.y] * blur.weights[offset.z];
+    const double radius = std::max<double>(length(vec3(offset)), 1e-4);
+    const double meanInverse = std::erf(radius / spread) / radius;
+    const double meanRadius = spread / std::sqrt(pi) * std::exp(-std::pow(radius / spread, 2)) +
+                              (radius * radius + spread * spread / 2) * meanInverse;
+    slice.weight += weight * meanInverse / 2;
+    slice.moment += weight * meanRadius / 2;
+  }
+  return slice;
+}
+
+/// As wide as the reach allows. Narrower ones let the particles' noise drive currents.
+BlurPair makeBlurs() {
+  BlurPair blurs{gaussian(1.2f), gaussian(1.4f)};
+  const Slice narrow = sliceOf(blurs.narrow);
+  const Slice wide = sliceOf(blurs.wide);
+  const double curvaturePerCell = 4 / (wide.moment / wide.weight - narrow.moment / narrow.weight);
+  blurs.narrow.gain = curvaturePerCell / narrow.weight;
+  blurs.wide.gain = curvaturePerCell / wide.weight;
+  return blurs;
+}
+
+}  // namespace
+
+Tension::Tension(Device& device, const Grid& grid, float tension, float contactAngle)
+    : device_(&device),
+      tension_(tension),
+      contactSlope_(std::cos(contactAngle) / std::max(std::sin(contactAngle), 0.01f)),
+      surface_(device, grid, 1),
+      blurred_(device, grid, 1) {}
+
+void Tension::pull(const CutFields& cut, const RowSet& reached, Floats fraction, Floats velocity,
+                   float kickDuration) {
+  const Stage stage(*device_, "tension");
+  device_->run(MarkSurfaceRowsArgs{cut, fraction, reached.rows(), surface_.marks(), blurred_.marks()},
+               reached.rowCount());
+  surface_.commit(reached.region());
+  blurred_.commit(reached.region());
+
+  static const BlurPair blurs = makeBlurs();
+  const Floats curvature = surface_.field(0);
+  const Floats wetness = blurred_.field(0);
+  device_->run(PaintWetnessArgs{cut, fraction, blurred_.rows(), wetness, contactSlope_},
+               blurred_.cellCount());
+  device_->run(MeasureCurvatureArgs{cut.grid, surface_.rows(), wetness, curvature, blurs},
+               surface_.cellCount());
+  device_->run(PullSurfaceArgs{cut, fraction, surface_.rows(), curvature, velocity, tension_ * kickDuration},
+               surface_.cellCount());
+}
+
+}  // namespace meniscus

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "grid/row_set.h"
+#include "liquid/boundary/cut_fields.h"
+
+namespace meniscus {
+
+/// The fewest steps that follow the grid's shortest capillary wave (Brackbill, Kothe and Zemach 1992).
+inline double capillaryStepsPerSecond(double tension) { return std::sqrt(2 * pi * tension); }
+
+/// Surface tension; tension_kernels.h gives the method.
+class Tension {
+ public:
+  /// `tension` is over density, in cells³/s², and `contactAngle` is in radians.
+  Tension(Device& device, const Grid& grid, float tension, float contactAngle);
+
+  /// Changes `velocity` on the faces that the surface crosses, ahead of the pressure solve.
+  void pull(const CutFields& cut, const RowSet& reached, Floats fraction, Floats velocity,
+            float kickDuration);
+  void layOut(const Grid& grid) {
+    surface_.layOut(grid);
+    blurred_.layOut(grid);
+  }
+
+ private:
+  Device* device_;
+  float tension_;
+  float contactSlope_;
+  RowSet surface_;
+  RowSet blurred_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,205 @@
+// Surface tension as a jump in pressure across the ghost-fluid surface (Kang, Fedkiw and Liu 2000).
+//
+// Curvature is not a second derivative, which would amplify the particles' noise. Blurring a body with
+// variance s² moves its edge inward by s² / 2 times the curvature (Merriman, Bence and Osher 1992), so the
+// curvature is read off the gap between the edges of two blurs. It is bounded at any drop size.
+//
+// Walls and solids hold the liquid's mirror image, grown or shrunk along them so that a surface at the
+// contact angle runs straight on. Any other angle leaves a kink, whose curvature moves the contact line.
+//
+// Limits: surfaces within about four cells feel each other, even through a thin solid.
+#if defined(MENISCUS_LIQUID_TENSION_TENSION_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_TENSION_TENSION_KERNELS_H
+#undef MENISCUS_LIQUID_TENSION_TENSION_KERNELS_H
+#else
+#define MENISCUS_LIQUID_TENSION_TENSION_KERNELS_H
+#endif
+
+#include "liquid/boundary/cut_fields.h"
+#include "liquid/level_set/free_surface.h"
+
+BEGIN_LANE_KERNELS
+
+const int blurReach = 4;
+
+#ifndef MENISCUS_SIMD
+struct MarkSurfaceRowsArgs {
+  CutFields cut;
+  Floats fraction;
+  Uints reachedRows;
+  Uints surfaceMarks;
+  Uints blurredMarks;
+};
+
+inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
+  bool isLiquid = depthAt(args.fraction.at[cell]) > leastDepth;
+  for (int axis = 0; axis < 3; ++axis) {
+    uint stride = args.cut.grid.stride[axis];
+    for (uint side = 0u; side < 2u; ++side) {
+      if ((depthAt(args.fraction.at[cell + 2u * side * stride - stride]) > leastDepth) != isLiquid &&
+          args.cut.openArea.at[faceIndex(args.cut.grid, axis, cell + side * stride)] > 0.0f) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+inline void markSurfaceRows(IN(MarkSurfaceRowsArgs) args, uint item) {
+  uint row = args.reachedRows.at[item];
+  uint cell = row * rowLength;
+  uint last = cell + rowLength - 1u;
+  // Beyond an open side the blur would leave the grid.
+  ivec3 place = cellAt(args.cut.grid, cell) - args.cut.grid.low;
+  place.x = blurReach;
+  if (!isInBox(args.cut.grid.size - 2 * blurReach, place - blurReach)) return;
+  while (cell <= last && !isBesideSurface(args, cell)) ++cell;
+  if (cell > last) return;
+  while (!isBesideSurface(args, last)) --last;
+  args.surfaceMarks.at[row] = 1u;
+
+  uvec3 rowStride = args.cut.grid.stride / rowLength;
+  uint reach = uint(blurReach);
+  for (uint along = (cell - reach) / rowLength; along <= (last + reach) / rowLength; ++along) {
+    uint first = along - reach * (rowStride.y + rowStride.z);
+    for (uint z = 0u; z <= 2u * reach; ++z) {
+      for (uint y = 0u; y <= 2u * reach; ++y)
+        atomicWrite(args.blurredMarks.at[first + y * rowStride.y + z * rowStride.z], 1u);
+    }
+  }
+}
+KERNEL(markSurfaceRows, MarkSurfaceRowsArgs, 80)
+
+struct PaintWetnessArgs {
+  CutFields cut;
+  Floats fraction;
+  Uints rows;
+  Floats wetness;
+  float contactSlope;  ///< The contact angle's cotangent.
+};
+
+inline vec3 nearDomain(IN(CutFields) cut, vec3 point) {
+  return clamp(point, vec3(0.0f), cut.container.extent);
+}
+
+inline bool isDeepInSolid(IN(CutFields) cut, vec3 point) {
+  return cut.container.solids.count > 0u && cut.solidDistance.at[cellIndex(cut.grid, ivec3(point))] < -0.5f;
+}
+
+/// The cell's own centre, unless it is behind a wall or inside a solid.
+inline vec3 mirrorImage(IN(CutFields) cut, uint cell, vec3 centre) {
+  vec3 image = centre;
+  float depth = cut.container.solids.count > 0u ? -cut.solidDistance.at[cell] : 0.0f;
+  if (depth > 0.0f && depth < float(blurReach + 1))
+    image += 2.0f * depth * shapeNormal(cut.container.solids, cut.nearestSolid.at[cell], centre);
+  Bounds walls = wallsOf(cut.container);
+  return 2.0f * clamp(image, walls.low, walls.high) - image;
+}
+
+/// The fullest, or for an obtuse angle the emptiest, on a circle around the image.
+inline float fractionAround(IN(PaintWetnessArgs) args, vec3 image, vec3 fromPoint) {
+  const int samples = 12;
+  vec3 normal = normalize(fromPoint);
+  vec3 first = normalize(cross(normal, abs(normal.x) < 0.7f ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+  float radius = min(length(fromPoint) * abs(args.contactSlope), float(2 * blurReach));
+  float fraction = sampleCells(args.cut.grid, args.fraction, nearDomain(args.cut, image));
+  for (int i = 0; i < samples && radius > 0.01f; ++i) {
+    if (filledShare(depthAt(fraction)) == (args.contactSlope > 0.0f ? 1.0f : 0.0f)) break;
+    float turn = 2.0f * pi * float(i) / float(samples);
+    vec3 point =
+        nearDomain(args.cut, image + radius * (cos(turn) * first + sin(turn) * cross(normal, first)));
+    if (isDeepInSolid(args.cut, point)) continue;
+    float other = sampleCells(args.cut.grid, args.fraction, point);
+    fraction = args.contactSlope > 0.0f ? max(fraction, other) : min(fraction, other);
+  }
+  return fraction;
+}
+
+inline void paintWetness(IN(PaintWetnessArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  vec3 centre = cellCentre(cellAt(args.cut.grid, max(cell, args.cut.grid.first)));
+  vec3 image = mirrorImage(args.cut, cell, centre);
+  vec3 toImage = image - centre;
+  float fraction =
+      dot(toImage, toImage) < 1e-6f ? args.fraction.at[cell] : fractionAround(args, image, toImage);
+  args.wetness.at[cell] = filledShare(depthAt(fraction));
+}
+KERNEL(paintWetness, PaintWetnessArgs, 50)
+#endif
+
+struct Blur {
+  float weights[blurReach + 1];  ///< Along one axis, by distance.
+  float gain;                    ///< From the blurred wetness to its part of the curvature.
+};
+
+struct BlurPair {
+  Blur narrow;
+  Blur wide;
+};
+
+struct MeasureCurvatureArgs {
+  Grid grid;
+  Uints rows;
+  Floats wetness;
+  Floats curvature;
+  BlurPair blurs;
+};
+
+/// The sum of the two principal curvatures. It means that only when interpolated to the surface.
+inline void measureCurvature(IN(MeasureCurvatureArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  Real narrow = 0.0f;
+  Real wide = 0.0f;
+  for (int z = -blurReach; z <= blurReach; ++z) {
+    for (int y = -blurReach; y <= blurReach; ++y) {
+      uint middle = cell + uint(y) * args.grid.stride.y + uint(z) * args.grid.stride.z;
+      Real narrowLine = args.blurs.narrow.weights[0] * load(args.wetness, middle);
+      Real wideLine = args.blurs.wide.weights[0] * load(args.wetness, middle);
+      UNROLL for (int x = 1; x <= blurReach; ++x) {
+        Real pair = load(args.wetness, middle - uint(x)) + load(args.wetness, middle + uint(x));
+        narrowLine += args.blurs.narrow.weights[x] * pair;
+        wideLine += args.blurs.wide.weights[x] * pair;
+      }
+      narrow += args.blurs.narrow.weights[abs(y)] * args.blurs.narrow.weights[abs(z)] * narrowLine;
+      wide += args.blurs.wide.weights[abs(y)] * args.blurs.wide.weights[abs(z)] * wideLine;
+    }
+  }
+  store(args.curvature, cell,
+        args.blurs.narrow.gain * (narrow - 0.5f) - args.blurs.wide.gain * (wide - 0.5f));
+}
+LANE_KERNEL(measureCurvature, MeasureCurvatureArgs, 800)
+
+struct PullSurfaceArgs {
+  CutFields cut;
+  Floats fraction;
+  Uints rows;
+  Floats curvature;
+  Floats velocity;
+  float tensionKick;  ///< Kinematic tension times the kick's duration.
+};
+
+/// The pressure solve takes air's pressure to be zero. This adds what the jump would have added.
+inline void pullSurface(IN(PullSurfaceArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  Real highDepth = depthAt(load(args.fraction, cell));
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.cut.grid, axis, cell);
+    uint low = cell - args.cut.grid.stride[axis];
+    Real lowDepth = depthAt(load(args.fraction, low));
+    Real deeper = max(lowDepth, highDepth);
+    Real shallower = min(lowDepth, highDepth);
+    Mask isCrossed = deeper > leastDepth && !(shallower > leastDepth) && load(args.cut.openArea, face) > 0.0f;
+    Real distance = surfaceDistance(deeper, shallower);
+    Real wet = min(distance, Real(1.0f));
+    Mask isLowWet = lowDepth > leastDepth;
+    Real curvature =
+        mix(load(args.curvature, low), load(args.curvature, cell), where(isLowWet, wet, 1.0f - wet));
+    Real kick = args.tensionKick * curvature / where(isLowWet, -distance, distance);
+    store(args.velocity, face, load(args.velocity, face) + where(isCrossed, kick, Real(0.0f)));
+  }
+}
+LANE_KERNEL(pullSurface, PullSurfaceArgs, 20)
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,198 @@
+// Grid to particles, and advection.
+//
+// A particle moves along the second-order Taylor series of its path through the grid's field, which the
+// velocity gradient gives at no further gather. Where there is too little liquid for the grid to resolve, a
+// particle flies on its own.
+#if defined(MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
+#undef MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
+#else
+#define MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
+#endif
+
+#include "geometry/bounds.h"
+#include "liquid/particles/particles.h"
+#include "liquid/transfer/spline.h"
+
+BEGIN_LANE_KERNELS
+
+/// Particles stay this far from walls and solids.
+const float wallGap = 0.05f;
+
+// Liquid fractions between which a particle passes from free flight to the grid. The surface is at 0.5,
+// and a particle on the edge of a block at rest sees 0.42.
+const float flyingFraction = 0.2f;
+const float carriedFraction = 0.35f;
+const vec2 flightRange = vec2(flyingFraction, carriedFraction);
+// Viscosity holds much thinner threads together. A lone particle sees less than 0.04, and still flies.
+const vec2 viscousFlightRange = vec2(0.04f, 0.08f);
+
+struct MoveParticlesArgs {
+  Grid grid;
+  Particles source;
+  Particles target;
+  Floats affine;
+  Floats velocity;
+  Floats change;  ///< Of the grid's velocity in this step; read if flipRatio is above zero.
+  Floats shift;   ///< The density correction, in cells.
+  Floats fraction;
+  Bounds walls;
+  vec3 gravityKick;
+  float duration;
+  float flipRatio;
+  uint hasAffine;
+  vec2 flightRange;
+};
+
+/// A weighted sum over nodes, and the same with each term times its node's number along an axis.
+struct Moments {
+  Real sum;
+  Real first;
+};
+
+/// For nodes numbered -1, 0 and 1.
+inline Moments overCentres(IN(CellWeights) weights, Real below, Real middle, Real above) {
+  Real lowTerm = weights.centres[0] * below;
+  Real highTerm = weights.centres[2] * above;
+  Moments moments;
+  moments.sum = weights.centres[1] * middle + (lowTerm + highTerm);
+  moments.first = highTerm - lowTerm;
+  return moments;
+}
+
+inline Moments overLine(IN(CellWeights) weights, Floats field, uint first, uint stride) {
+  return overCentres(weights, Real(field.at[first]), Real(field.at[first + stride]),
+                     Real(field.at[first + 2u * stride]));
+}
+
+struct FaceSample {
+  Real value;
+  Real gradient[3];
+};
+
+struct Stencil {
+  CellWeights axes[3];
+  uint lowCell;
+};
+
+inline Stencil stencilIn(IN(Grid) grid, uint cell, Real x, Real y, Real z) {
+  Stencil stencil;
+  stencil.axes[0] = weightsInCell(x);
+  stencil.axes[1] = weightsInCell(y);
+  stencil.axes[2] = weightsInCell(z);
+  stencil.lowCell = cell - grid.stride.x - grid.stride.y - grid.stride.z;
+  return stencil;
+}
+
+inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, int axis) {
+  int inner = firstAcross(axis);
+  int outer = secondAcross(axis);
+  Real sum = 0.0f;
+  Real moments[3];
+  for (int i = 0; i < 3; ++i) moments[i] = 0.0f;
+  UNROLL for (int node = 0; node < 4; ++node) {
+    uint first = faceIndex(grid, axis, stencil.lowCell) + uint(node) * grid.stride[axis];
+    Moments below = overLine(stencil.axes[inner], field, first, grid.stride[inner]);
+    Moments middle = overLine(stencil.axes[inner], field, first + grid.stride[outer], grid.stride[inner]);
+    Moments above = overLine(stencil.axes[inner], field, first + 2u * grid.stride[outer], grid.stride[inner]);
+    Moments plane = overCentres(stencil.axes[outer], below.sum, middle.sum, above.sum);
+    Real weight = stencil.axes[axis].faces[node];
+    sum += weight * plane.sum;
+    if (node != 1) moments[axis] += float(node - 1) * weight * plane.sum;
+    moments[outer] += weight * plane.first;
+    moments[inner] += weight * overCentres(stencil.axes[outer], below.first, middle.first, above.first).sum;
+  }
+
+  FaceSample result;
+  result.value = sum;
+  UNROLL for (int i = 0; i < 3; ++i) {
+    Real fromNodeZero = stencil.axes[i].within - (i == axis ? 0.0f : 0.5f);
+    result.gradient[i] = 4.0f * (moments[i] - fromNodeZero * sum);  // The spline's variance is 1/4.
+  }
+  return result;
+}
+
+/// Besides saving work, this keeps the empty cells inside a solid from lifting particles beside it.
+inline bool isCarriedWhole(IN(MoveParticlesArgs) args, uint cell) { return args.fraction.at[cell] > 0.45f; }
+
+/// 1 in the liquid, 0 in free flight.
+inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
+  uvec3 stride = args.grid.stride;
+  Real layers[3];
+  UNROLL for (uint z = 0u; z < 3u; ++z) {
+    uint first = stencil.lowCell + z * stride.z;
+    layers[z] = overCentres(stencil.axes[1], overLine(stencil.axes[0], args.fraction, first, 1u).sum,
+                            overLine(stencil.axes[0], args.fraction, first + stride.y, 1u).sum,
+                            overLine(stencil.axes[0], args.fraction, first + 2u * stride.y, 1u).sum)
+                    .sum;
+  }
+  Real fraction = overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum;
+  return clamp((fraction - args.flightRange.x) * (1.0f / (args.flightRange.y - args.flightRange.x)),
+               Real(0.0f), Real(1.0f));
+}
+
+/// Linear between the cell's own two faces, which keeps the shift's divergence exact within the cell.
+inline Real sampleShift(IN(MoveParticlesArgs) args, uint cell, int axis, Real within) {
+  uint face = faceIndex(args.grid, axis, cell);
+  return mix(Real(args.shift.at[face]), Real(args.shift.at[face + args.grid.stride[axis]]), within);
+}
+
+/// What the grid holds at a particle, for its motion along one axis.
+struct Surroundings {
+  FaceSample flow;
+  Real velocity[3];
+  Real change;
+  Real shift;
+  Real carried;
+};
+
+inline void advanceAlong(IN(MoveParticlesArgs) args, int axis, uint particle, IN(Surroundings) at) {
+  uint place = uint(axis) * args.source.stride + particle;
+  Real before = load(args.source.velocity, place);
+  Real flying = before + args.gravityKick[axis];
+  Real velocity = mix(flying, mix(at.flow.value, before + at.change, Real(args.flipRatio)), at.carried);
+
+  Real turning = 0.0f;
+  UNROLL for (int i = 0; i < 3; ++i) {
+    turning += at.flow.gradient[i] * at.velocity[i];
+    if (args.hasAffine != 0u)
+      store(args.affine, uint(3 * axis + i) * args.source.stride + particle,
+            at.carried * at.flow.gradient[i]);
+  }
+  Real drift = mix(flying, at.flow.value + 0.5f * args.duration * turning, at.carried);
+  Real position = load(args.source.position, place) + args.duration * drift + at.shift;
+
+  // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
+  Real inside = clamp(position, Real(args.walls.low[axis] + wallGap), Real(args.walls.high[axis] - wallGap));
+  Real overshoot = position - inside;
+  store(args.target.position, place, inside - clamp(overshoot, Real(-0.2f), Real(0.2f)));
+  store(args.target.velocity, place, where(overshoot * velocity > 0.0f, Real(0.0f), velocity));
+}
+
+#ifndef MENISCUS_SIMD
+inline void moveParticles(IN(MoveParticlesArgs) args, uint particle) {
+  vec3 position = positionOf(args.source, particle);
+  uint cell = cellIndex(args.grid, ivec3(position));
+  vec3 within = position - vec3(ivec3(position));
+  Stencil stencil = stencilIn(args.grid, cell, within.x, within.y, within.z);
+
+  Surroundings at;
+  at.carried = isCarriedWhole(args, cell) ? 1.0f : carriedShare(args, stencil);
+  FaceSample flow[3];
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    flow[axis] = sampleFaces(args.grid, args.velocity, stencil, axis);
+    at.velocity[axis] = flow[axis].value;
+  }
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    at.flow = flow[axis];
+    at.change = args.flipRatio > 0.0f ? sampleFaces(args.grid, args.change, stencil, axis).value : 0.0f;
+    at.shift = sampleShift(args, cell, axis, within[axis]);
+    advanceAlong(args, axis, particle, at);
+  }
+}
+TWINNED_KERNEL(moveParticles, MoveParticlesArgs, 200)
+#endif
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,131 @@
+// Particles to grid: APIC (Jiang et al. 2015) on a staggered grid, and the liquid's share of each cell.
+#if defined(MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H
+#undef MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H
+#else
+#define MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H
+#endif
+
+#include "liquid/particles/particles.h"
+#include "liquid/transfer/spline.h"
+
+BEGIN_LANE_KERNELS
+
+struct ClearFieldsArgs {
+  Uints rows;
+  Floats fields;
+  uint components;
+  uint fieldSize;
+};
+
+inline void clearFields(IN(ClearFieldsArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  for (uint component = 0u; component < args.components; ++component)
+    store(args.fields, component * args.fieldSize + cell, Real(0.0f));
+}
+LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
+
+struct SumOnFacesArgs {
+  Grid grid;
+  Particles particles;
+  Bins bins;
+  Uints occupiedBricks;
+  Uints rows;
+  Floats affine;
+  Uints order;
+  Shares shares;
+  Floats sums;  ///< Two floats a face, momentum and then weight. Zero on entry.
+  uint hasAffine;
+};
+
+#ifndef MENISCUS_SIMD
+inline vec2 gatherFromCell(IN(SumOnFacesArgs) args, ivec3 cell, vec3 face, int axis) {
+  uint stride = args.particles.stride;
+  ParticleRange range = particlesIn(args.bins, cell);
+  vec2 sum = vec2(0.0f);
+  for (uint particle = range.begin; particle < range.end; ++particle) {
+    vec3 offset = face - positionOf(args.particles, particle);
+    float weight = shareOf(args.shares, args.particles, particle) * splineWeight(offset.x) *
+                   splineWeight(offset.y) * splineWeight(offset.z);
+    float velocity = args.particles.velocity.at[uint(axis) * stride + particle];
+    if (args.hasAffine != 0u) {
+      velocity +=
+          dot(loadVector(args.affine, stride, uint(3 * axis) * stride + args.order.at[particle]), offset);
+    }
+    sum += vec2(weight * velocity, weight);
+  }
+  return sum;
+}
+
+inline void storeSum(IN(SumOnFacesArgs) args, int axis, uint cell, vec2 sum) {
+  uint face = faceIndex(args.grid, axis, cell);
+  args.sums.at[2u * face] = sum.x;
+  args.sums.at[2u * face + 1u] = sum.y;
+}
+
+/// The definition. Each device has a faster twin: p2g_twin.cpp and tile_kernels.h.
+inline void sumOnFaces(IN(SumOnFacesArgs) args, uint item) {
+  uint index = cellOfItem(args.rows, item);
+  ivec3 cell = cellAt(args.grid, index);
+  for (int axis = 0; axis < 3; ++axis) {
+    ivec3 low = cell - 1;
+    low[axis] -= 1;
+    vec2 sum = vec2(0.0f);
+    for (int z = low.z; z <= cell.z + 1; ++z) {
+      for (int y = low.y; y <= cell.y + 1; ++y) {
+        for (int x = low.x; x <= cell.x + 1; ++x) {
+          sum += gatherFromCell(args, ivec3(x, y, z), faceCentre(cell, axis), axis);
+        }
+      }
+    }
+    storeSum(args, axis, index, sum);
+  }
+}
+TWINNED_KERNEL(sumOnFaces, SumOnFacesArgs, 1000)
+#endif
+
+struct MeasureFractionArgs {
+  Grid grid;
+  Uints rows;
+  Floats sums;
+  Floats openShare;
+  Floats fraction;
+};
+
+/// The weights on a cell's faces are already a density, so it takes no pass over the particles.
+inline void measureFraction(IN(MeasureFractionArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  Real weight = 0.0f;
+  for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.grid, axis, cell);
+    weight += loadSecondOfPair(args.sums, 2u * face);
+    weight += loadSecondOfPair(args.sums, 2u * (face + args.grid.stride[axis]));
+  }
+  Real whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), Real(leastOpenShare));
+  store(args.fraction, cell, weight / whenFull);
+}
+LANE_KERNEL(measureFraction, MeasureFractionArgs, 8)
+
+struct AverageOnFacesArgs {
+  Grid grid;
+  Uints rows;
+  Floats sums;
+  Floats velocity;
+};
+
+/// Also clears the sums.
+inline void averageOnFaces(IN(AverageOnFacesArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.grid, axis, cell);
+    Real weight = loadSecondOfPair(args.sums, 2u * face);
+    store(args.velocity, face, loadFirstOfPair(args.sums, 2u * face) / max(weight, Real(1e-20f)));
+    store(args.sums, 2u * face, Real(0.0f));
+    store(args.sums, 2u * face + laneCount, Real(0.0f));
+  }
+}
+LANE_KERNEL(averageOnFaces, AverageOnFacesArgs, 10)
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,70 @@
+// For the transfers' SIMD twins: consecutive sorted particles, few enough to stay in the nearest cache.
+#if defined(MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H
+#undef MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H
+#else
+#define MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H
+#endif
+
+#include <algorithm>
+
+#include "kernel/lanes.h"
+#include "liquid/particles/particles.h"
+
+BEGIN_LANE_KERNELS
+
+/// A batch reads and writes memory in bursts. So its arithmetic asks, as it goes, for what the next will
+/// need.
+template <int count>
+HWY_INLINE void prefetchStreams(Floats streams, std::size_t stride, std::size_t particle) {
+  for (int stream = 0; stream < count; ++stream) __builtin_prefetch(streams.at + stream * stride + particle);
+}
+
+HWY_INLINE void prefetchMotion(const Particles& particles, std::size_t particle) {
+  prefetchStreams<3>(particles.position, particles.stride, particle);
+  prefetchStreams<3>(particles.velocity, particles.stride, particle);
+}
+
+template <uint capacity>
+struct ParticleBatch {
+  /// A value for each particle, with room for a vector that starts at the last.
+  using Column = float[capacity + 8];
+  using Integers = simd::Rebind<int, LaneTag>;
+
+  void locate(const Grid& grid, const Particles& particles, uint begin, uint end) {
+    first = begin;
+    size = min(end - begin, capacity);
+    const Integers tag;
+    for (uint i = 0; i < size; i += laneCount) {
+      auto index = simd::Set(tag, int(cellIndex(grid, ivec3(0))));
+      for (int axis = 0; axis < 3; ++axis) {
+        const Real position = load(particles.position, axis * particles.stride + first + i);
+        store(within[axis] + i, position - floor(position));
+        // The clamp keeps a broken state from becoming a wild address before the solver reports it.
+        const auto cell = simd::Min(
+            simd::Max(simd::ConvertTo(tag, floor(position).lanes), simd::Set(tag, grid.low[axis] + 2)),
+            simd::Set(tag, grid.low[axis] + grid.size[axis] - 3));
+        index = simd::Add(index, simd::Mul(cell, simd::Set(tag, int(grid.stride[axis]))));
+      }
+      simd::StoreU(index, tag, cells + i);
+    }
+    std::fill_n(cells + size, laneCount, -1);
+  }
+
+  /// How many particles from the i-th on share its cell, up to a vector's worth.
+  uint lanesInCell(uint i) const {
+    const Integers tag;
+    const int other =
+        simd::FindFirstTrue(tag, simd::Ne(simd::LoadU(tag, cells + i), simd::Set(tag, cells[i])));
+    return other < 0 ? laneCount : other;
+  }
+
+  uint first = 0;
+  uint size = 0;
+  alignas(32) Column within[3];
+  alignas(32) int cells[capacity + 8];  ///< Their indices in the grid.
+};
+
+END_LANE_KERNELS
+
+#endif

@@ -1,0 +1,158 @@
+// The stiffness of the viscous system, and the flow on its way in and out.
+//
+// Pressure reaches only faces beside a liquid cell. The rest keep their own velocity and take pressure's
+// change from their neighbours: copying the neighbours' velocity instead would brake any rotation.
+#if defined(MENISCUS_LIQUID_VISCOSITY_VISCOUS_FLOW_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_LIQUID_VISCOSITY_VISCOUS_FLOW_KERNELS_H
+#undef MENISCUS_LIQUID_VISCOSITY_VISCOUS_FLOW_KERNELS_H
+#else
+#define MENISCUS_LIQUID_VISCOSITY_VISCOUS_FLOW_KERNELS_H
+#endif
+
+#include "liquid/level_set/free_surface.h"
+#include "liquid/transfer/known_faces.h"
+#include "liquid/viscosity/viscous_system.h"
+
+BEGIN_LANE_KERNELS
+
+/// The liquid in a cell-sized box. Mass and stiffness both keep a little of the smooth fraction, so that
+/// a thread too thin to have a surface is as viscous as any other.
+inline Real viscousWeight(Real fraction, Real depth) {
+  const float thinShare = 0.05f;
+  return max(filledShare(depth), thinShare * fraction);
+}
+
+struct WeighStiffnessArgs {
+  ViscousSystem system;
+  Floats fraction;
+  Floats grip;
+  float diffusion;  ///< Viscosity times the kick's duration.
+};
+
+inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
+  IN(Grid) grid = args.system.grid;
+  uint cell = cellOfItem(args.system.rows, item);
+  Real fraction = load(args.fraction, cell);
+  Real depth = depthAt(fraction);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(grid, axis, cell);
+    Real grip = min(load(args.grip, face), load(args.grip, face + grid.stride[axis]));
+    store(args.system.stiffness, face, 2.0f * args.diffusion * grip * viscousWeight(fraction, depth));
+
+    int next = (axis + 1) % 3;
+    int last = (axis + 2) % 3;
+    uint nextFace = faceIndex(grid, next, cell);
+    uint lastFace = faceIndex(grid, last, cell);
+    grip = min(min(load(args.grip, nextFace), load(args.grip, nextFace - grid.stride[last])),
+               min(load(args.grip, lastFace), load(args.grip, lastFace - grid.stride[next])));
+    Real fractions = fraction;
+    Real depths = depth;
+    UNROLL for (uint corner = 1u; corner < 4u; ++corner) {
+      Real other =
+          load(args.fraction, cell - (corner & 1u) * grid.stride[next] - (corner >> 1) * grid.stride[last]);
+      fractions += other;
+      depths += depthAt(other);
+    }
+    store(args.system.stiffness, faceIndex(grid, 3 + axis, cell),
+          args.diffusion * grip * viscousWeight(0.25f * fractions, 0.25f * depths));
+  }
+}
+LANE_KERNEL(weighStiffness, WeighStiffnessArgs, 50)
+
+struct IsolateKickArgs {
+  Grid grid;
+  Uints rows;
+  Floats before;
+  Floats projected;
+  Floats kick;
+};
+
+inline void isolateKick(IN(IsolateKickArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.grid, axis, cell);
+    Real projected = load(args.projected, face);
+    store(args.kick, face, knownWhere(projected != 0.0f, projected - load(args.before, face)));
+  }
+}
+LANE_KERNEL(isolateKick, IsolateKickArgs, 3)
+
+struct SpreadKickArgs {
+  Grid grid;
+  Uints rows;
+  Floats fraction;
+  Floats before;
+  Floats after;
+  float leastFullness;  ///< A neighbour counts if its fraction is more than this times the face's own.
+};
+
+inline void spreadKick(IN(SpreadKickArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint first = faceIndex(args.grid, axis, 0u);
+    uint behind = args.grid.stride[axis];
+    Real own = load(args.before, first + cell);
+    Real sum = 0.0f;
+    Real donors = 0.0f;
+    if (!inAllLanes(own != 0.0f)) {
+      Real least = args.leastFullness * (load(args.fraction, cell) + load(args.fraction, cell - behind));
+      for (int link = 0; link < 6; ++link) {
+        uint other = link % 2 == 0 ? cell - args.grid.stride[link / 2] : cell + args.grid.stride[link / 2];
+        Real kick = load(args.before, first + other);
+        Mask isDonor =
+            kick != 0.0f && load(args.fraction, other) + load(args.fraction, other - behind) > least;
+        sum += where(isDonor, kick, Real(0.0f));
+        donors += where(isDonor, Real(1.0f), Real(0.0f));
+      }
+    }
+    store(args.after, first + cell, knownOr(own, knownWhere(donors > 0.0f, sum / max(donors, Real(1.0f)))));
+  }
+}
+LANE_KERNEL(spreadKick, SpreadKickArgs, 25)
+
+struct AddKickArgs {
+  Grid grid;
+  Uints rows;
+  Floats before;
+  Floats kick;
+  Floats after;
+  vec3 kickIfUnknown;
+};
+
+inline void addKick(IN(AddKickArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.grid, axis, cell);
+    store(args.after, face,
+          load(args.before, face) + knownOr(load(args.kick, face), Real(args.kickIfUnknown[axis])));
+  }
+}
+LANE_KERNEL(addKick, AddKickArgs, 3)
+
+struct KeepThinFlowArgs {
+  ViscousSystem system;
+  Floats flow;
+  Floats kick;
+  Floats transferred;
+  Floats velocity;
+  Floats change;  ///< Written if hasChange.
+  uint hasChange;
+};
+
+inline void keepThinFlow(IN(KeepThinFlowArgs) args, uint item) {
+  uint cell = cellOfItem(args.system.rows, item);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(args.system.grid, axis, cell);
+    Mask isFree = load(args.system.inertia, face) > 0.0f;
+    Real velocity = load(args.flow, face) + load(args.kick, face);
+    store(args.velocity, face, knownOr(load(args.velocity, face), knownWhere(isFree, velocity)));
+    if (args.hasChange == 0u) continue;
+    store(args.change, face,
+          knownOr(load(args.change, face), knownWhere(isFree, velocity - load(args.transferred, face))));
+  }
+}
+LANE_KERNEL(keepThinFlow, KeepThinFlowArgs, 8)
+
+END_LANE_KERNELS
+
+#endif

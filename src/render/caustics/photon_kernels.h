@@ -1,0 +1,252 @@
+// Light that reaches a diffuse surface by way of water, glass or metal. What comes straight from a lamp is
+// for shadow rays to find, so nothing is counted twice; only a laser has no shadow rays.
+//
+// A photon carries eight wavelengths along one path, and lays them out side by side where it lands. One that
+// fans out widely, as in a prism, is traced again for each wavelength.
+#ifndef MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
+#define MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
+
+#include "film/exposure.h"
+#include "render/caustics/aperture.h"
+#include "render/caustics/differentials.h"
+#include "render/caustics/footprints.h"
+#include "render/integrators/ledger.h"
+#include "render/lights/lighting.h"
+#include "render/ray_twin.h"
+#include "render/scene/whitewater_cover.h"
+
+BEGIN_KERNELS
+
+struct TracePhotonsArgs {
+  Scenery scenery;
+  CausticMap map;
+  DotBins whitewater;
+  PowerLedger ledger;
+  Lamp lamp;
+  Aperture aperture;
+  vec2 blend;  ///< The share of the map that these photons make up, by history.
+  uint seed;
+};
+
+END_KERNELS
+BEGIN_RAY_CODE
+
+struct Photon {
+  Ray ray;
+  Differentials change;
+  Spectrum power;  ///< Relative to the strength with which it set out.
+  uint history;
+  uvec2 place;  ///< In the grid of the photons that take the same way.
+};
+
+struct Emission {
+  Photon photon;
+  float strength;
+};
+
+inline Emission emit(IN(TracePhotonsArgs) args, uint item) {
+  IN(Aperture) grid = args.aperture;
+  uvec2 place = uvec2(item % grid.size.x, item / grid.size.x);
+  vec3 offset = float(place.x) * grid.alongRow + float(place.y) * grid.alongColumn;
+  mat3 sides = mat3(grid.alongRow, grid.alongColumn, vec3(0.0f));
+  float area = length(grid.alongRow) * length(grid.alongColumn);
+  Photon photon = {{grid.origin, grid.direction, airMedium},
+                   {sides, mat3(0.0f)},
+                   evenSpectrum(0.0f),
+                   args.map.histories - 1u,
+                   place};
+  vec3 power = area * args.lamp.color;
+  if (shinesParallel(args.lamp)) {
+    photon.ray.origin += offset;
+  } else {
+    float nearness = 1.0f / length(grid.direction + offset);
+    vec3 direction = (grid.direction + offset) * nearness;
+    photon.ray.direction = direction;
+    photon.change.origin = mat3(0.0f);
+    photon.change.direction = nearness * (sides - outerProduct(direction, direction * sides));
+    power = area * nearness * nearness * nearness * intensityToward(args.lamp, direction);
+  }
+  if (args.lamp.kind == laserLamp) {
+    float fromAxis = length(photon.ray.origin - args.lamp.position) / radiusOf(args.lamp);
+    power *= 2.0f * max(1.0f - fromAxis * fromAxis, 0.0f) / areaOf(args.lamp);
+  }
+  float strength = brightness(power);
+  if (strength > 0.0f) {
+    photon.power = spectrumOf(args.scenery.optics.palette, power / strength);
+    if (args.lamp.kind != sunLamp) photon.ray.medium = mediumAt(args.scenery, photon.ray.origin, ~0u);
+  }
+  Emission emission = {photon, strength};
+  return emission;
+}
+
+/// In as many parts as the lattice can tell apart.
+inline bool land(IN(TracePhotonsArgs) args, IN(Photon) photon, IN(Receiver) receiver, uint band,
+                 float strength, float dither) {
+  Palettes palette = args.scenery.optics.palette;
+  vec3 spectral = photon.change.origin[2];
+  float finest =
+      max(1.0f / args.map.nodesPerLength, length(photon.change.origin[0] + photon.change.origin[1]) * 0.7f);
+  uint first = band;
+  uint parts = 1u;
+  float apart = length(spectral) * widthOfBand(palette, band);
+  while (apart > finest * float(parts) && first < wavelengthCount) {
+    first *= 2u;
+    parts *= 2u;
+  }
+  bool fits = true;
+  for (uint part = first; part < first + parts; ++part) {
+    Landing landing = {receiver, photon.change.origin,
+                       colorOf(palette, times(photon.power, palette.at[0].members[part])), photon.history,
+                       dither};
+    landing.receiver.point += spectral * (palette.at[0].blueness[part] - palette.at[0].blueness[band]);
+    landing.reach[2] *= part == wholeBand ? 0.0f : widthOfBand(palette, part / 2u);
+    landing.units *= strength * args.blend[int(photon.history)] * args.map.unitsPerPower;
+    if (isWithinLattice(args.map, landing.receiver.point))
+      fits = deposit(args.map, landing, args.lamp.kind != laserLamp) && fits;
+  }
+  return fits;
+}
+
+const int mostWaitingPhotons = 3;
+
+/// The fainter ways at the boundaries that a photon has passed.
+struct WaitingPhotons {
+  Photon list[mostWaitingPhotons];
+  int count;
+};
+
+/// Leaves a faint way to one photon of each four, with their power and footprint. Unlike a choice at random
+/// this makes no noise. The boundaries take the four in turn.
+inline bool thinOut(uint turn, INOUT(Photon) photon) {
+  const mat3 doubled = mat3(2.0f, 0.0f, 0.0f, 0.0f, 2.0f, 0.0f, 0.0f, 0.0f, 1.0f);
+  if (photon.place.x % 2u + photon.place.y % 2u * 2u != turn % 4u) return false;
+  photon.place /= 2u;
+  photon.power *= 4.0f;
+  photon.change.origin = photon.change.origin * doubled;
+  photon.change.direction = photon.change.direction * doubled;
+  return true;
+}
+
+inline void turnPhoton(IN(Fork) fork, IN(Contact) contact, bool reflects, INOUT(Photon) photon) {
+  vec3 direction = photon.ray.direction;
+  vec3 normal = facingNormal(contact, direction);
+  photon.ray = reflects ? fork.reflected : fork.refracted;
+  photon.change = reflects ? reflected(photon.change, direction, normal, contact.curvature)
+                           : refracted(photon.change, direction, normal, contact.curvature, fork);
+}
+
+inline void forkPhoton(IN(Fork) fork, IN(Contact) contact, uint turn, INOUT(Photon) photon,
+                       INOUT(WaitingPhotons) waiting, INOUT(uint) random) {
+  const float faint = 0.2f;
+  const float faintest = 0.018f;
+  bool hasRoom = waiting.count < mostWaitingPhotons;
+  bool reflects = fork.reflectance > (hasRoom ? 0.5f : nextRandom(random));
+  if (hasRoom) {
+    float lesserShare = min(fork.reflectance, 1.0f - fork.reflectance);
+    Photon lesser = photon;
+    lesser.power *= lesserShare;
+    photon.power *= 1.0f - lesserShare;
+    if ((lesserShare > faint || thinOut(turn, lesser)) && survives(lesser.power, faintest, random)) {
+      turnPhoton(fork, contact, !reflects, lesser);
+      waiting.list[waiting.count++] = lesser;
+    }
+  }
+  turnPhoton(fork, contact, reflects, photon);
+}
+
+/// What becomes of a photon at glass or metal.
+inline void meetShiny(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) met, uint band, uint turn,
+                      INOUT(Photon) photon, INOUT(WaitingPhotons) waiting, INOUT(Accounts) accounts,
+                      INOUT(uint) random) {
+  Contact contact = met;
+  if (hit.what == solidSide && scenery.finishes.at[hit.solid].isFaceted == 0u)
+    contact.curvature = curvatureOfSolid(scenery.solids, hit, contact);
+  if (isClear(scenery, hit)) {
+    uint beyond = mediumBeyond(scenery, photon.ray, hit, contact);
+    forkPhoton(forkAt(scenery.optics, photon.ray, contact, beyond, band), contact, turn, photon, waiting,
+               random);
+    return;
+  }
+  vec3 direction = photon.ray.direction;
+  accounts.absorbed += powerOf(scenery.optics.palette, photon.power);
+  vec3 facet = meetMetal(scenery, hit, contact, nextRandomPair(random), photon.ray, photon.power);
+  accounts.absorbed -= powerOf(scenery.optics.palette, photon.power);
+  photon.change = reflected(photon.change, direction, facet, contact.curvature);
+  scatterDifferentials(scenery.finishes.at[hit.solid].roughness, photon.ray.direction, photon.change);
+}
+
+/// Flint glass does; water, ice and crown glass have a third of its dispersion or less.
+inline bool fansOutWidely(IN(Optics) optics, uint medium, uint band) {
+  return optics.media.at[medium].dispersion * widthOfBand(optics.palette, band) > 0.008f;
+}
+
+/// Follows one band of a photon. False, with nothing landed, if the whole band fans out too widely.
+inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uint random,
+                INOUT(Accounts) accounts) {
+  const int mostSegments = 48;
+  IN(Scenery) scenery = args.scenery;
+  Palettes palette = scenery.optics.palette;
+  Photon photon = emission.photon;
+  photon.power = times(photon.power, palette.at[0].members[band]);
+  WaitingPhotons waiting;
+  waiting.count = 0;
+  bool isMainWay = true;
+
+  for (int segment = 0; segment < mostSegments; ++segment) {
+    Hit hit = nextHit(scenery, photon.ray);
+    float leaving = powerOf(palette, photon.power);
+    photon.power = transmitted(scenery.optics, photon.ray.medium, hit.distance, photon.power);
+    if (photon.ray.medium == waterMedium || hit.what >= liquidSurface)
+      photon.power *=
+          shareThroughFroth(args.whitewater, photon.ray.origin, photon.ray.direction, hit.distance);
+    float arriving = powerOf(palette, photon.power);
+    accounts.absorbed += leaving - arriving;
+
+    if (hit.what == nothing) {
+      accounts.escaped += arriving;
+    } else {
+      Contact contact = contactAt(scenery, photon.ray, hit);
+      carryTo(hit, photon.ray.direction, photon.change);
+      uint kind = finishKindOf(scenery, hit);
+      if (hit.what >= liquidSurface || scenery.finishes.at[hit.solid].moves != 0u)
+        photon.history = movingLight;
+      if (kind == clearFinish || kind == metalFinish) {
+        meetShiny(scenery, hit, contact, band, uint(segment), photon, waiting, accounts, random);
+        if (isMainWay && fansOutWidely(scenery.optics, photon.ray.medium, band)) return false;
+        if (survives(photon.power, segment < 12 ? 0.002f : 0.05f, random)) continue;
+      } else if (kind == emissiveFinish) {
+        accounts.absorbed += arriving;
+      } else if (segment == 0 && args.lamp.kind != laserLamp) {
+        accounts.direct += arriving;
+      } else {
+        accounts.landed += arriving;
+        if (!land(args, photon, receiverAt(scenery, hit, contact), band, emission.strength,
+                  nextRandom(random)))
+          accounts.isTableFull = true;
+      }
+    }
+    if (waiting.count == 0) return true;
+    photon = waiting.list[--waiting.count];
+    isMainWay = false;
+  }
+  accounts.isCutShort = true;
+  return true;
+}
+
+inline void tracePhotons(IN(TracePhotonsArgs) args, uint item) {
+  Emission emission = emit(args, item);
+  if (!(emission.strength > 0.0f)) return;
+  Accounts accounts = emptyAccounts();
+  for (uint attempt = 0u; attempt <= wavelengthCount; ++attempt) {
+    uint band = attempt == 0u ? wholeBand : wavelengthCount + attempt - 1u;
+    bool isDone = fly(args, emission, band, scramble(item) + args.seed, accounts);
+    if (attempt == 0u && isDone) break;
+    if (attempt == 0u) accounts = emptyAccounts();
+  }
+  book(args.ledger, item, accounts, emission.strength * args.blend.x * args.map.unitsPerPower);
+}
+RAY_TWINNED_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
+
+END_RAY_CODE
+
+#endif

@@ -1,0 +1,82 @@
+// The whitewater in front of a ray's hit. Each speck is a ball that hides a share of what is behind it and
+// shines with the light that reaches it. No random number is drawn, so they add no noise.
+#ifndef MENISCUS_RENDER_SCENE_WHITEWATER_COVER_H
+#define MENISCUS_RENDER_SCENE_WHITEWATER_COVER_H
+
+#include "kernel/out_of_line.h"
+#include "surface/field_rays.h"
+#include "whitewater/dots.h"
+#include "whitewater/specks.h"
+
+BEGIN_RAY_CODE
+
+/// All but `clear` are sums over the dots met, each weighted by the share of the ray that it takes.
+struct Cover {
+  float clear;
+  vec3 radiance;
+  float distance;
+};
+
+const float opaqueCover = 0.02f;
+
+/// `squaredMiss` runs from 0 at the ball's middle to 1 at its rim. Foam is dense and white. A bubble or a
+/// drop is clear in the middle, and bright where total reflection sets in.
+inline float opacityOf(uint kind, float squaredMiss) {
+  if (kind == foamKind) return 0.7f * (1.0f - squaredMiss);
+  float edge = 1.0f - smoothstep(0.8f, 1.0f, squaredMiss);
+  return edge * mix(kind == bubbleKind ? 0.15f : 0.4f, 0.9f, smoothstep(0.3f, 0.6f, squaredMiss));
+}
+
+/// A dot counts in the one cell where the ray passes closest to it.
+inline void coverInCell(IN(DotBins) bins, IN(FieldRay) ray, uint bin, vec2 range, INOUT(Cover) cover) {
+  uint end = bins.starts.at[bin + 1u];
+  for (uint entry = bins.starts.at[bin]; entry < end && cover.clear > opaqueCover; ++entry) {
+    Dot ball = bins.dots.at[bins.entries.at[entry] / entriesPerDot];
+    vec3 toCentre = ball.centre - ray.origin;
+    float along = dot(toCentre, ray.direction);
+    vec3 miss = along * ray.direction - toCentre;
+    if (dot(miss, miss) >= ball.radius * ball.radius || along < range.x || along >= range.y) continue;
+    miss /= ball.radius;
+    float share = cover.clear * opacityOf(ball.kind, dot(miss, miss));
+    cover.clear -= share;
+    cover.radiance += share * max(1.0f + dot(miss, ball.lean), 0.0f) * ball.radiance;
+    cover.distance += share * along;
+  }
+}
+
+inline void coverInBrick(IN(DotBins) bins, IN(FieldRay) ray, ivec3 brick, vec2 range, INOUT(Cover) cover) {
+  uint firstBin = numberInBox(bins.bricks, brick) * brickCells;
+  if (bins.starts.at[firstBin] == bins.starts.at[firstBin + brickCells]) return;
+  Walk walk = startWalk(ray, range.x, 1.0f, brick * brickSide, (brick + 1) * brickSide);
+  float enter = range.x;
+  do {
+    float leave = min(leavingDistance(walk), range.y);
+    coverInCell(bins, ray, firstBin + cellInBrick(walk.cube), vec2(enter, leave), cover);
+    enter = max(enter, leave);
+  } while (enter < range.y && cover.clear > opaqueCover && advance(walk));
+}
+
+OUT_OF_LINE Cover coverAlong(IN(DotBins) bins, vec3 origin, vec3 direction, float distance) {
+  Cover cover = {1.0f, vec3(0.0f), 0.0f};
+  if (bins.starts.at[uint(bins.bricks.x * bins.bricks.y * bins.bricks.z) * brickCells] == 0u) return cover;
+  FieldRay ray = {origin, direction, reciprocalDirection(direction), 1.0f};
+  vec2 range =
+      clipToBox(origin, ray.reciprocal, vec3(0.0f), vec3(bins.bricks * brickSide), vec2(0.0f, distance));
+  if (range.x >= range.y) return cover;
+  Walk walk = startWalk(ray, range.x, float(brickSide), ivec3(0), bins.bricks);
+  do {
+    float leave = min(leavingDistance(walk), range.y);
+    coverInBrick(bins, ray, walk.cube, vec2(range.x, leave), cover);
+    range.x = max(range.x, leave);
+  } while (range.x < range.y && cover.clear > opaqueCover && advance(walk));
+  return cover;
+}
+
+/// Froth scatters most light onward, so its shadow is never deep.
+inline float shareThroughFroth(IN(DotBins) bins, vec3 origin, vec3 direction, float distance) {
+  return bins.bricks.x > 0 ? mix(0.55f, 1.0f, coverAlong(bins, origin, direction, distance).clear) : 1.0f;
+}
+
+END_RAY_CODE
+
+#endif

@@ -1,0 +1,87 @@
+#include "sim/memory.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+
+#include "grid/grid_layout.h"
+#include "scene/scene_limits.h"
+#include "whitewater/dot_index.h"
+#include "whitewater/speck_pool.h"
+
+namespace meniscus {
+namespace {
+
+std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
+  if (!whitewater.enabled) return 0;
+  return SpeckPool::bytesFor(whitewater.capacity, gridAround(cells)) +
+         DotIndex::bytesFor(whitewater.capacity, cells);
+}
+
+/// The least of the machine's memory and the caps that a shell, a container or a job queue has set.
+std::uint64_t memoryAllowed() {
+  std::uint64_t bytes = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+  }
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    std::filesystem::path group = "/sys/fs/cgroup";
+    for (const std::filesystem::path& part : std::filesystem::path("./" + line.substr(4))) {
+      group /= part;
+      if (std::uint64_t cap = 0; std::ifstream(group / "memory.max") >> cap) bytes = std::min(bytes, cap);
+    }
+  }
+  return bytes;
+}
+
+/// Bytes that one setting governs.
+struct Expense {
+  std::uint64_t bytes;
+  const char* key;
+  const char* mend;
+};
+
+std::array<Expense, 4> expensesOf(const Scene& scene, const SceneSize& size) {
+  const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
+  const std::uint64_t particleBytes = (scene.liquid.transfer == Transfer::apic ? 96 : 60) + ellipsoidBytes;
+  const std::uint64_t surfaceCellBytes = 51;
+  const std::uint64_t solverCellBytes = (scene.liquid.transfer == Transfer::flip ? 156 : 132) +
+                                        (size.cohesion.viscosity > 0 ? 142 : 0) +
+                                        (size.cohesion.tension > 0 ? 23 : 0);
+  const std::uint64_t gridBytes =
+      gridAround(size.cells).fieldSize * solverCellBytes + volumeOf(size.cells) * surfaceCellBytes;
+  const std::uint64_t pixelBytes = 300;  // Exposures, footings, guides, the filter and the caustics.
+  const std::uint64_t causticBytes = 16 << 20;
+  return {{{size.particles * particleBytes + gridBytes, "domain.cell", "use larger cells"},
+           {(size.capacity - size.particles) * particleBytes, "liquid.max_particles",
+            "leave the emitters room for fewer particles, or use larger cells"},
+           {pixelBytes * scene.render.size[0] * scene.render.size[1] + causticBytes, "render.size",
+            "use a smaller picture"},
+           {whitewaterBytes(scene.whitewater, size.cells), "whitewater.capacity", "lower it"}}};
+}
+
+}  // namespace
+
+std::uint64_t bytesIfAffordable(const Scene& scene, const SceneSize& size, const char* hedge) {
+  if (size.particles > limits::particles) {
+    throw SceneError("domain.cell", fmt::format("gives {}{} particles, and the limit is {}; use larger cells",
+                                                hedge, size.particles, limits::particles));
+  }
+  const std::array expenses = expensesOf(scene, size);
+  const std::uint64_t bytes = std::transform_reduce(expenses.begin(), expenses.end(), std::uint64_t{0},
+                                                    std::plus(), std::mem_fn(&Expense::bytes));
+  const std::uint64_t memory = memoryAllowed();
+  if (bytes <= memory) return bytes;
+  const Expense largest = std::ranges::max(expenses, {}, &Expense::bytes);
+  throw SceneError(largest.key, fmt::format("the scene needs {}{} MiB, and this machine allows {} MiB; {}",
+                                            hedge, bytes >> 20, memory >> 20, largest.mend));
+}
+
+}  // namespace meniscus

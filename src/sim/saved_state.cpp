@@ -1,0 +1,85 @@
+#include "sim/saved_state.h"
+
+#include "sim/world_state.h"
+
+namespace meniscus {
+namespace {
+
+std::string warningName(std::size_t number) { return fmt::format("warning.{}", number); }
+
+struct Range {
+  double least;
+  double most;
+};
+
+/// Kernels make addresses of some columns, and loop on others.
+Range rangeOf(const std::string& column, vec3 extent) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (column == componentName("liquid.position", axis) ||
+        column == componentName("whitewater.position", axis))
+      return {0, extent[axis]};
+  }
+  if (column == "liquid.strip") return {-1e9, 1e9};
+  if (column == "whitewater.kind") return {foamKind, bubbleKind};
+  if (column == "liquid.share_by_id" || column.ends_with(".owed") || column.ends_with(".place"))
+    return {0, 1};
+  if (column.starts_with("solid.load.")) return {-farAway, farAway};  // In cells, a torque goes as cell⁻⁵.
+  return {-1e15, 1e15};  // Far beyond any speed or pressure, but short of overflow when squared and summed.
+}
+
+}  // namespace
+
+void checkSavedValues(World& world, const Record& record) {
+  const vec3 extent = stateOf(world).setup.container().extent;
+  for (const auto& [name, column] : record.columns()) {
+    const Range range = rangeOf(name, extent);
+    const auto isInRange = [&](auto value) {
+      return double(value) >= range.least && double(value) <= range.most;
+    };
+    if (!std::visit([&](const auto& values) { return std::ranges::all_of(values, isInRange); }, column))
+      throw InputError(
+          fmt::format("\"{}\" has a value that is not from {:g} to {:g}", name, range.least, range.most));
+  }
+}
+
+Record saveState(World& world, Saved saved) {
+  WorldState& state = stateOf(world);
+  const Simulation& simulation = state.simulation;
+  Record record;
+  record.putValue("time", simulation.time);
+  record.putValue("cell", state.setup.cell());
+  record.putValue("steps", state.steps);
+  record.putValue("pressure_iterations", state.pressureIterations);
+  if (state.worstResidual) record.putValue("worst_residual", *state.worstResidual);
+  for (std::size_t i = 0; i < state.warnings.size(); ++i) record.putText(warningName(i), state.warnings[i]);
+
+  state.setup.bodies().save(record, saved);
+  simulation.solver.save(record, saved);
+  simulation.sources.save(record);
+  if (simulation.whitewater) simulation.whitewater->save(record);
+  return record;
+}
+
+void restoreState(World& world, const Record& record) {
+  WorldState& state = stateOf(world);
+  Simulation& simulation = state.simulation;
+  state.surfaceStep.reset();
+  state.instruments.setHasPressure(false);
+  simulation.time = record.value<double>("time");
+  state.steps = record.value<std::uint64_t>("steps");
+  state.pressureIterations = record.value<std::uint64_t>("pressure_iterations");
+  state.worstResidual.reset();
+  if (record.has("worst_residual")) state.worstResidual = record.value<double>("worst_residual");
+  state.warnings.clear();
+  while (record.has(warningName(state.warnings.size())))
+    state.warnings.push_back(record.text(warningName(state.warnings.size())));
+  if (!state.deviceWarning.empty() && std::ranges::count(state.warnings, state.deviceWarning) == 0)
+    state.warnings.push_back(state.deviceWarning);
+
+  state.setup.bodies().restore(record);  // First, so that the solver cuts its cells around them.
+  simulation.solver.restore(record);
+  simulation.sources.restore(record);
+  if (simulation.whitewater) simulation.whitewater->restore(record);
+}
+
+}  // namespace meniscus

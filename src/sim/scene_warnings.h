@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/setup.h"
+
+namespace meniscus {
+
+/// What is allowed but seldom meant: parts that have no effect, and meshes in the wrong unit.
+/// `scene` is the user's, from which `setup` was made.
+std::vector<std::string> warningsAbout(Device& device, const Scene& scene, const Setup& setup);
+
+}  // namespace meniscus

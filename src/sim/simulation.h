@@ -1,0 +1,30 @@
+#pragma once
+
+#include "liquid/probes/gauges.h"
+#include "liquid/sources/forces.h"
+#include "liquid/sources/sources.h"
+#include "sim/setup.h"
+#include "whitewater/speck_pool.h"
+
+namespace meniscus {
+
+/// Everything that moves, and the order in which it does.
+struct Simulation {
+  Simulation(Device& device, Setup& setup);
+
+  /// Seconds. The scene's fixed step is shortened only where it would be unstable.
+  double longestStep();
+  SolveResult step(double duration);
+
+  Setup* setup;
+  Solver solver;
+  Gauges gauges;
+  ShapeSet drainShapes;
+  ShapeSet forceShapes;
+  Sources sources;
+  Forces forces;
+  std::optional<SpeckPool> whitewater;
+  double time = 0;
+};
+
+}  // namespace meniscus

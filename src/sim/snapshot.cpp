@@ -1,0 +1,46 @@
+#include "sim/snapshot.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace meniscus {
+
+ParticleSnapshot takeSnapshot(Device& device, const ParticleStore& particles, float scale) {
+  return takeSnapshot(device, particles.sorted(), particles.count(), scale);
+}
+
+ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count, float scale) {
+  const auto vectorsOf = [&](Floats onDevice) {
+    const std::vector<float> streams = device.download(onDevice, std::size_t{3} * view.stride);
+    std::vector<std::array<float, 3>> vectors(count);
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      for (std::size_t axis = 0; axis < 3; ++axis) vectors[i][axis] = scale * streams[axis * view.stride + i];
+    }
+    return vectors;
+  };
+  return {device.download(view.id, count), vectorsOf(view.position), vectorsOf(view.velocity)};
+}
+
+std::vector<float> volumesOf(Device& device, const Shares& shares, const std::vector<uint>& ids, float cell) {
+  const float whole = cell * cell * cell / particlesPerCell;
+  const std::vector<float> byId = device.download(shares.byId, shares.count);
+  std::vector<float> volumes(ids.size());
+  std::ranges::transform(ids, volumes.begin(),
+                         [&](uint id) { return id < byId.size() ? whole * byId[id] : whole; });
+  return volumes;
+}
+
+std::string hashOf(const ParticleSnapshot& snapshot) {
+  // FNV-1a over words: std::hash may change with the standard library, and reports outlive that.
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const auto add = [&](auto word) { hash = (hash ^ std::bit_cast<std::uint32_t>(word)) * 0x100000001b3; };
+  for (std::size_t i = 0; i < snapshot.ids.size(); ++i) {
+    add(snapshot.ids[i]);
+    std::ranges::for_each(snapshot.positions[i], add);
+    std::ranges::for_each(snapshot.velocities[i], add);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace meniscus

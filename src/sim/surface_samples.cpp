@@ -1,0 +1,39 @@
+#include "scene/value_checks.h"
+#include "sim/surface_sample_kernels.h"
+#include "sim/world_state.h"
+
+namespace meniscus {
+namespace {
+
+SurfaceSample inMetres(const PointSample& sample, double cell) {
+  return {.isInside = sample.isInside != 0,
+          .level = sample.level == noLevel ? std::nullopt : std::optional(sample.level * cell),
+          .normal = toPublic(sample.normal),
+          .velocity = toPublic(glm::dvec3(sample.velocity) * cell)};
+}
+
+}  // namespace
+
+std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
+  const Setup& setup = state_->setup;
+  std::vector<vec3> inCells(points.size());
+  std::ranges::transform(points, inCells.begin(), [&](const Vec3& point) {
+    checkFinite("points", point);
+    return setup.inCells(point);
+  });
+
+  Device& device = *state_->device;
+  const ParticleStore& particles = state_->simulation.solver.particles();
+  const Buffer<vec3> stored = device.store(inCells);
+  const Buffer<PointSample> found = device.allocate<PointSample>(points.size());
+  device.run(SampleLiquidArgs{state_->currentSurface().view(), particles.sorted(), particles.bins(),
+                              setup.solids().view(), stored, found, setup.container().extent},
+             found.size());
+
+  std::vector<SurfaceSample> samples(points.size());
+  std::ranges::transform(device.download(found), samples.begin(),
+                         [&](const PointSample& sample) { return inMetres(sample, setup.cell()); });
+  return samples;
+}
+
+}  // namespace meniscus

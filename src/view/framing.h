@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/setup.h"
+
+namespace meniscus {
+
+/// What a camera frames unless told otherwise, in cells: the floor, and room for a splash above the highest
+/// thing in the scene.
+Bounds subjectOf(const Setup& setup);
+
+}  // namespace meniscus

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "film/lens.h"
+#include "meniscus/view.h"
+#include "sim/world_state.h"
+
+namespace meniscus {
+
+/// Paints over the `pixels` that `lens` took. The liquid is cut open at `target`, in cells.
+OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens, vec3 target, Uints pixels);
+
+}  // namespace meniscus

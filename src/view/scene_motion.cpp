@@ -1,0 +1,23 @@
+#include "view/scene_motion.h"
+
+namespace meniscus {
+
+SceneMotion::SceneMotion(WorldState& world)
+    : world_(&world),
+      liquid_(*world.device, world.simulation.solver.particles(), world.setup.container().extent),
+      storedSolids_(world.device->allocate<SolidMotion>(world.setup.scene().solids.size())) {}
+
+Velocities SceneMotion::measure() {
+  liquid_.update();
+  world_->device->upload(storedSolids_.from(0), world_->setup.bodies().presentMotions());
+  return {liquid_.parcels(), storedSolids_};
+}
+
+SceneMotion::Excursion::~Excursion() {
+  try {
+    bodies_->putShapesBack();
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): the lost device's next use says so
+  }
+}
+
+}  // namespace meniscus
