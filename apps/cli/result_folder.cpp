@@ -54,7 +54,7 @@ void moveFile(const fs::path& from, const fs::path& to) {
   throwIf(error, "move", from);
 }
 
-/// Whether it starts as a PNG does, is no longer than it was written, and lacks the chunk that ends one.
+/// Whether it starts as a PNG does, is shorter than it was written, and lacks the chunk that ends one.
 bool isCutShortPng(const fs::path& file, const FileRecord& record) {
   constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
   constexpr std::string_view ending = "IEND\xae\x42\x60\x82";

@@ -17,10 +17,8 @@ void forEachBinNear(const FillRegion& region, const Bounds& fill, const Visit& v
   };
   const ivec3 first = binOf(fill.low - fillReach);
   const ivec3 size = binOf(fill.high + fillReach) - first + 1;
-  for (uint item = 0; item < volumeOf(size); ++item) {
-    const ivec3 bin = first + cellOfBox(size, item);
-    visit(bin.x + region.bins.x * (bin.y + region.bins.y * bin.z));
-  }
+  for (uint item = 0; item < volumeOf(size); ++item)
+    visit(numberInBox(region.bins, first + cellOfBox(size, item)));
 }
 
 }  // namespace
@@ -46,12 +44,12 @@ BinnedFills::BinnedFills(Device& device, const Container& container, const Shape
 
   std::vector<uint> ends(volumeOf(region.bins) + 1);
   for (uint fill = 0; fill < count; ++fill)
-    forEachBinNear(region, fills.bounds(fill), [&](int bin) { ++ends[bin + 1]; });
+    forEachBinNear(region, fills.bounds(fill), [&](uint bin) { ++ends[bin + 1]; });
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   starts = device.store(ends);
   std::vector<uint> lists(ends.back());
   for (uint fill = 0; fill < count; ++fill)
-    forEachBinNear(region, fills.bounds(fill), [&](int bin) { lists[ends[bin]++] = fill; });
+    forEachBinNear(region, fills.bounds(fill), [&](uint bin) { lists[ends[bin]++] = fill; });
   binned = device.store(lists);
   region.binStarts = starts;
   region.binned = binned;

@@ -22,7 +22,7 @@ struct NearFills {
 
 inline NearFills fillsNear(IN(FillRegion) region, ivec3 cell) {
   ivec3 bin = min((cell - region.low) / region.binSize, region.bins - 1);
-  uint index = uint(bin.x + region.bins.x * (bin.y + region.bins.y * bin.z));
+  uint index = numberInBox(region.bins, bin);
   NearFills fills = {region.binStarts.at[index], region.binStarts.at[index + 1u]};
   return fills;
 }
