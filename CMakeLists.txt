@@ -23,8 +23,8 @@ include(cmake/Layers.cmake)
 include(cmake/Kernels.cmake)
 
 # Each layer may use only those before it.
-set(layers core scene kernel device grid linear geometry liquid surface whitewater rigid sim film render view pipes map
-           io cache export)
+set(layers core platform kernel device grid linear geometry liquid surface whitewater rigid pipes map scene sim render
+           post view io)
 if(MENISCUS_LEAN)
   list(REMOVE_ITEM layers map)
 endif()

@@ -7,9 +7,9 @@
 #include <numbers>
 
 #include "core/stopwatch.h"
-#include "film/aiming.h"
-#include "render/renderer.h"
+#include "render/camera/aiming.h"
 #include "support/analytic_field.h"
+#include "view/offline_renderer.h"
 
 namespace meniscus {
 namespace {

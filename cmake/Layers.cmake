@@ -1,13 +1,15 @@
 # meniscus_layer(NAME SOURCES files... [USES layers...])
 #
 # Makes the library meniscus_NAME from the current folder. Its headers are reachable, as
-# "NAME/header.h", only through a link that its users inherit, so an include of a layer that
+# "FOLDER/header.h", only through a link that its users inherit, so an include of a layer that
 # was not named in USES does not compile.
 function(meniscus_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   set(root ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
 
   if(arg_SOURCES)
     add_library(meniscus_${name} STATIC ${arg_SOURCES})

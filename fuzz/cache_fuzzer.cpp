@@ -5,9 +5,9 @@
 
 #include <cstring>
 
-#include "cache/state_file.h"
-#include "cache/stored_recipe.h"
-#include "io/pending_file.h"
+#include "io/cache/state_file.h"
+#include "io/cache/stored_recipe.h"
+#include "platform/pending_file.h"
 #include "support/scratch_folder.h"
 
 namespace meniscus {
@@ -120,7 +120,7 @@ class Trial {
     return World(sceneOf(recipe), {DeviceKind::cpu, 1});
   }
 
-  path stored_ = MENISCUS_SOURCE_DIR "/tests/cache/fixture/format1";
+  path stored_ = MENISCUS_SOURCE_DIR "/tests/io/cache/fixture/format1";
   std::map<std::string, Record> originals_;
   World world_ = newWorld();
 };

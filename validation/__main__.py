@@ -14,15 +14,17 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "martin-moyce": experiments.martin_moyce,
     "marin": experiments.marin,
     "kramer": experiments.kramer,
-    "dam-volume": partial(run_cases, "world", "Volume.TheDam*"),
-    "rocking": partial(run_cases, "world", "Volume.ARocked*"),
-    "rest": partial(run_cases, "world", "Rest.*"),
-    "open-sides": partial(run_cases, "world", "OpenSides.*"),
-    "leaks": partial(run_cases, "solids", "Leak.*", name_tests=True),
-    "solids": partial(run_cases, "solids", "Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*", name_tests=True),
-    "viscosity": partial(run_cases, "thick", "Viscosity.*:Viscous.*/cpu", name_tests=True),
-    "tension": partial(run_cases, "thick", "Tension.*:Taut.*/cpu", name_tests=True),
-    "devices": partial(run_cases, "world", "Determinism.*:Devices.*"),
+    "dam-volume": partial(run_cases, "sim", "Volume.TheDam*"),
+    "rocking": partial(run_cases, "sim", "Volume.ARocked*"),
+    "rest": partial(run_cases, "sim", "Rest.*"),
+    "open-sides": partial(run_cases, "sim", "OpenSides.*"),
+    "leaks": partial(run_cases, "liquid_scenes", "Leak.*", name_tests=True),
+    "solids": partial(
+        run_cases, "liquid_scenes", "Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*", name_tests=True
+    ),
+    "viscosity": partial(run_cases, "liquid_scenes", "Viscosity.*:Viscous.*/cpu", name_tests=True),
+    "tension": partial(run_cases, "liquid_scenes", "Tension.*:Taut.*/cpu", name_tests=True),
+    "devices": partial(run_cases, "sim", "Determinism.*:Devices.*"),
 }
 
 

@@ -25,7 +25,7 @@ def figures_by_test(output: str) -> list[Figure]:
 
 def run_cases(program: str, tests: str, *, name_tests: bool = False) -> list[Figure]:
     """Raises if a test fails for a reason that no figure shows."""
-    command = [f"build/release/tests/{program}/{program}_tests", f"--gtest_filter={tests}"]
+    command = [f"build/release/tests/{program}_tests", f"--gtest_filter={tests}"]
     result = subprocess.run(command, env={**os.environ, "MENISCUS_FULL_SIZE": "1"}, capture_output=True, text=True)
     print(result.stdout)
     figures = (figures_by_test if name_tests else figures_in)(result.stdout)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "toys.h"
+#include "props.h"
 
 namespace meniscus::lab {
 namespace {

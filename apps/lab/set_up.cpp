@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "toys.h"
+#include "props.h"
 
 namespace meniscus::lab {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "panels.h"
-#include "toys.h"
+#include "props.h"
 #include "widgets.h"
 
 namespace meniscus::lab {

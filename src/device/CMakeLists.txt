@@ -1,5 +1,5 @@
 meniscus_layer(device USES kernel
-  SOURCES open_device.cpp cpu/cpu_device.cpp cpu/crew.cpp cpu/parallel.cpp cpu/primitives.cpp)
+  SOURCES open_device.cpp cpu/cpu_device.cpp cpu/parallel.cpp cpu/primitives.cpp cpu/worker_pool.cpp)
 target_link_libraries(meniscus_device PUBLIC hwy::hwy PRIVATE TBB::tbb)
 
 target_sources(meniscus_device PRIVATE index_set.cpp)

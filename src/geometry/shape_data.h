@@ -18,7 +18,7 @@ struct PlacedShape {
   uint kind;
   uint mesh;            ///< Its place in `Shapes::meshes`.
   vec3 halfSize;        ///< Of a box; round shapes keep their radius in x and half their height in y.
-  vec3 backedHalfSize;  ///< What distances use, and rays do not: see backing.h.
+  vec3 backedHalfSize;  ///< What distances use, and rays do not: see thickening.h.
   vec3 backedCentre;    ///< In the shape's frame.
   vec3 position;
   mat3 worldFromShape;

@@ -4,12 +4,12 @@
 #include <map>
 
 #include "core/vectors.h"
-#include "geometry/backing.h"
+#include "geometry/mesh/bvh.h"
 #include "geometry/mesh/mesh_shell.h"
 #include "geometry/mesh/shading_normals.h"
 #include "geometry/mesh/shape_mesh.h"
-#include "geometry/mesh/triangle_tree.h"
-#include "geometry/shapes.h"
+#include "geometry/shape_sdf.h"
+#include "geometry/thickening.h"
 
 namespace meniscus {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "device/device.h"
-#include "geometry/mesh/mesh_field.h"
+#include "geometry/mesh/mesh_sdf.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -19,7 +19,7 @@ class ShapeSet {
   /// `cell` is in metres. Throws InputError for a mesh with no surface.
   ShapeSet(Device& device, std::span<const Shape> shapes, double cell);
 
-  /// A scene's solids as they stand at time 0, with thin walls backed (see backing.h).
+  /// A scene's solids as they stand at time 0, with thin walls backed (see thickening.h).
   ShapeSet(Device& device, const Scene& scene);
 
   Shapes view() const;

@@ -20,8 +20,7 @@ add_library(meniscus_json INTERFACE)
 target_include_directories(meniscus_json INTERFACE json)
 target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
-meniscus_layer(io USES scene SOURCES
-  pending_file.cpp piped_program.cpp
+meniscus_layer(io USES platform scene SOURCES
   image/exr_file.cpp image/png_file.cpp image/texture_file.cpp image/video_file.cpp
   mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/mesh_checks.cpp mesh/mesh_file.cpp mesh/mesh_text.cpp
   report/report_file.cpp report/table_file.cpp
@@ -30,3 +29,7 @@ meniscus_layer(io USES scene SOURCES
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp glm::glm meniscus_json OpenEXR::OpenEXR PkgConfig::stb
                                           PNG::PNG tomlplusplus::tomlplusplus)
+
+# Targets of their own, since these alone need the solver.
+add_subdirectory(cache)
+add_subdirectory(export)

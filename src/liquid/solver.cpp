@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "grid/grid_layout.h"
-#include "liquid/boundary/solid_contact_kernels.h"
-#include "liquid/level_set/shore_kernels.h"
-#include "liquid/transfer/tile_kernels.h"
+#include "liquid/boundary/collision_kernels.h"
+#include "liquid/level_set/boundary_fraction_kernels.h"
+#include "liquid/transfer/p2g_tile_kernels.h"
 
 namespace meniscus {
 namespace {

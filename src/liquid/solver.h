@@ -84,7 +84,7 @@ class Solver {
   void sumOnFaces();
   Floats shift() const;
   Floats looseVelocity() const;
-  /// The fraction that places the surface; see shore_kernels.h.
+  /// The fraction that places the surface; see boundary_fraction_kernels.h.
   Floats levelled() const;
   void levelShores();
 

@@ -1,17 +1,17 @@
-meniscus_layer(render USES film whitewater SOURCES
-  live_renderer.cpp ray_twins.cpp renderer.cpp
+meniscus_layer(render USES surface whitewater SOURCES
+  ray_kernels_simd.cpp
   accel/accelerator.cpp
-  camera/guide_rays.cpp
+  camera/aiming.cpp camera/gbuffer_pass.cpp
   caustics/caustics.cpp caustics/photon_aiming.cpp
-  integrators/ambience.cpp integrators/tracer.cpp
+  integrators/indirect_lighting.cpp integrators/integrator.cpp
   lights/lasers.cpp lights/lights.cpp lights/panorama.cpp
-  materials/surfaces.cpp
+  materials/scene_materials.cpp
   spectrum/measured_optics.cpp spectrum/wavelengths.cpp)
 meniscus_kernels(meniscus_render
   accel/box_kernels.h
-  camera/camera_kernels.h camera/guide_kernels.h
+  camera/gbuffer_kernels.h
   caustics/caustic_upkeep_kernels.h caustics/photon_kernels.h
-  integrators/ambient_kernels.h integrators/resampling_kernels.h
+  integrators/camera_path_kernels.h integrators/indirect_kernels.h integrators/restir_kernels.h
   lights/beam_kernels.h
   scene/whitewater_kernels.h)
 meniscus_shaders(meniscus_render

@@ -3,9 +3,9 @@
 #include <numbers>
 
 #include "core/vectors.h"
-#include "geometry/backing.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "geometry/mesh/winding_number.h"
+#include "geometry/thickening.h"
 
 namespace meniscus {
 namespace {

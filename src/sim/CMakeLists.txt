@@ -1,5 +1,5 @@
 meniscus_layer(sim USES rigid scene surface whitewater SOURCES
-  device_choice.cpp instruments.cpp memory.cpp mesh_summaries.cpp saved_state.cpp scene_warnings.cpp setup.cpp
-  simulation.cpp snapshot.cpp surface_samples.cpp world.cpp)
+  compiled_scene.cpp device_choice.cpp instruments.cpp memory.cpp mesh_summaries.cpp saved_state.cpp
+  scene_warnings.cpp simulation.cpp snapshot.cpp surface_samples.cpp world.cpp)
 meniscus_kernels(meniscus_sim
   reach_kernels.h surface_sample_kernels.h)

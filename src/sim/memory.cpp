@@ -10,8 +10,8 @@
 
 #include "grid/grid_layout.h"
 #include "scene/scene_limits.h"
-#include "whitewater/dot_index.h"
-#include "whitewater/speck_pool.h"
+#include "whitewater/diffuse_pool.h"
+#include "whitewater/sphere_index.h"
 
 namespace meniscus {
 namespace {

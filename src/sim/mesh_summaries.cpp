@@ -6,7 +6,7 @@
 
 #include "core/vectors.h"
 #include "geometry/mesh/shape_mesh.h"
-#include "sim/setup.h"
+#include "sim/compiled_scene.h"
 
 namespace meniscus {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_SIM_REACH_KERNELS_H
 #define MENISCUS_SIM_REACH_KERNELS_H
 
-#include "geometry/shapes.h"
+#include "geometry/shape_sdf.h"
 #include "grid/grid.h"
 #include "kernel/flags.h"
 

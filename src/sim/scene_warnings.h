@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/setup.h"
+#include "sim/compiled_scene.h"
 
 namespace meniscus {
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "liquid/probes/gauges.h"
+#include "liquid/probes/probes.h"
 #include "liquid/sources/forces.h"
 #include "liquid/sources/sources.h"
-#include "sim/setup.h"
-#include "whitewater/speck_pool.h"
+#include "sim/compiled_scene.h"
+#include "whitewater/diffuse_pool.h"
 
 namespace meniscus {
 

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_SIM_SURFACE_SAMPLE_KERNELS_H
 #define MENISCUS_SIM_SURFACE_SAMPLE_KERNELS_H
 
-#include "geometry/shapes.h"
+#include "geometry/shape_sdf.h"
 #include "surface/field.h"
 
 BEGIN_KERNELS

@@ -1,3 +1,4 @@
-meniscus_layer(surface USES liquid SOURCES anisotropic_twins.cpp reconstruction.cpp surface_field.cpp)
+meniscus_layer(surface USES liquid SOURCES
+  anisotropic_simd.cpp reconstruction.cpp surface_field.cpp)
 meniscus_kernels(meniscus_surface
   anisotropic_kernels.h brick_kernels.h bulge_kernels.h ellipsoid_kernels.h field_kernels.h isotropic_kernels.h)

@@ -1,4 +1,5 @@
-meniscus_layer(view USES render sim SOURCES
-  framing.cpp overlay.cpp pictures.cpp scene_motion.cpp screen.cpp studio.cpp)
+meniscus_layer(view USES post sim SOURCES
+  frame_pipeline.cpp framing.cpp offline_renderer.cpp overlay.cpp pictures.cpp realtime_renderer.cpp scene_motion.cpp
+  screen.cpp)
 meniscus_kernels(meniscus_view
   overlay_kernels.h screen_kernels.h)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/compiled_scene.h"
 
 namespace meniscus {
 

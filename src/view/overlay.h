@@ -1,7 +1,7 @@
 #pragma once
 
-#include "film/lens.h"
 #include "meniscus/view.h"
+#include "render/camera/lens.h"
 #include "sim/world_state.h"
 
 namespace meniscus {

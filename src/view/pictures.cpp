@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "core/vectors.h"
-#include "film/aiming.h"
-#include "view/studio.h"
+#include "render/camera/aiming.h"
+#include "view/frame_pipeline.h"
 
 namespace meniscus {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "film/liquid_motion.h"
-#include "render/camera/guide_rays.h"
+#include "post/motion_blur.h"
+#include "render/camera/gbuffer_pass.h"
 #include "sim/world_state.h"
 
 namespace meniscus {

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "device/vulkan/swapchain.h"
+#include "view/frame_pipeline.h"
 #include "view/screen_kernels.h"
-#include "view/studio.h"
 
 namespace meniscus {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_VIEW_SCREEN_KERNELS_H
 #define MENISCUS_VIEW_SCREEN_KERNELS_H
 
-#include "film/pixels.h"
+#include "render/film/pixels.h"
 
 BEGIN_KERNELS
 

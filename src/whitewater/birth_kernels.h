@@ -3,8 +3,8 @@
 #ifndef MENISCUS_WHITEWATER_BIRTH_KERNELS_H
 #define MENISCUS_WHITEWATER_BIRTH_KERNELS_H
 
+#include "whitewater/diffuse_particles.h"
 #include "whitewater/potentials.h"
-#include "whitewater/specks.h"
 
 BEGIN_KERNELS
 

@@ -6,8 +6,8 @@
 #define MENISCUS_WHITEWATER_MOTION_KERNELS_H
 
 #include "liquid/transfer/g2p_kernels.h"
+#include "whitewater/diffuse_particles.h"
 #include "whitewater/flow.h"
-#include "whitewater/specks.h"
 
 BEGIN_KERNELS
 

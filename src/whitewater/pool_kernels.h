@@ -3,7 +3,7 @@
 #define MENISCUS_WHITEWATER_POOL_KERNELS_H
 
 #include "liquid/boundary/container.h"
-#include "whitewater/specks.h"
+#include "whitewater/diffuse_particles.h"
 
 BEGIN_KERNELS
 

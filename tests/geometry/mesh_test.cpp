@@ -4,10 +4,10 @@
 #include <map>
 
 #include "ask_shapes.h"
-#include "geometry/backing.h"
-#include "geometry/mesh/mesh_field.h"
+#include "geometry/mesh/mesh_sdf.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "geometry/mesh/winding_number.h"
+#include "geometry/thickening.h"
 #include "made_meshes.h"
 #include "meniscus/scene_file.h"
 #include "support/every_device.h"

@@ -3,7 +3,7 @@
 #define MENISCUS_TESTS_SHAPE_QUERIES_H
 
 #include "geometry/shape_rays.h"
-#include "geometry/shapes.h"
+#include "geometry/shape_sdf.h"
 
 BEGIN_KERNELS
 

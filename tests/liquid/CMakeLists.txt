@@ -1,1 +1,3 @@
 meniscus_test(liquid SOURCES step_test.cpp transfer_test.cpp LINKS meniscus_liquid)
+meniscus_test(liquid_scenes SOURCES floating_test.cpp real_mesh_test.cpp tension_test.cpp vessel_test.cpp viscosity_test.cpp
+  LINKS meniscus_io meniscus_view)

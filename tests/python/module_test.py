@@ -120,7 +120,7 @@ class Worlds(unittest.TestCase):
         assert_allclose(view.render_layers().depth, np.ones((7, 9)), atol=0.01)
 
     def test_it_matches_the_program_and_reads_its_cache(self) -> None:
-        splash = Path(__file__).parents[1] / "export/splash.toml"
+        splash = Path(__file__).parents[1] / "io/export/splash.toml"
         scene = meniscus.Scene.load(splash).replace({"time.duration": 0.25})
         with tempfile.TemporaryDirectory() as folder:
             options = ["--set", "time.duration=0.25", "--device", "cpu", "--threads", "1", "--cache", "-o", folder]

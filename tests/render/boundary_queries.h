@@ -2,7 +2,7 @@
 #ifndef MENISCUS_TESTS_BOUNDARY_QUERIES_H
 #define MENISCUS_TESTS_BOUNDARY_QUERIES_H
 
-#include "render/materials/boundaries.h"
+#include "render/materials/specular.h"
 
 BEGIN_KERNELS
 

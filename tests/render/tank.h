@@ -4,9 +4,9 @@
 
 #include <numeric>
 
-#include "film/aiming.h"
-#include "render/renderer.h"
+#include "render/camera/aiming.h"
 #include "support/analytic_field.h"
+#include "view/offline_renderer.h"
 
 namespace meniscus::test {
 

@@ -2,8 +2,8 @@
 #include <hwy/targets.h>
 
 #include "kept_devices.h"
-#include "render/live_renderer.h"
 #include "tank.h"
+#include "view/realtime_renderer.h"
 
 namespace meniscus::test {
 namespace {

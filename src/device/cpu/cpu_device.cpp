@@ -9,8 +9,8 @@
 #include <fstream>
 
 #include "core/stopwatch.h"
-#include "device/cpu/crew.h"
 #include "device/cpu/primitives.h"
+#include "device/cpu/worker_pool.h"
 #include "device/stage_totals.h"
 #include "meniscus/error.h"
 

@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "device/cpu/crew.h"
+#include "device/cpu/worker_pool.h"
 
 namespace meniscus {
 

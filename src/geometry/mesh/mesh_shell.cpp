@@ -1,7 +1,7 @@
 #include "geometry/mesh/mesh_shell.h"
 
+#include "geometry/mesh/bvh.h"
 #include "geometry/mesh/mesh_topology.h"
-#include "geometry/mesh/triangle_tree.h"
 
 namespace meniscus {
 namespace {

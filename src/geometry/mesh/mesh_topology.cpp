@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "geometry/mesh/triangle_tree.h"
+#include "geometry/mesh/bvh.h"
 
 namespace meniscus {
 namespace {

@@ -1,6 +1,6 @@
 #include "geometry/mesh/shading_normals.h"
 
-#include "geometry/mesh/triangle_tree.h"
+#include "geometry/mesh/bvh.h"
 
 namespace meniscus {
 namespace {

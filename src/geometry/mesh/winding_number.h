@@ -5,7 +5,7 @@
 // expansion about its centre of area.
 #pragma once
 
-#include "geometry/mesh/triangle_tree.h"
+#include "geometry/mesh/bvh.h"
 
 namespace meniscus {
 

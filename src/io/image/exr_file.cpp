@@ -4,8 +4,8 @@
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 
-#include "io/pending_file.h"
 #include "meniscus/image.h"
+#include "platform/pending_file.h"
 
 namespace meniscus {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <png.h>
 
-#include "io/pending_file.h"
 #include "meniscus/error.h"
+#include "platform/pending_file.h"
 
 namespace meniscus {
 

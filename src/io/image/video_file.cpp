@@ -4,9 +4,9 @@
 #include <system_error>
 
 #include "io/image/png_file.h"
-#include "io/pending_file.h"
-#include "io/piped_program.h"
 #include "meniscus/error.h"
+#include "platform/pending_file.h"
+#include "platform/piped_program.h"
 
 namespace meniscus {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <limits>
 
-#include "io/pending_file.h"
 #include "meniscus/error.h"
+#include "platform/pending_file.h"
 #include "scene/scene_limits.h"
 
 namespace meniscus {

@@ -19,8 +19,8 @@
 #include "io/mesh/gltf_file.h"
 #include "io/mesh/mesh_checks.h"
 #include "io/mesh/mesh_text.h"
-#include "io/pending_file.h"
 #include "meniscus/scene_file.h"
+#include "platform/pending_file.h"
 #include "scene/mesh_origin.h"
 
 namespace meniscus {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "io/pending_file.h"
 #include "io/scene/scene_settings.h"
 #include "json_values.h"
+#include "platform/pending_file.h"
 
 namespace meniscus {
 namespace {

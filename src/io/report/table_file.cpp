@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "io/pending_file.h"
 #include "meniscus/report.h"
+#include "platform/pending_file.h"
 
 namespace meniscus {
 namespace {

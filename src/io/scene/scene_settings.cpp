@@ -8,8 +8,8 @@
 #include <cmath>
 #include <set>
 
-#include "io/pending_file.h"
 #include "io/scene/scene_document.h"
+#include "platform/pending_file.h"
 
 namespace meniscus {
 namespace {

@@ -6,9 +6,9 @@
 #include <climits>
 #include <sstream>
 
-#include "io/pending_file.h"
 #include "io/scene/scene_contents.h"
 #include "meniscus/scene_file.h"
+#include "platform/pending_file.h"
 
 namespace meniscus {
 namespace {

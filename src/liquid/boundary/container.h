@@ -2,7 +2,7 @@
 #ifndef MENISCUS_LIQUID_BOUNDARY_CONTAINER_H
 #define MENISCUS_LIQUID_BOUNDARY_CONTAINER_H
 
-#include "geometry/shapes.h"
+#include "geometry/shape_sdf.h"
 #include "geometry/solid_motion.h"
 #include "grid/grid.h"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "liquid/boundary/solids.h"
+#include "liquid/boundary/colliders.h"
 #include "liquid/tension/tension.h"
 #include "liquid/viscosity/viscosity.h"
 
@@ -19,7 +19,7 @@ struct Cohesion {
 
 /// The fields, on the rows that particles reach, that a projection reads and writes.
 struct ProjectionFields {
-  Floats fraction;  ///< Levelled beside solids; see shore_kernels.h.
+  Floats fraction;  ///< Levelled beside solids; see boundary_fraction_kernels.h.
   Floats transferred;
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.

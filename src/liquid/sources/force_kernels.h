@@ -3,7 +3,7 @@
 #ifndef MENISCUS_LIQUID_SOURCES_FORCE_KERNELS_H
 #define MENISCUS_LIQUID_SOURCES_FORCE_KERNELS_H
 
-#include "geometry/shapes.h"
+#include "geometry/shape_sdf.h"
 #include "liquid/particles/particles.h"
 
 BEGIN_KERNELS

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "liquid/solver.h"
-#include "liquid/sources/nozzle.h"
+#include "liquid/sources/disc_emitter.h"
 
 namespace meniscus {
 

@@ -63,7 +63,7 @@ inline void storeSum(IN(SumOnFacesArgs) args, int axis, uint cell, vec2 sum) {
   args.sums.at[2u * face + 1u] = sum.y;
 }
 
-/// The definition. Each device has a faster twin: p2g_twin.cpp and tile_kernels.h.
+/// The definition. Each device has a faster twin: p2g_simd.cpp and p2g_tile_kernels.h.
 inline void sumOnFaces(IN(SumOnFacesArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   ivec3 cell = cellAt(args.grid, index);

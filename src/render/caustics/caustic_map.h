@@ -11,7 +11,7 @@
 #ifndef MENISCUS_RENDER_CAUSTICS_CAUSTIC_MAP_H
 #define MENISCUS_RENDER_CAUSTICS_CAUSTIC_MAP_H
 
-#include "render/materials/finish.h"
+#include "render/materials/material.h"
 
 BEGIN_KERNELS
 

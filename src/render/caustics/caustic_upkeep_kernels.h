@@ -3,7 +3,7 @@
 #define MENISCUS_RENDER_CAUSTICS_CAUSTIC_UPKEEP_KERNELS_H
 
 #include "render/caustics/caustic_map.h"
-#include "render/integrators/ledger.h"
+#include "render/integrators/power_ledger.h"
 #include "surface/field.h"
 
 BEGIN_KERNELS

@@ -2,10 +2,10 @@
 
 #include "render/caustics/caustic_map.h"
 #include "render/caustics/photon_aiming.h"
-#include "render/integrators/ledger.h"
+#include "render/integrators/power_ledger.h"
 #include "render/lights/lights.h"
-#include "render/scene/scenery.h"
-#include "whitewater/dots.h"
+#include "render/scene/scene_view.h"
+#include "whitewater/render_spheres.h"
 
 namespace meniscus {
 

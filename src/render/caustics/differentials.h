@@ -3,7 +3,7 @@
 #ifndef MENISCUS_RENDER_CAUSTICS_DIFFERENTIALS_H
 #define MENISCUS_RENDER_CAUSTICS_DIFFERENTIALS_H
 
-#include "render/materials/boundaries.h"
+#include "render/materials/specular.h"
 
 BEGIN_RAY_CODE
 

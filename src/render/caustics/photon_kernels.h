@@ -6,14 +6,14 @@
 #ifndef MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
 #define MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
 
-#include "film/exposure.h"
 #include "render/caustics/aperture.h"
 #include "render/caustics/differentials.h"
 #include "render/caustics/footprints.h"
-#include "render/integrators/ledger.h"
+#include "render/film/film_pixel.h"
+#include "render/integrators/power_ledger.h"
 #include "render/lights/lighting.h"
-#include "render/ray_twin.h"
 #include "render/scene/whitewater_cover.h"
+#include "render/simd_ray_kernel.h"
 
 BEGIN_KERNELS
 

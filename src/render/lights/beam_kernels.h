@@ -3,9 +3,9 @@
 #define MENISCUS_RENDER_LIGHTS_BEAM_KERNELS_H
 
 #include "render/caustics/aperture.h"
-#include "render/integrators/ledger.h"
+#include "render/integrators/power_ledger.h"
 #include "render/lights/beams.h"
-#include "render/materials/boundaries.h"
+#include "render/materials/specular.h"
 
 BEGIN_KERNELS
 

@@ -2,7 +2,7 @@
 #ifndef MENISCUS_RENDER_LIGHTS_BEAMS_H
 #define MENISCUS_RENDER_LIGHTS_BEAMS_H
 
-#include "render/scene/scenery.h"
+#include "render/scene/scene_view.h"
 
 BEGIN_KERNELS
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/integrators/ledger.h"
+#include "render/integrators/power_ledger.h"
 #include "render/lights/beams.h"
 #include "render/lights/lights.h"
 

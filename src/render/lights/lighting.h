@@ -5,8 +5,8 @@
 #include "render/caustics/caustic_map.h"
 #include "render/lights/lamps.h"
 #include "render/lights/sky.h"
-#include "render/materials/lobe.h"
-#include "render/scene/scenery.h"
+#include "render/materials/bsdf.h"
+#include "render/scene/scene_view.h"
 
 BEGIN_KERNELS
 

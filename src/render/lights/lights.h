@@ -3,7 +3,7 @@
 
 #include "render/caustics/aperture.h"
 #include "render/lights/sky.h"
-#include "render/materials/surfaces.h"
+#include "render/materials/scene_materials.h"
 #include "render/spectrum/wavelengths.h"
 
 namespace meniscus {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "film/exposure.h"
+#include "render/film/film_pixel.h"
 
 namespace meniscus {
 namespace {

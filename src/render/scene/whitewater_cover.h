@@ -5,8 +5,8 @@
 
 #include "kernel/out_of_line.h"
 #include "surface/field_rays.h"
-#include "whitewater/dots.h"
-#include "whitewater/specks.h"
+#include "whitewater/diffuse_particles.h"
+#include "whitewater/render_spheres.h"
 
 BEGIN_RAY_CODE
 

@@ -3,10 +3,10 @@
 #ifndef MENISCUS_RENDER_SCENE_WHITEWATER_KERNELS_H
 #define MENISCUS_RENDER_SCENE_WHITEWATER_KERNELS_H
 
-#include "film/exposure.h"
+#include "render/film/film_pixel.h"
 #include "render/lights/lighting.h"
-#include "whitewater/dots.h"
-#include "whitewater/specks.h"
+#include "whitewater/diffuse_particles.h"
+#include "whitewater/render_spheres.h"
 
 BEGIN_KERNELS
 

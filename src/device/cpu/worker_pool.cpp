@@ -1,0 +1,124 @@
+#include "device/cpu/worker_pool.h"
+
+#include <tbb/info.h>
+
+#include <thread>
+#include <utility>
+
+namespace meniscus {
+namespace {
+
+thread_local Crew* currentCrew = nullptr;
+
+// Less work than this is not worth a member, or a second piece.
+constexpr uint shortestShareNanoseconds = 2000;
+constexpr uint shortestPieceNanoseconds = 10'000;
+
+// About 20 µs of spinning, and then 0.4 ms of yielding: longer than the serial parts of a step.
+constexpr int looksBeforeYielding = 40'000;
+constexpr int yieldsBeforeLeaving = 400;
+
+/// False if it gave up.
+template <class Condition>
+bool waitBriefly(const Condition& isMet) {
+  for (int looks = 0; looks < looksBeforeYielding + yieldsBeforeLeaving; ++looks) {
+    if (isMet()) return true;
+    if (looks >= looksBeforeYielding) std::this_thread::yield();
+  }
+  return false;
+}
+
+}  // namespace
+
+WithCrew::WithCrew(Crew* crew) : before_(std::exchange(currentCrew, crew)) {}
+WithCrew::~WithCrew() { currentCrew = before_; }
+Crew* WithCrew::current() { return currentCrew; }
+
+Crew::Crew(uint members) : shares_(members), arena_(members) {
+  if (members > uint(tbb::info::default_concurrency()))
+    oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, members);
+}
+
+Crew::~Crew() noexcept {
+  arena_.execute([&] { tasks_.wait(); });
+}
+
+void Crew::run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body) {
+  const uint needed = min(count / max(shortestShareNanoseconds / nanosecondsPerItem, 1u), size());
+  if (needed <= 1) return body(context, 0, count);
+
+  unfinished_.store(count, std::memory_order_relaxed);
+  const auto cut = [&](uint member) { return uint(std::uint64_t{count} * member / needed); };
+  for (uint member = needed; member-- > 0;) {
+    Share& share = shares_[member];
+    share.context = context;
+    share.body = body;
+    share.leastPiece.store(max(shortestPieceNanoseconds / nanosecondsPerItem, 1u), std::memory_order_relaxed);
+    share.untaken.store({cut(member), cut(member + 1)}, std::memory_order_release);
+  }
+  summonHelpers();
+
+  const WithCrew forNestedLoops(nullptr);
+  work(0);
+  if (!waitBriefly([&] { return unfinished_ == 0; })) {
+    // A helper may have lost its core to another thread. Sleeping offers it this one.
+    for (uint left = unfinished_; left > 0; left = unfinished_) unfinished_.wait(left);
+  }
+  if (!hasFailed_.test()) return;
+  hasFailed_.clear();
+  std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Crew::summonHelpers() {
+  for (; helpers_ + 1 < size(); ++helpers_) {
+    arena_.execute([&] { tasks_.run([this] { linger(tbb::this_task_arena::current_thread_index()); }); });
+  }
+}
+
+bool Crew::hasWork(uint member) const {
+  const Range own = shares_[member].untaken.load(std::memory_order_relaxed);
+  return own.begin < own.end;
+}
+
+void Crew::linger(uint member) {
+  do {
+    work(member);
+  } while (waitBriefly([&] { return hasWork(member); }));
+  --helpers_;
+}
+
+void Crew::work(uint member) {
+  for (uint turn = 0; turn < size(); ++turn) {
+    uint finished = 0;
+    Share& share = shares_[(member + turn) % size()];
+    const End end = turn == 0 ? End::front : End::back;
+    for (Range piece = take(share, end); piece.begin < piece.end; piece = take(share, end)) {
+      try {
+        share.body(share.context, piece.begin, piece.end);
+      } catch (...) {
+        if (!hasFailed_.test_and_set()) failure_ = std::current_exception();
+      }
+      finished += piece.end - piece.begin;
+    }
+    if (finished > 0 && unfinished_.fetch_sub(finished) == finished && member > 0) unfinished_.notify_one();
+  }
+}
+
+/// Pieces shrink towards the end, so that members finish together.
+Crew::Range Crew::take(Share& share, End end) {
+  Range untaken = share.untaken.load(std::memory_order_relaxed);
+  while (untaken.begin < untaken.end) {
+    const uint left = untaken.end - untaken.begin;
+    const uint least = share.leastPiece.load(std::memory_order_relaxed);
+    const uint size = left < 2 * least ? left : clamp(left / 3, least, 16 * least);
+    const uint cut = end == End::front ? untaken.begin + size : untaken.end - size;
+    const Range front{untaken.begin, cut};
+    const Range back{cut, untaken.end};
+    if (share.untaken.compare_exchange_weak(untaken, end == End::front ? back : front,
+                                            std::memory_order_acquire))
+      return end == End::front ? front : back;
+  }
+  return {};
+}
+
+}  // namespace meniscus

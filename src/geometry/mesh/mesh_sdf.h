@@ -1,0 +1,29 @@
+// Bakes a mesh into a grid of signed distances. Lengths are in cells.
+//
+// Distances are exact at the nodes within `exactBand` of the surface, and elsewhere interpolated from
+// every fourth node. Their sign comes from the winding number. Faces buried in the solid are left out,
+// to within a cell, so that the gradient inside overlapping parts leads to the real surface. Unless thin
+// walls are backed, a sheet becomes a shell a cell thick, and a wall thinner than the spacing may be missed.
+#pragma once
+
+#include "geometry/mesh/mesh_repair.h"
+
+namespace meniscus {
+
+constexpr float exactBand = 4;
+
+/// Nodes are half a cell apart: closer for a mesh under 16 cells long, and farther to stay within this.
+constexpr std::size_t mostFieldNodes = 1 << 23;
+
+struct MeshField {
+  Bounds bounds;  ///< Of the solid, shells included.
+  FieldGrid grid;
+  std::vector<float> distances;
+};
+
+/// See thickening.h.
+enum class ThinWalls { exact, backed };
+
+MeshField bakeField(const RepairedMesh& mesh, ThinWalls thinWalls);
+
+}  // namespace meniscus

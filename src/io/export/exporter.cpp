@@ -1,0 +1,82 @@
+#include "io/export/geometry_files.h"
+#include "io/export/index_files.h"
+#include "io/export/parts.h"
+#include "io/export/surface_mesh.h"
+#include "io/export/volume_file.h"
+#include "platform/pending_file.h"
+#include "sim/snapshot.h"
+#include "sim/world_state.h"
+
+namespace meniscus {
+
+struct Exporter::State {
+  const Scene& scene() const { return world->setup.scene(); }
+  float cell() const { return float(world->setup.cell()); }
+  Shapes solidsOnHost();
+  SurfaceMesh surface() { return surfaceMeshOf(HostLiquid(*world, solidsOnHost()), cell()); }
+  Points pointsOf(Subject subject) const;
+  std::string bytesOf(const Part& part);
+
+  WorldState* world;
+  std::unique_ptr<Device> host;  ///< With a copy of the solids, if the world is on another device.
+  std::optional<ShapeSet> solids;
+};
+
+Shapes Exporter::State::solidsOnHost() {
+  const ShapeSet& originals = world->setup.solids();
+  if (world->device->info().kind == DeviceKind::cpu) return originals.view();
+  if (!solids) {
+    host = openDevice({DeviceKind::cpu});
+    solids.emplace(*host, scene());
+  }
+  solids->copyPoses(originals);
+  return solids->view();
+}
+
+Points Exporter::State::pointsOf(Subject subject) const {
+  Device& device = *world->device;
+  if (subject == Subject::particles)
+    return {takeSnapshot(device, world->simulation.solver.particles(), cell())};
+  const SpeckPool& pool = world->simulation.whitewater.value();
+  const uint count = device.download(pool.count().counter, 1)[0];
+  return {takeSnapshot(device, pool.specks().particles, count, cell()),
+          device.download(pool.specks().kind, count)};
+}
+
+std::string Exporter::State::bytesOf(const Part& part) {
+  if (part.subject != Subject::surface)
+    return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
+  if (part.format == ExportFormat::vdb) return vdbOf(HostLiquid(*world, solidsOnHost()), world->setup.cell());
+  return part.format == ExportFormat::obj ? objOf(surface()) : plyOf(surface());
+}
+
+Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) { stateOf(world).isPointedTo = true; }
+Exporter::~Exporter() = default;
+
+SurfaceMesh Exporter::surface() { return state_->surface(); }
+
+std::vector<std::filesystem::path> Exporter::filesOf(int frame, const ExportOptions& options) const {
+  const std::vector<Part> parts = partsOf(state_->scene(), options);
+  std::vector<std::filesystem::path> files(parts.size());
+  std::ranges::transform(parts, files.begin(), [&](const Part& part) { return part.fileOf(frame); });
+  return files;
+}
+
+void Exporter::writeFrame(int frame, const ExportOptions& options, const std::filesystem::path& folder) {
+  for (const Part& part : partsOf(state_->scene(), options)) {
+    const std::filesystem::path file = folder / part.fileOf(frame);
+    makeFolders(file.parent_path());
+    writeWholeFile(file, state_->bytesOf(part));
+  }
+}
+
+std::vector<std::filesystem::path> Exporter::indexFiles(const ExportOptions& options) const {
+  return indexFilesOf(state_->scene(), options);
+}
+
+void Exporter::writeIndex(const Cache& cache, const std::vector<int>& frames, const ExportOptions& options,
+                          const std::filesystem::path& folder) const {
+  writeIndexFiles(state_->scene(), cache, frames, options, folder);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,179 @@
+#include "io/export/index_files.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "geometry/mesh/shape_mesh.h"
+#include "io/cache/cache_files.h"
+#include "io/cache/chunk_file.h"
+#include "io/export/geometry_files.h"
+#include "io/export/parts.h"
+#include "json_values.h"
+#include "platform/pending_file.h"
+
+namespace meniscus {
+namespace {
+
+using std::filesystem::path;
+
+constexpr const char* bodiesName = "bodies.csv";
+constexpr const char* probesName = "probes.csv";
+
+/// Each format has its own, so that several can share a folder.
+std::string manifestName(const Part& main) {
+  return "export" + path(main.fileOf(0)).extension().string() + ".json";
+}
+std::string seriesName(const Part& part) { return fmt::format("{}.vtk.series", part.name()); }
+std::string meshName(std::size_t solid) { return fmt::format("solids/solid{}.ply", solid); }
+
+std::string nameOf(const Scene& scene, std::size_t solid) {
+  return scene.solids[solid].name.empty() ? fmt::format("solid{}", solid) : scene.solids[solid].name;
+}
+
+struct Frame {
+  int number;
+  Measurements measurements;
+  std::vector<glm::dvec3> positions;
+  std::vector<glm::dvec4> rotations;
+};
+
+/// A mesh far from its origin is written about its anchor, since its file holds floats; so its pose is too.
+Frame readFrame(const Scene& scene, const std::vector<glm::dvec3>& anchors, const Cache& cache, int number) {
+  const Record record = readChunks(frameFile(cache.folder(), number), "solid.");
+  Frame frame{number, cache.measurements(number),
+              record.vectors<glm::dvec3>("solid.position", scene.solids.size()),
+              record.vectors<glm::dvec4>("solid.rotation", scene.solids.size())};
+  for (std::size_t i = 0; i < anchors.size(); ++i) {
+    const glm::dvec4& turn = frame.rotations[i];
+    frame.positions[i] =
+        frame.positions[i] * scene.domain.cell + glm::dquat(turn.w, turn.x, turn.y, turn.z) * anchors[i];
+  }
+  return frame;
+}
+
+std::vector<TableRow> bodiesTable(const Scene& scene, const std::vector<Frame>& frames) {
+  std::vector<TableRow> rows{{"frame", "time", "name", "x", "y", "z", "qx", "qy", "qz", "qw"}};
+  for (const auto& [number, measurements, positions, rotations] : frames) {
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      rows.push_back({double(number), measurements.time, nameOf(scene, i), positions[i].x, positions[i].y,
+                      positions[i].z, rotations[i].x, rotations[i].y, rotations[i].z, rotations[i].w});
+    }
+  }
+  return rows;
+}
+
+std::vector<TableRow> probesTable(const Scene& scene, const std::vector<Frame>& frames) {
+  std::vector<TableRow> rows{{"frame", "time"}};
+  for (const Probe& probe : scene.probes) {
+    std::string column = probe.name;
+    const auto isTaken = [&] {
+      return column == "frame" || column == "time" ||
+             (column != probe.name && std::ranges::count(scene.probes, column, &Probe::name) > 0);
+    };
+    while (isTaken()) column.insert(0, "probes.");
+    rows[0].emplace_back(column);
+  }
+  for (const Frame& frame : frames) {
+    TableRow& row = rows.emplace_back(TableRow{double(frame.number), frame.measurements.time});
+    for (const ProbeReading& probe : frame.measurements.probes) row.emplace_back(probe.value);
+  }
+  return rows;
+}
+
+/// In metres, about its anchor.
+Mesh triangulated(const Shape& shape, double cell) {
+  const RepairedMesh repaired = meshOf(shape, cell);
+  Mesh mesh;
+  for (const vec3 vertex : repaired.vertices)
+    mesh.vertices.push_back({float(vertex.x * cell), float(vertex.y * cell), float(vertex.z * cell)});
+  for (const Face& face : repaired.faces) mesh.triangles.push_back(face.corners);
+  return mesh;
+}
+
+Json describeSolid(const Scene& scene, std::size_t solid) {
+  const Shape& shape = scene.solids[solid].shape;
+  const std::string name = nameOf(scene, solid);
+  if (isMeshed(shape)) return {{"name", name}, {"shape", "mesh"}, {"file", meshName(solid)}};
+  return {{"name", name},
+          {"shape", std::array{"box", "sphere", "cylinder", "capsule", "plane"}.at(std::size_t(shape.kind))},
+          {"size", {shape.size.x, shape.size.y, shape.size.z}},
+          {"radius", shape.radius},
+          {"height", shape.height}};
+}
+
+Json describeFrame(const Frame& frame, const std::vector<Part>& parts) {
+  Json json{{"frame", frame.number}, {"time", frame.measurements.time}};
+  for (const Part& part : parts) json[part.name()] = part.fileOf(frame.number);
+  Json& solids = json["solids"] = Json::array();
+  for (std::size_t i = 0; i < frame.positions.size(); ++i) {
+    const glm::dvec3& position = frame.positions[i];
+    const glm::dvec4& turn = frame.rotations[i];
+    solids.push_back(
+        {{"position", {position.x, position.y, position.z}}, {"rotation", {turn.x, turn.y, turn.z, turn.w}}});
+  }
+  return json;
+}
+
+Json manifestOf(const Scene& scene, const std::vector<Frame>& frames, const std::vector<Part>& parts) {
+  const Vec3& size = scene.domain.size;
+  Json json{{"format", 1},
+            {"unit", "m"},
+            {"up", "y"},
+            {"fps", scene.time.fps},
+            {"cell", scene.domain.cell},
+            {"size", {size.x, size.y, size.z}},
+            {"solids", Json::array()},
+            {"frames", Json::array()}};
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid)
+    json["solids"].push_back(describeSolid(scene, solid));
+  for (const Frame& frame : frames) json["frames"].push_back(describeFrame(frame, parts));
+  return json;
+}
+
+/// ParaView's index of times.
+Json seriesOf(const Part& part, const std::vector<Frame>& frames) {
+  Json json{{"file-series-version", "1.0"}, {"files", Json::array()}};
+  for (const Frame& frame : frames)
+    json["files"].push_back({{"name", part.fileOf(frame.number)}, {"time", frame.measurements.time}});
+  return json;
+}
+
+}  // namespace
+
+std::vector<path> indexFilesOf(const Scene& scene, const ExportOptions& options) {
+  const std::vector<Part> parts = partsOf(scene, options);
+  std::vector<path> files{bodiesName, probesName, manifestName(parts.front())};
+  for (const Part& part : parts) {
+    if (part.format == ExportFormat::vtk) files.emplace_back(seriesName(part));
+  }
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
+    if (isMeshed(scene.solids[solid].shape)) files.emplace_back(meshName(solid));
+  }
+  return files;
+}
+
+void writeIndexFiles(const Scene& scene, const Cache& cache, const std::vector<int>& numbers,
+                     const ExportOptions& options, const path& folder) {
+  std::vector<glm::dvec3> anchors(scene.solids.size());
+  std::ranges::transform(scene.solids, anchors.begin(),
+                         [&](const Solid& solid) { return anchorOf(solid.shape, scene.domain.cell); });
+  std::vector<Frame> frames(numbers.size());
+  std::ranges::transform(numbers, frames.begin(),
+                         [&](int number) { return readFrame(scene, anchors, cache, number); });
+  for (const path& file : indexFilesOf(scene, options)) makeFolders((folder / file).parent_path());
+
+  const std::vector<Part> parts = partsOf(scene, options);
+  writeTable(bodiesTable(scene, frames), folder / bodiesName);
+  writeTable(probesTable(scene, frames), folder / probesName);
+  for (const Part& part : parts) {
+    if (part.format == ExportFormat::vtk)
+      writeWholeFile(folder / seriesName(part), printed(seriesOf(part, frames)));
+  }
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
+    const Shape& shape = scene.solids[solid].shape;
+    if (isMeshed(shape))
+      writeWholeFile(folder / meshName(solid), plyOf(triangulated(shape, scene.domain.cell)));
+  }
+  writeWholeFile(folder / manifestName(parts.front()), printed(manifestOf(scene, frames, parts)));
+}
+
+}  // namespace meniscus

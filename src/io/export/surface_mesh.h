@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/export/host_liquid.h"
+#include "meniscus/export.h"
+
+namespace meniscus {
+
+/// `cell` is in metres.
+SurfaceMesh surfaceMeshOf(const HostLiquid& liquid, float cell);
+
+}  // namespace meniscus

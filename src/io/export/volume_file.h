@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "io/export/host_liquid.h"
+
+namespace meniscus {
+
+/// The bytes of an OpenVDB file. `cell` is in metres. Throws OutputError if the module for it is missing.
+std::string vdbOf(const HostLiquid& liquid, double cell);
+
+}  // namespace meniscus

@@ -1,0 +1,181 @@
+// What solids do to the grid's velocity and to particles, in the frame of the solid.
+#ifndef MENISCUS_LIQUID_BOUNDARY_COLLISION_KERNELS_H
+#define MENISCUS_LIQUID_BOUNDARY_COLLISION_KERNELS_H
+
+#include "geometry/shape_data.h"
+#include "liquid/boundary/cut_fields.h"
+#include "liquid/transfer/extrapolation_kernels.h"
+#include "liquid/transfer/g2p_kernels.h"
+
+BEGIN_KERNELS
+
+inline vec3 looseVelocityOnFace(IN(LooseFlow) flow, int axis, uint cell) {
+  uint behind = flow.grid.stride[axis];
+  vec3 velocity;
+  for (int other = 0; other < 3; ++other) {
+    uint next = cell + flow.grid.stride[other];
+    velocity[other] =
+        other == axis
+            ? looseVelocity(flow, axis, cell)
+            : 0.25f * (looseVelocity(flow, other, cell) + looseVelocity(flow, other, cell - behind) +
+                       looseVelocity(flow, other, next) + looseVelocity(flow, other, next - behind));
+  }
+  return velocity;
+}
+
+struct SlideAlongSolidsArgs {
+  LooseFlow flow;
+  CutFields cut;
+  Uints rows;
+  Floats target;
+};
+
+inline void slideAlongSolids(IN(SlideAlongSolidsArgs) args, uint item) {
+  uint index = cellOfItem(args.rows, item);
+  if (args.cut.solidDistance.at[index] > 1.0f) return;
+  ivec3 cell = cellAt(args.cut.grid, index);
+  Bounds walls = wallsOf(args.cut.container);
+  for (int axis = 0; axis < 3; ++axis) {
+    bool isWall = float(cell[axis]) <= walls.low[axis] || float(cell[axis]) >= walls.high[axis];
+    if (isWall || args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] > 0.0f) continue;
+    vec3 face = faceCentre(cell, axis);
+    NearestShape solid = nearestShape(args.cut.container.solids, face);
+    if (solid.distance > 0.01f) continue;
+    SolidMotion motion = args.cut.container.motions.at[solid.index];
+    vec3 normal = shapeNormal(args.cut.container.solids, solid.index, face);
+    vec3 relative = looseVelocityOnFace(args.flow, axis, index) - velocityAt(motion, face);
+    float resisted = mix(relative[axis], dot(normal, relative) * normal[axis], motion.slip);
+    storeFinalVelocity(args.flow, args.target, axis, index, mirroredShare(-solid.distance) * resisted);
+  }
+}
+KERNEL(slideAlongSolids, SlideAlongSolidsArgs, 5)
+
+inline vec3 velocityAfterContact(IN(SolidMotion) motion, vec3 point, vec3 normal, vec3 velocity) {
+  vec3 relative = velocity - velocityAt(motion, point);
+  float approach = -dot(relative, normal);
+  if (approach <= 0.0f) return velocity;
+  vec3 sliding = relative + approach * normal;
+  float impulse = (1.0f + motion.restitution) * approach;
+  float braked = min((1.0f - motion.slip) * motion.friction * impulse / max(length(sliding), 1e-10f), 1.0f);
+  return velocity + impulse * normal - braked * sliding;
+}
+
+struct KeepOutOfSolidsArgs {
+  CutFields cut;  ///< Its fields are of the step's start, and its shapes of the step's end.
+  Particles before;
+  Particles after;
+  PlacedShapes posesBefore;
+  Uints sweepOrder;  ///< Every solid, those that have moved first.
+  uint movedCount;
+  float solidTravel;  ///< The furthest that any point of a solid has moved.
+};
+
+/// Of the solids that have places `group.x` up to `group.y` in the sweep order.
+inline NearestShape nearestInGroup(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 point) {
+  NearestShape nearest = {farAway, 0u};
+  for (uint place = group.x; place < group.y; ++place)
+    tryShape(args.cut.container.solids, args.sweepOrder.at[place], point, nearest);
+  return nearest;
+}
+
+/// Goes from `start` towards `target`, sliding along what it meets, and returns where it ends.
+inline vec3 sweep(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 start, vec3 target, INOUT(vec3) velocity) {
+  const int mostStrides = 32;
+  vec3 position = start;
+  vec3 remaining = target - start;
+  float gap = nearestInGroup(args, group, start).distance;
+  if (gap > length(remaining) + 0.2f) return target;
+
+  Bounds room = growBounds(wallsOf(args.cut.container), -wallGap);
+  // One that was seeded closer than the usual gap is left there, or water at rest would stir.
+  float leastGap = clamp(gap, 1e-3f, wallGap);
+  for (int stride = 0; stride < mostStrides; ++stride) {
+    // A stride may end a little inside, from where the way out is still the way it came.
+    float share = min((max(gap, 0.0f) + 0.2f) / max(length(remaining), 1e-10f), 1.0f);
+    vec3 next = position + share * remaining;
+    remaining *= 1.0f - share;
+    NearestShape solid = nearestInGroup(args, group, next);
+    if (solid.distance < leastGap) {
+      vec3 normal = shapeNormal(args.cut.container.solids, solid.index, next);
+      float overlap = leastGap - solid.distance;
+      next = clamp(next + (overlap + min(overlap, 0.2f)) * normal, room.low, room.high);
+      remaining -= min(dot(remaining, normal), 0.0f) * normal;
+      velocity = velocityAfterContact(args.cut.container.motions.at[solid.index], next, normal, velocity);
+      uint pusher = solid.index;
+      solid = nearestInGroup(args, group, next);
+      bool isWedged = solid.distance < (solid.index == pusher ? min(gap, 0.0f) : 0.0f);
+      if (isWedged) break;
+    }
+    position = next;
+    gap = solid.distance;
+    if (share == 1.0f) break;
+  }
+  return clamp(position, room.low, room.high);
+}
+
+/// A particle that two boundaries have closed on has no way out along their normal, so it goes up to a cell
+/// along the seam, towards the nearest opening. A way that leads deeper, or into another solid, might cross a
+/// wall.
+inline vec3 squeezedOut(IN(Container) container, vec3 position) {
+  const int ways = 8;
+  const float stride = 0.5f;
+  IN(Shapes) solids = container.solids;
+  NearestShape solid = nearestShape(solids, position);
+  if (solid.distance >= 0.0f) return position;
+  mat3 seam = frameAlongRay(shapeNormal(solids, solid.index, position));
+  Bounds room = growBounds(wallsOf(container), -wallGap);
+
+  float shortest = 32.0f;
+  vec3 result = position;
+  for (int way = 0; way < ways; ++way) {
+    float angle = 2.0f * pi * float(way) / float(ways);
+    vec3 direction = seam * vec3(cos(angle), sin(angle), 0.0f);
+    for (int strides = 1; float(strides) * stride < shortest; ++strides) {
+      float along = float(strides) * stride;
+      vec3 point = clamp(position + along * direction, room.low, room.high);
+      bool isOpen = true;
+      bool isBarred = false;
+      for (uint other = 0u; other < solids.count; ++other) {
+        float gap = distanceToShape(solids, other, point);
+        isOpen = isOpen && gap >= 0.0f;
+        isBarred = isBarred || gap < (other == solid.index ? solid.distance - 0.1f : 0.0f);
+      }
+      if (isBarred) break;
+      if (!isOpen) continue;
+      shortest = along;
+      result = clamp(position + min(along, 1.0f) * direction, room.low, room.high);
+    }
+  }
+  return result;
+}
+
+/// Sweeps each particle along its move as each solid sees it, so that it cannot jump one. Solids that stand
+/// still count as one, and have the last word: a body cannot push liquid through its vessel.
+inline void keepOutOfSolids(IN(KeepOutOfSolidsArgs) args, uint particle) {
+  IN(Shapes) solids = args.cut.container.solids;
+  vec3 origin = positionOf(args.before, particle);
+  vec3 position = positionOf(args.after, particle);
+  float clearance =
+      args.cut.solidDistance.at[cellIndex(args.cut.grid, ivec3(origin))] - 1.0f - args.solidTravel;
+  if (clearance > 0.0f && clearance * clearance > dot(position - origin, position - origin)) return;
+
+  vec3 velocity = velocityOf(args.after, particle);
+  vec3 unhindered = position;
+  for (uint place = 0u; place <= args.movedCount; ++place) {
+    uvec2 group = uvec2(place, place < args.movedCount ? place + 1u : solids.count);
+    vec3 start = origin;
+    if (place < args.movedCount) {
+      uint solid = args.sweepOrder.at[place];
+      start = pointInWorld(solids.placed.at[solid], pointInShape(args.posesBefore.at[solid], origin));
+    }
+    position = sweep(args, group, start, position, velocity);
+  }
+  if (position != unhindered) position = squeezedOut(args.cut.container, position);
+  storeVector(args.after.position, args.after.stride, particle, position);
+  storeVector(args.after.velocity, args.after.stride, particle, velocity);
+}
+KERNEL(keepOutOfSolids, KeepOutOfSolidsArgs, 10)
+
+END_KERNELS
+
+#endif

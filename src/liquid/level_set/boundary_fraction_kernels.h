@@ -1,0 +1,103 @@
+// The liquid fraction beside sloping solids, corrected so that level water has a level surface.
+//
+// A cell on a bank has more of its open space above its centre than below, so its fraction reads low, and
+// under an overhang high. Here the cell's liquid is poured into the open sites around it, lowest layer
+// first, and the cell takes the fraction that it would have at that level with no solid near. For a level
+// fill that is exact at any depth.
+#ifndef MENISCUS_LIQUID_LEVEL_SET_BOUNDARY_FRACTION_KERNELS_H
+#define MENISCUS_LIQUID_LEVEL_SET_BOUNDARY_FRACTION_KERNELS_H
+
+#include "liquid/boundary/cut_cell_kernels.h"
+
+BEGIN_KERNELS
+
+struct LevelShoresArgs {
+  CutFields cut;
+  Uints rows;
+  Floats fraction;
+  Floats levelled;
+  int upAxis;
+  int upSign;
+};
+
+/// To one of the five by five cells that lie `height` above a cell.
+inline ivec3 offsetInLayer(IN(LevelShoresArgs) args, int place, int height) {
+  int first = place % 5 - 2;
+  int second = place / 5 - 2;
+  int up = height * args.upSign;
+  return args.upAxis == 0   ? ivec3(up, first, second)
+         : args.upAxis == 1 ? ivec3(first, up, second)
+                            : ivec3(first, second, up);
+}
+
+/// The least and the greatest fraction among roomy cells at a cell's height, up to four away; x > y if there
+/// is none.
+inline vec2 fractionsBeside(IN(LevelShoresArgs) args, ivec3 cell) {
+  const float roomyShare = 0.2f;
+  IN(Grid) grid = args.cut.grid;
+  vec2 range = vec2(1.0f, 0.0f);
+  for (int place = 0; place < 25; ++place) {
+    ivec3 near = cell + 2 * offsetInLayer(args, place, 0);
+    uint other = cellIndex(grid, clamp(near, grid.low, grid.low + grid.size - 1));
+    if (args.cut.openShare.at[other] < roomyShare) continue;
+    float fraction = min(args.fraction.at[other], 1.0f);
+    range = vec2(min(range.x, fraction), max(range.y, fraction));
+  }
+  return range;
+}
+
+/// What the open sites among `sites` add to a cell's open share, in the layer `height` cells above it.
+inline float openShareOfLayer(IN(LevelShoresArgs) args, uint cell, int height, uint sites) {
+  ivec3 stride = ivec3(args.cut.grid.stride);
+  float weight = 0.0f;
+  for (int place = 0; place < 25; ++place) {
+    ivec3 offset = offsetInLayer(args, place, height);
+    uint planes = args.cut.sites.at[cell + uint(offset.x + offset.y * stride.y + offset.z * stride.z)];
+    weight += weightOfCell(args.cut.weightOfSites, 256u * numberInBox(ivec3(5), offset + 2), planes & sites);
+  }
+  return weight / particlesPerCell;
+}
+
+inline float fractionOfLevel(IN(LevelShoresArgs) args, uint cell, float liquid) {
+  uint lowSites = uvec3(0x55555555u, 0x33333333u, 0x0f0f0f0fu)[args.upAxis];
+  if (args.upSign < 0) lowSites = ~lowSites;
+  Bounds walls = wallsOf(args.cut.container);
+  float centre = cellCentre(cellAt(args.cut.grid, cell))[args.upAxis];
+  float wet = 0.0f;
+  float whole = 0.0f;
+  for (int layer = 0; layer < 8; ++layer) {
+    float height = 0.5f * float(layer) - 1.75f;
+    float along = centre + float(args.upSign) * height;
+    if (along < walls.low[args.upAxis] || along > walls.high[args.upAxis]) continue;
+    float weight = 4.0f * splineWeight(height) + splineWeight(height - 0.5f) + splineWeight(height + 0.5f);
+    whole += weight;
+    if (liquid <= 0.0f) continue;
+    float room = openShareOfLayer(args, cell, (layer + 1) / 2 - 2, layer % 2 == 1 ? lowSites : ~lowSites);
+    wet += weight * min(liquid / max(room, 1e-10f), 1.0f);
+    liquid -= room;
+  }
+  return wet / max(whole, 1e-10f);
+}
+
+inline void levelShores(IN(LevelShoresArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  float fraction = args.fraction.at[cell];
+  args.levelled.at[cell] = fraction;
+  if (fraction == 0.0f || args.cut.solidDistance.at[cell] > 3.0f) return;
+  ivec3 place = cellAt(args.cut.grid, cell);
+  if (!isInBox(args.cut.grid.size - 4, place - args.cut.grid.low - 2)) return;
+  vec2 beside = fractionsBeside(args, place);
+  if (beside.x > beside.y || beside.x > 0.98f) return;
+
+  // A drop on a floor is no lake, nor is a little froth under a hull dry land: the cells beside must agree.
+  const float leeway = 8.0f;  // Anything goes beside a cell that is over a third liquid, or air.
+  float least = min(fraction, 1.0f - leeway * (1.0f - beside.x) * (1.0f - beside.x));
+  float most = max(fraction, leeway * beside.y * beside.y);
+  float liquid = fraction * max(args.cut.openShare.at[cell], leastOpenShare);
+  args.levelled.at[cell] = clamp(fractionOfLevel(args, cell, liquid), least, most);
+}
+KERNEL(levelShores, LevelShoresArgs, 100)
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,103 @@
+#include "liquid/probes/probes.h"
+
+#include "grid/grid_layout.h"
+#include "liquid/probes/probe_kernels.h"
+#include "liquid/probes/speed_kernels.h"
+
+namespace meniscus {
+namespace {
+
+uint talliesOf(uint particles) { return (particles + particlesPerTally - 1) / particlesPerTally; }
+uint speedItemsOf(uint particles) {
+  return (particles + particlesPerSpeedRow - 1) / particlesPerSpeedRow * rowLength;
+}
+
+}  // namespace
+
+Gauges::Gauges(Device& device, const Solver& solver)
+    : device_(&device),
+      solver_(&solver),
+      cells_(cellsCovering(solver.container().extent)),
+      values_(device.allocate<float>(std::max<uint>({2 * talliesOf(solver.particles().capacity()),
+                                                     speedItemsOf(solver.particles().capacity()),
+                                                     cells_.y * slicesPerCell, uint(cells_.x)}))),
+      result_(device.allocate<float>(1)) {}
+
+uint Gauges::tallyCount() const { return talliesOf(solver_->particles().count()); }
+
+bool Gauges::isFarFromLiquid(vec3 point) const {
+  const Grid& grid = solver_->grid();
+  return !isInBox(grid.size - 2, ivec3(point) - grid.low - 1);
+}
+
+double Gauges::reduced(Reduction reduction, Floats values, uint count) {
+  device_->reduce(reduction, values, count, result_);
+  return device_->download(result_)[0];
+}
+
+double Gauges::topSpeed() {
+  const uint count = solver_->particles().count();
+  const uint items = speedItemsOf(count);
+  device_->run(FindTopSpeedsArgs{solver_->particles().sorted(), values_, count}, items);
+  return std::sqrt(std::max(reduced(Reduction::max, values_, items), 0.0));
+}
+
+Motion Gauges::motion() {
+  const uint tallies = tallyCount();
+  const TallyMotionArgs args{
+      solver_->particles().sorted(), solver_->settings().shares,  values_,
+      values_.from(tallies),         solver_->settings().gravity, solver_->particles().count()};
+  device_->run(args, tallies);
+  return {0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
+          reduced(Reduction::sum, args.potentials, tallies)};
+}
+
+double Gauges::volumeOfDeparted(std::uint64_t particles) {
+  const Shares& shares = solver_->settings().shares;
+  if (particles == 0 || shares.count == 0) return double(particles) / particlesPerCell;
+  const uint tallies = std::max(tallyCount(), talliesOf(shares.count));
+  device_->run(
+      TallyShortfallArgs{solver_->particles().sorted(), shares, values_, solver_->particles().count()},
+      tallies);
+  return (double(particles) - reduced(Reduction::sum, values_, tallies)) / particlesPerCell;
+}
+
+double Gauges::depthAt(vec3 point) {
+  if (isFarFromLiquid(point)) return 0;
+  const uint slices = cells_.y * slicesPerCell;
+  device_->run(SliceColumnArgs{solver_->grid(), solver_->container(), solver_->fraction(), values_, point},
+               slices);
+  return reduced(Reduction::sum, values_, slices);
+}
+
+double Gauges::pressureAt(vec3 point) {
+  if (isFarFromLiquid(point)) return 0;
+  device_->run(SamplePressureArgs{solver_->grid(), solver_->projection().pressure(),
+                                  solver_->projection().equation().matrix.diagonal, result_, point,
+                                  solver_->settings().gravity},
+               1);
+  return device_->download(result_)[0];
+}
+
+double Gauges::front() {
+  device_->run(SoundFloorArgs{solver_->grid(), solver_->fraction(), values_, cells_.z}, cells_.x);
+  const std::vector<float> depths = device_->download(values_.from(0), cells_.x);
+  int longest = 0;
+  int last = 0;
+  for (int x = 0, stretch = 0; x < cells_.x; ++x) {
+    stretch = depths[x] > 0 ? stretch + 1 : 0;
+    if (stretch > longest) std::tie(longest, last) = std::pair(stretch, x);
+  }
+  if (longest == 0) return 0;
+  if (last + 1 == cells_.x) return solver_->container().extent.x;
+  return last + 0.5 + surfaceDistance(depths[last], depths[last + 1]);
+}
+
+double Gauges::volumeIn(const Shapes& shapes, uint shape) {
+  device_->run(TallyInShapeArgs{solver_->particles().sorted(), solver_->settings().shares, shapes, values_,
+                                shape, solver_->particles().count()},
+               tallyCount());
+  return reduced(Reduction::sum, values_, tallyCount()) / particlesPerCell;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,241 @@
+// The CPU's grid-to-particle transfer.
+//
+// Lanes are particles of one cell, which all read the same faces. Across a component's axis the spline is
+// one quadratic in the whole cell, so the faces are first turned into its coefficients, for a line of cells
+// at once. A value and its gradient then take three multiply-adds for each three faces.
+#define MENISCUS_SIMD
+#define HWY_TARGET_INCLUDE "liquid/transfer/g2p_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "device/cpu/parallel.h"
+#include "liquid/transfer/g2p_kernels.h"
+#include "liquid/transfer/particle_batch.h"
+
+BEGIN_LANE_KERNELS
+namespace {
+
+constexpr uint batchSize = 96;
+using Batch = ParticleBatch<batchSize>;
+using Column = Batch::Column;
+
+/// Of the values on three nodes in a row.
+struct Quadratic {
+  Real middle;
+  Real difference;
+  Real curvature;
+};
+
+HWY_INLINE Quadratic through(Real below, Real middle, Real above) {
+  return {middle, above - below, above + below - 2.0f * middle};
+}
+
+/// What a particle's place along one axis makes of the spline's weights.
+struct alignas(32) Places {
+  Column difference;  ///< This and the next multiply a Quadratic's terms, for its value.
+  Column curvature;
+  Column slope;  ///< Multiplies the curvature, for twice the gradient.
+  Column faces[4];
+  Column levers[4];  ///< Multiply the faces, for the gradient.
+};
+
+HWY_INLINE void weigh(Real within, Places& places, uint i) {
+  const Real offset = within - 0.5f;
+  store(places.difference + i, 0.5f * offset);
+  store(places.curvature + i, 0.5f * offset * offset + 0.125f);
+  store(places.slope + i, offset * (3.0f - 4.0f * offset * offset));
+  const CellWeights weights = weightsInCell(within);
+  UNROLL for (int node = 0; node < 4; ++node) {
+    store(places.faces[node] + i, weights.faces[node]);
+    store(places.levers[node] + i, weights.faces[node] * (4.0f * (node - 1) - 4.0f * within));
+  }
+}
+
+/// One component around each cell of a line: by face along its axis, and by term along the two others.
+struct alignas(32) Patch {
+  float terms[4][3][3][laneCount];
+};
+
+HWY_NOINLINE HWY_FLATTEN void fit(const Grid& grid, Floats field, int axis, uint cell,
+                                  Patch& HWY_RESTRICT patch) {
+  const std::ptrdiff_t inner = grid.stride[firstAcross(axis)];
+  const std::ptrdiff_t outer = grid.stride[secondAcross(axis)];
+  const std::ptrdiff_t along = grid.stride[axis];
+  const float* middle = field.at + faceIndex(grid, axis, cell) - along;
+  for (auto& plane : patch.terms) {
+    const auto line = [&](const float* face)
+                          HWY_ATTR { return through(load(face - inner), load(face), load(face + inner)); };
+    const auto keep = [&](int term, const Quadratic& across) HWY_ATTR {
+      store(plane[0][term], across.middle);
+      store(plane[1][term], across.difference);
+      store(plane[2][term], across.curvature);
+    };
+    const Quadratic lines[] = {line(middle - outer), line(middle), line(middle + outer)};
+    keep(0, through(lines[0].middle, lines[1].middle, lines[2].middle));
+    keep(1, through(lines[0].difference, lines[1].difference, lines[2].difference));
+    keep(2, through(lines[0].curvature, lines[1].curvature, lines[2].curvature));
+    middle += along;
+  }
+}
+
+/// A FaceSample for each particle of a batch.
+struct alignas(32) Samples {
+  Column value;
+  Column gradient[3];
+};
+
+/// Lanes past the cell's last particle get rubbish, which the next cell overwrites.
+template <int axis>
+HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine, const Places (&places)[3],
+                                     std::size_t i, Samples& HWY_RESTRICT samples) {
+  struct Place {
+    Real difference, curvature, slope;
+    HWY_INLINE Real value(const Quadratic& of) const {
+      return of.middle + difference * of.difference + curvature * of.curvature;
+    }
+    HWY_INLINE Real twiceGradient(const Quadratic& of) const { return of.difference + slope * of.curvature; }
+  };
+  const auto placeOn = [&](const Places& on) HWY_ATTR {
+    return Place{load(on.difference + i), load(on.curvature + i), load(on.slope + i)};
+  };
+  const Place inner = placeOn(places[firstAcross(axis)]);
+  const Place outer = placeOn(places[secondAcross(axis)]);
+
+  Real value = 0.0f;
+  Real along = 0.0f;
+  Real twiceInner = 0.0f;
+  Real twiceOuter = 0.0f;
+#pragma GCC unroll 1
+  for (int node = 0; node < 4; ++node) {
+    Real values[3];
+    Real slopes[3];
+    UNROLL for (int term = 0; term < 3; ++term) {
+      const auto& terms = patch.terms[node][term];
+      const Quadratic line{terms[0][cellInLine], terms[1][cellInLine], terms[2][cellInLine]};
+      values[term] = inner.value(line);
+      slopes[term] = inner.twiceGradient(line);
+    }
+    const Quadratic plane{values[0], values[1], values[2]};
+    const Real weight = load(places[axis].faces[node] + i);
+    twiceInner += weight * outer.value({slopes[0], slopes[1], slopes[2]});
+    value += weight * outer.value(plane);
+    along += load(places[axis].levers[node] + i) * outer.value(plane);
+    twiceOuter += weight * outer.twiceGradient(plane);
+  }
+  store(samples.value + i, value);
+  store(samples.gradient[axis] + i, along);
+  store(samples.gradient[firstAcross(axis)] + i, 0.5f * twiceInner);
+  store(samples.gradient[secondAcross(axis)] + i, 0.5f * twiceOuter);
+}
+
+/// The velocity, or its change, as a batch of particles samples it.
+class FieldSampler {
+ public:
+  FieldSampler(const Grid& grid, Floats field) : grid_(grid), field_(field) {}
+
+  HWY_INLINE void sampleCell(uint cell, const Places (&places)[3], uint i) {
+    if (cell - lineStart_ >= laneCount) {
+      lineStart_ = cell;
+      for (int axis = 0; axis < 3; ++axis) fit(grid_, field_, axis, cell, patches_[axis]);
+    }
+    sample<0>(patches_[0], cell - lineStart_, places, i, samples_[0]);
+    sample<1>(patches_[1], cell - lineStart_, places, i, samples_[1]);
+    sample<2>(patches_[2], cell - lineStart_, places, i, samples_[2]);
+  }
+
+  HWY_INLINE FaceSample at(int axis, uint i) const {
+    const Samples& of = samples_[axis];
+    return {load(of.value + i),
+            {load(of.gradient[0] + i), load(of.gradient[1] + i), load(of.gradient[2] + i)}};
+  }
+
+ private:
+  Patch patches_[3];
+  Samples samples_[3];
+  Grid grid_;
+  Floats field_;
+  uint lineStart_ = 0;  // In the grid's margin, where no particle is.
+};
+
+class Mover {
+ public:
+  explicit Mover(const MoveParticlesArgs& args)
+      : velocity_(args.grid, args.velocity), change_(args.grid, args.change), args_(args) {}
+
+  void moveBatch(uint begin, uint end) {
+    batch_.locate(args_.grid, args_.source, begin, end);
+    weighBatch();
+    for (uint i = 0; i < batch_.size; i += batch_.lanesInCell(i)) sampleCell(i);
+    for (int axis = 0; axis < 3; ++axis) advance(axis);
+  }
+
+ private:
+  HWY_NOINLINE HWY_FLATTEN void weighBatch() {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (uint i = 0; i < batch_.size; i += laneCount)
+        weigh(load(batch_.within[axis] + i), places_[axis], i);
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN Real carriedNearSurface(uint i) const {
+    return carriedShare(args_, stencilIn(args_.grid, batch_.cells[i], load(batch_.within[0] + i),
+                                         load(batch_.within[1] + i), load(batch_.within[2] + i)));
+  }
+
+  HWY_INLINE void sampleCell(uint i) {
+    const uint ahead = batch_.first + batchSize + i;
+    prefetchMotion(args_.source, ahead);
+    prefetchMotion(args_.target, ahead);
+    if (args_.hasAffine != 0) prefetchStreams<9>(args_.affine, args_.source.stride, ahead);
+
+    const uint cell = batch_.cells[i];
+    store(carried_ + i, isCarriedWhole(args_, cell) ? Real(1.0f) : carriedNearSurface(i));
+    UNROLL for (int axis = 0; axis < 3; ++axis)
+        store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
+    velocity_.sampleCell(cell, places_, i);
+    if (args_.flipRatio > 0) change_.sampleCell(cell, places_, i);
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void advance(int axis) const {
+    const MoveParticlesArgs args = args_;  // A copy cannot alias what is written.
+    for (uint i = 0; i < batch_.size; i += laneCount) {
+      const Surroundings surroundings{
+          velocity_.at(axis, i),
+          {velocity_.at(0, i).value, velocity_.at(1, i).value, velocity_.at(2, i).value},
+          args.flipRatio > 0 ? change_.at(axis, i).value : Real(0.0f),
+          load(shifts_[axis] + i),
+          load(carried_ + i)};
+      advanceAlong(args, axis, batch_.first + i, surroundings);
+    }
+  }
+
+  Batch batch_{};
+  Places places_[3]{};
+  alignas(32) Column shifts_[3];
+  Column carried_;
+  FieldSampler velocity_;
+  FieldSampler change_;
+  MoveParticlesArgs args_;
+};
+
+void moveParticleRange(const void* untyped, uint begin, uint end) {
+  Mover mover(*static_cast<const MoveParticlesArgs*>(untyped));
+  for (; begin < end; begin += batchSize) mover.moveBatch(begin, end);
+}
+
+}  // namespace
+END_LANE_KERNELS
+
+#if HWY_ONCE
+namespace meniscus {
+
+HWY_EXPORT(moveParticleRange);
+void moveParticlesTwin(const void* args, uint count) {
+  // Whole vectors are written, so ranges are cut at multiples of eight.
+  parallelRanges((count + 7) / 8, 100, [&](uint begin, uint end) {
+    HWY_DYNAMIC_DISPATCH(moveParticleRange)(args, 8 * begin, min(8 * end, count));
+  });
+}
+
+}  // namespace meniscus
+#endif

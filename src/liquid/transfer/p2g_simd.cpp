@@ -1,0 +1,209 @@
+// The CPU's particle-to-grid transfer: a scatter, cell by cell.
+//
+// All the particles of a cell reach the same 4×3×3 faces for a component, so their sums stay in registers
+// until the cell is done. Eight lanes hold a line of four faces along the component's axis, as pairs of
+// momentum and weight. Across the axis, a particle is summed on the outer lines alone: its weights add up
+// to one and reproduce its affine velocity, so the middle lines are the total less the rest.
+#define MENISCUS_SIMD
+#define HWY_TARGET_INCLUDE "liquid/transfer/p2g_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+
+#include "liquid/transfer/coloured_scatter.h"
+#include "liquid/transfer/p2g_kernels.h"
+#include "liquid/transfer/particle_batch.h"
+
+BEGIN_LANE_KERNELS
+namespace {
+
+#if HWY_TARGET == HWY_SCALAR
+void scatterBrick(const void* /*args*/, ParticleRange /*particles*/) {
+}  // The device runs no twin without vectors.
+#else
+
+constexpr uint batchSize = 64;
+constexpr uint lineLanes = 8;
+using Batch = ParticleBatch<batchSize>;
+using PairTag = simd::Repartition<std::uint64_t, LaneTag>;
+
+/// What each particle of a batch gives to one component. A side is 0 for the low line, 1 for the high.
+struct Offerings {
+  alignas(32) float lines[batchSize][lineLanes];  ///< The sum of its nine lines.
+  float sideWeights[2][2][batchSize];             ///< By direction across the axis, and side.
+  float sideVelocities[2][2][batchSize];          ///< What the gradient adds to the velocity there.
+  float cornerWeights[2][2][batchSize];           ///< By both sides.
+};
+
+/// Writes lane i of all eight values to `target` + 8i.
+HWY_INLINE void storeTransposed(const Real (&values)[lineLanes], float* target) {
+  float zipped[4][2 * laneCount];
+  for (int i = 0; i < 4; ++i)
+    simd::StoreInterleaved2(values[i].lanes, values[i + 4].lanes, LaneTag(), zipped[i]);
+  for (uint half = 0; half < 2 * laneCount; half += laneCount) {
+    simd::StoreInterleaved4(load(zipped[0] + half).lanes, load(zipped[1] + half).lanes,
+                            load(zipped[2] + half).lanes, load(zipped[3] + half).lanes, LaneTag(),
+                            target + 4 * half);
+  }
+}
+
+template <bool hasAffine>
+HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& batch, const float* shares,
+                                    int axis, Offerings& HWY_RESTRICT offerings) {
+  const std::size_t stride = args.particles.stride;
+  const int directions[] = {axis, firstAcross(axis), secondAcross(axis)};
+  alignas(32) float slopes[3][batchSize];
+  if constexpr (hasAffine) {
+    const float* row = args.affine.at + 3 * axis * stride;
+    const uint* order = args.order.at + batch.first;
+    for (std::size_t i = 0; i < batch.size; ++i) {
+      for (int d = 0; d < 3; ++d) slopes[d][i] = row[directions[d] * stride + order[i]];
+    }
+    for (float* column : slopes)
+      std::fill(column + batch.size, column + hwy::RoundUpTo(batch.size, laneCount), 0);
+  }
+
+  const float* velocities = args.particles.velocity.at + axis * stride + batch.first;
+  for (std::size_t i = 0; i < batch.size; i += laneCount) {
+    const CellWeights along = weightsInCell(load(batch.within[axis] + i));
+    Real line[lineLanes];
+    UNROLL for (int node = 0; node < 4; ++node) {
+      Real velocity = load(velocities + i);
+      if constexpr (hasAffine) velocity += load(slopes[0] + i) * (float(node - 1) - along.within);
+      line[2 * node + 1] = along.faces[node] * load(shares + i);
+      line[2 * node] = line[2 * node + 1] * velocity;
+    }
+    storeTransposed(line, offerings.lines[i]);
+
+    Real weights[2][2];
+    UNROLL for (int d = 0; d < 2; ++d) {
+      const CellWeights across = weightsInCell(load(batch.within[directions[d + 1]] + i));
+      UNROLL for (int side = 0; side < 2; ++side) {
+        weights[d][side] = across.centres[2 * side];
+        store(offerings.sideWeights[d][side] + i, weights[d][side]);
+        if constexpr (hasAffine) {
+          store(offerings.sideVelocities[d][side] + i,
+                load(slopes[d + 1] + i) * (2.0f * side - 0.5f - across.within));
+        }
+      }
+    }
+    UNROLL for (int corner = 0; corner < 4; ++corner) {
+      store(offerings.cornerWeights[corner / 2][corner % 2] + i,
+            weights[0][corner / 2] * weights[1][corner % 2]);
+    }
+  }
+}
+
+/// Some lanes of a cell's nine lines, by their places along the two axes across.
+struct Lines {
+  Real at[3][3];
+};
+
+template <bool hasAffine>
+HWY_INLINE Lines sumLines(const Offerings& offerings, std::size_t begin, std::size_t end, uint firstLane) {
+  Lines sums;
+  for (auto& row : sums.at) std::fill_n(row, 3, Real(0.0f));
+  std::size_t i = begin;
+  do {
+    const Real line = load(offerings.lines[i] + firstLane);
+    const Real weightsOnMomenta(
+        simd::BitCast(LaneTag(), simd::ShiftRight<32>(simd::BitCast(PairTag(), line.lanes))));
+    const auto onSide = [&](Real pairs, int d, int side) HWY_ATTR {
+      return hasAffine ? pairs + weightsOnMomenta * offerings.sideVelocities[d][side][i] : pairs;
+    };
+    sums.at[1][1] += line;
+    UNROLL for (int j = 0; j < 2; ++j) {
+      sums.at[1][2 * j] += onSide(line, 1, j) * offerings.sideWeights[1][j][i];
+      const Real side = onSide(line, 0, j);
+      sums.at[2 * j][1] += side * offerings.sideWeights[0][j][i];
+      UNROLL for (int k = 0; k < 2; ++k) sums.at[2 * j][2 * k] +=
+          onSide(side, 1, k) * offerings.cornerWeights[j][k][i];
+    }
+  } while (++i < end);
+
+  for (auto& row : sums.at) row[1] -= row[0] + row[2];
+  for (int k = 0; k < 3; ++k) sums.at[1][k] -= sums.at[0][k] + sums.at[2][k];
+  return sums;
+}
+
+HWY_INLINE void addTo(float* target, Real value) { store(target, load(target) + value); }
+
+/// `corner` is the pair of the first face. Memory runs along x, so lines along y or z are turned first.
+template <int axis>
+HWY_INLINE void addLines(const Lines& sums, uint firstLane, float* corner, const std::size_t (&strides)[3]) {
+  UNROLL for (std::size_t k = 0; k < 3; ++k) {
+    float* plane = corner + k * strides[secondAcross(axis)];
+    if constexpr (axis == 0) {
+      UNROLL for (std::size_t j = 0; j < 3; ++j) addTo(plane + j * strides[1] + firstLane, sums.at[j][k]);
+    } else {
+      const PairTag tag;
+      const auto pairs = [&](int j) HWY_ATTR { return simd::BitCast(tag, sums.at[j][k].lanes); };
+      std::uint64_t turned[2 * laneCount];
+      simd::StoreInterleaved4(pairs(0), pairs(1), pairs(2), simd::Zero(tag), tag, turned);
+      UNROLL for (std::size_t lane = 0; lane < 4 * laneCount; lane += laneCount) {
+        addTo(plane + (firstLane / 2 + lane / lineLanes) * strides[axis] + lane % lineLanes,
+              Real(simd::BitCast(LaneTag(), simd::LoadU(tag, turned + lane / 2))));
+      }
+    }
+  }
+}
+
+template <int axis, bool hasAffine>
+HWY_NOINLINE HWY_FLATTEN void scatterCell(const Grid& grid, const Offerings& offerings, std::size_t begin,
+                                          std::size_t end, float* cell) {
+  const std::size_t strides[] = {2, 2 * std::size_t{grid.stride.y}, 2 * std::size_t{grid.stride.z}};
+  float* corner = cell + 2 * axis * std::size_t{grid.fieldSize} - (strides[0] + strides[1] + strides[2]);
+  for (uint lane = 0; lane < lineLanes; lane += laneCount)
+    addLines<axis>(sumLines<hasAffine>(offerings, begin, end, lane), lane, corner, strides);
+}
+
+template <bool hasAffine>
+void scatterRange(const SumOnFacesArgs& args, uint begin, uint end) {
+  Batch batch;
+  Offerings offerings[3];
+  alignas(32) float shares[batchSize];
+  std::fill_n(shares, batchSize, 1);
+  for (; begin < end; begin += batchSize) {
+    batch.locate(args.grid, args.particles, begin, end);
+    for (uint i = 0; i < batch.size && args.shares.count > 0; ++i)
+      shares[i] = shareOf(args.shares, args.particles, begin + i);
+    for (int axis = 0; axis < 3; ++axis) offer<hasAffine>(args, batch, shares, axis, offerings[axis]);
+
+    for (uint first = 0, last = 0; first < batch.size; first = last) {
+      last += batch.lanesInCell(last);
+      while (batch.cells[last] == batch.cells[first]) last += batch.lanesInCell(last);
+      if (const uint ahead = begin + batchSize + first; ahead < end) {
+        prefetchMotion(args.particles, ahead);
+        if constexpr (hasAffine) prefetchStreams<9>(args.affine, args.particles.stride, args.order.at[ahead]);
+      }
+      float* cell = args.sums.at + 2 * std::size_t(batch.cells[first]);
+      scatterCell<0, hasAffine>(args.grid, offerings[0], first, last, cell);
+      scatterCell<1, hasAffine>(args.grid, offerings[1], first, last, cell);
+      scatterCell<2, hasAffine>(args.grid, offerings[2], first, last, cell);
+    }
+  }
+}
+
+void scatterBrick(const void* untyped, ParticleRange particles) {
+  const auto& args = *static_cast<const SumOnFacesArgs*>(untyped);
+  (args.hasAffine != 0 ? scatterRange<true> : scatterRange<false>)(args, particles.begin, particles.end);
+}
+#endif
+
+void scatterBricks(const void* untyped) {
+  const auto& args = *static_cast<const SumOnFacesArgs*>(untyped);
+  forBricksInTurn(args.bins, args.occupiedBricks, untyped, scatterBrick);
+}
+
+}  // namespace
+END_LANE_KERNELS
+
+#if HWY_ONCE
+namespace meniscus {
+
+HWY_EXPORT(scatterBricks);
+void sumOnFacesTwin(const void* args, uint /*cells*/) { HWY_DYNAMIC_DISPATCH(scatterBricks)(args); }
+
+}  // namespace meniscus
+#endif

@@ -1,0 +1,58 @@
+// The body of `sumInTiles` in p2g_tile_kernels.h. A thread has one cell of each layer of the brick in turn.
+
+shared vec2 tile[tileFaces];
+
+/// Momentum and weight on the faces that a cell's particles reach.
+struct CellSums {
+  vec2 at[4][3][3];
+};
+
+CellSums sumCell(SumOnFacesArgs args, uint bin, ivec3 axes) {
+  CellSums sums;
+  UNROLL for (int face = 0; face < 36; ++face) sums.at[face / 9][face / 3 % 3][face % 3] = vec2(0.0f);
+
+  uint stride = args.particles.stride;
+  for (uint particle = args.bins.starts.at[bin]; particle < args.bins.starts.at[bin + 1u]; ++particle) {
+    vec3 within;
+    vec3 slope = vec3(0.0f);
+    UNROLL for (int i = 0; i < 3; ++i) {
+      within[i] = fract(args.particles.position.at[uint(axes[i]) * stride + particle]);
+      if (args.hasAffine != 0u)
+        slope[i] = args.affine.at[uint(3 * axes.x + axes[i]) * stride + args.order.at[particle]];
+    }
+    CellWeights weights[3] = {weightsInCell(within.x), weightsInCell(within.y), weightsInCell(within.z)};
+    float share = shareOf(args.shares, args.particles, particle);
+    float velocity = args.particles.velocity.at[uint(axes.x) * stride + particle];
+    UNROLL for (int face = 0; face < 36; ++face) {
+      ivec3 node = ivec3(face / 9, face / 3 % 3, face % 3);
+      vec3 offset = vec3(node) - vec3(1.0f, 0.5f, 0.5f) - within;
+      float weight =
+          share * weights[0].faces[node.x] * weights[1].centres[node.y] * weights[2].centres[node.z];
+      sums.at[node.x][node.y][node.z] += weight * vec2(velocity + dot(slope, offset), 1.0f);
+    }
+  }
+  return sums;
+}
+
+void sumInTiles(SumInTilesArgs args, uint item) {
+  uint number = item / workgroupSize;
+  uint thread = item % workgroupSize;
+  ivec3 axes = tileAxes(int(number % 3u));
+  ivec3 binStride = ivec3(1) << 3 * axes;
+  for (uint face = thread; face < tileFaces; face += workgroupSize) tile[face] = vec2(0.0f);
+  barrier();
+
+  for (ivec3 cell = cellOfBox(ivec3(brickSide), thread); cell.z < brickSide; ++cell.z) {
+    ivec3 inBrick = cell * binStride;
+    CellSums sums =
+        sumCell(args.transfer, number / 3u * brickCells + uint(inBrick.x + inBrick.y + inBrick.z), axes);
+    // Between two barriers all threads add at one offset from their cells, and so to different faces.
+    UNROLL for (int line = 0; line < 12; ++line) {
+      UNROLL for (int k = 0; k < 3; ++k) tile[numberInBox(tileSize, cell + ivec3(line / 3, line % 3, k))] +=
+          sums.at[line / 3][line % 3][k];
+      barrier();
+    }
+  }
+  for (uint face = thread; face < tileFaces; face += workgroupSize)
+    args.tiles.at[number * tileFaces + face] = tile[face];
+}

@@ -1,0 +1,19 @@
+// From a frame's buffers to the layers that users get.
+#pragma once
+
+#include <vector>
+
+#include "meniscus/image.h"
+#include "render/film/film_pixel.h"
+#include "render/film/gbuffer.h"
+
+namespace meniscus {
+
+/// Radiance and albedo are left black.
+Layers layersOfGuides(const std::vector<Guide>& guides, ivec2 size, const Interval& interval,
+                      double metresPerCell);
+
+void addLight(Layers& layers, const std::vector<vec3>& radiance, const std::vector<Exposure>& exposures,
+              ivec2 tracedSize, uint samples);
+
+}  // namespace meniscus

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "liquid/particles/particle_store.h"
+#include "render/camera/cell_velocities.h"
+#include "surface/surface_field.h"
+
+namespace meniscus {
+
+/// How the liquid moves at this instant.
+class LiquidMotion {
+ public:
+  /// `particles` must outlive this.
+  LiquidMotion(Device& device, const ParticleStore& particles, vec3 extent);
+
+  /// Whenever the particles have changed.
+  void update();
+  Parcels parcels() const { return {particles_->bins(), velocities_}; }
+
+  /// `present` as it would be after `seconds`, which may be negative. It holds until the next call.
+  Field drift(const Field& present, float seconds);
+
+ private:
+  Device* device_;
+  const ParticleStore* particles_;
+  vec3 extent_;
+  Buffer<vec3> velocities_;
+
+  // Made for the first drift.
+  Buffer<uint> arrivals_;
+  std::optional<SurfaceField> drifted_;
+};
+
+}  // namespace meniscus

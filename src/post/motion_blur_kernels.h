@@ -1,0 +1,128 @@
+// The liquid's field a moment earlier or later, for motion blur.
+//
+// Parcels drift in straight lines and leave their shift on a grid where they arrive. Each node then looks
+// back along that shift into the present field. To look back along the velocity at the node itself would
+// lose any drop that moves further than its own width. Sums are integers, so their order does not matter.
+#ifndef MENISCUS_POST_MOTION_BLUR_KERNELS_H
+#define MENISCUS_POST_MOTION_BLUR_KERNELS_H
+
+#include "render/camera/cell_velocities.h"
+#include "surface/liquid_view.h"
+
+BEGIN_KERNELS
+
+/// Empty unless `particle` is the first of its parcel.
+inline ParticleRange parcelLedBy(IN(Particles) particles, IN(Bins) bins, uint particle) {
+  ivec3 cell = clamp(ivec3(positionOf(particles, particle)), ivec3(0), bins.bricks * brickSide - 1);
+  ParticleRange range = particlesIn(bins, cell);
+  if (range.begin != particle) range.end = range.begin;
+  return range;
+}
+
+struct AverageParcelsArgs {
+  Particles particles;
+  Parcels parcels;
+};
+
+inline void averageParcels(IN(AverageParcelsArgs) args, uint particle) {
+  ParticleRange range = parcelLedBy(args.particles, args.parcels.bins, particle);
+  if (range.begin == range.end) return;
+  vec3 sum = vec3(0.0f);
+  for (uint member = range.begin; member < range.end; ++member) sum += velocityOf(args.particles, member);
+  args.parcels.velocities.at[particle] = sum / float(range.end - range.begin);
+}
+KERNEL(averageParcels, AverageParcelsArgs, 8)
+
+/// Four words a cell: the weighted shift, and the weight.
+struct Arrivals {
+  Uints sums;
+  ivec3 cells;
+  uint unused;
+};
+const float shiftUnitsPerCell = 1024.0f;
+
+/// The shift in cells times the weight, and then the weight. Beyond the grid, its nearest cell's.
+inline vec4 arrivalsIn(IN(Arrivals) arrivals, ivec3 cell) {
+  uint first = 4u * numberInBox(arrivals.cells, clamp(cell, ivec3(0), arrivals.cells - 1));
+  ivec3 shift = ivec3(arrivals.sums.at[first], arrivals.sums.at[first + 1u], arrivals.sums.at[first + 2u]);
+  return vec4(vec3(shift) / shiftUnitsPerCell, float(arrivals.sums.at[first + 3u]));
+}
+
+struct DriftParcelsArgs {
+  Particles particles;
+  Parcels parcels;
+  Arrivals arrivals;
+  float seconds;
+};
+
+inline void driftParcels(IN(DriftParcelsArgs) args, uint particle) {
+  ParticleRange range = parcelLedBy(args.particles, args.parcels.bins, particle);
+  if (range.begin == range.end) return;
+  vec3 middle = vec3(0.0f);
+  for (uint member = range.begin; member < range.end; ++member) middle += positionOf(args.particles, member);
+  float members = float(range.end - range.begin);
+  vec3 shift = args.seconds * args.parcels.velocities.at[particle];
+  vec3 arrival = clamp(middle / members + shift, vec3(0.0f), vec3(args.arrivals.cells) - 1e-3f);
+  ivec3 units = ivec3(floor(shift * shiftUnitsPerCell + 0.5f));
+
+  for (uint neighbour = 0u; neighbour < 27u; ++neighbour) {
+    ivec3 cell = ivec3(arrival) + cellOfBox(ivec3(3), neighbour) - 1;
+    if (!isInBox(args.arrivals.cells, cell)) continue;
+    vec3 tent = max(1.5f - abs(cellCentre(cell) - arrival), 0.0f);
+    int weight = 1 + int(4.0f * members * tent.x * tent.y * tent.z);
+    uint first = 4u * numberInBox(args.arrivals.cells, cell);
+    for (int axis = 0; axis < 3; ++axis)
+      atomicAdd(args.arrivals.sums.at[first + uint(axis)], uint(weight * units[axis]));
+    atomicAdd(args.arrivals.sums.at[first + 3u], uint(weight));
+  }
+}
+KERNEL(driftParcels, DriftParcelsArgs, 80)
+
+struct ChooseDriftedBricksArgs {
+  Field source;
+  Field target;
+  Arrivals arrivals;
+  Uints marks;
+};
+
+/// A brick needs no nodes if nothing arrives in or beside it, or if all that does is from deep in the liquid.
+inline void chooseDriftedBricks(IN(ChooseDriftedBricksArgs) args, uint brick) {
+  ivec3 corner = cellOfBox(args.target.bricks, brick) * cellsPerBrick - 1;
+  ivec3 box = ivec3(cellsPerBrick + 2);
+  bool isReached = false;
+  bool isFull = true;
+  for (uint number = 0u; number < uint(box.x * box.y * box.z); ++number) {
+    ivec3 cell = corner + cellOfBox(box, number);
+    vec4 arrived = arrivalsIn(args.arrivals, cell);
+    isReached = isReached || arrived.w > 0.0f;
+    isFull = isFull && arrived.w > 0.0f &&
+             fieldAt(args.source, cellCentre(cell) - vec3(arrived) / arrived.w) < 0.0f;
+  }
+  args.marks.at[brick] = isReached && !isFull ? 1u : 0u;
+  args.target.isFull.at[brick] = isFull ? 1u : 0u;
+}
+KERNEL(chooseDriftedBricks, ChooseDriftedBricksArgs, 2000)
+
+struct DriftNodesArgs {
+  Field source;
+  Field target;
+  Arrivals arrivals;
+  Uints bricks;
+};
+
+inline void driftNodes(IN(DriftNodesArgs) args, uint item) {
+  vec3 point = vec3(nodeOfItem(args.target, args.bricks, item)) / nodesPerCell;
+  vec3 base = floor(point - 0.5f);
+  vec4 arrived = vec4(0.0f);
+  for (int corner = 0; corner < 8; ++corner) {
+    float weight = cornerWeight(corner, point - 0.5f - base);
+    if (weight > 0.0f) arrived += weight * arrivalsIn(args.arrivals, ivec3(base) + cornerOfCube(corner));
+  }
+  args.target.nodes.at[item] =
+      arrived.w > 0.0f ? fieldAt(args.source, point - vec3(arrived) / arrived.w) : plainValue;
+}
+KERNEL(driftNodes, DriftNodesArgs, 60)
+
+END_KERNELS
+
+#endif

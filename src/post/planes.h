@@ -1,0 +1,36 @@
+// A picture with each quantity in a plane of its own, for lane kernels.
+#ifndef MENISCUS_POST_PLANES_H
+#define MENISCUS_POST_PLANES_H
+
+#include "render/film/pixels.h"
+
+BEGIN_KERNELS
+
+/// Zeros before and after every row, so that the widest stencil needs no test.
+const int planeMargin = 40;
+
+struct PlaneLayout {
+  ivec2 size;
+  uint itemsPerRow;  ///< The width, rounded up to a multiple of 8.
+  uint planeSize;
+};
+
+inline uint indexInPlane(IN(PlaneLayout) planes, ivec2 place) {
+  return uint(planeMargin + place.x + place.y * (int(planes.itemsPerRow) + planeMargin));
+}
+
+// The planes of the ambient light.
+const uint ambientColorPlane = 0u;  ///< And the next two.
+const uint ambientWeightPlane = 3u;
+const uint ambientVariancePlane = 4u;  ///< Of the colour's brightness.
+const uint ambientPlanes = 5u;
+
+// The planes that tell surfaces apart.
+const uint reliefNormalPlane = 0u;  ///< And the next two.
+const uint reliefPointPlane = 3u;   ///< And the next two.
+const uint reliefStrictnessPlane = 6u;
+const uint reliefPlanes = 7u;
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,63 @@
+#include "post/post_process.h"
+
+#include <glm/gtc/color_space.hpp>
+
+#include <cmath>
+
+#include "post/post_process_kernels.h"
+
+namespace meniscus {
+namespace {
+
+constexpr int glareRows = 180;
+constexpr int glareLevels = 4;
+
+std::vector<uint> srgbBytes() {
+  std::vector<uint> bytes(encodedLevels);
+  for (uint level = 0; level < encodedLevels; ++level) {
+    const double linear = (level + 0.5) / encodedLevels;
+    bytes[level] = std::lround(255 * glm::convertLinearToSRGB(glm::dvec3(linear), 2.4).x);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Darkroom::Darkroom(Device& device, ivec2 size)
+    : device_(&device),
+      size_(size),
+      blockSide_(max((size.y + glareRows / 2) / glareRows, 1)),
+      blocks_((size + blockSide_ - 1) / blockSide_),
+      encoding_(device.store(srgbBytes())),
+      glare_(device.allocate<vec4>(pixelsIn(blocks_))),
+      spreadGlare_(device.allocate<vec4>(glare_.size())),
+      halo_(device.allocate<vec4>(glare_.size())),
+      pixels_(device.allocate<uint>(pixelsIn(size))) {}
+
+void Darkroom::develop(Vec3s radiance, const Render& settings) {
+  const Stage stage(*device_, "develop");
+  const auto gain = float(std::exp2(settings.exposure));
+  if (settings.glare > 0) spreadHalo(radiance, gain);
+  device_->run(DevelopFilmArgs{radiance, halo_, encoding_, pixels_, size_, blocks_, blockSide_, gain,
+                               float(settings.glare)},
+               pixels_.size());
+}
+
+void Darkroom::spreadHalo(Vec3s radiance, float gain) {
+  device_->run(GatherGlareArgs{radiance, glare_, size_, blocks_, blockSide_, gain}, glare_.size());
+  for (int level = 0; level < glareLevels; ++level) {
+    device_->run(SpreadGlareArgs{glare_, spreadGlare_, halo_, blocks_, 1 << level, 1.0f / glareLevels},
+                 glare_.size());
+    std::swap(glare_, spreadGlare_);
+  }
+}
+
+void Darkroom::paint(Guides guides, ivec2 tracedSize, const Interval& interval, Shading view) {
+  const Stage stage(*device_, "develop");
+  const uint subject = view == Shading::normals  ? paintsNormals
+                       : view == Shading::bricks ? paintsBricks
+                                                 : paintsMotion;
+  device_->run(PaintGuidesArgs{guides, pixels_, interval, tracedSize, size_, subject}, pixels_.size());
+}
+
+}  // namespace meniscus

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "device/device.h"
+#include "meniscus/camera.h"
+#include "render/film/gbuffer.h"
+
+namespace meniscus {
+
+/// Makes the finished picture, and keeps it on the device.
+class Darkroom {
+ public:
+  Darkroom(Device& device, ivec2 size);
+
+  /// By the settings' `exposure` and `glare`.
+  void develop(Vec3s radiance, const Render& settings);
+  /// For the views that show a guide.
+  void paint(Guides guides, ivec2 tracedSize, const Interval& interval, Shading view);
+
+  ivec2 size() const { return size_; }
+  /// The bytes of an Image.
+  const Buffer<uint>& pixels() const { return pixels_; }
+
+ private:
+  void spreadHalo(Vec3s radiance, float gain);
+
+  Device* device_;
+  ivec2 size_;
+  int blockSide_;  ///< Glare is spread over blocks of pixels.
+  ivec2 blocks_;
+  Buffer<uint> encoding_;
+  Buffer<vec4> glare_;
+  Buffer<vec4> spreadGlare_;
+  Buffer<vec4> halo_;
+  Buffer<uint> pixels_;
+};
+
+inline bool showsGuide(Shading view) { return view != Shading::shaded && view != Shading::caustics; }
+
+}  // namespace meniscus

@@ -1,0 +1,60 @@
+// What real-time frames hand on: ambient light for the denoiser, and the picture for the upscaler.
+#pragma once
+
+#include "device/device.h"
+#include "render/film/film_pixel.h"
+#include "render/film/gbuffer.h"
+
+namespace meniscus {
+
+struct Recollection;
+struct Vicinity;
+
+/// At the size that is traced.
+class AmbientHistory {
+ public:
+  AmbientHistory(Device& device, ivec2 size);
+
+  /// Adds about `frames` of earlier ambient light to the exposures, and finds the trails.
+  void recall(Exposures exposures, Guides guides, const Lens& lens, const Interval& interval, float frames);
+  Trails trails() const { return trails_; }
+
+ private:
+  Device* device_;
+  Buffer<Recollection> earlier_;
+  Buffer<Recollection> latest_;
+  Buffer<Trail> trails_;
+};
+
+/// A frame at the size that is traced, which may differ from one to the next.
+struct TracedFrame {
+  Vec3s radiance;
+  Trails trails;
+  ivec2 size;
+  vec2 placeInPixel;
+};
+
+class Upscaler {
+ public:
+  Upscaler(Device& device, ivec2 size);
+
+  /// Keeps up to `frames` of history. `isSettled` says that nothing has moved lately.
+  void add(const TracedFrame& frame, float frames, bool isSettled);
+  /// Between the last two pictures, where 0 is the earlier. It is no part of the history.
+  void interpolate(float share);
+  /// After either.
+  const Buffer<vec3>& radiance() const { return radiance_; }
+
+ private:
+  Device* device_;
+  ivec2 size_;
+  ivec2 tracedSize_{0};
+  Buffer<Vicinity> earlierVicinities_;
+  Buffer<Vicinity> vicinities_;
+  Buffer<vec4> earlier_;
+  Buffer<vec4> latest_;
+  Buffer<vec3> radiance_;
+  bool hasEarlier_ = false;
+};
+
+}  // namespace meniscus

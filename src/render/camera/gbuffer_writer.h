@@ -1,0 +1,57 @@
+// A pixel's guide, from the first hit of a ray through it.
+#ifndef MENISCUS_RENDER_CAMERA_GBUFFER_WRITER_H
+#define MENISCUS_RENDER_CAMERA_GBUFFER_WRITER_H
+
+#include "geometry/solid_motion.h"
+#include "render/camera/cell_velocities.h"
+#include "render/film/gbuffer.h"
+#include "render/scene/scene_view.h"
+
+BEGIN_KERNELS
+
+struct Velocities {
+  Parcels liquid;
+  SolidMotions solids;
+};
+
+struct Guiding {
+  Guides guides;
+  Velocities velocities;
+  uint findsVelocity;  ///< Otherwise everything is at rest.
+  uint unused;
+};
+
+END_KERNELS
+BEGIN_RAY_CODE
+
+inline uint brickAround(IN(Field) liquid, vec3 point) {
+  ivec3 cell = clamp(ivec3(point * nodesPerCell), ivec3(0), liquid.bricks * brickSide - 1);
+  return brickOf(liquid.bricks, cell);
+}
+
+inline vec3 velocityOfHit(IN(Velocities) velocities, IN(Hit) hit, vec3 point) {
+  if (hit.what == solidSide) return velocityAt(velocities.solids.at[hit.solid], point);
+  if (hit.what != liquidSurface && hit.what != liquidSide) return vec3(0.0f);
+  // The particles lie a little below their surface.
+  return parcelVelocityAt(velocities.liquid, point - 0.25f * hit.normal);
+}
+
+OUT_OF_LINE void leaveGuide(IN(Guiding) guiding, IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit,
+                            IN(Contact) contact, uint pixel) {
+  Guide guide = {
+      ray.origin + skyDistance * ray.direction, skyDistance, vec3(0.0f), noBrick, vec3(0.0f), 0.0f};
+  if (hit.what != nothing && hit.distance < skyDistance) {
+    guide.point = contact.point;
+    guide.distance = hit.distance;
+    guide.normal = contact.shadingNormal;
+    guide.facing = -dot(contact.shadingNormal, ray.direction);
+    if (hit.what == liquidSurface || hit.what == liquidSide)
+      guide.brick = brickAround(scenery.liquid, contact.point);
+    if (guiding.findsVelocity != 0u) guide.velocity = velocityOfHit(guiding.velocities, hit, contact.point);
+  }
+  guiding.guides.at[pixel] = guide;
+}
+
+END_RAY_CODE
+
+#endif

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "render/accel/accelerator.h"
+#include "render/camera/gbuffer_writer.h"
+#include "render/camera/lens.h"
+#include "render/caustics/caustics.h"
+#include "render/film/film_pixel.h"
+#include "render/integrators/indirect_lighting.h"
+#include "render/lights/lasers.h"
+#include "whitewater/diffuse_pool.h"
+#include "whitewater/sphere_index.h"
+
+namespace meniscus {
+
+/// What changes from one picture to the next, apart from the solids' poses.
+struct Moment {
+  Field liquid;
+  bool hasLiquidChanged = true;
+  const SpeckPool* whitewater = nullptr;
+  double time = 0;
+  float secondsAhead = 0;  ///< Of `time` and the whitewater, for motion blur.
+};
+
+/// One path through each pixel.
+struct Pass {
+  Lens lens;
+  vec2 placeInPixel{0.5f};
+  uint number = 0;             ///< Seeds the random numbers, and chooses the wavelengths.
+  bool gathersAmbient = true;  ///< Otherwise paths end at their first diffuse surface.
+  bool resamples = false;      ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
+  bool showsCausticsAlone = false;
+  std::optional<Guiding> guiding;  ///< Where the paths' first hits leave guides.
+};
+
+/// Without `velocities`, everything is at rest.
+inline Guiding guidingFor(Guides guides, const std::optional<Velocities>& velocities = std::nullopt) {
+  return {guides, velocities.value_or(Velocities{}), velocities.has_value()};
+}
+
+/// Light transport: photons and beams from the lights, and paths from a camera.
+class Tracer {
+ public:
+  /// The scene's planes come last among its solids. `solids` must outlive this.
+  Tracer(Device& device, const Scene& scene, const ShapeSet& solids);
+
+  /// Before anything below, and whenever the liquid or a solid has moved.
+  void update(const Moment& moment);
+  const Scenery& scenery() const { return scenery_; }
+
+  /// Offline: new caustics, with as many photons as suit `samples` paths through each pixel of `lens`.
+  /// With motion blur, they are shared between the `instants`.
+  void lightAfresh(const Lens& lens, uint samples, uint instants = 1);
+  /// Real time: blends `photons` more into the caustics. What has been still since the last call keeps more
+  /// history.
+  void lightOnward(uint photons);
+  void forgetLight();
+  void forgetPaths();
+
+  /// Adds to what `exposures` holds.
+  void expose(const Pass& pass, Exposures exposures);
+
+  /// Since this was made, by a budget of bounces. Waits for the device.
+  std::uint64_t pathsCutShort();
+
+  PhotonAccounts photonAccounts() { return caustics_.accounts(); }
+
+ private:
+  PhotonScene photonScene();
+  Lighting lighting() const { return {lights_.sky(), lights_.lamps(), caustics_.map()}; }
+
+  Device* device_;
+  Scene scene_;
+  const ShapeSet* solids_;
+  Wavelengths wavelengths_;
+  Lights lights_;
+  TextureStore textures_;
+  std::vector<Finish> finishes_;
+  Buffer<Finish> storedFinishes_;
+  Buffer<RippleGroup> ripples_;
+  Buffer<LedgerPage> ledger_;
+  Scenery scenery_;
+
+  Accelerator accelerator_;
+  Caustics caustics_;
+  Lasers lasers_;
+  Ambience ambience_;
+  std::optional<DotIndex> dots_;
+  DotBins whitewater_{};
+
+  std::vector<PlacedShape> litPoses_;  ///< At the last `lightOnward`.
+  bool hasLiquidChanged_ = true;       ///< Since then.
+  std::optional<uint> samples_;        ///< None in real time.
+};
+
+}  // namespace meniscus

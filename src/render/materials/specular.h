@@ -1,0 +1,85 @@
+// Where a ray goes from a surface that mirrors or refracts. Camera paths, photons and beams all turn here.
+#ifndef MENISCUS_RENDER_MATERIALS_SPECULAR_H
+#define MENISCUS_RENDER_MATERIALS_SPECULAR_H
+
+#include "render/materials/sampling.h"
+#include "render/scene/scene_view.h"
+
+BEGIN_RAY_CODE
+
+inline uint mediumBeyond(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit, IN(Contact) contact) {
+  if (hit.what != solidSide) return ray.medium == airMedium ? waterMedium : airMedium;
+  uint inside = firstSolidMedium + hit.solid;
+  bool enters = dot(hit.normal, ray.direction) <= 0.0f;
+  if (enters && ray.medium <= inside) return inside;
+  // Even a solid that outranks this one may end here, with a face in the same place.
+  uint other = mediumAt(scenery, contact.point - rayGap * contact.normal, hit.solid);
+  return enters ? max(inside, other) : other;
+}
+
+/// A shading normal can face away from a grazing ray.
+inline vec3 facingNormal(IN(Contact) contact, vec3 direction) {
+  return dot(contact.shadingNormal, direction) < 0.0f ? contact.shadingNormal : contact.normal;
+}
+
+/// The two ways on from a clear boundary.
+struct Fork {
+  float reflectance;
+  float indexRatio;  ///< This side's over the far side's.
+  float dispersion;  ///< The slope of its logarithm over Palette::blueness.
+  Ray reflected;
+  Ray refracted;
+};
+
+inline Fork forkAt(IN(Optics) optics, IN(Ray) ray, IN(Contact) contact, uint beyond, uint band) {
+  Fork fork;
+  fork.indexRatio = optics.media.at[ray.medium].index[band] / optics.media.at[beyond].index[band];
+  fork.dispersion = optics.media.at[ray.medium].dispersion - optics.media.at[beyond].dispersion;
+  Split split = splitAtBoundary(ray.direction, facingNormal(contact, ray.direction), fork.indexRatio);
+  fork.reflectance = split.reflectance;
+  fork.reflected = rayFrom(contact.point, contact.normal, split.reflected, ray.medium);
+  fork.refracted = rayFrom(contact.point, -contact.normal, split.refracted, beyond);
+  return fork;
+}
+
+/// The blueness between the middles of a band's two halves.
+inline float widthOfBand(Palettes palette, uint band) {
+  if (band >= wavelengthCount) return 0.0f;
+  return palette.at[0].blueness[2u * band] - palette.at[0].blueness[2u * band + 1u];
+}
+
+/// The angle by which a fork parts a band's halves.
+inline float fanningOf(Palettes palette, IN(Fork) fork, IN(Contact) contact, uint band) {
+  if (fork.reflectance == 1.0f) return 0.0f;
+  float cosine = dot(fork.refracted.direction, contact.normal);
+  return abs(fork.dispersion * widthOfBand(palette, band) / cosine) * sqrt(max(1.0f - cosine * cosine, 0.0f));
+}
+
+struct Mirroring {
+  Ray ray;
+  vec3 facet;
+};
+
+OUT_OF_LINE Mirroring mirrorAt(IN(Ray) ray, IN(Contact) contact, float roughness, vec2 random) {
+  vec3 facet = roughNormal(facingNormal(contact, ray.direction), ray.direction, roughness, random);
+  vec3 direction = reflect(ray.direction, facet);
+  // What a facet sends into the surface comes out again, so that rough metal loses no light.
+  if (roughness > 0.0f && dot(direction, contact.normal) < 0.0f)
+    direction = reflect(direction, contact.normal);
+  Mirroring mirroring = {rayFrom(contact.point, contact.normal, direction, ray.medium), facet};
+  return mirroring;
+}
+
+/// Returns the facet that mirrored the ray.
+inline vec3 meetMetal(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, vec2 random, INOUT(Ray) ray,
+                      INOUT(Spectrum) light) {
+  Mirroring mirroring = mirrorAt(ray, contact, scenery.finishes.at[hit.solid].roughness, random);
+  vec3 color = metalReflectance(albedoAt(scenery, hit, contact.point), -dot(ray.direction, mirroring.facet));
+  light = tinted(scenery.optics.palette, light, color);
+  ray = mirroring.ray;
+  return mirroring.facet;
+}
+
+END_RAY_CODE
+
+#endif

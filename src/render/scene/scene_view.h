@@ -1,0 +1,206 @@
+// What a ray meets next, and in which medium it goes on. Lengths are in solver cells.
+//
+// The domain's walls are not drawn: the liquid is the field cut off by them, and it stands on a ground that
+// runs to the horizon. Solids cut into the field as well, so no air lies between liquid and solid.
+#ifndef MENISCUS_RENDER_SCENE_SCENE_VIEW_H
+#define MENISCUS_RENDER_SCENE_SCENE_VIEW_H
+
+#include "geometry/shape_sdf.h"
+#include "render/accel/traversal.h"
+#include "render/materials/optics.h"
+#include "render/scene/backdrop.h"
+#include "render/scene/liquid_shape.h"
+
+BEGIN_KERNELS
+
+struct Scenery {
+  Field liquid;
+  Ripples ripples;
+  Shapes solids;      ///< The planes come last.
+  Finishes finishes;  ///< Of the solids, and then of the ground.
+  Optics optics;
+  Acceleration acceleration;
+  vec3 extent;
+  uint boundedSolids;
+  Setting setting;
+};
+
+END_KERNELS
+BEGIN_RAY_CODE
+
+struct Ray {
+  vec3 origin;
+  vec3 direction;
+  uint medium;
+};
+
+const uint nothing = 0u;
+const uint ground = 1u;
+const uint solidSide = 2u;
+const uint liquidSurface = 3u;
+const uint liquidSide = 4u;
+
+struct Hit {
+  uint what;
+  float distance;
+  vec3 normal;         ///< Out of the solid or the liquid.
+  vec3 shadingNormal;  ///< For the liquid's surface, found only when needed.
+  uint solid;          ///< Also its place in `Scenery::finishes`, where the ground has one too.
+};
+
+/// How far a ray starts from the boundary that it leaves.
+const float rayGap = 2e-3f;
+
+inline void keepNearer(INOUT(Hit) hit, uint what, float distance, vec3 normal) {
+  if (distance >= hit.distance) return;
+  hit.what = what;
+  hit.distance = distance;
+  hit.normal = normal;
+  hit.shadingNormal = normal;
+}
+
+/// A side that lies on a surface already found gives way to it.
+inline float reachBefore(IN(Hit) hit) { return hit.what == nothing ? hit.distance : hit.distance - rayGap; }
+
+inline vec3 nearestWallNormal(vec3 extent, vec3 point) {
+  vec3 beyond = abs(point - 0.5f * extent) - 0.5f * extent;
+  int axis = beyond.x > max(beyond.y, beyond.z) ? 0 : beyond.y > beyond.z ? 1 : 2;
+  vec3 outward = mix(vec3(-1.0f), vec3(1.0f), greaterThan(point, 0.5f * extent));
+  return mix(vec3(0.0f), outward, equal(ivec3(0, 1, 2), ivec3(axis)));
+}
+
+/// A plane is drawn only within the walls, where the ray runs over `inside`.
+inline void meetPlane(IN(Scenery) scenery, IN(Ray) ray, uint index, vec2 inside, INOUT(Hit) hit) {
+  vec3 entry = ray.origin + inside.x * ray.direction;
+  vec3 exit = ray.origin + inside.y * ray.direction;
+  vec3 normal = scenery.solids.placed.at[index].worldFromShape[1];
+  float atEntry = dot(entry - scenery.solids.placed.at[index].position, normal);
+  float atExit = dot(exit - scenery.solids.placed.at[index].position, normal);
+  float before = hit.distance;
+  if (atEntry < 0.0f && inside.x > 0.0f) {
+    keepNearer(hit, solidSide, inside.x, nearestWallNormal(scenery.extent, entry));
+  } else if ((atEntry < 0.0f) != (atExit < 0.0f)) {
+    keepNearer(hit, solidSide, mix(inside.x, inside.y, atEntry / (atEntry - atExit)), normal);
+  } else if (atExit < 0.0f) {
+    keepNearer(hit, solidSide, inside.y, nearestWallNormal(scenery.extent, exit));
+  }
+  if (hit.distance < before) hit.solid = index;
+}
+
+inline void meetLiquid(IN(Scenery) scenery, IN(Ray) ray, vec2 inside, INOUT(Hit) hit) {
+  vec3 entry = ray.origin + inside.x * ray.direction;
+  if (ray.medium == airMedium && inside.x > 0.0f && fieldAt(scenery.liquid, entry) < 0.0f) {
+    keepNearer(hit, liquidSide, inside.x, nearestWallNormal(scenery.extent, entry));
+    return;
+  }
+  FieldHit found = traceLiquid(scenery.acceleration, scenery.liquid, ray.origin, ray.direction,
+                               vec2(inside.x, min(inside.y, hit.distance)), ray.medium == waterMedium);
+  if (found.distance < farAway) {
+    keepNearer(hit, liquidSurface, found.distance, directionOrUp(found.gradient));
+  } else if (ray.medium == waterMedium && inside.y < reachBefore(hit)) {
+    keepNearer(hit, liquidSide, inside.y,
+               nearestWallNormal(scenery.extent, ray.origin + inside.y * ray.direction));
+  }
+}
+
+/// Nothing is met at `limit`.
+OUT_OF_LINE Hit nextHitWithin(IN(Scenery) scenery, IN(Ray) ray, float limit) {
+  Hit hit = {nothing, limit, vec3(0.0f), vec3(0.0f), scenery.solids.count};
+  if (ray.direction.y < -1e-6f)
+    keepNearer(hit, ground, max(-ray.origin.y / ray.direction.y, 0.0f), vec3(0.0f, 1.0f, 0.0f));
+
+  Shapes bounded = scenery.solids;
+  bounded.count = scenery.boundedSolids;
+  if (bounded.count > 0u) {
+    ShapeHit found = traceSolids(scenery.acceleration, bounded, ray.origin, ray.direction, reachBefore(hit));
+    if (found.distance < farAway) {
+      keepNearer(hit, solidSide, found.distance, found.normal);
+      hit.shadingNormal = found.shadingNormal;
+      hit.solid = found.index;
+    }
+  }
+
+  vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), vec3(0.0f), scenery.extent,
+                          vec2(0.0f, farAway));
+  if (inside.x < min(inside.y, hit.distance)) {
+    for (uint plane = bounded.count; plane < scenery.solids.count; ++plane)
+      meetPlane(scenery, ray, plane, inside, hit);
+    if (ray.medium < firstSolidMedium) meetLiquid(scenery, ray, inside, hit);
+  }
+  return hit;
+}
+
+inline Hit nextHit(IN(Scenery) scenery, IN(Ray) ray) { return nextHitWithin(scenery, ray, farAway); }
+
+/// The medium of the highest priority at a point, leaving out one solid.
+OUT_OF_LINE uint mediumAt(IN(Scenery) scenery, vec3 point, uint ignoredSolid) {
+  bool isWithinWalls = all(greaterThan(point, vec3(0.0f))) && all(lessThan(point, scenery.extent));
+  for (uint after = isWithinWalls ? scenery.solids.count : scenery.boundedSolids; after > 0u; --after) {
+    uint solid = after - 1u;
+    bool mayHoldIt = solid != ignoredSolid && scenery.finishes.at[solid].kind == clearFinish &&
+                     squaredDistanceToBounds(scenery.solids.placed.at[solid].bounds, point) == 0.0f;
+    if (mayHoldIt && isWithinTrueShape(scenery.solids, solid, point)) return firstSolidMedium + solid;
+  }
+  return isWithinWalls && fieldAt(scenery.liquid, point) < 0.0f ? waterMedium : airMedium;
+}
+
+/// For a hit on something.
+inline uint finishKindOf(IN(Scenery) scenery, IN(Hit) hit) {
+  return hit.what >= liquidSurface ? clearFinish : scenery.finishes.at[hit.solid].kind;
+}
+
+inline bool isClear(IN(Scenery) scenery, IN(Hit) hit) { return finishKindOf(scenery, hit) == clearFinish; }
+
+/// The colour of a surface that is not clear.
+OUT_OF_LINE vec3 albedoAt(IN(Scenery) scenery, IN(Hit) hit, vec3 point) {
+  IN(Finish) finish = scenery.finishes.at[hit.solid];
+  if (hit.what == ground) {
+    return scenery.setting.tileSide > 0.0f ? studioAlbedo(scenery.setting, scenery.extent, point)
+                                           : paintAt(finish, point, hit.normal);
+  }
+  if (finish.tilesPerLength == 0.0f && finish.texture.size.x == 0) return finish.color;
+  IN(PlacedShape) shape = scenery.solids.placed.at[hit.solid];
+  return paintAt(finish, pointInShape(shape, point), hit.shadingNormal * shape.worldFromShape);
+}
+
+/// A hit, seen from the ray's side.
+struct Contact {
+  vec3 point;
+  vec3 normal;
+  vec3 shadingNormal;
+  mat3 curvature;  ///< How the liquid's shading normal changes with the point.
+};
+
+inline Contact speckAt(vec3 point) {
+  Contact speck = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
+  return speck;
+}
+
+inline Contact contactAt(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit) {
+  Contact contact = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal, mat3(0.0f)};
+  if (hit.what == ground) contact.point *= vec3(1.0f, 0.0f, 1.0f);
+  if (hit.what == liquidSurface) {
+    LocalShape shape = rippled(smoothShape(scenery.liquid, contact.point), scenery.ripples, contact.point);
+    contact.shadingNormal = shape.normal;
+    contact.curvature = shape.curvature;
+  }
+  if (dot(contact.normal, ray.direction) > 0.0f) contact.normal = -contact.normal;
+  if (dot(contact.shadingNormal, contact.normal) < 0.0f) {
+    contact.shadingNormal = -contact.shadingNormal;
+    contact.curvature = -contact.curvature;
+  }
+  return contact;
+}
+
+/// Leaves on the side that `normal` points to, bent there if a shading normal aimed it elsewhere.
+inline Ray rayFrom(vec3 point, vec3 normal, vec3 direction, uint medium) {
+  const float leastRise = 0.02f;
+  float rise = dot(direction, normal);
+  Ray ray = {point + rayGap * normal,
+             rise < leastRise ? normalize(direction + (leastRise - rise) * normal) : direction, medium};
+  return ray;
+}
+
+END_RAY_CODE
+
+#endif

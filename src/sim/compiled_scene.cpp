@@ -1,0 +1,135 @@
+#include "sim/compiled_scene.h"
+
+#include "core/vectors.h"
+#include "grid/grid_layout.h"
+#include "scene/scene_limits.h"
+#include "sim/memory.h"
+#include "sim/mesh_summaries.h"
+#include "sim/scene_warnings.h"
+
+namespace meniscus {
+namespace {
+
+/// A side that is a whole number of cells but for rounding becomes exactly that.
+vec3 extentOf(const Domain& domain) {
+  const glm::dvec3 exact = toVector(domain.size) / domain.cell;
+  return mix(exact, round(exact), lessThan(abs(exact - round(exact)), glm::dvec3(1e-3)));
+}
+
+/// In cells, without the terms that the grid is too coarse to show.
+Cohesion resolvedCohesion(const Scene& scene) {
+  const double mostBondNumber = 10;  // A cell is then about three capillary lengths wide.
+  const double mostReynoldsNumber = 100;
+  const double cell = scene.domain.cell;
+  const double gravity = length(toVector(scene.domain.gravity)) / cell;
+  const double tension = scene.liquid.surfaceTension / scene.liquid.density / std::pow(cell, 3);
+  const double viscosity = scene.liquid.viscosity / (cell * cell);
+  const double waveSpeed = std::sqrt(gravity + tension);
+  return {.viscosity = float(waveSpeed < mostReynoldsNumber * viscosity ? viscosity : 0),
+          .tension = float(gravity < mostBondNumber * tension ? tension : 0),
+          .contactAngle = float(glm::radians(scene.liquid.contactAngle))};
+}
+
+/// Counting every particle of far too large a scene would take seconds, so a sample is counted first.
+Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& container,
+                          const ShapeSet& fills) {
+  const std::uint64_t least = leastSeeds(device, container, fills);
+  bytesIfAffordable(scene, {least, least, cellsCovering(container.extent), resolvedCohesion(scene)},
+                    "at least ");
+  return {device, container, fills};
+}
+
+}  // namespace
+
+Scene withPlanesLast(Scene scene) {
+  std::ranges::stable_partition(scene.solids,
+                                [](const Solid& solid) { return solid.shape.kind != ShapeKind::plane; });
+  return scene;
+}
+
+Setup::Setup(Device& device, const Scene& scene)
+    : scene_((validate(scene), withPlanesLast(scene))),
+      solids_(device, scene_),
+      bodies_(scene_, solids_),
+      fills_(device, shapesOf(scene_.fills), cell()),
+      container_{solids_.view(), extentOf(scene.domain)},
+      seeding_(seedingThatMayFit(device, scene_, container_, fills_)),
+      isOnCpu_(device.info().kind == DeviceKind::cpu) {
+  const ivec3 cells = cellsCovering(container_.extent);
+  estimate_ = {seeding_.count(),
+               {cells.x, cells.y, cells.z},
+               bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene)})};
+  seeding_.allocateShares(
+      scene.bakedParticles.value_or(seeding_.count()) == seeding_.count() ? 0 : firstEmittedId());
+  estimate_.warnings = warningsAbout(device, scene, *this);
+}
+
+vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
+
+Bounds Setup::boundsOfPath(uint solid) const {
+  const Solid& source = scene_.solids[solid];
+  const glm::dvec3 shift = KeyframePath(source, cell()).at(0).worldFromShape * solids_.anchor(solid) * cell();
+  return boundsOfPath(source.shape.position, source.keyframes, toPublic(shift));
+}
+
+std::vector<Nozzle> Setup::nozzles() const {
+  std::vector<Nozzle> nozzles;
+  nozzles.reserve(scene_.emitters.size());
+  for (const Emitter& emitter : scene_.emitters) nozzles.emplace_back(emitter, cell());
+  return nozzles;
+}
+
+std::uint64_t Setup::firstEmittedId() const {
+  return std::clamp<std::uint64_t>(scene_.bakedParticles.value_or(0), seeding_.count(),
+                                   std::max<std::uint64_t>(limits::particles, seeding_.count()));
+}
+
+std::uint64_t Setup::capacity() const {
+  double wanted = double(firstEmittedId());
+  for (const Nozzle& nozzle : nozzles()) wanted += nozzle.mostParticlesUntil(scene_.time.duration);
+  const vec3 extent = container_.extent;
+  wanted = std::min(
+      {wanted, double{particlesPerCell} * extent.x * extent.y * extent.z, double{limits::particles}});
+  if (scene_.liquid.maxParticles && !scene_.emitters.empty()) wanted = *scene_.liquid.maxParticles;
+  return std::max<std::uint64_t>(wanted, firstEmittedId());
+}
+
+SolverSettings Setup::solverSettings() const {
+  const Liquid& liquid = scene_.liquid;
+  SolverSettings settings{.extent = container_.extent,
+                          .gravity = inCells(scene_.domain.gravity),
+                          .transfer = liquid.transfer,
+                          .flipRatio = float(liquid.flipRatio),
+                          .pressureTolerance = float(liquid.pressureTolerance),
+                          .cohesion = resolvedCohesion(scene_),
+                          .capacity = uint(capacity()),
+                          .hasInlets = !scene_.emitters.empty(),
+                          .shares = seeding_.shares()};
+  // A GPU goes over a whole domain sooner than it is waited for. Spray flies far from the liquid.
+  const uint leastCellsToFollow = 1 << 18;
+  settings.followsLiquid = isOnCpu_ && volumeOf(cellsCovering(container_.extent)) >= leastCellsToFollow &&
+                           !scene_.whitewater.enabled;
+  for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
+  const double usualSlip = settings.cohesion.viscosity > 0 ? 0 : 1;
+  for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
+    settings.solids.push_back({bodies_.moves(solid), float(scene_.solids[solid].slip.value_or(usualSlip))});
+  }
+  return settings;
+}
+
+void Setup::placeParticles(ParticleStore& particles) const {
+  std::vector<vec3> velocities(scene_.fills.size());
+  std::ranges::transform(scene_.fills, velocities.begin(),
+                         [&](const Fill& fill) { return inCells(fill.velocity); });
+  particles.append(seeding_.count());
+  seeding_.place(particles.moved(), velocities);
+}
+
+SceneEstimate estimate(const Scene& scene) {
+  const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu});
+  SceneEstimate expected = Setup(*device, scene).estimate();
+  expected.meshes = summariseMeshes(scene);
+  return expected;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "geometry/shape_set.h"
+#include "liquid/solver.h"
+#include "liquid/sources/disc_emitter.h"
+#include "liquid/sources/seeding.h"
+#include "meniscus/world.h"
+#include "rigid/bodies.h"
+
+namespace meniscus {
+
+Scene withPlanesLast(Scene scene);
+
+/// A valid scene on a device, in cell units, before anything of the liquid's size is allocated.
+class Setup {
+ public:
+  /// Throws SceneError for a scene that would not fit in memory.
+  Setup(Device& device, const Scene& scene);
+
+  /// The scene with its planes after the other solids, which is the order of `solids()`.
+  const Scene& scene() const { return scene_; }
+  double cell() const { return scene_.domain.cell; }
+  vec3 inCells(const Vec3& metres) const;
+  /// Of the places that a solid's `PlacedShape::position` takes, were it never turned from its first pose.
+  Bounds boundsOfPath(uint solid) const;
+  /// Of the places that a point takes, which is `shift` metres from a path. A path never overshoots its
+  /// keyframes.
+  template <class Key>
+  Bounds boundsOfPath(Vec3 position, const std::vector<Key>& keyframes, Vec3 shift = {}) const {
+    const auto here = [&] {
+      const vec3 point = inCells({position.x + shift.x, position.y + shift.y, position.z + shift.z});
+      return Bounds{point, point};
+    };
+    Bounds path = keyframes.empty() ? here() : emptyBounds();
+    for (const Key& keyframe : keyframes) {
+      position = keyframe.position.value_or(position);
+      path = mergeBounds(path, here());
+    }
+    return path;
+  }
+
+  const ShapeSet& solids() const { return solids_; }
+  Bodies& bodies() { return bodies_; }
+  const Bodies& bodies() const { return bodies_; }
+  const ShapeSet& fills() const { return fills_; }
+  const std::vector<uint>& idleFills() const { return seeding_.idleFills(); }
+  const Container& container() const { return container_; }
+  const SceneEstimate& estimate() const { return estimate_; }
+
+  /// Those of the fills come before it.
+  std::uint64_t firstEmittedId() const;
+  SolverSettings solverSettings() const;
+  std::vector<Nozzle> nozzles() const;
+  void placeParticles(ParticleStore& particles) const;
+
+ private:
+  std::uint64_t capacity() const;
+
+  Scene scene_;
+  ShapeSet solids_;
+  Bodies bodies_;
+  ShapeSet fills_;
+  Container container_;
+  Seeding seeding_;
+  bool isOnCpu_;
+  SceneEstimate estimate_;
+};
+
+template <class Item>
+std::vector<Shape> shapesOf(const std::vector<Item>& items) {
+  std::vector<Shape> shapes(items.size());
+  std::ranges::transform(items, shapes.begin(), &Item::shape);
+  return shapes;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "meniscus/view.h"
+#include "post/post_process.h"
+#include "view/offline_renderer.h"
+#include "view/realtime_renderer.h"
+#include "view/scene_motion.h"
+
+namespace meniscus {
+
+/// A finished picture, as the bytes of an Image. It holds until its studio makes another.
+struct DevicePicture {
+  Device* device;
+  Uints pixels;
+  ivec2 size;
+};
+
+Image imageOf(const DevicePicture& picture);
+
+/// What is behind a View and `World::render`, whose methods describe these. `world` must outlive it.
+class Studio {
+ public:
+  explicit Studio(WorldState& world);
+
+  const Camera& camera() const { return camera_; }
+  void setCamera(const Camera& camera);
+  const Render& settings() const { return settings_; }
+  void setSettings(const Render& settings);
+  void setScale(std::optional<double> scale);
+  void setLooks(const Scene& scene);
+  void setOverlay(Overlay overlay) { overlay_ = overlay; }
+  void cut() { last_.reset(); }
+
+  void render();
+  /// Only straight after `render`.
+  Layers layers();
+  void interpolate(double share);
+
+  DevicePicture picture() const;
+  Image image() const { return imageOf(picture()); }
+  const OverlayLegend& overlayLegend() const { return legend_; }
+  std::uint64_t framesInHistory() const { return last_ ? last_->number : 0; }
+  const std::vector<StageTime>& stageTimes() const { return stageTimes_; }
+  std::uint64_t pathsCutShort();
+
+  double cell() const { return world_->setup.cell(); }
+  Camera pose() const;
+  /// At the picture's size, and the world's time plus `secondsAhead`.
+  Lens lens(double secondsAhead = 0) const;
+
+ private:
+  /// The state that a frame showed.
+  struct Shot {
+    Lens lens;
+    double time;
+    std::uint64_t steps;
+    std::uint64_t number;  ///< Since the last cut.
+  };
+
+  bool isLive() const { return settings_.mode == RenderMode::realtime; }
+  bool isBlurred() const { return !isLive() && camera_.shutter > 0 && !showsGuide(settings_.view); }
+  ivec2 size() const { return {settings_.size[0], settings_.size[1]}; }
+  ivec2 tracedSize() const;
+  Moment moment(const Field& liquid, bool hasLiquidChanged, float secondsAhead = 0) const;
+  Interval intervalToNow() const;
+  const Buffer<vec3>& radiance() const { return isLive() ? live_->radiance() : offline_->radiance(); }
+
+  void account(const std::function<void()>& work);
+  void followTime();
+  void updateScenery(const Field& liquid);
+  void expose(const Field& liquid);
+  void develop();
+  void exposeOffline(const Field& liquid);
+  void exposeLive();
+  void traceGuidesAtSize(ivec2 size);
+  void addOverlay();
+
+  WorldState* world_;
+  Device* device_;
+  Camera camera_;
+  Render settings_;
+  std::optional<double> scale_;
+  Bounds subject_;
+  Overlay overlay_ = Overlay::none;
+  OverlayLegend legend_;
+
+  double rippleSpeed_;
+  std::unique_ptr<Tracer> tracer_;
+  SceneMotion motion_;
+  std::optional<Renderer> offline_;
+  std::optional<LiveRenderer> live_;
+  std::optional<Darkroom> darkroom_;
+  Buffer<Guide> guides_;  ///< For layers and for the views of a guide.
+
+  std::optional<Shot> last_;
+  Interval interval_{};  ///< That ends in the last frame.
+  std::vector<StageTime> stageTimes_;
+  std::uint64_t cutByEarlierTracers_ = 0;
+};
+
+Studio& studioOf(View& view);
+const Studio& studioOf(const View& view);
+
+}  // namespace meniscus

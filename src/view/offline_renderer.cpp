@@ -1,0 +1,90 @@
+#include "view/offline_renderer.h"
+
+#include "post/open_image_denoise.h"
+#include "render/camera/aiming.h"
+
+namespace meniscus {
+namespace {
+
+/// The filter lends each pixel the ambient light of its neighbours, so few samples need gather any.
+constexpr uint samplesPerGathering = 4;
+
+/// A Fibonacci lattice. It is the same in every pixel, so edges come out smooth and not grainy.
+vec2 placeInLattice(uint sample, uint samples) {
+  return {(sample + 0.5) / samples, fract(0.5 + sample * 0.6180339887498949)};
+}
+
+/// The tracer's sequences are even over any first part of them, so the passes that gather get the first
+/// numbers.
+uint passNumber(uint sample, uint samples) {
+  const uint gathering = sample / samplesPerGathering;
+  const uint gatherings = (samples + samplesPerGathering - 1) / samplesPerGathering;
+  return sample % samplesPerGathering == 0 ? gathering : gatherings + sample - gathering - 1;
+}
+
+/// The filter narrows as samples rise, and from 4,096 on there is none.
+int widestSpacing(const Render& settings) {
+  const bool isFiltered = settings.denoiser == Denoiser::filter && settings.samples < 4096;
+  return isFiltered ? int(90 / std::cbrt(settings.samples)) : 0;
+}
+
+/// Some of the samples, spread evenly. With fewer than four guides a pixel, edges would show steps.
+bool isGuided(const Render& settings, uint sample) {
+  constexpr uint fewestGuides = 4;
+  constexpr uint mostGuides = 16;
+  const uint guides = min(settings.samples / 4u, mostGuides);
+  return widestSpacing(settings) > 0 && guides >= fewestGuides && sample * guides % settings.samples < guides;
+}
+
+}  // namespace
+
+Renderer::Renderer(Device& device, ivec2 size)
+    : device_(&device),
+      exposures_(device.allocate<Exposure>(pixelsIn(size))),
+      guides_(device.allocate<Guide>(pixelsIn(size))),
+      filter_(device, size) {}
+
+void Renderer::expose(Tracer& tracer, const Lens& lens, uint samples) {
+  expose(tracer, {.samples = int(samples)}, 1, [&](float /*share*/) { return lens; });
+}
+
+void Renderer::expose(Tracer& tracer, const Render& settings, uint instants, const ShutterInstant& moveTo) {
+  const uint samples = settings.samples;
+  instants = min(instants, samples);
+  tracer.forgetPaths();
+  filter_.forgetGuides();
+  device_->clear(exposures_);
+
+  Lens lens{};
+  for (uint instant = 0; instant < instants; ++instant) {
+    const uint first = samples * instant / instants;
+    const uint end = samples * (instant + 1) / instants;
+    lens = moveTo(0.5f * float(first + end) / float(samples));
+    tracer.lightAfresh(lens, samples, instants);
+    for (uint sample = first; sample < end; ++sample) {
+      // The lattice runs from left to right, which would lengthen or shorten a blur.
+      takeSample(tracer, lens, settings, sample,
+                 instants > 1 ? placeInSequence(sample) : placeInLattice(sample, samples));
+    }
+  }
+
+  const Stage stage(*device_, "filter");
+  filter_.resolve(exposures_, samples, usualPixelSide(lens, tracer.scenery().extent),
+                  widestSpacing(settings));
+  if (settings.denoiser == Denoiser::oidn)
+    openImageDenoise(*device_, exposures_, samples, lens.size, radiance());
+}
+
+void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place) {
+  const bool showsCaustics = settings.view == Shading::caustics;
+  const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
+  const bool guides = isGuided(settings, sample);
+  tracer.expose({lens, place, passNumber(sample, settings.samples), gathers, settings.restir, showsCaustics,
+                 guides ? std::optional(guidingFor(guides_)) : std::nullopt},
+                exposures_);
+  if (!guides) return;
+  const Stage stage(*device_, "filter");
+  filter_.addGuides(guides_);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+
+#include "meniscus/camera.h"
+#include "post/atrous_denoiser.h"
+#include "render/integrators/integrator.h"
+
+namespace meniscus {
+
+/// Moves the scenery to a share, from 0 to 1, of the time that the shutter is open. Gives the lens then.
+using ShutterInstant = std::function<Lens(float share)>;
+
+/// Offline frames, none of which depends on another.
+class Renderer {
+ public:
+  Renderer(Device& device, ivec2 size);
+
+  void expose(Tracer& tracer, const Lens& lens, uint samples);
+  /// Shares the samples between at most `instants`, each with caustics of its own.
+  void expose(Tracer& tracer, const Render& settings, uint instants, const ShutterInstant& moveTo);
+
+  /// The linear radiance of each pixel, after `expose`.
+  const Buffer<vec3>& radiance() const { return filter_.radiance(); }
+  const Buffer<Exposure>& exposures() const { return exposures_; }
+
+ private:
+  void takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place);
+
+  Device* device_;
+  Buffer<Exposure> exposures_;
+  Buffer<Guide> guides_;
+  AmbientFilter filter_;
+};
+
+}  // namespace meniscus

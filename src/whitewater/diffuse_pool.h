@@ -1,0 +1,64 @@
+// Foam, spray and bubbles, which follow the liquid and never act on it. docs/whitewater.md gives the method
+// and its limits.
+#pragma once
+
+#include "liquid/solver.h"
+#include "meniscus/world.h"
+#include "whitewater/behaviour.h"
+#include "whitewater/diffuse_particles.h"
+
+namespace meniscus {
+
+struct Ledger;
+
+/// All its memory is reserved up front, and a step reads nothing back from the device.
+class SpeckPool {
+ public:
+  SpeckPool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains);
+
+  static std::uint64_t bytesFor(uint capacity, const Grid& grid);
+
+  /// Right after the solver has moved its particles.
+  void advance(float duration);
+
+  WhitewaterCounts counts();
+  Specks specks() const { return specks_.view(); }
+  Count count() const { return {living_, 1, capacity_}; }
+
+  void save(Record& record) const;
+  void restore(const Record& record);
+
+ private:
+  struct Store {
+    Store(Device& device, uint capacity);
+    Specks view() const { return {{position, velocity, id, uint(id.size())}, kind, life}; }
+
+    Buffer<float> position;
+    Buffer<float> velocity;
+    Buffer<uint> id;
+    Buffer<uint> kind;
+    Buffer<float> life;
+  };
+
+  void move(float duration);
+  void bear(float duration);
+  void pack();
+
+  Device* device_;
+  const Solver* solver_;
+  Shapes drains_;
+  Behaviour behaviour_;
+  uint capacity_;
+  uint steps_ = 0;
+  Store specks_;
+  Store moved_;
+  Buffer<uint> places_;
+  Buffer<uint> tickets_;
+  Buffer<uint> living_;
+  Buffer<uint> admitted_;
+  Buffer<uint> present_;
+  Buffer<uint> tallies_;
+  Buffer<Ledger> ledger_;
+};
+
+}  // namespace meniscus

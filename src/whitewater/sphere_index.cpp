@@ -1,0 +1,36 @@
+#include "whitewater/sphere_index.h"
+
+#include "grid/grid_layout.h"
+#include "whitewater/sphere_kernels.h"
+
+namespace meniscus {
+namespace {
+
+ivec3 bricksOver(ivec3 cells) { return (cells + brickSide - 1) / brickSide; }
+
+/// The last one takes the entries that a dot does not need.
+uint binsOver(ivec3 cells) { return volumeOf(bricksOver(cells)) * brickCells + 1; }
+
+}  // namespace
+
+DotIndex::DotIndex(Device& device, uint capacity, ivec3 cells)
+    : device_(&device),
+      bricks_(bricksOver(cells)),
+      dots_(device.allocate<Dot>(capacity)),
+      keys_(device.allocate<uint>(capacity * entriesPerDot)),
+      entries_(device.allocate<uint>(keys_.size())),
+      starts_(device.allocate<uint>(binsOver(cells) + 1)) {}
+
+std::uint64_t DotIndex::bytesFor(uint capacity, ivec3 cells) {
+  return capacity * (sizeof(Dot) + sizeof(uint) * 2 * entriesPerDot) + binsOver(cells) * sizeof(uint);
+}
+
+DotBins DotIndex::build(const Specks& specks, Count count, float secondsAhead) {
+  const Stage stage(*device_, "dots");
+  device_->run(PlaceDotsArgs{specks, dots_, keys_, bricks_, secondsAhead}, count);
+  device_->sort(keys_, {count.counter, entriesPerDot, uint(keys_.size())}, entries_, starts_,
+                starts_.size() - 1);
+  return {dots_, entries_, starts_, bricks_};
+}
+
+}  // namespace meniscus

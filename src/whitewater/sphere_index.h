@@ -1,0 +1,28 @@
+#pragma once
+
+#include "device/device.h"
+#include "whitewater/diffuse_particles.h"
+#include "whitewater/render_spheres.h"
+
+namespace meniscus {
+
+/// Makes specks ready for rays.
+class DotIndex {
+ public:
+  DotIndex(Device& device, uint capacity, ivec3 cells);
+
+  static std::uint64_t bytesFor(uint capacity, ivec3 cells);
+
+  /// The dots are yet to be lit. The result holds until the next call.
+  DotBins build(const Specks& specks, Count count, float secondsAhead);
+
+ private:
+  Device* device_;
+  ivec3 bricks_;
+  Buffer<Dot> dots_;
+  Buffer<uint> keys_;
+  Buffer<uint> entries_;
+  Buffer<uint> starts_;
+};
+
+}  // namespace meniscus

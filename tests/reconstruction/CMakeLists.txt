@@ -1,2 +1,0 @@
-meniscus_test(reconstruction SOURCES reconstruction_test.cpp LINKS meniscus_surface)
-meniscus_kernels(reconstruction_tests eigen_queries.h)

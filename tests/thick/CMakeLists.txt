@@ -1,1 +1,0 @@
-meniscus_test(thick SOURCES tension_test.cpp viscosity_test.cpp LINKS meniscus_view)
