@@ -6,7 +6,7 @@ endif()
 
 add_executable(pool_caustics pool_caustics.cpp)
 target_include_directories(pool_caustics PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(pool_caustics PRIVATE meniscus_render)
+target_link_libraries(pool_caustics PRIVATE meniscus_view)
 
 add_executable(machine_limits machine_limits.cpp)
 target_include_directories(machine_limits PRIVATE .)

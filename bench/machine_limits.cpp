@@ -13,14 +13,14 @@ BEGIN_LANE_KERNELS
 double multiplyAndAdd(float* sink) {
   constexpr int chains = 12;  // Enough to hide their latency, and few enough for the registers.
   constexpr int rounds = 20'000'000;
-  const Real factor = load(sink);
-  Real values[chains];
+  const FloatN factor = load(sink);
+  FloatN values[chains];
   for (int chain = 0; chain < chains; ++chain) values[chain] = float(chain);
   for (int round = 0; round < rounds; ++round) {
 #pragma GCC unroll 12
-    for (Real& value : values) value = value * factor + factor;
+    for (FloatN& value : values) value = value * factor + factor;
   }
-  for (const Real value : values) store(sink, load(sink) + value);
+  for (const FloatN value : values) store(sink, load(sink) + value);
   return 2.0 * laneCount * chains * rounds;
 }
 

@@ -55,10 +55,10 @@ void run(uint samples, const char* file) {
   const Stopwatch stopwatch;
   const std::clock_t started = std::clock();
   const ShapeSet solids(*device, scene);
-  Tracer tracer(*device, scene, solids);
-  tracer.update({surface.view()});
-  Renderer renderer(*device, {640, 360});
-  renderer.expose(tracer, aimLens(scene.camera, {640, 360}, {vec3(0), extent}, cell), samples);
+  Integrator integrator(*device, scene, solids);
+  integrator.update({surface.view()});
+  OfflineRenderer renderer(*device, {640, 360});
+  renderer.render(integrator, aimLens(scene.camera, {640, 360}, {vec3(0), extent}, cell), samples);
   const std::vector<vec3> picture = device->download(renderer.radiance());
   fmt::print("{{\"seconds\": {:.2f}, \"cpu_seconds\": {:.2f}}}\n", stopwatch.seconds(),
              double(std::clock() - started) / CLOCKS_PER_SEC);

@@ -14,27 +14,27 @@ Enum after(Enum value, Enum first, Enum last) {
 }
 
 void obeyWaterKey(SDL_Keycode key, Input& input, Desk& desk) {
-  Wishes& wishes = input.wishes;
+  Settings& settings = input.settings;
   switch (key) {
     case SDLK_t:
-      return toggle(wishes.isInletOn);
+      return toggle(settings.isInletOn);
     case SDLK_i:
-      return toggle(wishes.inspects);
+      return toggle(settings.inspects);
     case SDLK_u:
       return toggle(desk.showsDetails);
     case SDLK_v:
-      wishes.overlay = wishes.overlay == Overlay::none ? desk.overlay : Overlay::none;
+      settings.overlay = settings.overlay == Overlay::none ? desk.overlay : Overlay::none;
       return;
     case SDLK_g:
-      if (wishes.overlay != Overlay::none)
+      if (settings.overlay != Overlay::none)
         desk.overlay = after(desk.overlay, Overlay::particles, Overlay::cells);
-      wishes.overlay = desk.overlay;
+      settings.overlay = desk.overlay;
       return;
     case SDLK_n:
-      wishes.shading = after(wishes.shading, Shading::shaded, Shading::motion);
+      settings.shading = after(settings.shading, Shading::shaded, Shading::motion);
       return;
     case SDLK_SPACE:
-      input.deeds.jumps = true;
+      input.commands.jumps = true;
       return;
     default:
       return;
@@ -51,24 +51,24 @@ dvec2 stick(SDL_Scancode left, SDL_Scancode right, SDL_Scancode back, SDL_Scanco
 void obeyKey(const SDL_KeyboardEvent& key, Input& input, Desk& desk) {
   const SDL_Keycode code = key.keysym.sym;
   if (code == SDLK_PERIOD || code == SDLK_KP_PERIOD) {
-    input.wishes.isPaused = true;
+    input.settings.isPaused = true;
     // A held key repeats faster than a slow machine steps.
-    if (key.repeat == 0 || input.deeds.steps == 0) ++input.deeds.steps;
+    if (key.repeat == 0 || input.commands.steps == 0) ++input.commands.steps;
   }
   if (key.repeat != 0) return;
   if ((key.keysym.mod & KMOD_CTRL) != 0) {
-    input.deeds.saves |= code == SDLK_s && input.wishes.tab == Tab::water;
+    input.commands.saves |= code == SDLK_s && input.settings.tab == Tab::water;
     desk.wantsToClose |= code == SDLK_q;
     return;
   }
   switch (code) {
     case SDLK_p:
-      return toggle(input.wishes.isPaused);
+      return toggle(input.settings.isPaused);
     case SDLK_b:
-      input.deeds.resets = true;
+      input.commands.resets = true;
       return;
     case SDLK_m:
-      input.wishes.tab = after(input.wishes.tab, Tab::water, Tab::map);
+      input.settings.tab = after(input.settings.tab, Tab::water, Tab::map);
       return;
     case SDLK_o:
       return toggle(desk.showsSettings);
@@ -79,29 +79,29 @@ void obeyKey(const SDL_KeyboardEvent& key, Input& input, Desk& desk) {
       desk.showsHelp = desk.showsSettings = desk.showsDetails = false;
       return;
     case SDLK_F9:
-      return toggle(input.deeds.togglesRecording);
+      return toggle(input.commands.togglesRecording);
     case SDLK_F12:
       desk.wantsScreenshot = true;
       return;
     default:
-      if (input.wishes.tab == Tab::water) obeyWaterKey(code, input, desk);
+      if (input.settings.tab == Tab::water) obeyWaterKey(code, input, desk);
   }
 }
 
 void obeyHands(Input& input) {
   const bool isCommand = (SDL_GetModState() & KMOD_CTRL) != 0;
-  input.wishes.roll =
+  input.settings.roll =
       isCommand ? dvec2(0) : stick(SDL_SCANCODE_A, SDL_SCANCODE_D, SDL_SCANCODE_S, SDL_SCANCODE_W);
-  input.wishes.helm = stick(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT, SDL_SCANCODE_DOWN, SDL_SCANCODE_UP);
+  input.settings.helm = stick(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT, SDL_SCANCODE_DOWN, SDL_SCANCODE_UP);
 
   const ImGuiIO& io = ImGui::GetIO();
   input.pointer = {};
   if (io.WantCaptureMouse) return;
-  input.deeds.wheel += io.MouseWheel;
+  input.commands.wheel += io.MouseWheel;
   if (!ImGui::IsMousePosValid()) return;
-  const dvec2 window = input.wishes.window;
+  const dvec2 window = input.settings.window;
   input.pointer = {dvec2(io.MousePos.x, io.MousePos.y) / window, io.MouseDown[ImGuiMouseButton_Left]};
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) input.deeds.press = input.pointer.place;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) input.commands.press = input.pointer.place;
 
   // The move that comes with a release is part of the drag, and the one that comes with a press is not.
   const auto moveWith = [&](ImGuiMouseButton button) {
@@ -109,8 +109,8 @@ void obeyHands(Input& input) {
         ImGui::IsMouseReleased(button) || (io.MouseDown[button] && !ImGui::IsMouseClicked(button));
     return wasDown ? dvec2(io.MouseDelta.x, io.MouseDelta.y) / window : dvec2(0);
   };
-  input.deeds.drag += moveWith(ImGuiMouseButton_Left);
-  input.deeds.pan += moveWith(ImGuiMouseButton_Right);
+  input.commands.drag += moveWith(ImGuiMouseButton_Left);
+  input.commands.pan += moveWith(ImGuiMouseButton_Right);
 }
 
 std::span<const HelpGroup> helpFor(Tab tab) {

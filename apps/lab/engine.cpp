@@ -3,7 +3,7 @@
 namespace meniscus::lab {
 
 Engine::Engine(Subjects subjects, const DeviceOptions& options, Display& display, Input first)
-    : status_{.tab = first.wishes.tab, .map = {.name = subjects.graphName}, .isLoading = true},
+    : status_{.tab = first.settings.tab, .map = {.name = subjects.graphName}, .isLoading = true},
       outlet_(display, status_),
       water_(std::move(subjects.setUp), options, status_, [this] { publish(); }),
       map_(std::move(subjects.graph), options.threads, status_),
@@ -31,7 +31,7 @@ std::uint64_t Engine::post(const std::function<void(Input&)>& change) {
   const std::scoped_lock lock(mutex_);
   const Input before = pending_;
   change(pending_);
-  if (pending_.wishes != before.wishes || pending_.deeds != before.deeds) {
+  if (pending_.settings != before.settings || pending_.commands != before.commands) {
     ++pending_.number;
     wake_.notify_one();
   }
@@ -46,15 +46,15 @@ std::shared_ptr<const Status> Engine::status() {
 
 Tab Engine::wantedTab() {
   const std::scoped_lock lock(mutex_);
-  return pending_.wishes.tab;
+  return pending_.settings.tab;
 }
 
 std::optional<Input> Engine::takeInput() {
   const std::scoped_lock lock(mutex_);
-  if (pending_.wishes.tab != status_.tab) return std::nullopt;
+  if (pending_.settings.tab != status_.tab) return std::nullopt;
   taken_ = pending_.number;
   Input input = pending_;
-  pending_.deeds = {};
+  pending_.commands = {};
   return input;
 }
 
@@ -92,9 +92,9 @@ bool Engine::obey(AnyTab& tab) {
   if (!input) return false;
   tab.obey(*input);
   outlet_.answer(*input);
-  if (input->deeds.togglesRecording && outlet_.isRecording()) {
+  if (input->commands.togglesRecording && outlet_.isRecording()) {
     outlet_.stopRecording();
-  } else if (input->deeds.togglesRecording) {
+  } else if (input->commands.togglesRecording) {
     outlet_.startRecording(status_.name());
   }
   return true;

@@ -15,16 +15,16 @@ namespace meniscus::lab {
 enum class Tab { water, map };
 
 /// What the lab adds to a scene.
-struct Toys {
+struct Props {
   std::optional<bool> ballFloats;  ///< Given, the scene's "ball" gets such a density, or one is added.
   bool hasBoat = false;
   bool hasStirrer = false;
 
-  bool operator==(const Toys&) const = default;
+  bool operator==(const Props&) const = default;
 };
 
 /// These hold until they are changed.
-struct Wishes {
+struct Settings {
   ivec2 window{1};
   Tab tab = Tab::water;
   bool isPaused = false;
@@ -36,7 +36,7 @@ struct Wishes {
   dvec2 roll{0};  ///< Of the ball: to the camera's right, and away from it.
   dvec2 helm{0};  ///< Of the boat: to starboard, and ahead.
 
-  bool operator==(const Wishes&) const = default;
+  bool operator==(const Settings&) const = default;
 };
 
 /// Places and moves are shares of the window's width and height.
@@ -49,7 +49,7 @@ struct Pointer {
 using Edit = std::pair<std::string, std::string>;
 
 /// These happen once.
-struct Deeds {
+struct Commands {
   int steps = 0;
   bool resets = false;
   bool jumps = false;
@@ -60,17 +60,17 @@ struct Deeds {
   dvec2 pan{0};
   double wheel = 0;
   std::vector<Edit> edits;
-  std::optional<Toys> toys;
+  std::optional<Props> props;
   std::optional<bool> showsLiquid;
   std::optional<MapLayout> layout;
 
-  bool operator==(const Deeds&) const = default;
+  bool operator==(const Commands&) const = default;
 };
 
 struct Input {
-  Wishes wishes;
+  Settings settings;
   Pointer pointer;
-  Deeds deeds;
+  Commands commands;
   std::uint64_t number = 0;  ///< Rises with each change of a wish, and each deed.
 };
 

@@ -42,8 +42,8 @@ class Window {
       : options_(options),
         display_(openDisplay({options.size[0], options.size[1]}, options.device)),
         gui_(textsOf(subjects)),
-        wishes_{.window = display_->size(), .tab = tab, .shading = subjects.setUp.scene().render.view},
-        engine_(std::move(subjects), options.device, *display_, {wishes_}),
+        settings_{.window = display_->size(), .tab = tab, .shading = subjects.setUp.scene().render.view},
+        engine_(std::move(subjects), options.device, *display_, {settings_}),
         status_(engine_.status()) {
     if (options.benchSeconds) bench_.emplace(*options.benchSeconds);
   }
@@ -76,7 +76,7 @@ class Window {
     if (options_.state.empty()) return;
     const bool isCurrent =
         shown_.number > 0 && shown_.answers == posted_ && !isSettling_ && !status_->isLoading;
-    writeState({*status_, meters_, notice_, wishes_, desk_, presses_, isCurrent, display_->isDirect()},
+    writeState({*status_, meters_, notice_, settings_, desk_, presses_, isCurrent, display_->isDirect()},
                options_.state);
   }
 
@@ -125,14 +125,14 @@ class Window {
     gui_.beginFrame(display_->size());
     controlPlaces().clear();
     posted_ = engine_.post([&](Input& input) {
-      input.wishes.window = display_->size();
+      input.settings.window = display_->size();
       for (const SDL_KeyboardEvent& key : keys) obeyKey(key, input, desk_);
       obeyHands(input);
       showTabs(input, desk_);
       if (desk_.showsSettings) showSettings(*status_, input, desk_);
-      wishes_ = input.wishes;
+      settings_ = input.settings;
     });
-    showReadouts(*status_, meters_, notice_, wishes_, desk_);
+    showReadouts(*status_, meters_, notice_, settings_, desk_);
     return gui_.endFrame();
   }
 
@@ -148,7 +148,7 @@ class Window {
   WindowSystem system_;
   std::unique_ptr<Display> display_;
   Gui gui_;
-  Wishes wishes_;
+  Settings settings_;
   Engine engine_;
   std::shared_ptr<const Status> status_;
   std::optional<Bench> bench_;

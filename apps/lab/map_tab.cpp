@@ -11,23 +11,23 @@ SystemMap& MapTab::map() {
 }
 
 void MapTab::obey(const Input& input) {
-  const Deeds& deeds = input.deeds;
+  const Commands& commands = input.commands;
   MapStatus& status = status_->map;
   if (input.number != input_.number || input.pointer.place != input_.pointer.place) isDrawn_ = false;
-  const ivec2 size = max(input.wishes.window, 64);
-  if (!map_ || input.wishes.window != input_.wishes.window) map().resize(size.x, size.y);
+  const ivec2 size = max(input.settings.window, 64);
+  if (!map_ || input.settings.window != input_.settings.window) map().resize(size.x, size.y);
   input_ = input;
 
   // A drag across the whole window is half a turn.
-  if (deeds.drag.y != 0) map().tiltBy(180 * deeds.drag.y);
-  if (deeds.drag.x != 0) map().setYaw(map().yaw() + 180 * deeds.drag.x);
-  if (deeds.showsLiquid) map().showLiquid(*deeds.showsLiquid);
-  if (deeds.resets) map().charge(++status.charges + 1, 0.5);
-  map().step(deeds.steps * period());
-  if (!deeds.layout) return;
+  if (commands.drag.y != 0) map().tiltBy(180 * commands.drag.y);
+  if (commands.drag.x != 0) map().setYaw(map().yaw() + 180 * commands.drag.x);
+  if (commands.showsLiquid) map().showLiquid(*commands.showsLiquid);
+  if (commands.resets) map().charge(++status.charges + 1, 0.5);
+  map().step(commands.steps * period());
+  if (!commands.layout) return;
   try {
-    map().relayout(*deeds.layout);
-    status.layout = *deeds.layout;
+    map().relayout(*commands.layout);
+    status.layout = *commands.layout;
   } catch (const InputError& error) {
     status_->notice = {error.what(), now()};
   }
@@ -35,7 +35,7 @@ void MapTab::obey(const Input& input) {
 
 void MapTab::simulate(double elapsed, const Outlet& outlet) {
   constexpr double longestCatchUp = 0.25;
-  if (input_.wishes.isPaused) return;
+  if (input_.settings.isPaused) return;
   map().step(outlet.isRecording() ? period() : std::min(elapsed, longestCatchUp));
   isDrawn_ = false;
 }
@@ -51,7 +51,7 @@ void MapTab::report() {
   MapStatus& status = status_->map;
   const std::vector<GraphNode>& nodes = map().graph().nodes;
   const PipeNetwork* liquid = map().liquid();
-  const dvec2 size = max(input_.wishes.window, 64);
+  const dvec2 size = max(input_.settings.window, 64);
   status.tilt = map().tilt();
   status.yaw = map().yaw();
   status.showsLiquid = liquid != nullptr;

@@ -15,7 +15,7 @@ constexpr float emsUnderTheBar = 3.0f;
 void showTabs(Input& input, Desk& desk);
 void showSettings(const Status& status, Input& input, Desk& desk);
 /// All that takes no input.
-void showReadouts(const Status& status, const Meters& meters, const Notice& notice, const Wishes& wishes,
+void showReadouts(const Status& status, const Meters& meters, const Notice& notice, const Settings& settings,
                   const Desk& desk);
 
 }  // namespace meniscus::lab

@@ -78,7 +78,7 @@ void Play::observe(const std::vector<BodyReading>& readings) {
   }
 }
 
-void Play::push(World& world, const Wishes& wishes, dvec3 ahead) {
+void Play::push(World& world, const Settings& settings, dvec3 ahead) {
   for (const auto& [name, body] : bodies_) {
     if (body.spin) {
       isStirrerTaken_ |= name == held();
@@ -88,16 +88,16 @@ void Play::push(World& world, const Wishes& wishes, dvec3 ahead) {
     dvec3 force = name == held() ? forceOfGrip(body) : dvec3(0);
     dvec3 torque(0);
     if (name == ballName) {
-      if (wishes.roll != dvec2(0) || wantsJump_) subject_ = name;
-      force += forceOnBall(body, wishes.roll.x * cross(ahead, up) + wishes.roll.y * ahead, world.time());
-    } else if (name == boatName && wishes.helm != dvec2(0)) {
+      if (settings.roll != dvec2(0) || wantsJump_) subject_ = name;
+      force += forceOnBall(body, settings.roll.x * cross(ahead, up) + settings.roll.y * ahead, world.time());
+    } else if (name == boatName && settings.helm != dvec2(0)) {
       subject_ = name;
       const double mass = body.mass + body.addedMass;
       const double cruise = 0.7 * std::sqrt(strength_ * body.reach());
       const double agility = std::min(std::sqrt(strength_ / body.reach()), 0.25 / substep_);
-      force += mass * agility * (wishes.helm.y * cruise - dot(body.velocity, body.bow())) * body.bow();
+      force += mass * agility * (settings.helm.y * cruise - dot(body.velocity, body.bow())) * body.bow();
       const double inertia = mass * body.reach() * body.reach() / 3;
-      torque = inertia * 2 * agility * (-0.7 * wishes.helm.x * cruise / body.reach() - body.yawRate) * up;
+      torque = inertia * 2 * agility * (-0.7 * settings.helm.x * cruise / body.reach() - body.yawRate) * up;
     }
     world.setBodyLoad(name, toVec3(force), toVec3(torque));
   }

@@ -15,7 +15,7 @@ class Play {
   /// After each substep, and before the first.
   void observe(const std::vector<BodyReading>& readings);
   /// For the coming substep. `ahead` is the level direction in which the camera looks.
-  void push(World& world, const Wishes& wishes, dvec3 ahead);
+  void push(World& world, const Settings& settings, dvec3 ahead);
 
   void jump() { wantsJump_ = true; }
   /// Takes the nearest body on the line, if there is one.

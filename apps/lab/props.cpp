@@ -78,7 +78,7 @@ const Solid* solidNamed(const Scene& scene, const std::string& name) {
   return solid == scene.solids.end() ? nullptr : &*solid;
 }
 
-void addToys(SceneRecipe& recipe, const Scene& scene, const Toys& toys) {
+void addProps(SceneRecipe& recipe, const Scene& scene, const Props& props) {
   const double side = std::min(scene.domain.size.x, scene.domain.size.z);
   const double length = std::min(std::max(0.18 * side, 10 * scene.domain.cell), 0.45 * side);
   std::size_t solids = scene.solids.size();
@@ -87,8 +87,8 @@ void addToys(SceneRecipe& recipe, const Scene& scene, const Toys& toys) {
       recipe.overrides.push_back(fmt::format(R"(solid[{}]={{name = "{}", {}}})", solids++, name, keys));
   };
 
-  if (toys.ballFloats) {
-    const double density = (*toys.ballFloats ? 0.4 : 2.5) * scene.liquid.density;
+  if (props.ballFloats) {
+    const double density = (*props.ballFloats ? 0.4 : 2.5) * scene.liquid.density;
     const double radius = length / 4;
     add(ballName,
         fmt::format(
@@ -98,7 +98,7 @@ void addToys(SceneRecipe& recipe, const Scene& scene, const Toys& toys) {
       recipe.overrides.push_back(
           fmt::format("solid[{}].density={:.4g}", ball - scene.solids.data(), density));
   }
-  if (toys.hasBoat) {
+  if (props.hasBoat) {
     recipe.meshes[{hullFile, UpAxis::y}] = makeHull();
     add(boatName,
         fmt::format(R"(shape = "mesh", file = "{}", scale = {:.4g}, position = {}, density = {:.4g}, )"
@@ -106,7 +106,7 @@ void addToys(SceneRecipe& recipe, const Scene& scene, const Toys& toys) {
                     hullFile, length, listOf(placeOver(scene, {0.28, 0.4}, 0.1 * length, 0.55 * length)),
                     0.35 * scene.liquid.density));
   }
-  if (toys.hasStirrer) {
+  if (props.hasStirrer) {
     dvec3 place = placeOver(scene, {0.6, 0.3}, 0, 0.45 * length);
     const double height = place.y + 0.15 * length;
     place.y = height / 2;

@@ -14,6 +14,6 @@ constexpr const char* stirrerName = "stirrer";
 const Solid* solidNamed(const Scene& scene, const std::string& name);
 
 /// Adds overrides, sized to suit `scene`, to the recipe that gave it.
-void addToys(SceneRecipe& recipe, const Scene& scene, const Toys& toys);
+void addProps(SceneRecipe& recipe, const Scene& scene, const Props& props);
 
 }  // namespace meniscus::lab

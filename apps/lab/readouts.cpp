@@ -16,7 +16,7 @@ void addText(const std::string& words, ImVec4 color) {
   text(words, color);
 }
 
-void showFrameRate(const Status& status, const Meters& meters, const Wishes& wishes) {
+void showFrameRate(const Status& status, const Meters& meters, const Settings& settings) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8f), em(0.6f)});
   const Panel panel("frame rate", {1, 0}, 0, passive);
   ImGui::PopStyleVar();
@@ -26,7 +26,7 @@ void showFrameRate(const Status& status, const Meters& meters, const Wishes& wis
   const bool isWater = status.tab == Tab::water;
   if (status.isLoading) {
     addText("Loading…", accentColor);
-  } else if (wishes.isPaused) {
+  } else if (settings.isPaused) {
     addText(isWater && status.water.isRefining ? "Paused, refining" : "Paused", accentColor);
   } else if (isWater) {
     addText(fmt::format("{:.2f}× real time", status.water.speed), ImGui::GetStyleColorVec4(ImGuiCol_Text));
@@ -97,7 +97,7 @@ void showScale(const OverlayLegend& legend) {
 }
 
 /// Whatever is not as it starts.
-void showModes(const WaterStatus& water, const Wishes& wishes) {
+void showModes(const WaterStatus& water, const Settings& settings) {
   constexpr std::array overlays{"",
                                 "Particles by speed, m/s",
                                 "Grid velocity, m/s",
@@ -105,14 +105,14 @@ void showModes(const WaterStatus& water, const Wishes& wishes) {
                                 "Divergence before pressure, 1/s",
                                 "Liquid cells; pale ones touch the air"};
   constexpr std::array shadings{"", "Normals", "Brick ids", "Motion", "Caustics"};
-  std::vector<std::string> lines{wishes.inspects ? "Inspection camera" : "",
-                                 wishes.isInletOn ? "" : "Inlet off", shadings.at(int(wishes.shading)),
-                                 overlays.at(int(wishes.overlay))};
+  std::vector<std::string> lines{settings.inspects ? "Inspection camera" : "",
+                                 settings.isInletOn ? "" : "Inlet off", shadings.at(int(settings.shading)),
+                                 overlays.at(int(settings.overlay))};
   std::erase(lines, "");
   if (lines.empty()) return;
   const Panel panel("modes", {0.5f, 1}, 0, passive);
   for (const std::string& line : lines) text(line);
-  if (wishes.overlay != Overlay::none && !water.legend.colors.empty()) showScale(water.legend);
+  if (settings.overlay != Overlay::none && !water.legend.colors.empty()) showScale(water.legend);
 }
 
 void showMessages(const Status& status, const Notice& notice) {
@@ -157,12 +157,12 @@ void showHelp(Tab tab) {
 
 }  // namespace
 
-void showReadouts(const Status& status, const Meters& meters, const Notice& notice, const Wishes& wishes,
+void showReadouts(const Status& status, const Meters& meters, const Notice& notice, const Settings& settings,
                   const Desk& desk) {
-  showFrameRate(status, meters, wishes);
+  showFrameRate(status, meters, settings);
   if (status.tab == Tab::water) {
     if (desk.showsDetails && status.water.scene) showDetails(status.water, meters);
-    showModes(status.water, wishes);
+    showModes(status.water, settings);
   } else if (status.map.hovered && ImGui::IsMousePosValid()) {
     showHovered(*status.map.hovered);
   }

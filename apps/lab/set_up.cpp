@@ -28,7 +28,7 @@ SetUp::SetUp(const std::string& fileOrName, const std::vector<std::string>& over
 
 SetUp SetUp::reread() const {
   SetUp fresh(file_, asRead_.overrides);
-  fresh.toys_ = toys_;
+  fresh.props_ = props_;
   return fresh;
 }
 
@@ -41,7 +41,7 @@ void SetUp::edit(const Edit& edit) {
 SceneRecipe SetUp::recipe() const {
   SceneRecipe recipe = asRead_;
   for (const auto& [key, value] : edits_) recipe.overrides.push_back(fmt::format("{}={}", key, value));
-  if (toys_ != Toys{}) addToys(recipe, sceneOf(recipe), toys_);
+  if (props_ != Props{}) addProps(recipe, sceneOf(recipe), props_);
   return recipe;
 }
 

@@ -17,10 +17,10 @@ class SetUp {
   SetUp reread() const;
   /// Replaces earlier edits of the same key, or inside it.
   void edit(const Edit& edit);
-  void setToys(const Toys& toys) { toys_ = toys; }
+  void setProps(const Props& props) { props_ = props; }
 
   const std::filesystem::path& file() const { return file_; }
-  const Toys& toys() const { return toys_; }
+  const Props& props() const { return props_; }
   /// For running without end, with a name for every free body. Throws InputError.
   Scene scene() const;
   void save(const Camera& camera, const std::filesystem::path& file) const;
@@ -31,7 +31,7 @@ class SetUp {
   std::filesystem::path file_;
   SceneRecipe asRead_;
   std::vector<Edit> edits_;
-  Toys toys_;
+  Props props_;
 };
 
 /// Tells when a file has been written.

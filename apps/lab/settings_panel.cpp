@@ -21,15 +21,15 @@ int presetOf(const Liquid& liquid) {
   return -1;
 }
 
-void edit(Deeds& deeds, const std::string& key, std::optional<double> value) {
-  if (value) deeds.edits.emplace_back(key, fmt::format("{:.3g}", *value));
+void edit(Commands& commands, const std::string& key, std::optional<double> value) {
+  if (value) commands.edits.emplace_back(key, fmt::format("{:.3g}", *value));
 }
 
-void editFlag(Deeds& deeds, const char* key, std::optional<bool> value) {
-  if (value) deeds.edits.emplace_back(key, fmt::format("{}", *value));
+void editFlag(Commands& commands, const char* key, std::optional<bool> value) {
+  if (value) commands.edits.emplace_back(key, fmt::format("{}", *value));
 }
 
-void showLiquid(const Scene& scene, Deeds& deeds) {
+void showLiquid(const Scene& scene, Commands& commands) {
   const Liquid& liquid = scene.liquid;
   const char* transfer = transferNames.at(int(liquid.transfer));
   heading("Liquid");
@@ -38,37 +38,37 @@ void showLiquid(const Scene& scene, Deeds& deeds) {
   if (const std::optional<int> preset = choice("Preset", presetOf(liquid), presetNames)) {
     const std::string room =
         liquid.maxParticles ? fmt::format(", max_particles = {}", *liquid.maxParticles) : "";
-    deeds.edits.emplace_back("liquid", fmt::format(R"({{preset = "{}", transfer = "{}"{}}})",
-                                                   presetNames.at(*preset), transfer, room));
+    commands.edits.emplace_back("liquid", fmt::format(R"({{preset = "{}", transfer = "{}"{}}})",
+                                                      presetNames.at(*preset), transfer, room));
   }
-  edit(deeds, "liquid.viscosity",
+  edit(commands, "liquid.viscosity",
        slider("Viscosity", liquid.viscosity, {1e-6, 1, "%.2g m²/s", true}, Commit::onRelease));
-  edit(deeds, "liquid.surface_tension",
+  edit(commands, "liquid.surface_tension",
        slider("Tension", liquid.surfaceTension, {0, 0.5, "%.3f N/m"}, Commit::onRelease));
   if (const std::optional<int> chosen = choice("Transfer", int(liquid.transfer), transferNames))
-    deeds.edits.emplace_back("liquid.transfer", transferNames.at(*chosen));
+    commands.edits.emplace_back("liquid.transfer", transferNames.at(*chosen));
   const double side = std::cbrt(scene.domain.size.x * scene.domain.size.y * scene.domain.size.z);
-  edit(deeds, "domain.cell",
+  edit(commands, "domain.cell",
        slider("Cell size", scene.domain.cell, {side / 128, side / 8, "%.3g m", true}, Commit::onRelease));
 }
 
-void showToys(const WaterStatus& water, Deeds& deeds) {
+void showProps(const WaterStatus& water, Commands& commands) {
   heading("Toys");
-  Toys toys = water.toys;
+  Props props = water.props;
   const Solid* ball = solidNamed(*water.scene, ballName);
   const int kind = ball == nullptr || !ball->density              ? -1
                    : *ball->density < water.scene->liquid.density ? 1
                                                                   : 0;
   if (const std::optional<int> chosen = choice("Ball", kind, std::array{"sinker", "floater"}))
-    toys.ballFloats = *chosen == 1;
-  toys.hasBoat = checkbox("Boat", solidNamed(*water.scene, boatName) != nullptr).value_or(toys.hasBoat);
+    props.ballFloats = *chosen == 1;
+  props.hasBoat = checkbox("Boat", solidNamed(*water.scene, boatName) != nullptr).value_or(props.hasBoat);
   ImGui::SameLine();
-  toys.hasStirrer =
-      checkbox("Stirrer", solidNamed(*water.scene, stirrerName) != nullptr).value_or(toys.hasStirrer);
-  if (toys != water.toys) deeds.toys = toys;
+  props.hasStirrer =
+      checkbox("Stirrer", solidNamed(*water.scene, stirrerName) != nullptr).value_or(props.hasStirrer);
+  if (props != water.props) commands.props = props;
 }
 
-void showSun(const Light& sun, const std::string& key, Deeds& deeds) {
+void showSun(const Light& sun, const std::string& key, Commands& commands) {
   const dvec3 toSun = -normalize(toVector(sun.direction.value_or(Vec3{-0.35, -0.85, -0.1})));
   const dvec2 angles = glm::degrees(dvec2(std::asin(toSun.y), std::atan2(toSun.x, toSun.z)));
   const std::optional<double> height = slider("  Height", angles.x, {2, 88, "%.0f°"}, Commit::whileDragged);
@@ -76,52 +76,52 @@ void showSun(const Light& sun, const std::string& key, Deeds& deeds) {
       slider("  Bearing", angles.y, {-180, 180, "%.0f°"}, Commit::whileDragged);
   if (!height && !bearing) return;
   const dvec2 turn = glm::radians(dvec2(height.value_or(angles.x), bearing.value_or(angles.y)));
-  deeds.edits.emplace_back(key + ".direction",
-                           fmt::format("[{:.4f}, {:.4f}, {:.4f}]", -std::cos(turn.x) * std::sin(turn.y),
-                                       -std::sin(turn.x), -std::cos(turn.x) * std::cos(turn.y)));
+  commands.edits.emplace_back(key + ".direction",
+                              fmt::format("[{:.4f}, {:.4f}, {:.4f}]", -std::cos(turn.x) * std::sin(turn.y),
+                                          -std::sin(turn.x), -std::cos(turn.x) * std::cos(turn.y)));
 }
 
-void showLights(const Scene& scene, Deeds& deeds) {
+void showLights(const Scene& scene, Commands& commands) {
   heading("Lights");
   const std::vector<Light> daylight{{.kind = LightKind::sun}, {.kind = LightKind::sky}};
   const std::vector<Light>& lights = scene.lights.empty() ? daylight : scene.lights;
-  const std::size_t before = deeds.edits.size();
+  const std::size_t before = commands.edits.size();
   for (std::size_t index = 0; index < lights.size(); ++index) {
     const Light& light = lights[index];
     const std::string key = fmt::format("light[{}]", index);
     const bool isDaylight = light.kind == LightKind::sun || light.kind == LightKind::sky;
     ImGui::PushID(int(index));
-    edit(deeds, key + ".intensity",
+    edit(commands, key + ".intensity",
          slider(lightNames.at(int(light.kind)), light.intensity,
                 isDaylight ? Range{0, 3, "%.2f"} : Range{1e-4, 1e3, "%.3g", true}, Commit::whileDragged));
-    if (light.kind == LightKind::sun) showSun(light, key, deeds);
+    if (light.kind == LightKind::sun) showSun(light, key, commands);
     ImGui::PopID();
   }
-  if (scene.lights.empty() && deeds.edits.size() > before)
-    deeds.edits.insert(deeds.edits.begin() + std::ptrdiff_t(before),
-                       {"light", R"([{kind = "sun"}, {kind = "sky"}])"});
+  if (scene.lights.empty() && commands.edits.size() > before)
+    commands.edits.insert(commands.edits.begin() + std::ptrdiff_t(before),
+                          {"light", R"([{kind = "sun"}, {kind = "sky"}])"});
 }
 
 void showPicture(const Render& render, Input& input) {
-  Deeds& deeds = input.deeds;
+  Commands& commands = input.commands;
   heading("Picture");
-  edit(deeds, "render.exposure",
+  edit(commands, "render.exposure",
        slider("Exposure", render.exposure, {-4, 4, "%+.1f stops"}, Commit::whileDragged));
   if (const std::optional<int> chosen = choice("Quality", int(render.quality), qualityNames))
-    deeds.edits.emplace_back("render.quality", qualityNames.at(*chosen));
-  if (checkbox("Hold the frame rate", input.wishes.holdsFrameRate)) input.wishes.holdsFrameRate ^= true;
-  editFlag(deeds, "render.restir", checkbox("ReSTIR", render.restir));
+    commands.edits.emplace_back("render.quality", qualityNames.at(*chosen));
+  if (checkbox("Hold the frame rate", input.settings.holdsFrameRate)) input.settings.holdsFrameRate ^= true;
+  editFlag(commands, "render.restir", checkbox("ReSTIR", render.restir));
   ImGui::SameLine();
-  editFlag(deeds, "render.interpolate", checkbox("Interpolate frames", render.interpolate));
+  editFlag(commands, "render.interpolate", checkbox("Interpolate frames", render.interpolate));
 }
 
-void showMap(const MapStatus& map, Deeds& deeds) {
+void showMap(const MapStatus& map, Commands& commands) {
   heading("Map");
   if (const std::optional<int> chosen = choice("Show", map.showsLiquid ? 0 : 1, std::array{"liquid", "dye"}))
-    deeds.showsLiquid = *chosen == 0;
+    commands.showsLiquid = *chosen == 0;
   if (const std::optional<int> chosen = choice("Layout", int(map.layout), layoutNames))
-    deeds.layout = MapLayout(*chosen);
-  deeds.resets |= button("Recharge");
+    commands.layout = MapLayout(*chosen);
+  commands.resets |= button("Recharge");
 }
 
 }  // namespace
@@ -130,9 +130,9 @@ void showTabs(Input& input, Desk& desk) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.4f), em(0.4f)});
   const Panel panel("tabs", {0, 0});
   ImGui::PopStyleVar();
-  if (button("Water", input.wishes.tab == Tab::water)) input.wishes.tab = Tab::water;
+  if (button("Water", input.settings.tab == Tab::water)) input.settings.tab = Tab::water;
   ImGui::SameLine(0, em(0.2f));
-  if (button("System Map", input.wishes.tab == Tab::map)) input.wishes.tab = Tab::map;
+  if (button("System Map", input.settings.tab == Tab::map)) input.settings.tab = Tab::map;
   ImGui::SameLine(0, em(1));
   desk.showsSettings ^= button("Settings", desk.showsSettings);
   ImGui::SameLine(0, em(0.2f));
@@ -141,23 +141,23 @@ void showTabs(Input& input, Desk& desk) {
 
 void showSettings(const Status& status, Input& input, Desk& desk) {
   const bool isWater = status.tab == Tab::water;
-  if (status.tab != input.wishes.tab || (isWater && !status.water.scene)) return;
+  if (status.tab != input.settings.tab || (isWater && !status.water.scene)) return;
   const Panel panel(isWater ? "water settings" : "map settings", {0, 0}, emsUnderTheBar);
   ImGui::PushItemWidth(em(10));
   if (isWater) {
-    input.deeds.saves |= button("Save scene");
+    input.commands.saves |= button("Save scene");
     ImGui::SameLine();
   }
   desk.wantsScreenshot |= button("Screenshot");
   ImGui::SameLine();
-  input.deeds.togglesRecording ^= button("Record", status.recordedFrames.has_value());
+  input.commands.togglesRecording ^= button("Record", status.recordedFrames.has_value());
   if (isWater) {
-    showLiquid(*status.water.scene, input.deeds);
-    showToys(status.water, input.deeds);
+    showLiquid(*status.water.scene, input.commands);
+    showProps(status.water, input.commands);
     showPicture(status.water.scene->render, input);
-    showLights(*status.water.scene, input.deeds);
+    showLights(*status.water.scene, input.commands);
   } else {
-    showMap(status.map, input.deeds);
+    showMap(status.map, input.commands);
   }
   ImGui::PopItemWidth();
 }

@@ -58,10 +58,10 @@ json stateOf(const MapStatus& map, dvec2 window) {
 }  // namespace
 
 void writeState(const Shown& shown, const std::filesystem::path& file) {
-  const auto& [status, meters, notice, wishes, desk, presses, isCurrent, isDirect] = shown;
+  const auto& [status, meters, notice, settings, desk, presses, isCurrent, isDirect] = shown;
   json controls = json::object();
   for (const auto& [label, place] : controlPlaces()) controls[label] = listOf(place);
-  const json state{{"window", listOf(wishes.window)},
+  const json state{{"window", listOf(settings.window)},
                    {"tab", status.tab == Tab::water ? "water" : "map"},
                    {"presses", presses},
                    {"current", isCurrent},
@@ -69,18 +69,18 @@ void writeState(const Shown& shown, const std::filesystem::path& file) {
                    {"rendered", meters.rendered.total()},
                    {"interpolated", meters.interpolated.total()},
                    {"recorded", status.recordedFrames ? json(*status.recordedFrames) : json()},
-                   {"paused", wishes.isPaused},
-                   {"inlet", wishes.isInletOn},
-                   {"inspecting", wishes.inspects},
-                   {"shading", shadingNames.at(int(wishes.shading))},
-                   {"overlay", overlayNames.at(int(wishes.overlay))},
+                   {"paused", settings.isPaused},
+                   {"inlet", settings.isInletOn},
+                   {"inspecting", settings.inspects},
+                   {"shading", shadingNames.at(int(settings.shading))},
+                   {"overlay", overlayNames.at(int(settings.overlay))},
                    {"help", desk.showsHelp},
                    {"details", desk.showsDetails},
                    {"problem", status.problem},
                    {"notice", notice.text},
                    {"controls", controls},
-                   {"water", stateOf(status.water, wishes.window)},
-                   {"map", stateOf(status.map, wishes.window)}};
+                   {"water", stateOf(status.water, settings.window)},
+                   {"map", stateOf(status.map, settings.window)}};
 
   // Renaming would replace a device or a link, and not write to it.
   std::error_code error;

@@ -12,7 +12,7 @@ struct Shown {
   const Status& status;
   const Meters& meters;
   const Notice& notice;
-  const Wishes& wishes;
+  const Settings& settings;
   const Desk& desk;
   std::uint64_t presses;  ///< Of keys and the left button, by which a script knows that its own have come.
   bool isCurrent;         ///< The picture answers all the input so far.

@@ -26,7 +26,7 @@ struct WaterStatus {
   std::shared_ptr<const Scene> scene;  ///< Null until it is loaded.
   std::string name;
   std::string device;
-  Toys toys;
+  Props props;
   int loads = 0;
   bool hasFailed = false;  ///< The solver could not go on.
 

@@ -45,20 +45,20 @@ Sightline Water::sightlineAt(dvec2 place) const {
 }
 
 void Water::obey(const Input& input) {
-  if (input.wishes.inspects != wishes_.inspects) view_.cut();
-  wishes_ = input.wishes;
+  if (input.settings.inspects != settings_.inspects) view_.cut();
+  settings_ = input.settings;
   for (std::size_t emitter = 0; emitter < scene_->emitters.size(); ++emitter)
-    world_.setEmitterOn(emitter, wishes_.isInletOn);
+    world_.setEmitterOn(emitter, settings_.isInletOn);
 
-  const Deeds& deeds = input.deeds;
-  if (deeds.jumps) play_.jump();
-  if (deeds.press) play_.grab(sightlineAt(*deeds.press));
+  const Commands& commands = input.commands;
+  if (commands.jumps) play_.jump();
+  if (commands.press) play_.grab(sightlineAt(*commands.press));
   if (input.pointer.place) play_.dragTo(sightlineAt(*input.pointer.place));
-  if (play_.held().empty()) orbit().turn(deeds.drag);
+  if (play_.held().empty()) orbit().turn(commands.drag);
   if (!input.pointer.isDown) play_.release();
-  orbit().zoom(deeds.wheel);
-  if (wishes_.inspects || !play_.subject())
-    orbit().pan(deeds.pan, double(wishes_.window.x) / wishes_.window.y);
+  orbit().zoom(commands.wheel);
+  if (settings_.inspects || !play_.subject())
+    orbit().pan(commands.pan, double(settings_.window.x) / settings_.window.y);
 }
 
 void Water::observe() {
@@ -68,7 +68,7 @@ void Water::observe() {
 
 void Water::step() {
   const double start = now();
-  if (!isMidSubstep_) play_.push(world_, wishes_, orbit().ahead());
+  if (!isMidSubstep_) play_.push(world_, settings_, orbit().ahead());
   world_.stepToward(clock_.goal());
   isMidSubstep_ = world_.time() < clock_.goal();
   if (!isMidSubstep_) {
@@ -102,10 +102,10 @@ void Water::render(const Resolution& resolution, int photons) {
   if (settings.denoiser == Denoiser::oidn) settings.denoiser = Denoiser::filter;
   settings.size = {resolution.picture.x, resolution.picture.y};
   settings.photons = photons;
-  settings.view = wishes_.shading;
+  settings.view = settings_.shading;
   view_.setSettings(settings);
   view_.setScale(resolution.scale);
-  view_.setOverlay(wishes_.overlay);
+  view_.setOverlay(settings_.overlay);
   view_.setCamera(orbit().camera());
   view_.render();
 }

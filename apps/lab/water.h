@@ -36,7 +36,7 @@ class Water {
   /// One of the solver's steps, of which a substep has several while the flow is fast.
   void step();
   void observe();
-  Orbit& orbit() { return wishes_.inspects ? inspector_ : follower_; }
+  Orbit& orbit() { return settings_.inspects ? inspector_ : follower_; }
   Sightline sightlineAt(dvec2 place) const;
 
   std::shared_ptr<const Scene> scene_;
@@ -47,7 +47,7 @@ class Water {
   Play play_;
   Orbit follower_;
   Orbit inspector_;
-  Wishes wishes_;
+  Settings settings_;
   Measurements measured_;
   bool isMidSubstep_ = false;
   double simulating_ = 0;  ///< Seconds of work since the last report.

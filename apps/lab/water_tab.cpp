@@ -56,7 +56,7 @@ void WaterTab::adopt(const std::function<SetUp()>& make, Change change, bool kee
       water_->setLooks(scene, change == Change::lights);
     }
     setUp_ = std::move(next);
-    status_->water.toys = setUp_.toys();
+    status_->water.props = setUp_.props();
     if (!status_->water.hasFailed) status_->problem.clear();
   } catch (const Error& error) {
     if (!water_) throw;
@@ -65,33 +65,33 @@ void WaterTab::adopt(const std::function<SetUp()>& make, Change change, bool kee
   status_->isLoading = isDrawn_ = false;
 }
 
-void WaterTab::applyEdits(const Deeds& deeds) {
-  Change change = deeds.toys ? Change::world : Change::render;
-  for (const auto& [key, value] : deeds.edits) {
+void WaterTab::applyEdits(const Commands& commands) {
+  Change change = commands.props ? Change::world : Change::render;
+  for (const auto& [key, value] : commands.edits) {
     if (!key.starts_with("render"))
       change = std::max(change, key.starts_with("light") ? Change::lights : Change::world);
   }
   const auto edited = [&] {
     SetUp next = setUp_;
-    for (const Edit& edit : deeds.edits) next.edit(edit);
-    if (deeds.toys) next.setToys(*deeds.toys);
+    for (const Edit& edit : commands.edits) next.edit(edit);
+    if (commands.props) next.setProps(*commands.props);
     return next;
   };
   adopt(edited, change, true);
 }
 
 void WaterTab::obey(const Input& input) {
-  const Deeds& deeds = input.deeds;
-  if (!water_ || deeds.resets) adopt([&] { return setUp_; }, Change::world, false);
-  if (watch_.hasChanged()) adopt([&] { return setUp_.reread(); }, Change::world, input.wishes.inspects);
-  if (deeds.toys || !deeds.edits.empty()) applyEdits(deeds);
+  const Commands& commands = input.commands;
+  if (!water_ || commands.resets) adopt([&] { return setUp_; }, Change::world, false);
+  if (watch_.hasChanged()) adopt([&] { return setUp_.reread(); }, Change::world, input.settings.inspects);
+  if (commands.props || !commands.edits.empty()) applyEdits(commands);
 
-  wishes_ = input.wishes;
+  settings_ = input.settings;
   hasNewInput_ |= std::exchange(lastInput_, input.number) != input.number;
   water_->obey(input);
-  for (int step = 0; step < deeds.steps && !status_->water.hasFailed; ++step)
+  for (int step = 0; step < commands.steps && !status_->water.hasFailed; ++step)
     advance([&] { water_->makeSubstep(); });
-  if (!deeds.saves) return;
+  if (!commands.saves) return;
   status_->notice = trySaving([&] {
     std::filesystem::path file = freshName(status_->water.name, "toml");
     setUp_.save(water_->view().pose(), file);
@@ -120,8 +120,8 @@ void WaterTab::simulate(double elapsed, const Outlet& outlet) {
     water_->letPass(elapsed);
     // The first of a run of inputs is shown at once, unless it is one that only the simulation can show.
     const bool answersFirst =
-        hasNewInput_ && !hadNewInput_ && wishes_.roll == dvec2(0) && wishes_.helm == dvec2(0);
-    const double budget = std::max(budgetFor(*water_).simulating, wishes_.holdsFrameRate ? 0 : rendering_);
+        hasNewInput_ && !hadNewInput_ && settings_.roll == dvec2(0) && settings_.helm == dvec2(0);
+    const double budget = std::max(budgetFor(*water_).simulating, settings_.holdsFrameRate ? 0 : rendering_);
     if (!answersFirst) advance([&] { water_->catchUp(budget); });
   }
   simulating_ = now() - start;
@@ -141,17 +141,17 @@ bool WaterTab::draw(Outlet& outlet) {
   if (status_->water.hasFailed || refinements_ == mostRefinements) return false;
 
   const Render& settings = water_->scene().render;
-  const bool isLit = wishes_.shading == Shading::shaded || wishes_.shading == Shading::caustics;
-  Governor& usual = isLit ? forLight_ : forGuides_;
+  const bool isLit = settings_.shading == Shading::shaded || settings_.shading == Shading::caustics;
+  Governor& usual = isLit ? forLight_ : forAovs_;
   if (isStill && refinements_ == 0) forStills_ = Governor(0.7 * effortWhenStill * usual.pixels());
   Governor& governor = isStill ? forStills_ : usual;
-  if (!wishes_.holdsFrameRate) {
-    resolution_ = {wishes_.window, scaleOf(settings.quality)};
+  if (!settings_.holdsFrameRate) {
+    resolution_ = {settings_.window, scaleOf(settings.quality)};
   } else if (!outlet.isRecording() || status_->recordedFrames == 0) {
-    resolution_ = governor.choose(wishes_.window, scaleOf(settings.quality), isStill);
+    resolution_ = governor.choose(settings_.window, scaleOf(settings.quality), isStill);
   }
-  water_->render(resolution_, wishes_.holdsFrameRate ? photonsFor(resolution_, settings.photons, isStill)
-                                                     : settings.photons);
+  water_->render(resolution_, settings_.holdsFrameRate ? photonsFor(resolution_, settings.photons, isStill)
+                                                       : settings.photons);
   refinements_ += isStill ? 1 : 0;
   water_->report(status_->water);
   status_->water.tracedSize = resolution_.traced();
@@ -164,7 +164,7 @@ bool WaterTab::draw(Outlet& outlet) {
   if (isNew) lastChange_ = now();
 
   // A frame after a cut may have compiled shaders.
-  if (wishes_.holdsFrameRate && !outlet.isRecording() && status_->water.history > 1)
+  if (settings_.holdsFrameRate && !outlet.isRecording() && status_->water.history > 1)
     governor.learn(rendering_, budgetFor(*water_).rendering * (isStill ? effortWhenStill : 1));
   return true;
 }

@@ -26,9 +26,9 @@ class WaterTab {
   enum class Change { render, lights, world };
 
   void adopt(const std::function<SetUp()>& make, Change change, bool keepsCameras);
-  void applyEdits(const Deeds& deeds);
+  void applyEdits(const Commands& commands);
   void advance(const std::function<void()>& work);
-  bool isRunning() const { return !wishes_.isPaused && !status_->water.hasFailed; }
+  bool isRunning() const { return !settings_.isPaused && !status_->water.hasFailed; }
 
   SetUp setUp_;
   FileWatch watch_;
@@ -37,7 +37,7 @@ class WaterTab {
   std::function<void()> publish_;
   std::unique_ptr<Water> water_;
 
-  Wishes wishes_;
+  Settings settings_;
   std::uint64_t lastInput_ = 0;
   double lastChange_ = 0;     ///< When the picture last showed something new.
   bool isDrawn_ = false;      ///< Since the world last changed.
@@ -45,7 +45,7 @@ class WaterTab {
   bool hadNewInput_ = false;  ///< Before it.
   int refinements_ = 0;
   Governor forLight_;
-  Governor forGuides_;
+  Governor forAovs_;
   Governor forStills_;
   Resolution resolution_{};
   double simulating_ = 0;  ///< The seconds that the last frame spent so.

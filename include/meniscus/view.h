@@ -42,7 +42,7 @@ struct OverlayLegend {
   double most = 0;
 };
 
-class Studio;
+class FramePipeline;
 
 /// It never changes its world, which must outlive it. The two are not for use from two threads at once.
 class View {
@@ -104,9 +104,9 @@ class View {
   Sightline sightline(double x, double y) const;
 
  private:
-  friend Studio& studioOf(View& view);
-  friend const Studio& studioOf(const View& view);
-  std::unique_ptr<Studio> studio_;
+  friend FramePipeline& pipelineOf(View& view);
+  friend const FramePipeline& pipelineOf(const View& view);
+  std::unique_ptr<FramePipeline> pipeline_;
 };
 
 }  // namespace meniscus

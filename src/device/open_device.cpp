@@ -16,12 +16,12 @@ std::unique_ptr<Device> openDevice(const DeviceOptions& options) {
   if (options.kind == DeviceKind::automatic) {
     if (auto device = openVulkanDevice(SoftwareDrivers::refused, tracing)) return device;
   }
-  return openCpuDevice(options.threads, Twins::on);
+  return openCpuDevice(options.threads, Simd::on);
 }
 
 std::vector<DeviceInfo> listDevices() {
   std::vector<DeviceInfo> devices = listVulkanDevices();
-  devices.insert(devices.begin(), openCpuDevice(0, Twins::on)->info());
+  devices.insert(devices.begin(), openCpuDevice(0, Simd::on)->info());
   return devices;
 }
 

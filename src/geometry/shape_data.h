@@ -16,16 +16,16 @@ const uint meshShape = 5u;
 struct PlacedShape {
   Bounds bounds;  ///< In the world.
   uint kind;
-  uint mesh;            ///< Its place in `Shapes::meshes`.
-  vec3 halfSize;        ///< Of a box; round shapes keep their radius in x and half their height in y.
-  vec3 backedHalfSize;  ///< What distances use, and rays do not: see thickening.h.
-  vec3 backedCentre;    ///< In the shape's frame.
+  uint mesh;               ///< Its place in `Shapes::meshes`.
+  vec3 halfSize;           ///< Of a box; round shapes keep their radius in x and half their height in y.
+  vec3 thickenedHalfSize;  ///< What distances use, and rays do not: see thickening.h.
+  vec3 thickenedCentre;    ///< In the shape's frame.
   vec3 position;
   mat3 worldFromShape;
 };
 
 /// Signed distances at the nodes of a grid, x fastest.
-struct FieldGrid {
+struct SdfGrid {
   vec3 origin;
   float spacing;
   ivec3 nodes;
@@ -34,19 +34,19 @@ struct FieldGrid {
 /// What the instances of a mesh share, in the mesh's own frame.
 struct BakedMesh {
   Bounds bounds;
-  FieldGrid grid;
+  SdfGrid grid;
   uint firstDistance;
   uint firstNode;
   uint firstTriangle;
 };
 
 /// A leaf holds `count` triangles from `first`. With no count, `first` and the next node are its children.
-struct TreeNode {
+struct BvhNode {
   Bounds bounds;
   uint first;
   uint count;
 };
-const int deepestTree = 40;
+const int deepestBvh = 40;
 
 /// Anticlockwise as seen from outside.
 struct Triangle {
@@ -63,7 +63,7 @@ struct TriangleShading {
 BUFFER(PlacedShapes, PlacedShape)
 BUFFER(BoundsInFours, FourBounds)
 BUFFER(BakedMeshes, BakedMesh)
-BUFFER(TreeNodes, TreeNode)
+BUFFER(BvhNodes, BvhNode)
 BUFFER(Triangles, Triangle)
 BUFFER(TriangleShadings, TriangleShading)
 
@@ -73,7 +73,7 @@ struct Shapes {
   BoundsInFours bounds;  ///< Those of `placed` again, for rays.
   BakedMeshes meshes;
   Floats distances;
-  TreeNodes nodes;
+  BvhNodes nodes;
   Triangles triangles;
   TriangleShadings shading;
   uint count;

@@ -74,9 +74,9 @@ inline float distanceToPrimitive(uint kind, vec3 halfSize, vec3 point) {
 
 inline float distanceToShape(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
-  vec3 local = pointInShape(shape, point) - shape.backedCentre;
+  vec3 local = pointInShape(shape, point) - shape.thickenedCentre;
   if (shape.kind == meshShape) return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local);
-  return distanceToPrimitive(shape.kind, shape.backedHalfSize, local);
+  return distanceToPrimitive(shape.kind, shape.thickenedHalfSize, local);
 }
 
 /// Without a thin primitive's backing. A mesh has only its backed field.
@@ -106,10 +106,10 @@ inline vec3 primitiveGradient(uint kind, vec3 halfSize, vec3 point) {
 /// Unit, outward and always finite.
 inline vec3 shapeNormal(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
-  vec3 local = pointInShape(shape, point) - shape.backedCentre;
+  vec3 local = pointInShape(shape, point) - shape.thickenedCentre;
   vec3 gradient = shape.kind == meshShape
                       ? meshGradient(shapes.meshes.at[shape.mesh], shapes.distances, local)
-                      : primitiveGradient(shape.kind, shape.backedHalfSize, local);
+                      : primitiveGradient(shape.kind, shape.thickenedHalfSize, local);
   return directionOrUp(shape.worldFromShape * gradient);
 }
 

@@ -17,7 +17,7 @@ namespace {
 /// The arrays that all the meshes of a set share.
 struct MeshArrays {
   BakedMesh add(RepairedMesh mesh, ThinWalls thinWalls, bool isGlass) {
-    const MeshField field = bakeField(mesh, thinWalls);
+    const MeshSdf field = bakeSdf(mesh, thinWalls);
     // A ray that enters glass must leave it again, so for rays a sheet of it is a thin pane.
     constexpr float paneThickness = 0.1f;
     if (isGlass && std::ranges::any_of(mesh.faces, &Face::inSheet)) thickenSheets(mesh, paneThickness);
@@ -27,8 +27,8 @@ struct MeshArrays {
 
     // The box test and the triangle test round differently, and a box must not hide a hit on its edge.
     const float margin = 1e-5f * length(max(abs(field.bounds.low), abs(field.bounds.high))) + 1e-4f;
-    const TriangleTree tree(mesh.trianglesWhere([](const Face&) { return true; }));
-    for (const TreeNode& node : tree.nodes)
+    const Bvh tree(mesh.trianglesWhere([](const Face&) { return true; }));
+    for (const BvhNode& node : tree.nodes)
       nodes.push_back({growBounds(node.bounds, margin), node.first, node.count});
     triangles.insert(triangles.end(), tree.triangles.begin(), tree.triangles.end());
     const std::vector<TriangleShading> shadedFaces = shadeFaces(mesh);
@@ -37,7 +37,7 @@ struct MeshArrays {
   }
 
   std::vector<float> distances;
-  std::vector<TreeNode> nodes;
+  std::vector<BvhNode> nodes;
   std::vector<Triangle> triangles;
   std::vector<TriangleShading> shading;
 };
@@ -64,8 +64,8 @@ Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes
   const mat3& turn = shape.worldFromShape;
   const mat3 spread(abs(turn[0]), abs(turn[1]), abs(turn[2]));
 
-  const vec3& half = shape.backedHalfSize;
-  vec3 centre = shape.position + turn * shape.backedCentre;
+  const vec3& half = shape.thickenedHalfSize;
+  vec3 centre = shape.position + turn * shape.thickenedCentre;
   vec3 reach = spread[1] * half.y + half.x;
   if (shape.kind == boxShape) {
     reach = spread * half;
@@ -98,11 +98,11 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell)
     : ShapeSet(device, shapes, cell, ThinWalls::exact, {}) {}
 
 ShapeSet::ShapeSet(Device& device, const Scene& scene)
-    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, ThinWalls::backed, scene.solids) {
+    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, ThinWalls::thickened, scene.solids) {
   // Few scenes have a thin plate, so the fills come to the host only when one asks.
   std::unique_ptr<Device> host;
   std::optional<ShapeSet> fills;
-  backPrimitives(poses_, [&](vec3 point) {
+  thickenPrimitives(poses_, [&](vec3 point) {
     if (!fills) {
       std::vector<Shape> shapes(scene.fills.size());
       std::ranges::transform(scene.fills, shapes.begin(), &Fill::shape);
@@ -120,7 +120,7 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, T
   MeshArrays arrays;
   std::map<std::tuple<const Mesh*, ShapeKind, Inside, bool, std::array<double, 8>>, uint> bakeIndices;
   std::vector<glm::dvec3> anchorsOfBakes;
-  const ShapeRole role = thinWalls == ThinWalls::backed ? ShapeRole::solid : ShapeRole::region;
+  const ShapeRole role = thinWalls == ThinWalls::thickened ? ShapeRole::solid : ShapeRole::region;
   for (const Shape& shape : shapes) {
     const bool isGlass = !solids.empty() && solids[poses_.size()].material == Material::glass;
     PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
@@ -140,7 +140,7 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, T
       }
       placed.mesh = bake->second;
     }
-    placed.backedHalfSize = placed.halfSize;
+    placed.thickenedHalfSize = placed.halfSize;
     anchors_.push_back(placed.kind == meshShape ? anchorsOfBakes[placed.mesh] : glm::dvec3(0));
     const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
     placed.position = toVector(shape.position) / cell + turn * anchors_.back();

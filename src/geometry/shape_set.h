@@ -58,7 +58,7 @@ class ShapeSet {
   Buffer<FourBounds> bounds_;
   Buffer<BakedMesh> meshes_;
   Buffer<float> distances_;
-  Buffer<TreeNode> nodes_;
+  Buffer<BvhNode> nodes_;
   Buffer<Triangle> triangles_;
   Buffer<TriangleShading> shading_;
 };

@@ -13,9 +13,9 @@ namespace {
 
 constexpr float lift = 2e-3f;  // Keeps a ray from hitting the face that it leaves.
 
-class MeshBacker {
+class WallThickener {
  public:
-  MeshBacker(const RepairedMesh& mesh, float thickness)
+  WallThickener(const RepairedMesh& mesh, float thickness)
       : all_(mesh.trianglesWhere([](const Face&) { return true; })),
         solid_(mesh.trianglesWhere([](const Face& face) { return !face.inSheet; })),
         winding_(solid_),
@@ -23,32 +23,32 @@ class MeshBacker {
         thickness_(thickness) {}
 
   /// Appends the backing of a triangle, in pieces where the wall changes along it.
-  void back(const Triangle& triangle, bool inSheet, std::vector<Triangle>& backing) {
+  void thicken(const Triangle& triangle, bool inSheet, std::vector<Triangle>& thickening) {
     const vec3 normal = normalize(areaVector(triangle));
-    if (const std::optional<float> offset = backInPieces(triangle, normal, inSheet, backing))
-      append(triangle, *offset, normal, backing);
+    if (const std::optional<float> offset = thickenInPieces(triangle, normal, inSheet, thickening))
+      append(triangle, *offset, normal, thickening);
   }
 
  private:
   static constexpr float notThin = 1e30f;
 
-  static void append(const Triangle& piece, float offset, vec3 normal, std::vector<Triangle>& backing) {
+  static void append(const Triangle& piece, float offset, vec3 normal, std::vector<Triangle>& thickening) {
     const vec3 shift = offset * normal;
-    if (offset != notThin) backing.push_back({piece.a + shift, piece.b + shift, piece.c + shift});
+    if (offset != notThin) thickening.push_back({piece.a + shift, piece.b + shift, piece.c + shift});
   }
 
   /// Returns the offset if one serves the whole piece, and otherwise appends its parts.
-  std::optional<float> backInPieces(Triangle piece, vec3 normal, bool inSheet,
-                                    std::vector<Triangle>& backing) {
+  std::optional<float> thickenInPieces(Triangle piece, vec3 normal, bool inSheet,
+                                       std::vector<Triangle>& thickening) {
     piece = withLongestEdgeFirst(piece);
     if (isWithinSize(piece, 3 * thickness_)) return offsetAt(centroid(piece), normal, inSheet);
 
     const auto [left, right] = halvesOf(piece);
-    const std::optional<float> ofLeft = backInPieces(left, normal, inSheet, backing);
-    const std::optional<float> ofRight = backInPieces(right, normal, inSheet, backing);
+    const std::optional<float> ofLeft = thickenInPieces(left, normal, inSheet, thickening);
+    const std::optional<float> ofRight = thickenInPieces(right, normal, inSheet, thickening);
     if (ofLeft && ofRight && abs(*ofLeft - *ofRight) < lift) return ofLeft;
-    append(left, ofLeft.value_or(notThin), normal, backing);
-    append(right, ofRight.value_or(notThin), normal, backing);
+    append(left, ofLeft.value_or(notThin), normal, thickening);
+    append(right, ofRight.value_or(notThin), normal, thickening);
     return std::nullopt;
   }
 
@@ -83,14 +83,14 @@ class MeshBacker {
     return escaping;
   }
 
-  static float firstHit(TriangleTree& tree, vec3 origin, vec3 direction, float limit) {
+  static float firstHit(Bvh& tree, vec3 origin, vec3 direction, float limit) {
     BakedMesh whole{};
     const Shapes view{.meshes = {&whole}, .nodes = {tree.nodes.data()}, .triangles = {tree.triangles.data()}};
     return intersectMesh(view, 0, origin, direction, limit).distance;
   }
 
-  TriangleTree all_;
-  TriangleTree solid_;
+  Bvh all_;
+  Bvh solid_;
   WindingNumber winding_;
   bool hasBuriedFaces_;
   float thickness_;
@@ -116,8 +116,8 @@ bool isSideWet(const PlacedShape& shape, int axis, float side, const std::functi
 }
 
 void growSide(PlacedShape& shape, int axis, float side, float growth) {
-  shape.backedHalfSize[axis] += growth / 2;
-  shape.backedCentre[axis] += side * growth / 2;
+  shape.thickenedHalfSize[axis] += growth / 2;
+  shape.thickenedCentre[axis] += side * growth / 2;
 }
 
 bool touchesAnotherPlate(std::span<const PlacedShape> shapes, const PlacedShape& own, vec3 point) {
@@ -129,19 +129,20 @@ bool touchesAnotherPlate(std::span<const PlacedShape> shapes, const PlacedShape&
 
 }  // namespace
 
-std::vector<Triangle> backingOf(const RepairedMesh& mesh, float thickness) {
-  MeshBacker backer(mesh, thickness);
+std::vector<Triangle> thickeningOf(const RepairedMesh& mesh, float thickness) {
+  WallThickener thickener(mesh, thickness);
   std::vector<std::vector<Triangle>> pieces(mesh.faces.size());
   parallelRanges(pieces.size(), 5000, [&](uint begin, uint end) {
     for (uint i = begin; i < end; ++i)
-      backer.back(mesh.triangle(mesh.faces[i]), mesh.faces[i].inSheet, pieces[i]);
+      thickener.thicken(mesh.triangle(mesh.faces[i]), mesh.faces[i].inSheet, pieces[i]);
   });
-  std::vector<Triangle> backing;
-  for (const std::vector<Triangle>& some : pieces) backing.insert(backing.end(), some.begin(), some.end());
-  return backing;
+  std::vector<Triangle> thickening;
+  for (const std::vector<Triangle>& some : pieces)
+    thickening.insert(thickening.end(), some.begin(), some.end());
+  return thickening;
 }
 
-void backPrimitives(std::span<PlacedShape> shapes, const std::function<bool(vec3)>& isWet) {
+void thickenPrimitives(std::span<PlacedShape> shapes, const std::function<bool(vec3)>& isWet) {
   for (PlacedShape& shape : shapes) {
     if (!isThin(shape)) continue;
     for (int axis = 0; axis < 3; ++axis) {

@@ -14,10 +14,10 @@ constexpr float thinnestWall = 1.5f;
 
 /// The middle surface of a shell of `thickness` that covers every thinner wall and every sheet. It grows on
 /// the side that sees more sky, or evenly where the two are alike.
-std::vector<Triangle> backingOf(const RepairedMesh& mesh, float thickness);
+std::vector<Triangle> thickeningOf(const RepairedMesh& mesh, float thickness);
 
 /// Thickens the thin boxes and cylinders: away from the liquid where only one side is wet, else evenly.
 /// Plates that meet at an edge are lengthened to close the corner between their backings.
-void backPrimitives(std::span<PlacedShape> shapes, const std::function<bool(vec3)>& isWet);
+void thickenPrimitives(std::span<PlacedShape> shapes, const std::function<bool(vec3)>& isWet);
 
 }  // namespace meniscus

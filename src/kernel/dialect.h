@@ -34,10 +34,10 @@
   std::span<const std::uint32_t> name##RgenSpirv(), name##ReorderingSpirv(); \
   MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, nullptr, name##RgenSpirv, name##ReorderingSpirv)
 
-// A kernel with a hand-scheduled CPU version, `void nameTwin(const void* args, uint count)`.
-#define TWINNED_KERNEL(name, Args, nanoseconds)  \
-  void name##Twin(const void* args, uint count); \
-  MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Twin)
+// A kernel with a hand-scheduled CPU version, `void nameSimd(const void* args, uint count)`.
+#define SIMD_KERNEL(name, Args, nanoseconds)     \
+  void name##Simd(const void* args, uint count); \
+  MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Simd)
 
 #else
 
@@ -57,7 +57,7 @@
 // clang-format on
 #define KERNEL(name, Args, nanoseconds)
 #define RAY_KERNEL(name, Args, nanoseconds)
-#define TWINNED_KERNEL(name, Args, nanoseconds)
+#define SIMD_KERNEL(name, Args, nanoseconds)
 #define atomicRead(target) (target)
 #define atomicWrite(target, value) target = value
 

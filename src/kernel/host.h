@@ -50,8 +50,8 @@ struct Kernel {
   const char* name;
   uint argumentBytes;
   uint nanosecondsPerItem;
-  void (*plain)(const void* args, uint begin, uint end);
-  void (*twin)(const void* args, uint count);  ///< May be null.
+  void (*scalar)(const void* args, uint begin, uint end);
+  void (*simd)(const void* args, uint count);  ///< May be null.
   Spirv spirv;
   Spirv rayGeneration = nullptr;  ///< This and the next are for a RAY_KERNEL alone.
   Spirv reorderingRayGeneration = nullptr;
@@ -65,10 +65,10 @@ template <class Args, void (*body)(const Args&, uint)>
 
 }  // namespace meniscus
 
-#define MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, twin, ...)                         \
+#define MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, simd, ...)                         \
   std::span<const std::uint32_t> name##Spirv();                                            \
   inline const Kernel& kernelFor(const Args&) {                                            \
     static constexpr Kernel kernel{#name, sizeof(Args), nanoseconds, runItems<Args, name>, \
-                                   twin,  name##Spirv,  __VA_ARGS__};                      \
+                                   simd,  name##Spirv,  __VA_ARGS__};                      \
     return kernel;                                                                         \
   }

@@ -26,74 +26,74 @@ namespace simd = hwy::HWY_NAMESPACE;
 using LaneTag = simd::CappedTag<float, 8>;
 constexpr uint laneCount = simd::MaxLanes(LaneTag());
 
-struct Real {
-  Real() = default;
-  HWY_INLINE Real(float value) : lanes(simd::Set(LaneTag(), value)) {}
-  HWY_INLINE explicit Real(simd::Vec<LaneTag> values) : lanes(values) {}
+struct FloatN {
+  FloatN() = default;
+  HWY_INLINE FloatN(float value) : lanes(simd::Set(LaneTag(), value)) {}
+  HWY_INLINE explicit FloatN(simd::Vec<LaneTag> values) : lanes(values) {}
   simd::Vec<LaneTag> lanes;
 };
 
-struct Mask {
+struct MaskN {
   simd::Mask<LaneTag> lanes;
 };
 
-HWY_INLINE Real operator+(Real a, Real b) { return Real(simd::Add(a.lanes, b.lanes)); }
-HWY_INLINE Real operator-(Real a, Real b) { return Real(simd::Sub(a.lanes, b.lanes)); }
-HWY_INLINE Real operator*(Real a, Real b) { return Real(simd::Mul(a.lanes, b.lanes)); }
-HWY_INLINE Real operator/(Real a, Real b) { return Real(simd::Div(a.lanes, b.lanes)); }
-HWY_INLINE Real operator-(Real a) { return Real(simd::Neg(a.lanes)); }
-HWY_INLINE void operator+=(Real& a, Real b) { a = a + b; }
-HWY_INLINE void operator-=(Real& a, Real b) { a = a - b; }
-HWY_INLINE void operator*=(Real& a, Real b) { a = a * b; }
+HWY_INLINE FloatN operator+(FloatN a, FloatN b) { return FloatN(simd::Add(a.lanes, b.lanes)); }
+HWY_INLINE FloatN operator-(FloatN a, FloatN b) { return FloatN(simd::Sub(a.lanes, b.lanes)); }
+HWY_INLINE FloatN operator*(FloatN a, FloatN b) { return FloatN(simd::Mul(a.lanes, b.lanes)); }
+HWY_INLINE FloatN operator/(FloatN a, FloatN b) { return FloatN(simd::Div(a.lanes, b.lanes)); }
+HWY_INLINE FloatN operator-(FloatN a) { return FloatN(simd::Neg(a.lanes)); }
+HWY_INLINE void operator+=(FloatN& a, FloatN b) { a = a + b; }
+HWY_INLINE void operator-=(FloatN& a, FloatN b) { a = a - b; }
+HWY_INLINE void operator*=(FloatN& a, FloatN b) { a = a * b; }
 
-HWY_INLINE Mask operator<(Real a, Real b) { return {simd::Lt(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator>(Real a, Real b) { return {simd::Gt(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator>=(Real a, Real b) { return {simd::Ge(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator==(Real a, Real b) { return {simd::Eq(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator!=(Real a, Real b) { return {simd::Ne(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator&&(Mask a, Mask b) { return {simd::And(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator||(Mask a, Mask b) { return {simd::Or(a.lanes, b.lanes)}; }
-HWY_INLINE Mask operator!(Mask a) { return {simd::Not(a.lanes)}; }
+HWY_INLINE MaskN operator<(FloatN a, FloatN b) { return {simd::Lt(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator>(FloatN a, FloatN b) { return {simd::Gt(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator>=(FloatN a, FloatN b) { return {simd::Ge(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator==(FloatN a, FloatN b) { return {simd::Eq(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator!=(FloatN a, FloatN b) { return {simd::Ne(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator&&(MaskN a, MaskN b) { return {simd::And(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator||(MaskN a, MaskN b) { return {simd::Or(a.lanes, b.lanes)}; }
+HWY_INLINE MaskN operator!(MaskN a) { return {simd::Not(a.lanes)}; }
 
 // NOLINTNEXTLINE(misc-unused-using-decls): lane code calls these on plain numbers too
 using glm::abs, glm::clamp, glm::floor, glm::max, glm::min, glm::mix, glm::sqrt;
-HWY_INLINE Real abs(Real a) { return Real(simd::Abs(a.lanes)); }
-HWY_INLINE Real floor(Real a) { return Real(simd::Floor(a.lanes)); }
-HWY_INLINE Real sqrt(Real a) { return Real(simd::Sqrt(a.lanes)); }
-HWY_INLINE Real min(Real a, Real b) { return Real(simd::Min(a.lanes, b.lanes)); }
-HWY_INLINE Real max(Real a, Real b) { return Real(simd::Max(a.lanes, b.lanes)); }
-HWY_INLINE Real clamp(Real a, Real low, Real high) { return min(max(a, low), high); }
-HWY_INLINE Real mix(Real a, Real b, Real share) { return a + (b - a) * share; }
+HWY_INLINE FloatN abs(FloatN a) { return FloatN(simd::Abs(a.lanes)); }
+HWY_INLINE FloatN floor(FloatN a) { return FloatN(simd::Floor(a.lanes)); }
+HWY_INLINE FloatN sqrt(FloatN a) { return FloatN(simd::Sqrt(a.lanes)); }
+HWY_INLINE FloatN min(FloatN a, FloatN b) { return FloatN(simd::Min(a.lanes, b.lanes)); }
+HWY_INLINE FloatN max(FloatN a, FloatN b) { return FloatN(simd::Max(a.lanes, b.lanes)); }
+HWY_INLINE FloatN clamp(FloatN a, FloatN low, FloatN high) { return min(max(a, low), high); }
+HWY_INLINE FloatN mix(FloatN a, FloatN b, FloatN share) { return a + (b - a) * share; }
 
-HWY_INLINE Real load(const float* values) { return Real(simd::LoadU(LaneTag(), values)); }
-HWY_INLINE void store(float* values, Real value) { simd::StoreU(value.lanes, LaneTag(), values); }
-HWY_INLINE Real load(Floats values, uint index) { return load(values.at + index); }
-HWY_INLINE void store(Floats values, uint index, Real value) { store(values.at + index, value); }
+HWY_INLINE FloatN load(const float* values) { return FloatN(simd::LoadU(LaneTag(), values)); }
+HWY_INLINE void store(float* values, FloatN value) { simd::StoreU(value.lanes, LaneTag(), values); }
+HWY_INLINE FloatN load(Floats values, uint index) { return load(values.at + index); }
+HWY_INLINE void store(Floats values, uint index, FloatN value) { store(values.at + index, value); }
 
 template <int half>
-HWY_INLINE Real loadHalfOfPair(Floats values, uint index) {
+HWY_INLINE FloatN loadHalfOfPair(Floats values, uint index) {
   simd::Vec<LaneTag> halves[2];
   simd::LoadInterleaved2(LaneTag(), values.at + index, halves[0], halves[1]);
-  return Real(halves[half]);
+  return FloatN(halves[half]);
 }
 
-HWY_INLINE Real loadFirstOfPair(Floats values, uint index) { return loadHalfOfPair<0>(values, index); }
-HWY_INLINE Real loadSecondOfPair(Floats values, uint index) { return loadHalfOfPair<1>(values, index); }
+HWY_INLINE FloatN loadFirstOfPair(Floats values, uint index) { return loadHalfOfPair<0>(values, index); }
+HWY_INLINE FloatN loadSecondOfPair(Floats values, uint index) { return loadHalfOfPair<1>(values, index); }
 
-HWY_INLINE Real loadEachTwice(Floats values, uint index) {
+HWY_INLINE FloatN loadEachTwice(Floats values, uint index) {
   static constexpr int halves[] = {0, 0, 1, 1, 2, 2, 3, 3};
-  return Real(simd::TableLookupLanes(load(values, index).lanes, simd::SetTableIndices(LaneTag(), halves)));
+  return FloatN(simd::TableLookupLanes(load(values, index).lanes, simd::SetTableIndices(LaneTag(), halves)));
 }
 
-HWY_INLINE Real laneNumber() {
+HWY_INLINE FloatN laneNumber() {
   static constexpr float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
   return load(numbers);
 }
 
-HWY_INLINE Real where(Mask condition, Real yes, Real no) {
-  return Real(simd::IfThenElse(condition.lanes, yes.lanes, no.lanes));
+HWY_INLINE FloatN where(MaskN condition, FloatN yes, FloatN no) {
+  return FloatN(simd::IfThenElse(condition.lanes, yes.lanes, no.lanes));
 }
 
-HWY_INLINE bool inAllLanes(Mask condition) { return simd::AllTrue(LaneTag(), condition.lanes); }
+HWY_INLINE bool inAllLanes(MaskN condition) { return simd::AllTrue(LaneTag(), condition.lanes); }
 
 END_LANE_KERNELS

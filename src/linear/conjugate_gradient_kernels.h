@@ -37,8 +37,8 @@ struct TakeGuessAsDirectionArgs {
 inline void takeGuessAsDirection(IN(TakeGuessAsDirectionArgs) args, uint item) {
   uint cell = cellOfItem(args.matrix.rows, item);
   store(args.direction, cell,
-        where(load(args.matrix.diagonal, cell) > 0.0f, load(args.unknown, cell), Real(0.0f)));
-  store(args.unknown, cell, Real(0.0f));
+        where(load(args.matrix.diagonal, cell) > 0.0f, load(args.unknown, cell), FloatN(0.0f)));
+  store(args.unknown, cell, FloatN(0.0f));
 }
 LANE_KERNEL(takeGuessAsDirection, TakeGuessAsDirectionArgs, 2)
 
@@ -65,7 +65,7 @@ struct ApplyToDirectionArgs {
 
 inline void applyToDirection(IN(ApplyToDirectionArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
-  Real applied = applyLaplacian(args.equation.matrix, args.direction, cell);
+  FloatN applied = applyLaplacian(args.equation.matrix, args.direction, cell);
   store(args.equation.scratch, cell, applied);
   store(args.products, item, applied * load(args.direction, cell));
 }
@@ -94,7 +94,7 @@ inline void descend(IN(DescendArgs) args, uint item) {
   bool isNeeded =
       isAboveTolerance(args.rightSideSquared.at[0], args.residualSquared.at[0], args.toleranceSquared);
   float stepLength = isNeeded ? ratioOrZero(args.alignment, args.curvature) : 0.0f;
-  Real residual = load(args.equation.rightSide, cell) - stepLength * load(args.equation.scratch, cell);
+  FloatN residual = load(args.equation.rightSide, cell) - stepLength * load(args.equation.scratch, cell);
   store(args.unknown, cell, load(args.unknown, cell) + stepLength * load(args.direction, cell));
   storeRightSide(args.equation, cell, residual);
   store(args.products, item, residual * residual);

@@ -16,8 +16,8 @@ BEGIN_LANE_KERNELS
 const float gentleSweep = 0.5695f;
 const float boldSweep = 1.7319f;
 
-inline Real applyLaplacian(IN(Laplacian) matrix, Floats values, uint cell) {
-  Real result = load(matrix.diagonal, cell) * load(values, cell);
+inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint cell) {
+  FloatN result = load(matrix.diagonal, cell) * load(values, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(matrix.grid, axis, cell);
     uint stride = matrix.grid.stride[axis];
@@ -27,13 +27,13 @@ inline Real applyLaplacian(IN(Laplacian) matrix, Floats values, uint cell) {
   return result;
 }
 
-inline Real overDiagonal(IN(Laplacian) matrix, uint cell, Real value) {
-  return value / max(load(matrix.diagonal, cell), Real(1e-10f));
+inline FloatN overDiagonal(IN(Laplacian) matrix, uint cell, FloatN value) {
+  return value / max(load(matrix.diagonal, cell), FloatN(1e-10f));
 }
 
 /// Sets a right-hand side, and with it the first sweep of a cycle, which needs no neighbours.
-inline void storeRightSide(IN(Equation) equation, uint cell, Real value) {
-  Real rightSide = where(load(equation.matrix.diagonal, cell) > 0.0f, value, Real(0.0f));
+inline void storeRightSide(IN(Equation) equation, uint cell, FloatN value) {
+  FloatN rightSide = where(load(equation.matrix.diagonal, cell) > 0.0f, value, FloatN(0.0f));
   store(equation.rightSide, cell, rightSide);
   store(equation.scratch, cell, gentleSweep * overDiagonal(equation.matrix, cell, rightSide));
 }

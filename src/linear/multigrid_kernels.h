@@ -15,7 +15,7 @@ inline uint parentOf(IN(Grid) fine, IN(Grid) coarse, uint cell) {
 
 struct Children {
   uint first;
-  Mask exist;  ///< A coarse row can run past the end of the fine grid.
+  MaskN exist;  ///< A coarse row can run past the end of the fine grid.
 };
 
 inline Children childrenOf(IN(Grid) fine, IN(Grid) coarse, uint cell) {
@@ -28,9 +28,9 @@ inline Children childrenOf(IN(Grid) fine, IN(Grid) coarse, uint cell) {
 }
 
 /// Sums the children; with an axis, only the four on its low side.
-inline Real sumOfChildren(IN(Grid) fine, IN(Children) children, Floats field, int axis) {
+inline FloatN sumOfChildren(IN(Grid) fine, IN(Children) children, Floats field, int axis) {
   uint first = axis < 0 ? children.first : faceIndex(fine, axis, children.first);
-  Real sum = 0.0f;
+  FloatN sum = 0.0f;
   UNROLL for (uint z = 0u; z < 2u; ++z) {
     UNROLL for (uint y = 0u; y < 2u; ++y) {
       if ((axis == 1 && y == 1u) || (axis == 2 && z == 1u)) continue;
@@ -39,7 +39,7 @@ inline Real sumOfChildren(IN(Grid) fine, IN(Children) children, Floats field, in
       if (axis != 0) sum += loadSecondOfPair(field, pair);
     }
   }
-  return where(children.exist, sum, Real(0.0f));
+  return where(children.exist, sum, FloatN(0.0f));
 }
 
 #ifndef MENISCUS_SIMD
@@ -69,7 +69,7 @@ inline void coarsenCouplings(IN(CoarsenCouplingsArgs) args, uint item) {
     store(args.coarse.couplings, faceIndex(args.coarse.grid, axis, cell),
           0.5f * sumOfChildren(args.fine.grid, children, args.fine.couplings, axis));
   }
-  store(args.coarse.venting, cell, 0.5f * sumOfChildren(args.fine.grid, children, args.fine.venting, -1));
+  store(args.coarse.dirichlet, cell, 0.5f * sumOfChildren(args.fine.grid, children, args.fine.dirichlet, -1));
 }
 LANE_KERNEL(coarsenCouplings, CoarsenCouplingsArgs, 25)
 
@@ -79,7 +79,7 @@ struct SumDiagonalArgs {
 
 inline void sumDiagonal(IN(SumDiagonalArgs) args, uint item) {
   uint cell = cellOfItem(args.matrix.rows, item);
-  Real sum = load(args.matrix.venting, cell);
+  FloatN sum = load(args.matrix.dirichlet, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.matrix.grid, axis, cell);
     sum +=
@@ -100,7 +100,7 @@ struct SweepArgs {
 
 inline void sweep(IN(SweepArgs) args, uint item) {
   uint cell = cellOfItem(args.matrix.rows, item);
-  Real residual = load(args.rightSide, cell) - applyLaplacian(args.matrix, args.before, cell);
+  FloatN residual = load(args.rightSide, cell) - applyLaplacian(args.matrix, args.before, cell);
   store(args.after, cell, load(args.before, cell) + args.weight * overDiagonal(args.matrix, cell, residual));
 }
 LANE_KERNEL(sweep, SweepArgs, 8)
@@ -158,11 +158,11 @@ struct AddCorrectionArgs {
 
 inline void addCorrection(IN(AddCorrectionArgs) args, uint item) {
   uint cell = cellOfItem(args.fine.matrix.rows, item);
-  Real correction =
+  FloatN correction =
       loadEachTwice(args.coarse.solution, parentOf(args.fine.matrix.grid, args.coarse.matrix.grid, cell));
   store(args.fine.solution, cell,
         where(load(args.fine.matrix.diagonal, cell) > 0.0f, load(args.fine.solution, cell) + correction,
-              Real(0.0f)));
+              FloatN(0.0f)));
 }
 LANE_KERNEL(addCorrection, AddCorrectionArgs, 8)
 

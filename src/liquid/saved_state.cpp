@@ -159,17 +159,17 @@ void Solver::restore(const Record& record) {
   projection_.restore(record);
   lastDuration_ = record.value<float>("liquid.last_step");
   // Clears the solids' flux from the cells that they are about to leave.
-  solids_.setMotions(std::vector<SolidMotion>(settings_.solids.size()));
+  colliders_.setMotions(std::vector<SolidMotion>(settings_.solids.size()));
   gather();
 }
 
-void Nozzle::save(Record& record, const std::string& name) const {
+void DiscEmitter::save(Record& record, const std::string& name) const {
   record.putValue<uint>(name + ".is_on", isOn_);
   record.putValue(name + ".owed", owed_);
   record.put(name + ".place", std::vector{place_.x, place_.y});
 }
 
-void Nozzle::restore(const Record& record, const std::string& name) {
+void DiscEmitter::restore(const Record& record, const std::string& name) {
   isOn_ = record.value<uint>(name + ".is_on") != 0;
   owed_ = record.value<double>(name + ".owed");
   const std::vector<double>& place = record.get<double>(name + ".place", 2);
@@ -177,7 +177,8 @@ void Nozzle::restore(const Record& record, const std::string& name) {
 }
 
 void Sources::save(Record& record) const {
-  for (std::size_t i = 0; i < nozzles_.size(); ++i) nozzles_[i].save(record, fmt::format("emitter.{}", i));
+  for (std::size_t i = 0; i < discEmitters_.size(); ++i)
+    discEmitters_[i].save(record, fmt::format("emitter.{}", i));
   record.putValue("sources.offered", offered_);
   record.putValue("sources.refused", refused_);
   record.putValue("sources.removed", removed_);
@@ -185,7 +186,8 @@ void Sources::save(Record& record) const {
 }
 
 void Sources::restore(const Record& record) {
-  for (std::size_t i = 0; i < nozzles_.size(); ++i) nozzles_[i].restore(record, fmt::format("emitter.{}", i));
+  for (std::size_t i = 0; i < discEmitters_.size(); ++i)
+    discEmitters_[i].restore(record, fmt::format("emitter.{}", i));
   offered_ = record.value<std::uint64_t>("sources.offered");
   refused_ = record.value<std::uint64_t>("sources.refused");
   removed_ = record.value<std::uint64_t>("sources.removed");

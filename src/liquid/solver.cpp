@@ -19,40 +19,40 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
     : device_(&device),
       settings_(settings),
       particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
-      reached_(device, wholeGrid(), flowFields + flowComponents() + (hasShores() ? 1 : 0)),
-      solids_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids, settings.solids,
-              settings.hasInlets),
+      active_(device, wholeGrid(), flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
+      colliders_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids,
+                 settings.solids, settings.hasInlets),
       workspace_(allocateField(device, grid(), 3 + flowComponents())),
       projection_(device, grid(), settings.gravity, settings.pressureTolerance, settings.cohesion) {
-  if (!settings.followsLiquid) solids_.cover(wholeOf(grid()));
+  if (!settings.followsLiquid) colliders_.cover(wholeOf(grid()));
   if (device.info().kind == DeviceKind::cpu) return;
   tiles_ = device.allocate<vec2>(std::size_t{3} * tileFaces *
                                  min(volumeOf(particles_.bins().bricks), settings.capacity));
 }
 
-Floats Solver::fraction() const { return reached_.field(fractionField); }
-Floats Solver::transferredVelocity() const { return reached_.field(transferredField); }
-Floats Solver::velocity() const { return reached_.field(flowFields); }
-Floats Solver::velocityChange() const { return isFlip() ? reached_.field(flowFields + 3) : Floats{}; }
+Floats Solver::fraction() const { return active_.field(fractionField); }
+Floats Solver::transferredVelocity() const { return active_.field(transferredField); }
+Floats Solver::velocity() const { return active_.field(flowFields); }
+Floats Solver::velocityChange() const { return isFlip() ? active_.field(flowFields + 3) : Floats{}; }
 Floats Solver::shift() const { return workspace_; }
-Floats Solver::looseVelocity() const { return workspace_.from(std::size_t{3} * grid().fieldSize); }
+Floats Solver::extrapolatedVelocity() const { return workspace_.from(std::size_t{3} * grid().fieldSize); }
 
-Floats Solver::levelled() const {
-  return hasShores() ? reached_.field(flowFields + flowComponents()) : fraction();
+Floats Solver::correctedFraction() const {
+  return correctsBoundaryFraction() ? active_.field(flowFields + flowComponents()) : fraction();
 }
 
 /// Where tension acts, a surface meets a solid at the contact angle and is not level.
-bool Solver::hasShores() const {
+bool Solver::correctsBoundaryFraction() const {
   return !settings_.solids.empty() && settings_.gravity != vec3(0) && settings_.cohesion.tension == 0;
 }
 
-void Solver::levelShores() {
+void Solver::correctBoundaryFraction() {
   const Stage stage(*device_, "shores");
   const vec3 pull = abs(settings_.gravity);
   const int axis = pull.y >= max(pull.x, pull.z) ? 1 : pull.x >= pull.z ? 0 : 2;
-  device_->run(LevelShoresArgs{solids_.cut(), reached_.rows(), fraction(), levelled(), axis,
-                               settings_.gravity[axis] < 0 ? 1 : -1},
-               reached_.cellCount());
+  device_->run(CorrectBoundaryFractionArgs{colliders_.cut(), active_.rows(), fraction(), correctedFraction(),
+                                           axis, settings_.gravity[axis] < 0 ? 1 : -1},
+               active_.cellCount());
 }
 
 Step Solver::beginStep(float duration) {
@@ -60,10 +60,10 @@ Step Solver::beginStep(float duration) {
 }
 
 SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
-  if (hasShores()) levelShores();
-  const ProjectionFields fields{levelled(), transferredVelocity(), velocity(), velocityChange(), shift(),
-                                fraction()};
-  return projection_.apply(reached_, fields, solids_, inlets, step.kickDuration);
+  if (correctsBoundaryFraction()) correctBoundaryFraction();
+  const ProjectionFields fields{
+      correctedFraction(), transferredVelocity(), velocity(), velocityChange(), shift(), fraction()};
+  return projection_.apply(active_, fields, colliders_, inlets, step.kickDuration);
 }
 
 void Solver::extrapolate(Step step) {
@@ -71,30 +71,31 @@ void Solver::extrapolate(Step step) {
   // Three layers reach the far corner of the stencil of a particle on the surface.
   const int components = flowComponents();
   for (int layer = 0; layer < 3; ++layer) {
-    const Floats before = layer % 2 == 0 ? velocity() : looseVelocity();
-    const Floats after = layer % 2 == 0 ? looseVelocity() : velocity();
-    device_->run(ExtrapolateLayerArgs{grid(), reached_.rows(), before, after, components},
-                 reached_.cellCount());
+    const Floats before = layer % 2 == 0 ? velocity() : extrapolatedVelocity();
+    const Floats after = layer % 2 == 0 ? extrapolatedVelocity() : velocity();
+    device_->run(ExtrapolateLayerArgs{grid(), active_.rows(), before, after, components},
+                 active_.cellCount());
   }
 
-  const LooseFlow flow{grid(), looseVelocity(), transferredVelocity(), settings_.gravity * step.kickDuration,
-                       isFlip()};
-  device_->run(SlideAlongWallsArgs{flow, reached_.rows(), velocity(), wallsOf(container())},
-               reached_.cellCount());
+  const ExtrapolatedFlow flow{grid(), extrapolatedVelocity(), transferredVelocity(),
+                              settings_.gravity * step.kickDuration, isFlip()};
+  device_->run(EnforceWallVelocityArgs{flow, active_.rows(), velocity(), wallsOf(container())},
+               active_.cellCount());
   if (settings_.solids.empty()) return;
-  device_->run(SlideAlongSolidsArgs{flow, solids_.cut(), reached_.rows(), velocity()}, reached_.cellCount());
+  device_->run(EnforceColliderVelocityArgs{flow, colliders_.cut(), active_.rows(), velocity()},
+               active_.cellCount());
 }
 
 void Solver::moveParticles(Step step) {
   const Stage stage(*device_, "to_particles");
-  device_->run(MoveParticlesArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(),
-                                 velocity(), velocityChange(), shift(), levelled(), wallsOf(container()),
-                                 settings_.gravity * step.kickDuration, step.duration,
-                                 isFlip() ? settings_.flipRatio : 0.0f, isApic(),
-                                 settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
-               particles_.count());
+  device_->run(
+      G2pArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(), velocity(),
+              velocityChange(), shift(), correctedFraction(), wallsOf(container()),
+              settings_.gravity * step.kickDuration, step.duration, isFlip() ? settings_.flipRatio : 0.0f,
+              isApic(), settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
+      particles_.count());
   if (settings_.solids.empty()) return;
-  solids_.keepOut(particles_.sorted(), particles_.moved(), particles_.count());
+  colliders_.keepOut(particles_.sorted(), particles_.moved(), particles_.count());
 }
 
 Grid Solver::wholeGrid() const { return gridAround(cellsCovering(settings_.extent)); }
@@ -104,8 +105,8 @@ void Solver::layOut(int lowX, int endX) {
   hasChosenStrip_ = true;
   const Grid strip = stripOf(wholeGrid(), lowX, endX);
   if (strip.low == grid().low && strip.size == grid().size) return;
-  reached_.layOut(strip);
-  solids_.layOut(strip);
+  active_.layOut(strip);
+  colliders_.layOut(strip);
   projection_.layOut(strip);
 }
 
@@ -120,44 +121,45 @@ void Solver::followLiquid() {
     const int spare = max(size.x, 48);  // Each new strip is cut and paged in anew.
     layOut(low.x - spare, low.x + size.x + spare);
   }
-  solids_.cover({low, size});
+  colliders_.cover({low, size});
 }
 
-void Solver::sumOnFaces() {
-  const SumOnFacesArgs transfer{grid(),
-                                particles_.sorted(),
-                                particles_.bins(),
-                                particles_.occupiedBricks(),
-                                reached_.rows(),
-                                particles_.affine(),
-                                particles_.order(),
-                                settings_.shares,
-                                workspace_,
-                                isApic()};
-  if (tiles_.size() == 0) return device_->run(transfer, reached_.cellCount());
-  device_->run(SumInTilesArgs{transfer, tiles_}, particles_.occupiedBrickCount(3 * workgroupSize));
-  device_->run(MergeTilesArgs{transfer, tiles_}, reached_.cellCount());
+void Solver::p2g() {
+  const P2gArgs transfer{grid(),
+                         particles_.sorted(),
+                         particles_.bins(),
+                         particles_.occupiedBricks(),
+                         active_.rows(),
+                         particles_.affine(),
+                         particles_.order(),
+                         settings_.shares,
+                         workspace_,
+                         isApic()};
+  if (tiles_.size() == 0) return device_->run(transfer, active_.cellCount());
+  device_->run(P2gIntoTilesArgs{transfer, tiles_}, particles_.occupiedBrickCount(3 * workgroupSize));
+  device_->run(MergeP2gTilesArgs{transfer, tiles_}, active_.cellCount());
 }
 
 void Solver::gather() {
-  if (solids_.anyMoves()) {
+  if (colliders_.anyMoves()) {
     const Stage stage(*device_, "cut_cells");
-    solids_.followShapes();
+    colliders_.followShapes();
   }
   {
     const Stage stage(*device_, "sort");
-    device_->run(ClearFieldsArgs{reached_.rows(), workspace_, 3 + flowComponents(), grid().fieldSize},
-                 reached_.cellCount());
+    device_->run(ClearFieldsArgs{active_.rows(), workspace_, 3 + flowComponents(), grid().fieldSize},
+                 active_.cellCount());
     particles_.sort();
     if (settings_.followsLiquid) followLiquid();
-    particles_.selectReachedRows(reached_, solids_.covered());
+    particles_.selectActiveRows(active_, colliders_.covered());
   }
   const Stage stage(*device_, "to_grid");
-  sumOnFaces();
-  device_->run(MeasureFractionArgs{grid(), reached_.rows(), workspace_, solids_.cut().openShare, fraction()},
-               reached_.cellCount());
-  device_->run(AverageOnFacesArgs{grid(), reached_.rows(), workspace_, transferredVelocity()},
-               reached_.cellCount());
+  p2g();
+  device_->run(
+      MeasureFractionArgs{grid(), active_.rows(), workspace_, colliders_.cut().openShare, fraction()},
+      active_.cellCount());
+  device_->run(NormaliseP2gArgs{grid(), active_.rows(), workspace_, transferredVelocity()},
+               active_.cellCount());
 }
 
 }  // namespace meniscus

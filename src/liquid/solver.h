@@ -19,7 +19,7 @@ struct SolverSettings {
   float pressureTolerance = 1e-3f;
   Cohesion cohesion;
   uint capacity = 0;  ///< Particles.
-  std::vector<SolidSettings> solids;
+  std::vector<ColliderSettings> solids;
   bool hasInlets = false;
   Shares shares{};
   /// Leaves alone the part of the domain that liquid has not come near, at the price of a wait in each step.
@@ -53,14 +53,14 @@ class Solver {
 
   const SolverSettings& settings() const { return settings_; }
   /// With `followsLiquid` it is a strip of the domain, which `gather` may change. Fields keep their size.
-  const Grid& grid() const { return reached_.grid(); }
-  const Container& container() const { return solids_.cut().container; }
-  const RowSet& reachedRows() const { return reached_; }
+  const Grid& grid() const { return active_.grid(); }
+  const Container& container() const { return colliders_.cut().container; }
+  const RowSet& activeRows() const { return active_; }
   const Projection& projection() const { return projection_; }
   const ParticleStore& particles() const { return particles_; }
   ParticleStore& particles() { return particles_; }
-  const Solids& solids() const { return solids_; }
-  Solids& solids() { return solids_; }
+  const Colliders& colliders() const { return colliders_; }
+  Colliders& colliders() { return colliders_; }
 
   /// The liquid's share of the open space around each cell.
   Floats fraction() const;
@@ -76,23 +76,23 @@ class Solver {
   bool isFlip() const { return settings_.transfer == Transfer::flip; }
   uint flowComponents() const { return isFlip() ? 6 : 3; }
 
-  bool hasShores() const;
+  bool correctsBoundaryFraction() const;
 
   Grid wholeGrid() const;
   void followLiquid();
   void layOut(int lowX, int endX);
-  void sumOnFaces();
+  void p2g();
   Floats shift() const;
-  Floats looseVelocity() const;
+  Floats extrapolatedVelocity() const;
   /// The fraction that places the surface; see boundary_fraction_kernels.h.
-  Floats levelled() const;
-  void levelShores();
+  Floats correctedFraction() const;
+  void correctBoundaryFraction();
 
   Device* device_;
   SolverSettings settings_;
   ParticleStore particles_;
-  RowSet reached_;
-  Solids solids_;
+  RowSet active_;
+  Colliders colliders_;
   /// Holds the sums of `gather`, and from `project` to `moveParticles` the shift and the loose velocity.
   /// Each finds it zeroed.
   Buffer<float> workspace_;

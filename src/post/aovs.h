@@ -10,10 +10,10 @@
 namespace meniscus {
 
 /// Radiance and albedo are left black.
-Layers layersOfGuides(const std::vector<Guide>& guides, ivec2 size, const Interval& interval,
-                      double metresPerCell);
+Layers layersOfGBuffer(const std::vector<GBufferTexel>& gbuffer, ivec2 size, const Interval& interval,
+                       double metresPerCell);
 
-void addLight(Layers& layers, const std::vector<vec3>& radiance, const std::vector<Exposure>& exposures,
+void addLight(Layers& layers, const std::vector<vec3>& radiance, const std::vector<FilmPixel>& film,
               ivec2 tracedSize, uint samples);
 
 }  // namespace meniscus

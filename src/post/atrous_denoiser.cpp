@@ -21,42 +21,42 @@ PlaneLayout planesFor(ivec2 size) {
 
 }  // namespace
 
-AmbientFilter::AmbientFilter(Device& device, ivec2 size)
+AtrousDenoiser::AtrousDenoiser(Device& device, ivec2 size)
     : device_(&device),
       planes_(planesFor(size)),
-      whereabouts_(device.allocate<Whereabouts>(pixelsIn(size))),
-      relief_(device.allocate<float>(std::size_t{reliefPlanes} * planes_.planeSize)),
-      ambient_(device.allocate<float>(std::size_t{ambientPlanes} * planes_.planeSize)),
-      smoothed_(device.allocate<float>(ambient_.size())),
+      positionSums_(device.allocate<PositionSums>(pixelsIn(size))),
+      features_(device.allocate<float>(std::size_t{featurePlanes} * planes_.planeSize)),
+      indirect_(device.allocate<float>(std::size_t{indirectPlanes} * planes_.planeSize)),
+      smoothed_(device.allocate<float>(indirect_.size())),
       radiance_(device.allocate<vec3>(pixelsIn(size))) {}
 
-void AmbientFilter::forgetGuides() {
-  if (std::exchange(hasGuides_, false)) device_->clear(whereabouts_);
+void AtrousDenoiser::forgetGBuffer() {
+  if (std::exchange(hasGBuffer_, false)) device_->clear(positionSums_);
 }
 
-void AmbientFilter::addGuides(Guides guides) {
-  device_->run(AddWhereaboutsArgs{guides, whereabouts_}, whereabouts_.size());
-  hasGuides_ = true;
+void AtrousDenoiser::addGBuffer(GBuffer gbuffer) {
+  device_->run(AddPositionSumsArgs{gbuffer, positionSums_}, positionSums_.size());
+  hasGBuffer_ = true;
 }
 
-void AmbientFilter::resolve(Exposures exposures, uint samples, float pixelSide, int widestSpacing) {
+void AtrousDenoiser::resolve(Film film, uint samples, float pixelSide, int widestSpacing) {
   // A step of this many pixels parts two surfaces as much as 60° between their normals.
   constexpr float partingPixels = 30;
   const uint pixels = radiance_.size();
-  device_->run(SeparateAmbientArgs{exposures, whereabouts_, ambient_, relief_, planes_,
-                                   1 / (partingPixels * pixelSide)},
+  device_->run(DemodulateAlbedoArgs{film, positionSums_, indirect_, features_, planes_,
+                                    1 / (partingPixels * pixelSide)},
                pixels);
   if (widestSpacing == 0) smooth(1, 1e-6f);
   for (const int spacing : spacings) {
     if (spacing <= widestSpacing) smooth(spacing, 1);
   }
-  device_->run(CombineLightArgs{exposures, ambient_, radiance_, planes_, 1 / float(samples)}, pixels);
+  device_->run(RemodulateAlbedoArgs{film, indirect_, radiance_, planes_, 1 / float(samples)}, pixels);
 }
 
-void AmbientFilter::smooth(int spacing, float neighbourShare) {
-  device_->run(SmoothAmbientArgs{ambient_, smoothed_, relief_, planes_, spacing, neighbourShare},
+void AtrousDenoiser::smooth(int spacing, float neighbourShare) {
+  device_->run(AtrousLevelArgs{indirect_, smoothed_, features_, planes_, spacing, neighbourShare},
                planes_.itemsPerRow * planes_.size.y);
-  std::swap(ambient_, smoothed_);
+  std::swap(indirect_, smoothed_);
 }
 
 }  // namespace meniscus

@@ -7,21 +7,21 @@
 
 namespace meniscus {
 
-struct Whereabouts;
+struct PositionSums;
 
 /// From exposures to radiance. Only the ambient light is smoothed, so tiles, shadows, caustics and highlights
 /// stay sharp.
-class AmbientFilter {
+class AtrousDenoiser {
  public:
-  AmbientFilter(Device& device, ivec2 size);
+  AtrousDenoiser(Device& device, ivec2 size);
 
-  void forgetGuides();
+  void forgetGBuffer();
   /// Optional. With them the filter also parts upright surfaces that are parallel.
-  void addGuides(Guides guides);
+  void addGBuffer(GBuffer gbuffer);
 
   /// `pixelSide` is in cells, at a usual distance. Taps are up to `widestSpacing` pixels apart, and 0 only
   /// fills in pixels that gathered no light.
-  void resolve(Exposures exposures, uint samples, float pixelSide, int widestSpacing);
+  void resolve(Film film, uint samples, float pixelSide, int widestSpacing);
   const Buffer<vec3>& radiance() const { return radiance_; }
 
  private:
@@ -29,12 +29,12 @@ class AmbientFilter {
 
   Device* device_;
   PlaneLayout planes_;
-  Buffer<Whereabouts> whereabouts_;
-  Buffer<float> relief_;
-  Buffer<float> ambient_;
+  Buffer<PositionSums> positionSums_;
+  Buffer<float> features_;
+  Buffer<float> indirect_;
   Buffer<float> smoothed_;
   Buffer<vec3> radiance_;
-  bool hasGuides_ = false;
+  bool hasGBuffer_ = false;
 };
 
 }  // namespace meniscus

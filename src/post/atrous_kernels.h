@@ -13,46 +13,46 @@
 
 BEGIN_LANE_KERNELS
 
-struct SmoothAmbientArgs {
+struct AtrousLevelArgs {
   Floats source;
   Floats target;
-  Floats relief;
+  Floats features;
   PlaneLayout planes;
   int spacing;
   float neighbourShare;  ///< 1; or nearly 0, to change only the pixels that have no light of their own.
 };
 
-inline Real loadPlane(IN(SmoothAmbientArgs) args, Floats values, uint plane, uint index) {
+inline FloatN loadPlane(IN(AtrousLevelArgs) args, Floats values, uint plane, uint index) {
   return load(values, plane * args.planes.planeSize + index);
 }
 
-inline void storePlane(IN(SmoothAmbientArgs) args, uint plane, uint index, Real value) {
+inline void storePlane(IN(AtrousLevelArgs) args, uint plane, uint index, FloatN value) {
   store(args.target, plane * args.planes.planeSize + index, value);
 }
 
-inline Real ambientBrightness(IN(SmoothAmbientArgs) args, uint index) {
-  Real sum = Real(0.0f);
+inline FloatN indirectBrightness(IN(AtrousLevelArgs) args, uint index) {
+  FloatN sum = FloatN(0.0f);
   UNROLL for (uint part = 0u; part < 3u; ++part) {
-    sum += loadPlane(args, args.source, ambientColorPlane + part, index);
+    sum += loadPlane(args, args.source, indirectColorPlane + part, index);
   }
   return sum * (1.0f / 3.0f);
 }
 
 /// Grows as a neighbour's normal turns from this pixel's, and as it lies further from this pixel's plane.
-inline Real reliefMismatch(IN(SmoothAmbientArgs) args, uint index, uint neighbour) {
-  Real squaredTurn = Real(0.0f);
-  Real rise = Real(0.0f);
+inline FloatN featureMismatch(IN(AtrousLevelArgs) args, uint index, uint neighbour) {
+  FloatN squaredTurn = FloatN(0.0f);
+  FloatN rise = FloatN(0.0f);
   UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
-    Real normal = loadPlane(args, args.relief, reliefNormalPlane + axis, index);
-    Real turn = loadPlane(args, args.relief, reliefNormalPlane + axis, neighbour) - normal;
+    FloatN normal = loadPlane(args, args.features, featureNormalPlane + axis, index);
+    FloatN turn = loadPlane(args, args.features, featureNormalPlane + axis, neighbour) - normal;
     squaredTurn += turn * turn;
-    rise += normal * (loadPlane(args, args.relief, reliefPointPlane + axis, neighbour) -
-                      loadPlane(args, args.relief, reliefPointPlane + axis, index));
+    rise += normal * (loadPlane(args, args.features, featurePointPlane + axis, neighbour) -
+                      loadPlane(args, args.features, featurePointPlane + axis, index));
   }
-  return loadPlane(args, args.relief, reliefStrictnessPlane, index) * (squaredTurn + rise * rise);
+  return loadPlane(args, args.features, featureStrictnessPlane, index) * (squaredTurn + rise * rise);
 }
 
-inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
+inline void atrousLevel(IN(AtrousLevelArgs) args, uint item) {
   // A difference of three standard deviations halves a neighbour's weight.
   const float noiseTolerance = 48.0f;
   // The taps of a level share pixels of the level before, so its noise falls less than their weights say.
@@ -63,35 +63,35 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
 
   ivec2 place = ivec2(item % args.planes.itemsPerRow, item / args.planes.itemsPerRow);
   uint index = indexInPlane(args.planes, place);
-  Real ownBrightness = ambientBrightness(args, index);
-  Real ownVariance = loadPlane(args, args.source, ambientVariancePlane, index);
+  FloatN ownBrightness = indirectBrightness(args, index);
+  FloatN ownVariance = loadPlane(args, args.source, indirectVariancePlane, index);
   // A pixel on an edge rightly differs from both sides.
-  Real wariness =
-      clamp(2.0f * loadPlane(args, args.relief, reliefStrictnessPlane, index) - 1.0f, Real(0.0f), Real(1.0f));
-  Real color[3] = {Real(0.0f), Real(0.0f), Real(0.0f)};
-  Real shares = Real(0.0f);
-  Real weights = Real(0.0f);
-  Real squaredWeights = Real(0.0f);
-  Real squares = Real(0.0f);
+  FloatN wariness = clamp(2.0f * loadPlane(args, args.features, featureStrictnessPlane, index) - 1.0f,
+                          FloatN(0.0f), FloatN(1.0f));
+  FloatN color[3] = {FloatN(0.0f), FloatN(0.0f), FloatN(0.0f)};
+  FloatN shares = FloatN(0.0f);
+  FloatN weights = FloatN(0.0f);
+  FloatN squaredWeights = FloatN(0.0f);
+  FloatN squares = FloatN(0.0f);
 
   for (int row = -1; row <= 1; ++row) {
     if (uint(place.y + args.spacing * row) >= uint(args.planes.size.y)) continue;
     UNROLL for (int column = -1; column <= 1; ++column) {
       uint neighbour = indexInPlane(args.planes, place + args.spacing * ivec2(column, row));
-      Real change = ambientBrightness(args, neighbour) - ownBrightness;
-      Real variance = loadPlane(args, args.source, ambientVariancePlane, neighbour);
-      Real mismatch = reliefMismatch(args, index, neighbour);
+      FloatN change = indirectBrightness(args, neighbour) - ownBrightness;
+      FloatN variance = loadPlane(args, args.source, indirectVariancePlane, neighbour);
+      FloatN mismatch = featureMismatch(args, index, neighbour);
       if (stopsAtLight)
         mismatch += wariness * change * change / (noiseTolerance * (ownVariance + variance) + 1e-20f);
       // Never zero, so a pixel none of whose own paths scattered still finds some light.
-      Real likeness = 1.0f / (1.0f + min(mismatch, Real(30.0f)));
+      FloatN likeness = 1.0f / (1.0f + min(mismatch, FloatN(30.0f)));
       likeness *= likeness;
       float tent =
           row == 0 && column == 0 ? 0.25f : args.neighbourShare / float(4 << (abs(row) + abs(column)));
-      Real share = tent * likeness * likeness;
-      Real weight = share * loadPlane(args, args.source, ambientWeightPlane, neighbour);
+      FloatN share = tent * likeness * likeness;
+      FloatN weight = share * loadPlane(args, args.source, indirectWeightPlane, neighbour);
       UNROLL for (uint part = 0u; part < 3u; ++part) {
-        color[part] += weight * loadPlane(args, args.source, ambientColorPlane + part, neighbour);
+        color[part] += weight * loadPlane(args, args.source, indirectColorPlane + part, neighbour);
       }
       shares += share;
       weights += weight;
@@ -100,21 +100,21 @@ inline void smoothAmbient(IN(SmoothAmbientArgs) args, uint item) {
     }
   }
 
-  Real perWeight = 1.0f / max(weights, Real(1e-18f));
-  Real variance = correlation * squares * perWeight * perWeight;
+  FloatN perWeight = 1.0f / max(weights, FloatN(1e-18f));
+  FloatN variance = correlation * squares * perWeight * perWeight;
   if (measuresNoise) {
-    Real meanChange = (color[0] + color[1] + color[2]) * perWeight * (1.0f / 3.0f) - ownBrightness;
-    Real scatter = max(squares * perWeight - meanChange * meanChange, Real(0.0f));
+    FloatN meanChange = (color[0] + color[1] + color[2]) * perWeight * (1.0f / 3.0f) - ownBrightness;
+    FloatN scatter = max(squares * perWeight - meanChange * meanChange, FloatN(0.0f));
     variance = scatter * (squaredWeights * perWeight * perWeight);
   }
   UNROLL for (uint part = 0u; part < 3u; ++part) {
-    storePlane(args, ambientColorPlane + part, index, color[part] * perWeight);
+    storePlane(args, indirectColorPlane + part, index, color[part] * perWeight);
   }
-  Mask isPixel = laneNumber() < Real(float(args.planes.size.x - place.x));
-  storePlane(args, ambientWeightPlane, index, where(isPixel, weights / shares, Real(0.0f)));
-  storePlane(args, ambientVariancePlane, index, where(weights > Real(1e-18f), variance, Real(1e12f)));
+  MaskN isPixel = laneNumber() < FloatN(float(args.planes.size.x - place.x));
+  storePlane(args, indirectWeightPlane, index, where(isPixel, weights / shares, FloatN(0.0f)));
+  storePlane(args, indirectVariancePlane, index, where(weights > FloatN(1e-18f), variance, FloatN(1e12f)));
 }
-LANE_KERNEL(smoothAmbient, SmoothAmbientArgs, 12)
+LANE_KERNEL(atrousLevel, AtrousLevelArgs, 12)
 
 END_LANE_KERNELS
 

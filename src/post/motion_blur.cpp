@@ -13,7 +13,7 @@ LiquidMotion::LiquidMotion(Device& device, const ParticleStore& particles, vec3 
 
 void LiquidMotion::update() {
   const Stage stage(*device_, "guides");
-  device_->run(AverageParcelsArgs{particles_->sorted(), parcels()}, particles_->count());
+  device_->run(AverageCellVelocitiesArgs{particles_->sorted(), cellVelocities()}, particles_->count());
 }
 
 Field LiquidMotion::drift(const Field& present, float seconds) {
@@ -26,7 +26,8 @@ Field LiquidMotion::drift(const Field& present, float seconds) {
   const Arrivals arrivals{arrivals_, cells};
   IndexSet& bricks = drifted_->detailedBricks();
   device_->clear(arrivals_);
-  device_->run(DriftParcelsArgs{particles_->sorted(), parcels(), arrivals, seconds}, particles_->count());
+  device_->run(SplatCellShiftsArgs{particles_->sorted(), cellVelocities(), arrivals, seconds},
+               particles_->count());
   device_->run(ChooseDriftedBricksArgs{present, drifted_->view(), arrivals, bricks.marks()},
                bricks.capacity());
   bricks.compact();

@@ -16,7 +16,7 @@ class LiquidMotion {
 
   /// Whenever the particles have changed.
   void update();
-  Parcels parcels() const { return {particles_->bins(), velocities_}; }
+  CellVelocities cellVelocities() const { return {particles_->bins(), velocities_}; }
 
   /// `present` as it would be after `seconds`, which may be negative. It holds until the next call.
   Field drift(const Field& present, float seconds);

@@ -12,26 +12,26 @@
 BEGIN_KERNELS
 
 /// Empty unless `particle` is the first of its parcel.
-inline ParticleRange parcelLedBy(IN(Particles) particles, IN(Bins) bins, uint particle) {
+inline ParticleRange cellLedBy(IN(Particles) particles, IN(Bins) bins, uint particle) {
   ivec3 cell = clamp(ivec3(positionOf(particles, particle)), ivec3(0), bins.bricks * brickSide - 1);
   ParticleRange range = particlesIn(bins, cell);
   if (range.begin != particle) range.end = range.begin;
   return range;
 }
 
-struct AverageParcelsArgs {
+struct AverageCellVelocitiesArgs {
   Particles particles;
-  Parcels parcels;
+  CellVelocities cellVelocities;
 };
 
-inline void averageParcels(IN(AverageParcelsArgs) args, uint particle) {
-  ParticleRange range = parcelLedBy(args.particles, args.parcels.bins, particle);
+inline void averageCellVelocities(IN(AverageCellVelocitiesArgs) args, uint particle) {
+  ParticleRange range = cellLedBy(args.particles, args.cellVelocities.bins, particle);
   if (range.begin == range.end) return;
   vec3 sum = vec3(0.0f);
   for (uint member = range.begin; member < range.end; ++member) sum += velocityOf(args.particles, member);
-  args.parcels.velocities.at[particle] = sum / float(range.end - range.begin);
+  args.cellVelocities.velocities.at[particle] = sum / float(range.end - range.begin);
 }
-KERNEL(averageParcels, AverageParcelsArgs, 8)
+KERNEL(averageCellVelocities, AverageCellVelocitiesArgs, 8)
 
 /// Four words a cell: the weighted shift, and the weight.
 struct Arrivals {
@@ -48,20 +48,20 @@ inline vec4 arrivalsIn(IN(Arrivals) arrivals, ivec3 cell) {
   return vec4(vec3(shift) / shiftUnitsPerCell, float(arrivals.sums.at[first + 3u]));
 }
 
-struct DriftParcelsArgs {
+struct SplatCellShiftsArgs {
   Particles particles;
-  Parcels parcels;
+  CellVelocities cellVelocities;
   Arrivals arrivals;
   float seconds;
 };
 
-inline void driftParcels(IN(DriftParcelsArgs) args, uint particle) {
-  ParticleRange range = parcelLedBy(args.particles, args.parcels.bins, particle);
+inline void splatCellShifts(IN(SplatCellShiftsArgs) args, uint particle) {
+  ParticleRange range = cellLedBy(args.particles, args.cellVelocities.bins, particle);
   if (range.begin == range.end) return;
   vec3 middle = vec3(0.0f);
   for (uint member = range.begin; member < range.end; ++member) middle += positionOf(args.particles, member);
   float members = float(range.end - range.begin);
-  vec3 shift = args.seconds * args.parcels.velocities.at[particle];
+  vec3 shift = args.seconds * args.cellVelocities.velocities.at[particle];
   vec3 arrival = clamp(middle / members + shift, vec3(0.0f), vec3(args.arrivals.cells) - 1e-3f);
   ivec3 units = ivec3(floor(shift * shiftUnitsPerCell + 0.5f));
 
@@ -76,7 +76,7 @@ inline void driftParcels(IN(DriftParcelsArgs) args, uint particle) {
     atomicAdd(args.arrivals.sums.at[first + 3u], uint(weight));
   }
 }
-KERNEL(driftParcels, DriftParcelsArgs, 80)
+KERNEL(splatCellShifts, SplatCellShiftsArgs, 80)
 
 struct ChooseDriftedBricksArgs {
   Field source;

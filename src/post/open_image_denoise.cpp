@@ -14,16 +14,16 @@ namespace meniscus {
 
 void requireOpenImageDenoise() {}
 
-void openImageDenoise(Device& device, const Buffer<Exposure>& exposures, uint samples, ivec2 size,
+void openImageDenoise(Device& device, const Buffer<FilmPixel>& film, uint samples, ivec2 size,
                       const Buffer<vec3>& radiance) {
-  const std::vector<Exposure> sums = device.download(exposures);
+  const std::vector<FilmPixel> sums = device.download(film);
   std::vector<vec3> colors = device.download(radiance);
   std::vector<vec3> albedos(sums.size());
   std::vector<vec3> normals(sums.size());
   for (std::size_t pixel = 0; pixel < sums.size(); ++pixel) {
     colors[pixel] = withinGamut(colors[pixel]);  // The library would cut negative parts off.
     albedos[pixel] = clamp(sums[pixel].albedo / float(samples), 0.0f, 1.0f);
-    normals[pixel] = vec3(sums[pixel].guide) / max(brightness(sums[pixel].albedo), 1e-20f);
+    normals[pixel] = vec3(sums[pixel].feature) / max(brightness(sums[pixel].albedo), 1e-20f);
   }
 
   oidn::DeviceRef host = oidn::newDevice(oidn::DeviceType::CPU);
@@ -48,7 +48,7 @@ void requireOpenImageDenoise() {
                    R"(this build has no Open Image Denoise; use "filter", or see docs/film.md to add it)");
 }
 
-void openImageDenoise(Device& /*device*/, const Buffer<Exposure>& /*exposures*/, uint /*samples*/,
+void openImageDenoise(Device& /*device*/, const Buffer<FilmPixel>& /*exposures*/, uint /*samples*/,
                       ivec2 /*size*/, const Buffer<vec3>& /*radiance*/) {
   requireOpenImageDenoise();
 }

@@ -8,8 +8,8 @@ namespace meniscus {
 /// Throws SceneError in a build without the library.
 void requireOpenImageDenoise();
 
-/// Denoises `radiance` in place, on the host. `exposures` holds the sums that it came from.
-void openImageDenoise(Device& device, const Buffer<Exposure>& exposures, uint samples, ivec2 size,
+/// Denoises `radiance` in place, on the host. `film` holds the sums that it came from.
+void openImageDenoise(Device& device, const Buffer<FilmPixel>& film, uint samples, ivec2 size,
                       const Buffer<vec3>& radiance);
 
 }  // namespace meniscus

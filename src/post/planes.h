@@ -20,16 +20,16 @@ inline uint indexInPlane(IN(PlaneLayout) planes, ivec2 place) {
 }
 
 // The planes of the ambient light.
-const uint ambientColorPlane = 0u;  ///< And the next two.
-const uint ambientWeightPlane = 3u;
-const uint ambientVariancePlane = 4u;  ///< Of the colour's brightness.
-const uint ambientPlanes = 5u;
+const uint indirectColorPlane = 0u;  ///< And the next two.
+const uint indirectWeightPlane = 3u;
+const uint indirectVariancePlane = 4u;  ///< Of the colour's brightness.
+const uint indirectPlanes = 5u;
 
 // The planes that tell surfaces apart.
-const uint reliefNormalPlane = 0u;  ///< And the next two.
-const uint reliefPointPlane = 3u;   ///< And the next two.
-const uint reliefStrictnessPlane = 6u;
-const uint reliefPlanes = 7u;
+const uint featureNormalPlane = 0u;  ///< And the next two.
+const uint featurePointPlane = 3u;   ///< And the next two.
+const uint featureStrictnessPlane = 6u;
+const uint featurePlanes = 7u;
 
 END_KERNELS
 

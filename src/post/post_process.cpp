@@ -23,7 +23,7 @@ std::vector<uint> srgbBytes() {
 
 }  // namespace
 
-Darkroom::Darkroom(Device& device, ivec2 size)
+PostProcess::PostProcess(Device& device, ivec2 size)
     : device_(&device),
       size_(size),
       blockSide_(max((size.y + glareRows / 2) / glareRows, 1)),
@@ -34,16 +34,16 @@ Darkroom::Darkroom(Device& device, ivec2 size)
       halo_(device.allocate<vec4>(glare_.size())),
       pixels_(device.allocate<uint>(pixelsIn(size))) {}
 
-void Darkroom::develop(Vec3s radiance, const Render& settings) {
+void PostProcess::toneMap(Vec3s radiance, const Render& settings) {
   const Stage stage(*device_, "develop");
   const auto gain = float(std::exp2(settings.exposure));
   if (settings.glare > 0) spreadHalo(radiance, gain);
-  device_->run(DevelopFilmArgs{radiance, halo_, encoding_, pixels_, size_, blocks_, blockSide_, gain,
-                               float(settings.glare)},
+  device_->run(ToneMapPixelsArgs{radiance, halo_, encoding_, pixels_, size_, blocks_, blockSide_, gain,
+                                 float(settings.glare)},
                pixels_.size());
 }
 
-void Darkroom::spreadHalo(Vec3s radiance, float gain) {
+void PostProcess::spreadHalo(Vec3s radiance, float gain) {
   device_->run(GatherGlareArgs{radiance, glare_, size_, blocks_, blockSide_, gain}, glare_.size());
   for (int level = 0; level < glareLevels; ++level) {
     device_->run(SpreadGlareArgs{glare_, spreadGlare_, halo_, blocks_, 1 << level, 1.0f / glareLevels},
@@ -52,12 +52,12 @@ void Darkroom::spreadHalo(Vec3s radiance, float gain) {
   }
 }
 
-void Darkroom::paint(Guides guides, ivec2 tracedSize, const Interval& interval, Shading view) {
+void PostProcess::paint(GBuffer gbuffer, ivec2 tracedSize, const Interval& interval, Shading view) {
   const Stage stage(*device_, "develop");
   const uint subject = view == Shading::normals  ? paintsNormals
                        : view == Shading::bricks ? paintsBricks
                                                  : paintsMotion;
-  device_->run(PaintGuidesArgs{guides, pixels_, interval, tracedSize, size_, subject}, pixels_.size());
+  device_->run(PaintAovArgs{gbuffer, pixels_, interval, tracedSize, size_, subject}, pixels_.size());
 }
 
 }  // namespace meniscus

@@ -7,14 +7,14 @@
 namespace meniscus {
 
 /// Makes the finished picture, and keeps it on the device.
-class Darkroom {
+class PostProcess {
  public:
-  Darkroom(Device& device, ivec2 size);
+  PostProcess(Device& device, ivec2 size);
 
   /// By the settings' `exposure` and `glare`.
-  void develop(Vec3s radiance, const Render& settings);
+  void toneMap(Vec3s radiance, const Render& settings);
   /// For the views that show a guide.
-  void paint(Guides guides, ivec2 tracedSize, const Interval& interval, Shading view);
+  void paint(GBuffer gbuffer, ivec2 tracedSize, const Interval& interval, Shading view);
 
   ivec2 size() const { return size_; }
   /// The bytes of an Image.
@@ -34,6 +34,6 @@ class Darkroom {
   Buffer<uint> pixels_;
 };
 
-inline bool showsGuide(Shading view) { return view != Shading::shaded && view != Shading::caustics; }
+inline bool showsAov(Shading view) { return view != Shading::shaded && view != Shading::caustics; }
 
 }  // namespace meniscus

@@ -78,7 +78,7 @@ inline void spreadGlare(IN(SpreadGlareArgs) args, uint block) {
 }
 KERNEL(spreadGlare, SpreadGlareArgs, 40)
 
-struct DevelopFilmArgs {
+struct ToneMapPixelsArgs {
   Vec3s radiance;
   Vec4s halo;
   Uints encoding;
@@ -90,7 +90,7 @@ struct DevelopFilmArgs {
   float glare;
 };
 
-inline void developFilm(IN(DevelopFilmArgs) args, uint pixel) {
+inline void toneMapPixels(IN(ToneMapPixelsArgs) args, uint pixel) {
   vec3 light = exposedLight(args.radiance.at[pixel], args.gain);
   if (args.glare > 0.0f) {
     vec2 place = (vec2(placeOfPixel(args.size, pixel)) + 0.5f) / float(args.blockSide);
@@ -100,14 +100,14 @@ inline void developFilm(IN(DevelopFilmArgs) args, uint pixel) {
   args.pixels.at[pixel] =
       opaquePixel(uvec3(args.encoding.at[level.x], args.encoding.at[level.y], args.encoding.at[level.z]));
 }
-KERNEL(developFilm, DevelopFilmArgs, 15)
+KERNEL(toneMapPixels, ToneMapPixelsArgs, 15)
 
 const uint paintsNormals = 0u;
 const uint paintsBricks = 1u;
 const uint paintsMotion = 2u;
 
-struct PaintGuidesArgs {
-  Guides guides;
+struct PaintAovArgs {
+  GBuffer gbuffer;
   Uints pixels;
   Interval interval;
   ivec2 tracedSize;
@@ -115,12 +115,12 @@ struct PaintGuidesArgs {
   uint subject;
 };
 
-inline vec3 brickColor(IN(Guide) guide) {
-  uint bits = scramble(guide.brick);
-  vec3 color = guide.brick == noBrick ? vec3(0.25f)
+inline vec3 brickColor(IN(GBufferTexel) texel) {
+  uint bits = scramble(texel.brick);
+  vec3 color = texel.brick == noBrick ? vec3(0.25f)
                                       : 0.25f + vec3(uvec3(bits, bits >> 8u, bits >> 16u) & 255u) / 340.0f;
 
-  return color * (0.6f + 0.4f * guide.facing);
+  return color * (0.6f + 0.4f * texel.facing);
 }
 
 /// Grey at rest; redder moving right and greener moving up, half way at 1 % of the picture's height.
@@ -129,15 +129,15 @@ inline vec3 motionColor(vec2 motion, ivec2 size) {
   return vec3(0.5f + 0.5f * onward / (1.0f + length(onward)), 0.5f);
 }
 
-inline void paintGuides(IN(PaintGuidesArgs) args, uint pixel) {
-  Guide guide = args.guides.at[pixelUnder(args.size, pixel, args.tracedSize)];
-  vec3 color = 0.5f + 0.5f * guide.normal;
-  if (args.subject == paintsBricks) color = brickColor(guide);
+inline void paintAov(IN(PaintAovArgs) args, uint pixel) {
+  GBufferTexel texel = args.gbuffer.at[pixelUnder(args.size, pixel, args.tracedSize)];
+  vec3 color = 0.5f + 0.5f * texel.normal;
+  if (args.subject == paintsBricks) color = brickColor(texel);
   if (args.subject == paintsMotion)
-    color = motionColor(motionOver(args.interval, guide.point, guide.velocity), args.size);
+    color = motionColor(motionOver(args.interval, texel.point, texel.velocity), args.size);
   args.pixels.at[pixel] = opaquePixel(uvec3(floor(255.0f * clamp(color, 0.0f, 1.0f) + 0.5f)));
 }
-KERNEL(paintGuides, PaintGuidesArgs, 15)
+KERNEL(paintAov, PaintAovArgs, 15)
 
 END_KERNELS
 

@@ -7,19 +7,19 @@
 
 BEGIN_KERNELS
 
-struct Recollection {
-  vec4 ambient;  ///< As in Exposure, summed over frames that count less as they age.
+struct HistoryTexel {
+  vec4 indirect;  ///< As in Exposure, summed over frames that count less as they age.
   vec3 normal;
   float distance;
 };
-BUFFER(Recollections, Recollection)
+BUFFER(HistoryTexels, HistoryTexel)
 
-struct RecallAmbientArgs {
-  Exposures exposures;
-  Guides guides;
-  Recollections earlier;
-  Recollections latest;
-  Trails trails;
+struct ReprojectIndirectArgs {
+  Film film;
+  GBuffer gbuffer;
+  HistoryTexels earlier;
+  HistoryTexels latest;
+  PixelMotions motions;
   Interval interval;
   ivec2 size;
   float keptShare;
@@ -28,63 +28,64 @@ struct RecallAmbientArgs {
 
 /// Through a clear surface, where the diffuse one behind it appears to be, which is what moves across the
 /// picture when the camera does. Only that one's height is known, and the index is taken to be water's.
-inline vec3 apparentPoint(IN(Guide) guide, vec3 eye, float heightSeen) {
+inline vec3 apparentPoint(IN(GBufferTexel) texel, vec3 eye, float heightSeen) {
   const float indexRatio = 0.75f;
-  vec3 sight = (guide.point - eye) / max(guide.distance, 1e-6f);
-  float cosine = guide.facing;
+  vec3 sight = (texel.point - eye) / max(texel.distance, 1e-6f);
+  float cosine = texel.facing;
   float cosineBeyond = sqrt(max(1.0f - indexRatio * indexRatio * (1.0f - cosine * cosine), 0.0f));
-  float climb = indexRatio * sight.y + (indexRatio * cosine - cosineBeyond) * guide.normal.y;
-  float beyond = (heightSeen - guide.point.y) * climb / (climb * climb + 1e-3f);
-  return guide.point + indexRatio * clamp(beyond, 0.0f, skyDistance) * sight;
+  float climb = indexRatio * sight.y + (indexRatio * cosine - cosineBeyond) * texel.normal.y;
+  float beyond = (heightSeen - texel.point.y) * climb / (climb * climb + 1e-3f);
+  return texel.point + indexRatio * clamp(beyond, 0.0f, skyDistance) * sight;
 }
 
 /// From those of the four pixels around `place` that showed the same surface.
-inline vec4 recollect(IN(RecallAmbientArgs) args, vec2 place, vec3 normal, float distance) {
+inline vec4 sampleHistory(IN(ReprojectIndirectArgs) args, vec2 place, vec3 normal, float distance) {
   ivec2 corner = cornerAround(place);
   vec2 within = shareBeyondCorner(place, corner);
   vec4 sum = vec4(0.0f);
   UNROLL for (int tap = 0; tap < 4; ++tap) {
     ivec2 offset = ivec2(tap & 1, tap >> 1);
     vec2 shares = mix(1.0f - within, within, vec2(offset));
-    Recollection past = args.earlier.at[pixelAt(args.size, corner + offset)];
+    HistoryTexel past = args.earlier.at[pixelAt(args.size, corner + offset)];
     vec3 turn = past.normal - normal;
     bool isSame = dot(turn, turn) < 0.2f && abs(past.distance - distance) < 0.1f * distance;
-    sum += past.ambient * (isSame ? shares.x * shares.y : 0.0f);
+    sum += past.indirect * (isSame ? shares.x * shares.y : 0.0f);
   }
   return sum;
 }
 
-inline void recallAmbient(IN(RecallAmbientArgs) args, uint pixel) {
-  Exposure exposure = finiteOrDark(args.exposures.at[pixel]);
-  args.exposures.at[pixel] = exposure;
-  Guide guide = args.guides.at[pixel];
-  float albedo = brightness(exposure.albedo);
-  vec4 seen = albedo > 1e-6f ? exposure.guide / albedo : vec4(guide.normal, guide.point.y);
-  vec3 point = guide.point;
-  if (args.interval.isCameraMoving != 0u) point = apparentPoint(guide, args.interval.now.position, seen.w);
-  vec3 velocity = guide.velocity;
+inline void reprojectIndirect(IN(ReprojectIndirectArgs) args, uint pixel) {
+  FilmPixel filmPixel = finiteOrDark(args.film.at[pixel]);
+  args.film.at[pixel] = filmPixel;
+  GBufferTexel texel = args.gbuffer.at[pixel];
+  float albedo = brightness(filmPixel.albedo);
+  vec4 seen = albedo > 1e-6f ? filmPixel.feature / albedo : vec4(texel.normal, texel.point.y);
+  vec3 point = texel.point;
+  if (args.interval.isCameraMoving != 0u) point = apparentPoint(texel, args.interval.now.position, seen.w);
+  vec3 velocity = texel.velocity;
   float stir = 0.0f;
-  if (guide.brick != noBrick) {
+  if (texel.brick != noBrick) {
     // Flow along the surface does not carry the floor that shows through it, and only hints at change within.
     const float shareAlongSurface = 0.1f;
-    velocity = guide.normal * dot(guide.normal, guide.velocity);
-    float speed = length(velocity) + shareAlongSurface * length(guide.velocity);
-    stir = (args.interval.seconds * speed + args.interval.rippleTravel) / max(guide.distance, 1e-6f);
+    velocity = texel.normal * dot(texel.normal, texel.velocity);
+    float speed = length(velocity) + shareAlongSurface * length(texel.velocity);
+    stir = (args.interval.seconds * speed + args.interval.rippleTravel) / max(texel.distance, 1e-6f);
   }
-  Trail trail = {motionOver(args.interval, point, velocity), stir * args.heightsPerRadian, guide.distance};
-  args.trails.at[pixel] = trail;
+  PixelMotion motion = {motionOver(args.interval, point, velocity), stir * args.heightsPerRadian,
+                        texel.distance};
+  args.motions.at[pixel] = motion;
 
-  Recollection latest = {exposure.ambient, vec3(seen), guide.distance};
-  vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f + trail.motion * vec2(args.size);
+  HistoryTexel latest = {filmPixel.indirect, vec3(seen), texel.distance};
+  vec2 place = vec2(placeOfPixel(args.size, pixel)) + 0.5f + motion.motion * vec2(args.size);
   if (args.keptShare > 0.0f && isInPicture(args.size, place)) {
     float distanceThen =
-        length(guide.point - args.interval.seconds * velocity - args.interval.before.position);
-    latest.ambient += args.keptShare * recollect(args, place, latest.normal, distanceThen);
+        length(texel.point - args.interval.seconds * velocity - args.interval.before.position);
+    latest.indirect += args.keptShare * sampleHistory(args, place, latest.normal, distanceThen);
   }
   args.latest.at[pixel] = latest;
-  args.exposures.at[pixel].ambient = latest.ambient;
+  args.film.at[pixel].indirect = latest.indirect;
 }
-KERNEL(recallAmbient, RecallAmbientArgs, 40)
+KERNEL(reprojectIndirect, ReprojectIndirectArgs, 40)
 
 END_KERNELS
 

@@ -12,58 +12,58 @@
 BEGIN_KERNELS
 
 /// Of a traced pixel and the eight around it.
-struct Vicinity {
+struct PixelNeighbourhood {
   vec3 darkest;
   vec3 brightest;
   vec2 motion;  ///< Of the nearest, so that an outline moves with its object.
   float stir;   ///< The most.
   vec2 swings;  ///< The mean rise and the mean fall, a frame, in the brightness of the two bounds together.
 };
-BUFFER(Vicinities, Vicinity)
+BUFFER(PixelNeighbourhoods, PixelNeighbourhood)
 
-struct SurveyVicinityArgs {
+struct BoundNeighbourhoodArgs {
   Vec3s traced;
-  Trails trails;
-  Vicinities earlier;
-  Vicinities vicinities;
+  PixelMotions motions;
+  PixelNeighbourhoods earlier;
+  PixelNeighbourhoods neighbourhoods;
   ivec2 size;
   uint hasEarlier;
 };
 
-inline vec2 swingsSince(IN(Vicinity) earlier, IN(Vicinity) latest) {
+inline vec2 swingsSince(IN(PixelNeighbourhood) earlier, IN(PixelNeighbourhood) latest) {
   const float framesAveraged = 12.0f;
   float rise = brightness(latest.darkest + latest.brightest - earlier.darkest - earlier.brightest);
   return mix(earlier.swings, max(vec2(rise, -rise), 0.0f), 1.0f / framesAveraged);
 }
 
-inline void surveyVicinity(IN(SurveyVicinityArgs) args, uint pixel) {
+inline void boundNeighbourhood(IN(BoundNeighbourhoodArgs) args, uint pixel) {
   ivec2 place = placeOfPixel(args.size, pixel);
-  Vicinity vicinity = {vec3(farAway), vec3(-farAway), vec2(0.0f), 0.0f, vec2(0.0f)};
+  PixelNeighbourhood neighbourhood = {vec3(farAway), vec3(-farAway), vec2(0.0f), 0.0f, vec2(0.0f)};
   uint nearest = pixel;
-  float leastDistance = args.trails.at[pixel].distance;
+  float leastDistance = args.motions.at[pixel].distance;
   UNROLL for (int row = -1; row <= 1; ++row) {
     UNROLL for (int column = -1; column <= 1; ++column) {
       uint neighbour = pixelAt(args.size, place + ivec2(column, row));
-      vicinity.darkest = min(vicinity.darkest, args.traced.at[neighbour]);
-      vicinity.brightest = max(vicinity.brightest, args.traced.at[neighbour]);
-      vicinity.stir = max(vicinity.stir, args.trails.at[neighbour].stir);
-      bool isInFront = args.trails.at[neighbour].distance < leastDistance;
+      neighbourhood.darkest = min(neighbourhood.darkest, args.traced.at[neighbour]);
+      neighbourhood.brightest = max(neighbourhood.brightest, args.traced.at[neighbour]);
+      neighbourhood.stir = max(neighbourhood.stir, args.motions.at[neighbour].stir);
+      bool isInFront = args.motions.at[neighbour].distance < leastDistance;
       nearest = isInFront ? neighbour : nearest;
-      leastDistance = isInFront ? args.trails.at[neighbour].distance : leastDistance;
+      leastDistance = isInFront ? args.motions.at[neighbour].distance : leastDistance;
     }
   }
-  vicinity.motion = args.trails.at[nearest].motion;
+  neighbourhood.motion = args.motions.at[nearest].motion;
   if (args.hasEarlier != 0u) {
-    vec2 then = vec2(place) + 0.5f + vicinity.motion * vec2(args.size);
-    vicinity.swings = swingsSince(args.earlier.at[pixelAt(args.size, ivec2(then))], vicinity);
+    vec2 then = vec2(place) + 0.5f + neighbourhood.motion * vec2(args.size);
+    neighbourhood.swings = swingsSince(args.earlier.at[pixelAt(args.size, ivec2(then))], neighbourhood);
   }
-  args.vicinities.at[pixel] = vicinity;
+  args.neighbourhoods.at[pixel] = neighbourhood;
 }
-KERNEL(surveyVicinity, SurveyVicinityArgs, 25)
+KERNEL(boundNeighbourhood, BoundNeighbourhoodArgs, 25)
 
 struct AccumulatePictureArgs {
   Vec3s traced;
-  Vicinities vicinities;
+  PixelNeighbourhoods neighbourhoods;
   Vec4s earlier;  ///< Radiance, and the weight of the samples in it.
   Vec4s latest;
   Vec3s radiance;
@@ -78,22 +78,23 @@ struct AccumulatePictureArgs {
 const float sampleReach = 0.9f;
 
 /// `frameWeight` is what a frame adds on average.
-inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place, IN(Vicinity) vicinity,
-                        float frameWeight) {
+inline vec4 keptHistory(IN(AccumulatePictureArgs) args, uint pixel, vec2 place,
+                        IN(PixelNeighbourhood) neighbourhood, float frameWeight) {
   const float shortestHistory = 2.0f;
   const float longestResampled = 10.0f;  // Each resampling blurs a little.
-  vec2 shift = vicinity.motion * vec2(args.size);
+  vec2 shift = neighbourhood.motion * vec2(args.size);
   if (args.longestHistory == 0.0f || !isInPicture(args.size, place + shift)) return vec4(0.0f);
 
   bool isMoving = dot(shift, shift) > 1e-4f;
   vec4 history = isMoving ? sampleBicubic(args.earlier, args.size, place + shift) : args.earlier.at[pixel];
-  float framesToCrossPixel = 1.0f / max(vicinity.stir * float(args.size.y), 1e-6f);
+  float framesToCrossPixel = 1.0f / max(neighbourhood.stir * float(args.size.y), 1e-6f);
   if (args.trustsHistory == 0u) {
     // A line thinner than a traced pixel blinks, and must outlast the frames that miss it. A passing edge
     // only rises or only falls.
     float calm = clamp(1.0f - 4.0f * max(length(shift), 1.0f / framesToCrossPixel), 0.0f, 1.0f);
-    float slack = 2.0f * calm * min(vicinity.swings.x, vicinity.swings.y);
-    history = vec4(clamp(vec3(history), vicinity.darkest - slack, vicinity.brightest + slack), history.w);
+    float slack = 2.0f * calm * min(neighbourhood.swings.x, neighbourhood.swings.y);
+    history =
+        vec4(clamp(vec3(history), neighbourhood.darkest - slack, neighbourhood.brightest + slack), history.w);
   }
   float frames =
       min(max(framesToCrossPixel, shortestHistory), isMoving ? longestResampled : args.longestHistory);
@@ -122,8 +123,8 @@ inline void accumulatePicture(IN(AccumulatePictureArgs) args, uint pixel) {
   }
 
   float frameWeight = pi / 3.0f * sampleReach * sampleReach * scale.x * scale.y;
-  Vicinity vicinity = args.vicinities.at[pixelAt(args.tracedSize, ivec2(inTraced))];
-  vec4 history = keptHistory(args, pixel, place, vicinity, frameWeight);
+  PixelNeighbourhood neighbourhood = args.neighbourhoods.at[pixelAt(args.tracedSize, ivec2(inTraced))];
+  vec4 history = keptHistory(args, pixel, place, neighbourhood, frameWeight);
   // Until a pixel has had a sample or two of its own, the stretched frame stands in.
   float maturity = min(history.w / 1.5f, 1.0f);
   sum = mix(frameWeight * vec4(stretched, 1.0f), sum, maturity * maturity);
@@ -135,7 +136,7 @@ inline void accumulatePicture(IN(AccumulatePictureArgs) args, uint pixel) {
 KERNEL(accumulatePicture, AccumulatePictureArgs, 50)
 
 struct InterpolatePictureArgs {
-  Vicinities vicinities;
+  PixelNeighbourhoods neighbourhoods;
   Vec4s earlier;
   Vec4s latest;
   Vec3s radiance;
@@ -154,7 +155,8 @@ inline vec2 shiftThrough(IN(InterpolatePictureArgs) args, vec2 place) {
   for (int candidate = 0; candidate < 5; ++candidate) {
     vec2 from = place;
     if (candidate > 0) from[candidate & 1] += candidate > 2 ? reach : -reach;
-    vec2 shift = args.vicinities.at[pixelAt(args.tracedSize, ivec2(from * scale))].motion * vec2(args.size);
+    vec2 shift =
+        args.neighbourhoods.at[pixelAt(args.tracedSize, ivec2(from * scale))].motion * vec2(args.size);
     if (candidate > 0 && dot(shift - best, shift - best) < 0.25f) continue;
     vec4 change = args.earlier.at[pixelAt(args.size, ivec2(place + args.share * shift))] -
                   args.latest.at[pixelAt(args.size, ivec2(place - (1.0f - args.share) * shift))];

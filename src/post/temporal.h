@@ -7,36 +7,36 @@
 
 namespace meniscus {
 
-struct Recollection;
-struct Vicinity;
+struct HistoryTexel;
+struct PixelNeighbourhood;
 
 /// At the size that is traced.
-class AmbientHistory {
+class TemporalAccumulator {
  public:
-  AmbientHistory(Device& device, ivec2 size);
+  TemporalAccumulator(Device& device, ivec2 size);
 
   /// Adds about `frames` of earlier ambient light to the exposures, and finds the trails.
-  void recall(Exposures exposures, Guides guides, const Lens& lens, const Interval& interval, float frames);
-  Trails trails() const { return trails_; }
+  void reproject(Film film, GBuffer gbuffer, const Lens& lens, const Interval& interval, float frames);
+  PixelMotions motions() const { return motions_; }
 
  private:
   Device* device_;
-  Buffer<Recollection> earlier_;
-  Buffer<Recollection> latest_;
-  Buffer<Trail> trails_;
+  Buffer<HistoryTexel> earlier_;
+  Buffer<HistoryTexel> latest_;
+  Buffer<PixelMotion> motions_;
 };
 
 /// A frame at the size that is traced, which may differ from one to the next.
 struct TracedFrame {
   Vec3s radiance;
-  Trails trails;
+  PixelMotions motions;
   ivec2 size;
   vec2 placeInPixel;
 };
 
-class Upscaler {
+class TemporalUpscaler {
  public:
-  Upscaler(Device& device, ivec2 size);
+  TemporalUpscaler(Device& device, ivec2 size);
 
   /// Keeps up to `frames` of history. `isSettled` says that nothing has moved lately.
   void add(const TracedFrame& frame, float frames, bool isSettled);
@@ -49,8 +49,8 @@ class Upscaler {
   Device* device_;
   ivec2 size_;
   ivec2 tracedSize_{0};
-  Buffer<Vicinity> earlierVicinities_;
-  Buffer<Vicinity> vicinities_;
+  Buffer<PixelNeighbourhood> earlierNeighbourhoods_;
+  Buffer<PixelNeighbourhood> neighbourhoods_;
   Buffer<vec4> earlier_;
   Buffer<vec4> latest_;
   Buffer<vec3> radiance_;

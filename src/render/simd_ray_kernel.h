@@ -1,14 +1,14 @@
-// RAY_TWINNED_KERNEL: a RAY_KERNEL in ray code, whose twin ray_kernels_simd.cpp compiles.
+// SIMD_RAY_KERNEL: a RAY_KERNEL in ray code, whose twin ray_kernels_simd.cpp compiles.
 #ifndef MENISCUS_RENDER_SIMD_RAY_KERNEL_H
 #define MENISCUS_RENDER_SIMD_RAY_KERNEL_H
 
 #include "kernel/ray_code.h"
 
 #if !defined(__cplusplus) || !defined(__x86_64__)
-#define RAY_TWINNED_KERNEL(name, Args, nanoseconds) RAY_KERNEL(name, Args, nanoseconds)
+#define SIMD_RAY_KERNEL(name, Args, nanoseconds) RAY_KERNEL(name, Args, nanoseconds)
 
 #elif defined(MENISCUS_SHORT_VECTORS)
-#define RAY_TWINNED_KERNEL(name, Args, nanoseconds)                              \
+#define SIMD_RAY_KERNEL(name, Args, nanoseconds)                                 \
   /* NOLINTNEXTLINE(misc-definitions-in-headers): one source file sees this */   \
   [[gnu::flatten]] void name##Items(const void* untyped, uint begin, uint end) { \
     const Args args = *static_cast<const Args*>(untyped);                        \
@@ -20,16 +20,16 @@
 
 #include "device/cpu/parallel.h"
 
-#define RAY_TWINNED_KERNEL(name, Args, nanoseconds)                                               \
+#define SIMD_RAY_KERNEL(name, Args, nanoseconds)                                                  \
   namespace wide {                                                                                \
   void name##Items(const void* args, uint begin, uint end);                                       \
   }                                                                                               \
-  inline void name##Twin(const void* args, uint count) {                                          \
+  inline void name##Simd(const void* args, uint count) {                                          \
     static const bool hasAvx2 = (hwy::SupportedTargets() & HWY_AVX2) != 0;                        \
     parallelRanges(count, nanoseconds, args, hasAvx2 ? wide::name##Items : runItems<Args, name>); \
   }                                                                                               \
   std::span<const std::uint32_t> name##RgenSpirv(), name##ReorderingSpirv();                      \
-  MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Twin, name##RgenSpirv, name##ReorderingSpirv)
+  MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Simd, name##RgenSpirv, name##ReorderingSpirv)
 #endif
 
 #endif

@@ -55,7 +55,7 @@ Moments roundMoments(double radius, double height, double capRadius) {
 Moments sampledMoments(const std::vector<Triangle>& triangles) {
   constexpr int samples = 100'000;
   const dvec3 stride(0.8191725133961645, 0.6710436067037893, 0.5497004779019703);  // Roberts's R3 sequence.
-  const TriangleTree tree(triangles);
+  const Bvh tree(triangles);
   const WindingNumber winding(tree);
   const dvec3 low = tree.nodes[0].bounds.low;
   const dvec3 size = dvec3(tree.nodes[0].bounds.high) - low;

@@ -47,7 +47,7 @@ Scene withPlanesLast(Scene scene) {
   return scene;
 }
 
-Setup::Setup(Device& device, const Scene& scene)
+CompiledScene::CompiledScene(Device& device, const Scene& scene)
     : scene_((validate(scene), withPlanesLast(scene))),
       solids_(device, scene_),
       bodies_(scene_, solids_),
@@ -64,29 +64,30 @@ Setup::Setup(Device& device, const Scene& scene)
   estimate_.warnings = warningsAbout(device, scene, *this);
 }
 
-vec3 Setup::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
+vec3 CompiledScene::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
 
-Bounds Setup::boundsOfPath(uint solid) const {
+Bounds CompiledScene::boundsOfPath(uint solid) const {
   const Solid& source = scene_.solids[solid];
   const glm::dvec3 shift = KeyframePath(source, cell()).at(0).worldFromShape * solids_.anchor(solid) * cell();
   return boundsOfPath(source.shape.position, source.keyframes, toPublic(shift));
 }
 
-std::vector<Nozzle> Setup::nozzles() const {
-  std::vector<Nozzle> nozzles;
-  nozzles.reserve(scene_.emitters.size());
-  for (const Emitter& emitter : scene_.emitters) nozzles.emplace_back(emitter, cell());
-  return nozzles;
+std::vector<DiscEmitter> CompiledScene::discEmitters() const {
+  std::vector<DiscEmitter> discEmitters;
+  discEmitters.reserve(scene_.emitters.size());
+  for (const Emitter& emitter : scene_.emitters) discEmitters.emplace_back(emitter, cell());
+  return discEmitters;
 }
 
-std::uint64_t Setup::firstEmittedId() const {
+std::uint64_t CompiledScene::firstEmittedId() const {
   return std::clamp<std::uint64_t>(scene_.bakedParticles.value_or(0), seeding_.count(),
                                    std::max<std::uint64_t>(limits::particles, seeding_.count()));
 }
 
-std::uint64_t Setup::capacity() const {
+std::uint64_t CompiledScene::capacity() const {
   double wanted = double(firstEmittedId());
-  for (const Nozzle& nozzle : nozzles()) wanted += nozzle.mostParticlesUntil(scene_.time.duration);
+  for (const DiscEmitter& discEmitter : discEmitters())
+    wanted += discEmitter.mostParticlesUntil(scene_.time.duration);
   const vec3 extent = container_.extent;
   wanted = std::min(
       {wanted, double{particlesPerCell} * extent.x * extent.y * extent.z, double{limits::particles}});
@@ -94,7 +95,7 @@ std::uint64_t Setup::capacity() const {
   return std::max<std::uint64_t>(wanted, firstEmittedId());
 }
 
-SolverSettings Setup::solverSettings() const {
+SolverSettings CompiledScene::solverSettings() const {
   const Liquid& liquid = scene_.liquid;
   SolverSettings settings{.extent = container_.extent,
                           .gravity = inCells(scene_.domain.gravity),
@@ -117,7 +118,7 @@ SolverSettings Setup::solverSettings() const {
   return settings;
 }
 
-void Setup::placeParticles(ParticleStore& particles) const {
+void CompiledScene::placeParticles(ParticleStore& particles) const {
   std::vector<vec3> velocities(scene_.fills.size());
   std::ranges::transform(scene_.fills, velocities.begin(),
                          [&](const Fill& fill) { return inCells(fill.velocity); });
@@ -127,7 +128,7 @@ void Setup::placeParticles(ParticleStore& particles) const {
 
 SceneEstimate estimate(const Scene& scene) {
   const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu});
-  SceneEstimate expected = Setup(*device, scene).estimate();
+  SceneEstimate expected = CompiledScene(*device, scene).estimate();
   expected.meshes = summariseMeshes(scene);
   return expected;
 }

@@ -12,10 +12,10 @@ namespace meniscus {
 Scene withPlanesLast(Scene scene);
 
 /// A valid scene on a device, in cell units, before anything of the liquid's size is allocated.
-class Setup {
+class CompiledScene {
  public:
   /// Throws SceneError for a scene that would not fit in memory.
-  Setup(Device& device, const Scene& scene);
+  CompiledScene(Device& device, const Scene& scene);
 
   /// The scene with its planes after the other solids, which is the order of `solids()`.
   const Scene& scene() const { return scene_; }
@@ -50,7 +50,7 @@ class Setup {
   /// Those of the fills come before it.
   std::uint64_t firstEmittedId() const;
   SolverSettings solverSettings() const;
-  std::vector<Nozzle> nozzles() const;
+  std::vector<DiscEmitter> discEmitters() const;
   void placeParticles(ParticleStore& particles) const;
 
  private:

@@ -21,7 +21,7 @@ void requireKnownAnswer(std::unique_ptr<Device> device) {
   Measurements found;
   try {
     WorldState state(std::move(device), pool);
-    if (state.setup.estimate().particles == particles) state.step(0.01);
+    if (state.compiled.estimate().particles == particles) state.step(0.01);
     found = state.instruments.read();
   } catch (const DeviceError&) {
     throw;
@@ -45,7 +45,7 @@ std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& 
   requireKnownAnswer(anotherDeviceBeside(*device));
   const std::uint64_t memory = gpuMemoryOf(*device);
   auto state = std::make_unique<WorldState>(std::move(device), scene);
-  const std::uint64_t needed = state->setup.estimate().bytes;
+  const std::uint64_t needed = state->compiled.estimate().bytes;
   if (needed <= memory) return state;
   throw DeviceMemoryError(
       fmt::format("the scene needs {} MiB, and it has {} MiB", needed >> 20, memory >> 20));

@@ -4,22 +4,22 @@ namespace meniscus {
 
 Instruments::Instruments(Device& device, Simulation& simulation)
     : simulation_(&simulation),
-      probeShapes_(device, shapesOf(simulation.setup->scene().probes), simulation.setup->cell()) {}
+      probeShapes_(device, shapesOf(simulation.compiled->scene().probes), simulation.compiled->cell()) {}
 
 Measurements Instruments::read() {
-  const Scene& scene = simulation_->setup->scene();
+  const Scene& scene = simulation_->compiled->scene();
   const double cell = scene.domain.cell;
   const double particleVolume = cell * cell * cell / particlesPerCell;
   const double joulesPerUnit = scene.liquid.density * particleVolume * cell * cell;
-  const Motion motion = simulation_->gauges.motion();
+  const Motion motion = simulation_->probes.motion();
 
   Measurements result{.time = simulation_->time,
                       .particles = simulation_->solver.particles().count(),
-                      .maxSpeed = simulation_->gauges.topSpeed() * cell,
+                      .maxSpeed = simulation_->probes.topSpeed() * cell,
                       .kineticEnergy = motion.kineticEnergy * joulesPerUnit,
                       .potentialEnergy = motion.potentialEnergy * joulesPerUnit,
                       .emitted = double(simulation_->sources.emitted()) * particleVolume,
-                      .drained = simulation_->gauges.volumeOfDeparted(simulation_->sources.drained()) *
+                      .drained = simulation_->probes.volumeOfDeparted(simulation_->sources.drained()) *
                                  particlesPerCell * particleVolume,
                       .bodies = readBodies()};
   if (simulation_->whitewater) result.whitewater = simulation_->whitewater->counts();
@@ -29,37 +29,37 @@ Measurements Instruments::read() {
 }
 
 std::optional<double> Instruments::readProbe(uint probe) {
-  const Setup& setup = *simulation_->setup;
-  Gauges& gauges = simulation_->gauges;
-  const double cell = setup.cell();
-  const Probe& settings = setup.scene().probes[probe];
-  const vec3 point = clamp(setup.inCells(settings.shape.position), vec3(0), setup.container().extent);
+  const CompiledScene& compiled = *simulation_->compiled;
+  Probes& probes = simulation_->probes;
+  const double cell = compiled.cell();
+  const Probe& settings = compiled.scene().probes[probe];
+  const vec3 point = clamp(compiled.inCells(settings.shape.position), vec3(0), compiled.container().extent);
   switch (settings.kind) {
     case ProbeKind::height:
-      return gauges.depthAt(point) * cell;
+      return probes.depthAt(point) * cell;
     case ProbeKind::pressure:
       if (!hasPressure_) return std::nullopt;
-      return gauges.pressureAt(point) * setup.scene().liquid.density * cell * cell;
+      return probes.pressureAt(point) * compiled.scene().liquid.density * cell * cell;
     case ProbeKind::front:
-      return gauges.front() * cell;
+      return probes.front() * cell;
     case ProbeKind::volume:
-      return gauges.volumeIn(probeShapes_.view(), probe) * cell * cell * cell;
+      return probes.volumeIn(probeShapes_.view(), probe) * cell * cell * cell;
   }
   return std::nullopt;
 }
 
 std::vector<BodyReading> Instruments::readBodies() {
-  Setup& setup = *simulation_->setup;
-  const std::vector<Solid>& solids = setup.scene().solids;
+  CompiledScene& compiled = *simulation_->compiled;
+  const std::vector<Solid>& solids = compiled.scene().solids;
   if (std::ranges::all_of(solids, &std::string::empty, &Solid::name)) return {};
 
   Solver& solver = simulation_->solver;
-  const std::vector<vec3> forces = solver.solids().forces(solver.projection().pressure());
-  const double newtonsPerUnit = setup.scene().liquid.density * std::pow(setup.cell(), 4);
+  const std::vector<vec3> forces = solver.colliders().forces(solver.projection().pressure());
+  const double newtonsPerUnit = compiled.scene().liquid.density * std::pow(compiled.cell(), 4);
   std::vector<BodyReading> readings;
   for (uint solid = 0; solid < solids.size(); ++solid) {
     if (solids[solid].name.empty()) continue;
-    BodyReading& reading = readings.emplace_back(setup.bodies().reading(solid));
+    BodyReading& reading = readings.emplace_back(compiled.bodies().reading(solid));
     if (hasPressure_) reading.force = toPublic(newtonsPerUnit * glm::dvec3(forces[solid]));
   }
   return readings;

@@ -18,8 +18,8 @@ namespace {
 
 std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
   if (!whitewater.enabled) return 0;
-  return SpeckPool::bytesFor(whitewater.capacity, gridAround(cells)) +
-         DotIndex::bytesFor(whitewater.capacity, cells);
+  return DiffusePool::bytesFor(whitewater.capacity, gridAround(cells)) +
+         SphereIndex::bytesFor(whitewater.capacity, cells);
 }
 
 /// The least of the machine's memory and the caps that a shell, a container or a job queue has set.

@@ -30,7 +30,7 @@ Range rangeOf(const std::string& column, vec3 extent) {
 }  // namespace
 
 void checkSavedValues(World& world, const Record& record) {
-  const vec3 extent = stateOf(world).setup.container().extent;
+  const vec3 extent = stateOf(world).compiled.container().extent;
   for (const auto& [name, column] : record.columns()) {
     const Range range = rangeOf(name, extent);
     const auto isInRange = [&](auto value) {
@@ -47,13 +47,13 @@ Record saveState(World& world, Saved saved) {
   const Simulation& simulation = state.simulation;
   Record record;
   record.putValue("time", simulation.time);
-  record.putValue("cell", state.setup.cell());
+  record.putValue("cell", state.compiled.cell());
   record.putValue("steps", state.steps);
   record.putValue("pressure_iterations", state.pressureIterations);
   if (state.worstResidual) record.putValue("worst_residual", *state.worstResidual);
   for (std::size_t i = 0; i < state.warnings.size(); ++i) record.putText(warningName(i), state.warnings[i]);
 
-  state.setup.bodies().save(record, saved);
+  state.compiled.bodies().save(record, saved);
   simulation.solver.save(record, saved);
   simulation.sources.save(record);
   if (simulation.whitewater) simulation.whitewater->save(record);
@@ -76,7 +76,7 @@ void restoreState(World& world, const Record& record) {
   if (!state.deviceWarning.empty() && std::ranges::count(state.warnings, state.deviceWarning) == 0)
     state.warnings.push_back(state.deviceWarning);
 
-  state.setup.bodies().restore(record);  // First, so that the solver cuts its cells around them.
+  state.compiled.bodies().restore(record);  // First, so that the solver cuts its cells around them.
   simulation.solver.restore(record);
   simulation.sources.restore(record);
   if (simulation.whitewater) simulation.whitewater->restore(record);

@@ -64,81 +64,82 @@ Remark remarkOnScale(const Shape& shape, const Domain& domain) {
 }
 
 /// Whether there is no room for liquid just in front of the emitter, at time 0.
-bool isBuried(Device& device, const Emitter& emitter, const Setup& setup) {
+bool isBuried(Device& device, const Emitter& emitter, const CompiledScene& compiled) {
   const dvec3 direction = normalize(toVector(emitter.direction));
   const Shape mouth{.kind = ShapeKind::cylinder,
                     .position = emitter.position,
                     .rotation = {glm::degrees(std::acos(direction.y)),
                                  glm::degrees(std::atan2(direction.x, direction.z)), 0},
-                    .radius = std::max(emitter.radius, setup.cell() / 2),
-                    .height = setup.cell()};
-  return Seeding(device, setup.container(), ShapeSet(device, {&mouth, 1}, setup.cell())).count() == 0;
+                    .radius = std::max(emitter.radius, compiled.cell() / 2),
+                    .height = compiled.cell()};
+  return Seeding(device, compiled.container(), ShapeSet(device, {&mouth, 1}, compiled.cell())).count() == 0;
 }
 
-Remark remarkOnEmitter(Device& device, const Emitter& emitter, const Setup& setup) {
-  const Scene& scene = setup.scene();
+Remark remarkOnEmitter(Device& device, const Emitter& emitter, const CompiledScene& compiled) {
+  const Scene& scene = compiled.scene();
   if (emitter.start >= scene.time.duration)
     return fmt::format("starts at {} s, and the scene ends at {} s", emitter.start, scene.time.duration);
   // The count is 1 and what flows, and the first particle needs half of one.
-  if (Nozzle(emitter, setup.cell()).mostParticlesUntil(scene.time.duration) < 1.5)
+  if (DiscEmitter(emitter, compiled.cell()).mostParticlesUntil(scene.time.duration) < 1.5)
     return "gives less than one particle; raise its radius or speed, or let it flow for longer";
 
-  const float radius = float(emitter.radius / setup.cell());
+  const float radius = float(emitter.radius / compiled.cell());
   const bool moves = !emitter.keyframes.empty();
   const Bounds reach =
-      moves ? growBounds(setup.boundsOfPath(emitter.position, emitter.keyframes), radius)
-            : boundsOf(Inlet{setup.inCells(emitter.position), toVector(emitter.direction), radius});
-  if (missesDomain(growBounds(reach, 1e-3f), setup.container().extent))
+      moves ? growBounds(compiled.boundsOfPath(emitter.position, emitter.keyframes), radius)
+            : boundsOf(Inlet{compiled.inCells(emitter.position), toVector(emitter.direction), radius});
+  if (missesDomain(growBounds(reach, 1e-3f), compiled.container().extent))
     return "is outside the domain, so it adds no liquid";
-  if (!moves && isBuried(device, emitter, setup)) return "starts inside a solid, where it adds no liquid";
+  if (!moves && isBuried(device, emitter, compiled)) return "starts inside a solid, where it adds no liquid";
   return {};
 }
 
 /// All that a solid may sweep. `place` is its place in the set-up.
-Bounds reachOf(const Solid& solid, uint place, const Setup& setup) {
-  const PlacedShape& start = setup.solids().poses()[place];
+Bounds reachOf(const Solid& solid, uint place, const CompiledScene& compiled) {
+  const PlacedShape& start = compiled.solids().poses()[place];
   if (solid.shape.kind == ShapeKind::plane || toVector(solid.thrust) != dvec3(0))
     return {vec3(-farAway), vec3(farAway)};
   if (!solid.density) {
     const float radius = length(max(start.bounds.high - start.position, start.position - start.bounds.low));
-    return growBounds(setup.boundsOfPath(place), radius);
+    return growBounds(compiled.boundsOfPath(place), radius);
   }
-  const vec3 gravity = toVector(setup.scene().domain.gravity);
+  const vec3 gravity = toVector(compiled.scene().domain.gravity);
   const vec3 velocity = toVector(solid.velocity);
   return {start.bounds.low + farAway * sign(min(min(gravity, velocity), 0.0f)),
           start.bounds.high + farAway * sign(max(max(gravity, velocity), 0.0f))};
 }
 
-bool isBeyondAWall(const Bounds& bounds, const Setup& setup) {
+bool isBeyondAWall(const Bounds& bounds, const CompiledScene& compiled) {
   const auto isWall = [&](int side) {
-    return std::ranges::count(setup.scene().domain.open, Side(side)) == 0;
+    return std::ranges::count(compiled.scene().domain.open, Side(side)) == 0;
   };
   for (int axis = 0; axis < 3; ++axis) {
     if (bounds.high[axis] <= 0 && isWall(2 * axis)) return true;
-    if (bounds.low[axis] >= setup.container().extent[axis] && isWall(2 * axis + 1)) return true;
+    if (bounds.low[axis] >= compiled.container().extent[axis] && isWall(2 * axis + 1)) return true;
   }
   return false;
 }
 
-Remark remarkOnSolidOutside(const Solid& solid, uint place, const Setup& setup) {
+Remark remarkOnSolidOutside(const Solid& solid, uint place, const CompiledScene& compiled) {
   const std::string name = solid.name.empty() ? "" : fmt::format("(\"{}\") ", solid.name);
-  if (solid.density && isBeyondAWall(setup.solids().bounds(place), setup))
+  if (solid.density && isBeyondAWall(compiled.solids().bounds(place), compiled))
     return name + "starts beyond a wall of the domain, which pushes it in; move it, or open that side";
-  if (setup.bodies().moves(place) && !missesDomain(reachOf(solid, place, setup), setup.container().extent))
+  if (compiled.bodies().moves(place) &&
+      !missesDomain(reachOf(solid, place, compiled), compiled.container().extent))
     return {};
   return name + "is outside the domain, so the liquid cannot touch it; if that is meant, set decor = true";
 }
 
 class Inspection {
  public:
-  Inspection(Device& device, const Scene& scene, const Setup& setup)
-      : device_(&device), scene_(&scene), setup_(&setup) {}
+  Inspection(Device& device, const Scene& scene, const CompiledScene& compiled)
+      : device_(&device), scene_(&scene), compiled_(&compiled) {}
 
   std::vector<std::string> warnings() && {
     inspectFills();
     inspectSolids();
     for (std::size_t index = 0; index < scene_->emitters.size(); ++index)
-      note("emitter", index, remarkOnEmitter(*device_, scene_->emitters[index], *setup_));
+      note("emitter", index, remarkOnEmitter(*device_, scene_->emitters[index], *compiled_));
     inspectRegions("drain", shapesOf(scene_->drains));
     inspectRegions("force", shapesOf(scene_->forces));
     return std::move(warnings_);
@@ -152,7 +153,7 @@ class Inspection {
   void inspectFills() {
     for (std::size_t fill = 0; fill < scene_->fills.size(); ++fill)
       note("fill", fill, remarkOnScale(scene_->fills[fill].shape, scene_->domain));
-    for (const uint fill : setup_->idleFills()) {
+    for (const uint fill : compiled_->idleFills()) {
       note("fill", fill,
            "adds no liquid: it is outside the domain, inside a solid or a later fill, or far thinner than a "
            "cell");
@@ -161,7 +162,7 @@ class Inspection {
 
   void inspectSolids() {
     const std::vector<uint> reaches =
-        whichReachDomain(*device_, setup_->solids(), setup_->container().extent);
+        whichReachDomain(*device_, compiled_->solids(), compiled_->container().extent);
     const auto isPlane = [](const Solid& solid) { return solid.shape.kind == ShapeKind::plane; };
     uint nextOther = 0;  // The set-up has the planes last.
     uint nextPlane = scene_->solids.size() - std::ranges::count_if(scene_->solids, isPlane);
@@ -170,14 +171,14 @@ class Inspection {
       const uint place = isPlane(solid) ? nextPlane++ : nextOther++;
       if (solid.decor) continue;
       note("solid", index, remarkOnScale(solid.shape, scene_->domain));
-      if (reaches[place] == 0) note("solid", index, remarkOnSolidOutside(solid, place, *setup_));
+      if (reaches[place] == 0) note("solid", index, remarkOnSolidOutside(solid, place, *compiled_));
     }
   }
 
   void inspectRegions(const char* table, const std::vector<Shape>& shapes) {
     if (shapes.empty()) return;
-    const std::vector<uint> reaches =
-        whichReachDomain(*device_, ShapeSet(*device_, shapes, setup_->cell()), setup_->container().extent);
+    const std::vector<uint> reaches = whichReachDomain(
+        *device_, ShapeSet(*device_, shapes, compiled_->cell()), compiled_->container().extent);
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       note(table, index, remarkOnScale(shapes[index], scene_->domain));
       if (reaches[index] == 0) note(table, index, "is outside the domain, so it does nothing");
@@ -186,14 +187,14 @@ class Inspection {
 
   Device* device_;
   const Scene* scene_;
-  const Setup* setup_;
+  const CompiledScene* compiled_;
   std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
-std::vector<std::string> warningsAbout(Device& device, const Scene& scene, const Setup& setup) {
-  return Inspection(device, scene, setup).warnings();
+std::vector<std::string> warningsAbout(Device& device, const Scene& scene, const CompiledScene& compiled) {
+  return Inspection(device, scene, compiled).warnings();
 }
 
 }  // namespace meniscus

@@ -8,7 +8,7 @@
 namespace meniscus {
 
 /// What is allowed but seldom meant: parts that have no effect, and meshes in the wrong unit.
-/// `scene` is the user's, from which `setup` was made.
-std::vector<std::string> warningsAbout(Device& device, const Scene& scene, const Setup& setup);
+/// `scene` is the user's, from which `compiled` was made.
+std::vector<std::string> warningsAbout(Device& device, const Scene& scene, const CompiledScene& compiled);
 
 }  // namespace meniscus

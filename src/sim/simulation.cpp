@@ -2,31 +2,31 @@
 
 namespace meniscus {
 
-Simulation::Simulation(Device& device, Setup& sceneSetup)
-    : setup(&sceneSetup),
-      solver(device, setup->solverSettings(), setup->solids()),
-      gauges(device, solver),
-      drainShapes(device, shapesOf(setup->scene().drains), setup->cell()),
-      forceShapes(device, shapesOf(setup->scene().forces), setup->cell()),
-      sources(device, setup->nozzles(), drainShapes.view(), setup->firstEmittedId()),
-      forces(device, setup->scene().forces, forceShapes.view(), setup->cell()) {
-  if (setup->scene().whitewater.enabled)
-    whitewater.emplace(device, setup->scene(), solver, drainShapes.view());
-  setup->placeParticles(solver.particles());
+Simulation::Simulation(Device& device, CompiledScene& compiledScene)
+    : compiled(&compiledScene),
+      solver(device, compiled->solverSettings(), compiled->solids()),
+      probes(device, solver),
+      drainShapes(device, shapesOf(compiled->scene().drains), compiled->cell()),
+      forceShapes(device, shapesOf(compiled->scene().forces), compiled->cell()),
+      sources(device, compiled->discEmitters(), drainShapes.view(), compiled->firstEmittedId()),
+      forces(device, compiled->scene().forces, forceShapes.view(), compiled->cell()) {
+  if (compiled->scene().whitewater.enabled)
+    whitewater.emplace(device, compiled->scene(), solver, drainShapes.view());
+  compiled->placeParticles(solver.particles());
   solver.gather();
 }
 
 SolveResult Simulation::step(double duration) {
   const Step step = solver.beginStep(duration);
-  Bodies& bodies = setup->bodies();
-  solver.solids().setMotions(bodies.predict(time, duration, step.kickDuration));
+  Bodies& bodies = compiled->bodies();
+  solver.colliders().setMotions(bodies.predict(time, duration, step.kickDuration));
   forces.apply(solver, step);
   sources.openInlets(solver, time, duration);
   const SolveResult result = solver.project(step, sources.inlets());
   if (!std::isfinite(result.relativeResidual)) return result;
   solver.extrapolate(step);
   sources.driveInlets(solver);
-  bodies.advance(time, duration, solver.solids().motions());
+  bodies.advance(time, duration, solver.colliders().motions());
   solver.moveParticles(step);
   if (whitewater) whitewater->advance(step.duration);
   sources.drain(solver);
@@ -38,15 +38,15 @@ SolveResult Simulation::step(double duration) {
 }
 
 double Simulation::longestStep() {
-  const std::optional<double>& fixed = setup->scene().time.step;
-  const double cellsPerStep = fixed ? 4 : 1.5;
-  const double solidCellsPerStep = 1.5;
+  const std::optional<double>& fixed = compiled->scene().time.step;
+  const double cfl = fixed ? 4 : 1.5;
+  const double colliderCfl = 1.5;
   // The shortest gravity wave on the grid then takes 5 or 14 steps to a period; it needs more than 3.
   const double shareOfFallTime = fixed ? 0.7 : 0.25;
 
   const double stepsPerSecond = std::max({
-      std::max(gauges.topSpeed(), sources.topSpeed(time)) / cellsPerStep,
-      setup->bodies().topSpeed(time) / solidCellsPerStep,
+      std::max(probes.topSpeed(), sources.topSpeed(time)) / cfl,
+      compiled->bodies().topSpeed(time) / colliderCfl,
       std::sqrt(length(solver.settings().gravity) + forces.strongest()) / shareOfFallTime,
       capillaryStepsPerSecond(solver.settings().cohesion.tension),
       1 / fixed.value_or(farAway),

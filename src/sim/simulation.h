@@ -10,20 +10,20 @@ namespace meniscus {
 
 /// Everything that moves, and the order in which it does.
 struct Simulation {
-  Simulation(Device& device, Setup& setup);
+  Simulation(Device& device, CompiledScene& compiled);
 
   /// Seconds. The scene's fixed step is shortened only where it would be unstable.
   double longestStep();
   SolveResult step(double duration);
 
-  Setup* setup;
+  CompiledScene* compiled;
   Solver solver;
-  Gauges gauges;
+  Probes probes;
   ShapeSet drainShapes;
   ShapeSet forceShapes;
   Sources sources;
   Forces forces;
-  std::optional<SpeckPool> whitewater;
+  std::optional<DiffusePool> whitewater;
   double time = 0;
 };
 

@@ -15,11 +15,11 @@ SurfaceSample inMetres(const PointSample& sample, double cell) {
 }  // namespace
 
 std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
-  const Setup& setup = state_->setup;
+  const CompiledScene& compiled = state_->compiled;
   std::vector<vec3> inCells(points.size());
   std::ranges::transform(points, inCells.begin(), [&](const Vec3& point) {
     checkFinite("points", point);
-    return setup.inCells(point);
+    return compiled.inCells(point);
   });
 
   Device& device = *state_->device;
@@ -27,12 +27,12 @@ std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
   const Buffer<vec3> stored = device.store(inCells);
   const Buffer<PointSample> found = device.allocate<PointSample>(points.size());
   device.run(SampleLiquidArgs{state_->currentSurface().view(), particles.sorted(), particles.bins(),
-                              setup.solids().view(), stored, found, setup.container().extent},
+                              compiled.solids().view(), stored, found, compiled.container().extent},
              found.size());
 
   std::vector<SurfaceSample> samples(points.size());
   std::ranges::transform(device.download(found), samples.begin(),
-                         [&](const PointSample& sample) { return inMetres(sample, setup.cell()); });
+                         [&](const PointSample& sample) { return inMetres(sample, compiled.cell()); });
   return samples;
 }
 

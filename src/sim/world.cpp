@@ -67,7 +67,7 @@ SurfaceField& WorldState::currentSurface() {
   if (surfaceStep == steps) return surface->field();
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
-    if (!surface) surface.emplace(*device, simulation.solver, setup.scene().surface.kernel);
+    if (!surface) surface.emplace(*device, simulation.solver, compiled.scene().surface.kernel);
     surface->update();
   });
   surfaceStep = steps;
@@ -115,24 +115,24 @@ void World::advanceTo(double time) {
 }
 
 void World::setEmitterOn(std::size_t emitter, bool isOn) {
-  if (emitter >= state_->setup.scene().emitters.size())
+  if (emitter >= state_->compiled.scene().emitters.size())
     throw InputError(fmt::format("there is no emitter[{}]", emitter));
-  state_->simulation.sources.nozzle(emitter).setOn(isOn);
+  state_->simulation.sources.discEmitter(emitter).setOn(isOn);
 }
 
 void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque) {
-  const std::vector<Solid>& solids = state_->setup.scene().solids;
+  const std::vector<Solid>& solids = state_->compiled.scene().solids;
   const auto solid = std::ranges::find(solids, name, &Solid::name);
   if (solid == solids.end() || !solid->density)
     throw InputError(fmt::format("there is no free body named \"{}\"", name));
   checkFinite("force", force);
   checkFinite("torque", torque);
-  state_->setup.bodies().setLoad(solid - solids.begin(), force, torque);
+  state_->compiled.bodies().setLoad(solid - solids.begin(), force, torque);
 }
 
 void World::moveSolid(const std::string& name, const Keyframe& goal) {
-  const uint index = solidNamed(state_->setup.scene(), name);
-  const Solid& solid = state_->setup.scene().solids[index];
+  const uint index = solidNamed(state_->compiled.scene(), name);
+  const Solid& solid = state_->compiled.scene().solids[index];
   if (solid.density) throw InputError(fmt::format("\"{}\" moves freely; set a load on it instead", name));
   if (solid.keyframes.empty()) {
     throw InputError(fmt::format(
@@ -144,11 +144,11 @@ void World::moveSolid(const std::string& name, const Keyframe& goal) {
   }
   if (goal.position) checkPosition("position", *goal.position);
   if (goal.rotation) checkFinite("rotation", *goal.rotation);
-  state_->setup.bodies().startMove(index, time(), goal);
+  state_->compiled.bodies().startMove(index, time(), goal);
 }
 
 BodyReading World::body(const std::string& name) {
-  solidNamed(state_->setup.scene(), name);
+  solidNamed(state_->compiled.scene(), name);
   std::vector<BodyReading> bodies;
   timed(*state_->device, state_->timings.simulate, [&] { bodies = state_->instruments.readBodies(); });
   return *std::ranges::find(bodies, name, &BodyReading::name);
@@ -169,14 +169,14 @@ Measurements World::measure(WithSurface surface) {
   SurfaceField& field = state.currentSurface();
   timed(*state.device, started(state.timings.surface), [&] {
     const Stage stage(*state.device, "volume");
-    result.volume = field.volume(state.setup.container()) * std::pow(state.setup.cell(), 3);
+    result.volume = field.volume(state.compiled.container()) * std::pow(state.compiled.cell(), 3);
   });
   return result;
 }
 
 ParticleSnapshot World::particles() {
   const Solver& solver = state_->simulation.solver;
-  const float cell = float(state_->setup.cell());
+  const float cell = float(state_->compiled.cell());
   ParticleSnapshot snapshot = takeSnapshot(*state_->device, solver.particles(), cell);
   snapshot.volumes = volumesOf(*state_->device, solver.settings().shares, snapshot.ids, cell);
   return snapshot;

@@ -8,15 +8,15 @@
 
 namespace meniscus {
 
-class Studio;
+class FramePipeline;
 
 struct WorldState {
   WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
       : device(std::move(chosen)),
-        setup(*device, scene),
-        simulation(*device, setup),
+        compiled(*device, scene),
+        simulation(*device, compiled),
         instruments(*device, simulation),
-        warnings(setup.estimate().warnings) {}
+        warnings(compiled.estimate().warnings) {}
 
   void step(double duration);
   void warnIfUnconverged(const char* solve, SolveResult result, float tolerance, const char* mend);
@@ -25,11 +25,11 @@ struct WorldState {
 
   DeviceOptions options;  ///< As they were asked for.
   std::unique_ptr<Device> device;
-  Setup setup;
+  CompiledScene compiled;
   Simulation simulation;
   Instruments instruments;
   std::optional<Reconstruction> surface;
-  std::shared_ptr<Studio> studio;  ///< Made for the first picture.
+  std::shared_ptr<FramePipeline> pipeline;  ///< Made for the first picture.
 
   std::vector<std::string> warnings;
   std::string

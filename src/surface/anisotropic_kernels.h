@@ -26,14 +26,16 @@ struct SeparateBodyArgs {
   Floats bodyFraction;
 };
 
-inline Real weightOnFaces(Real offset) { return splineWeight(offset - 0.5f) + splineWeight(offset + 0.5f); }
+inline FloatN weightOnFaces(FloatN offset) {
+  return splineWeight(offset - 0.5f) + splineWeight(offset + 0.5f);
+}
 
 /// Takes back what measureFraction counted for the thin particles. Lanes are cells.
 inline void separateBody(IN(SeparateBodyArgs) args, uint item) {
   const float reach = 2.0f;
   uint cell = cellOfItem(args.rows, item);
   vec3 centre = cellCentre(cellAt(args.liquid.grid, cell));
-  Real thin = 0.0f;
+  FloatN thin = 0.0f;
   Runs runs = runsBetween(args.liquid.bins, centre - reach, centre + reach + vec3(laneCount - 1u, 0, 0));
   while (nextRun(args.liquid.bins, runs)) {
     if (args.ellipsoids.slots.at[runs.range.begin] == args.ellipsoids.slots.at[runs.range.end]) continue;
@@ -41,14 +43,14 @@ inline void separateBody(IN(SeparateBodyArgs) args, uint item) {
       float share = args.ellipsoids.thinShare.at[particle];
       vec3 offset = centre - positionOf(args.liquid.particles, particle);
       if (share == 0.0f || max(abs(offset.y), abs(offset.z)) >= reach) continue;
-      Real alongX = offset.x + laneNumber();
-      Real y = splineWeight(offset.y);
-      Real z = splineWeight(offset.z);
+      FloatN alongX = offset.x + laneNumber();
+      FloatN y = splineWeight(offset.y);
+      FloatN z = splineWeight(offset.z);
       thin += share * (weightOnFaces(alongX) * y * z +
                        splineWeight(alongX) * (weightOnFaces(offset.y) * z + y * weightOnFaces(offset.z)));
     }
   }
-  Real whenFull = 6.0f * particlesPerCell * max(load(args.liquid.openShare, cell), Real(leastOpenShare));
+  FloatN whenFull = 6.0f * particlesPerCell * max(load(args.liquid.openShare, cell), FloatN(leastOpenShare));
   store(args.bodyFraction, cell, load(args.liquid.fraction, cell) - thin / whenFull);
 }
 
@@ -94,12 +96,12 @@ struct FillAnisotropicNodesArgs {
 
 /// Two scales of the same surface. The body's is linear across a flat one. The thin one is quadratic across a
 /// sheet, so that central differences give a true normal wherever the sheet lies among the nodes.
-inline Real valueOfDensity(Real body, Real thin) {
+inline FloatN valueOfDensity(FloatN body, FloatN thin) {
   const float faintest = 1e-4f;
   const float rootOfHalf = 0.8408964f;
-  Real density = max(body + thin, Real(faintest));
-  Real asSheet = plainValue - (plainValue / rootOfHalf) * sqrt(sqrt(density));
-  return mix(-decidedDepthAt(density), asSheet, min(thin / density, Real(1.0f)));
+  FloatN density = max(body + thin, FloatN(faintest));
+  FloatN asSheet = plainValue - (plainValue / rootOfHalf) * sqrt(sqrt(density));
+  return mix(-decidedDepthAt(density), asSheet, min(thin / density, FloatN(1.0f)));
 }
 
 #ifndef MENISCUS_SIMD
@@ -113,10 +115,10 @@ inline void fillAnisotropicNodes(IN(FillAnisotropicNodesArgs) args, uint item) {
       valueOfDensity(smoothFractionAt(args.body, pointOnGrid(args.body, node)).value, thin);
 }
 
-TWINNED_KERNEL(separateBody, SeparateBodyArgs, 300)
+SIMD_KERNEL(separateBody, SeparateBodyArgs, 300)
 KERNEL(clearBody, ClearBodyArgs, 1)
-TWINNED_KERNEL(weighEllipsoids, WeighEllipsoidsArgs, 1500)
-TWINNED_KERNEL(fillAnisotropicNodes, FillAnisotropicNodesArgs, 500)
+SIMD_KERNEL(weighEllipsoids, WeighEllipsoidsArgs, 1500)
+SIMD_KERNEL(fillAnisotropicNodes, FillAnisotropicNodesArgs, 500)
 #endif
 
 END_LANE_KERNELS

@@ -79,7 +79,7 @@ HWY_INLINE void fillWithBody(const LiquidView& body, ivec3 origin, BrickLines& d
   for (int z = 0; z < brickNodeSide; ++z) {
     for (int y = 0; y < brickNodeSide; ++y) {
       for (uint x = 0; x < brickNodeSide; x += laneCount) {
-        store(density[z][y] + x, load(density[z][y] + x) / max(load(space[z][y] + x), Real(leastSpace)));
+        store(density[z][y] + x, load(density[z][y] + x) / max(load(space[z][y] + x), FloatN(leastSpace)));
       }
     }
   }
@@ -95,15 +95,15 @@ HWY_INLINE void scatterEllipsoid(const Ellipsoids& ellipsoids, uint slot, vec3 c
 
   const vec3 diagonal = vectorOf(ellipsoids, diagonalStream, slot);
   const vec3 across = 2.0f * vectorOf(ellipsoids, acrossStream, slot);
-  const Real weight = ellipsoids.streams.at[placeIn(ellipsoids, drawnWeightStream, slot)];
+  const FloatN weight = ellipsoids.streams.at[placeIn(ellipsoids, drawnWeightStream, slot)];
   for (int x = low.x; x <= high.x; x += laneCount) {
-    const Real offsetX = (laneNumber() + float(x)) * (1 / nodesPerCell) - centre.x;
+    const FloatN offsetX = (laneNumber() + float(x)) * (1 / nodesPerCell) - centre.x;
     for (int z = low.z; z <= high.z; ++z) {
       const float offsetZ = float(z) / nodesPerCell - centre.z;
-      const Real constant =
+      const FloatN constant =
           offsetX * (diagonal.x * offsetX + across.y * offsetZ) + diagonal.z * offsetZ * offsetZ;
-      const Real linear = across.z * offsetX + across.x * offsetZ;
-      Real offsetY = float(low.y) / nodesPerCell - centre.y;
+      const FloatN linear = across.z * offsetX + across.x * offsetZ;
+      FloatN offsetY = float(low.y) / nodesPerCell - centre.y;
       for (int y = low.y; y <= high.y; ++y, offsetY += 1 / nodesPerCell) {
         float* line = density[z][y] + x;
         store(line, load(line) + weight * kernelOfForm(constant + offsetY * (linear + diagonal.y * offsetY)));
@@ -174,16 +174,16 @@ END_LANE_KERNELS
 namespace meniscus {
 
 HWY_EXPORT(shapeAll);
-void shapeEllipsoidsTwin(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(shapeAll)(args, count); }
+void shapeEllipsoidsSimd(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(shapeAll)(args, count); }
 
 HWY_EXPORT(separateAll);
-void separateBodyTwin(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(separateAll)(args, count); }
+void separateBodySimd(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(separateAll)(args, count); }
 
 HWY_EXPORT(weighAll);
-void weighEllipsoidsTwin(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(weighAll)(args, count); }
+void weighEllipsoidsSimd(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(weighAll)(args, count); }
 
 HWY_EXPORT(fillAll);
-void fillAnisotropicNodesTwin(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(fillAll)(args, count); }
+void fillAnisotropicNodesSimd(const void* args, uint count) { HWY_DYNAMIC_DISPATCH(fillAll)(args, count); }
 
 }  // namespace meniscus
 #endif

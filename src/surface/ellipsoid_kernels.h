@@ -55,24 +55,24 @@ struct Neighbourhood {
 
 /// Lanes are neighbours.
 inline Neighbourhood neighbourhoodOf(IN(LiquidView) liquid, vec3 point) {
-  Real total = 0.0f;
-  Real sums[9] = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
+  FloatN total = 0.0f;
+  FloatN sums[9] = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
   Runs runs = runsBetween(liquid.bins, point - neighbourRadius, point + neighbourRadius);
   while (nextRun(liquid.bins, runs)) {
     for (uint other = runs.range.begin; other < runs.range.end; other += laneCount) {
-      Mask isInRun = laneNumber() < float(runs.range.end - other);
-      Real offset[3];
-      Real squared = 0.0f;
+      MaskN isInRun = laneNumber() < float(runs.range.end - other);
+      FloatN offset[3];
+      FloatN squared = 0.0f;
       UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
-        Real position = load(liquid.particles.position, axis * liquid.particles.stride + other);
-        offset[axis] = where(isInRun, position - point[axis], Real(neighbourRadius));
+        FloatN position = load(liquid.particles.position, axis * liquid.particles.stride + other);
+        offset[axis] = where(isInRun, position - point[axis], FloatN(neighbourRadius));
         squared += offset[axis] * offset[axis];
       }
-      Real closeness = max(1.0f - squared * (1.0f / (neighbourRadius * neighbourRadius)), Real(0.0f));
-      Real weight = closeness * closeness;
+      FloatN closeness = max(1.0f - squared * (1.0f / (neighbourRadius * neighbourRadius)), FloatN(0.0f));
+      FloatN weight = closeness * closeness;
       total += weight;
       UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
-        Real moment = weight * offset[axis];
+        FloatN moment = weight * offset[axis];
         sums[axis] += moment;
         sums[3u + axis] += moment * offset[axis];
         sums[6u + (axis + 2u) % 3u] += moment * offset[(axis + 1u) % 3u];
@@ -200,7 +200,7 @@ inline void shapeEllipsoids(IN(ShapeEllipsoidsArgs) args, uint particle) {
 
 #ifndef MENISCUS_SIMD
 KERNEL(findThinParticles, FindThinParticlesArgs, 30)
-TWINNED_KERNEL(shapeEllipsoids, ShapeEllipsoidsArgs, 300)
+SIMD_KERNEL(shapeEllipsoids, ShapeEllipsoidsArgs, 300)
 #endif
 
 END_LANE_KERNELS

@@ -51,12 +51,12 @@ inline void setVector(IN(Ellipsoids) ellipsoids, uint stream, uint slot, vec3 va
   storeVector(ellipsoids.streams, ellipsoids.stride, placeIn(ellipsoids, stream, slot), value);
 }
 
-inline Real kernelOfForm(Real form) {
-  Real closeness = max(1.0f - form, Real(0.0f));
+inline FloatN kernelOfForm(FloatN form) {
+  FloatN closeness = max(1.0f - form, FloatN(0.0f));
   return closeness * closeness * closeness;
 }
 
-inline float sumOfLanes(Real value) {
+inline float sumOfLanes(FloatN value) {
 #ifdef MENISCUS_SIMD
   return simd::GetLane(simd::SumOfLanes(LaneTag(), value.lanes));
 #else
@@ -66,23 +66,23 @@ inline float sumOfLanes(Real value) {
 
 /// The sum of all the ellipsoids, with the weights of one stream. Lanes are ellipsoids.
 inline float thinDensityAt(IN(Ellipsoids) ellipsoids, IN(Bins) bins, uint weightStream, vec3 point) {
-  Real density = 0.0f;
+  FloatN density = 0.0f;
   Runs runs = runsBetween(bins, point - ellipsoidReach, point + ellipsoidReach);
   while (nextRun(bins, runs)) {
     uint end = ellipsoids.slots.at[runs.range.end];
     for (uint slot = ellipsoids.slots.at[runs.range.begin]; slot < end; slot += laneCount) {
-      Real offset[3];
+      FloatN offset[3];
       UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
         offset[axis] = point[axis] - load(ellipsoids.streams, placeIn(ellipsoids, centreStream + axis, slot));
       }
-      Real form = 0.0f;
+      FloatN form = 0.0f;
       UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
-        Real diagonal = load(ellipsoids.streams, placeIn(ellipsoids, diagonalStream + axis, slot));
-        Real across = load(ellipsoids.streams, placeIn(ellipsoids, acrossStream + (axis + 2u) % 3u, slot));
+        FloatN diagonal = load(ellipsoids.streams, placeIn(ellipsoids, diagonalStream + axis, slot));
+        FloatN across = load(ellipsoids.streams, placeIn(ellipsoids, acrossStream + (axis + 2u) % 3u, slot));
         form += offset[axis] * (diagonal * offset[axis] + 2.0f * across * offset[(axis + 1u) % 3u]);
       }
-      Real weight = load(ellipsoids.streams, placeIn(ellipsoids, weightStream, slot));
-      density += where(laneNumber() < float(end - slot), weight * kernelOfForm(form), Real(0.0f));
+      FloatN weight = load(ellipsoids.streams, placeIn(ellipsoids, weightStream, slot));
+      density += where(laneNumber() < float(end - slot), weight * kernelOfForm(form), FloatN(0.0f));
     }
   }
   return sumOfLanes(density);

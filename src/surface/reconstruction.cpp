@@ -26,8 +26,8 @@ Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKern
 void Reconstruction::update() {
   const Solver& solver = *solver_;
   const LiquidView liquid{
-      solver.grid(),     solver.particles().sorted(),     solver.particles().bins(),
-      solver.fraction(), solver.solids().cut().openShare, cellsCovering(solver.container().extent)};
+      solver.grid(),     solver.particles().sorted(),        solver.particles().bins(),
+      solver.fraction(), solver.colliders().cut().openShare, cellsCovering(solver.container().extent)};
   if (kernel_ == SurfaceKernel::isotropic) {
     fillIsotropic(liquid);
   } else {
@@ -57,9 +57,9 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
   device_->run(ShapeEllipsoidsArgs{liquid, solver_->container(), ellipsoids, field_.view(), isReached_},
                particles);
 
-  const RowSet& reached = solver_->reachedRows();
-  device_->run(SeparateBodyArgs{liquid, ellipsoids, reached.rows(), bodyFraction_}, reached.cellCount());
-  device_->run(RestoreBulgesArgs{liquid, reached.rows(), bodyFraction_}, reached.cellCount());
+  const RowSet& active = solver_->activeRows();
+  device_->run(SeparateBodyArgs{liquid, ellipsoids, active.rows(), bodyFraction_}, active.cellCount());
+  device_->run(RestoreBulgesArgs{liquid, active.rows(), bodyFraction_}, active.cellCount());
   LiquidView body = liquid;
   body.fraction = bodyFraction_;
   device_->run(WeighEllipsoidsArgs{body, ellipsoids}, {ellipsoidSlots_.from(particles), 1, particles});
@@ -68,7 +68,7 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
   const IndexSet& bricks = field_.detailedBricks();
   device_->run(FillAnisotropicNodesArgs{body, ellipsoids, field_.view(), bricks.members(), isReached_},
                bricks.count(brickNodes));
-  device_->run(ClearBodyArgs{reached.rows(), bodyFraction_}, reached.cellCount());
+  device_->run(ClearBodyArgs{active.rows(), bodyFraction_}, active.cellCount());
 }
 
 }  // namespace meniscus

@@ -44,145 +44,145 @@ Scene withLooksOf(const Scene& scene, const Scene& looks) {
 
 }  // namespace
 
-Studio::Studio(WorldState& world)
+FramePipeline::FramePipeline(WorldState& world)
     : world_(&world),
       device_(world.device.get()),
-      camera_(world.setup.scene().camera),
-      subject_(subjectOf(world.setup)),
-      rippleSpeed_(rippleSpeedOf(world.setup.scene())),
-      tracer_(std::make_unique<Tracer>(*device_, world.setup.scene(), world.setup.solids())),
+      camera_(world.compiled.scene().camera),
+      subject_(subjectOf(world.compiled)),
+      rippleSpeed_(rippleSpeedOf(world.compiled.scene())),
+      integrator_(std::make_unique<Integrator>(*device_, world.compiled.scene(), world.compiled.solids())),
       motion_(world) {
-  setSettings(world.setup.scene().render);
+  setSettings(world.compiled.scene().render);
 }
 
-void Studio::setCamera(const Camera& camera) {
+void FramePipeline::setCamera(const Camera& camera) {
   checkCamera(camera);
   camera_ = camera;
 }
 
-void Studio::setSettings(const Render& settings) {
+void FramePipeline::setSettings(const Render& settings) {
   checkRender(settings);
   if (settings.denoiser == Denoiser::oidn) requireOpenImageDenoise();
   if (settings.size != settings_.size || settings.mode != settings_.mode) {
     offline_.reset();
-    live_.reset();
+    realtime_.reset();
     cut();
   }
-  if (settings.mode != settings_.mode) tracer_->forgetLight();
+  if (settings.mode != settings_.mode) integrator_->forgetCaustics();
   if (settings.view != settings_.view) cut();
   settings_ = settings;
 }
 
-void Studio::setScale(std::optional<double> scale) {
+void FramePipeline::setScale(std::optional<double> scale) {
   if (scale) checkRange("scale", *scale, 0.05, 1);
   scale_ = scale;
 }
 
-void Studio::setLooks(const Scene& scene) {
+void FramePipeline::setLooks(const Scene& scene) {
   validate(scene);
-  const Scene looks = withLooksOf(world_->setup.scene(), scene);
-  auto tracer = std::make_unique<Tracer>(*device_, looks, world_->setup.solids());
-  cutByEarlierTracers_ = pathsCutShort();
-  tracer_ = std::move(tracer);
+  const Scene looks = withLooksOf(world_->compiled.scene(), scene);
+  auto integrator = std::make_unique<Integrator>(*device_, looks, world_->compiled.solids());
+  cutByEarlierIntegrators_ = pathsCutShort();
+  integrator_ = std::move(integrator);
   rippleSpeed_ = rippleSpeedOf(looks);
   cut();
 }
 
-void Studio::render() {
+void FramePipeline::render() {
   account([&] {
     followTime();
     const Field liquid = world_->currentSurface().view();
-    updateScenery(liquid);
-    expose(liquid);
-    develop();
+    updateSceneView(liquid);
+    render(liquid);
+    toneMap();
     addOverlay();
     last_ = Shot{lens(), world_->simulation.time, world_->steps, framesInHistory() + 1};
   });
 }
 
-void Studio::followTime() {
+void FramePipeline::followTime() {
   if (last_ && world_->simulation.time < last_->time) {
-    tracer_->forgetLight();
+    integrator_->forgetCaustics();
     cut();
   }
   interval_ = intervalToNow();
 }
 
-void Studio::updateScenery(const Field& liquid) {
+void FramePipeline::updateSceneView(const Field& liquid) {
   if (isBlurred()) return;  // Each of its instants does.
   const bool isAsBefore =
-      isLive() && last_ && last_->time == world_->simulation.time && last_->steps == world_->steps;
-  tracer_->update(moment(liquid, !isAsBefore));
+      isRealtime() && last_ && last_->time == world_->simulation.time && last_->steps == world_->steps;
+  integrator_->update(input(liquid, !isAsBefore));
 }
 
-void Studio::expose(const Field& liquid) {
-  if (showsGuide(settings_.view)) return traceGuidesAtSize(tracedSize());
-  isLive() ? exposeLive() : exposeOffline(liquid);
+void FramePipeline::render(const Field& liquid) {
+  if (showsAov(settings_.view)) return traceGBufferAtSize(tracedSize());
+  isRealtime() ? renderRealtime() : renderOffline(liquid);
 }
 
-void Studio::develop() {
-  if (!darkroom_ || darkroom_->size() != size()) darkroom_.emplace(*device_, size());
-  if (showsGuide(settings_.view)) return darkroom_->paint(guides_, tracedSize(), interval_, settings_.view);
-  darkroom_->develop(radiance(), settings_);
+void FramePipeline::toneMap() {
+  if (!postProcess_ || postProcess_->size() != size()) postProcess_.emplace(*device_, size());
+  if (showsAov(settings_.view)) return postProcess_->paint(gbuffer_, tracedSize(), interval_, settings_.view);
+  postProcess_->toneMap(radiance(), settings_);
 }
 
-void Studio::addOverlay() {
-  legend_ =
-      paintOverlay(*world_, overlay_, lens(), world_->setup.inCells(*pose().target), darkroom_->pixels());
+void FramePipeline::addOverlay() {
+  legend_ = paintOverlay(*world_, overlay_, lens(), world_->compiled.inCells(*pose().target),
+                         postProcess_->pixels());
 }
 
-void Studio::exposeOffline(const Field& liquid) {
+void FramePipeline::renderOffline(const Field& liquid) {
   if (!offline_) offline_.emplace(*device_, size());
-  if (!isBlurred()) return offline_->expose(*tracer_, settings_, 1, [&](float) { return lens(); });
+  if (!isBlurred()) return offline_->render(*integrator_, settings_, 1, [&](float) { return lens(); });
 
   motion_.measure();
   SceneMotion::Excursion excursion(motion_);
-  offline_->expose(*tracer_, settings_, mostShutterInstants, [&](float share) {
-    const auto seconds = float((share - 0.5) * camera_.shutter / world_->setup.scene().time.fps);
+  offline_->render(*integrator_, settings_, mostShutterInstants, [&](float share) {
+    const auto seconds = float((share - 0.5) * camera_.shutter / world_->compiled.scene().time.fps);
     excursion.moveSolids(seconds);
-    tracer_->update(moment(motion_.drift(liquid, seconds), true, seconds));
+    integrator_->update(input(motion_.drift(liquid, seconds), true, seconds));
     return lens(seconds);
   });
 }
 
-void Studio::exposeLive() {
-  if (!live_) live_.emplace(*device_, size());
-  if (!last_) live_->cut();
+void FramePipeline::renderRealtime() {
+  if (!realtime_) realtime_.emplace(*device_, size());
+  if (!last_) realtime_->cut();
   const auto velocities = interval_.seconds > 0 ? std::optional(motion_.measure()) : std::nullopt;
-  live_->expose(*tracer_, settings_, resized(lens(), tracedSize()), interval_, velocities);
+  realtime_->render(*integrator_, settings_, resized(lens(), tracedSize()), interval_, velocities);
 }
 
-void Studio::traceGuidesAtSize(ivec2 size) {
-  if (guides_.size() != pixelsIn(size)) guides_ = device_->allocate<Guide>(pixelsIn(size));
-  castGuideRays(*device_, *tracer_, resized(lens(), size), vec2(0.5f), motion_.measure(), guides_);
+void FramePipeline::traceGBufferAtSize(ivec2 size) {
+  if (gbuffer_.size() != pixelsIn(size)) gbuffer_ = device_->allocate<GBufferTexel>(pixelsIn(size));
+  castGBufferRays(*device_, *integrator_, resized(lens(), size), vec2(0.5f), motion_.measure(), gbuffer_);
 }
 
-Layers Studio::layers() {
+Layers FramePipeline::layers() {
   Layers layers;
   timed(*device_, started(world_->timings.render), [&] {
-    if (isBlurred()) tracer_->update(moment(world_->currentSurface().view(), true));
-    traceGuidesAtSize(size());
-    layers = layersOfGuides(device_->download(guides_), size(), interval_, cell());
-    if (showsGuide(settings_.view)) return;
+    if (isBlurred()) integrator_->update(input(world_->currentSurface().view(), true));
+    traceGBufferAtSize(size());
+    layers = layersOfGBuffer(device_->download(gbuffer_), size(), interval_, cell());
+    if (showsAov(settings_.view)) return;
     addLight(layers, device_->download(radiance()),
-             device_->download(isLive() ? live_->exposures() : offline_->exposures()), tracedSize(),
-             isLive() ? 1 : settings_.samples);
+             device_->download(isRealtime() ? realtime_->film() : offline_->film()), tracedSize(),
+             isRealtime() ? 1 : settings_.samples);
   });
   return layers;
 }
 
-void Studio::interpolate(double share) {
+void FramePipeline::interpolate(double share) {
   checkRange("share", share, 0, 1);
   account([&] {
-    if (!isLive() || !last_ || showsGuide(settings_.view)) return;
-    live_->interpolate(float(share));
-    develop();
+    if (!isRealtime() || !last_ || showsAov(settings_.view)) return;
+    realtime_->interpolate(float(share));
+    toneMap();
     addOverlay();
   });
 }
 
 /// Adds `work` to the world's time spent rendering, and notes its stages.
-void Studio::account(const std::function<void()>& work) {
+void FramePipeline::account(const std::function<void()>& work) {
   Timings& timings = world_->timings;
   const std::vector<StageSeconds> before = device_->stageTimes();
   const double surfaceBefore = timings.surface.value_or(0);
@@ -197,9 +197,9 @@ void Studio::account(const std::function<void()>& work) {
   }
 }
 
-DevicePicture Studio::picture() const {
-  if (!darkroom_) throw InputError("the view has no picture yet; call render first");
-  return {device_, darkroom_->pixels(), darkroom_->size()};
+DevicePicture FramePipeline::picture() const {
+  if (!postProcess_) throw InputError("the view has no picture yet; call render first");
+  return {device_, postProcess_->pixels(), postProcess_->size()};
 }
 
 Image imageOf(const DevicePicture& picture) {
@@ -209,35 +209,37 @@ Image imageOf(const DevicePicture& picture) {
   return image;
 }
 
-std::uint64_t Studio::pathsCutShort() { return cutByEarlierTracers_ + tracer_->pathsCutShort(); }
+std::uint64_t FramePipeline::pathsCutShort() {
+  return cutByEarlierIntegrators_ + integrator_->pathsCutShort();
+}
 
-Camera Studio::pose() const {
+Camera FramePipeline::pose() const {
   Camera pose = completed(cameraAt(camera_, world_->simulation.time, size(), subject_, cell()), size(),
                           subject_, cell());
   pose.shutter = camera_.shutter;
   return pose;
 }
 
-Lens Studio::lens(double secondsAhead) const {
+Lens FramePipeline::lens(double secondsAhead) const {
   const Camera then = cameraAt(camera_, world_->simulation.time + secondsAhead, size(), subject_, cell());
   return aimLens(then, size(), subject_, cell());
 }
 
-ivec2 Studio::tracedSize() const {
-  const double scale = isLive() ? scale_.value_or(scaleOf(settings_.quality)) : 1;
+ivec2 FramePipeline::tracedSize() const {
+  const double scale = isRealtime() ? scale_.value_or(scaleOf(settings_.quality)) : 1;
   return max(ivec2(round(scale * glm::dvec2(size()))), 1);
 }
 
-Moment Studio::moment(const Field& liquid, bool hasLiquidChanged, float secondsAhead) const {
-  const std::optional<SpeckPool>& whitewater = world_->simulation.whitewater;
+FrameInput FramePipeline::input(const Field& liquid, bool hasLiquidChanged, float secondsAhead) const {
+  const std::optional<DiffusePool>& whitewater = world_->simulation.whitewater;
   return {liquid, hasLiquidChanged, whitewater ? &*whitewater : nullptr, world_->simulation.time,
           secondsAhead};
 }
 
 /// Offline there is no last frame, so motion is over the time between two.
-Interval Studio::intervalToNow() const {
-  const double frameTime = 1 / world_->setup.scene().time.fps;
-  if (!isLive()) return intervalBetween(lens(-frameTime), lens(), frameTime);
+Interval FramePipeline::intervalToNow() const {
+  const double frameTime = 1 / world_->compiled.scene().time.fps;
+  if (!isRealtime()) return intervalBetween(lens(-frameTime), lens(), frameTime);
   if (!last_) return intervalBetween(lens(), lens(), 0);
   Interval interval = intervalBetween(last_->lens, lens(), world_->simulation.time - last_->time);
   interval.rippleTravel = float(interval.seconds * rippleSpeed_);

@@ -18,9 +18,9 @@ struct DevicePicture {
 Image imageOf(const DevicePicture& picture);
 
 /// What is behind a View and `World::render`, whose methods describe these. `world` must outlive it.
-class Studio {
+class FramePipeline {
  public:
-  explicit Studio(WorldState& world);
+  explicit FramePipeline(WorldState& world);
 
   const Camera& camera() const { return camera_; }
   void setCamera(const Camera& camera);
@@ -43,7 +43,7 @@ class Studio {
   const std::vector<StageTime>& stageTimes() const { return stageTimes_; }
   std::uint64_t pathsCutShort();
 
-  double cell() const { return world_->setup.cell(); }
+  double cell() const { return world_->compiled.cell(); }
   Camera pose() const;
   /// At the picture's size, and the world's time plus `secondsAhead`.
   Lens lens(double secondsAhead = 0) const;
@@ -57,22 +57,22 @@ class Studio {
     std::uint64_t number;  ///< Since the last cut.
   };
 
-  bool isLive() const { return settings_.mode == RenderMode::realtime; }
-  bool isBlurred() const { return !isLive() && camera_.shutter > 0 && !showsGuide(settings_.view); }
+  bool isRealtime() const { return settings_.mode == RenderMode::realtime; }
+  bool isBlurred() const { return !isRealtime() && camera_.shutter > 0 && !showsAov(settings_.view); }
   ivec2 size() const { return {settings_.size[0], settings_.size[1]}; }
   ivec2 tracedSize() const;
-  Moment moment(const Field& liquid, bool hasLiquidChanged, float secondsAhead = 0) const;
+  FrameInput input(const Field& liquid, bool hasLiquidChanged, float secondsAhead = 0) const;
   Interval intervalToNow() const;
-  const Buffer<vec3>& radiance() const { return isLive() ? live_->radiance() : offline_->radiance(); }
+  const Buffer<vec3>& radiance() const { return isRealtime() ? realtime_->radiance() : offline_->radiance(); }
 
   void account(const std::function<void()>& work);
   void followTime();
-  void updateScenery(const Field& liquid);
-  void expose(const Field& liquid);
-  void develop();
-  void exposeOffline(const Field& liquid);
-  void exposeLive();
-  void traceGuidesAtSize(ivec2 size);
+  void updateSceneView(const Field& liquid);
+  void render(const Field& liquid);
+  void toneMap();
+  void renderOffline(const Field& liquid);
+  void renderRealtime();
+  void traceGBufferAtSize(ivec2 size);
   void addOverlay();
 
   WorldState* world_;
@@ -85,20 +85,20 @@ class Studio {
   OverlayLegend legend_;
 
   double rippleSpeed_;
-  std::unique_ptr<Tracer> tracer_;
+  std::unique_ptr<Integrator> integrator_;
   SceneMotion motion_;
-  std::optional<Renderer> offline_;
-  std::optional<LiveRenderer> live_;
-  std::optional<Darkroom> darkroom_;
-  Buffer<Guide> guides_;  ///< For layers and for the views of a guide.
+  std::optional<OfflineRenderer> offline_;
+  std::optional<RealtimeRenderer> realtime_;
+  std::optional<PostProcess> postProcess_;
+  Buffer<GBufferTexel> gbuffer_;  ///< For layers and for the views of a guide.
 
   std::optional<Shot> last_;
   Interval interval_{};  ///< That ends in the last frame.
   std::vector<StageTime> stageTimes_;
-  std::uint64_t cutByEarlierTracers_ = 0;
+  std::uint64_t cutByEarlierIntegrators_ = 0;
 };
 
-Studio& studioOf(View& view);
-const Studio& studioOf(const View& view);
+FramePipeline& pipelineOf(View& view);
+const FramePipeline& pipelineOf(const View& view);
 
 }  // namespace meniscus

@@ -4,25 +4,25 @@ namespace meniscus {
 namespace {
 
 /// Where a moving solid is now must not matter, or the camera would depend on which frame came first.
-float highestReach(const Setup& setup, uint index) {
-  const Solid& solid = setup.scene().solids[index];
-  if (solid.keyframes.empty() && !solid.density) return setup.solids().bounds(index).high.y;
-  return setup.boundsOfPath(index).high.y;
+float highestReach(const CompiledScene& compiled, uint index) {
+  const Solid& solid = compiled.scene().solids[index];
+  if (solid.keyframes.empty() && !solid.density) return compiled.solids().bounds(index).high.y;
+  return compiled.boundsOfPath(index).high.y;
 }
 
 }  // namespace
 
-Bounds subjectOf(const Setup& setup) {
-  const vec3 extent = setup.container().extent;
+Bounds subjectOf(const CompiledScene& compiled) {
+  const vec3 extent = compiled.container().extent;
   float top = 0.3f * extent.y;
-  for (uint fill = 0; fill < setup.scene().fills.size(); ++fill)
-    top = max(top, setup.fills().bounds(fill).high.y);
-  for (uint solid = 0; solid < setup.scene().solids.size(); ++solid) {
-    if (setup.scene().solids[solid].shape.kind != ShapeKind::plane)
-      top = max(top, highestReach(setup, solid));
+  for (uint fill = 0; fill < compiled.scene().fills.size(); ++fill)
+    top = max(top, compiled.fills().bounds(fill).high.y);
+  for (uint solid = 0; solid < compiled.scene().solids.size(); ++solid) {
+    if (compiled.scene().solids[solid].shape.kind != ShapeKind::plane)
+      top = max(top, highestReach(compiled, solid));
   }
-  for (const Emitter& emitter : setup.scene().emitters)
-    top = max(top, setup.boundsOfPath(emitter.position, emitter.keyframes).high.y);
+  for (const Emitter& emitter : compiled.scene().emitters)
+    top = max(top, compiled.boundsOfPath(emitter.position, emitter.keyframes).high.y);
   return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
 }
 

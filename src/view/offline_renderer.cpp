@@ -29,62 +29,63 @@ int widestSpacing(const Render& settings) {
 }
 
 /// Some of the samples, spread evenly. With fewer than four guides a pixel, edges would show steps.
-bool isGuided(const Render& settings, uint sample) {
-  constexpr uint fewestGuides = 4;
-  constexpr uint mostGuides = 16;
-  const uint guides = min(settings.samples / 4u, mostGuides);
-  return widestSpacing(settings) > 0 && guides >= fewestGuides && sample * guides % settings.samples < guides;
+bool writesGBufferAt(const Render& settings, uint sample) {
+  constexpr uint fewestGBuffers = 4;
+  constexpr uint mostGBuffers = 16;
+  const uint count = min(settings.samples / 4u, mostGBuffers);
+  return widestSpacing(settings) > 0 && count >= fewestGBuffers && sample * count % settings.samples < count;
 }
 
 }  // namespace
 
-Renderer::Renderer(Device& device, ivec2 size)
+OfflineRenderer::OfflineRenderer(Device& device, ivec2 size)
     : device_(&device),
-      exposures_(device.allocate<Exposure>(pixelsIn(size))),
-      guides_(device.allocate<Guide>(pixelsIn(size))),
+      film_(device.allocate<FilmPixel>(pixelsIn(size))),
+      gbuffer_(device.allocate<GBufferTexel>(pixelsIn(size))),
       filter_(device, size) {}
 
-void Renderer::expose(Tracer& tracer, const Lens& lens, uint samples) {
-  expose(tracer, {.samples = int(samples)}, 1, [&](float /*share*/) { return lens; });
+void OfflineRenderer::render(Integrator& integrator, const Lens& lens, uint samples) {
+  render(integrator, {.samples = int(samples)}, 1, [&](float /*share*/) { return lens; });
 }
 
-void Renderer::expose(Tracer& tracer, const Render& settings, uint instants, const ShutterInstant& moveTo) {
+void OfflineRenderer::render(Integrator& integrator, const Render& settings, uint instants,
+                             const ShutterInstant& moveTo) {
   const uint samples = settings.samples;
   instants = min(instants, samples);
-  tracer.forgetPaths();
-  filter_.forgetGuides();
-  device_->clear(exposures_);
+  integrator.forgetPaths();
+  filter_.forgetGBuffer();
+  device_->clear(film_);
 
   Lens lens{};
   for (uint instant = 0; instant < instants; ++instant) {
     const uint first = samples * instant / instants;
     const uint end = samples * (instant + 1) / instants;
     lens = moveTo(0.5f * float(first + end) / float(samples));
-    tracer.lightAfresh(lens, samples, instants);
+    integrator.traceCaustics(lens, samples, instants);
     for (uint sample = first; sample < end; ++sample) {
       // The lattice runs from left to right, which would lengthen or shorten a blur.
-      takeSample(tracer, lens, settings, sample,
+      takeSample(integrator, lens, settings, sample,
                  instants > 1 ? placeInSequence(sample) : placeInLattice(sample, samples));
     }
   }
 
   const Stage stage(*device_, "filter");
-  filter_.resolve(exposures_, samples, usualPixelSide(lens, tracer.scenery().extent),
+  filter_.resolve(film_, samples, usualPixelSide(lens, integrator.sceneView().extent),
                   widestSpacing(settings));
-  if (settings.denoiser == Denoiser::oidn)
-    openImageDenoise(*device_, exposures_, samples, lens.size, radiance());
+  if (settings.denoiser == Denoiser::oidn) openImageDenoise(*device_, film_, samples, lens.size, radiance());
 }
 
-void Renderer::takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place) {
+void OfflineRenderer::takeSample(Integrator& integrator, const Lens& lens, const Render& settings,
+                                 uint sample, vec2 place) {
   const bool showsCaustics = settings.view == Shading::caustics;
   const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
-  const bool guides = isGuided(settings, sample);
-  tracer.expose({lens, place, passNumber(sample, settings.samples), gathers, settings.restir, showsCaustics,
-                 guides ? std::optional(guidingFor(guides_)) : std::nullopt},
-                exposures_);
-  if (!guides) return;
+  const bool writes = writesGBufferAt(settings, sample);
+  integrator.render({lens, place, passNumber(sample, settings.samples), gathers, settings.restir,
+                     showsCaustics, writes ? std::optional(gbufferWriterFor(gbuffer_)) : std::nullopt},
+                    film_);
+  if (!writes) return;
   const Stage stage(*device_, "filter");
-  filter_.addGuides(guides_);
+  filter_.addGBuffer(gbuffer_);
 }
 
 }  // namespace meniscus

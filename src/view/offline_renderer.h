@@ -12,25 +12,25 @@ namespace meniscus {
 using ShutterInstant = std::function<Lens(float share)>;
 
 /// Offline frames, none of which depends on another.
-class Renderer {
+class OfflineRenderer {
  public:
-  Renderer(Device& device, ivec2 size);
+  OfflineRenderer(Device& device, ivec2 size);
 
-  void expose(Tracer& tracer, const Lens& lens, uint samples);
+  void render(Integrator& integrator, const Lens& lens, uint samples);
   /// Shares the samples between at most `instants`, each with caustics of its own.
-  void expose(Tracer& tracer, const Render& settings, uint instants, const ShutterInstant& moveTo);
+  void render(Integrator& integrator, const Render& settings, uint instants, const ShutterInstant& moveTo);
 
-  /// The linear radiance of each pixel, after `expose`.
+  /// The linear radiance of each pixel, after `render`.
   const Buffer<vec3>& radiance() const { return filter_.radiance(); }
-  const Buffer<Exposure>& exposures() const { return exposures_; }
+  const Buffer<FilmPixel>& film() const { return film_; }
 
  private:
-  void takeSample(Tracer& tracer, const Lens& lens, const Render& settings, uint sample, vec2 place);
+  void takeSample(Integrator& integrator, const Lens& lens, const Render& settings, uint sample, vec2 place);
 
   Device* device_;
-  Buffer<Exposure> exposures_;
-  Buffer<Guide> guides_;
-  AmbientFilter filter_;
+  Buffer<FilmPixel> film_;
+  Buffer<GBufferTexel> gbuffer_;
+  AtrousDenoiser filter_;
 };
 
 }  // namespace meniscus

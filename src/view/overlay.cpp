@@ -24,17 +24,17 @@ struct Scale {
 
 Scale scaleFor(WorldState& world, Overlay overlay) {
   const Solver& solver = world.simulation.solver;
-  const double cell = world.setup.cell();
+  const double cell = world.compiled.cell();
   if (overlay == Overlay::cells) return {};
   if (overlay == Overlay::pressure) {
     const Buffer<float> highest = world.device->allocate<float>(1);
     world.device->reduce(Reduction::max, solver.projection().pressure(), solver.grid().fieldSize, highest);
-    const double pascals = world.setup.scene().liquid.density * cell * cell;
+    const double pascals = world.compiled.scene().liquid.density * cell * cell;
     return {roundedUp(std::max(pascals * world.device->download(highest)[0], 1.0)), pascals};
   }
   // Rounding errors of liquid at rest must not fill the scale.
   const double stillness = 0.1 * std::sqrt(length(solver.settings().gravity)) + 1e-3;
-  const double topSpeed = std::max(world.simulation.gauges.topSpeed(), stillness);
+  const double topSpeed = std::max(world.simulation.probes.topSpeed(), stillness);
   if (overlay == Overlay::divergence) return {roundedUp(0.02 * topSpeed), 1};
   return {roundedUp(topSpeed * cell), cell};
 }
@@ -74,21 +74,21 @@ OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens,
   const Stage stage(*world.device, "overlay");
   const Solver& solver = world.simulation.solver;
   const Scale scale = scaleFor(world, overlay);
-  const CellRegion& reached = solver.reachedRows().region();  // Fields may not exist far beyond it.
-  DrawOverlayArgs args{.cut = solver.solids().cut(),
+  const CellRegion& active = solver.activeRows().region();  // Fields may not exist far beyond it.
+  DrawOverlayArgs args{.cut = solver.colliders().cut(),
                        .particles = solver.particles().sorted(),
                        .bins = solver.particles().bins(),
                        .fraction = solver.fraction(),
                        .velocity = solver.transferredVelocity(),
                        .pressure = solver.projection().pressure(),
-                       .solidFlux = solver.solids().flux(),
+                       .colliderFlux = solver.colliders().flux(),
                        .pixels = pixels,
                        .lens = lens,
-                       .low = max(reached.low, 0),
-                       .high = min(reached.low + reached.size, cellsCovering(solver.container().extent)),
+                       .low = max(active.low, 0),
+                       .high = min(active.low + active.size, cellsCovering(solver.container().extent)),
                        .fullScale = float(scale.most / scale.unit),
                        .subject = static_cast<uint>(overlay),
-                       .hasSolidFlux = solver.solids().flux().at != nullptr};
+                       .hasColliderFlux = solver.colliders().flux().at != nullptr};
   if (overlay != Overlay::particles) cutOpen(args, target);
   world.device->run(args, pixelsIn(lens.size));
   return legendOf(overlay, scale);

@@ -24,14 +24,14 @@ struct DrawOverlayArgs {
   Floats fraction;
   Floats velocity;
   Floats pressure;
-  Floats solidFlux;  ///< Read if hasSolidFlux.
+  Floats colliderFlux;  ///< Read if hasColliderFlux.
   Uints pixels;
   Lens lens;
   ivec3 low;  ///< The cells from here up to `high` are drawn.
   ivec3 high;
   float fullScale;
   uint subject;
-  uint hasSolidFlux;
+  uint hasColliderFlux;
 };
 
 /// Dark blue, through green, to yellow.
@@ -75,7 +75,7 @@ inline float outflowOfCell(IN(DrawOverlayArgs) args, uint index) {
     for (uint side = 0u; side < 2u; ++side) {
       uint face = faceIndex(args.cut.grid, axis, index + side * args.cut.grid.stride[axis]);
       float flux = args.cut.openArea.at[face] * args.velocity.at[face];
-      if (args.hasSolidFlux != 0u) flux += args.solidFlux.at[face];
+      if (args.hasColliderFlux != 0u) flux += args.colliderFlux.at[face];
       outflow += side == 0u ? -flux : flux;
     }
   }

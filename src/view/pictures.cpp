@@ -8,41 +8,41 @@
 namespace meniscus {
 
 Image World::render() {
-  if (!state_->studio) state_->studio = std::make_shared<Studio>(*state_);
-  state_->studio->render();
-  return state_->studio->image();
+  if (!state_->pipeline) state_->pipeline = std::make_shared<FramePipeline>(*state_);
+  state_->pipeline->render();
+  return state_->pipeline->image();
 }
 
-Studio& studioOf(View& view) { return *view.studio_; }
-const Studio& studioOf(const View& view) { return *view.studio_; }
+FramePipeline& pipelineOf(View& view) { return *view.pipeline_; }
+const FramePipeline& pipelineOf(const View& view) { return *view.pipeline_; }
 
-View::View(World& world) : studio_(std::make_unique<Studio>(stateOf(world))) {
+View::View(World& world) : pipeline_(std::make_unique<FramePipeline>(stateOf(world))) {
   stateOf(world).isPointedTo = true;
 }
 View::View(View&&) noexcept = default;
 View& View::operator=(View&&) noexcept = default;
 View::~View() = default;
 
-const Camera& View::camera() const { return studio_->camera(); }
-void View::setCamera(const Camera& camera) { studio_->setCamera(camera); }
-Camera View::pose() const { return studio_->pose(); }
-const Render& View::settings() const { return studio_->settings(); }
-void View::setSettings(const Render& settings) { studio_->setSettings(settings); }
-void View::setScale(std::optional<double> scale) { studio_->setScale(scale); }
-void View::setLooks(const Scene& scene) { studio_->setLooks(scene); }
-void View::setOverlay(Overlay overlay) { studio_->setOverlay(overlay); }
-void View::cut() { studio_->cut(); }
-void View::render() { studio_->render(); }
-void View::interpolate(double share) { studio_->interpolate(share); }
-Image View::image() const { return studio_->image(); }
-const std::vector<StageTime>& View::stageTimes() const { return studio_->stageTimes(); }
-const OverlayLegend& View::overlayLegend() const { return studio_->overlayLegend(); }
-std::uint64_t View::framesInHistory() const { return studio_->framesInHistory(); }
-std::uint64_t View::pathsCutShort() { return studio_->pathsCutShort(); }
+const Camera& View::camera() const { return pipeline_->camera(); }
+void View::setCamera(const Camera& camera) { pipeline_->setCamera(camera); }
+Camera View::pose() const { return pipeline_->pose(); }
+const Render& View::settings() const { return pipeline_->settings(); }
+void View::setSettings(const Render& settings) { pipeline_->setSettings(settings); }
+void View::setScale(std::optional<double> scale) { pipeline_->setScale(scale); }
+void View::setLooks(const Scene& scene) { pipeline_->setLooks(scene); }
+void View::setOverlay(Overlay overlay) { pipeline_->setOverlay(overlay); }
+void View::cut() { pipeline_->cut(); }
+void View::render() { pipeline_->render(); }
+void View::interpolate(double share) { pipeline_->interpolate(share); }
+Image View::image() const { return pipeline_->image(); }
+const std::vector<StageTime>& View::stageTimes() const { return pipeline_->stageTimes(); }
+const OverlayLegend& View::overlayLegend() const { return pipeline_->overlayLegend(); }
+std::uint64_t View::framesInHistory() const { return pipeline_->framesInHistory(); }
+std::uint64_t View::pathsCutShort() { return pipeline_->pathsCutShort(); }
 
 Layers View::renderLayers() {
-  studio_->render();
-  return studio_->layers();
+  pipeline_->render();
+  return pipeline_->layers();
 }
 
 void View::copyTo(std::span<std::uint8_t> rgba) const {
@@ -55,16 +55,16 @@ void View::copyTo(std::span<std::uint8_t> rgba) const {
 }
 
 std::optional<PicturePoint> View::project(const Vec3& point) const {
-  const Lens lens = studio_->lens();
-  const glm::dvec3 onFilm = onFilmOf(viewpointOf(lens), toVector(point) / studio_->cell());
+  const Lens lens = pipeline_->lens();
+  const glm::dvec3 onFilm = onFilmOf(viewpointOf(lens), toVector(point) / pipeline_->cell());
   if (!(onFilm.z > 0)) return std::nullopt;
   return PicturePoint{lens.size.x * onFilm.x / onFilm.z, lens.size.y * onFilm.y / onFilm.z,
-                      onFilm.z * studio_->cell()};
+                      onFilm.z * pipeline_->cell()};
 }
 
 Sightline View::sightline(double x, double y) const {
-  const Lens lens = studio_->lens();
-  const glm::dvec3 origin = glm::dvec3(lens.position) * studio_->cell();
+  const Lens lens = pipeline_->lens();
+  const glm::dvec3 origin = glm::dvec3(lens.position) * pipeline_->cell();
   const vec3 direction = sightThrough(lens, vec2(x, y));
   return {{origin.x, origin.y, origin.z}, {direction.x, direction.y, direction.z}};
 }

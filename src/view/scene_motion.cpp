@@ -4,13 +4,13 @@ namespace meniscus {
 
 SceneMotion::SceneMotion(WorldState& world)
     : world_(&world),
-      liquid_(*world.device, world.simulation.solver.particles(), world.setup.container().extent),
-      storedSolids_(world.device->allocate<SolidMotion>(world.setup.scene().solids.size())) {}
+      liquid_(*world.device, world.simulation.solver.particles(), world.compiled.container().extent),
+      storedSolids_(world.device->allocate<SolidMotion>(world.compiled.scene().solids.size())) {}
 
 Velocities SceneMotion::measure() {
   liquid_.update();
-  world_->device->upload(storedSolids_.from(0), world_->setup.bodies().presentMotions());
-  return {liquid_.parcels(), storedSolids_};
+  world_->device->upload(storedSolids_.from(0), world_->compiled.bodies().presentMotions());
+  return {liquid_.cellVelocities(), storedSolids_};
 }
 
 SceneMotion::Excursion::~Excursion() {

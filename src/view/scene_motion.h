@@ -18,7 +18,7 @@ class SceneMotion {
   /// While it lives the solids may be moved along their velocities. Then they are back, to the bit.
   class Excursion {
    public:
-    explicit Excursion(SceneMotion& motion) : bodies_(&motion.world_->setup.bodies()) {}
+    explicit Excursion(SceneMotion& motion) : bodies_(&motion.world_->compiled.bodies()) {}
     Excursion(const Excursion&) = delete;
     Excursion& operator=(const Excursion&) = delete;
     ~Excursion();

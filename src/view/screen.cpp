@@ -74,7 +74,7 @@ Screen::Screen(const VulkanWindow& window, const DeviceOptions& options)
 Screen::~Screen() = default;
 
 void Screen::keep(std::size_t slot, const View& view) {
-  const DevicePicture picture = studioOf(view).picture();
+  const DevicePicture picture = pipelineOf(view).picture();
   if (!state_->swapchain->reaches(*picture.device)) {
     ++state_->hostCopies;
     return keep(slot, view.image());

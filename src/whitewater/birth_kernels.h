@@ -15,33 +15,33 @@ struct Ledger {
 };
 BUFFER(Ledgers, Ledger)
 
-struct Nursery {
+struct SpawnCells {
   Flow flow;
   Bins bins;
   Uints rows;
   Uints rowCount;
-  Uints tickets;  ///< For each cell of the rows: its births, and after the scan its first ticket.
+  Uints firstBirths;  ///< For each cell of the rows: its births, and after the scan its first ticket.
   float breakingSpeed;
   uint seed;
 };
 
 struct CountBirthsArgs {
-  Nursery nursery;
+  SpawnCells cells;
   float birthsPerCell;  ///< In this step, for a full cell at a potential of 1.
   float mostPerCell;    ///< Keeps the scan within 32 bits.
 };
 
 inline void countBirths(IN(CountBirthsArgs) args, uint item) {
-  args.nursery.tickets.at[item] = 0u;
-  uint cell = cellOfItem(args.nursery.rows, item);
-  if (args.nursery.flow.fraction.at[cell] < 0.1f) return;  // Lone particles have no surface to break.
-  Potentials potentials = potentialsAt(args.nursery.flow, cell, args.nursery.breakingSpeed);
+  args.cells.firstBirths.at[item] = 0u;
+  uint cell = cellOfItem(args.cells.rows, item);
+  if (args.cells.flow.fraction.at[cell] < 0.1f) return;  // Lone particles have no surface to break.
+  Potentials potentials = potentialsAt(args.cells.flow, cell, args.cells.breakingSpeed);
   float potential = potentials.trappedAir + potentials.crest;
   if (!(potential > 0.0f)) return;
-  ParticleRange parents = particlesIn(args.nursery.bins, cellAt(args.nursery.flow.cut.grid, cell));
+  ParticleRange parents = particlesIn(args.cells.bins, cellAt(args.cells.flow.cut.grid, cell));
   float expected = potential * float(parents.end - parents.begin) / particlesPerCell * args.birthsPerCell;
-  args.nursery.tickets.at[item] =
-      uint(min(expected + toUnitInterval(scramble(scramble(cell) + args.nursery.seed)), args.mostPerCell));
+  args.cells.firstBirths.at[item] =
+      uint(min(expected + toUnitInterval(scramble(scramble(cell) + args.cells.seed)), args.mostPerCell));
 }
 KERNEL(countBirths, CountBirthsArgs, 15)
 
@@ -50,7 +50,7 @@ inline uvec2 addToTotal(uvec2 total, uint amount) {
 }
 
 struct AdmitBirthsArgs {
-  Uints tickets;
+  Uints firstBirths;
   Uints rowCount;
   Uints living;
   Uints admitted;
@@ -60,7 +60,7 @@ struct AdmitBirthsArgs {
 };
 
 inline void admitBirths(IN(AdmitBirthsArgs) args, uint only) {
-  uint wanted = args.tickets.at[args.rowCount.at[0] * rowLength];
+  uint wanted = args.firstBirths.at[args.rowCount.at[0] * rowLength];
   uint admitted = min(wanted, args.capacity - args.living.at[0]);
   args.admitted.at[0] = admitted;
   args.present.at[0] = args.living.at[0] + admitted;
@@ -69,18 +69,18 @@ inline void admitBirths(IN(AdmitBirthsArgs) args, uint only) {
 }
 KERNEL(admitBirths, AdmitBirthsArgs, 5)
 
-inline uint cellOfTicket(IN(Nursery) nursery, uint ticket) {
+inline uint cellOfBirth(IN(SpawnCells) cells, uint birth) {
   uint low = 0u;
-  uint high = nursery.rowCount.at[0] * rowLength;
+  uint high = cells.rowCount.at[0] * rowLength;
   while (high - low > 1u) {
     uint middle = (low + high) / 2u;
-    if (nursery.tickets.at[middle] <= ticket) {
+    if (cells.firstBirths.at[middle] <= birth) {
       low = middle;
     } else {
       high = middle;
     }
   }
-  return cellOfItem(nursery.rows, low);
+  return cellOfItem(cells.rows, low);
 }
 
 /// Uniform in the unit ball.
@@ -92,47 +92,47 @@ inline vec3 randomOffset(INOUT(uint) random) {
          vec3(ring * cos(2.0f * pi * angles.y), height, ring * sin(2.0f * pi * angles.y));
 }
 
-struct BearSpecksArgs {
-  Nursery nursery;
+struct SpawnDiffuseArgs {
+  SpawnCells cells;
   Particles parents;  ///< The liquid's, moved but not yet sorted again.
-  Specks specks;
+  DiffuseParticles diffuse;
   Uints living;
   Uints admitted;
   Ledgers ledger;
 };
 
 /// A speck starts beside a particle of liquid, so never on the dry side of a thin wall.
-inline void bearSpecks(IN(BearSpecksArgs) args, uint birth) {
+inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   const float widestOffset = 0.5f;
   // A full pool thins the births evenly, and does not favour the cells that come first.
-  uint wanted = args.nursery.tickets.at[args.nursery.rowCount.at[0] * rowLength];
+  uint wanted = args.cells.firstBirths.at[args.cells.rowCount.at[0] * rowLength];
   uint admitted = args.admitted.at[0];
   uint skipped = uint((float(birth) + 0.5f) / float(admitted) * float(wanted - admitted));
-  uint cell = cellOfTicket(args.nursery, min(birth + skipped, wanted - 1u));
+  uint cell = cellOfBirth(args.cells, min(birth + skipped, wanted - 1u));
 
-  uint random = scramble(birth) - args.nursery.seed;
-  ParticleRange range = particlesIn(args.nursery.bins, cellAt(args.nursery.flow.cut.grid, cell));
+  uint random = scramble(birth) - args.cells.seed;
+  ParticleRange range = particlesIn(args.cells.bins, cellAt(args.cells.flow.cut.grid, cell));
   uint parent = range.begin + uint(nextRandom(random) * float(range.end - range.begin));
-  Speck speck;
-  speck.id = args.ledger.at[0].born.x - admitted + birth;
-  speck.life = 0.5f + nextRandom(random);
-  speck.position = positionOf(args.parents, parent);
-  speck.velocity = velocityOf(args.parents, parent);
+  DiffuseParticle particle;
+  particle.id = args.ledger.at[0].born.x - admitted + birth;
+  particle.life = 0.5f + nextRandom(random);
+  particle.position = positionOf(args.parents, parent);
+  particle.velocity = velocityOf(args.parents, parent);
 
-  Bounds walls = wallsOf(args.nursery.flow.cut.container);
-  vec3 toWalls = min(speck.position - walls.low, walls.high - speck.position);
+  Bounds walls = wallsOf(args.cells.flow.cut.container);
+  vec3 toWalls = min(particle.position - walls.low, walls.high - particle.position);
   float room = min(min(toWalls.x, min(toWalls.y, toWalls.z)),
-                   nearestShape(args.nursery.flow.cut.container.solids, speck.position).distance);
+                   nearestShape(args.cells.flow.cut.container.solids, particle.position).distance);
   vec3 offset = randomOffset(random);
-  speck.position += clamp(0.9f * room, 0.0f, widestOffset) * offset;
+  particle.position += clamp(0.9f * room, 0.0f, widestOffset) * offset;
 
-  Potentials potentials = potentialsAt(args.nursery.flow, cell, args.nursery.breakingSpeed);
+  Potentials potentials = potentialsAt(args.cells.flow, cell, args.cells.breakingSpeed);
   bool isFromCrest = nextRandom(random) * (potentials.trappedAir + potentials.crest) < potentials.crest;
-  speck.kind = isFromCrest ? sprayKind : bubbleKind;
-  if (isFromCrest) speck.velocity += args.nursery.breakingSpeed * offset;
-  storeSpeck(args.specks, args.living.at[0] + birth, speck);
+  particle.kind = isFromCrest ? sprayKind : bubbleKind;
+  if (isFromCrest) particle.velocity += args.cells.breakingSpeed * offset;
+  storeDiffuse(args.diffuse, args.living.at[0] + birth, particle);
 }
-KERNEL(bearSpecks, BearSpecksArgs, 300)
+KERNEL(spawnDiffuse, SpawnDiffuseArgs, 300)
 
 END_KERNELS
 

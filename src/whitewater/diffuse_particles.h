@@ -11,7 +11,7 @@ const uint foamKind = 0u;
 const uint sprayKind = 1u;
 const uint bubbleKind = 2u;
 
-struct Speck {
+struct DiffuseParticle {
   vec3 position;
   vec3 velocity;
   uint id;
@@ -19,24 +19,24 @@ struct Speck {
   float life;  ///< Mean lifetimes left.
 };
 
-struct Specks {
+struct DiffuseParticles {
   Particles particles;
   Uints kind;
   Floats life;
 };
 
-inline Speck loadSpeck(IN(Specks) specks, uint place) {
-  Speck speck = {positionOf(specks.particles, place), velocityOf(specks.particles, place),
-                 specks.particles.id.at[place], specks.kind.at[place], specks.life.at[place]};
-  return speck;
+inline DiffuseParticle loadDiffuse(IN(DiffuseParticles) diffuse, uint place) {
+  DiffuseParticle particle = {positionOf(diffuse.particles, place), velocityOf(diffuse.particles, place),
+                              diffuse.particles.id.at[place], diffuse.kind.at[place], diffuse.life.at[place]};
+  return particle;
 }
 
-inline void storeSpeck(IN(Specks) specks, uint place, IN(Speck) speck) {
-  storeVector(specks.particles.position, specks.particles.stride, place, speck.position);
-  storeVector(specks.particles.velocity, specks.particles.stride, place, speck.velocity);
-  specks.particles.id.at[place] = speck.id;
-  specks.kind.at[place] = speck.kind;
-  specks.life.at[place] = speck.life;
+inline void storeDiffuse(IN(DiffuseParticles) diffuse, uint place, IN(DiffuseParticle) particle) {
+  storeVector(diffuse.particles.position, diffuse.particles.stride, place, particle.position);
+  storeVector(diffuse.particles.velocity, diffuse.particles.stride, place, particle.velocity);
+  diffuse.particles.id.at[place] = particle.id;
+  diffuse.kind.at[place] = particle.kind;
+  diffuse.life.at[place] = particle.life;
 }
 
 /// From 0.5 to 1.5 times the mean. Specks of one size would rise in sheets.

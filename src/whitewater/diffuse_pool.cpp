@@ -8,102 +8,102 @@
 namespace meniscus {
 namespace {
 
-Flow flowOf(const Solver& solver) { return {solver.solids().cut(), solver.fraction(), solver.velocity()}; }
+Flow flowOf(const Solver& solver) { return {solver.colliders().cut(), solver.fraction(), solver.velocity()}; }
 
 std::uint64_t joined(uvec2 words) { return std::uint64_t{words.y} << 32 | words.x; }
 uvec2 split(std::uint64_t total) { return {uint(total), uint(total >> 32)}; }
 
 }  // namespace
 
-SpeckPool::Store::Store(Device& device, uint capacity)
+DiffusePool::Store::Store(Device& device, uint capacity)
     : position(device.allocate<float>(std::size_t{3} * capacity)),
       velocity(device.allocate<float>(position.size())),
       id(device.allocate<uint>(capacity)),
       kind(device.allocate<uint>(capacity)),
       life(device.allocate<float>(capacity)) {}
 
-SpeckPool::SpeckPool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains)
+DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains)
     : device_(&device),
       solver_(&solver),
       drains_(drains),
       behaviour_(scene),
       capacity_(scene.whitewater.capacity),
-      specks_(device, capacity_),
+      diffuse_(device, capacity_),
       moved_(device, capacity_),
       places_(device.allocate<uint>(capacity_ + 1)),
-      tickets_(device.allocate<uint>(solver.grid().fieldSize + 1)),
+      firstBirths_(device.allocate<uint>(solver.grid().fieldSize + 1)),
       living_(device.allocate<uint>(1)),
       admitted_(device.allocate<uint>(1)),
       present_(device.allocate<uint>(1)),
       tallies_(device.allocate<uint>(3)),
       ledger_(device.allocate<Ledger>(1)) {}
 
-std::uint64_t SpeckPool::bytesFor(uint capacity, const Grid& grid) {
-  return capacity * (2 * sizeof(Speck) + sizeof(uint)) + grid.fieldSize * sizeof(uint);
+std::uint64_t DiffusePool::bytesFor(uint capacity, const Grid& grid) {
+  return capacity * (2 * sizeof(DiffuseParticle) + sizeof(uint)) + grid.fieldSize * sizeof(uint);
 }
 
-void SpeckPool::advance(float duration) {
+void DiffusePool::advance(float duration) {
   const Stage stage(*device_, "whitewater");
   move(duration);
-  bear(duration);
+  spawn(duration);
   pack();
 }
 
-void SpeckPool::move(float duration) {
-  device_->run(MoveSpecksArgs{flowOf(*solver_), specks(), moved_.view(), solver_->settings().gravity,
-                              behaviour_.bubbleRise, behaviour_.ageing, duration},
+void DiffusePool::move(float duration) {
+  device_->run(AdvectDiffuseArgs{flowOf(*solver_), diffuse(), moved_.view(), solver_->settings().gravity,
+                                 behaviour_.bubbleRise, behaviour_.ageing, duration},
                count());
   if (solver_->settings().solids.empty()) return;
-  solver_->solids().keepOut(specks().particles, moved_.view().particles, count());
+  solver_->colliders().keepOut(diffuse().particles, moved_.view().particles, count());
 }
 
-void SpeckPool::bear(float duration) {
-  const RowSet& reached = solver_->reachedRows();
-  const Nursery nursery{
-      flowOf(*solver_), solver_->particles().bins(), reached.rows(),    reached.rowCount().counter,
-      tickets_,         behaviour_.breakingSpeed,    scramble(steps_++)};
-  const uint mostPerCell = std::numeric_limits<int>::max() / tickets_.size();
-  device_->run(CountBirthsArgs{nursery, behaviour_.birthRate * duration, float(mostPerCell)},
-               reached.cellCount());
-  device_->scan(tickets_, tickets_, reached.cellCount());
-  device_->run(AdmitBirthsArgs{tickets_, nursery.rowCount, living_, admitted_, present_, ledger_, capacity_},
-               1);
+void DiffusePool::spawn(float duration) {
+  const RowSet& active = solver_->activeRows();
+  const SpawnCells cells{
+      flowOf(*solver_), solver_->particles().bins(), active.rows(),     active.rowCount().counter,
+      firstBirths_,     behaviour_.breakingSpeed,    scramble(steps_++)};
+  const uint mostPerCell = std::numeric_limits<int>::max() / firstBirths_.size();
+  device_->run(CountBirthsArgs{cells, behaviour_.birthRate * duration, float(mostPerCell)},
+               active.cellCount());
+  device_->scan(firstBirths_, firstBirths_, active.cellCount());
   device_->run(
-      BearSpecksArgs{nursery, solver_->particles().moved(), moved_.view(), living_, admitted_, ledger_},
+      AdmitBirthsArgs{firstBirths_, cells.rowCount, living_, admitted_, present_, ledger_, capacity_}, 1);
+  device_->run(
+      SpawnDiffuseArgs{cells, solver_->particles().moved(), moved_.view(), living_, admitted_, ledger_},
       {admitted_, 1, capacity_});
 }
 
-void SpeckPool::pack() {
+void DiffusePool::pack() {
   const Count present(present_, 1, capacity_);
   device_->run(MarkSurvivorsArgs{solver_->container(), drains_, moved_.view(), places_}, present);
   device_->scan(places_, places_, present);
-  device_->run(PackSurvivorsArgs{moved_.view(), specks(), places_, present_, living_}, present);
+  device_->run(PackSurvivorsArgs{moved_.view(), diffuse(), places_, present_, living_}, present);
 }
 
-WhitewaterCounts SpeckPool::counts() {
+WhitewaterCounts DiffusePool::counts() {
   device_->clear(tallies_);
-  device_->run(TallyKindsArgs{specks_.kind, tallies_}, count());
+  device_->run(TallyKindsArgs{diffuse_.kind, tallies_}, count());
   const std::vector<uint> tallies = device_->download(tallies_);
   return {tallies[foamKind], tallies[sprayKind], tallies[bubbleKind],
           joined(device_->download(ledger_)[0].overflow)};
 }
 
-void SpeckPool::save(Record& record) const {
+void DiffusePool::save(Record& record) const {
   const uint living = device_->download(living_)[0];
   const Ledger ledger = device_->download(ledger_)[0];
-  saveParticles(*device_, specks().particles, living, "whitewater", record);
-  record.put("whitewater.kind", device_->download(specks().kind, living));
-  record.put("whitewater.life", device_->download(specks().life, living));
+  saveParticles(*device_, diffuse().particles, living, "whitewater", record);
+  record.put("whitewater.kind", device_->download(diffuse().kind, living));
+  record.put("whitewater.life", device_->download(diffuse().life, living));
   record.putValue("whitewater.steps", steps_);
   record.putValue("whitewater.born", joined(ledger.born));
   record.putValue("whitewater.overflow", joined(ledger.overflow));
 }
 
-void SpeckPool::restore(const Record& record) {
-  const uint living = restoreParticles(*device_, specks().particles, capacity_, "whitewater", record);
+void DiffusePool::restore(const Record& record) {
+  const uint living = restoreParticles(*device_, diffuse().particles, capacity_, "whitewater", record);
   device_->upload(living_.from(0), {living});
-  device_->upload(specks().kind, record.get<uint>("whitewater.kind", living));
-  device_->upload(specks().life, record.get<float>("whitewater.life", living));
+  device_->upload(diffuse().kind, record.get<uint>("whitewater.kind", living));
+  device_->upload(diffuse().life, record.get<float>("whitewater.life", living));
   steps_ = record.value<uint>("whitewater.steps");
   const Ledger ledger{split(record.value<std::uint64_t>("whitewater.born")),
                       split(record.value<std::uint64_t>("whitewater.overflow"))};

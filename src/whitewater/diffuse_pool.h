@@ -12,9 +12,9 @@ namespace meniscus {
 struct Ledger;
 
 /// All its memory is reserved up front, and a step reads nothing back from the device.
-class SpeckPool {
+class DiffusePool {
  public:
-  SpeckPool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains);
+  DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains);
 
   static std::uint64_t bytesFor(uint capacity, const Grid& grid);
 
@@ -22,7 +22,7 @@ class SpeckPool {
   void advance(float duration);
 
   WhitewaterCounts counts();
-  Specks specks() const { return specks_.view(); }
+  DiffuseParticles diffuse() const { return diffuse_.view(); }
   Count count() const { return {living_, 1, capacity_}; }
 
   void save(Record& record) const;
@@ -31,7 +31,7 @@ class SpeckPool {
  private:
   struct Store {
     Store(Device& device, uint capacity);
-    Specks view() const { return {{position, velocity, id, uint(id.size())}, kind, life}; }
+    DiffuseParticles view() const { return {{position, velocity, id, uint(id.size())}, kind, life}; }
 
     Buffer<float> position;
     Buffer<float> velocity;
@@ -41,7 +41,7 @@ class SpeckPool {
   };
 
   void move(float duration);
-  void bear(float duration);
+  void spawn(float duration);
   void pack();
 
   Device* device_;
@@ -50,10 +50,10 @@ class SpeckPool {
   Behaviour behaviour_;
   uint capacity_;
   uint steps_ = 0;
-  Store specks_;
+  Store diffuse_;
   Store moved_;
   Buffer<uint> places_;
-  Buffer<uint> tickets_;
+  Buffer<uint> firstBirths_;
   Buffer<uint> living_;
   Buffer<uint> admitted_;
   Buffer<uint> present_;

@@ -14,56 +14,56 @@ BEGIN_KERNELS
 const float surfacingFraction = 0.6f;
 const float submergedFraction = 0.95f;
 
-inline uint nextKind(IN(Speck) speck, IN(Wetness) wetness, vec3 liquidVelocity) {
+inline uint nextKind(IN(DiffuseParticle) particle, IN(Wetness) wetness, vec3 liquidVelocity) {
   if (wetness.fraction > submergedFraction) return bubbleKind;
-  if (speck.kind == bubbleKind && wetness.fraction > surfacingFraction) return bubbleKind;
-  bool isLeaving = dot(speck.velocity - liquidVelocity, wetness.outward) > 0.0f;
-  if (speck.kind == sprayKind && (wetness.fraction < surfaceFraction || isLeaving)) return sprayKind;
+  if (particle.kind == bubbleKind && wetness.fraction > surfacingFraction) return bubbleKind;
+  bool isLeaving = dot(particle.velocity - liquidVelocity, wetness.outward) > 0.0f;
+  if (particle.kind == sprayKind && (wetness.fraction < surfaceFraction || isLeaving)) return sprayKind;
   return foamKind;
 }
 
-struct MoveSpecksArgs {
+struct AdvectDiffuseArgs {
   Flow flow;
-  Specks source;
-  Specks target;
+  DiffuseParticles source;
+  DiffuseParticles target;
   vec3 gravity;
   vec3 bubbleRise;
   vec3 ageing;  ///< Mean lifetimes a second, by kind.
   float duration;
 };
 
-inline void moveSpecks(IN(MoveSpecksArgs) args, uint place) {
-  Speck speck = loadSpeck(args.source, place);
-  Wetness wetness = wetnessAt(args.flow, speck.position);
+inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
+  DiffuseParticle particle = loadDiffuse(args.source, place);
+  Wetness wetness = wetnessAt(args.flow, particle.position);
   vec3 liquidVelocity = vec3(0.0f);
   if (wetness.fraction < flyingFraction) {
-    speck.kind = sprayKind;
+    particle.kind = sprayKind;
   } else {
-    liquidVelocity = flowVelocity(args.flow, speck.position);
-    speck.kind = nextKind(speck, wetness, liquidVelocity);
+    liquidVelocity = flowVelocity(args.flow, particle.position);
+    particle.kind = nextKind(particle, wetness, liquidVelocity);
   }
 
-  if (speck.kind == sprayKind) {
-    speck.position += args.duration * (speck.velocity + 0.5f * args.duration * args.gravity);
-    speck.velocity += args.duration * args.gravity;
-  } else if (speck.kind == foamKind) {
-    speck.velocity = liquidVelocity;
-    speck.position += depthAt(wetness.fraction) * wetness.outward + args.duration * liquidVelocity;
+  if (particle.kind == sprayKind) {
+    particle.position += args.duration * (particle.velocity + 0.5f * args.duration * args.gravity);
+    particle.velocity += args.duration * args.gravity;
+  } else if (particle.kind == foamKind) {
+    particle.velocity = liquidVelocity;
+    particle.position += depthAt(wetness.fraction) * wetness.outward + args.duration * liquidVelocity;
   } else {
     // A bubble takes about 10 ms to reach its terminal speed, which is no longer than a step.
-    vec3 rise = relativeSize(speck.id) * args.bubbleRise;
-    vec3 midway = speck.position + 0.5f * args.duration * (liquidVelocity + rise);
-    speck.velocity =
+    vec3 rise = relativeSize(particle.id) * args.bubbleRise;
+    vec3 midway = particle.position + 0.5f * args.duration * (liquidVelocity + rise);
+    particle.velocity =
         flowVelocity(args.flow, clamp(midway, vec3(0.0f), args.flow.cut.container.extent)) + rise;
-    speck.position += args.duration * speck.velocity;
+    particle.position += args.duration * particle.velocity;
   }
 
   Bounds room = growBounds(wallsOf(args.flow.cut.container), -wallGap);
-  speck.position = clamp(speck.position, room.low, room.high);
-  speck.life -= args.duration * args.ageing[int(speck.kind)];
-  storeSpeck(args.target, place, speck);
+  particle.position = clamp(particle.position, room.low, room.high);
+  particle.life -= args.duration * args.ageing[int(particle.kind)];
+  storeDiffuse(args.target, place, particle);
 }
-KERNEL(moveSpecks, MoveSpecksArgs, 100)
+KERNEL(advectDiffuse, AdvectDiffuseArgs, 100)
 
 END_KERNELS
 

@@ -10,27 +10,27 @@ BEGIN_KERNELS
 struct MarkSurvivorsArgs {
   Container container;
   Shapes drains;
-  Specks specks;
+  DiffuseParticles diffuse;
   Uints marks;
 };
 
 inline void markSurvivors(IN(MarkSurvivorsArgs) args, uint place) {
   const float wettingGap = 0.26f;  // Just beyond where contact leaves a particle.
-  Speck speck = loadSpeck(args.specks, place);
+  DiffuseParticle particle = loadDiffuse(args.diffuse, place);
   // Spray wets what it strikes. Anything else is lost only if a solid has wedged it.
-  float leastGap = speck.kind == sprayKind ? wettingGap : 0.0f;
+  float leastGap = particle.kind == sprayKind ? wettingGap : 0.0f;
   Bounds domain = {vec3(0.0f), args.container.extent};
-  bool survives = speck.life > 0.0f && isWithin(domain, speck.position) &&
-                  isWithin(growBounds(wallsOf(args.container), -leastGap), speck.position) &&
-                  nearestShape(args.container.solids, speck.position).distance >= leastGap &&
-                  nearestShape(args.drains, speck.position).distance >= 0.0f;
+  bool survives = particle.life > 0.0f && isWithin(domain, particle.position) &&
+                  isWithin(growBounds(wallsOf(args.container), -leastGap), particle.position) &&
+                  nearestShape(args.container.solids, particle.position).distance >= leastGap &&
+                  nearestShape(args.drains, particle.position).distance >= 0.0f;
   args.marks.at[place] = survives ? 1u : 0u;
 }
 KERNEL(markSurvivors, MarkSurvivorsArgs, 15)
 
 struct PackSurvivorsArgs {
-  Specks source;
-  Specks target;
+  DiffuseParticles source;
+  DiffuseParticles target;
   Uints places;  ///< The scan of the marks.
   Uints present;
   Uints living;
@@ -39,7 +39,7 @@ struct PackSurvivorsArgs {
 inline void packSurvivors(IN(PackSurvivorsArgs) args, uint place) {
   uint packedPlace = args.places.at[place];
   if (args.places.at[place + 1u] != packedPlace)
-    storeSpeck(args.target, packedPlace, loadSpeck(args.source, place));
+    storeDiffuse(args.target, packedPlace, loadDiffuse(args.source, place));
   if (place == 0u) args.living.at[0] = args.places.at[args.present.at[0]];
 }
 KERNEL(packSurvivors, PackSurvivorsArgs, 5)

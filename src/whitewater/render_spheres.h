@@ -7,27 +7,27 @@
 BEGIN_KERNELS
 
 /// A dot is narrower than a cell, so it overlaps no more cells than this.
-const uint entriesPerDot = 8u;
+const uint entriesPerSphere = 8u;
 
-struct Dot {
+struct RenderSphere {
   vec3 centre;
   float radius;
   vec3 radiance;
   uint kind;
   vec3 lean;  ///< Toward its brighter side.
 };
-BUFFER(Dots, Dot)
+BUFFER(RenderSpheres, RenderSphere)
 
 /// Bins are by brick and then by cell, so that a brick's entries are together. No bricks means no dots.
-struct DotBins {
-  Dots dots;
-  Uints entries;  ///< Entry e stands for dot e / entriesPerDot.
+struct SphereBins {
+  RenderSpheres spheres;
+  Uints entries;  ///< Entry e stands for dot e / entriesPerSphere.
   Uints starts;
   ivec3 bricks;
   uint unused;
 };
 
-inline uint dotBinOf(ivec3 bricks, ivec3 cell) {
+inline uint sphereBinOf(ivec3 bricks, ivec3 cell) {
   return brickOf(bricks, cell) * brickCells + cellInBrick(cell);
 }
 

@@ -13,24 +13,25 @@ uint binsOver(ivec3 cells) { return volumeOf(bricksOver(cells)) * brickCells + 1
 
 }  // namespace
 
-DotIndex::DotIndex(Device& device, uint capacity, ivec3 cells)
+SphereIndex::SphereIndex(Device& device, uint capacity, ivec3 cells)
     : device_(&device),
       bricks_(bricksOver(cells)),
-      dots_(device.allocate<Dot>(capacity)),
-      keys_(device.allocate<uint>(capacity * entriesPerDot)),
+      spheres_(device.allocate<RenderSphere>(capacity)),
+      keys_(device.allocate<uint>(capacity * entriesPerSphere)),
       entries_(device.allocate<uint>(keys_.size())),
       starts_(device.allocate<uint>(binsOver(cells) + 1)) {}
 
-std::uint64_t DotIndex::bytesFor(uint capacity, ivec3 cells) {
-  return capacity * (sizeof(Dot) + sizeof(uint) * 2 * entriesPerDot) + binsOver(cells) * sizeof(uint);
+std::uint64_t SphereIndex::bytesFor(uint capacity, ivec3 cells) {
+  return capacity * (sizeof(RenderSphere) + sizeof(uint) * 2 * entriesPerSphere) +
+         binsOver(cells) * sizeof(uint);
 }
 
-DotBins DotIndex::build(const Specks& specks, Count count, float secondsAhead) {
+SphereBins SphereIndex::build(const DiffuseParticles& diffuse, Count count, float secondsAhead) {
   const Stage stage(*device_, "dots");
-  device_->run(PlaceDotsArgs{specks, dots_, keys_, bricks_, secondsAhead}, count);
-  device_->sort(keys_, {count.counter, entriesPerDot, uint(keys_.size())}, entries_, starts_,
+  device_->run(PlaceSpheresArgs{diffuse, spheres_, keys_, bricks_, secondsAhead}, count);
+  device_->sort(keys_, {count.counter, entriesPerSphere, uint(keys_.size())}, entries_, starts_,
                 starts_.size() - 1);
-  return {dots_, entries_, starts_, bricks_};
+  return {spheres_, entries_, starts_, bricks_};
 }
 
 }  // namespace meniscus

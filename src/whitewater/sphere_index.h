@@ -7,19 +7,19 @@
 namespace meniscus {
 
 /// Makes specks ready for rays.
-class DotIndex {
+class SphereIndex {
  public:
-  DotIndex(Device& device, uint capacity, ivec3 cells);
+  SphereIndex(Device& device, uint capacity, ivec3 cells);
 
   static std::uint64_t bytesFor(uint capacity, ivec3 cells);
 
   /// The dots are yet to be lit. The result holds until the next call.
-  DotBins build(const Specks& specks, Count count, float secondsAhead);
+  SphereBins build(const DiffuseParticles& diffuse, Count count, float secondsAhead);
 
  private:
   Device* device_;
   ivec3 bricks_;
-  Buffer<Dot> dots_;
+  Buffer<RenderSphere> spheres_;
   Buffer<uint> keys_;
   Buffer<uint> entries_;
   Buffer<uint> starts_;

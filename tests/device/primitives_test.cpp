@@ -142,9 +142,9 @@ TEST_P(Primitives, AgreeWithTheStandardLibraryAtAnySize) {
 TEST(CpuPrimitives, GiveTheSameBitsOnAnyNumberOfThreads) {
   const std::vector<uint> keys = randomBelow(50'000, 600'000);
   const std::vector<float> values = randomFloats(keys.size());
-  const float onOneThread = reduced(*openCpuDevice(1, Twins::on), Reduction::sum, values);
+  const float onOneThread = reduced(*openCpuDevice(1, Simd::on), Reduction::sum, values);
   for (const int threads : {1, 2, 4}) {
-    const auto device = openCpuDevice(threads, Twins::on);
+    const auto device = openCpuDevice(threads, Simd::on);
     EXPECT_TRUE(scansInPlace(*device, keys, 0)) << threads;
     EXPECT_TRUE(sortsStably(*device, keys, 50'000, 0)) << threads;
     EXPECT_EQ(reduced(*device, Reduction::sum, values), onOneThread) << threads;

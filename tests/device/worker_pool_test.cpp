@@ -11,10 +11,10 @@ namespace {
 
 constexpr uint slowItem = 1'000'000;
 
-TEST(Crews, EachLoopSeesAllThatTheLastOneWrote) {
+TEST(WorkerPools, EachLoopSeesAllThatTheLastOneWrote) {
   for (const uint members : {2, 3, 9}) {
-    Crew crew(members);
-    const WithCrew with(&crew);
+    WorkerPool pool(members);
+    const WithWorkerPool with(&pool);
     std::vector<uint> before(997);
     std::iota(before.begin(), before.end(), 0);
     std::vector<uint> after(before.size());
@@ -29,9 +29,9 @@ TEST(Crews, EachLoopSeesAllThatTheLastOneWrote) {
   }
 }
 
-TEST(Crews, AHelperTakesPartAndItsFailureReachesTheCaller) {
-  Crew crew(2);
-  const WithCrew with(&crew);
+TEST(WorkerPools, AHelperTakesPartAndItsFailureReachesTheCaller) {
+  WorkerPool pool(2);
+  const WithWorkerPool with(&pool);
   const std::thread::id caller = std::this_thread::get_id();
   std::atomic<bool> hasHelped = false;
   const auto failAsHelper = [&](uint, uint) {
@@ -44,9 +44,9 @@ TEST(Crews, AHelperTakesPartAndItsFailureReachesTheCaller) {
   EXPECT_NO_THROW(parallelRanges(2, slowItem, [](uint, uint) {}));
 }
 
-TEST(Crews, LoopsNest) {
-  Crew crew(3);
-  const WithCrew with(&crew);
+TEST(WorkerPools, LoopsNest) {
+  WorkerPool pool(3);
+  const WithWorkerPool with(&pool);
   std::atomic<uint> items = 0;
   parallelRanges(20, slowItem, [&](uint begin, uint end) {
     for (uint i = begin; i < end; ++i)

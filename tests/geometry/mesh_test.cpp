@@ -170,14 +170,14 @@ TEST_P(Meshes, InstancesShareABakeAndMatchTheBoxCreasesIncluded) {
   }
 }
 
-TEST(MeshField, SpacingFollowsTheSizeWithinTheBudget) {
+TEST(MeshSdf, SpacingFollowsTheSizeWithinTheBudget) {
   const auto gridFor = [](vec3 size) {
-    return bakeField(repairMesh(block(vec3(0), size), 1), ThinWalls::exact).grid;
+    return bakeSdf(repairMesh(block(vec3(0), size), 1), ThinWalls::exact).grid;
   };
   EXPECT_EQ(gridFor({20, 1, 1}).spacing, 0.5f);
   EXPECT_EQ(gridFor({8, 1, 1}).spacing, 0.25f);
-  const FieldGrid huge = gridFor(vec3(1000));
-  EXPECT_LE(std::size_t{1} * huge.nodes.x * huge.nodes.y * huge.nodes.z, mostFieldNodes);
+  const SdfGrid huge = gridFor(vec3(1000));
+  EXPECT_LE(std::size_t{1} * huge.nodes.x * huge.nodes.y * huge.nodes.z, mostSdfNodes);
   EXPECT_LT(huge.spacing, 6);
 }
 
@@ -187,28 +187,28 @@ Mesh lumpyBall() {
   return mesh;
 }
 
-TEST(MeshField, NodesInTheBandAreAsNearAsTheNearestTriangle) {
+TEST(MeshSdf, NodesInTheBandAreAsNearAsTheNearestTriangle) {
   const RepairedMesh mesh = repairMesh(lumpyBall(), 1);
-  std::vector<TriangleTree> triangles;
+  std::vector<Bvh> triangles;
   triangles.reserve(mesh.faces.size());
   for (const Face& face : mesh.faces) triangles.emplace_back(std::vector{mesh.triangle(face)});
-  const MeshField field = bakeField(mesh, ThinWalls::exact);
+  const MeshSdf field = bakeSdf(mesh, ThinWalls::exact);
   const ivec3 nodes = field.grid.nodes;
   for (uint node = 0; node < field.distances.size(); node += 37) {
     const vec3 place(node % nodes.x, node / nodes.x % nodes.y, node / nodes.x / nodes.y);
     float nearest = 100;
     uint only = 0;
-    for (const TriangleTree& one : triangles) {
+    for (const Bvh& one : triangles) {
       nearest = one.distanceTo(field.grid.origin + field.grid.spacing * place, nearest, only);
     }
     ASSERT_NEAR(abs(field.distances[node]), nearest, nearest <= exactBand ? 1e-4 : 1);
   }
 }
 
-TEST(MeshField, HasTheSameBitsOnAnyNumberOfThreads) {
+TEST(MeshSdf, HasTheSameBitsOnAnyNumberOfThreads) {
   const RepairedMesh mesh = repairMesh(globe(3, 70, 68), 1);
   const auto bakeOn = [&](int threads) {
-    return tbb::task_arena(threads).execute([&] { return bakeField(mesh, ThinWalls::exact).distances; });
+    return tbb::task_arena(threads).execute([&] { return bakeSdf(mesh, ThinWalls::exact).distances; });
   };
   EXPECT_TRUE(bakeOn(1) == bakeOn(tbb::task_arena::automatic));
 }
@@ -256,15 +256,15 @@ TEST(MeshRepair, TellsHolesFromMouthsAsAPersonWould) {
   for (const auto& [name, mesh, verdict] : cases) EXPECT_STREQ(verdictOn(mesh), verdict) << name;
 }
 
-TEST(MeshField, HalvingEndsEvenWhereFloatsCannotCutAnEdge) {
+TEST(MeshSdf, HalvingEndsEvenWhereFloatsCannotCutAnEdge) {
   const RepairedMesh sheet{.vertices = {{1e8f, 0, 0}, {1e8f + 64, 0, 0}, {1e8f, 0, 64}},
                            .faces = {{{0, 1, 2}, true}}};
-  EXPECT_FALSE(backingOf(sheet, thinnestWall).empty());
+  EXPECT_FALSE(thickeningOf(sheet, thinnestWall).empty());
 }
 
 TEST(WindingNumber, OfABowlIsTheSolidAngleOfItsOpening) {
   const RepairedMesh bowl = repairMesh(globe(radius, rings, rings / 2), 1);
-  const TriangleTree tree(bowl.trianglesWhere([](const Face&) { return true; }));
+  const Bvh tree(bowl.trianglesWhere([](const Face&) { return true; }));
   const WindingNumber winding(tree);
   for (const float height : {-30.0f, -9.0f, -7.0f, 0.0f, 5.0f, 30.0f}) {
     const float opening = 0.5f - 0.5f * abs(height) / std::hypot(height, radius);
@@ -275,13 +275,13 @@ TEST(WindingNumber, OfABowlIsTheSolidAngleOfItsOpening) {
 }
 
 TEST(WindingNumber, OfOpposedFacesComesFromTheSecondTerm) {
-  const TriangleTree tree(
+  const Bvh tree(
       std::vector<Triangle>{{{0, 0, 1}, {1, 0, 1}, {0, 1, 1}}, {{0, 0, -1}, {0, 1, -1}, {1, 0, -1}}});
   const float exact = 0.5f / (4 * pi) * (1.0f / (31 * 31) - 1.0f / (29 * 29));
   EXPECT_NEAR(WindingNumber(tree).at({0.3, 0.3, 30}) / exact, 1, 0.01);
 }
 
-TEST(MeshField, RealMeshesEncloseTheirKnownVolumes) {
+TEST(MeshSdf, RealMeshesEncloseTheirKnownVolumes) {
   SKIP_WITHOUT_SHARED_FILES();
   struct Known {
     const char* file;
@@ -293,7 +293,7 @@ TEST(MeshField, RealMeshesEncloseTheirKnownVolumes) {
         Known{"featuretype.STL", 0.13, 11.6277}, Known{"Blocks.stl", 0.7, 1583.18},
         Known{"fixed_top.ply", 2, 26449.3}, Known{"bowl.gltf", 0.035, 0.0919315}}) {
     Shape shape{.kind = ShapeKind::mesh, .mesh = loadMesh(sharedFile("data/meshes") / file)};
-    const auto device = openCpuDevice(0, Twins::on);
+    const auto device = openCpuDevice(0, Simd::on);
     const ShapeSet set(*device, {&shape, 1}, cell);
     const Bounds box = growBounds(set.bounds(0), 1);
     const std::vector<PointAnswer> answers = askPoints(*device, set, pointsIn(box, 400'000));

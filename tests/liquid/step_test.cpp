@@ -95,7 +95,7 @@ TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
   const SolveResult result = rig.solver.project(step);
 
   const Grid& grid = rig.solver.grid();
-  const std::vector<float> area = rig.field(rig.solver.solids().cut().openArea, 3);
+  const std::vector<float> area = rig.field(rig.solver.colliders().cut().openArea, 3);
   const std::vector<float> diagonal = rig.field(rig.solver.projection().equation().matrix.diagonal);
   const auto divergenceNorm = [&](const std::vector<float>& velocity, vec3 kick) {
     double sum = 0;
@@ -150,15 +150,15 @@ void expectClose(const std::vector<float>& actual, const std::vector<float>& exp
   EXPECT_LT(difference, share * largest) << what;
 }
 
-void expectEveryPassAgreesWithThePlainKernels(Device& device) {
-  const std::unique_ptr<Device> plain = openCpuDevice(1, Twins::off);
+void expectEveryPassAgreesWithTheScalarKernels(Device& device) {
+  const std::unique_ptr<Device> scalar = openCpuDevice(1, Simd::off);
   for (const Transfer transfer : {Transfer::apic, Transfer::flip}) {
-    Rig rigs[] = {stirredColumn(device, transfer), stirredColumn(*plain, transfer)};
+    Rig rigs[] = {stirredColumn(device, transfer), stirredColumn(*scalar, transfer)};
     const auto compare = [&](const char* what, uint components, float share, auto fieldOf) {
       expectClose(rigs[0].field(fieldOf(rigs[0].solver), components),
                   rigs[1].field(fieldOf(rigs[1].solver), components), share, what);
     };
-    compare("cut cells", 3, 1e-4f, [](const Solver& solver) { return solver.solids().cut().openArea; });
+    compare("cut cells", 3, 1e-4f, [](const Solver& solver) { return solver.colliders().cut().openArea; });
 
     // The second round starts from the gradients and the pressure of the first.
     for (int round = 0; round < 2; ++round) {
@@ -193,11 +193,11 @@ void expectEveryPassAgreesWithThePlainKernels(Device& device) {
   }
 }
 
-TEST_P(Steps, EveryPassAgreesWithThePlainKernels) { expectEveryPassAgreesWithThePlainKernels(device()); }
+TEST_P(Steps, EveryPassAgreesWithTheScalarKernels) { expectEveryPassAgreesWithTheScalarKernels(device()); }
 
 TEST_P(Steps, ASolveStopsAtItsToleranceHoweverLongTheLastOneWas) {
-  const std::unique_ptr<Device> plain = openCpuDevice(1, Twins::off);
-  Rig rigs[] = {stirredColumn(device()), stirredColumn(*plain)};
+  const std::unique_ptr<Device> scalar = openCpuDevice(1, Simd::off);
+  Rig rigs[] = {stirredColumn(device()), stirredColumn(*scalar)};
   for (Rig& rig : rigs) {
     EXPECT_GT(rig.solver.project({0.01f, 0.01f}).iterations, 2);
     EXPECT_EQ(rig.solver.project({0.01f, 0.01f}).iterations, 0);
@@ -206,11 +206,11 @@ TEST_P(Steps, ASolveStopsAtItsToleranceHoweverLongTheLastOneWas) {
   expectClose(pressureOf(rigs[0]), pressureOf(rigs[1]), 2e-5f, "pressure");
 }
 
-TEST(Twins, AgreeWithThePlainKernelsOnEveryInstructionSet) {
+TEST(Simd, AgreeWithTheScalarKernelsOnEveryInstructionSet) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
-    expectEveryPassAgreesWithThePlainKernels(*openCpuDevice(0, Twins::on));
+    expectEveryPassAgreesWithTheScalarKernels(*openCpuDevice(0, Simd::on));
   }
   hwy::SetSupportedTargetsForTest(0);
 }

@@ -58,7 +58,7 @@ void expectRayleighOscillation(DropSize size) {
   }
   Shape& shape = scene.fills[0].shape;
   shape = {.kind = ShapeKind::mesh, .position = shape.position, .mesh = std::make_shared<Mesh>(egg)};
-  const std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);
+  const std::unique_ptr<Device> device = openCpuDevice(1, Simd::on);
   Trial trial(*device, scene);
   const dvec3 start = trial.centre();
   const auto stretch = [&] {
@@ -121,7 +121,7 @@ double settledAngle(double contactAngle, double floorCells) {
   scene.liquid = {.viscosity = 1e-4, .contactAngle = contactAngle};
   scene.fills.push_back({sphereAt({0.005, floor, 0.005}, dropRadius)});
   if (floor > 0) scene.solids.push_back({.shape = {ShapeKind::plane, {0, floor, 0}}});
-  const std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);
+  const std::unique_ptr<Device> device = openCpuDevice(1, Simd::on);
   Trial trial(*device, scene);
   const double volume = 2 * pi / 3 * std::pow(dropRadius, 3);
   while (trial.time() < quickOrFull(0.06, 0.1)) trial.step();

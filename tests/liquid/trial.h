@@ -21,7 +21,7 @@ struct Particle {
 class Trial {
  public:
   Trial(Device& device, const Scene& scene)
-      : device_(&device), setup_(device, scene), simulation_(device, setup_) {}
+      : device_(&device), compiled_(device, scene), simulation_(device, compiled_) {}
 
   const Solver& solver() const { return simulation_.solver; }
 
@@ -41,8 +41,8 @@ class Trial {
     for (uint i = 0; i < particles.size(); ++i) {
       if (ids[i] < shares.size()) particles[i].share = shares[ids[i]];
       for (int axis = 0; axis < 3; ++axis) {
-        particles[i].position[axis] = positions[axis * sorted.stride + i] * setup_.cell();
-        particles[i].velocity[axis] = velocities[axis * sorted.stride + i] * setup_.cell();
+        particles[i].position[axis] = positions[axis * sorted.stride + i] * compiled_.cell();
+        particles[i].velocity[axis] = velocities[axis * sorted.stride + i] * compiled_.cell();
       }
     }
     return particles;
@@ -56,8 +56,8 @@ class Trial {
     for (Particle particle : particles()) {
       change(particle);
       for (int axis = 0; axis < 3; ++axis) {
-        positions[axis * moved.stride + i] = particle.position[axis] / setup_.cell();
-        velocities[axis * moved.stride + i] = particle.velocity[axis] / setup_.cell();
+        positions[axis * moved.stride + i] = particle.position[axis] / compiled_.cell();
+        velocities[axis * moved.stride + i] = particle.velocity[axis] / compiled_.cell();
       }
       ++i;
     }
@@ -85,7 +85,7 @@ class Trial {
 
  private:
   Device* device_;
-  Setup setup_;
+  CompiledScene compiled_;
   Simulation simulation_;
 };
 

@@ -48,7 +48,7 @@ TEST(Viscosity, LeavesRigidRotationAlone) {
   scene.fills.push_back({sphereAt({0.1, 0.1, 0.1}, 0.05)});
   scene.liquid = {.viscosity = 0.1, .surfaceTension = 0};
   scene.time.step = 0.01;
-  const std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);
+  const std::unique_ptr<Device> device = openCpuDevice(1, Simd::on);
   Trial trial(*device, scene);
   const dvec3 axis = normalize(dvec3(1, 2, 3));
   trial.changeParticles(
@@ -73,7 +73,7 @@ double spinOnTurntable(std::optional<double> slip) {
       {.shape = {.kind = ShapeKind::cylinder, .position = {0.08, 0, 0.08}, .radius = 0.075, .height = 0.046},
        .keyframes = {{0}, {1, std::nullopt, Vec3{0, glm::degrees(1.0), 0}}},
        .slip = slip});
-  const std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);
+  const std::unique_ptr<Device> device = openCpuDevice(1, Simd::on);
   Trial trial(*device, scene);
   trial.step(20);
   const auto armOf = [](const Particle& particle) { return (particle.position - 0.08) * dvec3(1, 0, 1); };

@@ -32,22 +32,22 @@ struct Patch {
 std::vector<vec3> filtered(Device& device, const std::function<Patch(vec2)>& patchAt, float rarity,
                            int widestSpacing = 34) {
   constexpr uint samples = 8;
-  AmbientFilter filter(device, size);
-  std::vector<Exposure> exposures(pixelsIn(size), Exposure{});
-  std::vector<Guide> guides(exposures.size());
+  AtrousDenoiser filter(device, size);
+  std::vector<FilmPixel> film(pixelsIn(size), FilmPixel{});
+  std::vector<GBufferTexel> gbuffer(film.size());
   uint random = 1;
   for (uint sample = 0; sample < samples; ++sample) {
-    for (uint pixel = 0; pixel < exposures.size(); ++pixel) {
+    for (uint pixel = 0; pixel < film.size(); ++pixel) {
       const vec2 place = vec2(placeOfPixel(size, pixel)) + vec2((float(sample) + 0.5f) / samples, 0.5f);
       const Patch patch = patchAt(place);
-      exposures[pixel].albedo += 1;
-      exposures[pixel].guide += vec4(patch.normal, place.y);
-      exposures[pixel].ambient += vec4(vec3(nextRandom(random) * rarity < 1 ? rarity * patch.light : 0), 1);
-      guides[pixel] = {vec3(place, patch.z), 500 - patch.z};
+      film[pixel].albedo += 1;
+      film[pixel].feature += vec4(patch.normal, place.y);
+      film[pixel].indirect += vec4(vec3(nextRandom(random) * rarity < 1 ? rarity * patch.light : 0), 1);
+      gbuffer[pixel] = {vec3(place, patch.z), 500 - patch.z};
     }
-    filter.addGuides(device.store(guides));
+    filter.addGBuffer(device.store(gbuffer));
   }
-  filter.resolve(device.store(exposures), samples, 1, widestSpacing);
+  filter.resolve(device.store(film), samples, 1, widestSpacing);
   return device.download(filter.radiance());
 }
 
@@ -106,32 +106,32 @@ TEST_P(Film, SpoilsOnePixelAtMostWithWhatIsNotFinite) {
             1);
 }
 
-/// A white wall in light of 1, seen by a camera at the origin. Pixels with no `ambient` gathered nothing.
+/// A white wall in light of 1, seen by a camera at the origin. Pixels with no `indirect` gathered nothing.
 class LiveWall {
  public:
   explicit LiveWall(Device& device) : device_(&device), history_(device, size), filter_(device, size) {}
 
   /// The wall has moved right by `shift` pixels since the last frame.
-  std::vector<vec3> frame(const std::function<vec4(ivec2)>& ambientAt, float shift) {
+  std::vector<vec3> frame(const std::function<vec4(ivec2)>& indirectAt, float shift) {
     const Lens lens{vec3(0), {-0.5f * size.x, 0.5f * size.y, -100}, {1, 0, 0}, {0, -1, 0}, size};
-    std::vector<Exposure> exposures(pixelsIn(size));
-    std::vector<Guide> guides(exposures.size());
-    for (uint pixel = 0; pixel < exposures.size(); ++pixel) {
+    std::vector<FilmPixel> film(pixelsIn(size));
+    std::vector<GBufferTexel> gbuffer(film.size());
+    for (uint pixel = 0; pixel < film.size(); ++pixel) {
       const ivec2 place = placeOfPixel(size, pixel);
       const vec3 point = lens.topLeft + vec3(float(place.x) + 0.5f, -float(place.y) - 0.5f, 0);
-      exposures[pixel] = {vec3(0), vec3(1), vec4(0, 0, 1, point.y), ambientAt(place)};
-      guides[pixel] = {point, length(point), {0, 0, 1}, noBrick, {shift, 0, 0}, 1};
+      film[pixel] = {vec3(0), vec3(1), vec4(0, 0, 1, point.y), indirectAt(place)};
+      gbuffer[pixel] = {point, length(point), {0, 0, 1}, noBrick, {shift, 0, 0}, 1};
     }
-    const Buffer<Exposure> stored = device_->store(exposures);
-    history_.recall(stored, device_->store(guides), lens, intervalBetween(lens, lens, 1), 16);
+    const Buffer<FilmPixel> stored = device_->store(film);
+    history_.reproject(stored, device_->store(gbuffer), lens, intervalBetween(lens, lens, 1), 16);
     filter_.resolve(stored, 1, 1, 13);
     return device_->download(filter_.radiance());
   }
 
  private:
   Device* device_;
-  AmbientHistory history_;
-  AmbientFilter filter_;
+  TemporalAccumulator history_;
+  AtrousDenoiser filter_;
 };
 
 // Just short of a power of two, a place rounds up to the next pixel's middle.
@@ -157,8 +157,8 @@ TEST(OpenImageDenoise, SmoothsAWallOrIsRefusedByName) {
 #ifdef MENISCUS_OPEN_IMAGE_DENOISE
   const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu, 1});
   const Buffer<vec3> radiance = device->store(filtered(*device, evenWall, 2, 0));
-  const std::vector exposures(radiance.size(), Exposure{vec3(0), vec3(1), vec4(0, 0, 1, 0), vec4(0)});
-  openImageDenoise(*device, device->store(exposures), 1, size, radiance);
+  const std::vector film(radiance.size(), FilmPixel{vec3(0), vec3(1), vec4(0, 0, 1, 0), vec4(0)});
+  openImageDenoise(*device, device->store(film), 1, size, radiance);
   expectFigure("error left of 35 %", 100 * errorFrom(device->download(radiance), 1), 0, 5);
 #else
   EXPECT_THROW(requireOpenImageDenoise(), SceneError);
@@ -194,14 +194,14 @@ TEST(ToneCurve, ShowsSpectralColoursAsBrightAsTheyAre) {
   EXPECT_EQ(toneCurve(vec3(-1)), vec3(0));
 }
 
-TEST_P(Film, DevelopsByStopsAndSpreadsOnlyWhatIsBeyondWhite) {
+TEST_P(Film, ExposesByStopsAndSpreadsOnlyWhatIsBeyondWhite) {
   std::vector<vec3> radiance(pixelsIn(size), vec3(0.05f));
   radiance[0] = vec3(NAN);
   const uint glint = pixelAt(size, {70, 40});
-  Darkroom darkroom(device(), size);
+  PostProcess postProcess(device(), size);
   const auto developed = [&](const Render& settings) {
-    darkroom.develop(device().store(radiance), settings);
-    return device().download(darkroom.pixels());
+    postProcess.toneMap(device().store(radiance), settings);
+    return device().download(postProcess.pixels());
   };
   const auto grey = [](float light) {
     return 0xff000000u +

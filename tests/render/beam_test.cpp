@@ -24,7 +24,7 @@ std::vector<Leg> legsIn(Device& device, Tank& tank) {
   const Lights lights(device, tank.scene, wavelengths);
   Lasers lasers(device, lights.sources());
   const Buffer<LedgerPage> ledger = device.allocate<LedgerPage>(ledgerPages);
-  const Beams beams = lasers.trace(tank.tracer().scenery(), ledger);
+  const Beams beams = lasers.trace(tank.integrator().sceneView(), ledger);
   return device.download(beams.legs, device.download(beams.legCounts, 1)[0]);
 }
 
@@ -118,9 +118,9 @@ TEST_P(LaserBeams, LeaveAWholeSpotInRealTime) {
   Tank tank(device(), waterUpTo(-5));
   tank.scene.floor.color = grey(0.5);
   tank.scene.lights = {laser({8, 8, 8}, {0, -1, 0}, std::nullopt)};
-  tank.tracer().lightOnward(65536);
+  tank.integrator().accumulateCaustics(65536);
   const auto middle =
-      tank.expose({.lens = Tank::lensAt({8, 10, 8}, {8, 0, 8}, 0.3, 8), .showsCausticsAlone = true}, 1);
+      tank.render({.lens = Tank::lensAt({8, 10, 8}, {8, 0, 8}, 0.3, 8), .showsCausticsAlone = true}, 1);
   // A parabolic beam is twice as bright on its axis as on average.
   EXPECT_NEAR(summarise(middle, pi / 0.5 * pi * 0.2 * 0.2).least, 2, 0.15);
 }

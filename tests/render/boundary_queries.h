@@ -6,10 +6,10 @@
 
 BEGIN_KERNELS
 
-BUFFER(Forks, Fork)
+BUFFER(Forks, FresnelSplit)
 
 struct MeetBoundaryArgs {
-  Scenery scenery;
+  SceneView sceneView;
   Forks forks;
   vec3 origin;
   vec3 direction;
@@ -17,12 +17,12 @@ struct MeetBoundaryArgs {
 
 /// Leaves the fork as it is unless the boundary is clear.
 inline void meetBoundary(IN(MeetBoundaryArgs) args, uint item) {
-  Ray ray = {args.origin, args.direction, mediumAt(args.scenery, args.origin, ~0u)};
-  Hit hit = nextHit(args.scenery, ray);
-  if (!isClear(args.scenery, hit)) return;
-  Contact contact = contactAt(args.scenery, ray, hit);
-  args.forks.at[item] =
-      forkAt(args.scenery.optics, ray, contact, mediumBeyond(args.scenery, ray, hit, contact), wholeBand);
+  Ray ray = {args.origin, args.direction, mediumAt(args.sceneView, args.origin, ~0u)};
+  Hit hit = nextHit(args.sceneView, ray);
+  if (!isClear(args.sceneView, hit)) return;
+  Interaction interaction = interactionAt(args.sceneView, ray, hit);
+  args.forks.at[item] = fresnelSplitAt(args.sceneView.optics, ray, interaction,
+                                       mediumBeyond(args.sceneView, ray, hit, interaction), wholeBand);
 }
 RAY_KERNEL(meetBoundary, MeetBoundaryArgs, 500)
 

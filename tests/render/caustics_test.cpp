@@ -32,7 +32,7 @@ Lens overTwoWaves(int side) {
 }
 
 std::vector<vec3> causticsAlone(Tank& tank, const Lens& lens) {
-  return tank.expose({.lens = lens, .showsCausticsAlone = true}, 1);
+  return tank.render({.lens = lens, .showsCausticsAlone = true}, 1);
 }
 
 TEST_P(Photons, ThroughFlatWaterBring98PercentOfTheSun) {
@@ -81,7 +81,7 @@ TEST_P(Photons, OfLampsThroughFlatWaterSpreadAsFromTheLampsImage) {
 
 TEST_P(Photons, ThroughRipplesMoveLightAndMakeNone) {
   Tank tank = sunlit(device(), ripples);
-  tank.tracer().lightAfresh(overTwoWaves(48), 8);
+  tank.integrator().traceCaustics(overTwoWaves(48), 8);
   const std::vector<vec3> picture = causticsAlone(tank, overTwoWaves(192));
   const Summary lit = irradianceUnderWater(picture);
   EXPECT_NEAR(lit.mean, transmission, 0.01);
@@ -97,7 +97,7 @@ TEST_P(Photons, ShowFromAboveAndBelowForEachLightAtAnyRoughness) {
       std::optional<Summary> rougher;
       for (const double roughness : {1.0, 0.5, 0.05, 0.0}) {
         tank.scene.floor.paint.roughness = roughness;
-        tank.tracer().lightAfresh(lens, 1);
+        tank.integrator().traceCaustics(lens, 1);
         const Summary lit = summarise(causticsAlone(tank, lens));
         EXPECT_GT(lit.most, 3 * lit.least);
         EXPECT_NEAR(lit.mean / rougher.value_or(lit).mean, 1, 0.02) << roughness;
@@ -111,8 +111,8 @@ TEST_P(Photons, AccountForAllTheirPower) {
   Tank tank = stillLife(device(), 0.7);
   tank.scene.liquid.absorption = {0.1, 0.03, 0.01};
   tank.scene.lights = {{.kind = LightKind::spot, .intensity = 5, .position = {8, 40, 8}, .angle = 20}};
-  tank.tracer().lightAfresh(overTwoWaves(64), 8);
-  const auto [emitted, direct, landed, absorbed, escaped] = tank.lastTracer().photonAccounts();
+  tank.integrator().traceCaustics(overTwoWaves(64), 8);
+  const auto [emitted, direct, landed, absorbed, escaped] = tank.lastIntegrator().photonAccounts();
   // The cone fades between its half angles of 8° and 10°, evenly in the cosine.
   EXPECT_NEAR(emitted / (5 * pi * (2 - std::cos(glm::radians(8.0)) - std::cos(glm::radians(10.0)))), 1,
               0.005);
@@ -125,9 +125,9 @@ TEST_P(Photons, LeaveOnTheFloorWhatTheyBookAsLanded) {
   const Shape ball{.kind = ShapeKind::sphere, .position = {8, 3, 8}, .radius = 1.5};
   Tank tank = sunlit(device(), waterUpTo(-5), {0, 1, 0}, {clear(ball, {.index = 1.5})});
   const Lens underBall = Tank::lensAt({8, 1, 8}, {8, 0, 8}, glm::degrees(2 * std::atan(8.0)), 160);
-  tank.tracer().lightAfresh(Tank::lensAt({8, 10, 8}, {8, 0, 8}, 60, 64), 8);
+  tank.integrator().traceCaustics(Tank::lensAt({8, 10, 8}, {8, 0, 8}, 60, 64), 8);
   const double onFloor = summarise(causticsAlone(tank, underBall), pi / nearlyBlack * 16 * 16).mean;
-  const PhotonAccounts accounts = tank.lastTracer().photonAccounts();
+  const PhotonAccounts accounts = tank.lastIntegrator().photonAccounts();
   EXPECT_NEAR(onFloor / accounts.landed, 1, 0.03);
   EXPECT_NEAR((accounts.emitted - accounts.direct) / (pi * 1.5 * 1.5), 1, 0.01);
 }
@@ -135,18 +135,18 @@ TEST_P(Photons, LeaveOnTheFloorWhatTheyBookAsLanded) {
 TEST_P(Photons, OfAColdStartHaveNoColourNoise) {
   Tank tank = sunlit(device(), waterUpTo(6), {0.3, 0.9, 0.3});
   tank.scene.liquid.index.reset();
-  tank.tracer().lightOnward(4096);
+  tank.integrator().accumulateCaustics(4096);
   for (const vec3 pixel : causticsAlone(tank, Tank::lensAt({8, 4, 8}, {8, 0, 8}, 60, 16)))
     ASSERT_LT(length(pixel / brightness(pixel) - 1.0f), 0.01);
 }
 
 TEST_P(Photons, InRealTimeKeepFourFramesOfMovingWaterAndMoreWhenPaused) {
   Tank tank = sunlit(device(), waterUpTo(6));
-  Tracer& tracer = tank.tracer();
+  Integrator& integrator = tank.integrator();
   const auto lightAfter = [&](int frames, bool isMoving) {
     for (int frame = 0; frame < frames; ++frame) {
-      tracer.update({tank.moment().liquid, isMoving});
-      tracer.lightOnward(1024);
+      integrator.update({tank.input().liquid, isMoving});
+      integrator.accumulateCaustics(1024);
     }
     return irradianceUnderWater(causticsAlone(tank, Tank::lensAt({8, 4, 8}, {8, 0, 8}, 30, 4))).mean /
            transmission;
@@ -160,7 +160,7 @@ TEST_P(Photons, InRealTimeKeepFourFramesOfMovingWaterAndMoreWhenPaused) {
   EXPECT_NEAR(lightAfter(2, true) / inAir, 0.75 * 0.75, 0.02);
 
   tank.pour(waterUpTo(6));
-  tracer.forgetLight();
+  integrator.forgetCaustics();
   EXPECT_NEAR(lightAfter(1, true), 1, 0.01);
   lightAfter(19, false);
   tank.pour(holed);
@@ -177,11 +177,11 @@ TEST_P(Photons, ThroughStillGlassKeepALongerHistoryThanThroughWater) {
   };
   Tank tank = sunlit(device(), cover(6), {0, 1, 0}, {clear(pane, {.index = 1})});
   tank.scene.liquid = {.absorption = grey(100), .index = 1};
-  Tracer& tracer = tank.tracer();
+  Integrator& integrator = tank.integrator();
   for (int frame = 0; frame < 20; ++frame) {
     if (frame == 19) tank.pour(cover(-1));
-    tracer.update(tank.moment());
-    tracer.lightOnward(1024);
+    integrator.update(tank.input());
+    integrator.accumulateCaustics(1024);
   }
   const auto picture = causticsAlone(tank, Tank::lensAt({8, 2, 8}, {8, 0, 8}, 30, 4));
   EXPECT_NEAR(summarise(picture, pi / nearlyBlack).mean, 19.0 / 20, 0.02);

@@ -9,10 +9,10 @@ namespace {
 ON_KEPT_DEVICES(Boundaries);
 
 /// From one cell before `point`, going up or down at `degrees` from the vertical.
-Fork forkNear(Device& device, Tank& tank, vec3 point, float rise, float degrees) {
+FresnelSplit forkNear(Device& device, Tank& tank, vec3 point, float rise, float degrees) {
   const vec3 direction(sin(glm::radians(degrees)), rise * cos(glm::radians(degrees)), 0);
-  const Buffer<Fork> fork = device.allocate<Fork>(1);
-  device.run(MeetBoundaryArgs{tank.tracer().scenery(), fork, point - direction, direction}, 1);
+  const Buffer<FresnelSplit> fork = device.allocate<FresnelSplit>(1);
+  device.run(MeetBoundaryArgs{tank.integrator().sceneView(), fork, point - direction, direction}, 1);
   return device.download(fork)[0];
 }
 
@@ -26,7 +26,7 @@ TEST_P(Boundaries, OfWaterFollowFresnelAndSnell) {
   EXPECT_NEAR(fromAir(53.131f).reflectance, 0.03921, 2e-5);
   EXPECT_NEAR(fromAir(80).reflectance, 0.348, 1e-3);
 
-  const Fork at30 = fromAir(30);
+  const FresnelSplit at30 = fromAir(30);
   EXPECT_EQ(at30.refracted.medium, waterMedium);
   EXPECT_NEAR(at30.refracted.direction.x, 0.5 / 1.3334, 1e-5);
   EXPECT_NEAR(length(at30.refracted.direction), 1, 1e-4);
@@ -52,7 +52,7 @@ TEST_P(Boundaries, LeaveNoAirBetweenGlassAndWater) {
     EXPECT_LT(fromGlass(62.5f).reflectance, 0.8);
     EXPECT_EQ(fromGlass(62.9f).reflectance, 1);
 
-    const Fork fromWater = forkNear(device(), tank, {8, 6, 8}, -1, 30);
+    const FresnelSplit fromWater = forkNear(device(), tank, {8, 6, 8}, -1, 30);
     EXPECT_EQ(fromWater.refracted.medium, firstSolidMedium);
     EXPECT_NEAR(fromWater.refracted.direction.x, 0.5 * waterIndex / 1.5, 1e-5);
   }
@@ -63,7 +63,7 @@ TEST_P(Boundaries, WithinOverlappingGlassBendNothing) {
   const Shape upper{.position = {8, 6, 8}, .size = {6, 6, 6}};
   Tank tank(device(), waterUpTo(12), {clear(lower), clear(upper)});
   for (const float buriedFace : {3, 6}) {
-    const Fork fork = forkNear(device(), tank, {8, buriedFace, 8}, 1, 30);
+    const FresnelSplit fork = forkNear(device(), tank, {8, buriedFace, 8}, 1, 30);
     EXPECT_NEAR(fork.reflectance, 0, 1e-6);
     EXPECT_EQ(fork.refracted.medium, firstSolidMedium + 1);
     EXPECT_NEAR(fork.refracted.direction.x, 0.5, 1e-5);
@@ -96,7 +96,7 @@ TEST_P(Boundaries, OfACupAndATankLeaveNoAirBeforeTheirWater) {
     Tank tank(device(),
               [](vec3 point) { return max(point.y - 9, length(vec2(point.x, point.z) - 8.0f) - 5); },
               {clear(vessel, {.index = 1.5})});
-    const Fork inward = forkNear(device(), tank, {4, 6, 8}, 1, 90);
+    const FresnelSplit inward = forkNear(device(), tank, {4, 6, 8}, 1, 90);
     EXPECT_EQ(inward.refracted.medium, waterMedium);
     EXPECT_NEAR(inward.reflectance, 0.003475, 1e-5);
     EXPECT_EQ(forkNear(device(), tank, {4, 10, 8}, 1, 90).refracted.medium, airMedium) << "above the water";
@@ -114,12 +114,12 @@ TEST_P(Boundaries, OfALaterSolidHoldWithinAnEarlierOne) {
 TEST_P(Boundaries, WithRipplesHaveTheSlopeAskedFor) {
   Tank tank(device(), waterUpTo(8));
   tank.scene.surface = {.ripples = 0.05, .rippleLength = 1};
-  const Scenery scenery = tank.tracer().scenery();
-  const Buffer<Fork> fork = device().allocate<Fork>(1);
+  const SceneView sceneView = tank.integrator().sceneView();
+  const Buffer<FresnelSplit> fork = device().allocate<FresnelSplit>(1);
   double squares = 0;
   for (uint i = 0; i < 400; ++i) {
     const vec2 place = 1.0f + 14.0f * evenPoint({i, 0}, 0);
-    device().run(MeetBoundaryArgs{scenery, fork, {place.x, 9, place.y}, {0, -1, 0}}, 1);
+    device().run(MeetBoundaryArgs{sceneView, fork, {place.x, 9, place.y}, {0, -1, 0}}, 1);
     const vec3 mirrored = device().download(fork)[0].reflected.direction;
     squares += std::pow(std::tan(std::acos(mirrored.y) / 2), 2) / 400;
   }

@@ -100,7 +100,7 @@ TEST_P(Pictures, OfMediaOfOneIndexShowNoneOfThem) {
   EXPECT_LT(summarise(difference).mean, 0.001);
 }
 
-TEST_P(Pictures, OfWhiteMurkInAFurnaceAreWhite) {
+TEST_P(Pictures, OfAWhiteScatteringMediumInAFurnaceAreWhite) {
   Tank tank(device(), [](vec3 point) { return length(point - 8.0f) - 3; });
   tank.scene.floor.color = grey(1);
   tank.scene.lights = {evenLight};
@@ -110,7 +110,7 @@ TEST_P(Pictures, OfWhiteMurkInAFurnaceAreWhite) {
   }
 }
 
-TEST_P(Pictures, OfDeepMurkHaveChandrasekharsBrightness) {
+TEST_P(Pictures, OfADeepScatteringMediumHaveChandrasekharsBrightness) {
   // A half space of albedo 0.8 with no boundary returns 1 - H(1) √(1 - 0.8) of even light, and H(1) = 1.5982.
   Tank tank(device(), waterUpTo(15));
   tank.scene.lights = {evenLight};
@@ -229,14 +229,15 @@ TEST_P(Pictures, HaveTheSameMeanWithResamplingAndLessNoise) {
   tank.scene.floor.color = grey(0.6);
   tank.scene.lights = {{.kind = LightKind::sky, .intensity = 0.1}};
   const Lens lens = Tank::lensAt({10, 12, 20}, {10, 0, 7}, 30, 48);
-  tank.tracer().lightAfresh(lens, 1);
-  const std::vector<vec3> plain = tank.expose({.lens = lens}, 192);
-  const std::vector<vec3> resampled = tank.expose({.lens = lens, .resamples = true}, 192);
-  EXPECT_LT(length(meanColor(resampled) / meanColor(plain) - 1.0f), 0.02 * std::sqrt(3));
+  tank.integrator().traceCaustics(lens, 1);
+  const std::vector<vec3> scalar = tank.render({.lens = lens}, 192);
+  const std::vector<vec3> resampled = tank.render({.lens = lens, .resamples = true}, 192);
+  EXPECT_LT(length(meanColor(resampled) / meanColor(scalar) - 1.0f), 0.02 * std::sqrt(3));
 
   const auto errorOfOnePass = [&](bool resamples) {
-    std::vector<vec3> picture = tank.expose({.lens = lens, .number = 1000, .resamples = resamples}, 1);
-    std::ranges::transform(picture, plain, picture.begin(), [](vec3 a, vec3 b) { return (a - b) * (a - b); });
+    std::vector<vec3> picture = tank.render({.lens = lens, .number = 1000, .resamples = resamples}, 1);
+    std::ranges::transform(picture, scalar, picture.begin(),
+                           [](vec3 a, vec3 b) { return (a - b) * (a - b); });
     return summarise(picture).mean;
   };
   const float withResampling = errorOfOnePass(true);
@@ -251,20 +252,20 @@ TEST_P(Pictures, CountThePathsThatTheirBudgetCutsShort) {
   };
   Tank tank(device(), waterUpTo(-5), {mirror(lower), mirror(upper)});
   tank.look({8, 10, 8}, {8, 0, 8}, 0.01, 4);
-  EXPECT_EQ(tank.lastTracer().pathsCutShort(), 0);
+  EXPECT_EQ(tank.lastIntegrator().pathsCutShort(), 0);
   tank.look({8, 4, 8}, {8, 0, 8}, 0.01, 4);
-  EXPECT_EQ(tank.lastTracer().pathsCutShort(), 4 * 4 * tank.samples);
+  EXPECT_EQ(tank.lastIntegrator().pathsCutShort(), 4 * 4 * tank.samples);
 }
 
 TEST(Picture, RepeatsBitForBitOnAnyNumberOfThreads) {
-  const std::vector<vec3> onOne = stillLifeInDaylight(*openCpuDevice(1, Twins::on));
+  const std::vector<vec3> onOne = stillLifeInDaylight(*openCpuDevice(1, Simd::on));
   ASSERT_GT(summarise(onOne).least, 0);
   for (const int threads : {2, 4})
-    EXPECT_TRUE(stillLifeInDaylight(*openCpuDevice(threads, Twins::on)) == onOne) << threads << " threads";
+    EXPECT_TRUE(stillLifeInDaylight(*openCpuDevice(threads, Simd::on)) == onOne) << threads << " threads";
 }
 
-TEST_P(Pictures, AreTheSameAsOnThePlainCpuWithinNoise) {
-  const std::vector<vec3> onCpu = stillLifeInDaylight(*openCpuDevice(0, Twins::off));
+TEST_P(Pictures, AreTheSameAsOnTheScalarCpuWithinNoise) {
+  const std::vector<vec3> onCpu = stillLifeInDaylight(*openCpuDevice(0, Simd::off));
   std::vector<vec3> difference = stillLifeInDaylight(device());
   const float mean = summarise(onCpu).mean;
   EXPECT_NEAR(summarise(difference).mean / mean, 1, 0.002);

@@ -13,7 +13,7 @@ namespace {
 
 class Spectra : public testing::Test {
  protected:
-  std::unique_ptr<Device> cpu = openCpuDevice(1, Twins::on);
+  std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::on);
   Scene scene{.domain = {.size = {4, 4, 4}, .cell = 0.5}};
 };
 

@@ -52,15 +52,15 @@ class Tank {
   }
 
   void pour(const FieldFunction& liquid) { writeField(*device_, surface_, liquid); }
-  Moment moment() const { return {surface_.view()}; }
+  FrameInput input() const { return {surface_.view()}; }
 
   /// A new one, for the scene as it now is.
-  Tracer& tracer() {
-    tracer_ = std::make_unique<Tracer>(*device_, scene, *solids_);
-    tracer_->update(moment());
-    return *tracer_;
+  Integrator& integrator() {
+    integrator_ = std::make_unique<Integrator>(*device_, scene, *solids_);
+    integrator_->update(input());
+    return *integrator_;
   }
-  Tracer& lastTracer() { return *tracer_; }
+  Integrator& lastIntegrator() { return *integrator_; }
 
   static Lens lensAt(Vec3 from, Vec3 at, double fov, int side) {
     return aimLens({from, at, fov}, ivec2(side), {vec3(0), vec3(16)}, 1);
@@ -68,20 +68,21 @@ class Tank {
 
   /// The radiance of each pixel of a square picture.
   std::vector<vec3> look(Vec3 from, Vec3 at, double fov, int side) {
-    Renderer renderer(*device_, ivec2(side));
-    renderer.expose(tracer(), lensAt(from, at, fov, side), samples);
+    OfflineRenderer renderer(*device_, ivec2(side));
+    renderer.render(integrator(), lensAt(from, at, fov, side), samples);
     return device_->download(renderer.radiance());
   }
 
   /// With no filter, by the light that the last tracer has.
-  std::vector<vec3> expose(Pass pass, uint passes) {
-    const Buffer<Exposure> exposures =
-        device_->allocate<Exposure>(std::size_t(pass.lens.size.x) * pass.lens.size.y);
+  std::vector<vec3> render(Pass pass, uint passes) {
+    const Buffer<FilmPixel> film =
+        device_->allocate<FilmPixel>(std::size_t(pass.lens.size.x) * pass.lens.size.y);
     for (const uint end = pass.number + passes; pass.number < end; ++pass.number)
-      tracer_->expose(pass, exposures);
-    std::vector<vec3> picture(exposures.size());
-    std::ranges::transform(device_->download(exposures), picture.begin(), [&](const Exposure& exposure) {
-      return (exposure.sharp + exposure.albedo * vec3(exposure.ambient) / max(exposure.ambient.w, 1e-20f)) /
+      integrator_->render(pass, film);
+    std::vector<vec3> picture(film.size());
+    std::ranges::transform(device_->download(film), picture.begin(), [&](const FilmPixel& exposure) {
+      return (exposure.direct +
+              exposure.albedo * vec3(exposure.indirect) / max(exposure.indirect.w, 1e-20f)) /
              float(passes);
     });
     return picture;
@@ -94,7 +95,7 @@ class Tank {
   Device* device_;
   SurfaceField surface_;
   std::unique_ptr<ShapeSet> solids_;
-  std::unique_ptr<Tracer> tracer_;
+  std::unique_ptr<Integrator> integrator_;
 };
 
 inline vec3 meanColor(const std::vector<vec3>& picture) {

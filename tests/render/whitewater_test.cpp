@@ -7,7 +7,7 @@
 namespace meniscus::test {
 namespace {
 
-class OneSpeck : public testing::Test {
+class OneParticle : public testing::Test {
  protected:
   /// One speck, alone in a cube of 16 cells, and what a ray straight down past its middle meets.
   Cover coverOf(uint kind, vec3 centre, float radiiAside) {
@@ -15,18 +15,19 @@ class OneSpeck : public testing::Test {
     const Buffer<uint> one = cpu->store<uint>({1});
     const Buffer<uint> kinds = cpu->store<uint>({kind});
     const Buffer<float> life = cpu->store<float>({1});
-    DotIndex index(*cpu, 1, ivec3(16));
-    const DotBins bins = index.build({{position, position, one, 1}, kinds, life}, {one, 1, 1}, 0);
+    SphereIndex index(*cpu, 1, ivec3(16));
+    const SphereBins bins = index.build({{position, position, one, 1}, kinds, life}, {one, 1, 1}, 0);
     const Lights lights(*cpu, tank.scene, Wavelengths(*cpu, tank.scene));
-    cpu->run(LightDotsArgs{tank.tracer().scenery(), lights.sky(), lights.lamps(), bins}, 1);
-    return coverAlong(bins, {centre.x + radiiAside * bins.dots.at[0].radius, 15, centre.z}, {0, -1, 0}, 15);
+    cpu->run(LightSpheresArgs{tank.integrator().sceneView(), lights.sky(), lights.lamps(), bins}, 1);
+    return coverAlong(bins, {centre.x + radiiAside * bins.spheres.at[0].radius, 15, centre.z}, {0, -1, 0},
+                      15);
   }
 
-  std::unique_ptr<Device> cpu = openCpuDevice(1, Twins::on);
+  std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::on);
   Tank tank{*cpu, waterUpTo(8.3), {matte({.position = {2, 30, 8}, .size = {4, 1, 16}}, 0)}};
 };
 
-TEST_F(OneSpeck, OfFoamIsAsWhiteAsTheEvenLightAroundIt) {
+TEST_F(OneParticle, OfFoamIsAsWhiteAsTheEvenLightAroundIt) {
   tank.scene.lights = {evenLight};
   const Cover cover = coverOf(foamKind, {8, 8, 8}, 0);
   EXPECT_NEAR(cover.clear, 0.3, 1e-5) << "the middle of a speck of foam is 70 % opaque";
@@ -34,7 +35,7 @@ TEST_F(OneSpeck, OfFoamIsAsWhiteAsTheEvenLightAroundIt) {
   EXPECT_EQ(coverOf(foamKind, {8, 8, 8}, 1.01f).clear, 1);
 }
 
-TEST_F(OneSpeck, OfAirHasABrightRimAndTheWatersTint) {
+TEST_F(OneParticle, OfAirHasABrightRimAndTheWatersTint) {
   tank.scene.lights = {evenLight};
   tank.scene.liquid.absorption = {0.2, 0, 0};
   const Cover rim = coverOf(bubbleKind, {4, 3.3, 4}, 0.8f);
@@ -43,7 +44,7 @@ TEST_F(OneSpeck, OfAirHasABrightRimAndTheWatersTint) {
   EXPECT_NEAR(rim.radiance.x / rim.radiance.z, std::exp(-0.2 * 5), 0.06);
 }
 
-TEST_F(OneSpeck, OfSprayIsDarkInASolidsShadow) {
+TEST_F(OneParticle, OfSprayIsDarkInASolidsShadow) {
   tank.scene.lights = {sunFrom({0, 1, 0})};
   EXPECT_GT(coverOf(sprayKind, {8, 12, 8}, 0).radiance.y, 0.05);
   EXPECT_EQ(coverOf(sprayKind, {2, 12, 8}, 0).radiance.y, 0);

@@ -8,8 +8,8 @@
 namespace meniscus::test {
 namespace {
 
-std::vector<vec3> stillLifeBy(Twins twins, uint samples) {
-  const std::unique_ptr<Device> cpu = openCpuDevice(1, twins);
+std::vector<vec3> stillLifeBy(Simd simd, uint samples) {
+  const std::unique_ptr<Device> cpu = openCpuDevice(1, simd);
   Tank tank = stillLife(*cpu, 0.6);
   tank.scene.lights = {sunFrom({0.3, 1, 0.2}), evenLight};
   tank.scene.liquid.absorption = {0.2, 0.05, 0.01};
@@ -26,12 +26,12 @@ double meanDistance(const std::vector<vec3>& a, const std::vector<vec3>& b) {
 }
 
 // Both draw the same random numbers, so only light that rounding turns aside can differ.
-TEST(RayTwins, MakeThePlainKernelsPicture) {
+TEST(SimdRayKernels, MakeTheScalarKernelsPicture) {
   if ((hwy::SupportedTargets() & HWY_AVX2) == 0)
     GTEST_SKIP() << "without AVX2, rays have only the scalar kernels";
-  const std::vector<vec3> plain = stillLifeBy(Twins::off, 4);
-  EXPECT_LT(meanDistance(stillLifeBy(Twins::on, 4), plain),
-            0.05 * meanDistance(stillLifeBy(Twins::off, 6), plain));
+  const std::vector<vec3> scalar = stillLifeBy(Simd::off, 4);
+  EXPECT_LT(meanDistance(stillLifeBy(Simd::on, 4), scalar),
+            0.05 * meanDistance(stillLifeBy(Simd::off, 6), scalar));
 }
 
 ON_KEPT_DEVICES(RealTimeFrame);
@@ -39,14 +39,14 @@ ON_KEPT_DEVICES(RealTimeFrame);
 TEST_P(RealTimeFrame, ReadsBackOnceAndTakesFewDispatches) {
   Tank tank(device(), choppyWater);
   tank.scene.lights = {sunFrom({0, 1, 0})};
-  Tracer& tracer = tank.tracer();
+  Integrator& integrator = tank.integrator();
   const Lens lens = Tank::lensAt({8, 20, 30}, {8, 5, 8}, 40, 8);
-  LiveRenderer renderer(device(), lens.size);
+  RealtimeRenderer renderer(device(), lens.size);
   WorkCounts before;
   for (int frame = 0; frame < 2; ++frame) {
     before = device().counts();
-    tracer.update(tank.moment());
-    renderer.expose(tracer, {.photons = 1024}, lens, intervalBetween(lens, lens, 0), std::nullopt);
+    integrator.update(tank.input());
+    renderer.render(integrator, {.photons = 1024}, lens, intervalBetween(lens, lens, 0), std::nullopt);
   }
   const WorkCounts after = device().counts();
   // Vulkan's clears are dispatches too, and a pipeline builds its hierarchies.

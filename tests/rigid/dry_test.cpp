@@ -30,7 +30,7 @@ struct DryWorld {
     }
   }
 
-  std::unique_ptr<Device> device = openCpuDevice(1, Twins::on);
+  std::unique_ptr<Device> device = openCpuDevice(1, Simd::on);
   ShapeSet shapes;
   Bodies bodies;
   double time = 0;
@@ -43,7 +43,7 @@ Scene inRoom(std::vector<Solid> solids, double down = gravity) {
   return {.domain = {{2, 1, 1}, 0.025, {0, -down, 0}}, .solids = std::move(solids)};
 }
 
-TEST(Backing, ACupGrowsOutwardAndRaysStillHitTheTrueWall) {
+TEST(Thickening, ACupGrowsOutwardAndRaysStillHitTheTrueWall) {
   const DryWorld world(inUnitCells({{.shape = cupAt({}, 8.4, 12, 0.4)}}));
   EXPECT_NEAR(world.distance({8, 0, 0}), 0, 0.02);
   EXPECT_NEAR(world.distance({0, 5, 7}), 1, 0.02);
@@ -55,7 +55,7 @@ TEST(Backing, ACupGrowsOutwardAndRaysStillHitTheTrueWall) {
   EXPECT_NEAR(world.firstHit({12, 0, 0}, {-1, 0, 0}), 3.6, 0.01);
 }
 
-TEST(Backing, ASheetGrowsOnItsExposedSideWhicheverWayItFaces) {
+TEST(Thickening, ASheetGrowsOnItsExposedSideWhicheverWayItFaces) {
   for (const Mesh& bowl : {globe(8, 24, 12), reversed(globe(8, 24, 12))}) {
     const DryWorld world(inUnitCells({{.shape = shapeOf(bowl)}}));
     for (const vec3 direction : {vec3(0, -1, 0), vec3(0.6, -0.8, 0), vec3(0, -0.28, 0.96)}) {
@@ -65,7 +65,7 @@ TEST(Backing, ASheetGrowsOnItsExposedSideWhicheverWayItFaces) {
   }
 }
 
-TEST(Backing, APlateGrowsEvenlyAndThickPartsStayAsTheyAre) {
+TEST(Thickening, APlateGrowsEvenlyAndThickPartsStayAsTheyAre) {
   const Mesh overlapping = together(block({-6, 4, -3}, {0.5, 8, 3}), block({-0.5, 4.2, -2}, {6, 7.8, 2}));
   const DryWorld world(inUnitCells(
       {{.shape = shapeOf(block({-6, -30.1, -6}, {6, -29.9, 6}))}, {.shape = shapeOf(overlapping)}}));
@@ -74,7 +74,7 @@ TEST(Backing, APlateGrowsEvenlyAndThickPartsStayAsTheyAre) {
   EXPECT_NEAR(world.distance({0, 9, 0}), 1, 0.02);
 }
 
-TEST(Backing, ThinBoxesGrowAwayFromTheLiquidAndCloseTheirCorner) {
+TEST(Thickening, ThinBoxesGrowAwayFromTheLiquidAndCloseTheirCorner) {
   const DryWorld world(inUnitCells({{.shape = boxAt({4.9, 5, 10}, {0.2, 10, 10})},
                                     {.shape = boxAt({10, 5, 4.9}, {10, 10, 0.2})},
                                     {.shape = boxAt({10, 5, 12}, {4, 4, 0.2})}},

@@ -39,7 +39,7 @@ TEST(Economy, FollowingTheLiquidChangesNoBit) {
     World following(scene, onCpu);
     scene.whitewater.enabled = true;  // This takes the whole domain, and leaves the liquid alone.
     World whole(scene, onCpu);
-    EXPECT_LT(volumeOf(solverOf(following).solids().covered().size),
+    EXPECT_LT(volumeOf(solverOf(following).colliders().covered().size),
               volumeOf(solverOf(whole).grid().size) / 4);
 
     std::set<int> strips;

@@ -66,7 +66,7 @@ TEST(Rest, WaterStaysStillInATurnedBoxAndInABowl) {
   }
 }
 
-TEST(Shores, StirNoWaterWhereverTheLevelLiesOnTheGrid) {
+TEST(SlopingBanks, StirNoWaterWhereverTheLevelLiesOnTheGrid) {
   const std::vector<Shape> overhang{sphereAt({0.31, 0.29, 0.3}, 0.15)};
   const std::vector<Shape> island{sphereAt({0.31, 0.05, 0.3}, 0.2)};
   for (const std::vector<Shape>& solids : {bowl(), overhang, island}) {
@@ -77,7 +77,7 @@ TEST(Shores, StirNoWaterWhereverTheLevelLiesOnTheGrid) {
   }
 }
 
-TEST(Shores, StirNoWaterWhenGravityIsAlongAnotherAxis) {
+TEST(SlopingBanks, StirNoWaterWhenGravityIsAlongAnotherAxis) {
   Scene scene = tank({0.4, 0.4, 0.4}, 0.04);
   scene.domain.gravity = {0, 0, 9.81};
   scene.fills.push_back({boxBetween({0, 0, 0.19}, {0.4, 0.4, 0.4})});
@@ -86,7 +86,7 @@ TEST(Shores, StirNoWaterWhenGravityIsAlongAnotherAxis) {
   EXPECT_LT(topSpeedUntil(world, 1), stillSpeed);
 }
 
-TEST(Shores, StirNoWaterOnVulkan) {
+TEST(SlopingBanks, StirNoWaterOnVulkan) {
   SKIP_WITHOUT_VULKAN();
   World world(poolAround(bowl(), 0.04, 0.207), onVulkan);
   EXPECT_LT(topSpeedUntil(world, 0.1), stillSpeed);

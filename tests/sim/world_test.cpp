@@ -48,7 +48,7 @@ TEST(Measurements, TheFrontIgnoresAPuddleAhead) {
   EXPECT_NEAR(world.measure().maxSpeed, 5, 1e-5);
 }
 
-TEST(Setup, CountsParticlesAndNamesWhatHasNoEffect) {
+TEST(CompiledScene, CountsParticlesAndNamesWhatHasNoEffect) {
   Scene scene = damScene(0.04);
   scene.fills.push_back({sphereAt({9, 9, 9}, 1)});
   scene.solids.push_back({.name = "lost", .shape = sphereAt({-9, 0, 0}, 1)});
@@ -59,7 +59,7 @@ TEST(Setup, CountsParticlesAndNamesWhatHasNoEffect) {
               testing::ElementsAre(testing::HasSubstr("fill[1]"), testing::HasSubstr("lost")));
 }
 
-TEST(Setup, NamesTheSettingThatTakesMostOfTooMuchMemory) {
+TEST(CompiledScene, NamesTheSettingThatTakesMostOfTooMuchMemory) {
   const auto blamedIn = [](const Scene& scene) -> std::string {
     rlimit cap{};
     getrlimit(RLIMIT_DATA, &cap);

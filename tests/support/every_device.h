@@ -68,7 +68,7 @@ inline void openOrSkip(const std::string& name, std::unique_ptr<Device>& device)
     return;
   }
   device = name == "vulkan" ? openVulkanDevice(SoftwareDrivers::allowed)
-                            : openCpuDevice(0, name == "cpu" ? Twins::on : Twins::off);
+                            : openCpuDevice(0, name == "cpu" ? Simd::on : Simd::off);
   if (!device) GTEST_SKIP() << "no Vulkan device";
 }
 

@@ -40,7 +40,7 @@ class DrawnLiquid {
                 {.extent = tank.extent,
                  .openSides = tank.openSides,
                  .capacity = capacity,
-                 .solids = std::vector<SolidSettings>(tank.solids.size())},
+                 .solids = std::vector<ColliderSettings>(tank.solids.size())},
                 solids_),
         reconstruction_(device, solver_, kernel) {}
 

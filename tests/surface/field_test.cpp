@@ -163,7 +163,7 @@ TEST_P(FieldRays, AgreeWithMarchingInSmallSteps) {
   const auto lumps = [](vec3 point) {
     return sin(1.7f * point.x + sin(2.3f * point.z)) + sin(2.9f * point.y) * cos(0.8f * point.z) + 0.8f;
   };
-  const std::unique_ptr<Device> host = openCpuDevice(1, Twins::off);
+  const std::unique_ptr<Device> host = openCpuDevice(1, Simd::off);
   SurfaceField reference(*host, extent);
   writeField(*host, reference, lumps);
   const Field field = reference.view();

@@ -224,23 +224,22 @@ std::vector<float> splashOn(Device& device, SurfaceKernel kernel = SurfaceKernel
   return DrawnLiquid(device, tank, points, kernel).nodes();
 }
 
-TEST(Reconstruction, TwinsMatchThePlainKernels) {
-  const std::vector<float> plain = splashOn(*openCpuDevice(1, Twins::off));
-  EXPECT_GT(plain.size(), 40 * brickNodes);
-  EXPECT_THAT(splashOn(*openCpuDevice(1, Twins::on)), testing::Pointwise(testing::FloatNear(1e-3f), plain));
+TEST(Reconstruction, SimdMatchesTheScalarKernels) {
+  const std::vector<float> scalar = splashOn(*openCpuDevice(1, Simd::off));
+  EXPECT_GT(scalar.size(), 40 * brickNodes);
+  EXPECT_THAT(splashOn(*openCpuDevice(1, Simd::on)), testing::Pointwise(testing::FloatNear(1e-3f), scalar));
 }
 
 TEST(Reconstruction, DevicesAgree) {
   SKIP_WITHOUT_VULKAN();
   for (const SurfaceKernel kernel : {SurfaceKernel::anisotropic, SurfaceKernel::isotropic}) {
-    EXPECT_THAT(
-        splashOn(*openVulkanDevice(SoftwareDrivers::allowed), kernel),
-        testing::Pointwise(testing::FloatNear(1e-3f), splashOn(*openCpuDevice(1, Twins::on), kernel)));
+    EXPECT_THAT(splashOn(*openVulkanDevice(SoftwareDrivers::allowed), kernel),
+                testing::Pointwise(testing::FloatNear(1e-3f), splashOn(*openCpuDevice(1, Simd::on), kernel)));
   }
 }
 
 TEST(Reconstruction, BitsDoNotDependOnThreads) {
-  EXPECT_TRUE(splashOn(*openCpuDevice(1, Twins::on)) == splashOn(*openCpuDevice(5, Twins::on)));
+  EXPECT_TRUE(splashOn(*openCpuDevice(1, Simd::on)) == splashOn(*openCpuDevice(5, Simd::on)));
 }
 
 }  // namespace

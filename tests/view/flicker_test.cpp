@@ -144,14 +144,14 @@ class PeriodicWave : public testing::Test {
     const auto phase = float(2 * M_PI * periods * frame / frames);
     writeField(*device_, surface_,
                [&](vec3 point) { return point.y - 6 - 0.25f * cos(pi / 4 * point.x - phase); });
-    tracer_.update({surface_.view(), true, nullptr, frame / 30});
+    integrator_.update({surface_.view(), true, nullptr, frame / 30});
   }
 
   std::vector<double> offlinePowers(int samples, double shutter) {
-    Renderer renderer(*device_, lens_.size);
+    OfflineRenderer renderer(*device_, lens_.size);
     std::vector<double> powers(frames);
     for (int frame = 0; frame < frames; ++frame) {
-      renderer.expose(tracer_, {.samples = samples}, shutter > 0 ? 2 : 1, [&](float share) {
+      renderer.render(integrator_, {.samples = samples}, shutter > 0 ? 2 : 1, [&](float share) {
         moveTo(frame + shutter * (share - 0.5));
         return lens_;
       });
@@ -161,11 +161,11 @@ class PeriodicWave : public testing::Test {
   }
 
   std::vector<double> livePowers() {
-    LiveRenderer renderer(*device_, lens_.size);
+    RealtimeRenderer renderer(*device_, lens_.size);
     std::vector<double> powers(frames);
     for (int frame = -warmUpFrames; frame < frames; ++frame) {
       moveTo(frame);
-      renderer.expose(tracer_, {.photons = 16384}, lens_, intervalBetween(lens_, lens_, 1.0 / 30),
+      renderer.render(integrator_, {.photons = 16384}, lens_, intervalBetween(lens_, lens_, 1.0 / 30),
                       std::nullopt);
       if (frame >= 0) powers[frame] = powerIn(renderer.radiance());
     }
@@ -181,7 +181,7 @@ class PeriodicWave : public testing::Test {
   Scene scene_ = tank({16, 8, 16}, 1);
   ShapeSet solids_{*device_, scene_};
   SurfaceField surface_{*device_, vec3(16, 8, 16)};
-  Tracer tracer_{*device_, scene_, solids_};
+  Integrator integrator_{*device_, scene_, solids_};
   Lens lens_ = aimLens({Vec3{8, 5, 8}, Vec3{8, 0, 8}, 60}, ivec2(side), {}, 1);
 };
 

@@ -63,7 +63,7 @@ TEST(Views, GiveTheDepthNormalAndMotionOfLiquidAndSolids) {
   EXPECT_EQ(layers.motion[pixelOf(view, {1.3, 0, 0.8})][0], 0) << "the floor";
 }
 
-TEST(Views, HaveFiniteGuidesFromAnywhere) {
+TEST(Views, HaveFiniteAovsFromAnywhere) {
   Scene scene = smallPool(RenderMode::realtime, {32, 18});
   scene.solids.push_back({.shape = sphereAt({0.8, 0.4, 0.8}, 0.2), .material = Material::glass});
   World world(scene, onCpu);

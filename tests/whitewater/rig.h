@@ -12,7 +12,9 @@ namespace meniscus::test {
 class Rig {
  public:
   Rig(Device& device, Scene scene)
-      : device_(&device), setup_(device, withWhitewater(std::move(scene))), simulation_(device, setup_) {}
+      : device_(&device),
+        compiled_(device, withWhitewater(std::move(scene))),
+        simulation_(device, compiled_) {}
 
   static Scene withWhitewater(Scene scene) {
     scene.whitewater.enabled = true;
@@ -25,29 +27,29 @@ class Rig {
   }
   double time() const { return simulation_.time; }
   double depthAt(vec3 point) {
-    return simulation_.gauges.depthAt(point / float(setup_.cell())) * setup_.cell();
+    return simulation_.probes.depthAt(point / float(compiled_.cell())) * compiled_.cell();
   }
   WhitewaterCounts counts() { return simulation_.whitewater->counts(); }
 
-  void place(const std::vector<Speck>& specks) {
-    const Specks pool = simulation_.whitewater->specks();
-    const auto cell = float(setup_.cell());
-    for (uint place = 0; place < specks.size(); ++place) {
-      const Speck& speck = specks[place];
+  void place(const std::vector<DiffuseParticle>& diffuse) {
+    const DiffuseParticles pool = simulation_.whitewater->diffuse();
+    const auto cell = float(compiled_.cell());
+    for (uint place = 0; place < diffuse.size(); ++place) {
+      const DiffuseParticle& particle = diffuse[place];
       for (int axis = 0; axis < 3; ++axis) {
         const uint entry = axis * pool.particles.stride + place;
-        put(pool.particles.position, entry, speck.position[axis] / cell);
-        put(pool.particles.velocity, entry, speck.velocity[axis] / cell);
+        put(pool.particles.position, entry, particle.position[axis] / cell);
+        put(pool.particles.velocity, entry, particle.velocity[axis] / cell);
       }
-      put(pool.particles.id, place, speck.id);
-      put(pool.kind, place, speck.kind);
-      put(pool.life, place, speck.life);
+      put(pool.particles.id, place, particle.id);
+      put(pool.kind, place, particle.kind);
+      put(pool.life, place, particle.life);
     }
-    put(simulation_.whitewater->count().counter, 0, uint(specks.size()));
+    put(simulation_.whitewater->count().counter, 0, uint(diffuse.size()));
   }
 
-  std::vector<Speck> specks() {
-    const Specks pool = simulation_.whitewater->specks();
+  std::vector<DiffuseParticle> diffuse() {
+    const DiffuseParticles pool = simulation_.whitewater->diffuse();
     const uint count = device_->download(simulation_.whitewater->count().counter, 1)[0];
     const uint stride = pool.particles.stride;
     std::vector<float> position = device_->download(pool.particles.position, 2 * stride + count);
@@ -55,16 +57,16 @@ class Rig {
     std::vector<uint> id = device_->download(pool.particles.id, count);
     std::vector<uint> kind = device_->download(pool.kind, count);
     std::vector<float> life = device_->download(pool.life, count);
-    const Specks copy{
+    const DiffuseParticles copy{
         {{position.data()}, {velocity.data()}, {id.data()}, stride}, {kind.data()}, {life.data()}};
 
-    std::vector<Speck> specks;
+    std::vector<DiffuseParticle> diffuse;
     for (uint place = 0; place < count; ++place) {
-      Speck& speck = specks.emplace_back(loadSpeck(copy, place));
-      speck.position *= setup_.cell();
-      speck.velocity *= setup_.cell();
+      DiffuseParticle& particle = diffuse.emplace_back(loadDiffuse(copy, place));
+      particle.position *= compiled_.cell();
+      particle.velocity *= compiled_.cell();
     }
-    return specks;
+    return diffuse;
   }
 
  private:
@@ -74,7 +76,7 @@ class Rig {
   }
 
   Device* device_;
-  Setup setup_;
+  CompiledScene compiled_;
   Simulation simulation_;
 };
 

@@ -8,7 +8,7 @@
 namespace meniscus::test {
 namespace {
 
-ON_EVERY_DEVICE(FewSpecks);
+ON_EVERY_DEVICE(FewParticles);
 
 Scene smallPool() { return tank({0.12, 0.3, 0.12}, 0.02, 0.12); }
 
@@ -29,34 +29,35 @@ WhitewaterCounts countsAt(double time, const Scene& scene) {
   return world.measure(WithSurface::no).whitewater.value();
 }
 
-TEST_P(FewSpecks, SprayFollowsAParabolaAndLandsAsFoam) {
+TEST_P(FewParticles, SprayFollowsAParabolaAndLandsAsFoam) {
   const vec3 start(0.02, 0.16, 0.06);
   const vec3 launch(0.3, 0.5, -0.1);
   Rig rig(device(), smallPool());
   rig.place({{start, launch, 0, sprayKind, 1}});
   rig.runUntil(0.1);
   const auto time = float(rig.time());
-  EXPECT_LT(length(rig.specks().at(0).position - (start + time * launch + vec3(0, -4.905f * time * time, 0))),
-            1e-6);
+  EXPECT_LT(
+      length(rig.diffuse().at(0).position - (start + time * launch + vec3(0, -4.905f * time * time, 0))),
+      1e-6);
   EXPECT_EQ(rig.counts().spray, 1);
   rig.runUntil(0.25);
   EXPECT_EQ(rig.counts().foam, 1);
 }
 
-TEST_P(FewSpecks, BubblesRiseAtTerminalSpeedAndSurfaceAsFoam) {
+TEST_P(FewParticles, BubblesRiseAtTerminalSpeedAndSurfaceAsFoam) {
   // Buoyancy meets a drag coefficient of 1 at sqrt(8 g r / 3), for a radius of 2 mm.
   const double speed = 0.229 * relativeSize(1);
   Rig rig(device(), smallPool());
   rig.place({{{0.05, 0.07, 0.07}, {}, 1, bubbleKind, 1}});
   rig.runUntil(0.08);
-  EXPECT_NEAR(rig.specks().at(0).position.y - 0.07, speed * rig.time(), 0.03 * speed * rig.time());
+  EXPECT_NEAR(rig.diffuse().at(0).position.y - 0.07, speed * rig.time(), 0.03 * speed * rig.time());
   EXPECT_EQ(rig.counts().bubbles, 1);
   rig.runUntil(0.05 / speed + 0.03);
   EXPECT_EQ(rig.counts().foam, 1);
-  EXPECT_NEAR(rig.specks().at(0).position.y, 0.12, 1e-3);
+  EXPECT_NEAR(rig.diffuse().at(0).position.y, 0.12, 1e-3);
 }
 
-TEST_P(FewSpecks, WhatDoesNotFitIsCountedAsOverflow) {
+TEST_P(FewParticles, WhatDoesNotFitIsCountedAsOverflow) {
   Scene scene = plungingJet();
   scene.emitters[0].position.y = 0.09;
   Rig roomy(device(), scene);
@@ -66,11 +67,11 @@ TEST_P(FewSpecks, WhatDoesNotFitIsCountedAsOverflow) {
   cramped.runUntil(0.04);
 
   // Ids count the births, and the newest specks are still alive.
-  const uint wanted = roomy.specks().back().id + 1;
+  const uint wanted = roomy.diffuse().back().id + 1;
   ASSERT_GT(wanted, 50);
   EXPECT_EQ(roomy.counts().overflow, 0);
   EXPECT_EQ(living(cramped.counts()), 10);
-  EXPECT_EQ(cramped.specks().back().id + 1 + cramped.counts().overflow, wanted);
+  EXPECT_EQ(cramped.diffuse().back().id + 1 + cramped.counts().overflow, wanted);
 }
 
 class Froth : public testing::Test {
@@ -106,9 +107,9 @@ TEST_F(Froth, FoamFollowsARisingSurfaceUntilItsLifeEnds) {
   for (const double time : {0.3, 0.6, 0.95}) {
     rig.runUntil(time);
     ASSERT_EQ(rig.counts().foam, 2);
-    for (const Speck& speck : rig.specks()) {
-      EXPECT_GT(speck.position.y, 0.12 + 0.04 * time);  // The inflow lifts the level by 0.055 m/s.
-      EXPECT_NEAR(speck.position.y, rig.depthAt(speck.position), 0.002) << "at " << time;
+    for (const DiffuseParticle& particle : rig.diffuse()) {
+      EXPECT_GT(particle.position.y, 0.12 + 0.04 * time);  // The inflow lifts the level by 0.055 m/s.
+      EXPECT_NEAR(particle.position.y, rig.depthAt(particle.position), 0.002) << "at " << time;
     }
   }
   rig.runUntil(1.02);
@@ -122,7 +123,7 @@ TEST_F(Froth, FoamDriftsWithTheCurrent) {
   Rig rig(*cpu, scene);
   rig.place({{{0.35, 0.06, 0.04}, {}, 0, foamKind, 1}});
   rig.runUntil(0.15);
-  EXPECT_LT(length(rig.specks().at(0).position - vec3(0.35 + 0.5 * rig.time(), 0.06, 0.04)), 0.002);
+  EXPECT_LT(length(rig.diffuse().at(0).position - vec3(0.35 + 0.5 * rig.time(), 0.06, 0.04)), 0.002);
 }
 
 TEST_F(Froth, StaysOnItsSideOfAThinWallAndOutOfSolids) {
@@ -134,9 +135,9 @@ TEST_F(Froth, StaysOnItsSideOfAThinWallAndOutOfSolids) {
   Rig rig(*cpu, scene);
   while (rig.time() < 0.3) {
     rig.step();
-    for (const Speck& speck : rig.specks()) {
-      ASSERT_TRUE(isWithin({vec3(0), {0.165, 0.24, 0.2}}, speck.position)) << "at " << rig.time();
-      ASSERT_GE(length(speck.position - ball), 0.0299) << "at " << rig.time();
+    for (const DiffuseParticle& particle : rig.diffuse()) {
+      ASSERT_TRUE(isWithin({vec3(0), {0.165, 0.24, 0.2}}, particle.position)) << "at " << rig.time();
+      ASSERT_GE(length(particle.position - ball), 0.0299) << "at " << rig.time();
     }
   }
   EXPECT_GT(living(rig.counts()), 500);
@@ -148,7 +149,7 @@ TEST_F(Froth, ABubbleIsHeldUnderAShelf) {
   Rig rig(*cpu, scene);
   rig.place({{{0.06, 0.04, 0.06}, {}, 1, bubbleKind, 1}});
   rig.runUntil(0.4);
-  EXPECT_NEAR(rig.specks().at(0).position.y, 0.062, 0.003);
+  EXPECT_NEAR(rig.diffuse().at(0).position.y, 0.062, 0.003);
 }
 
 TEST_F(Froth, LeavesThroughDrainsAndOpenSides) {
@@ -160,7 +161,7 @@ TEST_F(Froth, LeavesThroughDrainsAndOpenSides) {
              {{0.09, 0.18, 0.06}, {0, 3, 0}, 1, sprayKind, 1},
              {{0.09, 0.18, 0.06}, {0, 1, 0}, 2, sprayKind, 1}});
   rig.runUntil(0.1);
-  EXPECT_THAT(rig.specks(), testing::ElementsAre(testing::Field(&Speck::id, 2)));
+  EXPECT_THAT(rig.diffuse(), testing::ElementsAre(testing::Field(&DiffuseParticle::id, 2)));
 }
 
 TEST_F(Froth, RepeatsBitForBitAtAnyThreadCount) {
@@ -171,12 +172,12 @@ TEST_F(Froth, RepeatsBitForBitAtAnyThreadCount) {
     Rig rig(*device, scene);
     rig.runUntil(0.15);
     EXPECT_GT(rig.counts().overflow, 0);
-    return rig.specks();
+    return rig.diffuse();
   };
-  const std::vector<Speck> alone = runOn(1);
-  const std::vector<Speck> shared = runOn(4);
+  const std::vector<DiffuseParticle> alone = runOn(1);
+  const std::vector<DiffuseParticle> shared = runOn(4);
   ASSERT_EQ(alone.size(), shared.size());
-  EXPECT_EQ(std::memcmp(alone.data(), shared.data(), alone.size() * sizeof(Speck)), 0);
+  EXPECT_EQ(std::memcmp(alone.data(), shared.data(), alone.size() * sizeof(DiffuseParticle)), 0);
 }
 
 TEST_F(Froth, LeavesTheLiquidAloneAndDoesNothingWhenOff) {
@@ -200,7 +201,7 @@ TEST_F(Froth, SimilarFlowsOfTenCentimetresAndTenMetresBearAlike) {
     scene.liquid.surfaceTension = 0;
     Rig rig(*cpu, scene);
     rig.runUntil(0.15 * std::sqrt(scale));
-    return double(rig.specks().back().id);
+    return double(rig.diffuse().back().id);
   };
   const double small = birthsAt(0.5);
   EXPECT_GT(small, 500);

@@ -34,27 +34,27 @@ uint itemsOf(Count count) {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(int threads, Twins twins) : twins_(hasVectors() ? twins : Twins::off), crew_(threads) {}
+  CpuDevice(int threads, Simd simd) : simd_(hasVectors() ? simd : Simd::off), pool_(threads) {}
 
   DeviceInfo info() const override {
     const char* simd =
-        twins_ == Twins::on ? hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()) : "no SIMD";
+        simd_ == Simd::on ? hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()) : "no SIMD";
     return {DeviceKind::cpu, processorName(),
-            fmt::format("{} thread{}, {}", crew_.size(), crew_.size() == 1 ? "" : "s", simd)};
+            fmt::format("{} thread{}, {}", pool_.size(), pool_.size() == 1 ? "" : "s", simd)};
   }
 
   void scan(Uints values, Uints sums, Count count) override {
-    const WithCrew with(&crew_);
+    const WithWorkerPool with(&pool_);
     scanOnCpu(values.at, sums.at, itemsOf(count));
   }
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) override {
-    const WithCrew with(&crew_);
+    const WithWorkerPool with(&pool_);
     sortOnCpu(keys.at, itemsOf(count), order.at, starts.at, itemsOf(bins), histograms_);
   }
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
-    const WithCrew with(&crew_);
+    const WithWorkerPool with(&pool_);
     result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_);
   }
 
@@ -89,16 +89,16 @@ class CpuDevice final : public Device {
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
     ++counts_.dispatches;
-    const WithCrew with(&crew_);
-    if (kernel.twin != nullptr && twins_ == Twins::on) {
-      kernel.twin(args, itemsOf(count));
+    const WithWorkerPool with(&pool_);
+    if (kernel.simd != nullptr && simd_ == Simd::on) {
+      kernel.simd(args, itemsOf(count));
     } else {
-      parallelRanges(itemsOf(count), kernel.nanosecondsPerItem, args, kernel.plain);
+      parallelRanges(itemsOf(count), kernel.nanosecondsPerItem, args, kernel.scalar);
     }
   }
 
-  Twins twins_;
-  Crew crew_;
+  Simd simd_;
+  WorkerPool pool_;
   std::size_t allocations_ = 0;
   std::vector<uint> histograms_;
   std::vector<float> chunkResults_;
@@ -110,8 +110,8 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> openCpuDevice(int threads, Twins twins) {
-  return std::make_unique<CpuDevice>(threads > 0 ? threads : tbb::info::default_concurrency(), twins);
+std::unique_ptr<Device> openCpuDevice(int threads, Simd simd) {
+  return std::make_unique<CpuDevice>(threads > 0 ? threads : tbb::info::default_concurrency(), simd);
 }
 
 }  // namespace meniscus

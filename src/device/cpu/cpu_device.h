@@ -5,9 +5,9 @@
 namespace meniscus {
 
 /// With twins off every kernel runs as written, which is what the twins are tested against.
-enum class Twins { off, on };
+enum class Simd { off, on };
 
 /// `threads` = 0 takes every core.
-std::unique_ptr<Device> openCpuDevice(int threads, Twins twins);
+std::unique_ptr<Device> openCpuDevice(int threads, Simd simd);
 
 }  // namespace meniscus

@@ -8,7 +8,8 @@ namespace meniscus {
 
 void parallelRanges(uint count, uint nanosecondsPerItem, const void* context, RangeBody body) {
   if (count == 0) return;
-  if (Crew* crew = WithCrew::current()) return crew->run(count, nanosecondsPerItem, context, body);
+  if (WorkerPool* pool = WithWorkerPool::current())
+    return pool->run(count, nanosecondsPerItem, context, body);
 
   // Handing out less work than this costs more than it saves.
   constexpr uint shortestTaskNanoseconds = 8000;
@@ -19,8 +20,8 @@ void parallelRanges(uint count, uint nanosecondsPerItem, const void* context, Ra
 }
 
 uint threadCount() {
-  const Crew* crew = WithCrew::current();
-  return crew != nullptr ? crew->size() : tbb::this_task_arena::max_concurrency();
+  const WorkerPool* pool = WithWorkerPool::current();
+  return pool != nullptr ? pool->size() : tbb::this_task_arena::max_concurrency();
 }
 
 }  // namespace meniscus

@@ -8,7 +8,7 @@
 namespace meniscus {
 namespace {
 
-thread_local Crew* currentCrew = nullptr;
+thread_local WorkerPool* currentPool = nullptr;
 
 // Less work than this is not worth a member, or a second piece.
 constexpr uint shortestShareNanoseconds = 2000;
@@ -30,35 +30,35 @@ bool waitBriefly(const Condition& isMet) {
 
 }  // namespace
 
-WithCrew::WithCrew(Crew* crew) : before_(std::exchange(currentCrew, crew)) {}
-WithCrew::~WithCrew() { currentCrew = before_; }
-Crew* WithCrew::current() { return currentCrew; }
+WithWorkerPool::WithWorkerPool(WorkerPool* pool) : before_(std::exchange(currentPool, pool)) {}
+WithWorkerPool::~WithWorkerPool() { currentPool = before_; }
+WorkerPool* WithWorkerPool::current() { return currentPool; }
 
-Crew::Crew(uint members) : shares_(members), arena_(members) {
-  if (members > uint(tbb::info::default_concurrency()))
-    oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, members);
+WorkerPool::WorkerPool(uint workers) : shares_(workers), arena_(workers) {
+  if (workers > uint(tbb::info::default_concurrency()))
+    oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, workers);
 }
 
-Crew::~Crew() noexcept {
+WorkerPool::~WorkerPool() noexcept {
   arena_.execute([&] { tasks_.wait(); });
 }
 
-void Crew::run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body) {
+void WorkerPool::run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body) {
   const uint needed = min(count / max(shortestShareNanoseconds / nanosecondsPerItem, 1u), size());
   if (needed <= 1) return body(context, 0, count);
 
   unfinished_.store(count, std::memory_order_relaxed);
-  const auto cut = [&](uint member) { return uint(std::uint64_t{count} * member / needed); };
-  for (uint member = needed; member-- > 0;) {
-    Share& share = shares_[member];
+  const auto cut = [&](uint worker) { return uint(std::uint64_t{count} * worker / needed); };
+  for (uint worker = needed; worker-- > 0;) {
+    Share& share = shares_[worker];
     share.context = context;
     share.body = body;
     share.leastPiece.store(max(shortestPieceNanoseconds / nanosecondsPerItem, 1u), std::memory_order_relaxed);
-    share.untaken.store({cut(member), cut(member + 1)}, std::memory_order_release);
+    share.untaken.store({cut(worker), cut(worker + 1)}, std::memory_order_release);
   }
-  summonHelpers();
+  startWorkers();
 
-  const WithCrew forNestedLoops(nullptr);
+  const WithWorkerPool forNestedLoops(nullptr);
   work(0);
   if (!waitBriefly([&] { return unfinished_ == 0; })) {
     // A helper may have lost its core to another thread. Sleeping offers it this one.
@@ -69,28 +69,28 @@ void Crew::run(uint count, uint nanosecondsPerItem, const void* context, RangeBo
   std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void Crew::summonHelpers() {
-  for (; helpers_ + 1 < size(); ++helpers_) {
-    arena_.execute([&] { tasks_.run([this] { linger(tbb::this_task_arena::current_thread_index()); }); });
+void WorkerPool::startWorkers() {
+  for (; running_ + 1 < size(); ++running_) {
+    arena_.execute([&] { tasks_.run([this] { spin(tbb::this_task_arena::current_thread_index()); }); });
   }
 }
 
-bool Crew::hasWork(uint member) const {
-  const Range own = shares_[member].untaken.load(std::memory_order_relaxed);
+bool WorkerPool::hasWork(uint worker) const {
+  const Range own = shares_[worker].untaken.load(std::memory_order_relaxed);
   return own.begin < own.end;
 }
 
-void Crew::linger(uint member) {
+void WorkerPool::spin(uint worker) {
   do {
-    work(member);
-  } while (waitBriefly([&] { return hasWork(member); }));
-  --helpers_;
+    work(worker);
+  } while (waitBriefly([&] { return hasWork(worker); }));
+  --running_;
 }
 
-void Crew::work(uint member) {
+void WorkerPool::work(uint worker) {
   for (uint turn = 0; turn < size(); ++turn) {
     uint finished = 0;
-    Share& share = shares_[(member + turn) % size()];
+    Share& share = shares_[(worker + turn) % size()];
     const End end = turn == 0 ? End::front : End::back;
     for (Range piece = take(share, end); piece.begin < piece.end; piece = take(share, end)) {
       try {
@@ -100,12 +100,12 @@ void Crew::work(uint member) {
       }
       finished += piece.end - piece.begin;
     }
-    if (finished > 0 && unfinished_.fetch_sub(finished) == finished && member > 0) unfinished_.notify_one();
+    if (finished > 0 && unfinished_.fetch_sub(finished) == finished && worker > 0) unfinished_.notify_one();
   }
 }
 
 /// Pieces shrink towards the end, so that members finish together.
-Crew::Range Crew::take(Share& share, End end) {
+WorkerPool::Range WorkerPool::take(Share& share, End end) {
   Range untaken = share.untaken.load(std::memory_order_relaxed);
   while (untaken.begin < untaken.end) {
     const uint left = untaken.end - untaken.begin;

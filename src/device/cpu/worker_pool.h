@@ -20,12 +20,12 @@
 namespace meniscus {
 
 /// For one calling thread at a time, which is its first member.
-class Crew {
+class WorkerPool {
  public:
-  explicit Crew(uint members);
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew() noexcept;
+  explicit WorkerPool(uint workers);
+  WorkerPool(const WorkerPool&) = delete;
+  WorkerPool& operator=(const WorkerPool&) = delete;
+  ~WorkerPool() noexcept;
 
   uint size() const { return shares_.size(); }
   /// Throws what `body` threw.
@@ -46,16 +46,16 @@ class Crew {
   };
   enum class End { front, back };
 
-  void summonHelpers();
-  bool hasWork(uint member) const;
-  void linger(uint member);
-  void work(uint member);
+  void startWorkers();
+  bool hasWork(uint worker) const;
+  void spin(uint worker);
+  void work(uint worker);
   static Range take(Share& share, End end);
 
   std::vector<Share> shares_;
 
   alignas(64) std::atomic<uint> unfinished_ = 0;
-  std::atomic<uint> helpers_ = 0;
+  std::atomic<uint> running_ = 0;
   std::atomic_flag hasFailed_;
   std::exception_ptr failure_;
   std::optional<tbb::global_control> oversubscription_;
@@ -63,18 +63,18 @@ class Crew {
   tbb::task_group tasks_;
 };
 
-/// While this lives, the calling thread's `parallelRanges` go to `crew`, which may be null.
-class WithCrew {
+/// While this lives, the calling thread's `parallelRanges` go to `pool`, which may be null.
+class WithWorkerPool {
  public:
-  explicit WithCrew(Crew* crew);
-  WithCrew(const WithCrew&) = delete;
-  WithCrew& operator=(const WithCrew&) = delete;
-  ~WithCrew();
+  explicit WithWorkerPool(WorkerPool* pool);
+  WithWorkerPool(const WithWorkerPool&) = delete;
+  WithWorkerPool& operator=(const WithWorkerPool&) = delete;
+  ~WithWorkerPool();
 
-  static Crew* current();
+  static WorkerPool* current();
 
  private:
-  Crew* before_;
+  WorkerPool* before_;
 };
 
 }  // namespace meniscus

@@ -38,7 +38,7 @@ const BuiltNode* buildWithEmbree(RTCBVH storage, std::span<const Triangle> trian
 
   RTCBuildArguments build = rtcDefaultBuildArguments();
   build.bvh = storage;
-  build.maxDepth = deepestTree;
+  build.maxDepth = deepestBvh;
   build.minLeafSize = 2;
   build.maxLeafSize = largestLeaf;
   build.primitives = boxes.data();
@@ -91,9 +91,9 @@ float squaredDistanceToDisc(const Disc& disc, vec3 point) {
   return dot(outside, outside);
 }
 
-void flatten(const BuiltNode& built, uint place, std::span<const Triangle> source, TriangleTree& tree) {
+void flatten(const BuiltNode& built, uint place, std::span<const Triangle> source, Bvh& tree) {
   const uint firstTriangle = tree.triangles.size();
-  TreeNode node{emptyBounds(), firstTriangle, built.count};
+  BvhNode node{emptyBounds(), firstTriangle, built.count};
   for (uint i = 0; i < built.count; ++i) {
     tree.sourceIndices.push_back(built.triangles[i]);
     tree.triangles.push_back(source[built.triangles[i]]);
@@ -136,7 +136,7 @@ float squaredDistanceToTriangle(const Triangle& triangle, vec3 point, float toBe
 
 }  // namespace
 
-TriangleTree::TriangleTree(std::span<const Triangle> source) {
+Bvh::Bvh(std::span<const Triangle> source) {
   if (source.empty()) return;
   const std::shared_ptr<RTCDeviceTy> embree(rtcNewDevice(nullptr), rtcReleaseDevice);
   const std::shared_ptr<RTCBVHTy> storage(rtcNewBVH(embree.get()), rtcReleaseBVH);
@@ -147,7 +147,7 @@ TriangleTree::TriangleTree(std::span<const Triangle> source) {
   flatten(*root, 0, source, *this);
 }
 
-[[gnu::flatten]] float TriangleTree::distanceTo(vec3 point, float limit, uint& guess) const {
+[[gnu::flatten]] float Bvh::distanceTo(vec3 point, float limit, uint& guess) const {
   if (nodes.empty()) return limit;
   struct Waiting {
     uint node;
@@ -157,7 +157,7 @@ TriangleTree::TriangleTree(std::span<const Triangle> source) {
     return Waiting{node, max(squaredDistanceToBounds(nodes[node].bounds, point),
                              squaredDistanceToDisc(discs[node], point))};
   };
-  Waiting waiting[deepestTree + 1];
+  Waiting waiting[deepestBvh + 1];
   int waitingCount = 0;
   waiting[waitingCount++] = {0, 0};
 
@@ -165,7 +165,7 @@ TriangleTree::TriangleTree(std::span<const Triangle> source) {
   while (waitingCount > 0) {
     const Waiting next = waiting[--waitingCount];
     if (next.squaredDistance >= best) continue;
-    const TreeNode& node = nodes[next.node];
+    const BvhNode& node = nodes[next.node];
     if (node.count == 0) {
       const Waiting left = bounded(node.first);
       const Waiting right = bounded(node.first + 1);

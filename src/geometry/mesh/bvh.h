@@ -41,14 +41,14 @@ struct Disc {
 };
 
 /// A binary bounding-volume hierarchy. The root is first, and children come after their parents.
-struct TriangleTree {
-  explicit TriangleTree(std::span<const Triangle> source);
+struct Bvh {
+  explicit Bvh(std::span<const Triangle> source);
 
   /// The distance to the nearest triangle, or `limit` if that is less.
   /// `guess` is a triangle to try first, and becomes the nearest one.
   float distanceTo(vec3 point, float limit, uint& guess) const;
 
-  std::vector<TreeNode> nodes;      ///< None without triangles.
+  std::vector<BvhNode> nodes;       ///< None without triangles.
   std::vector<Disc> discs;          ///< One for each node.
   std::vector<Triangle> triangles;  ///< In the order of the leaves.
   std::vector<uint> sourceIndices;  ///< Where each triangle was in `source`.

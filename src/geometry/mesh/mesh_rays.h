@@ -59,7 +59,7 @@ OUT_OF_LINE TriangleHit intersectMesh(IN(Shapes) shapes, uint mesh, vec3 origin,
   vec3 reciprocal = reciprocalDirection(direction);
   TriangleHit nearest = {limit, 0u, vec3(0)};
 
-  uint waiting[deepestTree];
+  uint waiting[deepestBvh];
   int waitingCount = 0;
   uint node = root;
   while (true) {

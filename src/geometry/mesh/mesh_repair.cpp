@@ -178,7 +178,7 @@ void closeHole(RepairedMesh& mesh, const Opening& opening) {
 
 /// Marks the sheets, and closes the holes of the other parts.
 void judgeParts(RepairedMesh& mesh, const std::map<uint, Part>& parts, const RepairOptions& options) {
-  const TriangleTree tree(
+  const Bvh tree(
       mesh.trianglesWhere([&](const Face& face) { return !mesh.watertight && hasArea(mesh, face); }));
   const WindingNumber winding(tree);
 
@@ -190,7 +190,7 @@ void judgeParts(RepairedMesh& mesh, const std::map<uint, Part>& parts, const Rep
     return strayed > widestHole / 4 * windings.size();
   };
   // Half the surface is seen from an opening, unless another part caps it or has it inside.
-  const auto isBare = [&](const Opening& opening) {
+  const auto isPrimary = [&](const Opening& opening) {
     return std::abs(std::abs(winding.at(opening.centre, preciseFarRadii)) - 0.5f) < 0.25f;
   };
   for (const auto& entry : parts) {
@@ -200,7 +200,7 @@ void judgeParts(RepairedMesh& mesh, const std::map<uint, Part>& parts, const Rep
     const bool isAutomatic = options.inside == Inside::automatic;
     const bool hasMouth = isAutomatic && options.findsMouths && !isOpen &&
                           std::ranges::any_of(part.openings, [&](const Opening& opening) {
-                            return part.isMouth(opening) && isBare(opening);
+                            return part.isMouth(opening) && isPrimary(opening);
                           });
     mesh.hasMouth |= hasMouth;
     if (hasMouth || part.flat() || (isOpen && isAutomatic)) {
@@ -210,7 +210,7 @@ void judgeParts(RepairedMesh& mesh, const std::map<uint, Part>& parts, const Rep
       continue;
     }
     for (const Opening& opening : part.openings) {
-      if (isOpen || (takesALid(mesh, opening) && isBare(opening))) closeHole(mesh, opening);
+      if (isOpen || (takesALid(mesh, opening) && isPrimary(opening))) closeHole(mesh, opening);
     }
   }
 }
@@ -238,7 +238,7 @@ void turnSolidsOutward(RepairedMesh& mesh, const std::map<uint, Part>& parts) {
   }
   if (inward.empty()) return;
 
-  const TriangleTree tree(outward);
+  const Bvh tree(outward);
   const WindingNumber winding(tree);
   for (const Part* part : inward) {
     const bool cavity = std::ranges::min(windingsBeside(mesh, *part, winding)) > 0.5f;

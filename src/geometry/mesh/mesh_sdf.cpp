@@ -17,13 +17,13 @@ constexpr float unlimited = 1e18f;
 /// A sheet's shell must hold a node wherever it passes.
 float shellRadius(float spacing) { return max(0.5f, spacing); }
 
-FieldGrid gridAround(const Bounds& bounds) {
+SdfGrid gridAround(const Bounds& bounds) {
   const vec3 size = bounds.high - bounds.low;
   float spacing = clamp(max(size.x, max(size.y, size.z)) / 32, 0.2f, 0.5f);
   while (true) {
     const vec3 blocks = ceil((size + 2 * (exactBand + shellRadius(spacing))) / (blockSize * spacing));
     const vec3 spacings = blocks * float{blockSize};
-    if ((spacings.x + 1) * (spacings.y + 1) * (spacings.z + 1) <= mostFieldNodes) {
+    if ((spacings.x + 1) * (spacings.y + 1) * (spacings.z + 1) <= mostSdfNodes) {
       return {0.5f * (bounds.low + bounds.high - spacings * spacing), spacing, ivec3(spacings) + 1};
     }
     spacing *= 1.05f;
@@ -52,8 +52,7 @@ bool keepExposed(Triangle triangle, const WindingNumber& winding, float finest, 
   return whole;
 }
 
-std::vector<Triangle> exposedTriangles(const TriangleTree& solid, const WindingNumber& winding,
-                                       float finest) {
+std::vector<Triangle> exposedTriangles(const Bvh& solid, const WindingNumber& winding, float finest) {
   std::vector<std::vector<Triangle>> pieces(solid.triangles.size());
   parallelRanges(pieces.size(), 2000, [&](uint begin, uint end) {
     for (uint i = begin; i < end; ++i) keepExposed(solid.triangles[i], winding, finest, pieces[i]);
@@ -73,7 +72,7 @@ Shell shellOf(const RepairedMesh& mesh, float spacing, ThinWalls thinWalls) {
   if (thinWalls == ThinWalls::exact)
     return {mesh.trianglesWhere([](const Face& face) { return face.inSheet; }), shellRadius(spacing)};
   const float radius = max(thinnestWall / 2, shellRadius(spacing));
-  return {backingOf(mesh, 2 * radius), radius};
+  return {thickeningOf(mesh, 2 * radius), radius};
 }
 
 class ExactDistance {
@@ -110,9 +109,9 @@ class ExactDistance {
   }
 
  private:
-  TriangleTree solid_;
-  TriangleTree shell_;
-  std::optional<TriangleTree> exposed_;
+  Bvh solid_;
+  Bvh shell_;
+  std::optional<Bvh> exposed_;
   WindingNumber winding_;
   bool watertight_;
   float shellRadius_;
@@ -120,7 +119,7 @@ class ExactDistance {
 
 /// Evaluates `distance(point, trail)` at every node. Each row has its own trail, so threads change nothing.
 template <class Distance>
-std::vector<float> sampleGrid(const FieldGrid& grid, const Distance& distance) {
+std::vector<float> sampleGrid(const SdfGrid& grid, const Distance& distance) {
   const uint rows = grid.nodes.y * grid.nodes.z;
   std::vector<float> distances(std::size_t{rows} * grid.nodes.x);
   parallelRanges(rows, 50'000, [&](uint begin, uint end) {
@@ -136,7 +135,7 @@ std::vector<float> sampleGrid(const FieldGrid& grid, const Distance& distance) {
 }
 
 /// A lower bound on the unsigned distance, which changes by no more than the way from a nearby node.
-float leastDistance(const FieldGrid& grid, const std::vector<float>& distances, vec3 point) {
+float leastDistance(const SdfGrid& grid, const std::vector<float>& distances, vec3 point) {
   const vec3 inNodes = (point - grid.origin) / grid.spacing;
   const ivec3 first = clamp(ivec3(inNodes), ivec3(0), grid.nodes - 2);
   float least = 0;
@@ -150,13 +149,13 @@ float leastDistance(const FieldGrid& grid, const std::vector<float>& distances, 
 
 }  // namespace
 
-MeshField bakeField(const RepairedMesh& mesh, ThinWalls thinWalls) {
+MeshSdf bakeSdf(const RepairedMesh& mesh, ThinWalls thinWalls) {
   Bounds bounds = emptyBounds();
   for (const Face& face : mesh.faces) bounds = mergeBounds(bounds, boundsOf(mesh.triangle(face)));
   const Shell shell = shellOf(mesh, gridAround(bounds).spacing, thinWalls);
   for (const Triangle& triangle : shell.middle)
     bounds = mergeBounds(bounds, growBounds(boundsOf(triangle), shell.radius));
-  const FieldGrid grid = gridAround(bounds);
+  const SdfGrid grid = gridAround(bounds);
   const ExactDistance exact(mesh, shell, grid.spacing);
 
   const BakedMesh coarse{bounds, {grid.origin, blockSize * grid.spacing, grid.nodes / blockSize + 1}};

@@ -13,17 +13,17 @@ namespace meniscus {
 constexpr float exactBand = 4;
 
 /// Nodes are half a cell apart: closer for a mesh under 16 cells long, and farther to stay within this.
-constexpr std::size_t mostFieldNodes = 1 << 23;
+constexpr std::size_t mostSdfNodes = 1 << 23;
 
-struct MeshField {
+struct MeshSdf {
   Bounds bounds;  ///< Of the solid, shells included.
-  FieldGrid grid;
+  SdfGrid grid;
   std::vector<float> distances;
 };
 
 /// See thickening.h.
-enum class ThinWalls { exact, backed };
+enum class ThinWalls { exact, thickened };
 
-MeshField bakeField(const RepairedMesh& mesh, ThinWalls thinWalls);
+MeshSdf bakeSdf(const RepairedMesh& mesh, ThinWalls thinWalls);
 
 }  // namespace meniscus

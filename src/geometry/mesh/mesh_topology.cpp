@@ -36,7 +36,7 @@ Opening openingOf(const RepairedMesh& mesh, std::vector<BoundaryEdge> edges) {
 class Sides {
  public:
   explicit Sides(const RepairedMesh& mesh)
-      : colourings_(2 * mesh.faces.size()), isBacked_(mesh.faces.size()), isOnSolid_(mesh.faces.size()) {
+      : colourings_(2 * mesh.faces.size()), isThickened_(mesh.faces.size()), isOnSolid_(mesh.faces.size()) {
     for (const Face& face : mesh.faces) areas_.push_back(areaVector(mesh.triangle(face)));
     forEachEdge(mesh.faces, [&](std::span<const EdgeUse> uses) { colourAcross(uses); });
   }
@@ -47,22 +47,22 @@ class Sides {
     struct Side {
       double area = 0;
       uint firstFace = ~0u;
-      bool isBacked = false;
+      bool isThickened = false;
       bool isOnSolid = false;
     };
     std::vector<bool> isBack(areas_.size());
-    if (std::ranges::count(isBacked_, true) == 0) return isBack;
+    if (std::ranges::count(isThickened_, true) == 0) return isBack;
     std::unordered_map<uint, Side> sides;
     for (uint face = 0; face < areas_.size(); ++face) {
       Side& side = sides[colourings_.find(2 * face)];
-      side = {side.area + length(areas_[face]), min(side.firstFace, face), side.isBacked || isBacked_[face],
-              side.isOnSolid || isOnSolid_[face]};
+      side = {side.area + length(areas_[face]), min(side.firstFace, face),
+              side.isThickened || isThickened_[face], side.isOnSolid || isOnSolid_[face]};
     }
     for (uint face = 0; face < areas_.size(); ++face) {
       const Side own = sides[colourings_.find(2 * face)];
       const Side other = sides[colourings_.find(2 * face + 1)];
       const bool areAlike = std::abs(own.area - other.area) < 0.1 * own.area;
-      isBack[face] = own.isBacked && !own.isOnSolid &&
+      isBack[face] = own.isThickened && !own.isOnSolid &&
                      (areAlike ? own.firstFace > other.firstFace : own.area < other.area);
     }
     return isBack;
@@ -76,7 +76,7 @@ class Sides {
   void link(const EdgeUse& a, const EdgeUse& b, bool isSameSide) {
     colourings_.join(2 * a.face, 2 * b.face + (isSameSide ? 0 : 1));
     colourings_.join(2 * a.face + 1, 2 * b.face + (isSameSide ? 1 : 0));
-    if (!isSameSide) isBacked_[a.face] = isBacked_[b.face] = true;
+    if (!isSameSide) isThickened_[a.face] = isThickened_[b.face] = true;
   }
 
   void colourAcross(std::span<const EdgeUse> uses) {
@@ -115,7 +115,7 @@ class Sides {
 
   std::vector<vec3> areas_;
   DisjointSets colourings_;
-  std::vector<bool> isBacked_;
+  std::vector<bool> isThickened_;
   std::vector<bool> isOnSolid_;
 };
 

@@ -28,10 +28,10 @@ WindingNumber::Expansion WindingNumber::combine(std::span<const Expansion> piece
   return whole;
 }
 
-WindingNumber::WindingNumber(const TriangleTree& tree) : tree_(tree), expansions_(tree.nodes.size()) {
+WindingNumber::WindingNumber(const Bvh& tree) : tree_(tree), expansions_(tree.nodes.size()) {
   std::vector<Expansion> pieces;
   for (std::size_t index = tree.nodes.size(); index-- > 0;) {
-    const TreeNode& node = tree.nodes[index];
+    const BvhNode& node = tree.nodes[index];
     pieces.clear();
     if (node.count == 0) pieces = {expansions_[node.first], expansions_[node.first + 1]};
     for (uint i = 0; i < node.count; ++i) {
@@ -49,7 +49,7 @@ WindingNumber::WindingNumber(const TriangleTree& tree) : tree_(tree), expansions
 
 [[gnu::flatten]] float WindingNumber::at(vec3 point, float farRadii) const {
   if (expansions_.empty()) return 0;
-  uint waiting[deepestTree + 1];
+  uint waiting[deepestBvh + 1];
   int waitingCount = 0;
   waiting[waitingCount++] = 0;
 
@@ -65,7 +65,7 @@ WindingNumber::WindingNumber(const TriangleTree& tree) : tree_(tree), expansions
                (squared * sqrt(squared));
       continue;
     }
-    const TreeNode& node = tree_.nodes[index];
+    const BvhNode& node = tree_.nodes[index];
     if (node.count == 0) {
       waiting[waitingCount++] = node.first;
       waiting[waitingCount++] = node.first + 1;

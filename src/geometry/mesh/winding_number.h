@@ -12,7 +12,7 @@ namespace meniscus {
 class WindingNumber {
  public:
   /// The tree must outlive this.
-  explicit WindingNumber(const TriangleTree& tree);
+  explicit WindingNumber(const Bvh& tree);
 
   /// A node counts as far from `farRadii` times its radius. The paper's 2 tells inside from outside.
   float at(vec3 point, float farRadii = 2) const;
@@ -29,7 +29,7 @@ class WindingNumber {
 
   static Expansion combine(std::span<const Expansion> pieces);
 
-  const TriangleTree& tree_;
+  const Bvh& tree_;
   std::vector<Expansion> expansions_;
 };
 

@@ -87,7 +87,7 @@ struct CacheWriter::Bake {
 void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
   const Cache cache(folder, recipe);
   std::optional<std::string> change = simulationChange(cache.recipe(), recipe, Duration::mayChange);
-  if (!change && cache.frames() > frameCount(stateOf(*world).setup.scene().time))
+  if (!change && cache.frames() > frameCount(stateOf(*world).compiled.scene().time))
     change = fmt::format("time.duration ends before its {} frames do", cache.frames());
   if (change)
     throw InputError(fmt::format("the scene has changed since {} was baked: {}", folder.string(), *change));
@@ -96,8 +96,8 @@ void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
 /// See Scene::bakedParticles.
 void CacheWriter::Bake::makeRoomFor(std::uint64_t bakedParticles) const {
   const WorldState& state = stateOf(*world);
-  if (bakedParticles == state.setup.estimate().particles || state.isPointedTo) return;
-  Scene scene = state.setup.scene();
+  if (bakedParticles == state.compiled.estimate().particles || state.isPointedTo) return;
+  Scene scene = state.compiled.scene();
   scene.bakedParticles = bakedParticles;
   *world = World(scene, state.options);
 }

@@ -10,8 +10,8 @@
 namespace meniscus {
 
 struct Exporter::State {
-  const Scene& scene() const { return world->setup.scene(); }
-  float cell() const { return float(world->setup.cell()); }
+  const Scene& scene() const { return world->compiled.scene(); }
+  float cell() const { return float(world->compiled.cell()); }
   Shapes solidsOnHost();
   SurfaceMesh surface() { return surfaceMeshOf(HostLiquid(*world, solidsOnHost()), cell()); }
   Points pointsOf(Subject subject) const;
@@ -23,7 +23,7 @@ struct Exporter::State {
 };
 
 Shapes Exporter::State::solidsOnHost() {
-  const ShapeSet& originals = world->setup.solids();
+  const ShapeSet& originals = world->compiled.solids();
   if (world->device->info().kind == DeviceKind::cpu) return originals.view();
   if (!solids) {
     host = openDevice({DeviceKind::cpu});
@@ -37,16 +37,17 @@ Points Exporter::State::pointsOf(Subject subject) const {
   Device& device = *world->device;
   if (subject == Subject::particles)
     return {takeSnapshot(device, world->simulation.solver.particles(), cell())};
-  const SpeckPool& pool = world->simulation.whitewater.value();
+  const DiffusePool& pool = world->simulation.whitewater.value();
   const uint count = device.download(pool.count().counter, 1)[0];
-  return {takeSnapshot(device, pool.specks().particles, count, cell()),
-          device.download(pool.specks().kind, count)};
+  return {takeSnapshot(device, pool.diffuse().particles, count, cell()),
+          device.download(pool.diffuse().kind, count)};
 }
 
 std::string Exporter::State::bytesOf(const Part& part) {
   if (part.subject != Subject::surface)
     return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
-  if (part.format == ExportFormat::vdb) return vdbOf(HostLiquid(*world, solidsOnHost()), world->setup.cell());
+  if (part.format == ExportFormat::vdb)
+    return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell());
   return part.format == ExportFormat::obj ? objOf(surface()) : plyOf(surface());
 }
 

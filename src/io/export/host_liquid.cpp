@@ -22,7 +22,7 @@ void forCellsAround(vec3 point, const Visit& visit) {
 
 HostLiquid::HostLiquid(WorldState& world, const Shapes& solids)
     : solids_(solids),
-      extent_(world.setup.container().extent),
+      extent_(world.compiled.container().extent),
       cells_(cellsCovering(extent_)),
       field_(*world.device, world.currentSurface().view()) {
   gatherFlow(world);

@@ -10,9 +10,9 @@
 namespace meniscus {
 namespace {
 
-std::vector<uint> movingFlags(const std::vector<SolidSettings>& settings) {
+std::vector<uint> movingFlags(const std::vector<ColliderSettings>& settings) {
   std::vector<uint> flags(settings.size());
-  std::ranges::transform(settings, flags.begin(), &SolidSettings::moves);
+  std::ranges::transform(settings, flags.begin(), &ColliderSettings::moves);
   return flags;
 }
 
@@ -33,8 +33,8 @@ std::vector<uint> firstSweepOrder(std::size_t solids) {
 
 }  // namespace
 
-Solids::Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
-               std::vector<SolidSettings> settings, bool hasInlets)
+Colliders::Colliders(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
+                     std::vector<ColliderSettings> settings, bool hasInlets)
     : device_(&device),
       shapes_(&shapes),
       settings_(std::move(settings)),
@@ -52,7 +52,7 @@ Solids::Solids(Device& device, const Grid& grid, Container container, const Shap
   setMotions(std::vector<SolidMotion>(settings_.size()));
 }
 
-void Solids::noteMovingSolids() {
+void Colliders::noteMovingSolids() {
   changed_.clear();
   for (uint solid = 0; solid < settings_.size(); ++solid) {
     if (settings_[solid].moves)
@@ -60,26 +60,26 @@ void Solids::noteMovingSolids() {
   }
 }
 
-void Solids::layOut(const Grid& grid) {
+void Colliders::layOut(const Grid& grid) {
   cutCells_ = CutCells(*device_, grid, cut().container, movingFlags(settings_));
   if (flux_.size() > 0) flux_ = allocateField(*device_, grid, 3);
   noteMovingSolids();
 }
 
-void Solids::setMotions(std::vector<SolidMotion> motions) {
+void Colliders::setMotions(std::vector<SolidMotion> motions) {
   motions_ = std::move(motions);
   for (uint solid = 0; solid < motions_.size(); ++solid) motions_[solid].slip = settings_[solid].slip;
   device_->upload(motionsOnDevice_.from(0), motions_);
   for (const CellRegion& region : changed_)
-    device_->run(FindSolidFluxArgs{cut(), flux_, region}, volumeOf(region.size));
+    device_->run(FindColliderFluxArgs{cut(), flux_, region}, volumeOf(region.size));
 }
 
-bool Solids::hasMoved(uint solid) const {
+bool Colliders::hasMoved(uint solid) const {
   const PlacedShape& now = shapes_->poses()[solid];
   return now.position != cutPoses_[solid].position || now.worldFromShape != cutPoses_[solid].worldFromShape;
 }
 
-float Solids::travel(uint solid) const {
+float Colliders::travel(uint solid) const {
   const CellRegion region = cutCells_.regionAround(cutPoses_[solid].bounds, 0);
   float furthest = 0;
   for (int corner = 0; corner < 8; ++corner) {
@@ -91,7 +91,7 @@ float Solids::travel(uint solid) const {
   return furthest;
 }
 
-Solids::Sweep Solids::planSweep() const {
+Colliders::Sweep Colliders::planSweep() const {
   // Those that yield most easily come first, and free bodies by their mass.
   std::vector<uint> order = numbersBelow(settings_.size());
   std::ranges::stable_sort(order, std::greater(),
@@ -104,14 +104,14 @@ Solids::Sweep Solids::planSweep() const {
   return sweep;
 }
 
-void Solids::keepOut(const Particles& before, const Particles& after, Count count) const {
+void Colliders::keepOut(const Particles& before, const Particles& after, Count count) const {
   const Sweep sweep = anyMoves() ? planSweep() : Sweep{};
   device_->run(
-      KeepOutOfSolidsArgs{cut(), before, after, posesBefore_, sweepOrder_, sweep.moved, sweep.furthest},
+      CollideParticlesArgs{cut(), before, after, posesBefore_, sweepOrder_, sweep.moved, sweep.furthest},
       count);
 }
 
-std::vector<CellRegion> Solids::regionsOfSolids(bool freeOnly) const {
+std::vector<CellRegion> Colliders::regionsOfSolids(bool freeOnly) const {
   std::vector<CellRegion> regions(motions_.size());
   for (uint solid = 0; solid < regions.size(); ++solid) {
     if (!freeOnly || isFree(motions_[solid]))
@@ -120,12 +120,12 @@ std::vector<CellRegion> Solids::regionsOfSolids(bool freeOnly) const {
   return regions;
 }
 
-void Solids::sumWrenches(Floats pressure) {
+void Colliders::sumWrenches(Floats pressure) {
   device_->run(TallyPressureArgs{cut(), regions_, pressure, tallies_}, tallies_.size());
   device_->run(SumWrenchesArgs{tallies_, wrenches_}, wrenches_.size());
 }
 
-ExtraTerm Solids::bodyResponse(const Laplacian& matrix, Count cells) {
+ExtraTerm Colliders::bodyResponse(const Laplacian& matrix, Count cells) {
   if (std::ranges::none_of(motions_, isFree)) return {};
   device_->upload(regions_.from(0), regionsOfSolids(true));
   return [this, matrix, cells](Floats values, Floats sums) {
@@ -134,7 +134,7 @@ ExtraTerm Solids::bodyResponse(const Laplacian& matrix, Count cells) {
   };
 }
 
-void Solids::takePressure(Floats pressure, float kickDuration) {
+void Colliders::takePressure(Floats pressure, float kickDuration) {
   if (!anyMoves()) return;
   device_->upload(regions_.from(0), regionsOfSolids(false));
   sumWrenches(pressure);
@@ -145,7 +145,7 @@ void Solids::takePressure(Floats pressure, float kickDuration) {
   device_->upload(motionsOnDevice_.from(0), motions_);
 }
 
-std::vector<vec3> Solids::forces(Floats pressure) {
+std::vector<vec3> Colliders::forces(Floats pressure) {
   // Where solids move, the cells have been cut again since the solve, but `takePressure` has left the sums.
   if (!anyMoves()) {
     device_->upload(regions_.from(0), regionsOfSolids(false));
@@ -156,7 +156,7 @@ std::vector<vec3> Solids::forces(Floats pressure) {
   return forces;
 }
 
-void Solids::followShapes() {
+void Colliders::followShapes() {
   changed_.clear();
   std::vector<CellRegion> recut;
   for (uint solid = 0; solid < settings_.size(); ++solid) {

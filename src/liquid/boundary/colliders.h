@@ -9,19 +9,19 @@ namespace meniscus {
 struct Particles;
 struct Wrench;
 
-struct SolidSettings {
+struct ColliderSettings {
   bool moves = false;
   float slip = 1;
 };
 
 /// The solids as the liquid meets them. Their poses are the ShapeSet's, which the owner moves.
-class Solids {
+class Colliders {
  public:
-  Solids(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
-         std::vector<SolidSettings> settings, bool hasInlets);
+  Colliders(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
+            std::vector<ColliderSettings> settings, bool hasInlets);
 
   const CutFields& cut() const { return cutCells_.fields(); }
-  bool anyMoves() const { return std::ranges::any_of(settings_, &SolidSettings::moves); }
+  bool anyMoves() const { return std::ranges::any_of(settings_, &ColliderSettings::moves); }
 
   /// Nothing of the new grid is covered.
   void layOut(const Grid& grid);
@@ -64,7 +64,7 @@ class Solids {
 
   Device* device_;
   const ShapeSet* shapes_;
-  std::vector<SolidSettings> settings_;
+  std::vector<ColliderSettings> settings_;
   std::vector<SolidMotion> motions_;
   std::vector<PlacedShape> cutPoses_;  ///< Where each solid was when the cells were last cut.
   std::vector<CellRegion> changed_;    ///< Where the flux of moving solids may have changed.

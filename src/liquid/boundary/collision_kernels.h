@@ -9,28 +9,28 @@
 
 BEGIN_KERNELS
 
-inline vec3 looseVelocityOnFace(IN(LooseFlow) flow, int axis, uint cell) {
+inline vec3 extrapolatedVelocityOnFace(IN(ExtrapolatedFlow) flow, int axis, uint cell) {
   uint behind = flow.grid.stride[axis];
   vec3 velocity;
   for (int other = 0; other < 3; ++other) {
     uint next = cell + flow.grid.stride[other];
-    velocity[other] =
-        other == axis
-            ? looseVelocity(flow, axis, cell)
-            : 0.25f * (looseVelocity(flow, other, cell) + looseVelocity(flow, other, cell - behind) +
-                       looseVelocity(flow, other, next) + looseVelocity(flow, other, next - behind));
+    velocity[other] = other == axis ? extrapolatedVelocity(flow, axis, cell)
+                                    : 0.25f * (extrapolatedVelocity(flow, other, cell) +
+                                               extrapolatedVelocity(flow, other, cell - behind) +
+                                               extrapolatedVelocity(flow, other, next) +
+                                               extrapolatedVelocity(flow, other, next - behind));
   }
   return velocity;
 }
 
-struct SlideAlongSolidsArgs {
-  LooseFlow flow;
+struct EnforceColliderVelocityArgs {
+  ExtrapolatedFlow flow;
   CutFields cut;
   Uints rows;
   Floats target;
 };
 
-inline void slideAlongSolids(IN(SlideAlongSolidsArgs) args, uint item) {
+inline void enforceColliderVelocity(IN(EnforceColliderVelocityArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   if (args.cut.solidDistance.at[index] > 1.0f) return;
   ivec3 cell = cellAt(args.cut.grid, index);
@@ -43,12 +43,12 @@ inline void slideAlongSolids(IN(SlideAlongSolidsArgs) args, uint item) {
     if (solid.distance > 0.01f) continue;
     SolidMotion motion = args.cut.container.motions.at[solid.index];
     vec3 normal = shapeNormal(args.cut.container.solids, solid.index, face);
-    vec3 relative = looseVelocityOnFace(args.flow, axis, index) - velocityAt(motion, face);
+    vec3 relative = extrapolatedVelocityOnFace(args.flow, axis, index) - velocityAt(motion, face);
     float resisted = mix(relative[axis], dot(normal, relative) * normal[axis], motion.slip);
     storeFinalVelocity(args.flow, args.target, axis, index, mirroredShare(-solid.distance) * resisted);
   }
 }
-KERNEL(slideAlongSolids, SlideAlongSolidsArgs, 5)
+KERNEL(enforceColliderVelocity, EnforceColliderVelocityArgs, 5)
 
 inline vec3 velocityAfterContact(IN(SolidMotion) motion, vec3 point, vec3 normal, vec3 velocity) {
   vec3 relative = velocity - velocityAt(motion, point);
@@ -60,7 +60,7 @@ inline vec3 velocityAfterContact(IN(SolidMotion) motion, vec3 point, vec3 normal
   return velocity + impulse * normal - braked * sliding;
 }
 
-struct KeepOutOfSolidsArgs {
+struct CollideParticlesArgs {
   CutFields cut;  ///< Its fields are of the step's start, and its shapes of the step's end.
   Particles before;
   Particles after;
@@ -71,7 +71,7 @@ struct KeepOutOfSolidsArgs {
 };
 
 /// Of the solids that have places `group.x` up to `group.y` in the sweep order.
-inline NearestShape nearestInGroup(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 point) {
+inline NearestShape nearestInGroup(IN(CollideParticlesArgs) args, uvec2 group, vec3 point) {
   NearestShape nearest = {farAway, 0u};
   for (uint place = group.x; place < group.y; ++place)
     tryShape(args.cut.container.solids, args.sweepOrder.at[place], point, nearest);
@@ -79,7 +79,7 @@ inline NearestShape nearestInGroup(IN(KeepOutOfSolidsArgs) args, uvec2 group, ve
 }
 
 /// Goes from `start` towards `target`, sliding along what it meets, and returns where it ends.
-inline vec3 sweep(IN(KeepOutOfSolidsArgs) args, uvec2 group, vec3 start, vec3 target, INOUT(vec3) velocity) {
+inline vec3 sweep(IN(CollideParticlesArgs) args, uvec2 group, vec3 start, vec3 target, INOUT(vec3) velocity) {
   const int mostStrides = 32;
   vec3 position = start;
   vec3 remaining = target - start;
@@ -151,7 +151,7 @@ inline vec3 squeezedOut(IN(Container) container, vec3 position) {
 
 /// Sweeps each particle along its move as each solid sees it, so that it cannot jump one. Solids that stand
 /// still count as one, and have the last word: a body cannot push liquid through its vessel.
-inline void keepOutOfSolids(IN(KeepOutOfSolidsArgs) args, uint particle) {
+inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   IN(Shapes) solids = args.cut.container.solids;
   vec3 origin = positionOf(args.before, particle);
   vec3 position = positionOf(args.after, particle);
@@ -174,7 +174,7 @@ inline void keepOutOfSolids(IN(KeepOutOfSolidsArgs) args, uint particle) {
   storeVector(args.after.position, args.after.stride, particle, position);
   storeVector(args.after.velocity, args.after.stride, particle, velocity);
 }
-KERNEL(keepOutOfSolids, KeepOutOfSolidsArgs, 10)
+KERNEL(collideParticles, CollideParticlesArgs, 10)
 
 END_KERNELS
 

@@ -11,17 +11,17 @@
 
 BEGIN_KERNELS
 
-struct LevelShoresArgs {
+struct CorrectBoundaryFractionArgs {
   CutFields cut;
   Uints rows;
   Floats fraction;
-  Floats levelled;
+  Floats correctedFraction;
   int upAxis;
   int upSign;
 };
 
 /// To one of the five by five cells that lie `height` above a cell.
-inline ivec3 offsetInLayer(IN(LevelShoresArgs) args, int place, int height) {
+inline ivec3 offsetInLayer(IN(CorrectBoundaryFractionArgs) args, int place, int height) {
   int first = place % 5 - 2;
   int second = place / 5 - 2;
   int up = height * args.upSign;
@@ -32,7 +32,7 @@ inline ivec3 offsetInLayer(IN(LevelShoresArgs) args, int place, int height) {
 
 /// The least and the greatest fraction among roomy cells at a cell's height, up to four away; x > y if there
 /// is none.
-inline vec2 fractionsBeside(IN(LevelShoresArgs) args, ivec3 cell) {
+inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
   const float roomyShare = 0.2f;
   IN(Grid) grid = args.cut.grid;
   vec2 range = vec2(1.0f, 0.0f);
@@ -47,7 +47,7 @@ inline vec2 fractionsBeside(IN(LevelShoresArgs) args, ivec3 cell) {
 }
 
 /// What the open sites among `sites` add to a cell's open share, in the layer `height` cells above it.
-inline float openShareOfLayer(IN(LevelShoresArgs) args, uint cell, int height, uint sites) {
+inline float openShareOfLayer(IN(CorrectBoundaryFractionArgs) args, uint cell, int height, uint sites) {
   ivec3 stride = ivec3(args.cut.grid.stride);
   float weight = 0.0f;
   for (int place = 0; place < 25; ++place) {
@@ -58,7 +58,7 @@ inline float openShareOfLayer(IN(LevelShoresArgs) args, uint cell, int height, u
   return weight / particlesPerCell;
 }
 
-inline float fractionOfLevel(IN(LevelShoresArgs) args, uint cell, float liquid) {
+inline float fractionOfLevel(IN(CorrectBoundaryFractionArgs) args, uint cell, float liquid) {
   uint lowSites = uvec3(0x55555555u, 0x33333333u, 0x0f0f0f0fu)[args.upAxis];
   if (args.upSign < 0) lowSites = ~lowSites;
   Bounds walls = wallsOf(args.cut.container);
@@ -79,10 +79,10 @@ inline float fractionOfLevel(IN(LevelShoresArgs) args, uint cell, float liquid) 
   return wet / max(whole, 1e-10f);
 }
 
-inline void levelShores(IN(LevelShoresArgs) args, uint item) {
+inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   float fraction = args.fraction.at[cell];
-  args.levelled.at[cell] = fraction;
+  args.correctedFraction.at[cell] = fraction;
   if (fraction == 0.0f || args.cut.solidDistance.at[cell] > 3.0f) return;
   ivec3 place = cellAt(args.cut.grid, cell);
   if (!isInBox(args.cut.grid.size - 4, place - args.cut.grid.low - 2)) return;
@@ -94,9 +94,9 @@ inline void levelShores(IN(LevelShoresArgs) args, uint item) {
   float least = min(fraction, 1.0f - leeway * (1.0f - beside.x) * (1.0f - beside.x));
   float most = max(fraction, leeway * beside.y * beside.y);
   float liquid = fraction * max(args.cut.openShare.at[cell], leastOpenShare);
-  args.levelled.at[cell] = clamp(fractionOfLevel(args, cell, liquid), least, most);
+  args.correctedFraction.at[cell] = clamp(fractionOfLevel(args, cell, liquid), least, most);
 }
-KERNEL(levelShores, LevelShoresArgs, 100)
+KERNEL(correctBoundaryFraction, CorrectBoundaryFractionArgs, 100)
 
 END_KERNELS
 

@@ -17,30 +17,30 @@ const float surfaceFraction = 0.5f;
 
 /// Cells below the surface: the first terms of the inverse of a Gaussian edge of variance 1/3, which is
 /// that of the kernel behind the fraction. It levels off at about one cell either way.
-inline Real depthAt(Real fraction) {
-  Real excess = min(fraction, Real(1.0f)) - surfaceFraction;
-  Real squared = excess * excess;
+inline FloatN depthAt(FloatN fraction) {
+  FloatN excess = min(fraction, FloatN(1.0f)) - surfaceFraction;
+  FloatN squared = excess * excess;
   return 1.447f * excess * (1.0f + squared * (1.047f + squared * 2.303f));
 }
 
 /// For drawing: a point on the surface counts as air, or rounding would make a patchwork of a flat layer.
-inline Real decidedDepthAt(Real fraction) {
+inline FloatN decidedDepthAt(FloatN fraction) {
   const float leastExcess = 1e-3f;
   return depthAt(
-      where(abs(fraction - surfaceFraction) < leastExcess, Real(surfaceFraction - leastExcess), fraction));
+      where(abs(fraction - surfaceFraction) < leastExcess, FloatN(surfaceFraction - leastExcess), fraction));
 }
 
 /// A cell has pressure if its centre is deeper than this. A smaller value costs iterations.
 const float leastDepth = 0.02f;
 
 /// The liquid's share of a cell-sized box whose centre is this deep.
-inline Real filledShare(Real depth) { return clamp(0.5f + depth, Real(0.0f), Real(1.0f)); }
+inline FloatN filledShare(FloatN depth) { return clamp(0.5f + depth, FloatN(0.0f), FloatN(1.0f)); }
 
 /// How far the surface is from the centre of a cell with pressure, towards one without (Gibou et al. 2002).
 /// It may lie beyond that cell's centre, so nothing jumps when a cell gains or loses its pressure.
-inline Real surfaceDistance(Real deeper, Real shallower) {
+inline FloatN surfaceDistance(FloatN deeper, FloatN shallower) {
   const float furthest = 20.0f;
-  return clamp(deeper / max(deeper - shallower, Real(1e-6f)), Real(leastDepth), Real(furthest));
+  return clamp(deeper / max(deeper - shallower, FloatN(1e-6f)), FloatN(leastDepth), FloatN(furthest));
 }
 
 END_LANE_KERNELS

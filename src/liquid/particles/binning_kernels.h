@@ -24,7 +24,7 @@ inline void markBricks(IN(MarkBricksArgs) args, uint particle) {
   raiseFlag(args.marks, brick);
   args.keys.at[particle] = brick * brickCells + cellInBrick(cell);
 }
-TWINNED_KERNEL(markBricks, MarkBricksArgs, 2)
+SIMD_KERNEL(markBricks, MarkBricksArgs, 2)
 
 struct SkipEmptyBricksArgs {
   Uints brickSlots;
@@ -51,7 +51,7 @@ inline void reorderParticles(IN(ReorderParticlesArgs) args, uint particle) {
 }
 KERNEL(reorderParticles, ReorderParticlesArgs, 3)
 
-struct MarkReachedRowsArgs {
+struct MarkActiveRowsArgs {
   Grid grid;
   Bins bins;
   Uints occupiedBricks;
@@ -59,7 +59,7 @@ struct MarkReachedRowsArgs {
 };
 
 /// An item is one line of cells along x in an occupied brick.
-inline void markReachedRows(IN(MarkReachedRowsArgs) args, uint line) {
+inline void markActiveRows(IN(MarkActiveRowsArgs) args, uint line) {
   const int reach = 2;  // A particle gives weight to the faces of cells this far away.
   uint bin = line * uint(brickSide);
   uint begin = args.bins.starts.at[bin];
@@ -83,7 +83,7 @@ inline void markReachedRows(IN(MarkReachedRowsArgs) args, uint line) {
     }
   }
 }
-KERNEL(markReachedRows, MarkReachedRowsArgs, 15)
+KERNEL(markActiveRows, MarkActiveRowsArgs, 15)
 
 END_KERNELS
 

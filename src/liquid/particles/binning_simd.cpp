@@ -19,7 +19,7 @@ HWY_FLATTEN void markBrickRange(const void* untyped, uint begin, uint end) {
     auto brick = simd::Zero(tag);
     auto inBrick = simd::Zero(tag);
     UNROLL for (int axis = 2; axis >= 0; --axis) {
-      const Real position = load(args.particles.position, axis * args.particles.stride + begin);
+      const FloatN position = load(args.particles.position, axis * args.particles.stride + begin);
       const auto cell = simd::Min(simd::Max(simd::ConvertTo(tag, position.lanes), simd::Zero(tag)),
                                   simd::Set(tag, args.bricks[axis] * brickSide - 1));
       brick = simd::Add(brick, simd::Mul(simd::ShiftRight<3>(cell), simd::Set(tag, brickStrides[axis])));
@@ -45,7 +45,7 @@ END_LANE_KERNELS
 namespace meniscus {
 
 HWY_EXPORT(markBrickRange);
-void markBricksTwin(const void* args, uint count) {
+void markBricksSimd(const void* args, uint count) {
   parallelRanges(count, 1, args, HWY_DYNAMIC_DISPATCH(markBrickRange));
 }
 

@@ -59,8 +59,8 @@ CellRegion ParticleStore::occupiedRegion() const {
   return region;
 }
 
-void ParticleStore::selectReachedRows(RowSet& rows, const CellRegion& region) const {
-  device_->run(MarkReachedRowsArgs{rows.grid(), bins(), occupied_.members(), rows.marks()},
+void ParticleStore::selectActiveRows(RowSet& rows, const CellRegion& region) const {
+  device_->run(MarkActiveRowsArgs{rows.grid(), bins(), occupied_.members(), rows.marks()},
                occupiedBrickCount(brickSide * brickSide));
   rows.commit(region);
 }

@@ -42,7 +42,7 @@ class ParticleStore {
   CellRegion occupiedRegion() const;
   /// Makes `rows` those in which the sorted particles give weight to a face or a cell. `region` holds them
   /// all.
-  void selectReachedRows(RowSet& rows, const CellRegion& region) const;
+  void selectActiveRows(RowSet& rows, const CellRegion& region) const;
 
   void save(Record& record, Saved saved) const;
   /// Into the moved set.

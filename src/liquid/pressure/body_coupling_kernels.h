@@ -21,13 +21,13 @@ struct Wrench {
 };
 BUFFER(Wrenches, Wrench)
 
-struct FindSolidFluxArgs {
+struct FindColliderFluxArgs {
   CutFields cut;
   Floats flux;
   CellRegion region;
 };
 
-inline void findSolidFlux(IN(FindSolidFluxArgs) args, uint item) {
+inline void findColliderFlux(IN(FindColliderFluxArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
   uint index = cellIndex(args.cut.grid, cell);
   for (int axis = 0; axis < 3; ++axis) {
@@ -40,7 +40,7 @@ inline void findSolidFlux(IN(FindSolidFluxArgs) args, uint item) {
     args.flux.at[faceIndex(args.cut.grid, axis, index)] = flux;
   }
 }
-KERNEL(findSolidFlux, FindSolidFluxArgs, 20)
+KERNEL(findColliderFlux, FindColliderFluxArgs, 20)
 
 struct TallyPressureArgs {
   CutFields cut;

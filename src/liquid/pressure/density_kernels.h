@@ -25,27 +25,28 @@ inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
   const float sharePerStep = 0.5f;
   const float largestError = 0.5f;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
-  Real share = load(args.openShare, cell);
+  FloatN share = load(args.openShare, cell);
   // A solid that passes for air keeps liquid beside it at rest, but lets it only spread and never gather.
   // Moving solids pump it up that way, so with them roomy cells look past closed faces.
   float roomyShare = args.solidsMove != 0u ? 0.5f : farAway;
-  Real emptiest = 1.0f;
-  Real area = 0.0f;
+  FloatN emptiest = 1.0f;
+  FloatN area = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint stride = args.equation.matrix.grid.stride[axis];
     uint face = faceIndex(args.equation.matrix.grid, axis, cell);
     area += load(args.openArea, face) + load(args.openArea, face + stride);
     UNROLL for (uint side = 0u; side < 2u; ++side) {
-      Mask isSolid = share > roomyShare && load(args.openArea, face + side * stride) < 1e-6f;
-      Real neighbour = load(args.fraction, cell + 2u * side * stride - stride);
-      emptiest = min(emptiest, where(isSolid, Real(1.0f), neighbour));
+      MaskN isSolid = share > roomyShare && load(args.openArea, face + side * stride) < 1e-6f;
+      FloatN neighbour = load(args.fraction, cell + 2u * side * stride - stride);
+      emptiest = min(emptiest, where(isSolid, FloatN(1.0f), neighbour));
     }
   }
-  Real least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
-  Real fraction = load(args.fraction, cell);
-  Real error = clamp(fraction - clamp(fraction, least, Real(1.0f)), Real(-largestError), Real(largestError));
+  FloatN least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
+  FloatN fraction = load(args.fraction, cell);
+  FloatN error =
+      clamp(fraction - clamp(fraction, least, FloatN(1.0f)), FloatN(-largestError), FloatN(largestError));
   // A sliver's fraction is mostly noise, which its narrow faces would turn into a long shift.
-  Real volume = where(share > leastOpenShare, min(share, area * (1.0f / 6.0f)), Real(0.0f));
+  FloatN volume = where(share > leastOpenShare, min(share, area * (1.0f / 6.0f)), FloatN(0.0f));
   storeRightSide(args.equation, cell, sharePerStep * error * volume);
 }
 LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)

@@ -16,13 +16,13 @@ BEGIN_LANE_KERNELS
 
 #ifndef MENISCUS_SIMD
 struct MarkLiquidRowsArgs {
-  Uints reachedRows;
+  Uints activeRows;
   Floats fraction;
   Uints marks;
 };
 
 inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
-  uint row = args.reachedRows.at[item];
+  uint row = args.activeRows.at[item];
   float fullest = 0.0f;
   for (uint cell = 0u; cell < rowLength; ++cell)
     fullest = max(fullest, args.fraction.at[row * rowLength + cell]);
@@ -52,41 +52,41 @@ struct BuildPressureEquationArgs {
   Floats fraction;
   Floats openArea;
   Floats velocity;
-  Floats solidFlux;  ///< Read if hasSolidFlux.
+  Floats colliderFlux;  ///< Read if hasColliderFlux.
   vec3 gravity;
   float kickDuration;
-  uint hasSolidFlux;
+  uint hasColliderFlux;
 };
 
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
-  Real depth = depthAt(load(args.fraction, cell));
-  Mask isLiquid = depth > leastDepth;
-  Real diagonal = 0.0f;
-  Real venting = 0.0f;
-  Real inflow = 0.0f;
+  FloatN depth = depthAt(load(args.fraction, cell));
+  MaskN isLiquid = depth > leastDepth;
+  FloatN diagonal = 0.0f;
+  FloatN dirichlet = 0.0f;
+  FloatN inflow = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint stride = args.equation.matrix.grid.stride[axis];
     UNROLL for (uint side = 0u; side < 2u; ++side) {
       uint face = faceIndex(args.equation.matrix.grid, axis, cell + side * stride);
-      Real area = where(isLiquid, load(args.openArea, face), Real(0.0f));
-      Real otherDepth = depthAt(load(args.fraction, cell + 2u * side * stride - stride));
-      Mask isCoupled = otherDepth > leastDepth;
-      Real toAir = where(isCoupled, Real(0.0f), area / surfaceDistance(depth, otherDepth));
-      Real coupling = where(isCoupled, area, Real(0.0f));
+      FloatN area = where(isLiquid, load(args.openArea, face), FloatN(0.0f));
+      FloatN otherDepth = depthAt(load(args.fraction, cell + 2u * side * stride - stride));
+      MaskN isCoupled = otherDepth > leastDepth;
+      FloatN toAir = where(isCoupled, FloatN(0.0f), area / surfaceDistance(depth, otherDepth));
+      FloatN coupling = where(isCoupled, area, FloatN(0.0f));
       if (side == 0u) store(args.equation.matrix.couplings, face, coupling);
       diagonal += coupling + toAir;
       // A coarse centre is never as close to the surface as a fine one can be.
-      venting += min(toAir, 2.0f * area);
-      Real flux = area * (load(args.velocity, face) + args.gravity[axis] * args.kickDuration);
-      if (args.hasSolidFlux != 0u) flux += load(args.solidFlux, face);
+      dirichlet += min(toAir, 2.0f * area);
+      FloatN flux = area * (load(args.velocity, face) + args.gravity[axis] * args.kickDuration);
+      if (args.hasColliderFlux != 0u) flux += load(args.colliderFlux, face);
       inflow += side == 0u ? flux : -flux;
     }
   }
   store(args.equation.matrix.diagonal, cell, diagonal);
-  store(args.equation.matrix.venting, cell, venting);
+  store(args.equation.matrix.dirichlet, cell, dirichlet);
   store(args.equation.rightSide, cell,
-        where(diagonal > 0.0f, inflow * (1.0f / args.kickDuration), Real(0.0f)));
+        where(diagonal > 0.0f, inflow * (1.0f / args.kickDuration), FloatN(0.0f)));
 }
 LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
 
@@ -98,7 +98,7 @@ struct ApplyPressureArgs {
   Floats pressure;
   Floats shiftPotential;
   Floats transferred;
-  Floats pushed;  ///< The transferred velocity, with any tension and viscosity.
+  Floats forced;  ///< The transferred velocity, with any tension and viscosity.
   Floats velocity;
   Floats change;  ///< Written if hasChange.
   Floats shift;
@@ -110,23 +110,23 @@ struct ApplyPressureArgs {
 /// Faces that touch no liquid cell become unknown.
 inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  Real highDepth = depthAt(load(args.fraction, cell));
+  FloatN highDepth = depthAt(load(args.fraction, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     uint low = cell - args.grid.stride[axis];
-    Real lowDepth = depthAt(load(args.fraction, low));
-    Real deeper = max(lowDepth, highDepth);
-    Mask isWet = deeper > leastDepth && load(args.openArea, face) > 0.0f;
-    Real shallower = min(lowDepth, highDepth);
-    Real perLength = where(shallower > leastDepth, Real(1.0f), 1.0f / surfaceDistance(deeper, shallower));
-    Real change = args.kickDuration *
-                  (args.gravity[axis] - (load(args.pressure, cell) - load(args.pressure, low)) * perLength);
-    Real pushed = load(args.pushed, face);
-    store(args.velocity, face, knownWhere(isWet, pushed + change));
+    FloatN lowDepth = depthAt(load(args.fraction, low));
+    FloatN deeper = max(lowDepth, highDepth);
+    MaskN isWet = deeper > leastDepth && load(args.openArea, face) > 0.0f;
+    FloatN shallower = min(lowDepth, highDepth);
+    FloatN perLength = where(shallower > leastDepth, FloatN(1.0f), 1.0f / surfaceDistance(deeper, shallower));
+    FloatN change = args.kickDuration *
+                    (args.gravity[axis] - (load(args.pressure, cell) - load(args.pressure, low)) * perLength);
+    FloatN forced = load(args.forced, face);
+    store(args.velocity, face, knownWhere(isWet, forced + change));
     if (args.hasChange != 0u)
-      store(args.change, face, knownWhere(isWet, change + (pushed - load(args.transferred, face))));
-    Real shift = (load(args.shiftPotential, low) - load(args.shiftPotential, cell)) * perLength;
-    store(args.shift, face, where(isWet, clamp(shift, Real(-0.5f), Real(0.5f)), Real(0.0f)));
+      store(args.change, face, knownWhere(isWet, change + (forced - load(args.transferred, face))));
+    FloatN shift = (load(args.shiftPotential, low) - load(args.shiftPotential, cell)) * perLength;
+    store(args.shift, face, where(isWet, clamp(shift, FloatN(-0.5f), FloatN(0.5f)), FloatN(0.0f)));
   }
 }
 LANE_KERNEL(applyPressure, ApplyPressureArgs, 25)

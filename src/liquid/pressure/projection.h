@@ -33,7 +33,7 @@ class Projection {
  public:
   Projection(Device& device, const Grid& grid, vec3 gravity, float tolerance, const Cohesion& cohesion);
 
-  SolveResult apply(const RowSet& reached, const ProjectionFields& fields, Solids& solids,
+  SolveResult apply(const RowSet& active, const ProjectionFields& fields, Colliders& colliders,
                     const std::vector<Inlet>& inlets, float kickDuration);
 
   /// Moves to another strip of the grid that it was made with.
@@ -51,9 +51,9 @@ class Projection {
  private:
   enum class Pass { beforeViscosity, last };
 
-  SolveResult project(Pass pass, const RowSet& reached, const ProjectionFields& fields, Solids& solids,
+  SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields, Colliders& colliders,
                       float kickDuration);
-  Floats pushed(const ProjectionFields& fields) const;
+  Floats forced(const ProjectionFields& fields) const;
 
   Device* device_;
   vec3 gravity_;
@@ -61,7 +61,7 @@ class Projection {
   ConjugateGradient solver_;
   std::optional<Tension> tension_;
   std::optional<Viscosity> viscosity_;
-  Buffer<float> pushed_;
+  Buffer<float> forced_;
   SolveResult viscousResult_;
 };
 

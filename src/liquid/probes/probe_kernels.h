@@ -92,7 +92,7 @@ inline void sliceColumn(IN(SliceColumnArgs) args, uint slice) {
 }
 KERNEL(sliceColumn, SliceColumnArgs, 30)
 
-struct SoundFloorArgs {
+struct FindFloorDepthsArgs {
   Grid grid;
   Floats fraction;
   Floats depths;
@@ -100,14 +100,14 @@ struct SoundFloorArgs {
 };
 
 /// For one x, the deepest that a cell on the floor lies under the surface.
-inline void soundFloor(IN(SoundFloorArgs) args, uint x) {
+inline void findFloorDepths(IN(FindFloorDepthsArgs) args, uint x) {
   float fullest = 0.0f;
   bool isStored = isInBox(args.grid.size, ivec3(x, 0, 0) - args.grid.low);
   for (int z = 0; z < args.width && isStored; ++z)
     fullest = max(fullest, args.fraction.at[cellIndex(args.grid, ivec3(x, 0, z))]);
   args.depths.at[x] = depthAt(fullest);
 }
-KERNEL(soundFloor, SoundFloorArgs, 100)
+KERNEL(findFloorDepths, FindFloorDepthsArgs, 100)
 
 struct SamplePressureArgs {
   Grid grid;

@@ -14,7 +14,7 @@ uint speedItemsOf(uint particles) {
 
 }  // namespace
 
-Gauges::Gauges(Device& device, const Solver& solver)
+Probes::Probes(Device& device, const Solver& solver)
     : device_(&device),
       solver_(&solver),
       cells_(cellsCovering(solver.container().extent)),
@@ -23,26 +23,26 @@ Gauges::Gauges(Device& device, const Solver& solver)
                                                      cells_.y * slicesPerCell, uint(cells_.x)}))),
       result_(device.allocate<float>(1)) {}
 
-uint Gauges::tallyCount() const { return talliesOf(solver_->particles().count()); }
+uint Probes::tallyCount() const { return talliesOf(solver_->particles().count()); }
 
-bool Gauges::isFarFromLiquid(vec3 point) const {
+bool Probes::isFarFromLiquid(vec3 point) const {
   const Grid& grid = solver_->grid();
   return !isInBox(grid.size - 2, ivec3(point) - grid.low - 1);
 }
 
-double Gauges::reduced(Reduction reduction, Floats values, uint count) {
+double Probes::reduced(Reduction reduction, Floats values, uint count) {
   device_->reduce(reduction, values, count, result_);
   return device_->download(result_)[0];
 }
 
-double Gauges::topSpeed() {
+double Probes::topSpeed() {
   const uint count = solver_->particles().count();
   const uint items = speedItemsOf(count);
   device_->run(FindTopSpeedsArgs{solver_->particles().sorted(), values_, count}, items);
   return std::sqrt(std::max(reduced(Reduction::max, values_, items), 0.0));
 }
 
-Motion Gauges::motion() {
+Motion Probes::motion() {
   const uint tallies = tallyCount();
   const TallyMotionArgs args{
       solver_->particles().sorted(), solver_->settings().shares,  values_,
@@ -52,7 +52,7 @@ Motion Gauges::motion() {
           reduced(Reduction::sum, args.potentials, tallies)};
 }
 
-double Gauges::volumeOfDeparted(std::uint64_t particles) {
+double Probes::volumeOfDeparted(std::uint64_t particles) {
   const Shares& shares = solver_->settings().shares;
   if (particles == 0 || shares.count == 0) return double(particles) / particlesPerCell;
   const uint tallies = std::max(tallyCount(), talliesOf(shares.count));
@@ -62,7 +62,7 @@ double Gauges::volumeOfDeparted(std::uint64_t particles) {
   return (double(particles) - reduced(Reduction::sum, values_, tallies)) / particlesPerCell;
 }
 
-double Gauges::depthAt(vec3 point) {
+double Probes::depthAt(vec3 point) {
   if (isFarFromLiquid(point)) return 0;
   const uint slices = cells_.y * slicesPerCell;
   device_->run(SliceColumnArgs{solver_->grid(), solver_->container(), solver_->fraction(), values_, point},
@@ -70,7 +70,7 @@ double Gauges::depthAt(vec3 point) {
   return reduced(Reduction::sum, values_, slices);
 }
 
-double Gauges::pressureAt(vec3 point) {
+double Probes::pressureAt(vec3 point) {
   if (isFarFromLiquid(point)) return 0;
   device_->run(SamplePressureArgs{solver_->grid(), solver_->projection().pressure(),
                                   solver_->projection().equation().matrix.diagonal, result_, point,
@@ -79,8 +79,8 @@ double Gauges::pressureAt(vec3 point) {
   return device_->download(result_)[0];
 }
 
-double Gauges::front() {
-  device_->run(SoundFloorArgs{solver_->grid(), solver_->fraction(), values_, cells_.z}, cells_.x);
+double Probes::front() {
+  device_->run(FindFloorDepthsArgs{solver_->grid(), solver_->fraction(), values_, cells_.z}, cells_.x);
   const std::vector<float> depths = device_->download(values_.from(0), cells_.x);
   int longest = 0;
   int last = 0;
@@ -93,7 +93,7 @@ double Gauges::front() {
   return last + 0.5 + surfaceDistance(depths[last], depths[last + 1]);
 }
 
-double Gauges::volumeIn(const Shapes& shapes, uint shape) {
+double Probes::volumeIn(const Shapes& shapes, uint shape) {
   device_->run(TallyInShapeArgs{solver_->particles().sorted(), solver_->settings().shares, shapes, values_,
                                 shape, solver_->particles().count()},
                tallyCount());

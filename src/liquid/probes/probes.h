@@ -11,9 +11,9 @@ struct Motion {
 };
 
 /// Measures a solver, in its units. Each reading waits for the device, and fetches only a few numbers.
-class Gauges {
+class Probes {
  public:
-  Gauges(Device& device, const Solver& solver);
+  Probes(Device& device, const Solver& solver);
 
   double topSpeed();
   Motion motion();

@@ -23,14 +23,14 @@ struct FindTopSpeedsArgs {
 inline void findTopSpeeds(IN(FindTopSpeedsArgs) args, uint item) {
   uint first = item / rowLength * particlesPerSpeedRow;
   uint end = min(first + particlesPerSpeedRow, args.count);
-  Real top = 0.0f;
+  FloatN top = 0.0f;
   for (uint particle = first + item % rowLength; particle < end; particle += rowLength) {
-    Real squared = 0.0f;
+    FloatN squared = 0.0f;
     UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
-      Real velocity = load(args.particles.velocity, axis * args.particles.stride + particle);
+      FloatN velocity = load(args.particles.velocity, axis * args.particles.stride + particle);
       squared += velocity * velocity;
     }
-    top = max(top, where(laneNumber() < float(end - particle), squared, Real(0.0f)));
+    top = max(top, where(laneNumber() < float(end - particle), squared, FloatN(0.0f)));
   }
   store(args.squaredSpeeds, item, top);
 }

@@ -10,7 +10,7 @@ namespace meniscus {
 
 using glm::dvec3;
 
-Nozzle::Nozzle(const Emitter& emitter, double cell)
+DiscEmitter::DiscEmitter(const Emitter& emitter, double cell)
     : radius_(emitter.radius / cell), start_(emitter.start), stop_(emitter.stop.value_or(farAway)) {
   Vec3 position = emitter.position;
   Vec3 direction = emitter.direction;
@@ -27,24 +27,26 @@ Nozzle::Nozzle(const Emitter& emitter, double cell)
   }
 }
 
-double Nozzle::particlesPerLength() const { return glm::pi<double>() * radius_ * radius_ * particlesPerCell; }
+double DiscEmitter::particlesPerLength() const {
+  return glm::pi<double>() * radius_ * radius_ * particlesPerCell;
+}
 
-double Nozzle::speedAround(double time) const {
+double DiscEmitter::speedAround(double time) const {
   constexpr double lookAhead = 0.1;
   return isOn_ && time + lookAhead > start_ && time < stop_ ? topSpeed_ : 0;
 }
 
-double Nozzle::mostParticlesUntil(double time) const {
+double DiscEmitter::mostParticlesUntil(double time) const {
   return 1 + particlesPerLength() * topSpeed_ * std::max(std::min(time, stop_) - start_, 0.0);
 }
 
-std::optional<Inlet> Nozzle::inletAt(double time) const {
+std::optional<Inlet> DiscEmitter::inletAt(double time) const {
   const float speed = speed_.at(time).x;
   if (!isOn_ || time < start_ || time > stop_ || speed == 0) return std::nullopt;
   return Inlet{position_.at(time), speed * directionOrUp(direction_.at(time)), float(radius_)};
 }
 
-glm::dvec2 Nozzle::nextPlaceOnDisc() {
+glm::dvec2 DiscEmitter::nextPlaceOnDisc() {
   // The R2 sequence: steps of the plastic number's inverse and its square.
   for (;;) {
     place_ = fract(place_ + glm::dvec2(0.7548776662466927, 0.5698402909980532));
@@ -53,8 +55,8 @@ glm::dvec2 Nozzle::nextPlaceOnDisc() {
   }
 }
 
-bool Nozzle::emit(double time, double duration, vec3 gravity, vec3 extent, std::size_t room,
-                  std::vector<Birth>& births) {
+bool DiscEmitter::emit(double time, double duration, vec3 gravity, vec3 extent, std::size_t room,
+                       std::vector<Birth>& births) {
   const double from = std::max(time, start_);
   const double span = std::min(time + duration, stop_) - from;
   if (!isOn_ || span <= 0) return true;

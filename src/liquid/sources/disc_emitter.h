@@ -17,9 +17,9 @@ class Record;
 /// Particle n is born when n and a half particles' worth has flowed, wherever in a step that falls, so
 /// the rate is exact and the stream has no bands. Its place on the disc is the next point of a sequence
 /// that is evenly spread over any stretch of it.
-class Nozzle {
+class DiscEmitter {
  public:
-  Nozzle(const Emitter& emitter, double cell);
+  DiscEmitter(const Emitter& emitter, double cell);
 
   void setOn(bool isOn) { isOn_ = isOn; }
   /// The top speed of what it may emit in the next moments.

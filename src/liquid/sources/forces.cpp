@@ -28,7 +28,7 @@ void Forces::apply(const Solver& solver, Step step) const {
   if (regions_.count == 0) return;
   const Stage stage(*device_, "forces");
   const ForceFields fields{regions_, terms_, step.kickDuration};
-  const RowSet& rows = solver.reachedRows();
+  const RowSet& rows = solver.activeRows();
   device_->run(PushFacesArgs{solver.grid(), fields, rows.rows(), solver.transferredVelocity()},
                rows.cellCount());
   device_->run(PushParticlesArgs{solver.particles().sorted(), fields}, solver.particles().count());

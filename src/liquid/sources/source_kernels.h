@@ -72,7 +72,7 @@ KERNEL(openInlet, OpenInletArgs, 30)
 
 struct DriveInletArgs {
   CutFields cut;
-  Uints reachedRows;  ///< Marks; the fields must stay zero elsewhere.
+  Uints activeRows;  ///< Marks; the fields must stay zero elsewhere.
   Floats flux;
   Floats velocity;
   Floats change;
@@ -89,7 +89,7 @@ inline void driveInlet(IN(DriveInletArgs) args, uint item) {
     uint face = faceIndex(args.cut.grid, axis, index);
     if (inletCover(args.inlet, faceCentre(cell, axis)) == 0.0f) continue;
     args.flux.at[face] = 0.0f;
-    if (args.cut.openArea.at[face] > 0.0f || args.reachedRows.at[index / rowLength] == 0u) continue;
+    if (args.cut.openArea.at[face] > 0.0f || args.activeRows.at[index / rowLength] == 0u) continue;
     args.velocity.at[face] = args.inlet.velocity[axis];
     if (args.hasChange != 0u) args.change.at[face] = 0.0f;
   }

@@ -7,28 +7,28 @@
 
 namespace meniscus {
 
-Sources::Sources(Device& device, std::vector<Nozzle> nozzles, const Shapes& drains, uint firstId)
+Sources::Sources(Device& device, std::vector<DiscEmitter> discEmitters, const Shapes& drains, uint firstId)
     : device_(&device),
-      nozzles_(std::move(nozzles)),
+      discEmitters_(std::move(discEmitters)),
       drains_(drains),
       refusedInStep_(device.allocate<uint>(1)),
       firstId_(firstId) {}
 
 double Sources::topSpeed(double time) const {
   double speed = 0;
-  for (const Nozzle& nozzle : nozzles_) speed = std::max(speed, nozzle.speedAround(time));
+  for (const DiscEmitter& discEmitter : discEmitters_) speed = std::max(speed, discEmitter.speedAround(time));
   return speed;
 }
 
 void Sources::openInlets(const Solver& solver, double time, double duration) {
-  const Solids& solids = solver.solids();
+  const Colliders& colliders = solver.colliders();
   openInlets_.clear();
   if (solver.particles().count() == solver.particles().capacity()) return;
-  for (const Nozzle& nozzle : nozzles_) {
-    const std::optional<Inlet> inlet = nozzle.inletAt(time + duration / 2);
+  for (const DiscEmitter& discEmitter : discEmitters_) {
+    const std::optional<Inlet> inlet = discEmitter.inletAt(time + duration / 2);
     if (!inlet) continue;
-    const CellRegion region = solids.regionAround(boundsOf(*inlet), inletDepth + 1);
-    device_->run(OpenInletArgs{solids.cut(), solids.flux(), *inlet, region}, volumeOf(region.size));
+    const CellRegion region = colliders.regionAround(boundsOf(*inlet), inletDepth + 1);
+    device_->run(OpenInletArgs{colliders.cut(), colliders.flux(), *inlet, region}, volumeOf(region.size));
     openInlets_.emplace_back(*inlet, region);
   }
 }
@@ -42,9 +42,10 @@ std::vector<Inlet> Sources::inlets() const {
 void Sources::driveInlets(const Solver& solver) {
   const Floats change = solver.velocityChange();
   for (const auto& [inlet, region] : openInlets_) {
-    device_->run(DriveInletArgs{solver.solids().cut(), solver.reachedRows().marks(), solver.solids().flux(),
-                                solver.velocity(), change, inlet, region, change.at != nullptr},
-                 volumeOf(region.size));
+    device_->run(
+        DriveInletArgs{solver.colliders().cut(), solver.activeRows().marks(), solver.colliders().flux(),
+                       solver.velocity(), change, inlet, region, change.at != nullptr},
+        volumeOf(region.size));
   }
 }
 
@@ -59,9 +60,9 @@ void Sources::drain(Solver& solver) {
 void Sources::emit(Solver& solver, double time, double duration) {
   ParticleStore& particles = solver.particles();
   std::vector<Birth> births;
-  for (Nozzle& nozzle : nozzles_) {
-    hasFilledUp_ |= !nozzle.emit(time, duration, solver.settings().gravity, solver.container().extent,
-                                 particles.capacity() - particles.count(), births);
+  for (DiscEmitter& discEmitter : discEmitters_) {
+    hasFilledUp_ |= !discEmitter.emit(time, duration, solver.settings().gravity, solver.container().extent,
+                                      particles.capacity() - particles.count(), births);
   }
   if (births.empty()) return;
 

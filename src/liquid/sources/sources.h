@@ -10,7 +10,7 @@ namespace meniscus {
 class Sources {
  public:
   /// The solver's first particles have the ids below `firstId`.
-  Sources(Device& device, std::vector<Nozzle> nozzles, const Shapes& drains, uint firstId);
+  Sources(Device& device, std::vector<DiscEmitter> discEmitters, const Shapes& drains, uint firstId);
 
   /// Before the solver projects, and after it has extrapolated.
   void openInlets(const Solver& solver, double time, double duration);
@@ -23,7 +23,7 @@ class Sources {
   /// After the solver has gathered.
   void settleAccounts(Solver& solver);
 
-  Nozzle& nozzle(std::size_t index) { return nozzles_.at(index); }
+  DiscEmitter& discEmitter(std::size_t index) { return discEmitters_.at(index); }
   double topSpeed(double time) const;
   std::uint64_t emitted() const { return offered_ - refused_; }
   std::uint64_t drained() const { return removed_ - refused_; }
@@ -35,7 +35,7 @@ class Sources {
 
  private:
   Device* device_;
-  std::vector<Nozzle> nozzles_;
+  std::vector<DiscEmitter> discEmitters_;
   std::vector<std::pair<Inlet, CellRegion>> openInlets_;
   Shapes drains_;
   Buffer<Birth> births_;

@@ -62,13 +62,13 @@ Tension::Tension(Device& device, const Grid& grid, float tension, float contactA
       surface_(device, grid, 1),
       blurred_(device, grid, 1) {}
 
-void Tension::pull(const CutFields& cut, const RowSet& reached, Floats fraction, Floats velocity,
+void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity,
                    float kickDuration) {
   const Stage stage(*device_, "tension");
-  device_->run(MarkSurfaceRowsArgs{cut, fraction, reached.rows(), surface_.marks(), blurred_.marks()},
-               reached.rowCount());
-  surface_.commit(reached.region());
-  blurred_.commit(reached.region());
+  device_->run(MarkSurfaceRowsArgs{cut, fraction, active.rows(), surface_.marks(), blurred_.marks()},
+               active.rowCount());
+  surface_.commit(active.region());
+  blurred_.commit(active.region());
 
   static const BlurPair blurs = makeBlurs();
   const Floats curvature = surface_.field(0);

@@ -15,8 +15,7 @@ class Tension {
   Tension(Device& device, const Grid& grid, float tension, float contactAngle);
 
   /// Changes `velocity` on the faces that the surface crosses, ahead of the pressure solve.
-  void pull(const CutFields& cut, const RowSet& reached, Floats fraction, Floats velocity,
-            float kickDuration);
+  void pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity, float kickDuration);
   void layOut(const Grid& grid) {
     surface_.layOut(grid);
     blurred_.layOut(grid);

@@ -26,7 +26,7 @@ const int blurReach = 4;
 struct MarkSurfaceRowsArgs {
   CutFields cut;
   Floats fraction;
-  Uints reachedRows;
+  Uints activeRows;
   Uints surfaceMarks;
   Uints blurredMarks;
 };
@@ -46,7 +46,7 @@ inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
 }
 
 inline void markSurfaceRows(IN(MarkSurfaceRowsArgs) args, uint item) {
-  uint row = args.reachedRows.at[item];
+  uint row = args.activeRows.at[item];
   uint cell = row * rowLength;
   uint last = cell + rowLength - 1u;
   // Beyond an open side the blur would leave the grid.
@@ -148,15 +148,15 @@ struct MeasureCurvatureArgs {
 /// The sum of the two principal curvatures. It means that only when interpolated to the surface.
 inline void measureCurvature(IN(MeasureCurvatureArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  Real narrow = 0.0f;
-  Real wide = 0.0f;
+  FloatN narrow = 0.0f;
+  FloatN wide = 0.0f;
   for (int z = -blurReach; z <= blurReach; ++z) {
     for (int y = -blurReach; y <= blurReach; ++y) {
       uint middle = cell + uint(y) * args.grid.stride.y + uint(z) * args.grid.stride.z;
-      Real narrowLine = args.blurs.narrow.weights[0] * load(args.wetness, middle);
-      Real wideLine = args.blurs.wide.weights[0] * load(args.wetness, middle);
+      FloatN narrowLine = args.blurs.narrow.weights[0] * load(args.wetness, middle);
+      FloatN wideLine = args.blurs.wide.weights[0] * load(args.wetness, middle);
       UNROLL for (int x = 1; x <= blurReach; ++x) {
-        Real pair = load(args.wetness, middle - uint(x)) + load(args.wetness, middle + uint(x));
+        FloatN pair = load(args.wetness, middle - uint(x)) + load(args.wetness, middle + uint(x));
         narrowLine += args.blurs.narrow.weights[x] * pair;
         wideLine += args.blurs.wide.weights[x] * pair;
       }
@@ -181,21 +181,22 @@ struct PullSurfaceArgs {
 /// The pressure solve takes air's pressure to be zero. This adds what the jump would have added.
 inline void pullSurface(IN(PullSurfaceArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  Real highDepth = depthAt(load(args.fraction, cell));
+  FloatN highDepth = depthAt(load(args.fraction, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.cut.grid, axis, cell);
     uint low = cell - args.cut.grid.stride[axis];
-    Real lowDepth = depthAt(load(args.fraction, low));
-    Real deeper = max(lowDepth, highDepth);
-    Real shallower = min(lowDepth, highDepth);
-    Mask isCrossed = deeper > leastDepth && !(shallower > leastDepth) && load(args.cut.openArea, face) > 0.0f;
-    Real distance = surfaceDistance(deeper, shallower);
-    Real wet = min(distance, Real(1.0f));
-    Mask isLowWet = lowDepth > leastDepth;
-    Real curvature =
+    FloatN lowDepth = depthAt(load(args.fraction, low));
+    FloatN deeper = max(lowDepth, highDepth);
+    FloatN shallower = min(lowDepth, highDepth);
+    MaskN isCrossed =
+        deeper > leastDepth && !(shallower > leastDepth) && load(args.cut.openArea, face) > 0.0f;
+    FloatN distance = surfaceDistance(deeper, shallower);
+    FloatN wet = min(distance, FloatN(1.0f));
+    MaskN isLowWet = lowDepth > leastDepth;
+    FloatN curvature =
         mix(load(args.curvature, low), load(args.curvature, cell), where(isLowWet, wet, 1.0f - wet));
-    Real kick = args.tensionKick * curvature / where(isLowWet, -distance, distance);
-    store(args.velocity, face, load(args.velocity, face) + where(isCrossed, kick, Real(0.0f)));
+    FloatN kick = args.tensionKick * curvature / where(isLowWet, -distance, distance);
+    store(args.velocity, face, load(args.velocity, face) + where(isCrossed, kick, FloatN(0.0f)));
   }
 }
 LANE_KERNEL(pullSurface, PullSurfaceArgs, 20)

@@ -13,24 +13,24 @@
 namespace meniscus {
 namespace {
 
-enum class Turn : char { waiting, begun, finished };
+enum class BrickState : char { waiting, begun, finished };
 
 uint colourInLayer(ivec3 brick) { return (brick.x & 1) + 2 * (brick.y & 1); }
 
-class Turns {
+class ColouredScatter {
  public:
-  Turns(const Bins& bins, Uints occupiedBricks, const void* context, BrickBody body)
+  ColouredScatter(const Bins& bins, Uints occupiedBricks, const void* context, BrickBody body)
       : bins_(bins),
         occupiedBricks_(occupiedBricks),
         context_(context),
         body_(body),
-        turns_(bins.brickSlots.at[volumeOf(bins.bricks)]) {}
+        states_(bins.brickSlots.at[volumeOf(bins.bricks)]) {}
 
   /// Layers along z of one parity do not touch.
   void takeLayers(int parity) {
     std::vector<uint> slots;
     std::vector<uint> particlesBefore{0};
-    for (uint slot = 0; slot < turns_.size(); ++slot) {
+    for (uint slot = 0; slot < states_.size(); ++slot) {
       if (brickIn(slot).z % 2 != parity) continue;
       slots.push_back(slot);
       particlesBefore.push_back(particlesBefore.back() + particlesOf(slot).end - particlesOf(slot).begin);
@@ -61,29 +61,31 @@ class Turns {
 
   /// Returns once some thread has begun the brick. A brick that is begun waits for nothing.
   void take(uint slot) {
-    if (turns_[slot] != Turn::waiting) return;
+    if (states_[slot] != BrickState::waiting) return;
     forEarlierNeighbours(slot, [&](uint earlier) { take(earlier); });
     forEarlierNeighbours(slot, [&](uint earlier) {
-      while (turns_[earlier] != Turn::finished) std::this_thread::yield();
+      while (states_[earlier] != BrickState::finished) std::this_thread::yield();
     });
-    if (Turn waiting = Turn::waiting; !turns_[slot].compare_exchange_strong(waiting, Turn::begun)) return;
+    if (BrickState waiting = BrickState::waiting;
+        !states_[slot].compare_exchange_strong(waiting, BrickState::begun))
+      return;
     body_(context_, particlesOf(slot));
-    turns_[slot] = Turn::finished;
+    states_[slot] = BrickState::finished;
   }
 
   Bins bins_;
   Uints occupiedBricks_;
   const void* context_;
   BrickBody body_;
-  std::vector<std::atomic<Turn>> turns_;
+  std::vector<std::atomic<BrickState>> states_;
 };
 
 }  // namespace
 
-void forBricksInTurn(const Bins& bins, Uints occupiedBricks, const void* context, BrickBody body) {
-  Turns turns(bins, occupiedBricks, context, body);
-  turns.takeLayers(0);
-  turns.takeLayers(1);
+void scatterByColour(const Bins& bins, Uints occupiedBricks, const void* context, BrickBody body) {
+  ColouredScatter scatter(bins, occupiedBricks, context, body);
+  scatter.takeLayers(0);
+  scatter.takeLayers(1);
 }
 
 }  // namespace meniscus

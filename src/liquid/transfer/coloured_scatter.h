@@ -9,6 +9,6 @@ using BrickBody = void (*)(const void* context, ParticleRange particles);
 
 /// Calls `body` once for each brick that holds particles, on many threads. Of two bricks that touch, the one
 /// of the lower parity colour is finished before the other is begun.
-void forBricksInTurn(const Bins& bins, Uints occupiedBricks, const void* context, BrickBody body);
+void scatterByColour(const Bins& bins, Uints occupiedBricks, const void* context, BrickBody body);
 
 }  // namespace meniscus

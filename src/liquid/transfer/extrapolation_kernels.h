@@ -24,26 +24,27 @@ inline void extrapolateLayer(IN(ExtrapolateLayerArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   for (int component = 0; component < args.components; ++component) {
     uint face = faceIndex(args.grid, component, cell);
-    Real own = load(args.before, face);
+    FloatN own = load(args.before, face);
     if (inAllLanes(own != 0.0f)) {
       store(args.after, face, own);
       continue;
     }
-    Real sum = 0.0f;
-    Real known = 0.0f;
+    FloatN sum = 0.0f;
+    FloatN known = 0.0f;
     UNROLL for (int axis = 0; axis < 3; ++axis) {
-      Real low = load(args.before, face - args.grid.stride[axis]);
-      Real high = load(args.before, face + args.grid.stride[axis]);
+      FloatN low = load(args.before, face - args.grid.stride[axis]);
+      FloatN high = load(args.before, face + args.grid.stride[axis]);
       sum += low + high;
-      known += where(low != 0.0f, Real(1.0f), Real(0.0f)) + where(high != 0.0f, Real(1.0f), Real(0.0f));
+      known +=
+          where(low != 0.0f, FloatN(1.0f), FloatN(0.0f)) + where(high != 0.0f, FloatN(1.0f), FloatN(0.0f));
     }
-    store(args.after, face, knownOr(own, knownWhere(known > 0.0f, sum / max(known, Real(1.0f)))));
+    store(args.after, face, knownOr(own, knownWhere(known > 0.0f, sum / max(known, FloatN(1.0f)))));
   }
 }
 LANE_KERNEL(extrapolateLayer, ExtrapolateLayerArgs, 15)
 
 /// The projected and extrapolated field, with what it takes to fill its gaps.
-struct LooseFlow {
+struct ExtrapolatedFlow {
   Grid grid;
   Floats velocity;  ///< Three components, and for FLIP three more: the change in this step.
   Floats transferred;
@@ -52,46 +53,47 @@ struct LooseFlow {
 };
 
 /// Liquid too thin to have pressure just falls.
-inline Real looseVelocity(IN(LooseFlow) flow, int axis, uint cell) {
+inline FloatN extrapolatedVelocity(IN(ExtrapolatedFlow) flow, int axis, uint cell) {
   uint face = faceIndex(flow.grid, axis, cell);
   return knownOr(load(flow.velocity, face), load(flow.transferred, face) + flow.gravityKick[axis]);
 }
 
 /// Writes a face's final velocity, and for FLIP its change, which includes what a wall took from it.
-inline void storeFinalVelocity(IN(LooseFlow) flow, Floats target, int axis, uint cell, Real removed) {
-  Real velocity = looseVelocity(flow, axis, cell) - removed;
+inline void storeFinalVelocity(IN(ExtrapolatedFlow) flow, Floats target, int axis, uint cell,
+                               FloatN removed) {
+  FloatN velocity = extrapolatedVelocity(flow, axis, cell) - removed;
   store(target, faceIndex(flow.grid, axis, cell), velocity);
   if (flow.hasChange == 0u) return;
   uint face = faceIndex(flow.grid, 3 + axis, cell);
   // In a wall the change is measured from the particles' own velocity, or it would add up without end.
   store(target, face,
         where(removed != 0.0f, velocity - load(flow.transferred, faceIndex(flow.grid, axis, cell)),
-              knownOr(load(flow.velocity, face), Real(flow.gravityKick[axis]))));
+              knownOr(load(flow.velocity, face), FloatN(flow.gravityKick[axis]))));
 }
 
 /// The share of the velocity across a wall to remove at a face this deep inside it: all of it on the
 /// wall, and more behind, so that the interpolated velocity passes through zero at the wall.
-inline Real mirroredShare(Real depth) { return 1.0f + min(depth, Real(1.0f)); }
+inline FloatN mirroredShare(FloatN depth) { return 1.0f + min(depth, FloatN(1.0f)); }
 
-struct SlideAlongWallsArgs {
-  LooseFlow flow;
+struct EnforceWallVelocityArgs {
+  ExtrapolatedFlow flow;
   Uints rows;
   Floats target;
   Bounds walls;
 };
 
-inline void slideAlongWalls(IN(SlideAlongWallsArgs) args, uint item) {
+inline void enforceWallVelocity(IN(EnforceWallVelocityArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   vec3 corner = vec3(cellAt(args.flow.grid, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    Real along = axis == 0 ? corner.x + laneNumber() : Real(corner[axis]);
-    Real depth = max(args.walls.low[axis] - along, along - args.walls.high[axis]);
-    Real removed =
-        where(depth >= 0.0f, mirroredShare(depth) * looseVelocity(args.flow, axis, cell), Real(0.0f));
+    FloatN along = axis == 0 ? corner.x + laneNumber() : FloatN(corner[axis]);
+    FloatN depth = max(args.walls.low[axis] - along, along - args.walls.high[axis]);
+    FloatN removed = where(depth >= 0.0f, mirroredShare(depth) * extrapolatedVelocity(args.flow, axis, cell),
+                           FloatN(0.0f));
     storeFinalVelocity(args.flow, args.target, axis, cell, removed);
   }
 }
-LANE_KERNEL(slideAlongWalls, SlideAlongWallsArgs, 12)
+LANE_KERNEL(enforceWallVelocity, EnforceWallVelocityArgs, 12)
 
 END_LANE_KERNELS
 

@@ -27,7 +27,7 @@ const vec2 flightRange = vec2(flyingFraction, carriedFraction);
 // Viscosity holds much thinner threads together. A lone particle sees less than 0.04, and still flies.
 const vec2 viscousFlightRange = vec2(0.04f, 0.08f);
 
-struct MoveParticlesArgs {
+struct G2pArgs {
   Grid grid;
   Particles source;
   Particles target;
@@ -46,14 +46,14 @@ struct MoveParticlesArgs {
 
 /// A weighted sum over nodes, and the same with each term times its node's number along an axis.
 struct Moments {
-  Real sum;
-  Real first;
+  FloatN sum;
+  FloatN first;
 };
 
 /// For nodes numbered -1, 0 and 1.
-inline Moments overCentres(IN(CellWeights) weights, Real below, Real middle, Real above) {
-  Real lowTerm = weights.centres[0] * below;
-  Real highTerm = weights.centres[2] * above;
+inline Moments overCentres(IN(CellWeights) weights, FloatN below, FloatN middle, FloatN above) {
+  FloatN lowTerm = weights.centres[0] * below;
+  FloatN highTerm = weights.centres[2] * above;
   Moments moments;
   moments.sum = weights.centres[1] * middle + (lowTerm + highTerm);
   moments.first = highTerm - lowTerm;
@@ -61,13 +61,13 @@ inline Moments overCentres(IN(CellWeights) weights, Real below, Real middle, Rea
 }
 
 inline Moments overLine(IN(CellWeights) weights, Floats field, uint first, uint stride) {
-  return overCentres(weights, Real(field.at[first]), Real(field.at[first + stride]),
-                     Real(field.at[first + 2u * stride]));
+  return overCentres(weights, FloatN(field.at[first]), FloatN(field.at[first + stride]),
+                     FloatN(field.at[first + 2u * stride]));
 }
 
 struct FaceSample {
-  Real value;
-  Real gradient[3];
+  FloatN value;
+  FloatN gradient[3];
 };
 
 struct Stencil {
@@ -75,7 +75,7 @@ struct Stencil {
   uint lowCell;
 };
 
-inline Stencil stencilIn(IN(Grid) grid, uint cell, Real x, Real y, Real z) {
+inline Stencil stencilIn(IN(Grid) grid, uint cell, FloatN x, FloatN y, FloatN z) {
   Stencil stencil;
   stencil.axes[0] = weightsInCell(x);
   stencil.axes[1] = weightsInCell(y);
@@ -87,8 +87,8 @@ inline Stencil stencilIn(IN(Grid) grid, uint cell, Real x, Real y, Real z) {
 inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, int axis) {
   int inner = firstAcross(axis);
   int outer = secondAcross(axis);
-  Real sum = 0.0f;
-  Real moments[3];
+  FloatN sum = 0.0f;
+  FloatN moments[3];
   for (int i = 0; i < 3; ++i) moments[i] = 0.0f;
   UNROLL for (int node = 0; node < 4; ++node) {
     uint first = faceIndex(grid, axis, stencil.lowCell) + uint(node) * grid.stride[axis];
@@ -96,7 +96,7 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
     Moments middle = overLine(stencil.axes[inner], field, first + grid.stride[outer], grid.stride[inner]);
     Moments above = overLine(stencil.axes[inner], field, first + 2u * grid.stride[outer], grid.stride[inner]);
     Moments plane = overCentres(stencil.axes[outer], below.sum, middle.sum, above.sum);
-    Real weight = stencil.axes[axis].faces[node];
+    FloatN weight = stencil.axes[axis].faces[node];
     sum += weight * plane.sum;
     if (node != 1) moments[axis] += float(node - 1) * weight * plane.sum;
     moments[outer] += weight * plane.first;
@@ -106,19 +106,19 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
   FaceSample result;
   result.value = sum;
   UNROLL for (int i = 0; i < 3; ++i) {
-    Real fromNodeZero = stencil.axes[i].within - (i == axis ? 0.0f : 0.5f);
+    FloatN fromNodeZero = stencil.axes[i].within - (i == axis ? 0.0f : 0.5f);
     result.gradient[i] = 4.0f * (moments[i] - fromNodeZero * sum);  // The spline's variance is 1/4.
   }
   return result;
 }
 
 /// Besides saving work, this keeps the empty cells inside a solid from lifting particles beside it.
-inline bool isCarriedWhole(IN(MoveParticlesArgs) args, uint cell) { return args.fraction.at[cell] > 0.45f; }
+inline bool isCarriedWhole(IN(G2pArgs) args, uint cell) { return args.fraction.at[cell] > 0.45f; }
 
 /// 1 in the liquid, 0 in free flight.
-inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
+inline FloatN carriedShare(IN(G2pArgs) args, IN(Stencil) stencil) {
   uvec3 stride = args.grid.stride;
-  Real layers[3];
+  FloatN layers[3];
   UNROLL for (uint z = 0u; z < 3u; ++z) {
     uint first = stencil.lowCell + z * stride.z;
     layers[z] = overCentres(stencil.axes[1], overLine(stencil.axes[0], args.fraction, first, 1u).sum,
@@ -126,51 +126,52 @@ inline Real carriedShare(IN(MoveParticlesArgs) args, IN(Stencil) stencil) {
                             overLine(stencil.axes[0], args.fraction, first + 2u * stride.y, 1u).sum)
                     .sum;
   }
-  Real fraction = overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum;
+  FloatN fraction = overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum;
   return clamp((fraction - args.flightRange.x) * (1.0f / (args.flightRange.y - args.flightRange.x)),
-               Real(0.0f), Real(1.0f));
+               FloatN(0.0f), FloatN(1.0f));
 }
 
 /// Linear between the cell's own two faces, which keeps the shift's divergence exact within the cell.
-inline Real sampleShift(IN(MoveParticlesArgs) args, uint cell, int axis, Real within) {
+inline FloatN sampleShift(IN(G2pArgs) args, uint cell, int axis, FloatN within) {
   uint face = faceIndex(args.grid, axis, cell);
-  return mix(Real(args.shift.at[face]), Real(args.shift.at[face + args.grid.stride[axis]]), within);
+  return mix(FloatN(args.shift.at[face]), FloatN(args.shift.at[face + args.grid.stride[axis]]), within);
 }
 
 /// What the grid holds at a particle, for its motion along one axis.
 struct Surroundings {
   FaceSample flow;
-  Real velocity[3];
-  Real change;
-  Real shift;
-  Real carried;
+  FloatN velocity[3];
+  FloatN change;
+  FloatN shift;
+  FloatN carried;
 };
 
-inline void advanceAlong(IN(MoveParticlesArgs) args, int axis, uint particle, IN(Surroundings) at) {
+inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundings) at) {
   uint place = uint(axis) * args.source.stride + particle;
-  Real before = load(args.source.velocity, place);
-  Real flying = before + args.gravityKick[axis];
-  Real velocity = mix(flying, mix(at.flow.value, before + at.change, Real(args.flipRatio)), at.carried);
+  FloatN before = load(args.source.velocity, place);
+  FloatN flying = before + args.gravityKick[axis];
+  FloatN velocity = mix(flying, mix(at.flow.value, before + at.change, FloatN(args.flipRatio)), at.carried);
 
-  Real turning = 0.0f;
+  FloatN turning = 0.0f;
   UNROLL for (int i = 0; i < 3; ++i) {
     turning += at.flow.gradient[i] * at.velocity[i];
     if (args.hasAffine != 0u)
       store(args.affine, uint(3 * axis + i) * args.source.stride + particle,
             at.carried * at.flow.gradient[i]);
   }
-  Real drift = mix(flying, at.flow.value + 0.5f * args.duration * turning, at.carried);
-  Real position = load(args.source.position, place) + args.duration * drift + at.shift;
+  FloatN drift = mix(flying, at.flow.value + 0.5f * args.duration * turning, at.carried);
+  FloatN position = load(args.source.position, place) + args.duration * drift + at.shift;
 
   // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
-  Real inside = clamp(position, Real(args.walls.low[axis] + wallGap), Real(args.walls.high[axis] - wallGap));
-  Real overshoot = position - inside;
-  store(args.target.position, place, inside - clamp(overshoot, Real(-0.2f), Real(0.2f)));
-  store(args.target.velocity, place, where(overshoot * velocity > 0.0f, Real(0.0f), velocity));
+  FloatN inside =
+      clamp(position, FloatN(args.walls.low[axis] + wallGap), FloatN(args.walls.high[axis] - wallGap));
+  FloatN overshoot = position - inside;
+  store(args.target.position, place, inside - clamp(overshoot, FloatN(-0.2f), FloatN(0.2f)));
+  store(args.target.velocity, place, where(overshoot * velocity > 0.0f, FloatN(0.0f), velocity));
 }
 
 #ifndef MENISCUS_SIMD
-inline void moveParticles(IN(MoveParticlesArgs) args, uint particle) {
+inline void g2p(IN(G2pArgs) args, uint particle) {
   vec3 position = positionOf(args.source, particle);
   uint cell = cellIndex(args.grid, ivec3(position));
   vec3 within = position - vec3(ivec3(position));
@@ -190,7 +191,7 @@ inline void moveParticles(IN(MoveParticlesArgs) args, uint particle) {
     advanceAlong(args, axis, particle, at);
   }
 }
-TWINNED_KERNEL(moveParticles, MoveParticlesArgs, 200)
+SIMD_KERNEL(g2p, G2pArgs, 200)
 #endif
 
 END_LANE_KERNELS

@@ -21,12 +21,12 @@ using Column = Batch::Column;
 
 /// Of the values on three nodes in a row.
 struct Quadratic {
-  Real middle;
-  Real difference;
-  Real curvature;
+  FloatN middle;
+  FloatN difference;
+  FloatN curvature;
 };
 
-HWY_INLINE Quadratic through(Real below, Real middle, Real above) {
+HWY_INLINE Quadratic through(FloatN below, FloatN middle, FloatN above) {
   return {middle, above - below, above + below - 2.0f * middle};
 }
 
@@ -39,8 +39,8 @@ struct alignas(32) Places {
   Column levers[4];  ///< Multiply the faces, for the gradient.
 };
 
-HWY_INLINE void weigh(Real within, Places& places, uint i) {
-  const Real offset = within - 0.5f;
+HWY_INLINE void weigh(FloatN within, Places& places, uint i) {
+  const FloatN offset = within - 0.5f;
   store(places.difference + i, 0.5f * offset);
   store(places.curvature + i, 0.5f * offset * offset + 0.125f);
   store(places.slope + i, offset * (3.0f - 4.0f * offset * offset));
@@ -89,11 +89,13 @@ template <int axis>
 HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine, const Places (&places)[3],
                                      std::size_t i, Samples& HWY_RESTRICT samples) {
   struct Place {
-    Real difference, curvature, slope;
-    HWY_INLINE Real value(const Quadratic& of) const {
+    FloatN difference, curvature, slope;
+    HWY_INLINE FloatN value(const Quadratic& of) const {
       return of.middle + difference * of.difference + curvature * of.curvature;
     }
-    HWY_INLINE Real twiceGradient(const Quadratic& of) const { return of.difference + slope * of.curvature; }
+    HWY_INLINE FloatN twiceGradient(const Quadratic& of) const {
+      return of.difference + slope * of.curvature;
+    }
   };
   const auto placeOn = [&](const Places& on) HWY_ATTR {
     return Place{load(on.difference + i), load(on.curvature + i), load(on.slope + i)};
@@ -101,14 +103,14 @@ HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine,
   const Place inner = placeOn(places[firstAcross(axis)]);
   const Place outer = placeOn(places[secondAcross(axis)]);
 
-  Real value = 0.0f;
-  Real along = 0.0f;
-  Real twiceInner = 0.0f;
-  Real twiceOuter = 0.0f;
+  FloatN value = 0.0f;
+  FloatN along = 0.0f;
+  FloatN twiceInner = 0.0f;
+  FloatN twiceOuter = 0.0f;
 #pragma GCC unroll 1
   for (int node = 0; node < 4; ++node) {
-    Real values[3];
-    Real slopes[3];
+    FloatN values[3];
+    FloatN slopes[3];
     UNROLL for (int term = 0; term < 3; ++term) {
       const auto& terms = patch.terms[node][term];
       const Quadratic line{terms[0][cellInLine], terms[1][cellInLine], terms[2][cellInLine]};
@@ -116,7 +118,7 @@ HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine,
       slopes[term] = inner.twiceGradient(line);
     }
     const Quadratic plane{values[0], values[1], values[2]};
-    const Real weight = load(places[axis].faces[node] + i);
+    const FloatN weight = load(places[axis].faces[node] + i);
     twiceInner += weight * outer.value({slopes[0], slopes[1], slopes[2]});
     value += weight * outer.value(plane);
     along += load(places[axis].levers[node] + i) * outer.value(plane);
@@ -157,9 +159,9 @@ class FieldSampler {
   uint lineStart_ = 0;  // In the grid's margin, where no particle is.
 };
 
-class Mover {
+class G2pBatches {
  public:
-  explicit Mover(const MoveParticlesArgs& args)
+  explicit G2pBatches(const G2pArgs& args)
       : velocity_(args.grid, args.velocity), change_(args.grid, args.change), args_(args) {}
 
   void moveBatch(uint begin, uint end) {
@@ -177,7 +179,7 @@ class Mover {
     }
   }
 
-  HWY_NOINLINE HWY_FLATTEN Real carriedNearSurface(uint i) const {
+  HWY_NOINLINE HWY_FLATTEN FloatN carriedNearSurface(uint i) const {
     return carriedShare(args_, stencilIn(args_.grid, batch_.cells[i], load(batch_.within[0] + i),
                                          load(batch_.within[1] + i), load(batch_.within[2] + i)));
   }
@@ -189,7 +191,7 @@ class Mover {
     if (args_.hasAffine != 0) prefetchStreams<9>(args_.affine, args_.source.stride, ahead);
 
     const uint cell = batch_.cells[i];
-    store(carried_ + i, isCarriedWhole(args_, cell) ? Real(1.0f) : carriedNearSurface(i));
+    store(carried_ + i, isCarriedWhole(args_, cell) ? FloatN(1.0f) : carriedNearSurface(i));
     UNROLL for (int axis = 0; axis < 3; ++axis)
         store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
     velocity_.sampleCell(cell, places_, i);
@@ -197,12 +199,12 @@ class Mover {
   }
 
   HWY_NOINLINE HWY_FLATTEN void advance(int axis) const {
-    const MoveParticlesArgs args = args_;  // A copy cannot alias what is written.
+    const G2pArgs args = args_;  // A copy cannot alias what is written.
     for (uint i = 0; i < batch_.size; i += laneCount) {
       const Surroundings surroundings{
           velocity_.at(axis, i),
           {velocity_.at(0, i).value, velocity_.at(1, i).value, velocity_.at(2, i).value},
-          args.flipRatio > 0 ? change_.at(axis, i).value : Real(0.0f),
+          args.flipRatio > 0 ? change_.at(axis, i).value : FloatN(0.0f),
           load(shifts_[axis] + i),
           load(carried_ + i)};
       advanceAlong(args, axis, batch_.first + i, surroundings);
@@ -215,12 +217,12 @@ class Mover {
   Column carried_;
   FieldSampler velocity_;
   FieldSampler change_;
-  MoveParticlesArgs args_;
+  G2pArgs args_;
 };
 
-void moveParticleRange(const void* untyped, uint begin, uint end) {
-  Mover mover(*static_cast<const MoveParticlesArgs*>(untyped));
-  for (; begin < end; begin += batchSize) mover.moveBatch(begin, end);
+void g2pRange(const void* untyped, uint begin, uint end) {
+  G2pBatches batches(*static_cast<const G2pArgs*>(untyped));
+  for (; begin < end; begin += batchSize) batches.moveBatch(begin, end);
 }
 
 }  // namespace
@@ -229,11 +231,11 @@ END_LANE_KERNELS
 #if HWY_ONCE
 namespace meniscus {
 
-HWY_EXPORT(moveParticleRange);
-void moveParticlesTwin(const void* args, uint count) {
+HWY_EXPORT(g2pRange);
+void g2pSimd(const void* args, uint count) {
   // Whole vectors are written, so ranges are cut at multiples of eight.
   parallelRanges((count + 7) / 8, 100, [&](uint begin, uint end) {
-    HWY_DYNAMIC_DISPATCH(moveParticleRange)(args, 8 * begin, min(8 * end, count));
+    HWY_DYNAMIC_DISPATCH(g2pRange)(args, 8 * begin, min(8 * end, count));
   });
 }
 

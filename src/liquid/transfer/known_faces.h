@@ -11,12 +11,12 @@
 
 BEGIN_LANE_KERNELS
 
-inline Real knownWhere(Mask isKnown, Real value) {
+inline FloatN knownWhere(MaskN isKnown, FloatN value) {
   const float knownZero = 1e-12f;
-  return where(isKnown, where(abs(value) < knownZero, Real(knownZero), value), Real(0.0f));
+  return where(isKnown, where(abs(value) < knownZero, FloatN(knownZero), value), FloatN(0.0f));
 }
 
-inline Real knownOr(Real value, Real fallback) { return where(value != 0.0f, value, fallback); }
+inline FloatN knownOr(FloatN value, FloatN fallback) { return where(value != 0.0f, value, fallback); }
 
 END_LANE_KERNELS
 

@@ -21,11 +21,11 @@ struct ClearFieldsArgs {
 inline void clearFields(IN(ClearFieldsArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   for (uint component = 0u; component < args.components; ++component)
-    store(args.fields, component * args.fieldSize + cell, Real(0.0f));
+    store(args.fields, component * args.fieldSize + cell, FloatN(0.0f));
 }
 LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
 
-struct SumOnFacesArgs {
+struct P2gArgs {
   Grid grid;
   Particles particles;
   Bins bins;
@@ -39,7 +39,7 @@ struct SumOnFacesArgs {
 };
 
 #ifndef MENISCUS_SIMD
-inline vec2 gatherFromCell(IN(SumOnFacesArgs) args, ivec3 cell, vec3 face, int axis) {
+inline vec2 gatherFromCell(IN(P2gArgs) args, ivec3 cell, vec3 face, int axis) {
   uint stride = args.particles.stride;
   ParticleRange range = particlesIn(args.bins, cell);
   vec2 sum = vec2(0.0f);
@@ -57,14 +57,14 @@ inline vec2 gatherFromCell(IN(SumOnFacesArgs) args, ivec3 cell, vec3 face, int a
   return sum;
 }
 
-inline void storeSum(IN(SumOnFacesArgs) args, int axis, uint cell, vec2 sum) {
+inline void storeSum(IN(P2gArgs) args, int axis, uint cell, vec2 sum) {
   uint face = faceIndex(args.grid, axis, cell);
   args.sums.at[2u * face] = sum.x;
   args.sums.at[2u * face + 1u] = sum.y;
 }
 
 /// The definition. Each device has a faster twin: p2g_simd.cpp and p2g_tile_kernels.h.
-inline void sumOnFaces(IN(SumOnFacesArgs) args, uint item) {
+inline void p2g(IN(P2gArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   ivec3 cell = cellAt(args.grid, index);
   for (int axis = 0; axis < 3; ++axis) {
@@ -81,7 +81,7 @@ inline void sumOnFaces(IN(SumOnFacesArgs) args, uint item) {
     storeSum(args, axis, index, sum);
   }
 }
-TWINNED_KERNEL(sumOnFaces, SumOnFacesArgs, 1000)
+SIMD_KERNEL(p2g, P2gArgs, 1000)
 #endif
 
 struct MeasureFractionArgs {
@@ -95,18 +95,18 @@ struct MeasureFractionArgs {
 /// The weights on a cell's faces are already a density, so it takes no pass over the particles.
 inline void measureFraction(IN(MeasureFractionArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  Real weight = 0.0f;
+  FloatN weight = 0.0f;
   for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     weight += loadSecondOfPair(args.sums, 2u * face);
     weight += loadSecondOfPair(args.sums, 2u * (face + args.grid.stride[axis]));
   }
-  Real whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), Real(leastOpenShare));
+  FloatN whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), FloatN(leastOpenShare));
   store(args.fraction, cell, weight / whenFull);
 }
 LANE_KERNEL(measureFraction, MeasureFractionArgs, 8)
 
-struct AverageOnFacesArgs {
+struct NormaliseP2gArgs {
   Grid grid;
   Uints rows;
   Floats sums;
@@ -114,17 +114,17 @@ struct AverageOnFacesArgs {
 };
 
 /// Also clears the sums.
-inline void averageOnFaces(IN(AverageOnFacesArgs) args, uint item) {
+inline void normaliseP2g(IN(NormaliseP2gArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
-    Real weight = loadSecondOfPair(args.sums, 2u * face);
-    store(args.velocity, face, loadFirstOfPair(args.sums, 2u * face) / max(weight, Real(1e-20f)));
-    store(args.sums, 2u * face, Real(0.0f));
-    store(args.sums, 2u * face + laneCount, Real(0.0f));
+    FloatN weight = loadSecondOfPair(args.sums, 2u * face);
+    store(args.velocity, face, loadFirstOfPair(args.sums, 2u * face) / max(weight, FloatN(1e-20f)));
+    store(args.sums, 2u * face, FloatN(0.0f));
+    store(args.sums, 2u * face + laneCount, FloatN(0.0f));
   }
 }
-LANE_KERNEL(averageOnFaces, AverageOnFacesArgs, 10)
+LANE_KERNEL(normaliseP2g, NormaliseP2gArgs, 10)
 
 END_LANE_KERNELS
 

@@ -29,7 +29,7 @@ using Batch = ParticleBatch<batchSize>;
 using PairTag = simd::Repartition<std::uint64_t, LaneTag>;
 
 /// What each particle of a batch gives to one component. A side is 0 for the low line, 1 for the high.
-struct Offerings {
+struct Contributions {
   alignas(32) float lines[batchSize][lineLanes];  ///< The sum of its nine lines.
   float sideWeights[2][2][batchSize];             ///< By direction across the axis, and side.
   float sideVelocities[2][2][batchSize];          ///< What the gradient adds to the velocity there.
@@ -37,7 +37,7 @@ struct Offerings {
 };
 
 /// Writes lane i of all eight values to `target` + 8i.
-HWY_INLINE void storeTransposed(const Real (&values)[lineLanes], float* target) {
+HWY_INLINE void storeTransposed(const FloatN (&values)[lineLanes], float* target) {
   float zipped[4][2 * laneCount];
   for (int i = 0; i < 4; ++i)
     simd::StoreInterleaved2(values[i].lanes, values[i + 4].lanes, LaneTag(), zipped[i]);
@@ -49,8 +49,8 @@ HWY_INLINE void storeTransposed(const Real (&values)[lineLanes], float* target) 
 }
 
 template <bool hasAffine>
-HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& batch, const float* shares,
-                                    int axis, Offerings& HWY_RESTRICT offerings) {
+HWY_NOINLINE HWY_FLATTEN void weighParticles(const P2gArgs& args, const Batch& batch, const float* shares,
+                                             int axis, Contributions& HWY_RESTRICT contributions) {
   const std::size_t stride = args.particles.stride;
   const int directions[] = {axis, firstAcross(axis), secondAcross(axis)};
   alignas(32) float slopes[3][batchSize];
@@ -67,29 +67,29 @@ HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& bat
   const float* velocities = args.particles.velocity.at + axis * stride + batch.first;
   for (std::size_t i = 0; i < batch.size; i += laneCount) {
     const CellWeights along = weightsInCell(load(batch.within[axis] + i));
-    Real line[lineLanes];
+    FloatN line[lineLanes];
     UNROLL for (int node = 0; node < 4; ++node) {
-      Real velocity = load(velocities + i);
+      FloatN velocity = load(velocities + i);
       if constexpr (hasAffine) velocity += load(slopes[0] + i) * (float(node - 1) - along.within);
       line[2 * node + 1] = along.faces[node] * load(shares + i);
       line[2 * node] = line[2 * node + 1] * velocity;
     }
-    storeTransposed(line, offerings.lines[i]);
+    storeTransposed(line, contributions.lines[i]);
 
-    Real weights[2][2];
+    FloatN weights[2][2];
     UNROLL for (int d = 0; d < 2; ++d) {
       const CellWeights across = weightsInCell(load(batch.within[directions[d + 1]] + i));
       UNROLL for (int side = 0; side < 2; ++side) {
         weights[d][side] = across.centres[2 * side];
-        store(offerings.sideWeights[d][side] + i, weights[d][side]);
+        store(contributions.sideWeights[d][side] + i, weights[d][side]);
         if constexpr (hasAffine) {
-          store(offerings.sideVelocities[d][side] + i,
+          store(contributions.sideVelocities[d][side] + i,
                 load(slopes[d + 1] + i) * (2.0f * side - 0.5f - across.within));
         }
       }
     }
     UNROLL for (int corner = 0; corner < 4; ++corner) {
-      store(offerings.cornerWeights[corner / 2][corner % 2] + i,
+      store(contributions.cornerWeights[corner / 2][corner % 2] + i,
             weights[0][corner / 2] * weights[1][corner % 2]);
     }
   }
@@ -97,28 +97,29 @@ HWY_NOINLINE HWY_FLATTEN void offer(const SumOnFacesArgs& args, const Batch& bat
 
 /// Some lanes of a cell's nine lines, by their places along the two axes across.
 struct Lines {
-  Real at[3][3];
+  FloatN at[3][3];
 };
 
 template <bool hasAffine>
-HWY_INLINE Lines sumLines(const Offerings& offerings, std::size_t begin, std::size_t end, uint firstLane) {
+HWY_INLINE Lines sumLines(const Contributions& contributions, std::size_t begin, std::size_t end,
+                          uint firstLane) {
   Lines sums;
-  for (auto& row : sums.at) std::fill_n(row, 3, Real(0.0f));
+  for (auto& row : sums.at) std::fill_n(row, 3, FloatN(0.0f));
   std::size_t i = begin;
   do {
-    const Real line = load(offerings.lines[i] + firstLane);
-    const Real weightsOnMomenta(
+    const FloatN line = load(contributions.lines[i] + firstLane);
+    const FloatN weightsOnMomenta(
         simd::BitCast(LaneTag(), simd::ShiftRight<32>(simd::BitCast(PairTag(), line.lanes))));
-    const auto onSide = [&](Real pairs, int d, int side) HWY_ATTR {
-      return hasAffine ? pairs + weightsOnMomenta * offerings.sideVelocities[d][side][i] : pairs;
+    const auto onSide = [&](FloatN pairs, int d, int side) HWY_ATTR {
+      return hasAffine ? pairs + weightsOnMomenta * contributions.sideVelocities[d][side][i] : pairs;
     };
     sums.at[1][1] += line;
     UNROLL for (int j = 0; j < 2; ++j) {
-      sums.at[1][2 * j] += onSide(line, 1, j) * offerings.sideWeights[1][j][i];
-      const Real side = onSide(line, 0, j);
-      sums.at[2 * j][1] += side * offerings.sideWeights[0][j][i];
+      sums.at[1][2 * j] += onSide(line, 1, j) * contributions.sideWeights[1][j][i];
+      const FloatN side = onSide(line, 0, j);
+      sums.at[2 * j][1] += side * contributions.sideWeights[0][j][i];
       UNROLL for (int k = 0; k < 2; ++k) sums.at[2 * j][2 * k] +=
-          onSide(side, 1, k) * offerings.cornerWeights[j][k][i];
+          onSide(side, 1, k) * contributions.cornerWeights[j][k][i];
     }
   } while (++i < end);
 
@@ -127,7 +128,7 @@ HWY_INLINE Lines sumLines(const Offerings& offerings, std::size_t begin, std::si
   return sums;
 }
 
-HWY_INLINE void addTo(float* target, Real value) { store(target, load(target) + value); }
+HWY_INLINE void addTo(float* target, FloatN value) { store(target, load(target) + value); }
 
 /// `corner` is the pair of the first face. Memory runs along x, so lines along y or z are turned first.
 template <int axis>
@@ -143,32 +144,33 @@ HWY_INLINE void addLines(const Lines& sums, uint firstLane, float* corner, const
       simd::StoreInterleaved4(pairs(0), pairs(1), pairs(2), simd::Zero(tag), tag, turned);
       UNROLL for (std::size_t lane = 0; lane < 4 * laneCount; lane += laneCount) {
         addTo(plane + (firstLane / 2 + lane / lineLanes) * strides[axis] + lane % lineLanes,
-              Real(simd::BitCast(LaneTag(), simd::LoadU(tag, turned + lane / 2))));
+              FloatN(simd::BitCast(LaneTag(), simd::LoadU(tag, turned + lane / 2))));
       }
     }
   }
 }
 
 template <int axis, bool hasAffine>
-HWY_NOINLINE HWY_FLATTEN void scatterCell(const Grid& grid, const Offerings& offerings, std::size_t begin,
-                                          std::size_t end, float* cell) {
+HWY_NOINLINE HWY_FLATTEN void scatterCell(const Grid& grid, const Contributions& contributions,
+                                          std::size_t begin, std::size_t end, float* cell) {
   const std::size_t strides[] = {2, 2 * std::size_t{grid.stride.y}, 2 * std::size_t{grid.stride.z}};
   float* corner = cell + 2 * axis * std::size_t{grid.fieldSize} - (strides[0] + strides[1] + strides[2]);
   for (uint lane = 0; lane < lineLanes; lane += laneCount)
-    addLines<axis>(sumLines<hasAffine>(offerings, begin, end, lane), lane, corner, strides);
+    addLines<axis>(sumLines<hasAffine>(contributions, begin, end, lane), lane, corner, strides);
 }
 
 template <bool hasAffine>
-void scatterRange(const SumOnFacesArgs& args, uint begin, uint end) {
+void scatterRange(const P2gArgs& args, uint begin, uint end) {
   Batch batch;
-  Offerings offerings[3];
+  Contributions contributions[3];
   alignas(32) float shares[batchSize];
   std::fill_n(shares, batchSize, 1);
   for (; begin < end; begin += batchSize) {
     batch.locate(args.grid, args.particles, begin, end);
     for (uint i = 0; i < batch.size && args.shares.count > 0; ++i)
       shares[i] = shareOf(args.shares, args.particles, begin + i);
-    for (int axis = 0; axis < 3; ++axis) offer<hasAffine>(args, batch, shares, axis, offerings[axis]);
+    for (int axis = 0; axis < 3; ++axis)
+      weighParticles<hasAffine>(args, batch, shares, axis, contributions[axis]);
 
     for (uint first = 0, last = 0; first < batch.size; first = last) {
       last += batch.lanesInCell(last);
@@ -178,22 +180,22 @@ void scatterRange(const SumOnFacesArgs& args, uint begin, uint end) {
         if constexpr (hasAffine) prefetchStreams<9>(args.affine, args.particles.stride, args.order.at[ahead]);
       }
       float* cell = args.sums.at + 2 * std::size_t(batch.cells[first]);
-      scatterCell<0, hasAffine>(args.grid, offerings[0], first, last, cell);
-      scatterCell<1, hasAffine>(args.grid, offerings[1], first, last, cell);
-      scatterCell<2, hasAffine>(args.grid, offerings[2], first, last, cell);
+      scatterCell<0, hasAffine>(args.grid, contributions[0], first, last, cell);
+      scatterCell<1, hasAffine>(args.grid, contributions[1], first, last, cell);
+      scatterCell<2, hasAffine>(args.grid, contributions[2], first, last, cell);
     }
   }
 }
 
 void scatterBrick(const void* untyped, ParticleRange particles) {
-  const auto& args = *static_cast<const SumOnFacesArgs*>(untyped);
+  const auto& args = *static_cast<const P2gArgs*>(untyped);
   (args.hasAffine != 0 ? scatterRange<true> : scatterRange<false>)(args, particles.begin, particles.end);
 }
 #endif
 
 void scatterBricks(const void* untyped) {
-  const auto& args = *static_cast<const SumOnFacesArgs*>(untyped);
-  forBricksInTurn(args.bins, args.occupiedBricks, untyped, scatterBrick);
+  const auto& args = *static_cast<const P2gArgs*>(untyped);
+  scatterByColour(args.bins, args.occupiedBricks, untyped, scatterBrick);
 }
 
 }  // namespace
@@ -203,7 +205,7 @@ END_LANE_KERNELS
 namespace meniscus {
 
 HWY_EXPORT(scatterBricks);
-void sumOnFacesTwin(const void* args, uint /*cells*/) { HWY_DYNAMIC_DISPATCH(scatterBricks)(args); }
+void p2gSimd(const void* args, uint /*cells*/) { HWY_DYNAMIC_DISPATCH(scatterBricks)(args); }
 
 }  // namespace meniscus
 #endif

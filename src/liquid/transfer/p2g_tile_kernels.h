@@ -1,4 +1,4 @@
-// A GPU's particle-to-grid transfer: the twin of `sumOnFaces` that reads a particle 3 times, and not 108.
+// A GPU's particle-to-grid transfer: the twin of `p2g` that reads a particle 3 times, and not 108.
 //
 // A workgroup sums one component of one brick into a tile in shared memory. Then each face adds up the
 // tiles that reach it. Nothing is atomic, and every sum has a fixed order. A tile's axes are the component's
@@ -18,18 +18,18 @@ BUFFER(TileSums, vec2)
 
 inline ivec3 tileAxes(int axis) { return ivec3(axis, firstAcross(axis), secondAcross(axis)); }
 
-struct SumInTilesArgs {
-  SumOnFacesArgs transfer;
+struct P2gIntoTilesArgs {
+  P2gArgs transfer;
   TileSums tiles;  ///< Three for each occupied brick.
 };
-GROUP_KERNEL(sumInTiles, SumInTilesArgs, 2000)
+GROUP_KERNEL(p2gIntoTiles, P2gIntoTilesArgs, 2000)
 
-struct MergeTilesArgs {
-  SumOnFacesArgs transfer;
+struct MergeP2gTilesArgs {
+  P2gArgs transfer;
   TileSums tiles;
 };
 
-inline vec2 sumInTileOf(IN(MergeTilesArgs) args, ivec3 brick, ivec3 cell, int axis) {
+inline vec2 sumInTileOf(IN(MergeP2gTilesArgs) args, ivec3 brick, ivec3 cell, int axis) {
   uint number = numberInBox(args.transfer.bins.bricks, brick);
   uint slot = args.transfer.bins.brickSlots.at[number];
   if (slot == args.transfer.bins.brickSlots.at[number + 1u]) return vec2(0.0f);
@@ -39,7 +39,7 @@ inline vec2 sumInTileOf(IN(MergeTilesArgs) args, ivec3 brick, ivec3 cell, int ax
                        numberInBox(tileSize, ivec3(place[axes.x], place[axes.y], place[axes.z]))];
 }
 
-inline void mergeTiles(IN(MergeTilesArgs) args, uint item) {
+inline void mergeP2gTiles(IN(MergeP2gTilesArgs) args, uint item) {
   uint index = cellOfItem(args.transfer.rows, item);
   ivec3 cell = cellAt(args.transfer.grid, index);
   ivec3 high = min((cell + 1) >> 3, args.transfer.bins.bricks - 1);
@@ -56,7 +56,7 @@ inline void mergeTiles(IN(MergeTilesArgs) args, uint item) {
     storeSum(args.transfer, axis, index, sum);
   }
 }
-KERNEL(mergeTiles, MergeTilesArgs, 30)
+KERNEL(mergeP2gTiles, MergeP2gTilesArgs, 30)
 
 END_KERNELS
 

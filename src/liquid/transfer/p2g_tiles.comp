@@ -1,4 +1,4 @@
-// The body of `sumInTiles` in p2g_tile_kernels.h. A thread has one cell of each layer of the brick in turn.
+// The body of `p2gIntoTiles` in p2g_tile_kernels.h. A thread has one cell of each layer of the brick in turn.
 
 shared vec2 tile[tileFaces];
 
@@ -7,7 +7,7 @@ struct CellSums {
   vec2 at[4][3][3];
 };
 
-CellSums sumCell(SumOnFacesArgs args, uint bin, ivec3 axes) {
+CellSums sumCell(P2gArgs args, uint bin, ivec3 axes) {
   CellSums sums;
   UNROLL for (int face = 0; face < 36; ++face) sums.at[face / 9][face / 3 % 3][face % 3] = vec2(0.0f);
 
@@ -34,7 +34,7 @@ CellSums sumCell(SumOnFacesArgs args, uint bin, ivec3 axes) {
   return sums;
 }
 
-void sumInTiles(SumInTilesArgs args, uint item) {
+void p2gIntoTiles(P2gIntoTilesArgs args, uint item) {
   uint number = item / workgroupSize;
   uint thread = item % workgroupSize;
   ivec3 axes = tileAxes(int(number % 3u));

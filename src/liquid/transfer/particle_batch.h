@@ -38,7 +38,7 @@ struct ParticleBatch {
     for (uint i = 0; i < size; i += laneCount) {
       auto index = simd::Set(tag, int(cellIndex(grid, ivec3(0))));
       for (int axis = 0; axis < 3; ++axis) {
-        const Real position = load(particles.position, axis * particles.stride + first + i);
+        const FloatN position = load(particles.position, axis * particles.stride + first + i);
         store(within[axis] + i, position - floor(position));
         // The clamp keeps a broken state from becoming a wild address before the solver reports it.
         const auto cell = simd::Min(

@@ -10,9 +10,9 @@
 
 BEGIN_LANE_KERNELS
 
-inline Real splineWeight(Real offset) {
-  Real outer = max(1.5f - abs(offset), Real(0.0f));
-  Real inner = max(0.5f - abs(offset), Real(0.0f));
+inline FloatN splineWeight(FloatN offset) {
+  FloatN outer = max(1.5f - abs(offset), FloatN(0.0f));
+  FloatN inner = max(0.5f - abs(offset), FloatN(0.0f));
   return 0.5f * outer * outer - 1.5f * inner * inner;
 }
 
@@ -22,19 +22,19 @@ inline int secondAcross(int axis) { return axis == 2 ? 1 : 2; }
 
 /// The weights, along one axis, of all the nodes that can matter anywhere in one cell.
 struct CellWeights {
-  Real within;      ///< Where in the cell, in [0, 1).
-  Real centres[3];  ///< Of the nodes at -0.5, 0.5 and 1.5.
-  Real faces[4];    ///< Of the nodes at -1, 0, 1 and 2.
+  FloatN within;      ///< Where in the cell, in [0, 1).
+  FloatN centres[3];  ///< Of the nodes at -0.5, 0.5 and 1.5.
+  FloatN faces[4];    ///< Of the nodes at -1, 0, 1 and 2.
 };
 
-inline CellWeights weightsInCell(Real within) {
+inline CellWeights weightsInCell(FloatN within) {
   CellWeights weights;
   weights.within = within;
   weights.centres[0] = 0.5f * (1.0f - within) * (1.0f - within);
   weights.centres[2] = 0.5f * within * within;
   weights.centres[1] = 1.0f - weights.centres[0] - weights.centres[2];
-  Real below = max(0.5f - within, Real(0.0f));
-  Real above = max(within - 0.5f, Real(0.0f));
+  FloatN below = max(0.5f - within, FloatN(0.0f));
+  FloatN above = max(within - 0.5f, FloatN(0.0f));
   weights.faces[0] = 0.5f * below * below;
   weights.faces[3] = 0.5f * above * above;
   // The weights sum to one, and their mean position is `within`.

@@ -48,11 +48,11 @@ ViscousSystem Viscosity::system() const {
           products_};
 }
 
-SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& reached, const ViscousFields& fields,
+SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
                                const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration) {
   const Stage stage(*device_, "viscosity");
-  device_->run(MarkViscousRowsArgs{reached.rows(), fields.fraction, rows_.marks()}, reached.cellCount());
-  rows_.commit(reached.region());
+  device_->run(MarkViscousRowsArgs{active.rows(), fields.fraction, rows_.marks()}, active.cellCount());
+  rows_.commit(active.region());
   const Count cells = rows_.cellCount();
   const Floats flow = rows_.field(flowField);
   const Floats kick = spreadKick(fields.fraction, fields.transferred, fields.projected);
@@ -63,13 +63,13 @@ SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& reached, cons
   device_->upload(inlets_.from(0), inlets);
   const Floats grip = rows_.field(stressField);
   const float diffusion = viscosity_ * kickDuration;
-  device_->run(HoldFacesArgs{cut, fields.fraction, system(), flow, fields.pushed, grip, inlets_,
+  device_->run(HoldFacesArgs{cut, fields.fraction, system(), flow, fields.forced, grip, inlets_,
                              uint(inlets.size()), diffusion},
                cells);
   device_->run(WeighStiffnessArgs{system(), fields.fraction, grip, diffusion}, cells);
   const SolveResult result = solve();
 
-  for (const Floats target : {flow, fields.pushed})
+  for (const Floats target : {flow, fields.forced})
     device_->run(AddKickArgs{cut.grid, rows_.rows(), target, system().change, target, vec3(0)}, cells);
   return result;
 }

@@ -21,7 +21,7 @@ class Record;
 struct ViscousFields {
   Floats fraction;
   Floats transferred;
-  Floats pushed;     ///< What pressure is solved for: the transferred velocity with tension and viscosity.
+  Floats forced;     ///< What pressure is solved for: the transferred velocity with tension and viscosity.
   Floats projected;  ///< Unknown on faces that touch no liquid cell.
   Floats change;     ///< Of the projected velocity, for FLIP; or null.
 };
@@ -34,7 +34,7 @@ class Viscosity {
   Viscosity(Device& device, const Grid& grid, float viscosity);
 
   /// After the first projection: diffuses the projected flow, and adds the change to the pushed one.
-  SolveResult diffuse(const CutFields& cut, const RowSet& reached, const ViscousFields& fields,
+  SolveResult diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
                       const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration);
   /// After the second: completes the projected flow where the liquid is too thin to have pressure.
   void keepThinFlow(const ViscousFields& fields);

@@ -12,13 +12,13 @@
 BEGIN_KERNELS
 
 struct MarkViscousRowsArgs {
-  Uints reachedRows;
+  Uints activeRows;
   Floats fraction;
   Uints marks;
 };
 
 inline void markViscousRows(IN(MarkViscousRowsArgs) args, uint item) {
-  uint cell = cellOfItem(args.reachedRows, item);
+  uint cell = cellOfItem(args.activeRows, item);
   if (args.fraction.at[cell] > leastViscousFraction) atomicWrite(args.marks.at[cell / rowLength], 1u);
 }
 KERNEL(markViscousRows, MarkViscousRowsArgs, 1)
@@ -56,7 +56,7 @@ struct HoldFacesArgs {
   Floats fraction;
   ViscousSystem system;
   Floats flow;    ///< Held faces are overwritten.
-  Floats pushed;  ///< Gets the same change.
+  Floats forced;  ///< Gets the same change.
   Floats grip;    ///< Out: how firmly a face joins its neighbours, from 0 to 1.
   Inlets inlets;
   uint inletCount;
@@ -119,7 +119,7 @@ inline void holdFaces(IN(HoldFacesArgs) args, uint item) {
   for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.cut.grid, axis, index);
     FaceHold hold = holdOnFace(args, axis, index, cell);
-    args.pushed.at[face] += hold.velocity - args.flow.at[face];
+    args.forced.at[face] += hold.velocity - args.flow.at[face];
     args.flow.at[face] = hold.velocity;
     args.grip.at[face] = hold.grip;
     args.system.inertia.at[face] = hold.inertia;

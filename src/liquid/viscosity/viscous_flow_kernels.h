@@ -17,7 +17,7 @@ BEGIN_LANE_KERNELS
 
 /// The liquid in a cell-sized box. Mass and stiffness both keep a little of the smooth fraction, so that
 /// a thread too thin to have a surface is as viscous as any other.
-inline Real viscousWeight(Real fraction, Real depth) {
+inline FloatN viscousWeight(FloatN fraction, FloatN depth) {
   const float thinShare = 0.05f;
   return max(filledShare(depth), thinShare * fraction);
 }
@@ -32,11 +32,11 @@ struct WeighStiffnessArgs {
 inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
   IN(Grid) grid = args.system.grid;
   uint cell = cellOfItem(args.system.rows, item);
-  Real fraction = load(args.fraction, cell);
-  Real depth = depthAt(fraction);
+  FloatN fraction = load(args.fraction, cell);
+  FloatN depth = depthAt(fraction);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(grid, axis, cell);
-    Real grip = min(load(args.grip, face), load(args.grip, face + grid.stride[axis]));
+    FloatN grip = min(load(args.grip, face), load(args.grip, face + grid.stride[axis]));
     store(args.system.stiffness, face, 2.0f * args.diffusion * grip * viscousWeight(fraction, depth));
 
     int next = (axis + 1) % 3;
@@ -45,10 +45,10 @@ inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
     uint lastFace = faceIndex(grid, last, cell);
     grip = min(min(load(args.grip, nextFace), load(args.grip, nextFace - grid.stride[last])),
                min(load(args.grip, lastFace), load(args.grip, lastFace - grid.stride[next])));
-    Real fractions = fraction;
-    Real depths = depth;
+    FloatN fractions = fraction;
+    FloatN depths = depth;
     UNROLL for (uint corner = 1u; corner < 4u; ++corner) {
-      Real other =
+      FloatN other =
           load(args.fraction, cell - (corner & 1u) * grid.stride[next] - (corner >> 1) * grid.stride[last]);
       fractions += other;
       depths += depthAt(other);
@@ -71,7 +71,7 @@ inline void isolateKick(IN(IsolateKickArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
-    Real projected = load(args.projected, face);
+    FloatN projected = load(args.projected, face);
     store(args.kick, face, knownWhere(projected != 0.0f, projected - load(args.before, face)));
   }
 }
@@ -91,21 +91,21 @@ inline void spreadKick(IN(SpreadKickArgs) args, uint item) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint first = faceIndex(args.grid, axis, 0u);
     uint behind = args.grid.stride[axis];
-    Real own = load(args.before, first + cell);
-    Real sum = 0.0f;
-    Real donors = 0.0f;
+    FloatN own = load(args.before, first + cell);
+    FloatN sum = 0.0f;
+    FloatN donors = 0.0f;
     if (!inAllLanes(own != 0.0f)) {
-      Real least = args.leastFullness * (load(args.fraction, cell) + load(args.fraction, cell - behind));
+      FloatN least = args.leastFullness * (load(args.fraction, cell) + load(args.fraction, cell - behind));
       for (int link = 0; link < 6; ++link) {
         uint other = link % 2 == 0 ? cell - args.grid.stride[link / 2] : cell + args.grid.stride[link / 2];
-        Real kick = load(args.before, first + other);
-        Mask isDonor =
+        FloatN kick = load(args.before, first + other);
+        MaskN isDonor =
             kick != 0.0f && load(args.fraction, other) + load(args.fraction, other - behind) > least;
-        sum += where(isDonor, kick, Real(0.0f));
-        donors += where(isDonor, Real(1.0f), Real(0.0f));
+        sum += where(isDonor, kick, FloatN(0.0f));
+        donors += where(isDonor, FloatN(1.0f), FloatN(0.0f));
       }
     }
-    store(args.after, first + cell, knownOr(own, knownWhere(donors > 0.0f, sum / max(donors, Real(1.0f)))));
+    store(args.after, first + cell, knownOr(own, knownWhere(donors > 0.0f, sum / max(donors, FloatN(1.0f)))));
   }
 }
 LANE_KERNEL(spreadKick, SpreadKickArgs, 25)
@@ -124,7 +124,7 @@ inline void addKick(IN(AddKickArgs) args, uint item) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     store(args.after, face,
-          load(args.before, face) + knownOr(load(args.kick, face), Real(args.kickIfUnknown[axis])));
+          load(args.before, face) + knownOr(load(args.kick, face), FloatN(args.kickIfUnknown[axis])));
   }
 }
 LANE_KERNEL(addKick, AddKickArgs, 3)
@@ -143,8 +143,8 @@ inline void keepThinFlow(IN(KeepThinFlowArgs) args, uint item) {
   uint cell = cellOfItem(args.system.rows, item);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.system.grid, axis, cell);
-    Mask isFree = load(args.system.inertia, face) > 0.0f;
-    Real velocity = load(args.flow, face) + load(args.kick, face);
+    MaskN isFree = load(args.system.inertia, face) > 0.0f;
+    FloatN velocity = load(args.flow, face) + load(args.kick, face);
     store(args.velocity, face, knownOr(load(args.velocity, face), knownWhere(isFree, velocity)));
     if (args.hasChange == 0u) continue;
     store(args.change, face,

@@ -25,8 +25,8 @@ inline StressPair stressesAround(IN(Grid) grid, int axis, int along, uint cell) 
   return pair;
 }
 
-inline Real viscousForce(IN(ViscousSystem) system, int axis, uint cell) {
-  Real force = 0.0f;
+inline FloatN viscousForce(IN(ViscousSystem) system, int axis, uint cell) {
+  FloatN force = 0.0f;
   UNROLL for (int along = 0; along < 3; ++along) {
     StressPair pair = stressesAround(system.grid, axis, along, cell);
     force += load(system.stress, pair.high) - load(system.stress, pair.low);
@@ -43,7 +43,7 @@ struct FindStressArgs {
 inline void findStress(IN(FindStressArgs) args, uint item) {
   IN(Grid) grid = args.system.grid;
   uint cell = cellOfItem(args.system.rows, item);
-  Real form = 0.0f;
+  FloatN form = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     int next = (axis + 1) % 3;
     int last = (axis + 2) % 3;
@@ -51,12 +51,12 @@ inline void findStress(IN(FindStressArgs) args, uint item) {
     uint nextFace = faceIndex(grid, next, cell);
     uint lastFace = faceIndex(grid, last, cell);
     uint edge = faceIndex(grid, 3 + axis, cell);
-    Real velocity = load(args.velocity, face);
-    Real stretch = load(args.velocity, face + grid.stride[axis]) - velocity;
-    Real shear = (load(args.velocity, nextFace) - load(args.velocity, nextFace - grid.stride[last])) +
-                 (load(args.velocity, lastFace) - load(args.velocity, lastFace - grid.stride[next]));
-    Real stretchStress = load(args.system.stiffness, face) * stretch;
-    Real shearStress = load(args.system.stiffness, edge) * shear;
+    FloatN velocity = load(args.velocity, face);
+    FloatN stretch = load(args.velocity, face + grid.stride[axis]) - velocity;
+    FloatN shear = (load(args.velocity, nextFace) - load(args.velocity, nextFace - grid.stride[last])) +
+                   (load(args.velocity, lastFace) - load(args.velocity, lastFace - grid.stride[next]));
+    FloatN stretchStress = load(args.system.stiffness, face) * stretch;
+    FloatN shearStress = load(args.system.stiffness, edge) * shear;
     store(args.system.stress, face, stretchStress);
     store(args.system.stress, edge, shearStress);
     form +=
@@ -75,23 +75,23 @@ struct StartViscousSolveArgs {
 inline void startViscousSolve(IN(StartViscousSolveArgs) args, uint item) {
   IN(ViscousSystem) system = args.system;
   uint cell = cellOfItem(system.rows, item);
-  Real norm = 0.0f;
-  Real alignment = 0.0f;
+  FloatN norm = 0.0f;
+  FloatN alignment = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(system.grid, axis, cell);
-    Real diagonal = load(system.inertia, face);
-    Mask isFree = diagonal > 0.0f;
+    FloatN diagonal = load(system.inertia, face);
+    MaskN isFree = diagonal > 0.0f;
     UNROLL for (int along = 0; along < 3; ++along) {
       StressPair pair = stressesAround(system.grid, axis, along, cell);
       diagonal += load(system.stiffness, pair.low) + load(system.stiffness, pair.high);
     }
-    Real inverse = where(isFree, 1.0f / max(diagonal, Real(1e-10f)), Real(0.0f));
-    Real residual = load(system.residual, face) + viscousForce(system, axis, cell);
-    Real guess = where(isFree, load(system.change, face), Real(0.0f));
+    FloatN inverse = where(isFree, 1.0f / max(diagonal, FloatN(1e-10f)), FloatN(0.0f));
+    FloatN residual = load(system.residual, face) + viscousForce(system, axis, cell);
+    FloatN guess = where(isFree, load(system.change, face), FloatN(0.0f));
     store(system.inverseDiagonal, face, inverse);
     store(system.residual, face, residual);
     store(system.direction, face, guess);
-    store(system.change, face, Real(0.0f));
+    store(system.change, face, FloatN(0.0f));
     norm += inverse * residual * residual;
     alignment += guess * residual;
   }
@@ -120,12 +120,12 @@ inline void descendViscous(IN(DescendViscousArgs) args, uint item) {
   IN(ViscousSystem) system = args.system;
   uint cell = cellOfItem(system.rows, item);
   float stepLength = valueOf(args.stepLength);
-  Real norm = 0.0f;
+  FloatN norm = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(system.grid, axis, cell);
-    Real direction = load(system.direction, face);
-    Real residual = load(system.residual, face) -
-                    stepLength * (load(system.inertia, face) * direction - viscousForce(system, axis, cell));
+    FloatN direction = load(system.direction, face);
+    FloatN residual = load(system.residual, face) - stepLength * (load(system.inertia, face) * direction -
+                                                                  viscousForce(system, axis, cell));
     store(system.change, face, load(system.change, face) + stepLength * direction);
     store(system.residual, face, residual);
     norm += load(system.inverseDiagonal, face) * residual * residual;

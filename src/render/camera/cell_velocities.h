@@ -7,20 +7,20 @@
 BEGIN_KERNELS
 
 /// A parcel is the particles of one cell.
-struct Parcels {
+struct CellVelocities {
   Bins bins;
   Vec3s velocities;  ///< The mean, kept in the place of a parcel's first particle.
 };
 
 /// Zero where no particle is within a cell or so.
-inline vec3 parcelVelocityAt(IN(Parcels) parcels, vec3 point) {
+inline vec3 cellVelocityAt(IN(CellVelocities) cellVelocities, vec3 point) {
   vec3 base = floor(point - 0.5f);
   vec4 sum = vec4(0.0f);
   for (int corner = 0; corner < 8; ++corner) {
-    ParticleRange range = particlesIn(parcels.bins, ivec3(base) + cornerOfCube(corner));
+    ParticleRange range = particlesIn(cellVelocities.bins, ivec3(base) + cornerOfCube(corner));
     if (range.begin == range.end) continue;
     float weight = cornerWeight(corner, point - 0.5f - base) * float(range.end - range.begin);
-    sum += weight * vec4(parcels.velocities.at[range.begin], 1.0f);
+    sum += weight * vec4(cellVelocities.velocities.at[range.begin], 1.0f);
   }
   return vec3(sum) / max(sum.w, 1e-20f);
 }

@@ -7,9 +7,9 @@
 
 BEGIN_KERNELS
 
-struct TraceGuidesArgs {
-  Scenery scenery;
-  Guiding guiding;
+struct TraceGBufferArgs {
+  SceneView sceneView;
+  GBufferWriter gbufferWriter;
   Lens lens;
   vec2 placeInPixel;
 };
@@ -17,13 +17,13 @@ struct TraceGuidesArgs {
 END_KERNELS
 BEGIN_RAY_CODE
 
-inline void traceGuides(IN(TraceGuidesArgs) args, uint pixel) {
+inline void traceGBuffer(IN(TraceGBufferArgs) args, uint pixel) {
   vec3 sight = sightThrough(args.lens, vec2(placeOfPixel(args.lens.size, pixel)) + args.placeInPixel);
-  Ray ray = {args.lens.position, sight, mediumAt(args.scenery, args.lens.position, ~0u)};
-  Hit hit = nextHit(args.scenery, ray);
-  leaveGuide(args.guiding, args.scenery, ray, hit, contactAt(args.scenery, ray, hit), pixel);
+  Ray ray = {args.lens.position, sight, mediumAt(args.sceneView, args.lens.position, ~0u)};
+  Hit hit = nextHit(args.sceneView, ray);
+  writeGBuffer(args.gbufferWriter, args.sceneView, ray, hit, interactionAt(args.sceneView, ray, hit), pixel);
 }
-RAY_TWINNED_KERNEL(traceGuides, TraceGuidesArgs, 300)
+SIMD_RAY_KERNEL(traceGBuffer, TraceGBufferArgs, 300)
 
 END_RAY_CODE
 

@@ -4,11 +4,12 @@
 
 namespace meniscus {
 
-void castGuideRays(Device& device, const Tracer& tracer, const Lens& lens, vec2 placeInPixel,
-                   const std::optional<Velocities>& velocities, Guides guides) {
+void castGBufferRays(Device& device, const Integrator& integrator, const Lens& lens, vec2 placeInPixel,
+                     const std::optional<Velocities>& velocities, GBuffer gbuffer) {
   const Stage stage(device, "guides");
-  device.run(TraceGuidesArgs{tracer.scenery(), guidingFor(guides, velocities), lens, placeInPixel},
-             pixelsIn(lens.size));
+  device.run(
+      TraceGBufferArgs{integrator.sceneView(), gbufferWriterFor(gbuffer, velocities), lens, placeInPixel},
+      pixelsIn(lens.size));
 }
 
 }  // namespace meniscus

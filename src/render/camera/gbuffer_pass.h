@@ -7,7 +7,7 @@
 namespace meniscus {
 
 /// One ray through each pixel. Without `velocities`, everything is at rest.
-void castGuideRays(Device& device, const Tracer& tracer, const Lens& lens, vec2 placeInPixel,
-                   const std::optional<Velocities>& velocities, Guides guides);
+void castGBufferRays(Device& device, const Integrator& integrator, const Lens& lens, vec2 placeInPixel,
+                     const std::optional<Velocities>& velocities, GBuffer gbuffer);
 
 }  // namespace meniscus

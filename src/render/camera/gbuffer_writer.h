@@ -10,12 +10,12 @@
 BEGIN_KERNELS
 
 struct Velocities {
-  Parcels liquid;
+  CellVelocities liquid;
   SolidMotions solids;
 };
 
-struct Guiding {
-  Guides guides;
+struct GBufferWriter {
+  GBuffer gbuffer;
   Velocities velocities;
   uint findsVelocity;  ///< Otherwise everything is at rest.
   uint unused;
@@ -33,23 +33,24 @@ inline vec3 velocityOfHit(IN(Velocities) velocities, IN(Hit) hit, vec3 point) {
   if (hit.what == solidSide) return velocityAt(velocities.solids.at[hit.solid], point);
   if (hit.what != liquidSurface && hit.what != liquidSide) return vec3(0.0f);
   // The particles lie a little below their surface.
-  return parcelVelocityAt(velocities.liquid, point - 0.25f * hit.normal);
+  return cellVelocityAt(velocities.liquid, point - 0.25f * hit.normal);
 }
 
-OUT_OF_LINE void leaveGuide(IN(Guiding) guiding, IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit,
-                            IN(Contact) contact, uint pixel) {
-  Guide guide = {
+OUT_OF_LINE void writeGBuffer(IN(GBufferWriter) gbufferWriter, IN(SceneView) sceneView, IN(Ray) ray,
+                              IN(Hit) hit, IN(Interaction) interaction, uint pixel) {
+  GBufferTexel texel = {
       ray.origin + skyDistance * ray.direction, skyDistance, vec3(0.0f), noBrick, vec3(0.0f), 0.0f};
   if (hit.what != nothing && hit.distance < skyDistance) {
-    guide.point = contact.point;
-    guide.distance = hit.distance;
-    guide.normal = contact.shadingNormal;
-    guide.facing = -dot(contact.shadingNormal, ray.direction);
+    texel.point = interaction.point;
+    texel.distance = hit.distance;
+    texel.normal = interaction.shadingNormal;
+    texel.facing = -dot(interaction.shadingNormal, ray.direction);
     if (hit.what == liquidSurface || hit.what == liquidSide)
-      guide.brick = brickAround(scenery.liquid, contact.point);
-    if (guiding.findsVelocity != 0u) guide.velocity = velocityOfHit(guiding.velocities, hit, contact.point);
+      texel.brick = brickAround(sceneView.liquid, interaction.point);
+    if (gbufferWriter.findsVelocity != 0u)
+      texel.velocity = velocityOfHit(gbufferWriter.velocities, hit, interaction.point);
   }
-  guiding.guides.at[pixel] = guide;
+  gbufferWriter.gbuffer.at[pixel] = texel;
 }
 
 END_RAY_CODE

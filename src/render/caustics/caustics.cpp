@@ -22,11 +22,11 @@ struct Cost {
 Cost costOf(const PhotonScene& scene, float gap) {
   Cost cost;
   for (const LightSource& source : scene.sources) {
-    for (const Volley& volley : aimPhotons(source.lamp, scene.targets, gap, vec2(0.5f))) {
-      const double photons = double(volley.aperture.size.x) * volley.aperture.size.y;
+    for (const PhotonBatch& batch : aimPhotons(source.lamp, scene.targets, gap, vec2(0.5f))) {
+      const double photons = double(batch.aperture.size.x) * batch.aperture.size.y;
       if (source.lamp.kind != laserLamp) cost.photons += photons;
-      cost.points += volley.share * photons;
-      cost.power += powerBound(source.lamp, volley);
+      cost.points += batch.share * photons;
+      cost.power += powerBound(source.lamp, batch);
     }
   }
   return cost;
@@ -34,7 +34,7 @@ Cost costOf(const PhotonScene& scene, float gap) {
 
 float gapWithin(const PhotonScene& scene, float finest, double mostPhotons) {
   const float coarsest = length(scene.targets.everything.high - scene.targets.everything.low);
-  float gap = max(finest, 1e-5f * length(scene.scenery.extent));
+  float gap = max(finest, 1e-5f * length(scene.sceneView.extent));
   for (double photons = 0; gap < coarsest && (photons = costOf(scene, gap).photons) > mostPhotons;)
     gap *= clamp(std::cbrt(float(photons / mostPhotons)), 1.03f, 2.0f);
   return gap;
@@ -70,15 +70,15 @@ void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
 void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round) {
   if (map_.histories == 0) return;
   const vec2 shift = fract(0.5 + double(round) * glm::dvec2(0.5698402909980532, 0.7548776662466927));
-  TracePhotonsArgs args{scene.scenery, map_, scene.whitewater, ledger_};
+  TracePhotonsArgs args{scene.sceneView, map_, scene.whitewater, ledger_};
   for (const LightSource& source : scene.sources) {
     args.lamp = source.lamp;
-    args.scenery.optics = source.monochrome.value_or(scene.wavelengths->set(round));
-    for (const Volley& volley : aimPhotons(source.lamp, scene.targets, gap, shift)) {
-      args.aperture = volley.aperture;
-      args.blend = volley.share * blend;
+    args.sceneView.optics = source.monochrome.value_or(scene.wavelengths->set(round));
+    for (const PhotonBatch& batch : aimPhotons(source.lamp, scene.targets, gap, shift)) {
+      args.aperture = batch.aperture;
+      args.blend = batch.share * blend;
       args.seed = scramble(args.seed + round);
-      device_->run(args, volley.aperture.size.x * volley.aperture.size.y);
+      device_->run(args, batch.aperture.size.x * batch.aperture.size.y);
     }
   }
 }
@@ -117,7 +117,7 @@ void Caustics::traceOnward(const PhotonScene& scene, uint photons, bool hasChang
   constexpr float shortHistory = 4;
   constexpr float longHistory = 32;
   // Lasers alone would otherwise ask for an endlessly fine lattice.
-  const float finest = length(scene.scenery.extent) / (8 * std::sqrt(float(photons)));
+  const float finest = length(scene.sceneView.extent) / (8 * std::sqrt(float(photons)));
   const float gap = gapWithin(scene, finest, photons);
   // The lattice outlasts the refractors' bounds, until they have changed by much.
   const bool stillFits = abs(std::log2(gap * map_.nodesPerLength)) < 0.6f && map_.histories > 0;

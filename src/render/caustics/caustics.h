@@ -11,8 +11,8 @@ namespace meniscus {
 
 /// All that photons meet or start from.
 struct PhotonScene {
-  Scenery scenery;
-  DotBins whitewater;
+  SceneView sceneView;
+  SphereBins whitewater;
   const Wavelengths* wavelengths;
   std::span<const LightSource> sources;
   Targets targets;

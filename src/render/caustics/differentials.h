@@ -22,18 +22,19 @@ inline void carryTo(IN(Hit) hit, vec3 direction, INOUT(Differentials) change) {
 }
 
 /// From the normals a little way along the solid, so that a mesh curves as its shading does. Edges are flat.
-OUT_OF_LINE mat3 curvatureOfSolid(IN(Shapes) solids, IN(Hit) hit, IN(Contact) contact) {
+OUT_OF_LINE mat3 curvatureOfSolid(IN(Shapes) solids, IN(Hit) hit, IN(Interaction) interaction) {
   const float stride = 0.05f;
   mat3 curvature = mat3(0.0f);
-  mat3 frame = frameAlongRay(contact.normal);
+  mat3 frame = frameAlongRay(interaction.normal);
   for (int tangent = 0; tangent < 2; ++tangent) {
     ShapeHit beside = {2.0f * stride, 0u, vec3(0.0f), vec3(0.0f)};
-    intersectShape(solids, hit.solid, contact.point + stride * (frame[tangent] + frame[2]), -frame[2],
+    intersectShape(solids, hit.solid, interaction.point + stride * (frame[tangent] + frame[2]), -frame[2],
                    beside);
     vec3 normal = directionOrUp(solids.placed.at[hit.solid].worldFromShape * beside.shadingNormal);
-    float agreement = dot(normal, contact.shadingNormal);
+    float agreement = dot(normal, interaction.shadingNormal);
     if (beside.distance < 2.0f * stride && abs(agreement) > 0.95f)
-      curvature += outerProduct((sign(agreement) * normal - contact.shadingNormal) / stride, frame[tangent]);
+      curvature +=
+          outerProduct((sign(agreement) * normal - interaction.shadingNormal) / stride, frame[tangent]);
   }
   return curvature;
 }
@@ -47,7 +48,7 @@ inline Differentials reflected(IN(Differentials) change, vec3 direction, vec3 no
 }
 
 inline Differentials refracted(IN(Differentials) change, vec3 direction, vec3 normal, IN(mat3) curvature,
-                               IN(Fork) fork) {
+                               IN(FresnelSplit) fork) {
   float ratio = fork.indexRatio;
   float cosine = -dot(direction, normal);
   float squaredSine = 1.0f - cosine * cosine;

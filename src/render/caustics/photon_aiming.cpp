@@ -108,7 +108,7 @@ Aperture acrossLaser(const Lamp& laser) {
 
 }  // namespace
 
-std::vector<Volley> aimPhotons(const Lamp& lamp, const Targets& targets, float gap, vec2 shift) {
+std::vector<PhotonBatch> aimPhotons(const Lamp& lamp, const Targets& targets, float gap, vec2 shift) {
   if (lamp.kind == laserLamp) return {{acrossLaser(lamp), 1}};
   if (targets.refractors.empty()) return {};
 
@@ -134,18 +134,18 @@ std::vector<Volley> aimPhotons(const Lamp& lamp, const Targets& targets, float g
       aimAround(lamp, lamp.position + offset, targets, gap / distance, apertures);
     }
   }
-  std::vector<Volley> volleys(apertures.size());
-  std::ranges::transform(apertures, volleys.begin(), [&](const Aperture& aperture) {
-    return Volley{aperture, 1 / float(points.x * points.y)};
+  std::vector<PhotonBatch> batches(apertures.size());
+  std::ranges::transform(apertures, batches.begin(), [&](const Aperture& aperture) {
+    return PhotonBatch{aperture, 1 / float(points.x * points.y)};
   });
-  return volleys;
+  return batches;
 }
 
-double powerBound(const Lamp& lamp, const Volley& volley) {
-  const Aperture& grid = volley.aperture;
+double powerBound(const Lamp& lamp, const PhotonBatch& batch) {
+  const Aperture& grid = batch.aperture;
   const double area = double(length(grid.alongRow)) * length(grid.alongColumn) * grid.size.x * grid.size.y;
   const double size = lamp.kind == laserLamp ? 1 : lamp.kind == areaLamp ? area * areaOf(lamp) : area;
-  return volley.share * size * std::max({lamp.color.x, lamp.color.y, lamp.color.z});
+  return batch.share * size * std::max({lamp.color.x, lamp.color.y, lamp.color.z});
 }
 
 }  // namespace meniscus

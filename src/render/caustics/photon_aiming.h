@@ -14,16 +14,16 @@ struct Targets {
   Bounds everything;  ///< Sunlight starts from beyond it.
 };
 
-struct Volley {
+struct PhotonBatch {
   Aperture aperture;
   float share;  ///< Of the lamp's light.
 };
 
 /// Photons land about `gap` apart. A lamp so large that it blurs its caustics by more shines from several
 /// points. `shift`, from 0 to 1, moves parallel grids by a part of the gap.
-std::vector<Volley> aimPhotons(const Lamp& lamp, const Targets& targets, float gap, vec2 shift);
+std::vector<PhotonBatch> aimPhotons(const Lamp& lamp, const Targets& targets, float gap, vec2 shift);
 
 /// At least the power that a volley carries, in its brightest colour.
-double powerBound(const Lamp& lamp, const Volley& volley);
+double powerBound(const Lamp& lamp, const PhotonBatch& batch);
 
 }  // namespace meniscus

@@ -18,9 +18,9 @@
 BEGIN_KERNELS
 
 struct TracePhotonsArgs {
-  Scenery scenery;
+  SceneView sceneView;
   CausticMap map;
-  DotBins whitewater;
+  SphereBins whitewater;
   PowerLedger ledger;
   Lamp lamp;
   Aperture aperture;
@@ -72,8 +72,8 @@ inline Emission emit(IN(TracePhotonsArgs) args, uint item) {
   }
   float strength = brightness(power);
   if (strength > 0.0f) {
-    photon.power = spectrumOf(args.scenery.optics.palette, power / strength);
-    if (args.lamp.kind != sunLamp) photon.ray.medium = mediumAt(args.scenery, photon.ray.origin, ~0u);
+    photon.power = spectrumOf(args.sceneView.optics.palette, power / strength);
+    if (args.lamp.kind != sunLamp) photon.ray.medium = mediumAt(args.sceneView, photon.ray.origin, ~0u);
   }
   Emission emission = {photon, strength};
   return emission;
@@ -82,7 +82,7 @@ inline Emission emit(IN(TracePhotonsArgs) args, uint item) {
 /// In as many parts as the lattice can tell apart.
 inline bool land(IN(TracePhotonsArgs) args, IN(Photon) photon, IN(Receiver) receiver, uint band,
                  float strength, float dither) {
-  Palettes palette = args.scenery.optics.palette;
+  Palettes palette = args.sceneView.optics.palette;
   vec3 spectral = photon.change.origin[2];
   float finest =
       max(1.0f / args.map.nodesPerLength, length(photon.change.origin[0] + photon.change.origin[1]) * 0.7f);
@@ -127,15 +127,16 @@ inline bool thinOut(uint turn, INOUT(Photon) photon) {
   return true;
 }
 
-inline void turnPhoton(IN(Fork) fork, IN(Contact) contact, bool reflects, INOUT(Photon) photon) {
+inline void turnPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, bool reflects,
+                       INOUT(Photon) photon) {
   vec3 direction = photon.ray.direction;
-  vec3 normal = facingNormal(contact, direction);
+  vec3 normal = facingNormal(interaction, direction);
   photon.ray = reflects ? fork.reflected : fork.refracted;
-  photon.change = reflects ? reflected(photon.change, direction, normal, contact.curvature)
-                           : refracted(photon.change, direction, normal, contact.curvature, fork);
+  photon.change = reflects ? reflected(photon.change, direction, normal, interaction.curvature)
+                           : refracted(photon.change, direction, normal, interaction.curvature, fork);
 }
 
-inline void forkPhoton(IN(Fork) fork, IN(Contact) contact, uint turn, INOUT(Photon) photon,
+inline void forkPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, uint turn, INOUT(Photon) photon,
                        INOUT(WaitingPhotons) waiting, INOUT(uint) random) {
   const float faint = 0.2f;
   const float faintest = 0.018f;
@@ -147,32 +148,32 @@ inline void forkPhoton(IN(Fork) fork, IN(Contact) contact, uint turn, INOUT(Phot
     lesser.power *= lesserShare;
     photon.power *= 1.0f - lesserShare;
     if ((lesserShare > faint || thinOut(turn, lesser)) && survives(lesser.power, faintest, random)) {
-      turnPhoton(fork, contact, !reflects, lesser);
+      turnPhoton(fork, interaction, !reflects, lesser);
       waiting.list[waiting.count++] = lesser;
     }
   }
-  turnPhoton(fork, contact, reflects, photon);
+  turnPhoton(fork, interaction, reflects, photon);
 }
 
 /// What becomes of a photon at glass or metal.
-inline void meetShiny(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) met, uint band, uint turn,
+inline void meetShiny(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) met, uint band, uint turn,
                       INOUT(Photon) photon, INOUT(WaitingPhotons) waiting, INOUT(Accounts) accounts,
                       INOUT(uint) random) {
-  Contact contact = met;
-  if (hit.what == solidSide && scenery.finishes.at[hit.solid].isFaceted == 0u)
-    contact.curvature = curvatureOfSolid(scenery.solids, hit, contact);
-  if (isClear(scenery, hit)) {
-    uint beyond = mediumBeyond(scenery, photon.ray, hit, contact);
-    forkPhoton(forkAt(scenery.optics, photon.ray, contact, beyond, band), contact, turn, photon, waiting,
-               random);
+  Interaction interaction = met;
+  if (hit.what == solidSide && sceneView.materials.at[hit.solid].isFaceted == 0u)
+    interaction.curvature = curvatureOfSolid(sceneView.solids, hit, interaction);
+  if (isClear(sceneView, hit)) {
+    uint beyond = mediumBeyond(sceneView, photon.ray, hit, interaction);
+    forkPhoton(fresnelSplitAt(sceneView.optics, photon.ray, interaction, beyond, band), interaction, turn,
+               photon, waiting, random);
     return;
   }
   vec3 direction = photon.ray.direction;
-  accounts.absorbed += powerOf(scenery.optics.palette, photon.power);
-  vec3 facet = meetMetal(scenery, hit, contact, nextRandomPair(random), photon.ray, photon.power);
-  accounts.absorbed -= powerOf(scenery.optics.palette, photon.power);
-  photon.change = reflected(photon.change, direction, facet, contact.curvature);
-  scatterDifferentials(scenery.finishes.at[hit.solid].roughness, photon.ray.direction, photon.change);
+  accounts.absorbed += powerOf(sceneView.optics.palette, photon.power);
+  vec3 facet = meetMetal(sceneView, hit, interaction, nextRandomPair(random), photon.ray, photon.power);
+  accounts.absorbed -= powerOf(sceneView.optics.palette, photon.power);
+  photon.change = reflected(photon.change, direction, facet, interaction.curvature);
+  scatterDifferentials(sceneView.materials.at[hit.solid].roughness, photon.ray.direction, photon.change);
 }
 
 /// Flint glass does; water, ice and crown glass have a third of its dispersion or less.
@@ -184,8 +185,8 @@ inline bool fansOutWidely(IN(Optics) optics, uint medium, uint band) {
 inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uint random,
                 INOUT(Accounts) accounts) {
   const int mostSegments = 48;
-  IN(Scenery) scenery = args.scenery;
-  Palettes palette = scenery.optics.palette;
+  IN(SceneView) sceneView = args.sceneView;
+  Palettes palette = sceneView.optics.palette;
   Photon photon = emission.photon;
   photon.power = times(photon.power, palette.at[0].members[band]);
   WaitingPhotons waiting;
@@ -193,9 +194,9 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
   bool isMainWay = true;
 
   for (int segment = 0; segment < mostSegments; ++segment) {
-    Hit hit = nextHit(scenery, photon.ray);
+    Hit hit = nextHit(sceneView, photon.ray);
     float leaving = powerOf(palette, photon.power);
-    photon.power = transmitted(scenery.optics, photon.ray.medium, hit.distance, photon.power);
+    photon.power = transmitted(sceneView.optics, photon.ray.medium, hit.distance, photon.power);
     if (photon.ray.medium == waterMedium || hit.what >= liquidSurface)
       photon.power *=
           shareThroughFroth(args.whitewater, photon.ray.origin, photon.ray.direction, hit.distance);
@@ -205,22 +206,22 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
     if (hit.what == nothing) {
       accounts.escaped += arriving;
     } else {
-      Contact contact = contactAt(scenery, photon.ray, hit);
+      Interaction interaction = interactionAt(sceneView, photon.ray, hit);
       carryTo(hit, photon.ray.direction, photon.change);
-      uint kind = finishKindOf(scenery, hit);
-      if (hit.what >= liquidSurface || scenery.finishes.at[hit.solid].moves != 0u)
+      uint kind = materialKindOf(sceneView, hit);
+      if (hit.what >= liquidSurface || sceneView.materials.at[hit.solid].moves != 0u)
         photon.history = movingLight;
-      if (kind == clearFinish || kind == metalFinish) {
-        meetShiny(scenery, hit, contact, band, uint(segment), photon, waiting, accounts, random);
-        if (isMainWay && fansOutWidely(scenery.optics, photon.ray.medium, band)) return false;
+      if (kind == dielectricMaterial || kind == conductorMaterial) {
+        meetShiny(sceneView, hit, interaction, band, uint(segment), photon, waiting, accounts, random);
+        if (isMainWay && fansOutWidely(sceneView.optics, photon.ray.medium, band)) return false;
         if (survives(photon.power, segment < 12 ? 0.002f : 0.05f, random)) continue;
-      } else if (kind == emissiveFinish) {
+      } else if (kind == emissiveMaterial) {
         accounts.absorbed += arriving;
       } else if (segment == 0 && args.lamp.kind != laserLamp) {
         accounts.direct += arriving;
       } else {
         accounts.landed += arriving;
-        if (!land(args, photon, receiverAt(scenery, hit, contact), band, emission.strength,
+        if (!land(args, photon, receiverAt(sceneView, hit, interaction), band, emission.strength,
                   nextRandom(random)))
           accounts.isTableFull = true;
       }
@@ -245,7 +246,7 @@ inline void tracePhotons(IN(TracePhotonsArgs) args, uint item) {
   }
   book(args.ledger, item, accounts, emission.strength * args.blend.x * args.map.unitsPerPower);
 }
-RAY_TWINNED_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
+SIMD_RAY_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
 
 END_RAY_CODE
 

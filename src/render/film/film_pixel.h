@@ -7,23 +7,23 @@
 
 BEGIN_KERNELS
 
-/// Sums over paths. The pixel's radiance is `sharp` plus `albedo` times the mean of `ambient`.
-struct Exposure {
-  vec3 sharp;    ///< The sky and the sun as seen, direct sunlight and caustics.
-  vec3 albedo;   ///< Of the first diffuse surfaces, times the share of their light that reaches the camera.
-  vec4 guide;    ///< Their normal and height, weighted by the brightness of `albedo`.
-  vec4 ambient;  ///< The weighted radiance arriving there, and then the weight.
+/// Sums over paths. The pixel's radiance is `direct` plus `albedo` times the mean of `indirect`.
+struct FilmPixel {
+  vec3 direct;    ///< The sky and the sun as seen, direct sunlight and caustics.
+  vec3 albedo;    ///< Of the first diffuse surfaces, times the share of their light that reaches the camera.
+  vec4 feature;   ///< Their normal and height, weighted by the brightness of `albedo`.
+  vec4 indirect;  ///< The weighted radiance arriving there, and then the weight.
 };
-BUFFER(Exposures, Exposure)
+BUFFER(Film, FilmPixel)
 
 inline float brightness(vec3 color) { return (color.x + color.y + color.z) / 3.0f; }
 
 /// What is not finite would spread with every filter, and stay in a history for ever.
-inline Exposure finiteOrDark(IN(Exposure) exposure) {
-  vec4 sizes = abs(vec4(exposure.sharp, 0.0f)) + abs(vec4(exposure.albedo, 0.0f)) + abs(exposure.guide) +
-               abs(exposure.ambient);
-  if (sizes.x + sizes.y + sizes.z + sizes.w < farAway) return exposure;
-  Exposure dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f)};
+inline FilmPixel finiteOrDark(IN(FilmPixel) filmPixel) {
+  vec4 sizes = abs(vec4(filmPixel.direct, 0.0f)) + abs(vec4(filmPixel.albedo, 0.0f)) +
+               abs(filmPixel.feature) + abs(filmPixel.indirect);
+  if (sizes.x + sizes.y + sizes.z + sizes.w < farAway) return filmPixel;
+  FilmPixel dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f)};
   return dark;
 }
 

@@ -10,7 +10,7 @@ BEGIN_KERNELS
 const float skyDistance = 1e6f;
 const uint noBrick = 0xffffffffu;
 
-struct Guide {
+struct GBufferTexel {
   vec3 point;
   float distance;
   vec3 normal;  ///< On the camera's side; zero for the sky.
@@ -18,7 +18,7 @@ struct Guide {
   vec3 velocity;
   float facing;  ///< The cosine between the normal and the way to the camera.
 };
-BUFFER(Guides, Guide)
+BUFFER(GBuffer, GBufferTexel)
 
 /// The inverse of a Lens, for a picture of any size.
 struct Viewpoint {
@@ -55,12 +55,12 @@ inline vec2 motionOver(IN(Interval) interval, vec3 point, vec3 velocity) {
 }
 
 /// How a traced pixel follows from the picture before.
-struct Trail {
+struct PixelMotion {
   vec2 motion;  ///< As `motionOver`, for what shows in the pixel.
   float stir;   ///< How far the liquid in it has moved, in shares of the picture's height.
   float distance;
 };
-BUFFER(Trails, Trail)
+BUFFER(PixelMotions, PixelMotion)
 
 END_KERNELS
 

@@ -22,13 +22,13 @@ struct Tolerances {
 };
 
 struct TraceCameraPathsArgs {
-  Scenery scenery;
+  SceneView sceneView;
   Lighting lighting;
-  DotBins whitewater;
+  SphereBins whitewater;
   Beams beams;
-  Exposures exposures;
-  Footings footings;
-  Guiding guiding;
+  Film film;
+  GatherPoints gatherPoints;
+  GBufferWriter gbufferWriter;
   PowerLedger ledger;
   Tolerances tolerances;
   Lens lens;
@@ -37,7 +37,7 @@ struct TraceCameraPathsArgs {
   uint staggersBands;  ///< Neighbours keep different halves, which suits one pass but hatches thin lines in
                        ///< many.
   uint showsCausticsAlone;
-  uint leavesGuides;
+  uint writesGBuffer;
 };
 
 END_KERNELS
@@ -52,10 +52,10 @@ struct Path {
 };
 
 /// What a pixel's paths have found so far.
-struct Findings {
-  Spectrum sharp;
+struct PixelEstimate {
+  Spectrum direct;
   Spectrum albedo;
-  vec4 guide;
+  vec4 feature;
   float weight;  ///< Of all the footings offered.
   uint pixel;
   vec2 evenPair;  ///< For the choices that must average out over neighbours and passes.
@@ -63,30 +63,33 @@ struct Findings {
   uint random;
 };
 
-inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(Findings) findings) {
-  findings.sharp += tinted(palette, throughput, radiance);
+inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(PixelEstimate) estimate) {
+  estimate.direct += tinted(palette, throughput, radiance);
 }
 
-/// Keeps one of a pixel's footings at random, by weight. `contact` has no normal within a scattering medium.
-inline void offerFooting(Footings footings, IN(Contact) contact, IN(Lobe) lobe, uint medium, bool isBare,
-                         IN(Spectrum) albedo, vec3 guideNormal, INOUT(Findings) findings) {
+/// Keeps one of a pixel's footings at random, by weight. `interaction` has no normal within a scattering
+/// medium.
+inline void offerGatherPoint(GatherPoints gatherPoints, IN(Interaction) interaction, IN(Bsdf) bsdf,
+                             uint medium, bool isPrimary, IN(Spectrum) albedo, vec3 featureNormal,
+                             INOUT(PixelEstimate) estimate) {
   float weight = max(meanOf(albedo), 0.0f);
-  findings.albedo += albedo;
-  findings.guide += weight * vec4(guideNormal, contact.point.y);
-  findings.weight += weight;
-  if (nextRandom(findings.random) * findings.weight > weight) return;
+  estimate.albedo += albedo;
+  estimate.feature += weight * vec4(featureNormal, interaction.point.y);
+  estimate.weight += weight;
+  if (nextRandom(estimate.random) * estimate.weight > weight) return;
   // Member by member: a processor stalls if it copies a struct that it has only just filled.
-  footings.at[findings.pixel].point = contact.point;
-  footings.at[findings.pixel].medium = medium;
-  footings.at[findings.pixel].normal = contact.normal;
-  footings.at[findings.pixel].shadingNormal = contact.shadingNormal;
-  footings.at[findings.pixel].isBare = isBare ? 1u : 0u;
-  footings.at[findings.pixel].lobe.incoming = lobe.incoming;
-  footings.at[findings.pixel].lobe.roughness = lobe.roughness;
+  gatherPoints.at[estimate.pixel].point = interaction.point;
+  gatherPoints.at[estimate.pixel].medium = medium;
+  gatherPoints.at[estimate.pixel].normal = interaction.normal;
+  gatherPoints.at[estimate.pixel].shadingNormal = interaction.shadingNormal;
+  gatherPoints.at[estimate.pixel].isPrimary = isPrimary ? 1u : 0u;
+  gatherPoints.at[estimate.pixel].bsdf.incoming = bsdf.incoming;
+  gatherPoints.at[estimate.pixel].bsdf.roughness = bsdf.roughness;
 }
 
-inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance, INOUT(Findings) findings) {
-  IN(Optics) optics = args.scenery.optics;
+inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance,
+                     INOUT(PixelEstimate) estimate) {
+  IN(Optics) optics = args.sceneView.optics;
   float versine = max(path.glintVersine, 0.5f * dot(args.lens.right, args.lens.right));
   for (uint index = 0u; index < args.lighting.lamps.count; ++index) {
     IN(Lamp) lamp = args.lighting.lamps.list.at[index];
@@ -96,46 +99,48 @@ inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distanc
         tinted(optics.palette, path.throughput, radiance / squaredIndex(optics, path.ray.medium));
     light = transmitted(optics, path.ray.medium, length(lamp.position - path.ray.origin), light);
     if (lamp.kind != areaLamp) light *= min(args.tolerances.brightestGlint / max(meanOf(light), 1e-9f), 1.0f);
-    findings.sharp += light;
+    estimate.direct += light;
   }
 }
 
 /// What a scattering medium sends along the path comes from one point in it, as ambient light.
-inline void seeMurk(IN(Optics) optics, Footings footings, IN(Path) path, float distance,
-                    INOUT(Findings) findings) {
+inline void scatterInMedium(IN(Optics) optics, GatherPoints gatherPoints, IN(Path) path, float distance,
+                            INOUT(PixelEstimate) estimate) {
   Spectrum extinction = extinctionOf(optics, path.ray.medium);
   float scattering = optics.media.at[path.ray.medium].scattering;
   Spectrum albedo = times(path.throughput - transmitted(optics, path.ray.medium, distance, path.throughput),
                           over(evenSpectrum(scattering), extinction));
   float rate = meanOf(extinction);
-  float along = -log(1.0f - nextRandom(findings.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
-  Contact speck = speckAt(path.ray.origin + min(along, 0.999f * distance) * path.ray.direction);
-  offerFooting(footings, speck, matteLobe(), path.ray.medium, false, albedo, path.lastNormal, findings);
+  float along = -log(1.0f - nextRandom(estimate.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
+  Interaction interaction =
+      mediumInteractionAt(path.ray.origin + min(along, 0.999f * distance) * path.ray.direction);
+  offerGatherPoint(gatherPoints, interaction, lambertianBsdf(), path.ray.medium, false, albedo,
+                   path.lastNormal, estimate);
 }
 
 /// Everything between a ray's origin and its hit.
 inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
-                   INOUT(Findings) findings) {
-  IN(Optics) optics = args.scenery.optics;
+                   INOUT(PixelEstimate) estimate) {
+  IN(Optics) optics = args.sceneView.optics;
   if (args.whitewater.bricks.x > 0) {
     Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
     if (cover.clear < 1.0f) {
       see(optics.palette,
           transmitted(optics, path.ray.medium, cover.distance / (1.0f - cover.clear), path.throughput),
-          cover.radiance, findings);
+          cover.radiance, estimate);
       path.throughput *= cover.clear;
     }
   }
   if (args.beams.trails > 0u) {
-    float pixelSide = length(args.lens.right) * length(args.lens.position - 0.5f * args.scenery.extent);
+    float pixelSide = length(args.lens.right) * length(args.lens.position - 0.5f * args.sceneView.extent);
     const float faintestBeam = 0.0015f;
     float leastShare = faintestBeam / max(meanOf(path.throughput), 1e-9f);
     see(optics.palette, path.throughput, beamRadiance(args.beams, path.ray, distance, pixelSide, leastShare),
-        findings);
+        estimate);
   }
-  seeLamps(args, path, distance, findings);
+  seeLamps(args, path, distance, estimate);
   if (optics.media.at[path.ray.medium].scattering > 0.0f)
-    seeMurk(optics, args.footings, path, distance, findings);
+    scatterInMedium(optics, args.gatherPoints, path, distance, estimate);
 }
 
 END_RAY_CODE

@@ -7,16 +7,16 @@ BEGIN_KERNELS
 
 /// The one place where a pixel gathers ambient light in a pass, chosen among those that it sees by their
 /// weight.
-struct Footing {
+struct GatherPoint {
   vec3 point;
   uint medium;
   vec3 normal;   ///< Zero within a scattering medium.
   float weight;  ///< Of all those places; 0 if there is none.
   vec3 shadingNormal;
-  uint isBare;  ///< It is matte, and the camera sees it through air alone.
-  Lobe lobe;
+  uint isPrimary;  ///< It is matte, and the camera sees it through air alone.
+  Bsdf bsdf;
 };
-BUFFER(Footings, Footing)
+BUFFER(GatherPoints, GatherPoint)
 
 END_KERNELS
 

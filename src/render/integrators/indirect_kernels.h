@@ -16,125 +16,130 @@
 
 BEGIN_KERNELS
 
-struct GatherAmbientArgs {
-  Scenery scenery;
+struct GatherIndirectArgs {
+  SceneView sceneView;
   Lighting lighting;
-  Footings footings;
-  Exposures exposures;
+  GatherPoints gatherPoints;
+  Film film;
   Reservoirs reservoirs;
   PowerLedger ledger;
   uint width;
   uint pass;
-  uint resamples;  ///< Leaves the light that other pixels can share in `reservoirs`, and not in `exposures`.
+  uint resamples;  ///< Leaves the light that other pixels can share in `reservoirs`, and not in `film`.
 };
 
 END_KERNELS
 BEGIN_RAY_CODE
 
-struct Wanderer {
+struct RandomWalk {
   Ray ray;
   Spectrum throughput;
   Spectrum light;
-  bool isFromMurk;
+  bool isFromMedium;
   uint random;
 };
 
-inline void crossBoundary(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, INOUT(Wanderer) walk) {
-  Fork fork =
-      forkAt(scenery.optics, walk.ray, contact, mediumBeyond(scenery, walk.ray, hit, contact), wholeBand);
+inline void crossBoundary(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) interaction,
+                          INOUT(RandomWalk) walk) {
+  FresnelSplit fork = fresnelSplitAt(sceneView.optics, walk.ray, interaction,
+                                     mediumBeyond(sceneView, walk.ray, hit, interaction), wholeBand);
   walk.ray = nextRandom(walk.random) < fork.reflectance ? fork.reflected : fork.refracted;
 }
 
 /// Moves on from a hit, which is nothing where a medium scatters. False if the walk ends.
-inline bool turnAt(IN(GatherAmbientArgs) args, IN(Hit) hit, INOUT(Wanderer) walk) {
-  IN(Scenery) scenery = args.scenery;
+inline bool turnAt(IN(GatherIndirectArgs) args, IN(Hit) hit, INOUT(RandomWalk) walk) {
+  IN(SceneView) sceneView = args.sceneView;
   uint medium = walk.ray.medium;
-  Contact contact = speckAt(walk.ray.origin + hit.distance * walk.ray.direction);
-  if (hit.what != nothing) contact = contactAt(scenery, walk.ray, hit);
-  uint kind = finishKindOf(scenery, hit);
+  Interaction interaction = mediumInteractionAt(walk.ray.origin + hit.distance * walk.ray.direction);
+  if (hit.what != nothing) interaction = interactionAt(sceneView, walk.ray, hit);
+  uint kind = materialKindOf(sceneView, hit);
   bool asksLamps = true;
   if (hit.what == nothing) {
-    walk.ray.origin = contact.point;
+    walk.ray.origin = interaction.point;
     walk.ray.direction = anyDirection(nextRandomPair(walk.random));
-    walk.isFromMurk = true;
-  } else if (kind == emissiveFinish) {
-    walk.light += tinted(scenery.optics.palette, walk.throughput, emissionAt(scenery, hit, contact, medium));
-    return false;
-  } else if (kind == metalFinish) {
-    meetMetal(scenery, hit, contact, nextRandomPair(walk.random), walk.ray, walk.throughput);
-    asksLamps = false;
-  } else if (kind == clearFinish) {
-    crossBoundary(scenery, hit, contact, walk);
-    asksLamps = walk.isFromMurk && medium != airMedium && walk.ray.medium == airMedium;
-    contact.normal = -contact.normal;
-    contact.shadingNormal = -contact.shadingNormal;
-  } else {
-    walk.throughput = tinted(scenery.optics.palette, walk.throughput, albedoAt(scenery, hit, contact.point));
+    walk.isFromMedium = true;
+  } else if (kind == emissiveMaterial) {
     walk.light +=
-        times(walk.throughput, causticLight(scenery, args.lighting.caustics, hit, contact, medium, true));
-    vec3 direction = cosineDirection(contact.shadingNormal, nextRandomPair(walk.random));
-    walk.ray = rayFrom(contact.point, contact.normal, direction, medium);
-    walk.isFromMurk = false;
+        tinted(sceneView.optics.palette, walk.throughput, emissionAt(sceneView, hit, interaction, medium));
+    return false;
+  } else if (kind == conductorMaterial) {
+    meetMetal(sceneView, hit, interaction, nextRandomPair(walk.random), walk.ray, walk.throughput);
+    asksLamps = false;
+  } else if (kind == dielectricMaterial) {
+    crossBoundary(sceneView, hit, interaction, walk);
+    asksLamps = walk.isFromMedium && medium != airMedium && walk.ray.medium == airMedium;
+    interaction.normal = -interaction.normal;
+    interaction.shadingNormal = -interaction.shadingNormal;
+  } else {
+    walk.throughput =
+        tinted(sceneView.optics.palette, walk.throughput, albedoAt(sceneView, hit, interaction.point));
+    walk.light += times(walk.throughput,
+                        causticLight(sceneView, args.lighting.caustics, hit, interaction, medium, true));
+    vec3 direction = cosineDirection(interaction.shadingNormal, nextRandomPair(walk.random));
+    walk.ray = rayFrom(interaction.point, interaction.normal, direction, medium);
+    walk.isFromMedium = false;
   }
   if (asksLamps) {
     vec2 place = nextRandomPair(walk.random);
-    walk.light += times(walk.throughput, directLight(scenery, args.lighting.lamps, contact, matteLobe(),
-                                                     walk.ray.medium, place));
+    walk.light += times(walk.throughput, directLight(sceneView, args.lighting.lamps, interaction,
+                                                     lambertianBsdf(), walk.ray.medium, place));
   }
   return survives(walk.throughput, 0.5f, walk.random);
 }
 
-inline Ray rayOnFrom(IN(Footing) footing, vec2 random) {
-  if (isMatte(footing.lobe))
-    return rayFrom(footing.point, footing.normal, cosineDirection(footing.shadingNormal, random),
-                   footing.medium);
-  Ray incoming = {footing.point, footing.lobe.incoming, footing.medium};
-  Contact contact = {footing.point, footing.normal, footing.shadingNormal, mat3(0.0f)};
-  return mirrorAt(incoming, contact, footing.lobe.roughness, random).ray;
+inline Ray rayOnFrom(IN(GatherPoint) gatherPoint, vec2 random) {
+  if (isLambertian(gatherPoint.bsdf))
+    return rayFrom(gatherPoint.point, gatherPoint.normal, cosineDirection(gatherPoint.shadingNormal, random),
+                   gatherPoint.medium);
+  Ray incoming = {gatherPoint.point, gatherPoint.bsdf.incoming, gatherPoint.medium};
+  Interaction interaction = {gatherPoint.point, gatherPoint.normal, gatherPoint.shadingNormal, mat3(0.0f)};
+  return mirrorAt(incoming, interaction, gatherPoint.bsdf.roughness, random).ray;
 }
 
-inline void gatherAmbient(IN(GatherAmbientArgs) args, uint pixel) {
+inline void gatherIndirect(IN(GatherIndirectArgs) args, uint pixel) {
   const int mostSteps = 1024;
-  IN(Scenery) scenery = args.scenery;
-  Footing footing = args.footings.at[pixel];
-  bool mayShare = args.resamples != 0u && footing.isBare != 0u;
+  IN(SceneView) sceneView = args.sceneView;
+  GatherPoint gatherPoint = args.gatherPoints.at[pixel];
+  bool mayShare = args.resamples != 0u && gatherPoint.isPrimary != 0u;
   if (args.resamples != 0u) args.reservoirs.at[pixel].candidates = 0.0f;
-  Wanderer walk = {{footing.point, vec3(0.0f, 1.0f, 0.0f), footing.medium},
-                   evenSpectrum(1.0f),
-                   evenSpectrum(0.0f),
-                   false,
-                   scramble(scramble(pixel) ^ args.pass)};
+  RandomWalk walk = {{gatherPoint.point, vec3(0.0f, 1.0f, 0.0f), gatherPoint.medium},
+                     evenSpectrum(1.0f),
+                     evenSpectrum(0.0f),
+                     false,
+                     scramble(scramble(pixel) ^ args.pass)};
   // What is seen faintly under water is not worth a walk in every pixel.
-  float luck = mayShare ? 1.0f : luckOf(footing.weight, footing.isBare != 0u ? 0.02f : 0.25f, walk.random);
-  if (luck == 0.0f || footing.weight <= 0.0f) return;
+  float survival = mayShare ? 1.0f
+                            : russianRoulette(gatherPoint.weight, gatherPoint.isPrimary != 0u ? 0.02f : 0.25f,
+                                              walk.random);
+  if (survival == 0.0f || gatherPoint.weight <= 0.0f) return;
 
-  bool startsInMurk = footing.normal == vec3(0.0f);
-  if (!startsInMurk) {
+  bool startsInMedium = gatherPoint.normal == vec3(0.0f);
+  if (!startsInMedium) {
     vec2 turn = evenPoint(uvec2(pixel % args.width, pixel / args.width), args.pass);
-    walk.ray = rayOnFrom(footing, turn);
+    walk.ray = rayOnFrom(gatherPoint, turn);
   }
   Reservoir found = {
-      walk.ray.origin, footing.shadingNormal, {walk.ray.direction, vec3(0.0f)}, vec3(0.0f), 1.0f};
+      walk.ray.origin, gatherPoint.shadingNormal, {walk.ray.direction, vec3(0.0f)}, vec3(0.0f), 1.0f};
   bool isShareable = mayShare;
 
   for (int step = 0;; ++step) {
-    float scattering = scenery.optics.media.at[walk.ray.medium].scattering;
+    float scattering = sceneView.optics.media.at[walk.ray.medium].scattering;
     float freePath = scattering > 0.0f ? -log(1.0f - nextRandom(walk.random)) / scattering : farAway;
-    Hit hit = nextHitWithin(scenery, walk.ray, step == 0 && startsInMurk ? 0.0f : freePath);
-    if (scenery.optics.media.at[walk.ray.medium].dims != 0u) {
+    Hit hit = nextHitWithin(sceneView, walk.ray, step == 0 && startsInMedium ? 0.0f : freePath);
+    if (sceneView.optics.media.at[walk.ray.medium].dims != 0u) {
       walk.throughput =
           fadedBy(walk.throughput,
-                  Spectrum(scenery.optics.media.at[walk.ray.medium].absorption) * min(hit.distance, 1e15f));
+                  Spectrum(sceneView.optics.media.at[walk.ray.medium].absorption) * min(hit.distance, 1e15f));
     }
     if (hit.distance == farAway) {
-      walk.light += tinted(scenery.optics.palette, walk.throughput,
+      walk.light += tinted(sceneView.optics.palette, walk.throughput,
                            skyRadiance(args.lighting.sky, walk.ray.direction, true));
       break;
     }
     if (step == 0 && mayShare) {
       // A mirror or a window looks different from elsewhere.
-      uint kind = finishKindOf(scenery, hit);
-      isShareable = kind == diffuseFinish || kind == emissiveFinish;
+      uint kind = materialKindOf(sceneView, hit);
+      isShareable = kind == diffuseMaterial || kind == emissiveMaterial;
       found.source.place = walk.ray.origin + hit.distance * walk.ray.direction;
       found.source.normal = dot(hit.normal, walk.ray.direction) > 0.0f ? -hit.normal : hit.normal;
     }
@@ -145,12 +150,12 @@ inline void gatherAmbient(IN(GatherAmbientArgs) args, uint pixel) {
     }
   }
 
-  vec3 light = colorOf(scenery.optics.palette, walk.light);
+  vec3 light = colorOf(sceneView.optics.palette, walk.light);
   if (isShareable) found.light = light;
   if (mayShare) args.reservoirs.at[pixel] = found;
-  args.exposures.at[pixel].ambient += footing.weight / luck * vec4(light - found.light, 1.0f);
+  args.film.at[pixel].indirect += gatherPoint.weight / survival * vec4(light - found.light, 1.0f);
 }
-RAY_TWINNED_KERNEL(gatherAmbient, GatherAmbientArgs, 1000)
+SIMD_RAY_KERNEL(gatherIndirect, GatherIndirectArgs, 1000)
 
 END_RAY_CODE
 

@@ -6,28 +6,29 @@
 
 namespace meniscus {
 
-Footings Ambience::footingsFor(const Lens& lens) {
-  if (footings_.size() < pixelsIn(lens.size)) footings_ = device_->allocate<Footing>(pixelsIn(lens.size));
-  return footings_;
+GatherPoints IndirectLighting::gatherPointsFor(const Lens& lens) {
+  if (gatherPoints_.size() < pixelsIn(lens.size))
+    gatherPoints_ = device_->allocate<GatherPoint>(pixelsIn(lens.size));
+  return gatherPoints_;
 }
 
-void Ambience::gather(const Scenery& scenery, const Lighting& lighting, const Lens& lens, uint pass,
-                      bool resamples, Exposures exposures, PowerLedger ledger) {
+void IndirectLighting::gather(const SceneView& sceneView, const Lighting& lighting, const Lens& lens,
+                              uint pass, bool resamples, Film film, PowerLedger ledger) {
   if (resamples && reservoirs_.size() < pixelsIn(lens.size))
     reservoirs_ = device_->allocate<Reservoir>(pixelsIn(lens.size));
-  device_->run(GatherAmbientArgs{scenery, lighting, footings_, exposures, reservoirs_, ledger,
-                                 uint(lens.size.x), pass, resamples},
+  device_->run(GatherIndirectArgs{sceneView, lighting, gatherPoints_, film, reservoirs_, ledger,
+                                  uint(lens.size.x), pass, resamples},
                pixelsIn(lens.size));
   if (resamples) {
-    resample(scenery, lens, pass, exposures);
+    resample(sceneView, lens, pass, film);
   } else {
     forget();
   }
 }
 
-void Ambience::resample(const Scenery& scenery, const Lens& lens, uint pass, Exposures exposures) {
-  ResampleAmbientArgs args{scenery, footings_, exposures, reservoirs_, earlier_,
-                           mat3(0), vec3(0),   ivec2(0),  pass};
+void IndirectLighting::resample(const SceneView& sceneView, const Lens& lens, uint pass, Film film) {
+  ResampleIndirectArgs args{sceneView, gatherPoints_, film,     reservoirs_, earlier_,
+                            mat3(0),   vec3(0),       ivec2(0), pass};
   if (earlierLens_) {
     args.earlierFilmFromWorld = inverse(mat3(earlierLens_->right, earlierLens_->down, earlierLens_->topLeft));
     args.earlierCamera = earlierLens_->position;

@@ -13,22 +13,22 @@
 namespace meniscus {
 
 /// Gathers the ambient light at the footings that camera paths leave.
-class Ambience {
+class IndirectLighting {
  public:
-  explicit Ambience(Device& device) : device_(&device) {}
+  explicit IndirectLighting(Device& device) : device_(&device) {}
 
   /// For camera paths to fill, before each `gather`.
-  Footings footingsFor(const Lens& lens);
+  GatherPoints gatherPointsFor(const Lens& lens);
 
-  void gather(const Scenery& scenery, const Lighting& lighting, const Lens& lens, uint pass, bool resamples,
-              Exposures exposures, PowerLedger ledger);
+  void gather(const SceneView& sceneView, const Lighting& lighting, const Lens& lens, uint pass,
+              bool resamples, Film film, PowerLedger ledger);
   void forget() { earlierLens_.reset(); }
 
  private:
-  void resample(const Scenery& scenery, const Lens& lens, uint pass, Exposures exposures);
+  void resample(const SceneView& sceneView, const Lens& lens, uint pass, Film film);
 
   Device* device_;
-  Buffer<Footing> footings_;
+  Buffer<GatherPoint> gatherPoints_;
   Buffer<Reservoir> reservoirs_;
   Buffer<Reservoir> earlier_;
   std::optional<Lens> earlierLens_;

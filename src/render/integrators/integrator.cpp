@@ -45,65 +45,65 @@ bool standAlike(const PlacedShape& a, const PlacedShape& b) {
 
 }  // namespace
 
-Tracer::Tracer(Device& device, const Scene& scene, const ShapeSet& solids)
+Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solids)
     : device_(&device),
       scene_(scene),
       solids_(&solids),
       wavelengths_(device, scene),
       lights_(device, scene, wavelengths_),
       textures_(device),
-      finishes_(finishesOf(scene, textures_)),
-      storedFinishes_(device.store(finishes_)),
+      materials_(materialsOf(scene, textures_)),
+      storedMaterials_(device.store(materials_)),
       ripples_(device.store(ripplesAt(scene, 0))),
       ledger_(device.allocate<LedgerPage>(ledgerPages)),
-      scenery_{.ripples = {ripples_, uint(ripples_.size())},
-               .solids = solids.view(),
-               .finishes = storedFinishes_,
-               .optics = wavelengths_.set(0),
-               .extent = toVector(scene.domain.size) / scene.domain.cell,
-               .boundedSolids = boundedSolids(scene)},
-      accelerator_(device, solids, scenery_.boundedSolids),
+      sceneView_{.ripples = {ripples_, uint(ripples_.size())},
+                 .solids = solids.view(),
+                 .materials = storedMaterials_,
+                 .optics = wavelengths_.set(0),
+                 .extent = toVector(scene.domain.size) / scene.domain.cell,
+                 .boundedSolids = boundedSolids(scene)},
+      accelerator_(device, solids, sceneView_.boundedSolids),
       caustics_(device),
       lasers_(device, lights_.sources()),
-      ambience_(device) {
-  scenery_.setting = settingOf(scene.floor, scenery_.extent);
+      indirectLighting_(device) {
+  sceneView_.backdrop = backdropOf(scene.floor, sceneView_.extent);
   if (scene.whitewater.enabled)
-    dots_.emplace(device, scene.whitewater.capacity, cellsCovering(scenery_.extent));
+    spheres_.emplace(device, scene.whitewater.capacity, cellsCovering(sceneView_.extent));
 }
 
-void Tracer::update(const Moment& moment) {
-  hasLiquidChanged_ = hasLiquidChanged_ || moment.hasLiquidChanged;
-  scenery_.liquid = moment.liquid;
+void Integrator::update(const FrameInput& input) {
+  hasLiquidChanged_ = hasLiquidChanged_ || input.hasLiquidChanged;
+  sceneView_.liquid = input.liquid;
   {
     const Stage stage(*device_, "acceleration");
-    scenery_.acceleration = accelerator_.update(moment.liquid, moment.hasLiquidChanged);
+    sceneView_.acceleration = accelerator_.update(input.liquid, input.hasLiquidChanged);
   }
-  device_->upload(ripples_.from(0), ripplesAt(scene_, moment.time + moment.secondsAhead));
+  device_->upload(ripples_.from(0), ripplesAt(scene_, input.time + input.secondsAhead));
 
   whitewater_ = {};
-  if (moment.whitewater == nullptr || !dots_) return;
-  whitewater_ = dots_->build(moment.whitewater->specks(), moment.whitewater->count(), moment.secondsAhead);
+  if (input.whitewater == nullptr || !spheres_) return;
+  whitewater_ = spheres_->build(input.whitewater->diffuse(), input.whitewater->count(), input.secondsAhead);
   const Stage stage(*device_, "dots");
-  device_->run(LightDotsArgs{scenery_, lights_.sky(), lights_.lamps(), whitewater_},
-               moment.whitewater->count());
+  device_->run(LightSpheresArgs{sceneView_, lights_.sky(), lights_.lamps(), whitewater_},
+               input.whitewater->count());
 }
 
-PhotonScene Tracer::photonScene() {
-  const Bounds domain{vec3(0), scenery_.extent};
-  PhotonScene scene{scenery_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
-  const Bounds liquid = caustics_.takeStock(scenery_.liquid, scenery_.extent);
+PhotonScene Integrator::photonScene() {
+  const Bounds domain{vec3(0), sceneView_.extent};
+  PhotonScene scene{sceneView_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
+  const Bounds liquid = caustics_.takeStock(sceneView_.liquid, sceneView_.extent);
   if (liquid.low.x < liquid.high.x) scene.targets.refractors.push_back(liquid);
-  for (uint solid = 0; solid < scenery_.solids.count; ++solid) {
-    const Bounds bounds = solid < scenery_.boundedSolids ? solids_->bounds(solid) : domain;
+  for (uint solid = 0; solid < sceneView_.solids.count; ++solid) {
+    const Bounds bounds = solid < sceneView_.boundedSolids ? solids_->bounds(solid) : domain;
     scene.targets.everything = mergeBounds(scene.targets.everything, bounds);
-    if (finishes_[solid].kind != clearFinish && finishes_[solid].kind != metalFinish) continue;
+    if (materials_[solid].kind != dielectricMaterial && materials_[solid].kind != conductorMaterial) continue;
     scene.targets.refractors.push_back(bounds);
-    scene.hasStillLight = scene.hasStillLight || finishes_[solid].moves == 0;
+    scene.hasStillLight = scene.hasStillLight || materials_[solid].moves == 0;
   }
   return scene;
 }
 
-void Tracer::lightAfresh(const Lens& lens, uint samples, uint instants) {
+void Integrator::traceCaustics(const Lens& lens, uint samples, uint instants) {
   const Stage stage(*device_, "photons");
   samples_ = samples;
   const uint samplesNow = samples / instants;
@@ -114,7 +114,7 @@ void Tracer::lightAfresh(const Lens& lens, uint samples, uint instants) {
                         clamp(samplesNow / 32, 1u, Wavelengths::setCount));
 }
 
-void Tracer::lightOnward(uint photons) {
+void Integrator::accumulateCaustics(uint photons) {
   const Stage stage(*device_, "photons");
   samples_.reset();
   const bool hasChanged = hasLiquidChanged_ || !std::ranges::equal(litPoses_, solids_->poses(), standAlike);
@@ -123,30 +123,31 @@ void Tracer::lightOnward(uint photons) {
   litPoses_ = solids_->poses();
 }
 
-void Tracer::forgetLight() { caustics_.forget(); }
-void Tracer::forgetPaths() { ambience_.forget(); }
+void Integrator::forgetCaustics() { caustics_.forget(); }
+void Integrator::forgetPaths() { indirectLighting_.forget(); }
 
-void Tracer::expose(const Pass& pass, Exposures exposures) {
-  Scenery scenery = scenery_;
+void Integrator::render(const Pass& pass, Film film) {
+  SceneView sceneView = sceneView_;
   {
     const Stage stage(*device_, "camera");
-    scenery.optics = wavelengths_.set(pass.number);
-    const Beams beams = lasers_.trace(scenery, ledger_);
+    sceneView.optics = wavelengths_.set(pass.number);
+    const Beams beams = lasers_.trace(sceneView, ledger_);
     // Eight passes share a set, so that each takes another of its wavelengths where they fan out.
-    scenery.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
-    device_->run(TraceCameraPathsArgs{scenery, lighting(), whitewater_, beams, exposures,
-                                      ambience_.footingsFor(pass.lens), pass.guiding.value_or(Guiding{}),
-                                      ledger_, tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
+    sceneView.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
+    device_->run(TraceCameraPathsArgs{sceneView, lighting(), whitewater_, beams, film,
+                                      indirectLighting_.gatherPointsFor(pass.lens),
+                                      pass.gbufferWriter.value_or(GBufferWriter{}), ledger_,
+                                      tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
                                       pass.lens, pass.placeInPixel, pass.number, !samples_,
-                                      pass.showsCausticsAlone, pass.guiding.has_value()},
+                                      pass.showsCausticsAlone, pass.gbufferWriter.has_value()},
                  pixelsIn(pass.lens.size));
   }
-  if (!pass.gathersAmbient || pass.showsCausticsAlone) return;
+  if (!pass.gathersIndirect || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");
-  ambience_.gather(scenery, lighting(), pass.lens, pass.number, pass.resamples, exposures, ledger_);
+  indirectLighting_.gather(sceneView, lighting(), pass.lens, pass.number, pass.resamples, film, ledger_);
 }
 
-std::uint64_t Tracer::pathsCutShort() {
+std::uint64_t Integrator::pathsCutShort() {
   std::uint64_t paths = caustics_.photonsCutShort();
   for (const LedgerPage& page : device_->download(ledger_)) paths += page.cutShort;
   return paths;

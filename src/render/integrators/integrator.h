@@ -13,10 +13,10 @@
 namespace meniscus {
 
 /// What changes from one picture to the next, apart from the solids' poses.
-struct Moment {
+struct FrameInput {
   Field liquid;
   bool hasLiquidChanged = true;
-  const SpeckPool* whitewater = nullptr;
+  const DiffusePool* whitewater = nullptr;
   double time = 0;
   float secondsAhead = 0;  ///< Of `time` and the whitewater, for motion blur.
 };
@@ -25,39 +25,40 @@ struct Moment {
 struct Pass {
   Lens lens;
   vec2 placeInPixel{0.5f};
-  uint number = 0;             ///< Seeds the random numbers, and chooses the wavelengths.
-  bool gathersAmbient = true;  ///< Otherwise paths end at their first diffuse surface.
-  bool resamples = false;      ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
+  uint number = 0;              ///< Seeds the random numbers, and chooses the wavelengths.
+  bool gathersIndirect = true;  ///< Otherwise paths end at their first diffuse surface.
+  bool resamples = false;       ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
   bool showsCausticsAlone = false;
-  std::optional<Guiding> guiding;  ///< Where the paths' first hits leave guides.
+  std::optional<GBufferWriter> gbufferWriter;  ///< Where the paths' first hits leave guides.
 };
 
 /// Without `velocities`, everything is at rest.
-inline Guiding guidingFor(Guides guides, const std::optional<Velocities>& velocities = std::nullopt) {
-  return {guides, velocities.value_or(Velocities{}), velocities.has_value()};
+inline GBufferWriter gbufferWriterFor(GBuffer gbuffer,
+                                      const std::optional<Velocities>& velocities = std::nullopt) {
+  return {gbuffer, velocities.value_or(Velocities{}), velocities.has_value()};
 }
 
 /// Light transport: photons and beams from the lights, and paths from a camera.
-class Tracer {
+class Integrator {
  public:
   /// The scene's planes come last among its solids. `solids` must outlive this.
-  Tracer(Device& device, const Scene& scene, const ShapeSet& solids);
+  Integrator(Device& device, const Scene& scene, const ShapeSet& solids);
 
   /// Before anything below, and whenever the liquid or a solid has moved.
-  void update(const Moment& moment);
-  const Scenery& scenery() const { return scenery_; }
+  void update(const FrameInput& input);
+  const SceneView& sceneView() const { return sceneView_; }
 
   /// Offline: new caustics, with as many photons as suit `samples` paths through each pixel of `lens`.
   /// With motion blur, they are shared between the `instants`.
-  void lightAfresh(const Lens& lens, uint samples, uint instants = 1);
+  void traceCaustics(const Lens& lens, uint samples, uint instants = 1);
   /// Real time: blends `photons` more into the caustics. What has been still since the last call keeps more
   /// history.
-  void lightOnward(uint photons);
-  void forgetLight();
+  void accumulateCaustics(uint photons);
+  void forgetCaustics();
   void forgetPaths();
 
-  /// Adds to what `exposures` holds.
-  void expose(const Pass& pass, Exposures exposures);
+  /// Adds to what `film` holds.
+  void render(const Pass& pass, Film film);
 
   /// Since this was made, by a budget of bounces. Waits for the device.
   std::uint64_t pathsCutShort();
@@ -74,20 +75,20 @@ class Tracer {
   Wavelengths wavelengths_;
   Lights lights_;
   TextureStore textures_;
-  std::vector<Finish> finishes_;
-  Buffer<Finish> storedFinishes_;
+  std::vector<SurfaceMaterial> materials_;
+  Buffer<SurfaceMaterial> storedMaterials_;
   Buffer<RippleGroup> ripples_;
   Buffer<LedgerPage> ledger_;
-  Scenery scenery_;
+  SceneView sceneView_;
 
   Accelerator accelerator_;
   Caustics caustics_;
   Lasers lasers_;
-  Ambience ambience_;
-  std::optional<DotIndex> dots_;
-  DotBins whitewater_{};
+  IndirectLighting indirectLighting_;
+  std::optional<SphereIndex> spheres_;
+  SphereBins whitewater_{};
 
-  std::vector<PlacedShape> litPoses_;  ///< At the last `lightOnward`.
+  std::vector<PlacedShape> litPoses_;  ///< At the last `accumulateCaustics`.
   bool hasLiquidChanged_ = true;       ///< Since then.
   std::optional<uint> samples_;        ///< None in real time.
 };

@@ -12,10 +12,10 @@
 
 BEGIN_KERNELS
 
-struct ResampleAmbientArgs {
-  Scenery scenery;
-  Footings footings;
-  Exposures exposures;
+struct ResampleIndirectArgs {
+  SceneView sceneView;
+  GatherPoints gatherPoints;
+  Film film;
   Reservoirs reservoirs;
   Reservoirs earlier;
   mat3 earlierFilmFromWorld;
@@ -33,7 +33,7 @@ inline float coupling(IN(Reservoir) at, IN(Source) source) {
 }
 
 /// How much more of its source's light `owner` would get if it stood where `other` does.
-inline float gainAt(IN(Scenery) scenery, IN(Reservoir) owner, IN(Reservoir) other) {
+inline float gainAt(IN(SceneView) sceneView, IN(Reservoir) owner, IN(Reservoir) other) {
   float there = coupling(other, owner.source);
   if (there == 0.0f || brightness(owner.light) <= 0.0f) return 0.0f;
   Ray ray = {other.point, owner.source.place, airMedium};
@@ -43,15 +43,15 @@ inline float gainAt(IN(Scenery) scenery, IN(Reservoir) owner, IN(Reservoir) othe
     distance = length(offset);
     ray.direction = offset / distance;
   }
-  return nextHitWithin(scenery, ray, distance).what == nothing
+  return nextHitWithin(sceneView, ray, distance).what == nothing
              ? there / max(coupling(owner, owner.source), 1e-20f)
              : 0.0f;
 }
 
-inline void merge(IN(Scenery) scenery, IN(Reservoir) other, INOUT(Reservoir) own, INOUT(uint) random) {
+inline void merge(IN(SceneView) sceneView, IN(Reservoir) other, INOUT(Reservoir) own, INOUT(uint) random) {
   vec2 gains = vec2(0.0f);
   for (int way = 0; way < 2; ++way)
-    gains[way] = gainAt(scenery, way == 0 ? own : other, way == 0 ? other : own);
+    gains[way] = gainAt(sceneView, way == 0 ? own : other, way == 0 ? other : own);
   vec3 kept = own.light * (own.candidates / (own.candidates + other.candidates * gains.x));
   vec3 offered = other.light * (other.candidates * gains.y / (other.candidates + own.candidates * gains.y));
   float total = brightness(kept) + brightness(offered);
@@ -64,7 +64,7 @@ inline void merge(IN(Scenery) scenery, IN(Reservoir) other, INOUT(Reservoir) own
   own.light = kept * (total / max(brightness(kept), 1e-20f));
 }
 
-inline void resampleAmbient(IN(ResampleAmbientArgs) args, uint pixel) {
+inline void resampleIndirect(IN(ResampleIndirectArgs) args, uint pixel) {
   // More would tie one pass to the next for longer, and follow moving light more slowly.
   const float mostCandidates = 8.0f;
   const float neighbourhood = 24.0f;  // Pixels across.
@@ -78,12 +78,12 @@ inline void resampleAmbient(IN(ResampleAmbientArgs) args, uint pixel) {
     Reservoir other = args.earlier.at[int(place.x) + args.earlierSize.x * int(place.y)];
     if (other.candidates == 0.0f || dot(other.normal, own.normal) < 0.9f) continue;
     other.candidates = min(other.candidates, mostCandidates);
-    merge(args.scenery, other, own, random);
+    merge(args.sceneView, other, own, random);
   }
   args.reservoirs.at[pixel] = own;
-  args.exposures.at[pixel].ambient += vec4(args.footings.at[pixel].weight * own.light, 0.0f);
+  args.film.at[pixel].indirect += vec4(args.gatherPoints.at[pixel].weight * own.light, 0.0f);
 }
-RAY_KERNEL(resampleAmbient, ResampleAmbientArgs, 800)
+RAY_KERNEL(resampleIndirect, ResampleIndirectArgs, 800)
 
 END_KERNELS
 

@@ -10,7 +10,7 @@
 BEGIN_KERNELS
 
 struct TraceBeamsArgs {
-  Scenery scenery;
+  SceneView sceneView;
   Beams beams;
   PowerLedger ledger;
   Lamp laser;
@@ -25,14 +25,14 @@ struct BeamPart {
 };
 
 inline Leg legOf(IN(TraceBeamsArgs) args, IN(BeamPart) part, float distance) {
-  IN(Optics) optics = args.scenery.optics;
+  IN(Optics) optics = args.sceneView.optics;
   float scattering = args.haze + optics.media.at[part.ray.medium].scattering;
   Leg leg = {part.ray.origin,
              part.ray.direction,
              part.ray.medium,
              cross(part.ray.origin, part.ray.direction),
              radiusOf(args.laser),
-             min(distance, 100.0f * length(args.scenery.extent)),
+             min(distance, 100.0f * length(args.sceneView.extent)),
              colorOf(optics.palette, tinted(optics.palette, part.share, args.laser.color)) *
                  (scattering / (4.0f * pi * squaredIndex(optics, part.ray.medium))),
              sumOf(times(part.share, extinctionOf(optics, part.ray.medium))) / sumOf(part.share),
@@ -42,12 +42,12 @@ inline Leg legOf(IN(TraceBeamsArgs) args, IN(BeamPart) part, float distance) {
 
 /// Takes the brightest part each time, so that the legs that do not fit are the faintest.
 inline void traceBeams(IN(TraceBeamsArgs) args, uint item) {
-  IN(Scenery) scenery = args.scenery;
+  IN(SceneView) sceneView = args.sceneView;
   uint band = args.firstBand + item;
   uint trail = args.firstTrail + item;
   BeamPart parts[legsPerTrail + 1u];
-  BeamPart source = {{args.laser.position, args.laser.axes[2], mediumAt(scenery, args.laser.position, ~0u)},
-                     scenery.optics.palette.at[0].members[band]};
+  BeamPart source = {{args.laser.position, args.laser.axes[2], mediumAt(sceneView, args.laser.position, ~0u)},
+                     sceneView.optics.palette.at[0].members[band]};
   parts[0] = source;
   float faintest = 0.002f * sumOf(source.share);
   uint waiting = 1u;
@@ -65,21 +65,21 @@ inline void traceBeams(IN(TraceBeamsArgs) args, uint item) {
       break;
     }
 
-    Hit hit = nextHit(scenery, part.ray);
+    Hit hit = nextHit(sceneView, part.ray);
     args.beams.legs.at[trail * legsPerTrail + legs] = legOf(args, part, hit.distance);
     if (hit.what == nothing) continue;
-    part.share = transmitted(scenery.optics, part.ray.medium, hit.distance, part.share);
-    Contact contact = contactAt(scenery, part.ray, hit);
-    if (isClear(scenery, hit)) {
-      Fork fork =
-          forkAt(scenery.optics, part.ray, contact, mediumBeyond(scenery, part.ray, hit, contact), band);
+    part.share = transmitted(sceneView.optics, part.ray.medium, hit.distance, part.share);
+    Interaction interaction = interactionAt(sceneView, part.ray, hit);
+    if (isClear(sceneView, hit)) {
+      FresnelSplit fork = fresnelSplitAt(sceneView.optics, part.ray, interaction,
+                                         mediumBeyond(sceneView, part.ray, hit, interaction), band);
       BeamPart mirrored = {fork.reflected, part.share * fork.reflectance};
       BeamPart bent = {fork.refracted, part.share * (1.0f - fork.reflectance)};
       parts[waiting++] = mirrored;
       parts[waiting++] = bent;
-    } else if (finishKindOf(scenery, hit) == metalFinish &&
-               scenery.finishes.at[hit.solid].roughness == 0.0f) {
-      meetMetal(scenery, hit, contact, vec2(0.0f), part.ray, part.share);
+    } else if (materialKindOf(sceneView, hit) == conductorMaterial &&
+               sceneView.materials.at[hit.solid].roughness == 0.0f) {
+      meetMetal(sceneView, hit, interaction, vec2(0.0f), part.ray, part.share);
       parts[waiting++] = part;
     }
   }

@@ -20,10 +20,10 @@ Lasers::Lasers(Device& device, std::span<const LightSource> sources) : device_(&
   legs_ = device.allocate<Leg>(std::size_t{trails} * legsPerTrail);
 }
 
-Beams Lasers::trace(const Scenery& scenery, PowerLedger ledger) {
-  TraceBeamsArgs args{scenery, {legs_, legCounts_, uint(legCounts_.size())}, ledger};
+Beams Lasers::trace(const SceneView& sceneView, PowerLedger ledger) {
+  TraceBeamsArgs args{sceneView, {legs_, legCounts_, uint(legCounts_.size())}, ledger};
   for (const LightSource& laser : lasers_) {
-    args.scenery.optics = laser.monochrome.value_or(scenery.optics);
+    args.sceneView.optics = laser.monochrome.value_or(sceneView.optics);
     args.laser = laser.lamp;
     args.haze = laser.haze;
     args.firstBand = trailsOf(laser);

@@ -11,8 +11,8 @@ class Lasers {
  public:
   Lasers(Device& device, std::span<const LightSource> sources);
 
-  /// White lasers take the wavelengths of `scenery`. The result holds until the next call.
-  Beams trace(const Scenery& scenery, PowerLedger ledger);
+  /// White lasers take the wavelengths of `sceneView`. The result holds until the next call.
+  Beams trace(const SceneView& sceneView, PowerLedger ledger);
 
  private:
   Device* device_;

@@ -6,30 +6,30 @@
 BEGIN_KERNELS
 
 /// How a surface spreads light: as a rough mirror of a ray that came in, or with no such ray evenly.
-struct Lobe {
+struct Bsdf {
   vec3 incoming;
   float roughness;
 };
 
-inline Lobe matteLobe() {
-  Lobe lobe = {vec3(0.0f), 1.0f};
-  return lobe;
+inline Bsdf lambertianBsdf() {
+  Bsdf bsdf = {vec3(0.0f), 1.0f};
+  return bsdf;
 }
 
-inline bool isMatte(IN(Lobe) lobe) { return lobe.incoming == vec3(0.0f); }
+inline bool isLambertian(IN(Bsdf) bsdf) { return bsdf.incoming == vec3(0.0f); }
 
 END_KERNELS
 BEGIN_RAY_CODE
 
 /// π times the density of the directions that the lobe takes (GGX), widened by a lamp's solid angle.
-inline float responseOf(IN(Lobe) lobe, vec3 normal, vec3 direction, float solidAngle) {
+inline float responseOf(IN(Bsdf) bsdf, vec3 normal, vec3 direction, float solidAngle) {
   float cosine = dot(normal, direction);
-  if (isMatte(lobe) || cosine <= 0.0f) return cosine;
-  float slope = lobe.roughness * lobe.roughness;
+  if (isLambertian(bsdf) || cosine <= 0.0f) return cosine;
+  float slope = bsdf.roughness * bsdf.roughness;
   float squaredSlope = min(slope * slope + solidAngle / (16.0f * pi), 1.0f);
-  float facing = dot(normal, normalize(direction - lobe.incoming));
+  float facing = dot(normal, normalize(direction - bsdf.incoming));
   float falloff = mix(1.0f, squaredSlope, facing * facing);
-  float view = abs(dot(normal, lobe.incoming));
+  float view = abs(dot(normal, bsdf.incoming));
   return 0.5f * squaredSlope / (falloff * falloff * (view + sqrt(mix(view * view, 1.0f, squaredSlope))));
 }
 

@@ -8,12 +8,12 @@
 
 BEGIN_KERNELS
 
-const uint diffuseFinish = 0u;
-const uint clearFinish = 1u;
-const uint metalFinish = 2u;
-const uint emissiveFinish = 3u;
+const uint diffuseMaterial = 0u;
+const uint dielectricMaterial = 1u;
+const uint conductorMaterial = 2u;
+const uint emissiveMaterial = 3u;
 
-struct Finish {
+struct SurfaceMaterial {
   Texels texture;  ///< Multiplies the colour.
   vec3 color;      ///< Albedo, reflectance or radiance.
   uint kind;
@@ -25,7 +25,7 @@ struct Finish {
   uint isFaceted;  ///< Has flat sides only.
   uint unused;
 };
-ADDRESS_BUFFER(Finishes, Finish)
+ADDRESS_BUFFER(SurfaceMaterials, SurfaceMaterial)
 
 END_KERNELS
 BEGIN_RAY_CODE
@@ -54,13 +54,14 @@ inline Tile tileAt(vec2 inTiles) {
 }
 
 /// Patterns are cast along the axis that is nearest to the normal, so a mesh needs no texture coordinates.
-inline vec3 paintAt(IN(Finish) finish, vec3 point, vec3 normal) {
+inline vec3 paintAt(IN(SurfaceMaterial) material, vec3 point, vec3 normal) {
   vec2 place = acrossAxis(point, largestAxis(normal));
-  vec3 color = finish.color;
-  if (finish.texture.size.x > 0) color *= texelAt(finish.texture, place * finish.texturesPerLength + 0.5f);
-  if (finish.tilesPerLength == 0.0f) return color;
-  Tile tile = tileAt(place * finish.tilesPerLength);
-  return mix(color * (1.0f - 0.06f * tile.glaze), finish.gridColor,
+  vec3 color = material.color;
+  if (material.texture.size.x > 0)
+    color *= texelAt(material.texture, place * material.texturesPerLength + 0.5f);
+  if (material.tilesPerLength == 0.0f) return color;
+  Tile tile = tileAt(place * material.tilesPerLength);
+  return mix(color * (1.0f - 0.06f * tile.glaze), material.gridColor,
              smoothstep(0.47f, 0.49f, tile.fromMiddle));
 }
 

@@ -42,16 +42,16 @@ inline vec3 roughNormal(vec3 normal, vec3 direction, float roughness, vec2 rando
 }
 
 /// The chance to go on for light of this `strength`, times which it must then be divided; or 0 if it ends.
-inline float luckOf(float strength, float faint, INOUT(uint) random) {
+inline float russianRoulette(float strength, float faint, INOUT(uint) random) {
   if (strength >= faint) return 1.0f;
   return nextRandom(random) * faint < strength ? strength / faint : 0.0f;
 }
 
 /// Ends faint light at random, and makes up for it where it goes on.
 inline bool survives(INOUT(Spectrum) light, float faint, INOUT(uint) random) {
-  float luck = luckOf(meanOf(light), faint, random);
-  if (luck == 0.0f) return false;
-  light *= 1.0f / luck;
+  float survival = russianRoulette(meanOf(light), faint, random);
+  if (survival == 0.0f) return false;
+  light *= 1.0f / survival;
   return true;
 }
 

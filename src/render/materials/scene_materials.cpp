@@ -7,35 +7,35 @@
 namespace meniscus {
 namespace {
 
-Finish painted(const Color& color, const Paint& paint, double cell, TextureStore& textures) {
-  Finish finish{.texture = textures.add(paint.texture),
-                .color = toVector(color),
-                .kind = diffuseFinish,
-                .gridColor = paint.gridColor ? toVector(*paint.gridColor) : 0.45 * toVector(color),
-                .tilesPerLength = paint.grid ? float(cell / *paint.grid) : 0,
-                .roughness = float(paint.roughness.value_or(1))};
+SurfaceMaterial painted(const Color& color, const Paint& paint, double cell, TextureStore& textures) {
+  SurfaceMaterial material{.texture = textures.add(paint.texture),
+                           .color = toVector(color),
+                           .kind = diffuseMaterial,
+                           .gridColor = paint.gridColor ? toVector(*paint.gridColor) : 0.45 * toVector(color),
+                           .tilesPerLength = paint.grid ? float(cell / *paint.grid) : 0,
+                           .roughness = float(paint.roughness.value_or(1))};
   if (paint.texture)
-    finish.texturesPerLength =
+    material.texturesPerLength =
         cell / paint.textureSize * glm::dvec2(1, double(paint.texture->width) / paint.texture->height);
-  return finish;
+  return material;
 }
 
-Finish finishOf(const Solid& solid, double cell, TextureStore& textures) {
-  Finish finish = painted(solid.color, solid.paint, cell, textures);
-  finish.moves = uint(solid.density || !solid.keyframes.empty());
+SurfaceMaterial materialOf(const Solid& solid, double cell, TextureStore& textures) {
+  SurfaceMaterial material = painted(solid.color, solid.paint, cell, textures);
+  material.moves = uint(solid.density || !solid.keyframes.empty());
   const ShapeKind kind = solid.shape.kind;
-  finish.isFaceted = uint(kind == ShapeKind::box || kind == ShapeKind::prism || kind == ShapeKind::plane);
-  if (solid.material == Material::glass) finish.kind = clearFinish;
+  material.isFaceted = uint(kind == ShapeKind::box || kind == ShapeKind::prism || kind == ShapeKind::plane);
+  if (solid.material == Material::glass) material.kind = dielectricMaterial;
   if (solid.material == Material::metal) {
-    finish.kind = metalFinish;
-    finish.roughness = float(solid.paint.roughness.value_or(0));
+    material.kind = conductorMaterial;
+    material.roughness = float(solid.paint.roughness.value_or(0));
   }
   if (solid.material == Material::emissive) {
-    finish.kind = emissiveFinish;
-    finish.color *= solid.intensity;
-    finish.gridColor *= solid.intensity;
+    material.kind = emissiveMaterial;
+    material.color *= solid.intensity;
+    material.gridColor *= solid.intensity;
   }
-  return finish;
+  return material;
 }
 
 }  // namespace
@@ -52,22 +52,22 @@ Texels TextureStore::add(const std::shared_ptr<const Texture>& texture) {
   return {entry->second, {texture->width, texture->height}};
 }
 
-std::vector<Finish> finishesOf(const Scene& scene, TextureStore& textures) {
-  std::vector<Finish> finishes(scene.solids.size());
-  std::ranges::transform(scene.solids, finishes.begin(),
-                         [&](const Solid& solid) { return finishOf(solid, scene.domain.cell, textures); });
+std::vector<SurfaceMaterial> materialsOf(const Scene& scene, TextureStore& textures) {
+  std::vector<SurfaceMaterial> materials(scene.solids.size());
+  std::ranges::transform(scene.solids, materials.begin(),
+                         [&](const Solid& solid) { return materialOf(solid, scene.domain.cell, textures); });
   const Color usual = scene.floor.paint.texture ? Color{1, 1, 1} : Color{0.8, 0.8, 0.8};
-  finishes.push_back(
+  materials.push_back(
       painted(scene.floor.color.value_or(usual), scene.floor.paint, scene.domain.cell, textures));
-  return finishes;
+  return materials;
 }
 
-Setting settingOf(const Floor& floor, vec3 extent) {
+Backdrop backdropOf(const Floor& floor, vec3 extent) {
   const float side = sqrt(extent.x * extent.z);
-  const bool isStudio = !floor.color && !floor.paint.grid && !floor.paint.texture;
-  return {.tileSide = isStudio ? side / 16 : 0,
+  const bool isDefaultFloor = !floor.color && !floor.paint.grid && !floor.paint.texture;
+  return {.tileSide = isDefaultFloor ? side / 16 : 0,
           .fadeLength = 2.2f * side,
-          .outlineWidth = floor.outline.value_or(isStudio) ? side / 250 : 0};
+          .outlineWidth = floor.outline.value_or(isDefaultFloor) ? side / 250 : 0};
 }
 
 // The waves span two octaves. Each has the same share of the slope and runs as on deep water, and they turn

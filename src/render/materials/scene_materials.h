@@ -24,9 +24,9 @@ class TextureStore {
 };
 
 /// Of the solids, and then of the ground.
-std::vector<Finish> finishesOf(const Scene& scene, TextureStore& textures);
+std::vector<SurfaceMaterial> materialsOf(const Scene& scene, TextureStore& textures);
 
-Setting settingOf(const Floor& floor, vec3 extent);
+Backdrop backdropOf(const Floor& floor, vec3 extent);
 
 /// None where the scene asks for none.
 std::vector<RippleGroup> ripplesAt(const Scene& scene, double time);

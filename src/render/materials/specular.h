@@ -7,23 +7,23 @@
 
 BEGIN_RAY_CODE
 
-inline uint mediumBeyond(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit, IN(Contact) contact) {
+inline uint mediumBeyond(IN(SceneView) sceneView, IN(Ray) ray, IN(Hit) hit, IN(Interaction) interaction) {
   if (hit.what != solidSide) return ray.medium == airMedium ? waterMedium : airMedium;
   uint inside = firstSolidMedium + hit.solid;
   bool enters = dot(hit.normal, ray.direction) <= 0.0f;
   if (enters && ray.medium <= inside) return inside;
   // Even a solid that outranks this one may end here, with a face in the same place.
-  uint other = mediumAt(scenery, contact.point - rayGap * contact.normal, hit.solid);
+  uint other = mediumAt(sceneView, interaction.point - rayGap * interaction.normal, hit.solid);
   return enters ? max(inside, other) : other;
 }
 
 /// A shading normal can face away from a grazing ray.
-inline vec3 facingNormal(IN(Contact) contact, vec3 direction) {
-  return dot(contact.shadingNormal, direction) < 0.0f ? contact.shadingNormal : contact.normal;
+inline vec3 facingNormal(IN(Interaction) interaction, vec3 direction) {
+  return dot(interaction.shadingNormal, direction) < 0.0f ? interaction.shadingNormal : interaction.normal;
 }
 
 /// The two ways on from a clear boundary.
-struct Fork {
+struct FresnelSplit {
   float reflectance;
   float indexRatio;  ///< This side's over the far side's.
   float dispersion;  ///< The slope of its logarithm over Palette::blueness.
@@ -31,14 +31,15 @@ struct Fork {
   Ray refracted;
 };
 
-inline Fork forkAt(IN(Optics) optics, IN(Ray) ray, IN(Contact) contact, uint beyond, uint band) {
-  Fork fork;
+inline FresnelSplit fresnelSplitAt(IN(Optics) optics, IN(Ray) ray, IN(Interaction) interaction, uint beyond,
+                                   uint band) {
+  FresnelSplit fork;
   fork.indexRatio = optics.media.at[ray.medium].index[band] / optics.media.at[beyond].index[band];
   fork.dispersion = optics.media.at[ray.medium].dispersion - optics.media.at[beyond].dispersion;
-  Split split = splitAtBoundary(ray.direction, facingNormal(contact, ray.direction), fork.indexRatio);
+  Split split = splitAtBoundary(ray.direction, facingNormal(interaction, ray.direction), fork.indexRatio);
   fork.reflectance = split.reflectance;
-  fork.reflected = rayFrom(contact.point, contact.normal, split.reflected, ray.medium);
-  fork.refracted = rayFrom(contact.point, -contact.normal, split.refracted, beyond);
+  fork.reflected = rayFrom(interaction.point, interaction.normal, split.reflected, ray.medium);
+  fork.refracted = rayFrom(interaction.point, -interaction.normal, split.refracted, beyond);
   return fork;
 }
 
@@ -49,9 +50,9 @@ inline float widthOfBand(Palettes palette, uint band) {
 }
 
 /// The angle by which a fork parts a band's halves.
-inline float fanningOf(Palettes palette, IN(Fork) fork, IN(Contact) contact, uint band) {
+inline float fanningOf(Palettes palette, IN(FresnelSplit) fork, IN(Interaction) interaction, uint band) {
   if (fork.reflectance == 1.0f) return 0.0f;
-  float cosine = dot(fork.refracted.direction, contact.normal);
+  float cosine = dot(fork.refracted.direction, interaction.normal);
   return abs(fork.dispersion * widthOfBand(palette, band) / cosine) * sqrt(max(1.0f - cosine * cosine, 0.0f));
 }
 
@@ -60,22 +61,23 @@ struct Mirroring {
   vec3 facet;
 };
 
-OUT_OF_LINE Mirroring mirrorAt(IN(Ray) ray, IN(Contact) contact, float roughness, vec2 random) {
-  vec3 facet = roughNormal(facingNormal(contact, ray.direction), ray.direction, roughness, random);
+OUT_OF_LINE Mirroring mirrorAt(IN(Ray) ray, IN(Interaction) interaction, float roughness, vec2 random) {
+  vec3 facet = roughNormal(facingNormal(interaction, ray.direction), ray.direction, roughness, random);
   vec3 direction = reflect(ray.direction, facet);
   // What a facet sends into the surface comes out again, so that rough metal loses no light.
-  if (roughness > 0.0f && dot(direction, contact.normal) < 0.0f)
-    direction = reflect(direction, contact.normal);
-  Mirroring mirroring = {rayFrom(contact.point, contact.normal, direction, ray.medium), facet};
+  if (roughness > 0.0f && dot(direction, interaction.normal) < 0.0f)
+    direction = reflect(direction, interaction.normal);
+  Mirroring mirroring = {rayFrom(interaction.point, interaction.normal, direction, ray.medium), facet};
   return mirroring;
 }
 
 /// Returns the facet that mirrored the ray.
-inline vec3 meetMetal(IN(Scenery) scenery, IN(Hit) hit, IN(Contact) contact, vec2 random, INOUT(Ray) ray,
-                      INOUT(Spectrum) light) {
-  Mirroring mirroring = mirrorAt(ray, contact, scenery.finishes.at[hit.solid].roughness, random);
-  vec3 color = metalReflectance(albedoAt(scenery, hit, contact.point), -dot(ray.direction, mirroring.facet));
-  light = tinted(scenery.optics.palette, light, color);
+inline vec3 meetMetal(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) interaction, vec2 random,
+                      INOUT(Ray) ray, INOUT(Spectrum) light) {
+  Mirroring mirroring = mirrorAt(ray, interaction, sceneView.materials.at[hit.solid].roughness, random);
+  vec3 color =
+      metalReflectance(albedoAt(sceneView, hit, interaction.point), -dot(ray.direction, mirroring.facet));
+  light = tinted(sceneView.optics.palette, light, color);
   ray = mirroring.ray;
   return mirroring.facet;
 }

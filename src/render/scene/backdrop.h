@@ -8,7 +8,7 @@
 
 BEGIN_KERNELS
 
-struct Setting {
+struct Backdrop {
   float tileSide;  ///< 0 where the scene paints its own floor.
   float fadeLength;
   float outlineWidth;
@@ -23,45 +23,45 @@ inline float distanceBeyondWalls(vec3 extent, vec3 point) {
   return length(max(abs(vec2(point.x, point.z) - middle) - middle, 0.0f));
 }
 
-inline vec3 studioAlbedo(IN(Setting) setting, vec3 extent, vec3 point) {
+inline vec3 backdropAlbedo(IN(Backdrop) backdrop, vec3 extent, vec3 point) {
   const vec3 basin = vec3(0.06f, 0.31f, 0.44f);
   const vec3 surround = vec3(0.32f, 0.44f, 0.50f);
-  const vec3 backdrop = vec3(0.016f, 0.05f, 0.095f);  // Dark, so that spray stands out against it.
+  const vec3 distant = vec3(0.016f, 0.05f, 0.095f);  // Dark, so that spray stands out against it.
   float beyond = distanceBeyondWalls(extent, point);
-  float nearness = 1.0f - smoothstep(0.0f, setting.fadeLength, beyond);
-  if (nearness == 0.0f) return backdrop;
+  float nearness = 1.0f - smoothstep(0.0f, backdrop.fadeLength, beyond);
+  if (nearness == 0.0f) return distant;
 
   // A whole number of tiles fits between the walls.
   vec2 size = vec2(extent.x, extent.z);
-  Tile tile = tileAt(vec2(point.x, point.z) / size * max(floor(size / setting.tileSide + 0.5f), 1.0f));
+  Tile tile = tileAt(vec2(point.x, point.z) / size * max(floor(size / backdrop.tileSide + 0.5f), 1.0f));
   // Waves bring the floor beyond the walls into view, where a paler one would show as patches.
-  float paleness = beyond > 0.0f ? 0.6f + 0.4f * smoothstep(0.0f, 0.25f * setting.fadeLength, beyond) : 0.0f;
+  float paleness = beyond > 0.0f ? 0.6f + 0.4f * smoothstep(0.0f, 0.25f * backdrop.fadeLength, beyond) : 0.0f;
   vec3 albedo = mix(basin, surround, paleness);
   // A deeper glaze filters the light twice, which is darker and more saturated.
   albedo *= mix(vec3(1.0f), albedo, mix(0.45f * tile.glaze, 1.0f, smoothstep(0.44f, 0.48f, tile.fromMiddle)));
-  return mix(backdrop, albedo, nearness * nearness);
+  return mix(distant, albedo, nearness * nearness);
 }
 
 /// The share of the far floor that gives way to the sky, so that the studio has no hard horizon.
-inline float mistAt(IN(Setting) setting, vec3 extent, vec3 point) {
+inline float mistAt(IN(Backdrop) backdrop, vec3 extent, vec3 point) {
   float beyond = distanceBeyondWalls(extent, point);
-  if (setting.tileSide == 0.0f || beyond <= 2.0f * setting.fadeLength) return 0.0f;
-  float far = beyond * (0.25f / setting.fadeLength) - 0.5f;
+  if (backdrop.tileSide == 0.0f || beyond <= 2.0f * backdrop.fadeLength) return 0.0f;
+  float far = beyond * (0.25f / backdrop.fadeLength) - 0.5f;
   return 1.0f - 1.0f / (1.0f + far * far);
 }
 
 /// How much of what lies `distance` along a ray is hidden by the outline. It is drawn for the camera only,
 /// because the shadows of such thin bars look like cracks in the floor.
-inline float outlineCover(IN(Setting) setting, vec3 extent, vec3 origin, vec3 direction, float distance) {
+inline float outlineCover(IN(Backdrop) backdrop, vec3 extent, vec3 origin, vec3 direction, float distance) {
   const float opacity = 0.3f;
-  if (setting.outlineWidth == 0.0f) return 0.0f;
+  if (backdrop.outlineWidth == 0.0f) return 0.0f;
   vec2 crossings = clipToBox(origin, reciprocalDirection(direction), vec3(0.0f), extent, vec2(0.0f, farAway));
   if (crossings.x >= crossings.y) return 0.0f;
   UNROLL for (int end = 0; end < 2; ++end) {
     vec3 inset = 0.5f * extent - abs(origin + crossings[end] * direction - 0.5f * extent);
     float fromSecondWall = max(min(inset.x, inset.y), min(max(inset.x, inset.y), inset.z));
     bool isInView = crossings[end] > 0.0f && crossings[end] <= distance;
-    if (isInView && abs(fromSecondWall) < setting.outlineWidth) return opacity;
+    if (isInView && abs(fromSecondWall) < backdrop.outlineWidth) return opacity;
   }
   return 0.0f;
 }

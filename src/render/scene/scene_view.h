@@ -13,16 +13,16 @@
 
 BEGIN_KERNELS
 
-struct Scenery {
+struct SceneView {
   Field liquid;
   Ripples ripples;
-  Shapes solids;      ///< The planes come last.
-  Finishes finishes;  ///< Of the solids, and then of the ground.
+  Shapes solids;               ///< The planes come last.
+  SurfaceMaterials materials;  ///< Of the solids, and then of the ground.
   Optics optics;
   Acceleration acceleration;
   vec3 extent;
   uint boundedSolids;
-  Setting setting;
+  Backdrop backdrop;
 };
 
 END_KERNELS
@@ -45,7 +45,7 @@ struct Hit {
   float distance;
   vec3 normal;         ///< Out of the solid or the liquid.
   vec3 shadingNormal;  ///< For the liquid's surface, found only when needed.
-  uint solid;          ///< Also its place in `Scenery::finishes`, where the ground has one too.
+  uint solid;          ///< Also its place in `SceneView::materials`, where the ground has one too.
 };
 
 /// How far a ray starts from the boundary that it leaves.
@@ -70,49 +70,50 @@ inline vec3 nearestWallNormal(vec3 extent, vec3 point) {
 }
 
 /// A plane is drawn only within the walls, where the ray runs over `inside`.
-inline void meetPlane(IN(Scenery) scenery, IN(Ray) ray, uint index, vec2 inside, INOUT(Hit) hit) {
+inline void meetPlane(IN(SceneView) sceneView, IN(Ray) ray, uint index, vec2 inside, INOUT(Hit) hit) {
   vec3 entry = ray.origin + inside.x * ray.direction;
   vec3 exit = ray.origin + inside.y * ray.direction;
-  vec3 normal = scenery.solids.placed.at[index].worldFromShape[1];
-  float atEntry = dot(entry - scenery.solids.placed.at[index].position, normal);
-  float atExit = dot(exit - scenery.solids.placed.at[index].position, normal);
+  vec3 normal = sceneView.solids.placed.at[index].worldFromShape[1];
+  float atEntry = dot(entry - sceneView.solids.placed.at[index].position, normal);
+  float atExit = dot(exit - sceneView.solids.placed.at[index].position, normal);
   float before = hit.distance;
   if (atEntry < 0.0f && inside.x > 0.0f) {
-    keepNearer(hit, solidSide, inside.x, nearestWallNormal(scenery.extent, entry));
+    keepNearer(hit, solidSide, inside.x, nearestWallNormal(sceneView.extent, entry));
   } else if ((atEntry < 0.0f) != (atExit < 0.0f)) {
     keepNearer(hit, solidSide, mix(inside.x, inside.y, atEntry / (atEntry - atExit)), normal);
   } else if (atExit < 0.0f) {
-    keepNearer(hit, solidSide, inside.y, nearestWallNormal(scenery.extent, exit));
+    keepNearer(hit, solidSide, inside.y, nearestWallNormal(sceneView.extent, exit));
   }
   if (hit.distance < before) hit.solid = index;
 }
 
-inline void meetLiquid(IN(Scenery) scenery, IN(Ray) ray, vec2 inside, INOUT(Hit) hit) {
+inline void meetLiquid(IN(SceneView) sceneView, IN(Ray) ray, vec2 inside, INOUT(Hit) hit) {
   vec3 entry = ray.origin + inside.x * ray.direction;
-  if (ray.medium == airMedium && inside.x > 0.0f && fieldAt(scenery.liquid, entry) < 0.0f) {
-    keepNearer(hit, liquidSide, inside.x, nearestWallNormal(scenery.extent, entry));
+  if (ray.medium == airMedium && inside.x > 0.0f && fieldAt(sceneView.liquid, entry) < 0.0f) {
+    keepNearer(hit, liquidSide, inside.x, nearestWallNormal(sceneView.extent, entry));
     return;
   }
-  FieldHit found = traceLiquid(scenery.acceleration, scenery.liquid, ray.origin, ray.direction,
+  FieldHit found = traceLiquid(sceneView.acceleration, sceneView.liquid, ray.origin, ray.direction,
                                vec2(inside.x, min(inside.y, hit.distance)), ray.medium == waterMedium);
   if (found.distance < farAway) {
     keepNearer(hit, liquidSurface, found.distance, directionOrUp(found.gradient));
   } else if (ray.medium == waterMedium && inside.y < reachBefore(hit)) {
     keepNearer(hit, liquidSide, inside.y,
-               nearestWallNormal(scenery.extent, ray.origin + inside.y * ray.direction));
+               nearestWallNormal(sceneView.extent, ray.origin + inside.y * ray.direction));
   }
 }
 
 /// Nothing is met at `limit`.
-OUT_OF_LINE Hit nextHitWithin(IN(Scenery) scenery, IN(Ray) ray, float limit) {
-  Hit hit = {nothing, limit, vec3(0.0f), vec3(0.0f), scenery.solids.count};
+OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit) {
+  Hit hit = {nothing, limit, vec3(0.0f), vec3(0.0f), sceneView.solids.count};
   if (ray.direction.y < -1e-6f)
     keepNearer(hit, ground, max(-ray.origin.y / ray.direction.y, 0.0f), vec3(0.0f, 1.0f, 0.0f));
 
-  Shapes bounded = scenery.solids;
-  bounded.count = scenery.boundedSolids;
+  Shapes bounded = sceneView.solids;
+  bounded.count = sceneView.boundedSolids;
   if (bounded.count > 0u) {
-    ShapeHit found = traceSolids(scenery.acceleration, bounded, ray.origin, ray.direction, reachBefore(hit));
+    ShapeHit found =
+        traceSolids(sceneView.acceleration, bounded, ray.origin, ray.direction, reachBefore(hit));
     if (found.distance < farAway) {
       keepNearer(hit, solidSide, found.distance, found.normal);
       hit.shadingNormal = found.shadingNormal;
@@ -120,76 +121,80 @@ OUT_OF_LINE Hit nextHitWithin(IN(Scenery) scenery, IN(Ray) ray, float limit) {
     }
   }
 
-  vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), vec3(0.0f), scenery.extent,
+  vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), vec3(0.0f), sceneView.extent,
                           vec2(0.0f, farAway));
   if (inside.x < min(inside.y, hit.distance)) {
-    for (uint plane = bounded.count; plane < scenery.solids.count; ++plane)
-      meetPlane(scenery, ray, plane, inside, hit);
-    if (ray.medium < firstSolidMedium) meetLiquid(scenery, ray, inside, hit);
+    for (uint plane = bounded.count; plane < sceneView.solids.count; ++plane)
+      meetPlane(sceneView, ray, plane, inside, hit);
+    if (ray.medium < firstSolidMedium) meetLiquid(sceneView, ray, inside, hit);
   }
   return hit;
 }
 
-inline Hit nextHit(IN(Scenery) scenery, IN(Ray) ray) { return nextHitWithin(scenery, ray, farAway); }
+inline Hit nextHit(IN(SceneView) sceneView, IN(Ray) ray) { return nextHitWithin(sceneView, ray, farAway); }
 
 /// The medium of the highest priority at a point, leaving out one solid.
-OUT_OF_LINE uint mediumAt(IN(Scenery) scenery, vec3 point, uint ignoredSolid) {
-  bool isWithinWalls = all(greaterThan(point, vec3(0.0f))) && all(lessThan(point, scenery.extent));
-  for (uint after = isWithinWalls ? scenery.solids.count : scenery.boundedSolids; after > 0u; --after) {
+OUT_OF_LINE uint mediumAt(IN(SceneView) sceneView, vec3 point, uint ignoredSolid) {
+  bool isWithinWalls = all(greaterThan(point, vec3(0.0f))) && all(lessThan(point, sceneView.extent));
+  for (uint after = isWithinWalls ? sceneView.solids.count : sceneView.boundedSolids; after > 0u; --after) {
     uint solid = after - 1u;
-    bool mayHoldIt = solid != ignoredSolid && scenery.finishes.at[solid].kind == clearFinish &&
-                     squaredDistanceToBounds(scenery.solids.placed.at[solid].bounds, point) == 0.0f;
-    if (mayHoldIt && isWithinTrueShape(scenery.solids, solid, point)) return firstSolidMedium + solid;
+    bool mayHoldIt = solid != ignoredSolid && sceneView.materials.at[solid].kind == dielectricMaterial &&
+                     squaredDistanceToBounds(sceneView.solids.placed.at[solid].bounds, point) == 0.0f;
+    if (mayHoldIt && isWithinTrueShape(sceneView.solids, solid, point)) return firstSolidMedium + solid;
   }
-  return isWithinWalls && fieldAt(scenery.liquid, point) < 0.0f ? waterMedium : airMedium;
+  return isWithinWalls && fieldAt(sceneView.liquid, point) < 0.0f ? waterMedium : airMedium;
 }
 
 /// For a hit on something.
-inline uint finishKindOf(IN(Scenery) scenery, IN(Hit) hit) {
-  return hit.what >= liquidSurface ? clearFinish : scenery.finishes.at[hit.solid].kind;
+inline uint materialKindOf(IN(SceneView) sceneView, IN(Hit) hit) {
+  return hit.what >= liquidSurface ? dielectricMaterial : sceneView.materials.at[hit.solid].kind;
 }
 
-inline bool isClear(IN(Scenery) scenery, IN(Hit) hit) { return finishKindOf(scenery, hit) == clearFinish; }
+inline bool isClear(IN(SceneView) sceneView, IN(Hit) hit) {
+  return materialKindOf(sceneView, hit) == dielectricMaterial;
+}
 
 /// The colour of a surface that is not clear.
-OUT_OF_LINE vec3 albedoAt(IN(Scenery) scenery, IN(Hit) hit, vec3 point) {
-  IN(Finish) finish = scenery.finishes.at[hit.solid];
+OUT_OF_LINE vec3 albedoAt(IN(SceneView) sceneView, IN(Hit) hit, vec3 point) {
+  IN(SurfaceMaterial) material = sceneView.materials.at[hit.solid];
   if (hit.what == ground) {
-    return scenery.setting.tileSide > 0.0f ? studioAlbedo(scenery.setting, scenery.extent, point)
-                                           : paintAt(finish, point, hit.normal);
+    return sceneView.backdrop.tileSide > 0.0f ? backdropAlbedo(sceneView.backdrop, sceneView.extent, point)
+                                              : paintAt(material, point, hit.normal);
   }
-  if (finish.tilesPerLength == 0.0f && finish.texture.size.x == 0) return finish.color;
-  IN(PlacedShape) shape = scenery.solids.placed.at[hit.solid];
-  return paintAt(finish, pointInShape(shape, point), hit.shadingNormal * shape.worldFromShape);
+  if (material.tilesPerLength == 0.0f && material.texture.size.x == 0) return material.color;
+  IN(PlacedShape) shape = sceneView.solids.placed.at[hit.solid];
+  return paintAt(material, pointInShape(shape, point), hit.shadingNormal * shape.worldFromShape);
 }
 
 /// A hit, seen from the ray's side.
-struct Contact {
+struct Interaction {
   vec3 point;
   vec3 normal;
   vec3 shadingNormal;
   mat3 curvature;  ///< How the liquid's shading normal changes with the point.
 };
 
-inline Contact speckAt(vec3 point) {
-  Contact speck = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
+inline Interaction mediumInteractionAt(vec3 point) {
+  Interaction speck = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
   return speck;
 }
 
-inline Contact contactAt(IN(Scenery) scenery, IN(Ray) ray, IN(Hit) hit) {
-  Contact contact = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal, mat3(0.0f)};
-  if (hit.what == ground) contact.point *= vec3(1.0f, 0.0f, 1.0f);
+inline Interaction interactionAt(IN(SceneView) sceneView, IN(Ray) ray, IN(Hit) hit) {
+  Interaction interaction = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal,
+                             mat3(0.0f)};
+  if (hit.what == ground) interaction.point *= vec3(1.0f, 0.0f, 1.0f);
   if (hit.what == liquidSurface) {
-    LocalShape shape = rippled(smoothShape(scenery.liquid, contact.point), scenery.ripples, contact.point);
-    contact.shadingNormal = shape.normal;
-    contact.curvature = shape.curvature;
+    LocalShape shape =
+        rippled(smoothShape(sceneView.liquid, interaction.point), sceneView.ripples, interaction.point);
+    interaction.shadingNormal = shape.normal;
+    interaction.curvature = shape.curvature;
   }
-  if (dot(contact.normal, ray.direction) > 0.0f) contact.normal = -contact.normal;
-  if (dot(contact.shadingNormal, contact.normal) < 0.0f) {
-    contact.shadingNormal = -contact.shadingNormal;
-    contact.curvature = -contact.curvature;
+  if (dot(interaction.normal, ray.direction) > 0.0f) interaction.normal = -interaction.normal;
+  if (dot(interaction.shadingNormal, interaction.normal) < 0.0f) {
+    interaction.shadingNormal = -interaction.shadingNormal;
+    interaction.curvature = -interaction.curvature;
   }
-  return contact;
+  return interaction;
 }
 
 /// Leaves on the side that `normal` points to, bent there if a shading normal aimed it elsewhere.

@@ -28,10 +28,10 @@ inline float opacityOf(uint kind, float squaredMiss) {
 }
 
 /// A dot counts in the one cell where the ray passes closest to it.
-inline void coverInCell(IN(DotBins) bins, IN(FieldRay) ray, uint bin, vec2 range, INOUT(Cover) cover) {
+inline void coverInCell(IN(SphereBins) bins, IN(FieldRay) ray, uint bin, vec2 range, INOUT(Cover) cover) {
   uint end = bins.starts.at[bin + 1u];
   for (uint entry = bins.starts.at[bin]; entry < end && cover.clear > opaqueCover; ++entry) {
-    Dot ball = bins.dots.at[bins.entries.at[entry] / entriesPerDot];
+    RenderSphere ball = bins.spheres.at[bins.entries.at[entry] / entriesPerSphere];
     vec3 toCentre = ball.centre - ray.origin;
     float along = dot(toCentre, ray.direction);
     vec3 miss = along * ray.direction - toCentre;
@@ -44,7 +44,7 @@ inline void coverInCell(IN(DotBins) bins, IN(FieldRay) ray, uint bin, vec2 range
   }
 }
 
-inline void coverInBrick(IN(DotBins) bins, IN(FieldRay) ray, ivec3 brick, vec2 range, INOUT(Cover) cover) {
+inline void coverInBrick(IN(SphereBins) bins, IN(FieldRay) ray, ivec3 brick, vec2 range, INOUT(Cover) cover) {
   uint firstBin = numberInBox(bins.bricks, brick) * brickCells;
   if (bins.starts.at[firstBin] == bins.starts.at[firstBin + brickCells]) return;
   Walk walk = startWalk(ray, range.x, 1.0f, brick * brickSide, (brick + 1) * brickSide);
@@ -56,7 +56,7 @@ inline void coverInBrick(IN(DotBins) bins, IN(FieldRay) ray, ivec3 brick, vec2 r
   } while (enter < range.y && cover.clear > opaqueCover && advance(walk));
 }
 
-OUT_OF_LINE Cover coverAlong(IN(DotBins) bins, vec3 origin, vec3 direction, float distance) {
+OUT_OF_LINE Cover coverAlong(IN(SphereBins) bins, vec3 origin, vec3 direction, float distance) {
   Cover cover = {1.0f, vec3(0.0f), 0.0f};
   if (bins.starts.at[uint(bins.bricks.x * bins.bricks.y * bins.bricks.z) * brickCells] == 0u) return cover;
   FieldRay ray = {origin, direction, reciprocalDirection(direction), 1.0f};
@@ -73,7 +73,7 @@ OUT_OF_LINE Cover coverAlong(IN(DotBins) bins, vec3 origin, vec3 direction, floa
 }
 
 /// Froth scatters most light onward, so its shadow is never deep.
-inline float shareThroughFroth(IN(DotBins) bins, vec3 origin, vec3 direction, float distance) {
+inline float shareThroughFroth(IN(SphereBins) bins, vec3 origin, vec3 direction, float distance) {
   return bins.bricks.x > 0 ? mix(0.55f, 1.0f, coverAlong(bins, origin, direction, distance).clear) : 1.0f;
 }
 

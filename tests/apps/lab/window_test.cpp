@@ -231,7 +231,7 @@ TEST_P(Lab, TheMapPoursTheWayItIsTipped) {
   user.await("/map/liquid", false);
 }
 
-TEST(LabToys, TheBallJumpsIsDraggedAndFloats) {
+TEST(LabProps, TheBallJumpsIsDraggedAndFloats) {
   User user("cpu", "tiny.toml");
   user.awaitAbove("/water/substeps", 2);
   const int substeps = pause(user)["water"]["substeps"];
@@ -269,7 +269,7 @@ time = { duration = 1 }
 fill = [{ size = [2.4, 0.2, 2.4], position = [1.2, 0.1, 1.2] }]
 )";
 
-TEST(LabToys, TheBoatIsSteeredAndTheStirrerStirs) {
+TEST(LabProps, TheBoatIsSteeredAndTheStirrerStirs) {
   User user("cpu", "pond.toml", pond);
   user.press("o");
   user.click("Boat");
@@ -293,7 +293,7 @@ TEST(LabToys, TheBoatIsSteeredAndTheStirrerStirs) {
   user.awaitAbove("/water/bodies/stirrer/position/2", stirrer["position"][2].get<double>() + 0.3);
 }
 
-TEST(LabToys, AClickRightAfterAPanelClosesReachesWhatWasUnderIt) {
+TEST(LabProps, AClickRightAfterAPanelClosesReachesWhatWasUnderIt) {
   User user("cpu", "pond.toml", pond);
   pause(user);
   user.press("o");

@@ -108,7 +108,7 @@ TEST_P(Rays, MeetWhatTheSharedTraversalMeets) {
   const std::vector<RayQuery> rays = seededRays(20000);
   const std::vector<RayAnswer> answers = target.trace(rays, rays.size());
 
-  const std::unique_ptr<Device> cpu = openCpuDevice(1, Twins::off);
+  const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::off);
   Target reference(*cpu, oneOfEachKind());
   reference.pour(choppyWater);
   Shapes solids = reference.solids.view();
