@@ -1,4 +1,4 @@
-// Where kernels run. Work takes effect in the order given; only `download` and `stageTimes` wait for it.
+// Where kernels run. Work takes effect in the order given; only `download` and `finish` wait for it.
 #pragma once
 
 #include <algorithm>
@@ -91,13 +91,16 @@ class Device {
   /// -farAway. A NaN makes a sum NaN.
   virtual void reduce(Reduction reduction, Floats values, Count count, Floats result) = 0;
 
+  /// A fence: returns once all the work given so far is done.
+  virtual void finish() = 0;
+
   /// Null unless `info().rayPipeline`.
   virtual RayHardware* rayHardware() { return nullptr; }
 
   /// Stages do not nest. Use `Stage`.
   virtual void beginStage(const char* name) = 0;
   virtual void endStage() noexcept = 0;
-  /// Running totals, in order of first use.
+  /// Running totals, in order of first use. Calls `finish`.
   virtual std::vector<StageSeconds> stageTimes() = 0;
   virtual WorkCounts counts() const = 0;
 

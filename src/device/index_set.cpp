@@ -12,7 +12,7 @@ IndexSet::IndexSet(Device& device, uint capacity)
 
 void IndexSet::compact() {
   device_->scan(marks_, slots_, capacity());
-  device_->run(ListMarkedArgs{marks_, slots_, members_}, capacity());
+  device_->run(ListMarkedArgs{.marks = marks_, .slots = slots_, .members = members_}, capacity());
 }
 
 }  // namespace meniscus

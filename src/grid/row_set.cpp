@@ -19,17 +19,25 @@ RowSet::RowSet(Device& device, const Grid& grid, uint components)
 
 void RowSet::commit(const CellRegion& region) {
   // Rows that leave are in the last region.
-  const MarkedLines lines{grid_, inWholeRows(grid_, mergeRegions(std::exchange(region_, region), region)),
-                          marks_, lineStarts_};
+  const MarkedLines lines{.grid = grid_,
+                          .region = inWholeRows(grid_, mergeRegions(std::exchange(region_, region), region)),
+                          .marks = marks_,
+                          .starts = lineStarts_};
   const uint lineCount = lines.region.size.y * lines.region.size.z;
-  device_->run(SiftRowsArgs{lines, fields_, components_}, lineCount);
+  device_->run(SiftRowsArgs{.lines = lines, .fields = fields_, .components = components_}, lineCount);
   device_->scan(lineStarts_, lineStarts_, lineCount);
-  device_->run(ListRowsArgs{lines, rows_, count_}, lineCount);
+  device_->run(ListRowsArgs{.lines = lines, .rows = rows_, .count = count_}, lineCount);
 }
 
 void RowSet::layOut(const Grid& grid) {
   RowSet moved(*device_, grid, components_);
-  device_->run(MoveRowsArgs{grid_, grid, rows_, fields_, moved.fields_, moved.marks_, components_},
+  device_->run(MoveRowsArgs{.oldGrid = grid_,
+                            .newGrid = grid,
+                            .oldRows = rows_,
+                            .oldFields = fields_,
+                            .newFields = moved.fields_,
+                            .newMarks = moved.marks_,
+                            .components = components_},
                cellCount());
   moved.commit(region_);
   *this = std::move(moved);

@@ -26,7 +26,9 @@ SolveResult ConjugateGradient::solve(float tolerance, const ExtraTerm& extra) {
   multiply(equation.rightSide, equation.rightSide, scalars_.from(rightSideSquared));
 
   // A line search along the last answer is never worse than starting from zero, even after an impact.
-  device_->run(TakeGuessAsDirectionArgs{equation.matrix, unknown(), direction()}, cells());
+  device_->run(
+      TakeGuessAsDirectionArgs{.matrix = equation.matrix, .unknown = unknown(), .direction = direction()},
+      cells());
   multiply(equation.rightSide, direction(), scalars_.from(evenAlignment));
   descend(0, scalars_.from(evenAlignment), toleranceSquared, extra);
 
@@ -49,7 +51,11 @@ void ConjugateGradient::iterate(uint iteration, float toleranceSquared, const Ex
   const Floats lastAlignment = scalars_.from(iteration == 0 ? uint{zero} : oddAlignment - iteration % 2);
   multigrid_.cycle(products_);
   sumProducts(alignment);
-  device_->run(TurnDirectionArgs{multigrid_.finest(), direction(), alignment, lastAlignment}, cells());
+  device_->run(TurnDirectionArgs{.equation = multigrid_.finest(),
+                                 .direction = direction(),
+                                 .alignment = alignment,
+                                 .lastAlignment = lastAlignment},
+               cells());
   descend(iteration + 1, alignment, toleranceSquared, extra);
 }
 
@@ -58,7 +64,10 @@ void ConjugateGradient::sumProducts(Floats result) {
 }
 
 void ConjugateGradient::multiply(Floats left, Floats right, Floats result) {
-  device_->run(MultiplyCellsArgs{multigrid_.finestRows().rows(), left, right, products_}, cells());
+  device_->run(
+      MultiplyCellsArgs{
+          .rows = multigrid_.finestRows().rows(), .left = left, .right = right, .products = products_},
+      cells());
   sumProducts(result);
 }
 
@@ -66,16 +75,23 @@ void ConjugateGradient::multiply(Floats left, Floats right, Floats result) {
 void ConjugateGradient::descend(uint descent, Floats alignment, float toleranceSquared,
                                 const ExtraTerm& extra) {
   const Equation equation = multigrid_.finest();
-  device_->run(ApplyToDirectionArgs{equation, direction(), products_}, cells());
+  device_->run(ApplyToDirectionArgs{.equation = equation, .direction = direction(), .products = products_},
+               cells());
   if (extra) {
     extra(direction(), equation.scratch);
     multiply(direction(), equation.scratch, scalars_.from(curvature));
   } else {
     sumProducts(scalars_.from(curvature));
   }
-  device_->run(DescendArgs{equation, direction(), unknown(), alignment, scalars_.from(curvature), products_,
-                           scalars_.from(rightSideSquared), scalars_.from(rightSideSquared + descent),
-                           toleranceSquared},
+  device_->run(DescendArgs{.equation = equation,
+                           .direction = direction(),
+                           .unknown = unknown(),
+                           .alignment = alignment,
+                           .curvature = scalars_.from(curvature),
+                           .products = products_,
+                           .rightSideSquared = scalars_.from(rightSideSquared),
+                           .residualSquared = scalars_.from(rightSideSquared + descent),
+                           .toleranceSquared = toleranceSquared},
                cells());
   sumProducts(scalars_.from(residuals + descent));
 }

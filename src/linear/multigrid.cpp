@@ -42,10 +42,11 @@ void Multigrid::coarsen() {
     const Laplacian fine = equationOn(level - 1).matrix;
     const Laplacian coarse = equationOn(level).matrix;
     RowSet& rows = levels_[level];
-    device_->run(MarkParentRowsArgs{fine, coarse.grid, rows.marks()}, levels_[level - 1].rowCount());
+    device_->run(MarkParentRowsArgs{.fine = fine, .coarse = coarse.grid, .marks = rows.marks()},
+                 levels_[level - 1].rowCount());
     rows.commit(coarserRegion(fine.grid, levels_[level - 1].region()));
-    device_->run(CoarsenCouplingsArgs{fine, coarse}, rows.cellCount());
-    device_->run(SumDiagonalArgs{coarse}, rows.cellCount());
+    device_->run(CoarsenCouplingsArgs{.fine = fine, .coarse = coarse}, rows.cellCount());
+    device_->run(SumDiagonalArgs{.matrix = coarse}, rows.cellCount());
   }
 }
 
@@ -62,18 +63,20 @@ void Multigrid::chainSmallLevels() {
 
 void Multigrid::cycleFrom(std::size_t level, Floats alignments) {
   if (level + chained_.size() == levels_.size())
-    return device_->run(CycleCoarseLevelsArgs{chained_, uint(chained_.size())}, chainMembers);
+    return device_->run(CycleCoarseLevelsArgs{.levels = chained_, .count = uint(chained_.size())},
+                        chainMembers);
   const Equation fine = equationOn(level);
   const Count cells = levels_[level].cellCount();
   device_->run(sweepFromScratch(fine, boldSweep), cells);
   const Equation coarse = equationOn(level + 1);
-  device_->run(FindResidualArgs{fine}, cells);
-  device_->run(RestrictResidualArgs{fine, coarse}, levels_[level + 1].cellCount());
+  device_->run(FindResidualArgs{.equation = fine}, cells);
+  device_->run(RestrictResidualArgs{.fine = fine, .coarse = coarse}, levels_[level + 1].cellCount());
   cycleFrom(level + 1, {});
-  device_->run(AddCorrectionArgs{fine, coarse}, cells);
+  device_->run(AddCorrectionArgs{.fine = fine, .coarse = coarse}, cells);
   device_->run(sweepToScratch(fine, boldSweep), cells);
   if (alignments.at == nullptr) return device_->run(sweepFromScratch(fine, gentleSweep), cells);
-  device_->run(SweepAndAlignArgs{sweepFromScratch(fine, gentleSweep), alignments}, cells);
+  device_->run(SweepAndAlignArgs{.sweep = sweepFromScratch(fine, gentleSweep), .alignments = alignments},
+               cells);
 }
 
 }  // namespace meniscus

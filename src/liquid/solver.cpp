@@ -50,8 +50,12 @@ void Solver::correctBoundaryFraction() {
   const Stage stage(*device_, "shores");
   const vec3 pull = abs(settings_.gravity);
   const int axis = pull.y >= max(pull.x, pull.z) ? 1 : pull.x >= pull.z ? 0 : 2;
-  device_->run(CorrectBoundaryFractionArgs{colliders_.cut(), active_.rows(), fraction(), correctedFraction(),
-                                           axis, settings_.gravity[axis] < 0 ? 1 : -1},
+  device_->run(CorrectBoundaryFractionArgs{.cut = colliders_.cut(),
+                                           .rows = active_.rows(),
+                                           .fraction = fraction(),
+                                           .correctedFraction = correctedFraction(),
+                                           .upAxis = axis,
+                                           .upSign = settings_.gravity[axis] < 0 ? 1 : -1},
                active_.cellCount());
 }
 
@@ -61,8 +65,12 @@ Step Solver::beginStep(float duration) {
 
 SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
-  const ProjectionFields fields{
-      correctedFraction(), transferredVelocity(), velocity(), velocityChange(), shift(), fraction()};
+  const ProjectionFields fields{.fraction = correctedFraction(),
+                                .transferred = transferredVelocity(),
+                                .velocity = velocity(),
+                                .change = velocityChange(),
+                                .shift = shift(),
+                                .density = fraction()};
   return projection_.apply(active_, fields, colliders_, inlets, step.kickDuration);
 }
 
@@ -73,27 +81,47 @@ void Solver::extrapolate(Step step) {
   for (int layer = 0; layer < 3; ++layer) {
     const Floats before = layer % 2 == 0 ? velocity() : extrapolatedVelocity();
     const Floats after = layer % 2 == 0 ? extrapolatedVelocity() : velocity();
-    device_->run(ExtrapolateLayerArgs{grid(), active_.rows(), before, after, components},
+    device_->run(ExtrapolateLayerArgs{.grid = grid(),
+                                      .rows = active_.rows(),
+                                      .before = before,
+                                      .after = after,
+                                      .components = components},
                  active_.cellCount());
   }
 
-  const ExtrapolatedFlow flow{grid(), extrapolatedVelocity(), transferredVelocity(),
-                              settings_.gravity * step.kickDuration, isFlip()};
-  device_->run(EnforceWallVelocityArgs{flow, active_.rows(), velocity(), wallsOf(container())},
-               active_.cellCount());
+  const ExtrapolatedFlow flow{.grid = grid(),
+                              .velocity = extrapolatedVelocity(),
+                              .transferred = transferredVelocity(),
+                              .gravityKick = settings_.gravity * step.kickDuration,
+                              .hasChange = isFlip()};
+  device_->run(
+      EnforceWallVelocityArgs{
+          .flow = flow, .rows = active_.rows(), .target = velocity(), .walls = wallsOf(container())},
+      active_.cellCount());
   if (settings_.solids.empty()) return;
-  device_->run(EnforceColliderVelocityArgs{flow, colliders_.cut(), active_.rows(), velocity()},
-               active_.cellCount());
+  device_->run(
+      EnforceColliderVelocityArgs{
+          .flow = flow, .cut = colliders_.cut(), .rows = active_.rows(), .target = velocity()},
+      active_.cellCount());
 }
 
 void Solver::moveParticles(Step step) {
   const Stage stage(*device_, "to_particles");
-  device_->run(
-      G2pArgs{grid(), particles_.sorted(), particles_.moved(), particles_.affine(), velocity(),
-              velocityChange(), shift(), correctedFraction(), wallsOf(container()),
-              settings_.gravity * step.kickDuration, step.duration, isFlip() ? settings_.flipRatio : 0.0f,
-              isApic(), settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
-      particles_.count());
+  device_->run(G2pArgs{.grid = grid(),
+                       .source = particles_.sorted(),
+                       .target = particles_.moved(),
+                       .affine = particles_.affine(),
+                       .velocity = velocity(),
+                       .change = velocityChange(),
+                       .shift = shift(),
+                       .fraction = correctedFraction(),
+                       .walls = wallsOf(container()),
+                       .gravityKick = settings_.gravity * step.kickDuration,
+                       .duration = step.duration,
+                       .flipRatio = isFlip() ? settings_.flipRatio : 0.0f,
+                       .hasAffine = isApic(),
+                       .flightRange = settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
+               particles_.count());
   if (settings_.solids.empty()) return;
   colliders_.keepOut(particles_.sorted(), particles_.moved(), particles_.count());
 }
@@ -125,19 +153,20 @@ void Solver::followLiquid() {
 }
 
 void Solver::p2g() {
-  const P2gArgs transfer{grid(),
-                         particles_.sorted(),
-                         particles_.bins(),
-                         particles_.occupiedBricks(),
-                         active_.rows(),
-                         particles_.affine(),
-                         particles_.order(),
-                         settings_.shares,
-                         workspace_,
-                         isApic()};
+  const P2gArgs transfer{.grid = grid(),
+                         .particles = particles_.sorted(),
+                         .bins = particles_.bins(),
+                         .occupiedBricks = particles_.occupiedBricks(),
+                         .rows = active_.rows(),
+                         .affine = particles_.affine(),
+                         .order = particles_.order(),
+                         .shares = settings_.shares,
+                         .sums = workspace_,
+                         .hasAffine = isApic()};
   if (tiles_.size() == 0) return device_->run(transfer, active_.cellCount());
-  device_->run(P2gIntoTilesArgs{transfer, tiles_}, particles_.occupiedBrickCount(3 * workgroupSize));
-  device_->run(MergeP2gTilesArgs{transfer, tiles_}, active_.cellCount());
+  device_->run(P2gIntoTilesArgs{.transfer = transfer, .tiles = tiles_},
+               particles_.occupiedBrickCount(3 * workgroupSize));
+  device_->run(MergeP2gTilesArgs{.transfer = transfer, .tiles = tiles_}, active_.cellCount());
 }
 
 void Solver::gather() {
@@ -147,7 +176,10 @@ void Solver::gather() {
   }
   {
     const Stage stage(*device_, "sort");
-    device_->run(ClearFieldsArgs{active_.rows(), workspace_, 3 + flowComponents(), grid().fieldSize},
+    device_->run(ClearFieldsArgs{.rows = active_.rows(),
+                                 .fields = workspace_,
+                                 .components = 3 + flowComponents(),
+                                 .fieldSize = grid().fieldSize},
                  active_.cellCount());
     particles_.sort();
     if (settings_.followsLiquid) followLiquid();
@@ -155,11 +187,16 @@ void Solver::gather() {
   }
   const Stage stage(*device_, "to_grid");
   p2g();
-  device_->run(
-      MeasureFractionArgs{grid(), active_.rows(), workspace_, colliders_.cut().openShare, fraction()},
-      active_.cellCount());
-  device_->run(NormaliseP2gArgs{grid(), active_.rows(), workspace_, transferredVelocity()},
+  device_->run(MeasureFractionArgs{.grid = grid(),
+                                   .rows = active_.rows(),
+                                   .sums = workspace_,
+                                   .openShare = colliders_.cut().openShare,
+                                   .fraction = fraction()},
                active_.cellCount());
+  device_->run(
+      NormaliseP2gArgs{
+          .grid = grid(), .rows = active_.rows(), .sums = workspace_, .velocity = transferredVelocity()},
+      active_.cellCount());
 }
 
 }  // namespace meniscus

@@ -35,7 +35,7 @@ void AtrousDenoiser::forgetGBuffer() {
 }
 
 void AtrousDenoiser::addGBuffer(GBuffer gbuffer) {
-  device_->run(AddPositionSumsArgs{gbuffer, positionSums_}, positionSums_.size());
+  device_->run(AddPositionSumsArgs{.gbuffer = gbuffer, .sums = positionSums_}, positionSums_.size());
   hasGBuffer_ = true;
 }
 
@@ -43,18 +43,32 @@ void AtrousDenoiser::resolve(Film film, uint samples, float pixelSide, int wides
   // A step of this many pixels parts two surfaces as much as 60° between their normals.
   constexpr float partingPixels = 30;
   const uint pixels = radiance_.size();
-  device_->run(DemodulateAlbedoArgs{film, positionSums_, indirect_, features_, planes_,
-                                    1 / (partingPixels * pixelSide)},
+  device_->run(DemodulateAlbedoArgs{.film = film,
+                                    .positionSums = positionSums_,
+                                    .indirect = indirect_,
+                                    .features = features_,
+                                    .planes = planes_,
+                                    .perPartingLength = 1 / (partingPixels * pixelSide)},
                pixels);
   if (widestSpacing == 0) smooth(1, 1e-6f);
   for (const int spacing : spacings) {
     if (spacing <= widestSpacing) smooth(spacing, 1);
   }
-  device_->run(RemodulateAlbedoArgs{film, indirect_, radiance_, planes_, 1 / float(samples)}, pixels);
+  device_->run(RemodulateAlbedoArgs{.film = film,
+                                    .indirect = indirect_,
+                                    .radiance = radiance_,
+                                    .planes = planes_,
+                                    .perSample = 1 / float(samples)},
+               pixels);
 }
 
 void AtrousDenoiser::smooth(int spacing, float neighbourShare) {
-  device_->run(AtrousLevelArgs{indirect_, smoothed_, features_, planes_, spacing, neighbourShare},
+  device_->run(AtrousLevelArgs{.source = indirect_,
+                               .target = smoothed_,
+                               .features = features_,
+                               .planes = planes_,
+                               .spacing = spacing,
+                               .neighbourShare = neighbourShare},
                planes_.itemsPerRow * planes_.size.y);
   std::swap(indirect_, smoothed_);
 }

@@ -13,7 +13,9 @@ LiquidMotion::LiquidMotion(Device& device, const ParticleStore& particles, vec3 
 
 void LiquidMotion::update() {
   const Stage stage(*device_, "guides");
-  device_->run(AverageCellVelocitiesArgs{particles_->sorted(), cellVelocities()}, particles_->count());
+  device_->run(
+      AverageCellVelocitiesArgs{.particles = particles_->sorted(), .cellVelocities = cellVelocities()},
+      particles_->count());
 }
 
 Field LiquidMotion::drift(const Field& present, float seconds) {
@@ -26,13 +28,20 @@ Field LiquidMotion::drift(const Field& present, float seconds) {
   const Arrivals arrivals{arrivals_, cells};
   IndexSet& bricks = drifted_->detailedBricks();
   device_->clear(arrivals_);
-  device_->run(SplatCellShiftsArgs{particles_->sorted(), cellVelocities(), arrivals, seconds},
+  device_->run(SplatCellShiftsArgs{.particles = particles_->sorted(),
+                                   .cellVelocities = cellVelocities(),
+                                   .arrivals = arrivals,
+                                   .seconds = seconds},
                particles_->count());
-  device_->run(ChooseDriftedBricksArgs{present, drifted_->view(), arrivals, bricks.marks()},
-               bricks.capacity());
+  device_->run(
+      ChooseDriftedBricksArgs{
+          .source = present, .target = drifted_->view(), .arrivals = arrivals, .marks = bricks.marks()},
+      bricks.capacity());
   bricks.compact();
-  device_->run(DriftNodesArgs{present, drifted_->view(), arrivals, bricks.members()},
-               bricks.count(brickNodes));
+  device_->run(
+      DriftNodesArgs{
+          .source = present, .target = drifted_->view(), .arrivals = arrivals, .bricks = bricks.members()},
+      bricks.count(brickNodes));
   drifted_->findCrossings();
   return drifted_->view();
 }

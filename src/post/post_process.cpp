@@ -38,15 +38,33 @@ void PostProcess::toneMap(Vec3s radiance, const Render& settings) {
   const Stage stage(*device_, "develop");
   const auto gain = float(std::exp2(settings.exposure));
   if (settings.glare > 0) spreadHalo(radiance, gain);
-  device_->run(ToneMapPixelsArgs{radiance, halo_, encoding_, pixels_, size_, blocks_, blockSide_, gain,
-                                 float(settings.glare)},
+  device_->run(ToneMapPixelsArgs{.radiance = radiance,
+                                 .halo = halo_,
+                                 .encoding = encoding_,
+                                 .pixels = pixels_,
+                                 .size = size_,
+                                 .blocks = blocks_,
+                                 .blockSide = blockSide_,
+                                 .gain = gain,
+                                 .glare = float(settings.glare)},
                pixels_.size());
 }
 
 void PostProcess::spreadHalo(Vec3s radiance, float gain) {
-  device_->run(GatherGlareArgs{radiance, glare_, size_, blocks_, blockSide_, gain}, glare_.size());
+  device_->run(GatherGlareArgs{.radiance = radiance,
+                               .glare = glare_,
+                               .size = size_,
+                               .blocks = blocks_,
+                               .blockSide = blockSide_,
+                               .gain = gain},
+               glare_.size());
   for (int level = 0; level < glareLevels; ++level) {
-    device_->run(SpreadGlareArgs{glare_, spreadGlare_, halo_, blocks_, 1 << level, 1.0f / glareLevels},
+    device_->run(SpreadGlareArgs{.source = glare_,
+                                 .target = spreadGlare_,
+                                 .halo = halo_,
+                                 .blocks = blocks_,
+                                 .spacing = 1 << level,
+                                 .haloShare = 1.0f / glareLevels},
                  glare_.size());
     std::swap(glare_, spreadGlare_);
   }
@@ -57,7 +75,13 @@ void PostProcess::paint(GBuffer gbuffer, ivec2 tracedSize, const Interval& inter
   const uint subject = view == Shading::normals  ? paintsNormals
                        : view == Shading::bricks ? paintsBricks
                                                  : paintsMotion;
-  device_->run(PaintAovArgs{gbuffer, pixels_, interval, tracedSize, size_, subject}, pixels_.size());
+  device_->run(PaintAovArgs{.gbuffer = gbuffer,
+                            .pixels = pixels_,
+                            .interval = interval,
+                            .tracedSize = tracedSize,
+                            .size = size_,
+                            .subject = subject},
+               pixels_.size());
 }
 
 }  // namespace meniscus

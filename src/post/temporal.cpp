@@ -16,8 +16,15 @@ TemporalAccumulator::TemporalAccumulator(Device& device, ivec2 size)
 void TemporalAccumulator::reproject(Film film, GBuffer gbuffer, const Lens& lens, const Interval& interval,
                                     float frames) {
   std::swap(earlier_, latest_);
-  device_->run(ReprojectIndirectArgs{film, gbuffer, earlier_, latest_, motions_, interval, lens.size,
-                                     frames / (frames + 1), 1 / (length(lens.down) * float(lens.size.y))},
+  device_->run(ReprojectIndirectArgs{.film = film,
+                                     .gbuffer = gbuffer,
+                                     .earlier = earlier_,
+                                     .latest = latest_,
+                                     .motions = motions_,
+                                     .interval = interval,
+                                     .size = lens.size,
+                                     .keptShare = frames / (frames + 1),
+                                     .heightsPerRadian = 1 / (length(lens.down) * float(lens.size.y))},
                motions_.size());
 }
 
@@ -35,19 +42,36 @@ void TemporalUpscaler::add(const TracedFrame& frame, float frames, bool isSettle
   if (neighbourhoods_.size() < pixelsIn(frame.size))
     neighbourhoods_ = device_->allocate<PixelNeighbourhood>(pixelsIn(frame.size));
   std::swap(earlier_, latest_);
-  device_->run(BoundNeighbourhoodArgs{frame.radiance, frame.motions, earlierNeighbourhoods_, neighbourhoods_,
-                                      frame.size, hasEarlier_ && !isResized},
+  device_->run(BoundNeighbourhoodArgs{.traced = frame.radiance,
+                                      .motions = frame.motions,
+                                      .earlier = earlierNeighbourhoods_,
+                                      .neighbourhoods = neighbourhoods_,
+                                      .size = frame.size,
+                                      .hasEarlier = hasEarlier_ && !isResized},
                pixelsIn(frame.size));
-  device_->run(AccumulatePictureArgs{frame.radiance, neighbourhoods_, earlier_, latest_, radiance_,
-                                     frame.size, size_, frame.placeInPixel, frames, isSettled},
+  device_->run(AccumulatePictureArgs{.traced = frame.radiance,
+                                     .neighbourhoods = neighbourhoods_,
+                                     .earlier = earlier_,
+                                     .latest = latest_,
+                                     .radiance = radiance_,
+                                     .tracedSize = frame.size,
+                                     .size = size_,
+                                     .placeInPixel = frame.placeInPixel,
+                                     .longestHistory = frames,
+                                     .trustsHistory = isSettled},
                radiance_.size());
 }
 
 void TemporalUpscaler::interpolate(float share) {
   if (!hasEarlier_) return;
-  device_->run(
-      InterpolatePictureArgs{neighbourhoods_, earlier_, latest_, radiance_, tracedSize_, size_, share},
-      radiance_.size());
+  device_->run(InterpolatePictureArgs{.neighbourhoods = neighbourhoods_,
+                                      .earlier = earlier_,
+                                      .latest = latest_,
+                                      .radiance = radiance_,
+                                      .tracedSize = tracedSize_,
+                                      .size = size_,
+                                      .share = share},
+               radiance_.size());
 }
 
 }  // namespace meniscus

@@ -29,7 +29,10 @@ std::vector<uint> whichReachDomain(Device& device, const ShapeSet& shapes, vec3 
     if (missesDomain(bounds, extent)) continue;
     const Bounds region{max(bounds.low, 0.0f), min(bounds.high, extent)};
     const ivec3 blocks = clamp(ivec3(region.high - region.low), 1, mostBlocks);
-    device.run(FindShapeArgs{shapes.view(), isFound, shape, region, blocks}, volumeOf(blocks));
+    device.run(
+        FindShapeArgs{
+            .shapes = shapes.view(), .isFound = isFound, .shape = shape, .region = region, .blocks = blocks},
+        volumeOf(blocks));
   }
   return device.download(isFound);
 }

@@ -26,8 +26,13 @@ std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
   const ParticleStore& particles = state_->simulation.solver.particles();
   const Buffer<vec3> stored = device.store(inCells);
   const Buffer<PointSample> found = device.allocate<PointSample>(points.size());
-  device.run(SampleLiquidArgs{state_->currentSurface().view(), particles.sorted(), particles.bins(),
-                              compiled.solids().view(), stored, found, compiled.container().extent},
+  device.run(SampleLiquidArgs{.field = state_->currentSurface().view(),
+                              .particles = particles.sorted(),
+                              .bins = particles.bins(),
+                              .solids = compiled.solids().view(),
+                              .points = stored,
+                              .samples = found,
+                              .extent = compiled.container().extent},
              found.size());
 
   std::vector<SurfaceSample> samples(points.size());

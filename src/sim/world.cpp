@@ -103,7 +103,7 @@ bool World::stepToward(double time) {
   state.step(remaining / stepsLeft);
   if (stepsLeft == 1) {
     state.simulation.time = time;
-    state.device->stageTimes();  // Waits for the device, as the next step would have.
+    state.device->finish();  // The next step would have waited anyway, and the time belongs here.
   }
   state.timings.simulate += stopwatch.seconds();
   return true;

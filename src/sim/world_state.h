@@ -47,7 +47,7 @@ template <class Work>
 void timed(Device& device, double& total, const Work& work) {
   const Stopwatch stopwatch;
   work();
-  device.stageTimes();  // Waits for the device.
+  device.finish();
   total += stopwatch.seconds();
 }
 

@@ -25,9 +25,12 @@ Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKern
 
 void Reconstruction::update() {
   const Solver& solver = *solver_;
-  const LiquidView liquid{
-      solver.grid(),     solver.particles().sorted(),        solver.particles().bins(),
-      solver.fraction(), solver.colliders().cut().openShare, cellsCovering(solver.container().extent)};
+  const LiquidView liquid{.grid = solver.grid(),
+                          .particles = solver.particles().sorted(),
+                          .bins = solver.particles().bins(),
+                          .fraction = solver.fraction(),
+                          .openShare = solver.colliders().cut().openShare,
+                          .cells = cellsCovering(solver.container().extent)};
   if (kernel_ == SurfaceKernel::isotropic) {
     fillIsotropic(liquid);
   } else {
@@ -38,37 +41,60 @@ void Reconstruction::update() {
 
 void Reconstruction::chooseBricks(const LiquidView& liquid) {
   IndexSet& bricks = field_.detailedBricks();
-  device_->run(ClassifyBricksArgs{liquid, field_.view(), isReached_, bricks.marks()}, bricks.capacity());
+  device_->run(
+      ClassifyBricksArgs{
+          .liquid = liquid, .field = field_.view(), .isReached = isReached_, .marks = bricks.marks()},
+      bricks.capacity());
   bricks.compact();
 }
 
 void Reconstruction::fillIsotropic(const LiquidView& liquid) {
   chooseBricks(liquid);
   const IndexSet& bricks = field_.detailedBricks();
-  device_->run(FillIsotropicNodesArgs{liquid, field_.view(), bricks.members()}, bricks.count(brickNodes));
+  device_->run(
+      FillIsotropicNodesArgs{.liquid = liquid, .field = field_.view(), .detailedBricks = bricks.members()},
+      bricks.count(brickNodes));
 }
 
 void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
   const uint particles = solver_->particles().count();
-  const Ellipsoids ellipsoids{thinShare_, ellipsoidSlots_, ellipsoidStreams_, liquid.particles.stride};
-  device_->run(FindThinParticlesArgs{liquid, solver_->settings().shares, ellipsoids}, particles);
+  const Ellipsoids ellipsoids{.thinShare = thinShare_,
+                              .slots = ellipsoidSlots_,
+                              .streams = ellipsoidStreams_,
+                              .stride = liquid.particles.stride};
+  device_->run(
+      FindThinParticlesArgs{.liquid = liquid, .shares = solver_->settings().shares, .ellipsoids = ellipsoids},
+      particles);
   device_->scan(ellipsoidSlots_, ellipsoidSlots_, particles);
   device_->clear(isReached_);
-  device_->run(ShapeEllipsoidsArgs{liquid, solver_->container(), ellipsoids, field_.view(), isReached_},
+  device_->run(ShapeEllipsoidsArgs{.liquid = liquid,
+                                   .container = solver_->container(),
+                                   .ellipsoids = ellipsoids,
+                                   .field = field_.view(),
+                                   .isReached = isReached_},
                particles);
 
   const RowSet& active = solver_->activeRows();
-  device_->run(SeparateBodyArgs{liquid, ellipsoids, active.rows(), bodyFraction_}, active.cellCount());
-  device_->run(RestoreBulgesArgs{liquid, active.rows(), bodyFraction_}, active.cellCount());
+  device_->run(
+      SeparateBodyArgs{
+          .liquid = liquid, .ellipsoids = ellipsoids, .rows = active.rows(), .bodyFraction = bodyFraction_},
+      active.cellCount());
+  device_->run(RestoreBulgesArgs{.liquid = liquid, .rows = active.rows(), .bodyFraction = bodyFraction_},
+               active.cellCount());
   LiquidView body = liquid;
   body.fraction = bodyFraction_;
-  device_->run(WeighEllipsoidsArgs{body, ellipsoids}, {ellipsoidSlots_.from(particles), 1, particles});
+  device_->run(WeighEllipsoidsArgs{.body = body, .ellipsoids = ellipsoids},
+               {ellipsoidSlots_.from(particles), 1, particles});
 
   chooseBricks(liquid);
   const IndexSet& bricks = field_.detailedBricks();
-  device_->run(FillAnisotropicNodesArgs{body, ellipsoids, field_.view(), bricks.members(), isReached_},
+  device_->run(FillAnisotropicNodesArgs{.body = body,
+                                        .ellipsoids = ellipsoids,
+                                        .field = field_.view(),
+                                        .detailedBricks = bricks.members(),
+                                        .isReached = isReached_},
                bricks.count(brickNodes));
-  device_->run(ClearBodyArgs{active.rows(), bodyFraction_}, active.cellCount());
+  device_->run(ClearBodyArgs{.rows = active.rows(), .bodyFraction = bodyFraction_}, active.cellCount());
 }
 
 }  // namespace meniscus

@@ -16,13 +16,13 @@ SurfaceField::SurfaceField(Device& device, vec3 extent)
       volumes_(device.allocate<float>(volumeOf(bricks_) + 1)) {}
 
 void SurfaceField::findCrossings() {
-  device_->run(MaskCrossedCellsArgs{view()}, detailed_.count(maskWords));
-  device_->run(BoundCrossedCellsArgs{view()}, volumeOf(bricks_));
+  device_->run(MaskCrossedCellsArgs{.field = view()}, detailed_.count(maskWords));
+  device_->run(BoundCrossedCellsArgs{.field = view()}, volumeOf(bricks_));
 }
 
 double SurfaceField::volume(const Container& container) {
   const uint bricks = volumeOf(bricks_);
-  device_->run(MeasureBrickVolumeArgs{view(), container, volumes_}, bricks);
+  device_->run(MeasureBrickVolumeArgs{.field = view(), .container = container, .volumes = volumes_}, bricks);
   device_->reduce(Reduction::sum, volumes_, bricks, volumes_.from(bricks));
   return device_->download(volumes_.from(bricks), 1)[0];
 }

@@ -37,8 +37,6 @@ class Sheet {
   ivec2 size_{0};
 };
 
-void finishWork(Device& device) { device.stageTimes(); }
-
 }  // namespace
 
 struct Screen::State {
@@ -53,10 +51,15 @@ struct Screen::State {
 
   void compose(std::size_t slot, const Swapchain::Canvas& canvas) {
     const Sheet& picture = pictureIn(slot);
-    device->run(ComposeWindowArgs{picture.pixels(), layer.pixels(), canvas.pixels, picture.size(),
-                                  layer.size(), canvas.size, canvas.hasBlueFirst},
+    device->run(ComposeWindowArgs{.picture = picture.pixels(),
+                                  .layer = layer.pixels(),
+                                  .window = canvas.pixels,
+                                  .pictureSize = picture.size(),
+                                  .layerSize = layer.size(),
+                                  .size = canvas.size,
+                                  .hasBlueFirst = canvas.hasBlueFirst},
                 pixelsIn(canvas.size));
-    finishWork(*device);
+    device->finish();
   }
 
   std::unique_ptr<Swapchain> swapchain;
@@ -82,14 +85,15 @@ void Screen::keep(std::size_t slot, const View& view) {
   const std::scoped_lock lock(state_->mutex);
   Sheet& sheet = state_->pictureIn(slot);
   sheet.resize(*state_->device, picture.size);
-  state_->device->run(KeepPictureArgs{picture.pixels, sheet.pixels()}, pixelsIn(picture.size));
-  finishWork(*state_->device);
+  state_->device->run(KeepPictureArgs{.source = picture.pixels, .target = sheet.pixels()},
+                      pixelsIn(picture.size));
+  state_->device->finish();
 }
 
 void Screen::keep(std::size_t slot, const Image& picture) {
   const std::scoped_lock lock(state_->mutex);
   state_->pictureIn(slot).take(*state_->device, picture);
-  finishWork(*state_->device);
+  state_->device->finish();
 }
 
 void Screen::show(std::size_t slot, const Image& layer) {

@@ -50,8 +50,13 @@ void DiffusePool::advance(float duration) {
 }
 
 void DiffusePool::move(float duration) {
-  device_->run(AdvectDiffuseArgs{flowOf(*solver_), diffuse(), moved_.view(), solver_->settings().gravity,
-                                 behaviour_.bubbleRise, behaviour_.ageing, duration},
+  device_->run(AdvectDiffuseArgs{.flow = flowOf(*solver_),
+                                 .source = diffuse(),
+                                 .target = moved_.view(),
+                                 .gravity = solver_->settings().gravity,
+                                 .bubbleRise = behaviour_.bubbleRise,
+                                 .ageing = behaviour_.ageing,
+                                 .duration = duration},
                count());
   if (solver_->settings().solids.empty()) return;
   solver_->colliders().keepOut(diffuse().particles, moved_.view().particles, count());
@@ -59,30 +64,54 @@ void DiffusePool::move(float duration) {
 
 void DiffusePool::spawn(float duration) {
   const RowSet& active = solver_->activeRows();
-  const SpawnCells cells{
-      flowOf(*solver_), solver_->particles().bins(), active.rows(),     active.rowCount().counter,
-      firstBirths_,     behaviour_.breakingSpeed,    scramble(steps_++)};
+  const SpawnCells cells{.flow = flowOf(*solver_),
+                         .bins = solver_->particles().bins(),
+                         .rows = active.rows(),
+                         .rowCount = active.rowCount().counter,
+                         .firstBirths = firstBirths_,
+                         .breakingSpeed = behaviour_.breakingSpeed,
+                         .seed = scramble(steps_++)};
   const uint mostPerCell = std::numeric_limits<int>::max() / firstBirths_.size();
-  device_->run(CountBirthsArgs{cells, behaviour_.birthRate * duration, float(mostPerCell)},
+  device_->run(CountBirthsArgs{.cells = cells,
+                               .birthsPerCell = behaviour_.birthRate * duration,
+                               .mostPerCell = float(mostPerCell)},
                active.cellCount());
   device_->scan(firstBirths_, firstBirths_, active.cellCount());
-  device_->run(
-      AdmitBirthsArgs{firstBirths_, cells.rowCount, living_, admitted_, present_, ledger_, capacity_}, 1);
-  device_->run(
-      SpawnDiffuseArgs{cells, solver_->particles().moved(), moved_.view(), living_, admitted_, ledger_},
-      {admitted_, 1, capacity_});
+  device_->run(AdmitBirthsArgs{.firstBirths = firstBirths_,
+                               .rowCount = cells.rowCount,
+                               .living = living_,
+                               .admitted = admitted_,
+                               .present = present_,
+                               .ledger = ledger_,
+                               .capacity = capacity_},
+               1);
+  device_->run(SpawnDiffuseArgs{.cells = cells,
+                                .parents = solver_->particles().moved(),
+                                .diffuse = moved_.view(),
+                                .living = living_,
+                                .admitted = admitted_,
+                                .ledger = ledger_},
+               {admitted_, 1, capacity_});
 }
 
 void DiffusePool::pack() {
   const Count present(present_, 1, capacity_);
-  device_->run(MarkSurvivorsArgs{solver_->container(), drains_, moved_.view(), places_}, present);
+  device_->run(
+      MarkSurvivorsArgs{
+          .container = solver_->container(), .drains = drains_, .diffuse = moved_.view(), .marks = places_},
+      present);
   device_->scan(places_, places_, present);
-  device_->run(PackSurvivorsArgs{moved_.view(), diffuse(), places_, present_, living_}, present);
+  device_->run(PackSurvivorsArgs{.source = moved_.view(),
+                                 .target = diffuse(),
+                                 .places = places_,
+                                 .present = present_,
+                                 .living = living_},
+               present);
 }
 
 WhitewaterCounts DiffusePool::counts() {
   device_->clear(tallies_);
-  device_->run(TallyKindsArgs{diffuse_.kind, tallies_}, count());
+  device_->run(TallyKindsArgs{.kind = diffuse_.kind, .tallies = tallies_}, count());
   const std::vector<uint> tallies = device_->download(tallies_);
   return {tallies[foamKind], tallies[sprayKind], tallies[bubbleKind],
           joined(device_->download(ledger_)[0].overflow)};

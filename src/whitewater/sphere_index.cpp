@@ -28,7 +28,12 @@ std::uint64_t SphereIndex::bytesFor(uint capacity, ivec3 cells) {
 
 SphereBins SphereIndex::build(const DiffuseParticles& diffuse, Count count, float secondsAhead) {
   const Stage stage(*device_, "dots");
-  device_->run(PlaceSpheresArgs{diffuse, spheres_, keys_, bricks_, secondsAhead}, count);
+  device_->run(PlaceSpheresArgs{.diffuse = diffuse,
+                                .spheres = spheres_,
+                                .keys = keys_,
+                                .bricks = bricks_,
+                                .secondsAhead = secondsAhead},
+               count);
   device_->sort(keys_, {count.counter, entriesPerSphere, uint(keys_.size())}, entries_, starts_,
                 starts_.size() - 1);
   return {spheres_, entries_, starts_, bricks_};

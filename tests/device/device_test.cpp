@@ -50,7 +50,7 @@ TEST_P(Devices, AKernelRunsOnceForEachItem) {
   // The last needs more workgroups than a device has to allow.
   for (const uint count : {0, 1, 257, 100'000, 4'300'000}) {
     const Buffer<uint> values = device().allocate<uint>(count + 100);
-    device().run(AddToEachArgs{values, 1}, count);
+    device().run(AddToEachArgs{.values = values, .amount = 1}, count);
     EXPECT_TRUE(device().download(values) == ones(count, count + 100)) << count;
   }
 }
@@ -58,7 +58,8 @@ TEST_P(Devices, AKernelRunsOnceForEachItem) {
 TEST_P(Devices, ArgumentsArriveWhole) {
   const Buffer<vec3> points = device().store<vec3>({{1, 2, 3}, {4, 5, 6}});
   const mat3 turn(vec3(0, 1, 0), vec3(0, 0, 1), vec3(1, 0, 0));
-  device().run(PlacePointsArgs{2, points, {turn, {vec3(10, 20, 30), vec3(-1)}}}, 2);
+  device().run(
+      PlacePointsArgs{.scale = 2, .points = points, .placement = {turn, {vec3(10, 20, 30), vec3(-1)}}}, 2);
   EXPECT_THAT(device().download(points), ElementsAre(vec3(16, 22, 34), vec3(11, 7, 9)));
 }
 
@@ -68,7 +69,7 @@ TEST_P(Devices, ACountOnTheDeviceIsScaledAndCutOff) {
     for (const uint counted : {0u, 1u, 33u, 34u, 257u, 1666u, 1667u, 0x55555556u}) {
       const Buffer<uint> values = device().allocate<uint>(6000);
       device().upload(counters.from(1), {counted});
-      device().run(AddToEachArgs{values, 1}, {counters.from(1), 3, most});
+      device().run(AddToEachArgs{.values = values, .amount = 1}, {counters.from(1), 3, most});
       EXPECT_EQ(device().download(values), ones(std::min<std::uint64_t>(3ull * counted, most), 6000));
     }
   }
@@ -80,13 +81,13 @@ TEST_P(Devices, ACountFollowsEveryChangeToItsCounter) {
   const Buffer<Uints> address = device().store<Uints>({counter});
   const auto expectCount = [&](uint expected) {
     const Buffer<uint> values = device().allocate<uint>(size);
-    device().run(AddToEachArgs{values, 1}, {counter, 1, size});
+    device().run(AddToEachArgs{.values = values, .amount = 1}, {counter, 1, size});
     EXPECT_EQ(device().download(values), ones(expected, size));
   };
   expectCount(0);
-  device().run(AddToEachArgs{counter, 3000}, 1);
+  device().run(AddToEachArgs{.values = counter, .amount = 3000}, 1);
   expectCount(3000);
-  device().run(WriteIndirectlyArgs{address, 17'000}, 1);
+  device().run(WriteIndirectlyArgs{.addresses = address, .value = 17'000}, 1);
   expectCount(17'000);
   device().clear(counter);
   expectCount(0);
@@ -95,8 +96,8 @@ TEST_P(Devices, ACountFollowsEveryChangeToItsCounter) {
 TEST_P(Devices, ALongKernelStillCoversEachItemOnce) {
   const Buffer<uint> values = device().allocate<uint>(9000);
   const Buffer<uint> counter = device().store<uint>({1001});
-  device().run(AddSlowlyArgs{values}, 7000);
-  device().run(AddSlowlyArgs{values}, {counter, 5, 9000});
+  device().run(AddSlowlyArgs{.values = values}, 7000);
+  device().run(AddSlowlyArgs{.values = values}, {counter, 5, 9000});
   const std::vector<uint> found = device().download(values);
   for (uint i = 0; i < found.size(); ++i) ASSERT_EQ(found[i], i < 5005 ? 2 * i : i < 7000 ? i : 0);
 }
@@ -106,9 +107,9 @@ TEST_P(Devices, WorkTakesEffectInOrderWhileBuffersComeAndGo) {
   const Buffer<uint> totals = device().allocate<uint>(rounds + 1);
   for (uint round = 0; round < rounds; ++round) {
     const Buffer<uint> passing = device().store(std::vector<uint>(3000, round));
-    device().run(AddToEachArgs{totals, 1}, {passing.from(2999), 1, 2000});
+    device().run(AddToEachArgs{.values = totals, .amount = 1}, {passing.from(2999), 1, 2000});
     device().upload(passing.from(2999), {1u});
-    device().run(AddToEachArgs{totals.from(rounds), 2}, {passing.from(2999), 1, 2000});
+    device().run(AddToEachArgs{.values = totals.from(rounds), .amount = 2}, {passing.from(2999), 1, 2000});
   }
   const std::vector<uint> found = device().download(totals);
   for (uint i = 0; i < rounds; ++i) ASSERT_EQ(found[i], rounds - 1 - i);
@@ -119,7 +120,7 @@ TEST_P(Devices, StagesAddUpInOrderOfFirstUse) {
   const Buffer<uint> values = device().allocate<uint>(1000);
   const auto runStage = [&](const char* name, int dispatches) {
     const Stage stage(device(), name);
-    for (int i = 0; i < dispatches; ++i) device().run(AddToEachArgs{values, 1}, 1000);
+    for (int i = 0; i < dispatches; ++i) device().run(AddToEachArgs{.values = values, .amount = 1}, 1000);
   };
   runStage("long", 500);
   for (int i = 0; i < 200; ++i) runStage("short", 1);

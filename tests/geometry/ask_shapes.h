@@ -14,7 +14,7 @@ inline std::vector<PointAnswer> askPoints(Device& device, const ShapeSet& set,
                                           const std::vector<vec3>& points) {
   const Buffer<vec3> asked = device.store(points);
   const Buffer<PointAnswer> answers = device.allocate<PointAnswer>(points.size());
-  device.run(QueryPointsArgs{set.view(), asked, answers}, points.size());
+  device.run(QueryPointsArgs{.shapes = set.view(), .points = asked, .answers = answers}, points.size());
   return device.download(answers);
 }
 
@@ -22,7 +22,7 @@ inline std::vector<ShapeHit> askRays(Device& device, const ShapeSet& set, const 
                                      float limit = farAway) {
   const Buffer<QueryRay> asked = device.store(rays);
   const Buffer<ShapeHit> hits = device.allocate<ShapeHit>(rays.size());
-  device.run(CastRaysArgs{set.view(), asked, hits, limit}, rays.size());
+  device.run(CastRaysArgs{.shapes = set.view(), .rays = asked, .hits = hits, .limit = limit}, rays.size());
   return device.download(hits);
 }
 

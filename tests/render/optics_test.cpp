@@ -12,7 +12,11 @@ ON_KEPT_DEVICES(Boundaries);
 FresnelSplit forkNear(Device& device, Tank& tank, vec3 point, float rise, float degrees) {
   const vec3 direction(sin(glm::radians(degrees)), rise * cos(glm::radians(degrees)), 0);
   const Buffer<FresnelSplit> fork = device.allocate<FresnelSplit>(1);
-  device.run(MeetBoundaryArgs{tank.integrator().sceneView(), fork, point - direction, direction}, 1);
+  device.run(MeetBoundaryArgs{.sceneView = tank.integrator().sceneView(),
+                              .forks = fork,
+                              .origin = point - direction,
+                              .direction = direction},
+             1);
   return device.download(fork)[0];
 }
 
@@ -119,7 +123,10 @@ TEST_P(Boundaries, WithRipplesHaveTheSlopeAskedFor) {
   double squares = 0;
   for (uint i = 0; i < 400; ++i) {
     const vec2 place = 1.0f + 14.0f * evenPoint({i, 0}, 0);
-    device().run(MeetBoundaryArgs{sceneView, fork, {place.x, 9, place.y}, {0, -1, 0}}, 1);
+    device().run(
+        MeetBoundaryArgs{
+            .sceneView = sceneView, .forks = fork, .origin = {place.x, 9, place.y}, .direction = {0, -1, 0}},
+        1);
     const vec3 mirrored = device().download(fork)[0].reflected.direction;
     squares += std::pow(std::tan(std::acos(mirrored.y) / 2), 2) / 400;
   }

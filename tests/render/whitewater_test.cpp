@@ -18,7 +18,11 @@ class OneParticle : public testing::Test {
     SphereIndex index(*cpu, 1, ivec3(16));
     const SphereBins bins = index.build({{position, position, one, 1}, kinds, life}, {one, 1, 1}, 0);
     const Lights lights(*cpu, tank.scene, Wavelengths(*cpu, tank.scene));
-    cpu->run(LightSpheresArgs{tank.integrator().sceneView(), lights.sky(), lights.lamps(), bins}, 1);
+    cpu->run(LightSpheresArgs{.sceneView = tank.integrator().sceneView(),
+                              .sky = lights.sky(),
+                              .lamps = lights.lamps(),
+                              .bins = bins},
+             1);
     return coverAlong(bins, {centre.x + radiiAside * bins.spheres.at[0].radius, 15, centre.z}, {0, -1, 0},
                       15);
   }

@@ -19,7 +19,7 @@ std::vector<Crossings> cross(Device& device, const FieldFunction& function, cons
   writeField(device, surface, function);
   const Buffer<Line> asked = device.store(lines);
   const Buffer<Crossings> found = device.allocate<Crossings>(lines.size());
-  device.run(CrossFieldArgs{surface.view(), asked, found}, lines.size());
+  device.run(CrossFieldArgs{.field = surface.view(), .lines = asked, .crossings = found}, lines.size());
   return device.download(found);
 }
 

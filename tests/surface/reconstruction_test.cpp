@@ -56,7 +56,7 @@ TEST_P(Reconstructing, EigensolveRecoversKnownAndDegenerateMatrices) {
   }
   const Buffer<SymmetricMatrix> input = device().store(matrices);
   const Buffer<vec3> output = device().allocate<vec3>(4 * matrices.size());
-  device().run(EigensolveEachArgs{input, output}, matrices.size());
+  device().run(EigensolveEachArgs{.matrices = input, .results = output}, matrices.size());
   const Points results = device().download(output);
 
   for (uint i = 0; i < matrices.size(); ++i) {

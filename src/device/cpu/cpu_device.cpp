@@ -58,6 +58,8 @@ class CpuDevice final : public Device {
     result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_);
   }
 
+  void finish() override {}  // Each call has done its work when it returns.
+
   void beginStage(const char* name) override {
     addStageTime(stageTimes_, name, 0);  // So that ending it cannot fail.
     stage_ = name;

@@ -24,8 +24,12 @@ class Primitives {
 
   void scan(Uints values, Uints sums, Count count) {
     const bool twoPasses = count.most > leastChunk;
-    if (twoPasses) device_.run(TotalChunksArgs{rangeOf(count), values, chunkTotals_}, threadsFor(count));
-    device_.run(ScanChunksArgs{rangeOf(count), values, chunkTotals_, sums}, threadsFor(count));
+    if (twoPasses)
+      device_.run(TotalChunksArgs{.range = rangeOf(count), .values = values, .totals = chunkTotals_},
+                  threadsFor(count));
+    device_.run(
+        ScanChunksArgs{.range = rangeOf(count), .values = values, .totals = chunkTotals_, .sums = sums},
+        threadsFor(count));
   }
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) {
@@ -42,21 +46,32 @@ class Primitives {
     };
     if (runLengths.size() % 2 == 1) turned();
 
-    device_.run(EmptyBinsArgs{starts}, bins);
-    device_.run(CountKeysArgs{keys, starts, pass.source}, count);
+    device_.run(EmptyBinsArgs{.sizes = starts}, bins);
+    device_.run(CountKeysArgs{.keys = keys, .sizes = starts, .arrivals = pass.source}, count);
     scan(starts, starts, bins);
-    device_.run(ScatterToBinsArgs{pass}, count);
-    device_.run(SortRunsArgs{turned()}, count);
-    for (const uint length : runLengths) device_.run(MergeRunsArgs{turned(), length}, count);
+    device_.run(ScatterToBinsArgs{.pass = pass}, count);
+    device_.run(SortRunsArgs{.pass = turned()}, count);
+    for (const uint length : runLengths)
+      device_.run(MergeRunsArgs{.pass = turned(), .runLength = length}, count);
   }
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) {
     const uint maximum = reduction == Reduction::max ? 1 : 0;
     const bool twoPasses = count.most > leastChunk;
     const Floats firstResults = twoPasses ? chunkResults_.from(0) : result;
-    device_.run(ReduceChunksArgs{rangeOf(count), values, firstResults, maximum, 0}, threadsFor(count));
+    device_.run(ReduceChunksArgs{.range = rangeOf(count),
+                                 .values = values,
+                                 .results = firstResults,
+                                 .maximum = maximum,
+                                 .ofResults = 0},
+                threadsFor(count));
     if (twoPasses)
-      device_.run(ReduceChunksArgs{rangeOf(count), chunkResults_, result, maximum, 1}, workgroupSize);
+      device_.run(ReduceChunksArgs{.range = rangeOf(count),
+                                   .values = chunkResults_,
+                                   .results = result,
+                                   .maximum = maximum,
+                                   .ofResults = 1},
+                  workgroupSize);
   }
 
  private:

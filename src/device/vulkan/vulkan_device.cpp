@@ -69,6 +69,7 @@ class VulkanDevice final : public Device {
 
   void beginStage(const char* name) override { stream_.beginStage(name); }
   void endStage() noexcept override { stream_.endStage(); }
+  void finish() override { stream_.wait(); }
   std::vector<StageSeconds> stageTimes() override { return stream_.stageTimes(); }
   WorkCounts counts() const override { return stream_.counts(); }
 
@@ -170,8 +171,9 @@ class VulkanDevice final : public Device {
     const DispatchSizes::Slot slot = sizes_.slotFor(range, array.address, array.address + array.bytes);
     const VkDeviceSize offset = slot.index * sizeof(VkDispatchIndirectCommand);
     if (!slot.sized) {
-      const SizeDispatchArgs sizing{
-          range, {std::bit_cast<uint*>(workgroupCounts_.address + offset)}, mostWorkgroups()};
+      const SizeDispatchArgs sizing{.range = range,
+                                    .workgroups = {std::bit_cast<uint*>(workgroupCounts_.address + offset)},
+                                    .mostWorkgroups = mostWorkgroups()};
       launchDirectly(kernelFor(sizing), &sizing, rangeOf(3, range.counter));
     }
     launch(kernel, args, range, workgroupCounts_.handle.get(), offset);

@@ -71,7 +71,7 @@ void Colliders::setMotions(std::vector<SolidMotion> motions) {
   for (uint solid = 0; solid < motions_.size(); ++solid) motions_[solid].slip = settings_[solid].slip;
   device_->upload(motionsOnDevice_.from(0), motions_);
   for (const CellRegion& region : changed_)
-    device_->run(FindColliderFluxArgs{cut(), flux_, region}, volumeOf(region.size));
+    device_->run(FindColliderFluxArgs{.cut = cut(), .flux = flux_, .region = region}, volumeOf(region.size));
 }
 
 bool Colliders::hasMoved(uint solid) const {
@@ -106,9 +106,14 @@ Colliders::Sweep Colliders::planSweep() const {
 
 void Colliders::keepOut(const Particles& before, const Particles& after, Count count) const {
   const Sweep sweep = anyMoves() ? planSweep() : Sweep{};
-  device_->run(
-      CollideParticlesArgs{cut(), before, after, posesBefore_, sweepOrder_, sweep.moved, sweep.furthest},
-      count);
+  device_->run(CollideParticlesArgs{.cut = cut(),
+                                    .before = before,
+                                    .after = after,
+                                    .posesBefore = posesBefore_,
+                                    .sweepOrder = sweepOrder_,
+                                    .movedCount = sweep.moved,
+                                    .solidTravel = sweep.furthest},
+               count);
 }
 
 std::vector<CellRegion> Colliders::regionsOfSolids(bool freeOnly) const {
@@ -121,8 +126,10 @@ std::vector<CellRegion> Colliders::regionsOfSolids(bool freeOnly) const {
 }
 
 void Colliders::sumWrenches(Floats pressure) {
-  device_->run(TallyPressureArgs{cut(), regions_, pressure, tallies_}, tallies_.size());
-  device_->run(SumWrenchesArgs{tallies_, wrenches_}, wrenches_.size());
+  device_->run(
+      TallyPressureArgs{.cut = cut(), .regions = regions_, .pressure = pressure, .tallies = tallies_},
+      tallies_.size());
+  device_->run(SumWrenchesArgs{.tallies = tallies_, .sums = wrenches_}, wrenches_.size());
 }
 
 ExtraTerm Colliders::bodyResponse(const Laplacian& matrix, Count cells) {
@@ -130,7 +137,8 @@ ExtraTerm Colliders::bodyResponse(const Laplacian& matrix, Count cells) {
   device_->upload(regions_.from(0), regionsOfSolids(true));
   return [this, matrix, cells](Floats values, Floats sums) {
     sumWrenches(values);
-    device_->run(AddBodyResponseArgs{cut(), matrix, wrenches_, sums}, cells);
+    device_->run(AddBodyResponseArgs{.cut = cut(), .matrix = matrix, .wrenches = wrenches_, .sums = sums},
+                 cells);
   };
 }
 

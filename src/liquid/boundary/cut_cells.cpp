@@ -69,13 +69,14 @@ CellRegion CutCells::regionAround(const Bounds& bounds, float margin) const {
 
 void CutCells::update(const std::vector<CellRegion>& regions) {
   for (const CellRegion& region : regions) {
-    device_->run(CutCellsArgs{fields_, isSolidMoving_, region}, volumeOf(region.size));
+    device_->run(CutCellsArgs{.cut = fields_, .isSolidMoving = isSolidMoving_, .region = region},
+                 volumeOf(region.size));
   }
   for (const CellRegion& region : regions) {
-    device_->run(MeasureOpenShareArgs{fields_, region}, volumeOf(region.size));
+    device_->run(MeasureOpenShareArgs{.cut = fields_, .region = region}, volumeOf(region.size));
   }
   for (const CellRegion& region : regions)
-    device_->run(CloseCrevicesArgs{fields_, region}, volumeOf(region.size));
+    device_->run(CloseCrevicesArgs{.cut = fields_, .region = region}, volumeOf(region.size));
 }
 
 }  // namespace meniscus

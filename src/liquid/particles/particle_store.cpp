@@ -33,11 +33,13 @@ void ParticleStore::sort() {
   const Uints keys = sorted().id;  // Free until the last pass.
 
   occupied_.clearMarks();
-  device_->run(MarkBricksArgs{source, occupied_.marks(), keys, bricks_}, count_);
+  device_->run(
+      MarkBricksArgs{.particles = source, .marks = occupied_.marks(), .keys = keys, .bricks = bricks_},
+      count_);
   occupied_.compact();
-  device_->run(SkipEmptyBricksArgs{occupied_.slots(), keys}, count_);
+  device_->run(SkipEmptyBricksArgs{.brickSlots = occupied_.slots(), .keys = keys}, count_);
   device_->sort(keys, count_, order_, starts_, occupied_.count(brickCells));
-  device_->run(ReorderParticlesArgs{source, sorted(), order_}, count_);
+  device_->run(ReorderParticlesArgs{.source = source, .target = sorted(), .order = order_}, count_);
 }
 
 Count ParticleStore::occupiedBrickCount(uint itemsEach) const {
@@ -60,8 +62,10 @@ CellRegion ParticleStore::occupiedRegion() const {
 }
 
 void ParticleStore::selectActiveRows(RowSet& rows, const CellRegion& region) const {
-  device_->run(MarkActiveRowsArgs{rows.grid(), bins(), occupied_.members(), rows.marks()},
-               occupiedBrickCount(brickSide * brickSide));
+  device_->run(
+      MarkActiveRowsArgs{
+          .grid = rows.grid(), .bins = bins(), .occupiedBricks = occupied_.members(), .marks = rows.marks()},
+      occupiedBrickCount(brickSide * brickSide));
   rows.commit(region);
 }
 

@@ -27,8 +27,10 @@ Floats Projection::forced(const ProjectionFields& fields) const {
 SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fields, Colliders& colliders,
                               const std::vector<Inlet>& inlets, float kickDuration) {
   if (forced_.size() > 0)
-    device_->run(CopyFacesArgs{active.grid(), active.rows(), fields.transferred, forced_},
-                 active.cellCount());
+    device_->run(
+        CopyFacesArgs{
+            .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
+        active.cellCount());
   if (tension_) tension_->pull(colliders.cut(), active, fields.fraction, forced_, kickDuration);
   if (!viscosity_) return project(Pass::last, active, fields, colliders, kickDuration);
 
@@ -36,7 +38,11 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   const std::vector<SolidMotion> motions = colliders.motions();
   const SolveResult first = project(Pass::beforeViscosity, active, fields, colliders, kickDuration);
   if (!std::isfinite(first.relativeResidual)) return first;
-  const ViscousFields viscous{fields.fraction, fields.transferred, forced_, fields.velocity, fields.change};
+  const ViscousFields viscous{.fraction = fields.fraction,
+                              .transferred = fields.transferred,
+                              .forced = forced_,
+                              .projected = fields.velocity,
+                              .change = fields.change};
   viscousResult_ = viscosity_->diffuse(colliders.cut(), active, viscous, inlets, gravity_, kickDuration);
   if (colliders.anyMoves()) colliders.setMotions(motions);
   const SolveResult last = project(Pass::last, active, fields, colliders, kickDuration);
@@ -53,13 +59,20 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
 
   const bool isMatrixNew = pass == Pass::beforeViscosity || !viscosity_;
   if (isMatrixNew) {
-    device_->run(MarkLiquidRowsArgs{active.rows(), fields.fraction, liquid.marks()}, active.rowCount());
+    device_->run(
+        MarkLiquidRowsArgs{.activeRows = active.rows(), .fraction = fields.fraction, .marks = liquid.marks()},
+        active.rowCount());
     liquid.commit(active.region());
   }
-  device_->run(
-      BuildPressureEquationArgs{equation(), fields.fraction, cut.openArea, forced(fields), colliders.flux(),
-                                gravity_, kickDuration, colliders.flux().at != nullptr},
-      liquid.cellCount());
+  device_->run(BuildPressureEquationArgs{.equation = equation(),
+                                         .fraction = fields.fraction,
+                                         .openArea = cut.openArea,
+                                         .velocity = forced(fields),
+                                         .colliderFlux = colliders.flux(),
+                                         .gravity = gravity_,
+                                         .kickDuration = kickDuration,
+                                         .hasColliderFlux = colliders.flux().at != nullptr},
+               liquid.cellCount());
   if (isMatrixNew) multigrid.coarsen();
   const SolveResult result =
       solver_.solve(tolerance_, colliders.bodyResponse(equation().matrix, liquid.cellCount()));
@@ -67,17 +80,30 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
 
   if (pass == Pass::last) {
     // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
-    device_->run(BuildDensityEquationArgs{equation(), fields.density, cut.openShare, cut.openArea,
-                                          colliders.anyMoves()},
+    device_->run(BuildDensityEquationArgs{.equation = equation(),
+                                          .fraction = fields.density,
+                                          .openShare = cut.openShare,
+                                          .openArea = cut.openArea,
+                                          .solidsMove = colliders.anyMoves()},
                  liquid.cellCount());
     multigrid.cycle();
   }
 
-  device_->run(
-      ApplyPressureArgs{cut.grid, active.rows(), fields.fraction, cut.openArea, pressure(),
-                        equation().solution, fields.transferred, forced(fields), fields.velocity,
-                        fields.change, fields.shift, gravity_, kickDuration, fields.change.at != nullptr},
-      active.cellCount());
+  device_->run(ApplyPressureArgs{.grid = cut.grid,
+                                 .rows = active.rows(),
+                                 .fraction = fields.fraction,
+                                 .openArea = cut.openArea,
+                                 .pressure = pressure(),
+                                 .shiftPotential = equation().solution,
+                                 .transferred = fields.transferred,
+                                 .forced = forced(fields),
+                                 .velocity = fields.velocity,
+                                 .change = fields.change,
+                                 .shift = fields.shift,
+                                 .gravity = gravity_,
+                                 .kickDuration = kickDuration,
+                                 .hasChange = fields.change.at != nullptr},
+               active.cellCount());
   return result;
 }
 

@@ -38,15 +38,20 @@ double Probes::reduced(Reduction reduction, Floats values, uint count) {
 double Probes::topSpeed() {
   const uint count = solver_->particles().count();
   const uint items = speedItemsOf(count);
-  device_->run(FindTopSpeedsArgs{solver_->particles().sorted(), values_, count}, items);
+  device_->run(
+      FindTopSpeedsArgs{.particles = solver_->particles().sorted(), .squaredSpeeds = values_, .count = count},
+      items);
   return std::sqrt(std::max(reduced(Reduction::max, values_, items), 0.0));
 }
 
 Motion Probes::motion() {
   const uint tallies = tallyCount();
-  const TallyMotionArgs args{
-      solver_->particles().sorted(), solver_->settings().shares,  values_,
-      values_.from(tallies),         solver_->settings().gravity, solver_->particles().count()};
+  const TallyMotionArgs args{.particles = solver_->particles().sorted(),
+                             .shares = solver_->settings().shares,
+                             .squaredSpeeds = values_,
+                             .potentials = values_.from(tallies),
+                             .gravity = solver_->settings().gravity,
+                             .count = solver_->particles().count()};
   device_->run(args, tallies);
   return {0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
           reduced(Reduction::sum, args.potentials, tallies)};
@@ -56,31 +61,43 @@ double Probes::volumeOfDeparted(std::uint64_t particles) {
   const Shares& shares = solver_->settings().shares;
   if (particles == 0 || shares.count == 0) return double(particles) / particlesPerCell;
   const uint tallies = std::max(tallyCount(), talliesOf(shares.count));
-  device_->run(
-      TallyShortfallArgs{solver_->particles().sorted(), shares, values_, solver_->particles().count()},
-      tallies);
+  device_->run(TallyShortfallArgs{.particles = solver_->particles().sorted(),
+                                  .shares = shares,
+                                  .shortfalls = values_,
+                                  .count = solver_->particles().count()},
+               tallies);
   return (double(particles) - reduced(Reduction::sum, values_, tallies)) / particlesPerCell;
 }
 
 double Probes::depthAt(vec3 point) {
   if (isFarFromLiquid(point)) return 0;
   const uint slices = cells_.y * slicesPerCell;
-  device_->run(SliceColumnArgs{solver_->grid(), solver_->container(), solver_->fraction(), values_, point},
+  device_->run(SliceColumnArgs{.grid = solver_->grid(),
+                               .container = solver_->container(),
+                               .fraction = solver_->fraction(),
+                               .depths = values_,
+                               .point = point},
                slices);
   return reduced(Reduction::sum, values_, slices);
 }
 
 double Probes::pressureAt(vec3 point) {
   if (isFarFromLiquid(point)) return 0;
-  device_->run(SamplePressureArgs{solver_->grid(), solver_->projection().pressure(),
-                                  solver_->projection().equation().matrix.diagonal, result_, point,
-                                  solver_->settings().gravity},
+  device_->run(SamplePressureArgs{.grid = solver_->grid(),
+                                  .pressure = solver_->projection().pressure(),
+                                  .diagonal = solver_->projection().equation().matrix.diagonal,
+                                  .result = result_,
+                                  .point = point,
+                                  .gravity = solver_->settings().gravity},
                1);
   return device_->download(result_)[0];
 }
 
 double Probes::front() {
-  device_->run(FindFloorDepthsArgs{solver_->grid(), solver_->fraction(), values_, cells_.z}, cells_.x);
+  device_->run(
+      FindFloorDepthsArgs{
+          .grid = solver_->grid(), .fraction = solver_->fraction(), .depths = values_, .width = cells_.z},
+      cells_.x);
   const std::vector<float> depths = device_->download(values_.from(0), cells_.x);
   int longest = 0;
   int last = 0;
@@ -94,8 +111,12 @@ double Probes::front() {
 }
 
 double Probes::volumeIn(const Shapes& shapes, uint shape) {
-  device_->run(TallyInShapeArgs{solver_->particles().sorted(), solver_->settings().shares, shapes, values_,
-                                shape, solver_->particles().count()},
+  device_->run(TallyInShapeArgs{.particles = solver_->particles().sorted(),
+                                .shares = solver_->settings().shares,
+                                .shapes = shapes,
+                                .counts = values_,
+                                .shape = shape,
+                                .count = solver_->particles().count()},
                tallyCount());
   return reduced(Reduction::sum, values_, tallyCount()) / particlesPerCell;
 }

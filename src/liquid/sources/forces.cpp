@@ -27,11 +27,15 @@ Forces::Forces(Device& device, const std::vector<Force>& forces, const Shapes& r
 void Forces::apply(const Solver& solver, Step step) const {
   if (regions_.count == 0) return;
   const Stage stage(*device_, "forces");
-  const ForceFields fields{regions_, terms_, step.kickDuration};
+  const ForceFields fields{.regions = regions_, .terms = terms_, .duration = step.kickDuration};
   const RowSet& rows = solver.activeRows();
-  device_->run(PushFacesArgs{solver.grid(), fields, rows.rows(), solver.transferredVelocity()},
+  device_->run(PushFacesArgs{.grid = solver.grid(),
+                             .forces = fields,
+                             .rows = rows.rows(),
+                             .velocity = solver.transferredVelocity()},
                rows.cellCount());
-  device_->run(PushParticlesArgs{solver.particles().sorted(), fields}, solver.particles().count());
+  device_->run(PushParticlesArgs{.particles = solver.particles().sorted(), .forces = fields},
+               solver.particles().count());
 }
 
 }  // namespace meniscus

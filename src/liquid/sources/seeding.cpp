@@ -61,7 +61,7 @@ std::uint64_t leastSeeds(Device& device, const Container& container, const Shape
   const FillRegion& region = binned.region;
   if (volumeOf(region.size) < samples) return 0;
   const Buffer<uint> hits = device.allocate<uint>(1);
-  device.run(SampleSeedsArgs{region, hits}, samples);
+  device.run(SampleSeedsArgs{.region = region, .hits = hits}, samples);
   const double found = device.download(hits)[0];
   const double sixDeviationsLess = std::max(found - 6 * std::sqrt(found * (1 - found / samples)), 0.0);
   return std::uint64_t(sixDeviationsLess / samples * volumeOf(region.size) * particlesPerCell);
@@ -73,7 +73,10 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   starts_ = device.allocate<uint>(cells + 1);
   const Buffer<uint> isFillUsed = device.allocate<uint>(fills_.region.fills.count);
   const Buffer<uint> isAnyPartial = device.allocate<uint>(1);
-  device.run(CountSeedsArgs{fills_.region, starts_, isFillUsed, isAnyPartial}, cells);
+  device.run(
+      CountSeedsArgs{
+          .region = fills_.region, .counts = starts_, .isFillUsed = isFillUsed, .isAnyPartial = isAnyPartial},
+      cells);
   device.scan(starts_, starts_, cells);
   count_ = device.download(starts_.from(cells), 1)[0];
   isAnyPartial_ = device.download(isAnyPartial)[0] != 0;
@@ -90,7 +93,11 @@ void Seeding::allocateShares(uint least) {
 
 void Seeding::place(const Particles& particles, const std::vector<vec3>& velocities) const {
   const Buffer<vec3> onDevice = device_->store(velocities);
-  device_->run(PlaceSeedsArgs{fills_.region, starts_, onDevice, particles, shares()},
+  device_->run(PlaceSeedsArgs{.region = fills_.region,
+                              .starts = starts_,
+                              .velocities = onDevice,
+                              .particles = particles,
+                              .shares = shares()},
                volumeOf(fills_.region.size));
 }
 

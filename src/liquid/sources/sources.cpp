@@ -28,7 +28,9 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
     const std::optional<Inlet> inlet = discEmitter.inletAt(time + duration / 2);
     if (!inlet) continue;
     const CellRegion region = colliders.regionAround(boundsOf(*inlet), inletDepth + 1);
-    device_->run(OpenInletArgs{colliders.cut(), colliders.flux(), *inlet, region}, volumeOf(region.size));
+    device_->run(
+        OpenInletArgs{.cut = colliders.cut(), .flux = colliders.flux(), .inlet = *inlet, .region = region},
+        volumeOf(region.size));
     openInlets_.emplace_back(*inlet, region);
   }
 }
@@ -42,18 +44,25 @@ std::vector<Inlet> Sources::inlets() const {
 void Sources::driveInlets(const Solver& solver) {
   const Floats change = solver.velocityChange();
   for (const auto& [inlet, region] : openInlets_) {
-    device_->run(
-        DriveInletArgs{solver.colliders().cut(), solver.activeRows().marks(), solver.colliders().flux(),
-                       solver.velocity(), change, inlet, region, change.at != nullptr},
-        volumeOf(region.size));
+    device_->run(DriveInletArgs{.cut = solver.colliders().cut(),
+                                .activeRows = solver.activeRows().marks(),
+                                .flux = solver.colliders().flux(),
+                                .velocity = solver.velocity(),
+                                .change = change,
+                                .inlet = inlet,
+                                .region = region,
+                                .hasChange = change.at != nullptr},
+                 volumeOf(region.size));
   }
 }
 
 void Sources::drain(Solver& solver) {
   if (drains_.count == 0 && solver.container().openSides == 0) return;
   const Stage stage(*device_, "sources");
-  device_->run(DrainParticlesArgs{solver.particles().moved(), drains_, solver.container().extent},
-               solver.particles().count());
+  device_->run(
+      DrainParticlesArgs{
+          .particles = solver.particles().moved(), .drains = drains_, .extent = solver.container().extent},
+      solver.particles().count());
   mayHaveRemoved_ = true;
 }
 
@@ -69,9 +78,14 @@ void Sources::emit(Solver& solver, double time, double duration) {
   const Stage stage(*device_, "sources");
   if (births.size() > births_.size()) births_ = device_->allocate<Birth>(2 * births.size());
   device_->upload(births_.from(0), births);
-  device_->run(EmitParticlesArgs{solver.container(), particles.moved(), particles.affine(), births_,
-                                 refusedInStep_, particles.append(births.size()), uint(firstId_ + offered_),
-                                 particles.affine().at != nullptr},
+  device_->run(EmitParticlesArgs{.container = solver.container(),
+                                 .particles = particles.moved(),
+                                 .affine = particles.affine(),
+                                 .births = births_,
+                                 .refused = refusedInStep_,
+                                 .firstPlace = particles.append(births.size()),
+                                 .firstId = uint(firstId_ + offered_),
+                                 .hasAffine = particles.affine().at != nullptr},
                births.size());
   offered_ += births.size();
   mayHaveRemoved_ |= solver.container().solids.count > 0;

@@ -65,7 +65,11 @@ Tension::Tension(Device& device, const Grid& grid, float tension, float contactA
 void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity,
                    float kickDuration) {
   const Stage stage(*device_, "tension");
-  device_->run(MarkSurfaceRowsArgs{cut, fraction, active.rows(), surface_.marks(), blurred_.marks()},
+  device_->run(MarkSurfaceRowsArgs{.cut = cut,
+                                   .fraction = fraction,
+                                   .activeRows = active.rows(),
+                                   .surfaceMarks = surface_.marks(),
+                                   .blurredMarks = blurred_.marks()},
                active.rowCount());
   surface_.commit(active.region());
   blurred_.commit(active.region());
@@ -73,11 +77,24 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
   static const BlurPair blurs = makeBlurs();
   const Floats curvature = surface_.field(0);
   const Floats wetness = blurred_.field(0);
-  device_->run(PaintWetnessArgs{cut, fraction, blurred_.rows(), wetness, contactSlope_},
+  device_->run(PaintWetnessArgs{.cut = cut,
+                                .fraction = fraction,
+                                .rows = blurred_.rows(),
+                                .wetness = wetness,
+                                .contactSlope = contactSlope_},
                blurred_.cellCount());
-  device_->run(MeasureCurvatureArgs{cut.grid, surface_.rows(), wetness, curvature, blurs},
+  device_->run(MeasureCurvatureArgs{.grid = cut.grid,
+                                    .rows = surface_.rows(),
+                                    .wetness = wetness,
+                                    .curvature = curvature,
+                                    .blurs = blurs},
                surface_.cellCount());
-  device_->run(PullSurfaceArgs{cut, fraction, surface_.rows(), curvature, velocity, tension_ * kickDuration},
+  device_->run(PullSurfaceArgs{.cut = cut,
+                               .fraction = fraction,
+                               .rows = surface_.rows(),
+                               .curvature = curvature,
+                               .velocity = velocity,
+                               .tensionKick = tension_ * kickDuration},
                surface_.cellCount());
 }
 

@@ -51,26 +51,49 @@ ViscousSystem Viscosity::system() const {
 SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
                                const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration) {
   const Stage stage(*device_, "viscosity");
-  device_->run(MarkViscousRowsArgs{active.rows(), fields.fraction, rows_.marks()}, active.cellCount());
+  device_->run(
+      MarkViscousRowsArgs{.activeRows = active.rows(), .fraction = fields.fraction, .marks = rows_.marks()},
+      active.cellCount());
   rows_.commit(active.region());
   const Count cells = rows_.cellCount();
   const Floats flow = rows_.field(flowField);
   const Floats kick = spreadKick(fields.fraction, fields.transferred, fields.projected);
-  device_->run(AddKickArgs{cut.grid, rows_.rows(), fields.transferred, kick, flow, gravity * kickDuration},
+  device_->run(AddKickArgs{.grid = cut.grid,
+                           .rows = rows_.rows(),
+                           .before = fields.transferred,
+                           .kick = kick,
+                           .after = flow,
+                           .kickIfUnknown = gravity * kickDuration},
                cells);
 
   if (inlets.size() > inlets_.size()) inlets_ = device_->allocate<Inlet>(inlets.size());
   device_->upload(inlets_.from(0), inlets);
   const Floats grip = rows_.field(stressField);
   const float diffusion = viscosity_ * kickDuration;
-  device_->run(HoldFacesArgs{cut, fields.fraction, system(), flow, fields.forced, grip, inlets_,
-                             uint(inlets.size()), diffusion},
+  device_->run(HoldFacesArgs{.cut = cut,
+                             .fraction = fields.fraction,
+                             .system = system(),
+                             .flow = flow,
+                             .forced = fields.forced,
+                             .grip = grip,
+                             .inlets = inlets_,
+                             .inletCount = uint(inlets.size()),
+                             .diffusion = diffusion},
                cells);
-  device_->run(WeighStiffnessArgs{system(), fields.fraction, grip, diffusion}, cells);
+  device_->run(
+      WeighStiffnessArgs{
+          .system = system(), .fraction = fields.fraction, .grip = grip, .diffusion = diffusion},
+      cells);
   const SolveResult result = solve();
 
   for (const Floats target : {flow, fields.forced})
-    device_->run(AddKickArgs{cut.grid, rows_.rows(), target, system().change, target, vec3(0)}, cells);
+    device_->run(AddKickArgs{.grid = cut.grid,
+                             .rows = rows_.rows(),
+                             .before = target,
+                             .kick = system().change,
+                             .after = target,
+                             .kickIfUnknown = vec3(0)},
+                 cells);
   return result;
 }
 
@@ -78,8 +101,13 @@ void Viscosity::keepThinFlow(const ViscousFields& fields) {
   const Stage stage(*device_, "viscosity");
   const Floats flow = rows_.field(flowField);
   const Floats kick = spreadKick(fields.fraction, flow, fields.projected);
-  device_->run(KeepThinFlowArgs{system(), flow, kick, fields.transferred, fields.projected, fields.change,
-                                fields.change.at != nullptr},
+  device_->run(KeepThinFlowArgs{.system = system(),
+                                .flow = flow,
+                                .kick = kick,
+                                .transferred = fields.transferred,
+                                .velocity = fields.projected,
+                                .change = fields.change,
+                                .hasChange = fields.change.at != nullptr},
                rows_.cellCount());
 }
 
@@ -87,11 +115,19 @@ void Viscosity::keepThinFlow(const ViscousFields& fields) {
 Floats Viscosity::spreadKick(Floats fraction, Floats before, Floats projected) {
   Floats kick = rows_.field(stressField);
   Floats spare = rows_.field(stressField + 3);
-  device_->run(IsolateKickArgs{rows_.grid(), rows_.rows(), before, projected, kick}, rows_.cellCount());
+  device_->run(
+      IsolateKickArgs{
+          .grid = rows_.grid(), .rows = rows_.rows(), .before = before, .projected = projected, .kick = kick},
+      rows_.cellCount());
   // In the fringe of a surface the fraction halves or more from cell to cell. Past the first layer,
   // anything fuller is a thread or a drop, which the pressure below must not hold up.
   for (const float leastFullness : {0.0f, 1.5f, 1.5f}) {
-    device_->run(SpreadKickArgs{rows_.grid(), rows_.rows(), fraction, kick, spare, leastFullness},
+    device_->run(SpreadKickArgs{.grid = rows_.grid(),
+                                .rows = rows_.rows(),
+                                .fraction = fraction,
+                                .before = kick,
+                                .after = spare,
+                                .leastFullness = leastFullness},
                  rows_.cellCount());
     std::swap(kick, spare);
   }
@@ -105,15 +141,17 @@ SolveResult Viscosity::solve() {
     device_->reduce(Reduction::sum, products_, cells, sums_.from(sum));
   };
   const auto descend = [&](uint alignment, uint newNorm) {
-    device_->run(FindStressArgs{matrix, matrix.direction}, cells);
+    device_->run(FindStressArgs{.system = matrix, .velocity = matrix.direction}, cells);
     sumProducts(quadraticForm);
-    device_->run(DescendViscousArgs{matrix, {sums_.from(alignment), sums_.from(quadraticForm)}}, cells);
+    device_->run(DescendViscousArgs{.system = matrix,
+                                    .stepLength = {sums_.from(alignment), sums_.from(quadraticForm)}},
+                 cells);
     sumProducts(newNorm);
   };
 
   const Floats alignments = products_.from(matrix.grid.fieldSize);
-  device_->run(FindStressArgs{matrix, rows_.field(flowField)}, cells);
-  device_->run(StartViscousSolveArgs{matrix, alignments}, cells);
+  device_->run(FindStressArgs{.system = matrix, .velocity = rows_.field(flowField)}, cells);
+  device_->run(StartViscousSolveArgs{.system = matrix, .guessAlignments = alignments}, cells);
   sumProducts(firstNorm);
   device_->reduce(Reduction::sum, alignments, cells, sums_.from(guessAlignment));
   descend(guessAlignment, evenNorm);
@@ -125,7 +163,8 @@ SolveResult Viscosity::solve() {
       result.relativeResidual = sums[firstNorm] == 0 ? 0 : sqrt(sums[norm] / sums[firstNorm]);
       if (!(result.relativeResidual > tolerance) || result.iterations >= mostIterations) return result;
     }
-    device_->run(TurnViscousArgs{matrix, {sums_.from(norm), sums_.from(lastNorm)}}, cells);
+    device_->run(TurnViscousArgs{.system = matrix, .keptShare = {sums_.from(norm), sums_.from(lastNorm)}},
+                 cells);
     lastNorm = std::exchange(norm, evenNorm + oddNorm - norm);
     descend(lastNorm, norm);
   }

@@ -67,13 +67,16 @@ void Accelerator::boxLiquid(const Field& liquid) {
     brickCorners_ = device_->allocate<uint>(std::size_t{6} * bricks);
     bricks_ = hardware_->overBoxes(asCorners(brickCorners_.from(0)), bricks);
   }
-  device_->run(MarkCrossedBricksArgs{liquid.crossed, crossedBricks_->marks()}, bricks);
+  device_->run(MarkCrossedBricksArgs{.crossed = liquid.crossed, .marks = crossedBricks_->marks()}, bricks);
   crossedBricks_->compact();
   // NaN makes a box inactive. lavapipe 25.0 then loses every box, so it gets a point deep in the ground.
   const bool isLavapipe = device_->info().details.find("llvmpipe") != std::string::npos;
   const float spare = isLavapipe ? -1e4f : std::numeric_limits<float>::quiet_NaN();
-  device_->run(BoxBricksArgs{liquid, crossedBricks_->members(), crossedBricks_->count().counter,
-                             brickCorners_, std::bit_cast<uint>(spare)},
+  device_->run(BoxBricksArgs{.liquid = liquid,
+                             .crossedBricks = crossedBricks_->members(),
+                             .crossedCount = crossedBricks_->count().counter,
+                             .corners = brickCorners_,
+                             .spare = std::bit_cast<uint>(spare)},
                bricks);
   bricks_->build();
   boxed_ = liquid.crossed;

@@ -7,9 +7,11 @@ namespace meniscus {
 void castGBufferRays(Device& device, const Integrator& integrator, const Lens& lens, vec2 placeInPixel,
                      const std::optional<Velocities>& velocities, GBuffer gbuffer) {
   const Stage stage(device, "guides");
-  device.run(
-      TraceGBufferArgs{integrator.sceneView(), gbufferWriterFor(gbuffer, velocities), lens, placeInPixel},
-      pixelsIn(lens.size));
+  device.run(TraceGBufferArgs{.sceneView = integrator.sceneView(),
+                              .gbufferWriter = gbufferWriterFor(gbuffer, velocities),
+                              .lens = lens,
+                              .placeInPixel = placeInPixel},
+             pixelsIn(lens.size));
 }
 
 }  // namespace meniscus

@@ -52,7 +52,7 @@ void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
   slots_ = std::bit_ceil(uint(std::min<double>(wanted, mostSlots)));
   hasOverflowed_ = false;
   if (keys_.size() == slots_ + sheetFlags) {
-    device_->run(FadeCausticsArgs{map_, vec2(0)}, 8 * slots_);
+    device_->run(FadeCausticsArgs{.map = map_, .kept = vec2(0)}, 8 * slots_);
     device_->clear(keys_);
   } else {
     keys_ = device_->allocate<uint>(slots_ + sheetFlags);
@@ -70,7 +70,8 @@ void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
 void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round) {
   if (map_.histories == 0) return;
   const vec2 shift = fract(0.5 + double(round) * glm::dvec2(0.5698402909980532, 0.7548776662466927));
-  TracePhotonsArgs args{scene.sceneView, map_, scene.whitewater, ledger_};
+  TracePhotonsArgs args{
+      .sceneView = scene.sceneView, .map = map_, .whitewater = scene.whitewater, .ledger = ledger_};
   for (const LightSource& source : scene.sources) {
     args.lamp = source.lamp;
     args.sceneView.optics = source.monochrome.value_or(scene.wavelengths->set(round));
@@ -128,7 +129,7 @@ void Caustics::traceOnward(const PhotonScene& scene, uint photons, bool hasChang
     forget();
   }
   frames_ = min(frames_ + 1.0f, vec2(hasChanged ? shortHistory : longHistory, longHistory));
-  device_->run(FadeCausticsArgs{map_, 1.0f - 1.0f / frames_}, 8 * slots_);
+  device_->run(FadeCausticsArgs{.map = map_, .kept = 1.0f - 1.0f / frames_}, 8 * slots_);
   shoot(scene, gap, 1.0f / frames_, round_++);
 }
 
@@ -144,7 +145,7 @@ std::uint64_t Caustics::photonsCutShort() {
 
 Bounds Caustics::takeStock(const Field& liquid, vec3 extent) {
   const float brickLength = brickSide / nodesPerCell;
-  device_->run(BoundLiquidArgs{liquid, ledger_}, volumeOf(liquid.bricks));
+  device_->run(BoundLiquidArgs{.liquid = liquid, .ledger = ledger_}, volumeOf(liquid.bricks));
   uvec3 fromFar(0);
   uvec3 fromNear(0);
   for (const LedgerPage& page : closeLedger()) {

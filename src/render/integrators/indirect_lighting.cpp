@@ -16,8 +16,15 @@ void IndirectLighting::gather(const SceneView& sceneView, const Lighting& lighti
                               uint pass, bool resamples, Film film, PowerLedger ledger) {
   if (resamples && reservoirs_.size() < pixelsIn(lens.size))
     reservoirs_ = device_->allocate<Reservoir>(pixelsIn(lens.size));
-  device_->run(GatherIndirectArgs{sceneView, lighting, gatherPoints_, film, reservoirs_, ledger,
-                                  uint(lens.size.x), pass, resamples},
+  device_->run(GatherIndirectArgs{.sceneView = sceneView,
+                                  .lighting = lighting,
+                                  .gatherPoints = gatherPoints_,
+                                  .film = film,
+                                  .reservoirs = reservoirs_,
+                                  .ledger = ledger,
+                                  .width = uint(lens.size.x),
+                                  .pass = pass,
+                                  .resamples = resamples},
                pixelsIn(lens.size));
   if (resamples) {
     resample(sceneView, lens, pass, film);
@@ -27,8 +34,15 @@ void IndirectLighting::gather(const SceneView& sceneView, const Lighting& lighti
 }
 
 void IndirectLighting::resample(const SceneView& sceneView, const Lens& lens, uint pass, Film film) {
-  ResampleIndirectArgs args{sceneView, gatherPoints_, film,     reservoirs_, earlier_,
-                            mat3(0),   vec3(0),       ivec2(0), pass};
+  ResampleIndirectArgs args{.sceneView = sceneView,
+                            .gatherPoints = gatherPoints_,
+                            .film = film,
+                            .reservoirs = reservoirs_,
+                            .earlier = earlier_,
+                            .earlierFilmFromWorld = mat3(0),
+                            .earlierCamera = vec3(0),
+                            .earlierSize = ivec2(0),
+                            .pass = pass};
   if (earlierLens_) {
     args.earlierFilmFromWorld = inverse(mat3(earlierLens_->right, earlierLens_->down, earlierLens_->topLeft));
     args.earlierCamera = earlierLens_->position;

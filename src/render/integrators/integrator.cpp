@@ -84,8 +84,10 @@ void Integrator::update(const FrameInput& input) {
   if (input.whitewater == nullptr || !spheres_) return;
   whitewater_ = spheres_->build(input.whitewater->diffuse(), input.whitewater->count(), input.secondsAhead);
   const Stage stage(*device_, "dots");
-  device_->run(LightSpheresArgs{sceneView_, lights_.sky(), lights_.lamps(), whitewater_},
-               input.whitewater->count());
+  device_->run(
+      LightSpheresArgs{
+          .sceneView = sceneView_, .sky = lights_.sky(), .lamps = lights_.lamps(), .bins = whitewater_},
+      input.whitewater->count());
 }
 
 PhotonScene Integrator::photonScene() {
@@ -134,13 +136,23 @@ void Integrator::render(const Pass& pass, Film film) {
     const Beams beams = lasers_.trace(sceneView, ledger_);
     // Eight passes share a set, so that each takes another of its wavelengths where they fan out.
     sceneView.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
-    device_->run(TraceCameraPathsArgs{sceneView, lighting(), whitewater_, beams, film,
-                                      indirectLighting_.gatherPointsFor(pass.lens),
-                                      pass.gbufferWriter.value_or(GBufferWriter{}), ledger_,
-                                      tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
-                                      pass.lens, pass.placeInPixel, pass.number, !samples_,
-                                      pass.showsCausticsAlone, pass.gbufferWriter.has_value()},
-                 pixelsIn(pass.lens.size));
+    device_->run(
+        TraceCameraPathsArgs{.sceneView = sceneView,
+                             .lighting = lighting(),
+                             .whitewater = whitewater_,
+                             .beams = beams,
+                             .film = film,
+                             .gatherPoints = indirectLighting_.gatherPointsFor(pass.lens),
+                             .gbufferWriter = pass.gbufferWriter.value_or(GBufferWriter{}),
+                             .ledger = ledger_,
+                             .tolerances = tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
+                             .lens = pass.lens,
+                             .placeInPixel = pass.placeInPixel,
+                             .pass = pass.number,
+                             .staggersBands = !samples_,
+                             .showsCausticsAlone = pass.showsCausticsAlone,
+                             .writesGBuffer = pass.gbufferWriter.has_value()},
+        pixelsIn(pass.lens.size));
   }
   if (!pass.gathersIndirect || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");

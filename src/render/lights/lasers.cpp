@@ -21,7 +21,8 @@ Lasers::Lasers(Device& device, std::span<const LightSource> sources) : device_(&
 }
 
 Beams Lasers::trace(const SceneView& sceneView, PowerLedger ledger) {
-  TraceBeamsArgs args{sceneView, {legs_, legCounts_, uint(legCounts_.size())}, ledger};
+  TraceBeamsArgs args{
+      .sceneView = sceneView, .beams = {legs_, legCounts_, uint(legCounts_.size())}, .ledger = ledger};
   for (const LightSource& laser : lasers_) {
     args.sceneView.optics = laser.monochrome.value_or(sceneView.optics);
     args.laser = laser.lamp;

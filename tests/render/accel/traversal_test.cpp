@@ -36,7 +36,12 @@ struct Target {
     const Buffer<RayAnswer> answers = device.allocate<RayAnswer>(rays.size());
     Shapes traced = solids.view();
     traced.count = bounded;
-    device.run(AnswerRaysArgs{acceleration, surface.view(), traced, queries, answers}, count);
+    device.run(AnswerRaysArgs{.acceleration = acceleration,
+                              .liquid = surface.view(),
+                              .solids = traced,
+                              .queries = queries,
+                              .answers = answers},
+               count);
     return device.download(answers);
   }
   RayAnswer trace(const RayQuery& ray) { return trace({ray}, 1)[0]; }
