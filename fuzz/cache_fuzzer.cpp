@@ -7,6 +7,7 @@
 
 #include "io/cache/state_file.h"
 #include "io/cache/stored_recipe.h"
+#include "platform/files.h"
 #include "platform/pending_file.h"
 #include "support/scratch_folder.h"
 

@@ -2,13 +2,13 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
-                            file_lock.cpp file_record.cpp film.cpp interrupt.cpp pictures.cpp progress.cpp
+                            file_record.cpp film.cpp interrupt.cpp pictures.cpp progress.cpp
                             replay_commands.cpp result_folder.cpp run_folder.cpp
                             lab_command.cpp run_command.cpp sweep_command.cpp team.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(meniscus_cli PRIVATE -O1)
-target_link_libraries(meniscus_cli PRIVATE meniscus CLI11::CLI11 fmt::fmt meniscus_json ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(meniscus_cli PRIVATE meniscus CLI11::CLI11 fmt::fmt meniscus_json meniscus_platform ZLIB::ZLIB)
 set_target_properties(meniscus_cli PROPERTIES OUTPUT_NAME meniscus RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                               BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS meniscus_cli)

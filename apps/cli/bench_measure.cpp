@@ -1,15 +1,13 @@
 #include <fmt/core.h>
-#include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <numeric>
 
 #include "bench.h"
 #include "meniscus/scene_file.h"
 #include "meniscus/view.h"
+#include "platform/machine.h"
 #include "progress.h"
 
 namespace meniscus::cli {
@@ -39,17 +37,8 @@ void addStages(std::vector<StageTime>& totals, const Timings& before, const Timi
   totals = std::move(sums);
 }
 
-double residentBytes() {
-  double size = 0;
-  double resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * double(sysconf(_SC_PAGESIZE));
-}
-
 BenchRow measureSolver(const std::string& name, const Scene& scene, const DeviceOptions& device) {
-  // Else glibc would hand a later world the pages of an earlier one.
-  mallopt(M_MMAP_THRESHOLD, 128 << 10);
-  malloc_trim(0);
+  keepNoFreedMemory();  // Else a later world would be handed the pages of an earlier one.
   const double residentBefore = residentBytes();
   World world(scene, device);
   const Time& time = scene.time;

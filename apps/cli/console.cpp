@@ -1,6 +1,5 @@
 #include "console.h"
-
-#include <unistd.h>
+#include "platform/machine.h"
 
 #include <cstdio>
 #include <new>
@@ -17,7 +16,7 @@ bool statusIsShown = false;
 
 }  // namespace
 
-bool consoleIsTerminal() { return isatty(STDERR_FILENO) != 0; }
+bool consoleIsTerminal() { return isStandardErrorATerminal(); }
 
 void showStatus(const std::string& text) {
   std::fprintf(stderr, "%s%s%s%s", eraseLine, wrapOff, text.c_str(), wrapOn);

@@ -1,6 +1,5 @@
 #include "lab_command.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <tuple>
@@ -8,6 +7,7 @@
 #include "failures.h"
 #include "meniscus/error.h"
 #include "named_result.h"
+#include "platform/module.h"
 
 namespace meniscus::cli {
 
@@ -19,16 +19,16 @@ void runLab(const lab::Options& options, bool force) {
       results.emplace_back(NamedResult(file, force), file, std::filesystem::last_write_time(file, absent));
   }
 
-  void* module = dlopen("libmeniscus_lab.so", RTLD_NOW);
-  void* entry = module == nullptr ? nullptr : dlsym(module, "meniscusRunLab");
+  const auto [entry, problem] = findInModule("libmeniscus_lab.so", "meniscusRunLab");
   if (entry == nullptr) {
     throw Error(
         fmt::format("the lab needs Meniscus built with SDL2 and Dear ImGui ({}); `meniscus run SCENE` makes "
                     "pictures without it",
-                    dlerror()));
+                    problem));
   }
+  const auto run = reinterpret_cast<decltype(&meniscusRunLab)>(entry);
   Failures failures;
-  failures.attempt([&] { reinterpret_cast<decltype(&meniscusRunLab)>(entry)(options); });
+  failures.attempt([&] { run(options); });
   failures.attempt([&] {
     for (const auto& [result, file, before] : results) {
       if (std::filesystem::last_write_time(file, absent) != before) result.record();

@@ -1,8 +1,6 @@
 #include "result_folder.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,10 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void throwIf(std::error_code error, const char* action, const fs::path& file) {
-  if (error) throw OutputError(fmt::format("cannot {} {}: {}", action, file.string(), error.message()));
-}
-
 bool isThere(const fs::path& file) {
   std::error_code unreadable;
   return fs::exists(file, unreadable);
@@ -30,28 +24,6 @@ bool isThere(const fs::path& file) {
 bool isEmptyFile(const fs::path& file) {
   std::error_code notAFile;
   return fs::file_size(file, notAFile) == 0;
-}
-
-void makeFolder(const fs::path& folder) {
-  std::error_code error;
-  if (!folder.empty()) fs::create_directories(folder, error);
-  throwIf(error, "make the folder", folder);
-}
-
-void removeFile(const fs::path& file) {
-  std::error_code error;
-  fs::remove(file, error);
-  throwIf(error, "remove", file);
-}
-
-void moveFile(const fs::path& from, const fs::path& to) {
-  makeFolder(to.parent_path());
-  std::error_code error;
-  fs::rename(from, to, error);
-  if (error == std::errc::cross_device_link &&
-      fs::copy_file(from, to, fs::copy_options::overwrite_existing, error))
-    fs::remove(from, error);
-  throwIf(error, "move", from);
 }
 
 /// Whether it starts as a PNG does, is shorter than it was written, and lacks the chunk that ends one.
@@ -161,7 +133,7 @@ ResultFolder::Names ResultFolder::filesIn(const fs::path& part, std::optional<in
 }
 
 std::unique_ptr<FileLock> ResultFolder::turnAt(const fs::path& name) const {
-  makeFolder(recordPath(name).parent_path());
+  makeFolders(recordPath(name).parent_path());
   const bool isNew = !isThere(recordPath(name));
   auto lock = std::make_unique<FileLock>(recordPath(name));
   lock->waitAndTake();
@@ -172,7 +144,7 @@ std::unique_ptr<FileLock> ResultFolder::turnAt(const fs::path& name) const {
 
 std::unique_ptr<FileLock> ResultFolder::lockPictures(FileLock::Kind kind) const {
   const fs::path file = recordPath("pictures.lock");
-  makeFolder(file.parent_path());
+  makeFolders(file.parent_path());
   auto lock = std::make_unique<FileLock>(file);
   lock->take(kind, folder_);
   return lock;
@@ -186,8 +158,8 @@ void ResultFolder::write(const Names& names, const std::string& stamp,
   const FileRecord::Time now = FileRecord::Time::clock::now();
   std::vector<FileRecord> before;
   for (const fs::path& name : names) {
-    makeFolder(pathOf(name).parent_path());
-    makeFolder(recordPath(name).parent_path());
+    makeFolders(pathOf(name).parent_path());
+    makeFolders(recordPath(name).parent_path());
     FileRecord claim = recordOf(name).value_or(FileRecord());
     if (!claim.contents && standingOf(name) == Standing::ours) {
       if (!claim.describes(pathOf(name))) claim.stamp.clear();
@@ -219,7 +191,7 @@ void ResultFolder::write(const Names& names, const std::string& stamp,
 
 void ResultFolder::record(const Names& names, const std::string& stamp) const {
   for (const fs::path& name : names) {
-    makeFolder(recordPath(name).parent_path());
+    makeFolders(recordPath(name).parent_path());
     FileRecord{stamp, contentsOf(pathOf(name))}.write(recordPath(name));
   }
 }
@@ -252,13 +224,5 @@ void ResultFolder::move(const Names& names, const ResultFolder& target, bool wit
 }
 
 void ResultFolder::removeEmptyFolders() const { removeIfEmpty(folder_); }
-
-void prepareFolder(const fs::path& folder) {
-  makeFolder(folder);
-  if (faccessat(AT_FDCWD, folder.empty() ? "." : folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return;
-  throw OutputError(fmt::format("cannot write in {}: {}; choose another folder",
-                                folder.empty() ? "." : folder.string(),
-                                std::generic_category().message(errno)));
-}
 
 }  // namespace meniscus::cli

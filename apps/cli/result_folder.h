@@ -9,8 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "file_lock.h"
 #include "file_record.h"
+#include "platform/file_lock.h"
+#include "platform/files.h"
 
 namespace meniscus::cli {
 
@@ -77,8 +78,5 @@ class ResultFolder {
   std::filesystem::path folder_;
   bool force_;
 };
-
-/// Makes it, with its parents. Throws OutputError now, and not after the work, if it is read-only.
-void prepareFolder(const std::filesystem::path& folder);
 
 }  // namespace meniscus::cli

@@ -48,11 +48,11 @@ void requireSolved(const Report& report, const Liquid& liquid) {
 class Run {
  public:
   Run(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene, World& world,
-      std::vector<std::string> warnings)
+      RunFolder& folder, std::vector<std::string> warnings)
       : options_(options),
         scene_(scene),
         world_(world),
-        folder_(options.folder, {options.pictures, options.cache, options.bake.force}),
+        folder_(folder),
         report_{.device = world.device()},
         ownWarnings_(std::move(warnings)) {
     const std::filesystem::path cacheFolder = std::filesystem::path(options.folder) / cacheName;
@@ -159,7 +159,7 @@ class Run {
   const RunOptions& options_;
   const Scene& scene_;
   World& world_;
-  RunFolder folder_;
+  RunFolder& folder_;
   Report report_;
   std::vector<std::string> ownWarnings_;  ///< Those that are not the world's.
   std::vector<std::string> printed_;      ///< The world's, as they first read.
@@ -167,13 +167,6 @@ class Run {
   std::optional<CacheWriter> cache_;
   std::optional<Film> film_;
 };
-
-Report runOn(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene,
-             std::vector<std::string> warnings) {
-  World world = setUpWorld(scene, options.scene.device);
-  catchInterrupts();
-  return Run(options, recipe, scene, world, std::move(warnings)).toEnd();
-}
 
 }  // namespace
 
@@ -189,19 +182,32 @@ Report runScene(const RunOptions& options) {
   const Scene scene = sceneOf(recipe);
   requireRoom(options, recipe, scene);
   const std::filesystem::path cacheFolder = std::filesystem::path(options.folder) / cacheName;
-  std::error_code unreadable;
-  const bool hadCache = exists(cacheFolder, unreadable);
+
+  // One lock spans both attempts, so that no other program's cache can be taken for the first one's.
+  std::optional<RunFolder> folder;
+  bool isCacheNew = false;
+  const auto runOn = [&](const DeviceOptions& device, std::vector<std::string> warnings) {
+    World world = setUpWorld(scene, device);
+    catchInterrupts();
+    if (!folder) {
+      folder.emplace(options.folder, RunFolder::Kind{options.pictures, options.cache, options.bake.force});
+      std::error_code unreadable;
+      isCacheNew = options.cache && !exists(cacheFolder, unreadable) && !unreadable;
+    }
+    return Run(options, recipe, scene, world, *folder, std::move(warnings)).toEnd();
+  };
+
+  DeviceOptions device = options.scene.device;
   try {
-    return runOn(options, recipe, scene, {});
+    return runOn(device, {});
   } catch (const DeviceMemoryError& error) {
-    if (options.scene.device.kind != DeviceKind::automatic) throw;
-    RunOptions onCpu = options;
-    onCpu.scene.device.kind = DeviceKind::cpu;
+    if (device.kind != DeviceKind::automatic) throw;
+    device.kind = DeviceKind::cpu;
     // What the card has baked may go; what was there before is under the user's options still.
-    if (options.cache && !hadCache) std::filesystem::remove_all(cacheFolder);
+    if (isCacheNew) std::filesystem::remove_all(cacheFolder);
     const std::string warning = fmt::format("starting again on the CPU, because {}", error.what());
     printWarning(warning);
-    return runOn(onCpu, recipe, scene, {warning});
+    return runOn(device, {warning});
   }
 }
 

@@ -1,11 +1,11 @@
 #include "team.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
 
 #include "meniscus/error.h"
+#include "platform/module.h"
 
 namespace meniscus::cli {
 namespace {
@@ -37,11 +37,10 @@ std::unique_ptr<Team> joinTeam() {
   const long launched = processesLaunched();
   if (launched <= 1) return std::make_unique<Alone>();
 
-  void* module = dlopen("libmeniscus_mpi.so", RTLD_NOW | RTLD_GLOBAL);
-  void* join = module == nullptr ? nullptr : dlsym(module, "meniscusJoinMpiTeam");
+  const auto [join, problem] = findInModule("libmeniscus_mpi.so", "meniscusJoinMpiTeam", ModuleScope::global);
   if (join == nullptr)
-    throw Error(fmt::format("sharing work among {} processes needs Meniscus built with MPI: {}", launched,
-                            dlerror()));
+    throw Error(
+        fmt::format("sharing work among {} processes needs Meniscus built with MPI: {}", launched, problem));
   std::unique_ptr<Team> team(reinterpret_cast<decltype(&meniscusJoinMpiTeam)>(join)());
   if (team->size() != launched) {
     throw Error(fmt::format(

@@ -7,7 +7,8 @@ endif()
 add_library(meniscus_lab MODULE
   bench.cpp controls.cpp display.cpp engine.cpp gui.cpp gui_paint.cpp lab.cpp map_tab.cpp orbit.cpp outlet.cpp pace.cpp
   play.cpp readouts.cpp set_up.cpp settings_panel.cpp state_file.cpp props.cpp water.cpp water_tab.cpp widgets.cpp)
-target_link_libraries(meniscus_lab PRIVATE meniscus PkgConfig::window fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(meniscus_lab PRIVATE meniscus meniscus_platform PkgConfig::window fmt::fmt
+                                           nlohmann_json::nlohmann_json)
 target_link_options(meniscus_lab PRIVATE LINKER:--exclude-libs,ALL ${MENISCUS_NO_UNDEFINED})
 # Only the painter is hot.
 target_compile_options(meniscus_lab PRIVATE -O1)

@@ -1,23 +1,18 @@
 #include "bench.h"
+#include "platform/machine.h"
 
 #include <SDL.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <ctime>
-#include <fstream>
 
 namespace meniscus::lab {
 namespace {
 
 constexpr int memoryReadings = 10;
 
-double residentMebibytes() {
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * double(sysconf(_SC_PAGESIZE)) / (1 << 20);
-}
+double residentMebibytes() { return double(residentBytes()) / (1 << 20); }
 
 void printWaits(const char* name, std::vector<double> waits) {
   if (waits.empty()) return;

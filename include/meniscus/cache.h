@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/report.h"
 #include "meniscus/scene_file.h"
 
@@ -14,7 +15,7 @@ namespace meniscus {
 
 /// A baked simulation, which may still be growing. Every method throws InputError for a file that is
 /// missing, damaged or of a newer format.
-class Cache {
+class MENISCUS_API Cache {
  public:
   explicit Cache(std::filesystem::path folder);
   /// If the cache's copy of its scene is damaged, `spare` stands in, unless the frames are of another scene.
@@ -51,7 +52,7 @@ struct BakeOptions {
 };
 
 /// Writes a world's frames behind its back, so a method may throw OutputError for the call before it.
-class CacheWriter {
+class MENISCUS_API CacheWriter {
  public:
   /// The world is new, is made of `recipe`, and must outlive this. Throws InputError, with nothing changed,
   /// if the folder has another writer, or frames that the options neither resume nor replace.
@@ -73,7 +74,7 @@ class CacheWriter {
   void checkpoint();
 
  private:
-  struct Bake;
+  struct MENISCUS_INTERNAL Bake;
   std::unique_ptr<Bake> bake_;
 };
 

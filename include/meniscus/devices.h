@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "meniscus/api.h"
+
 namespace meniscus {
 
 enum class DeviceKind {
@@ -29,9 +31,9 @@ struct DeviceInfo {
 };
 
 /// The CPU, then every usable Vulkan device, best first.
-std::vector<DeviceInfo> listDevices();
+MENISCUS_API std::vector<DeviceInfo> listDevices();
 
 /// A sentence for each Vulkan driver or card that is left out, or that `automatic` would pass over as faulty.
-std::vector<std::string> deviceProblems();
+MENISCUS_API std::vector<std::string> deviceProblems();
 
 }  // namespace meniscus

@@ -3,39 +3,41 @@
 
 #include <stdexcept>
 
+#include "meniscus/api.h"
+
 namespace meniscus {
 
-class Error : public std::runtime_error {
+class MENISCUS_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 /// A scene, mesh, graph or option is wrong. The message says where, and how to mend it.
-class InputError : public Error {
+class MENISCUS_API InputError : public Error {
  public:
   using Error::Error;
 };
 
 /// A device is missing, lost or out of memory.
-class DeviceError : public Error {
+class MENISCUS_API DeviceError : public Error {
  public:
   using Error::Error;
 };
 
 /// A GPU is out of memory, so the same scene may still run on the CPU.
-class DeviceMemoryError : public DeviceError {
+class MENISCUS_API DeviceMemoryError : public DeviceError {
  public:
   using DeviceError::DeviceError;
 };
 
 /// The solver could not go on. The state is not to be trusted afterwards.
-class SimulationError : public Error {
+class MENISCUS_API SimulationError : public Error {
  public:
   using Error::Error;
 };
 
 /// A result could not be written.
-class OutputError : public Error {
+class MENISCUS_API OutputError : public Error {
  public:
   using Error::Error;
 };

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/cache.h"
 #include "meniscus/world.h"
 
@@ -29,7 +30,7 @@ struct ExportOptions {
 };
 
 /// The world must outlive this.
-class Exporter {
+class MENISCUS_API Exporter {
  public:
   explicit Exporter(World& world);
   ~Exporter();
@@ -49,7 +50,7 @@ class Exporter {
                   const std::filesystem::path& folder) const;
 
  private:
-  struct State;
+  struct MENISCUS_INTERNAL State;
   std::unique_ptr<State> state_;
 };
 

@@ -7,6 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "meniscus/api.h"
+
 namespace meniscus {
 
 /// 8-bit sRGB, four bytes a pixel in the order red, green, blue, alpha; the top row comes first.
@@ -17,7 +19,7 @@ struct Image {
 };
 
 /// The file appears whole or not at all. Throws OutputError.
-void writePng(const Image& image, const std::filesystem::path& file);
+MENISCUS_API void writePng(const Image& image, const std::filesystem::path& file);
 
 /// A frame before its tone curve, and its guides. Each has an entry for each pixel; the top row comes first.
 struct Layers {
@@ -33,10 +35,10 @@ struct Layers {
 };
 
 /// OpenEXR. The file appears whole or not at all. Throws OutputError.
-void writeExr(const Layers& layers, const std::filesystem::path& file);
+MENISCUS_API void writeExr(const Layers& layers, const std::filesystem::path& file);
 
 /// An H.264 MP4, encoded by the `ffmpeg` program. Every method throws OutputError.
-class VideoWriter {
+class MENISCUS_API VideoWriter {
  public:
   VideoWriter(const std::filesystem::path& file, int width, int height, double framesPerSecond);
   ~VideoWriter();
@@ -46,12 +48,12 @@ class VideoWriter {
   void finish();
 
  private:
-  struct Encoder;
+  struct MENISCUS_INTERNAL Encoder;
   std::unique_ptr<Encoder> encoder_;
 };
 
 /// As VideoWriter, from PNG files of one size. Throws OutputError, or InputError for a file that is not one.
-void writeVideo(const std::vector<std::filesystem::path>& pictures, const std::filesystem::path& file,
-                double framesPerSecond);
+MENISCUS_API void writeVideo(const std::vector<std::filesystem::path>& pictures,
+                             const std::filesystem::path& file, double framesPerSecond);
 
 }  // namespace meniscus

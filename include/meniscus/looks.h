@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/vectors.h"
 
 namespace meniscus {
@@ -19,7 +20,7 @@ struct Texture {
 };
 
 /// Reads a PNG, JPEG, Radiance HDR or OpenEXR file. Throws InputError.
-std::shared_ptr<const Texture> loadTexture(const std::filesystem::path& file);
+MENISCUS_API std::shared_ptr<const Texture> loadTexture(const std::filesystem::path& file);
 
 enum class Material { diffuse, glass, metal, emissive };
 

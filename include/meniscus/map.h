@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/image.h"
 #include "meniscus/pipes.h"
 
@@ -43,9 +44,9 @@ struct Graph {
 };
 
 /// Reads Graphviz DOT or node-link JSON. An InputError names the file and the line.
-Graph readGraph(const std::filesystem::path& file);
+MENISCUS_API Graph readGraph(const std::filesystem::path& file);
 /// A small web service of eight pipes.
-Graph demoGraph();
+MENISCUS_API Graph demoGraph();
 
 enum class MapLayout {
   automatic,  ///< `given` if every node has a position; else `layered` if small and directed; else `force`
@@ -55,7 +56,7 @@ enum class MapLayout {
 };
 
 /// From an enumerator's name, in any letter case.
-MapLayout mapLayoutNamed(std::string_view name);
+MENISCUS_API MapLayout mapLayoutNamed(std::string_view name);
 
 enum class MapFraming {
   steady,  ///< one scale for all views, so that the picture turns rigidly about the layout's centroid
@@ -100,7 +101,7 @@ struct TankShape {
 };
 
 /// Node `i` is tank `i`, and edge `i` is pipe `i`.
-class SystemMap {
+class MENISCUS_API SystemMap {
  public:
   explicit SystemMap(Graph graph, const MapSettings& settings = {});
   SystemMap(SystemMap&&) noexcept;

@@ -10,6 +10,8 @@
 #include <memory>
 #include <span>
 
+#include "meniscus/api.h"
+
 namespace meniscus {
 
 namespace pipes {
@@ -37,7 +39,7 @@ struct PipeSettings {
   int threads = 0;            ///< the most that a large network uses; 0 takes every core
 };
 
-class PipeNetwork {
+class MENISCUS_API PipeNetwork {
  public:
   /// Starts empty, with gravity along -Y.
   PipeNetwork(std::span<const Tank> tanks, std::span<const Pipe> pipes, const PipeSettings& settings = {});

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/devices.h"
 #include "meniscus/world.h"
 
@@ -25,17 +26,17 @@ struct Report {
 };
 
 /// The file appears whole or not at all. Throws OutputError.
-void writeReport(const Report& report, const std::filesystem::path& file);
+MENISCUS_API void writeReport(const Report& report, const std::filesystem::path& file);
 /// Throws InputError.
-Report readReport(const std::filesystem::path& file);
+MENISCUS_API Report readReport(const std::filesystem::path& file);
 /// Whether it is as writeReport left it, by the checksum that it holds.
-bool isUnchangedReport(const std::filesystem::path& file);
+MENISCUS_API bool isUnchangedReport(const std::filesystem::path& file);
 
 /// A number that was not measured is empty.
 using TableCell = std::variant<std::optional<double>, std::string>;
 using TableRow = std::vector<TableCell>;
 
 /// As CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it. Throws OutputError.
-void writeTable(const std::vector<TableRow>& rows, const std::filesystem::path& file);
+MENISCUS_API void writeTable(const std::vector<TableRow>& rows, const std::filesystem::path& file);
 
 }  // namespace meniscus

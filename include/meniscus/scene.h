@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/camera.h"
 #include "meniscus/error.h"
 #include "meniscus/looks.h"
@@ -25,7 +26,8 @@ struct Mesh {
 };
 
 /// With an origin if the vertices need one.
-Mesh makeMesh(const std::vector<Vec3>& vertices, std::vector<std::array<std::uint32_t, 3>> triangles);
+MENISCUS_API Mesh makeMesh(const std::vector<Vec3>& vertices,
+                           std::vector<std::array<std::uint32_t, 3>> triangles);
 
 /// What a mesh's faces stand for: the skin of a solid, or a thin wall with room on both sides.
 enum class Inside { automatic, solid, shell };
@@ -83,7 +85,7 @@ struct Liquid {
 
 enum class LiquidPreset { water, oil, honey, milk, wine };
 
-Liquid presetLiquid(LiquidPreset preset);
+MENISCUS_API Liquid presetLiquid(LiquidPreset preset);
 
 struct Fill {
   Shape shape;
@@ -196,7 +198,7 @@ struct Scene {
 };
 
 /// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".
-class SceneError : public InputError {
+class MENISCUS_API SceneError : public InputError {
  public:
   SceneError(const std::string& key, const std::string& problem)
       : InputError(key + ": " + problem), key_(key) {}
@@ -207,9 +209,9 @@ class SceneError : public InputError {
 };
 
 /// Throws SceneError at the first value that is out of range. Allocates nothing of the scene's size.
-void validate(const Scene& scene);
+MENISCUS_API void validate(const Scene& scene);
 
 /// Frames from time 0 to the duration, both included.
-int frameCount(const Time& time);
+MENISCUS_API int frameCount(const Time& time);
 
 }  // namespace meniscus

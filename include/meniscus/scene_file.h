@@ -8,12 +8,13 @@
 #include <utility>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
 
 /// A SceneError from loading, with the place of its value before the message.
-class SceneFileError : public InputError {
+class MENISCUS_API SceneFileError : public InputError {
  public:
   SceneFileError(const std::string& origin, const SceneError& cause)
       : InputError(origin + ": " + cause.what()), cause_(cause) {}
@@ -26,22 +27,22 @@ class SceneFileError : public InputError {
 /// Reads and validates a TOML file or, where there is no such file, the built-in scene of that name.
 /// Each override, such as "domain.cell=0.02", replaces or adds one key.
 /// Throws InputError, whose message names the file, the line and the key.
-Scene loadScene(const std::filesystem::path& fileOrBuiltInName,
-                const std::vector<std::string>& overrides = {});
+MENISCUS_API Scene loadScene(const std::filesystem::path& fileOrBuiltInName,
+                             const std::vector<std::string>& overrides = {});
 
 /// Where a key got its value, as "tank.toml:12" or "--set domain.cell=0.02": for a SceneError from
 /// World or estimate(). Reads the file again.
-std::string originOfKey(const std::string& key, const std::filesystem::path& fileOrBuiltInName,
-                        const std::vector<std::string>& overrides = {});
+MENISCUS_API std::string originOfKey(const std::string& key, const std::filesystem::path& fileOrBuiltInName,
+                                     const std::vector<std::string>& overrides = {});
 
 /// In alphabetical order.
-std::vector<std::string> builtInSceneNames();
+MENISCUS_API std::vector<std::string> builtInSceneNames();
 
 enum class UpAxis { y, z };
 
 /// Reads OBJ, STL, PLY, glTF or GLB, applies its node transforms, and turns `up` to Y.
 /// Vertices at exactly equal positions become one. Throws InputError.
-std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up = UpAxis::y);
+MENISCUS_API std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up = UpAxis::y);
 
 /// All that a scene is read from, which a cache stores.
 struct SceneRecipe {
@@ -56,15 +57,15 @@ struct SceneRecipe {
 };
 
 /// The two halves of loadScene. Both throw InputError.
-SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
-                       const std::vector<std::string>& overrides = {});
-Scene sceneOf(SceneRecipe& recipe);
+MENISCUS_API SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
+                                    const std::vector<std::string>& overrides = {});
+MENISCUS_API Scene sceneOf(SceneRecipe& recipe);
 
 /// One file that gives the same scene, with the overrides in it and without comments. A mesh that only the
 /// recipe holds is written beside it, as FILE-MESH.obj. Throws InputError or OutputError.
-void writeScene(SceneRecipe recipe, const std::filesystem::path& file);
+MENISCUS_API void writeScene(SceneRecipe recipe, const std::filesystem::path& file);
 
 /// Of a recipe that sceneOf has read. It changes with any mesh, file or value but the duration.
-std::string fingerprintOf(const SceneRecipe& recipe);
+MENISCUS_API std::string fingerprintOf(const SceneRecipe& recipe);
 
 }  // namespace meniscus

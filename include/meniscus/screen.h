@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/view.h"
 
 namespace meniscus {
@@ -20,7 +21,7 @@ struct VulkanWindow {
 
 /// Worlds that are made with the same options while a screen lives run on its GPU. The pictures of any other
 /// world go through the host. One thread may keep pictures while another shows them.
-class Screen {
+class MENISCUS_API Screen {
  public:
   static constexpr std::size_t slots = 4;
 
@@ -43,7 +44,7 @@ class Screen {
   std::uint64_t hostCopies() const;
 
  private:
-  struct State;
+  struct MENISCUS_INTERNAL State;
   std::unique_ptr<State> state_;
 };
 

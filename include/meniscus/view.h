@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/world.h"
 
 namespace meniscus {
@@ -45,7 +46,7 @@ struct OverlayLegend {
 class FramePipeline;
 
 /// It never changes its world, which must outlive it. The two are not for use from two threads at once.
-class View {
+class MENISCUS_API View {
  public:
   /// Starts with the scene's camera, render settings and looks.
   explicit View(World& world);

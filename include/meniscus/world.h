@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "meniscus/api.h"
 #include "meniscus/devices.h"
 #include "meniscus/image.h"
 #include "meniscus/scene.h"
@@ -71,6 +72,8 @@ struct ParticleSnapshot {
   std::vector<std::array<float, 3>> positions;
   std::vector<std::array<float, 3>> velocities;
   std::vector<float> volumes;  ///< m³: an eighth of a cell, or less for one that began on the side of a fill.
+  /// Ids have 64 bits, and these are their high words. Empty until a world has made 2³² particles.
+  std::vector<std::uint32_t> highIds;
 };
 
 /// The liquid at a point, and its surface on the vertical through that point.
@@ -87,7 +90,7 @@ enum class WithSurface { no, yes };
 struct WorldState;
 
 /// Not for use from two threads at once. A wrong argument throws InputError and changes nothing.
-class World {
+class MENISCUS_API World {
  public:
   /// Throws InputError for a scene that is wrong or too large, DeviceError for a missing device.
   explicit World(const Scene& scene, const DeviceOptions& options = {});
@@ -149,6 +152,6 @@ struct SceneEstimate {
 };
 
 /// Validates the scene and counts what a World would hold, without making one.
-SceneEstimate estimate(const Scene& scene);
+MENISCUS_API SceneEstimate estimate(const Scene& scene);
 
 }  // namespace meniscus

@@ -49,7 +49,7 @@ class Measurements:
 class Particles:
     """An id stays with its particle; the order does not."""
 
-    ids: NDArray[np.uint32]
+    ids: NDArray[np.uint32] | NDArray[np.uint64]  # The wider once a world has made 2**32 particles.
     positions: NDArray[np.float32]
     velocities: NDArray[np.float32]
     volumes: NDArray[np.float32]

@@ -43,7 +43,11 @@ inline py::object toPython(const Timings& timings) {
 }
 
 inline py::object toPython(const ParticleSnapshot& particles) {
-  return result("Particles")("ids"_a = arrayOf(particles.ids), "positions"_a = arrayOf(particles.positions),
+  std::vector<std::uint64_t> wideIds(particles.highIds.size());
+  for (std::size_t i = 0; i < wideIds.size(); ++i)
+    wideIds[i] = std::uint64_t{particles.highIds[i]} << 32 | particles.ids[i];
+  return result("Particles")("ids"_a = wideIds.empty() ? arrayOf(particles.ids) : arrayOf(wideIds),
+                             "positions"_a = arrayOf(particles.positions),
                              "velocities"_a = arrayOf(particles.velocities),
                              "volumes"_a = arrayOf(particles.volumes));
 }

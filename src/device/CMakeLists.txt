@@ -1,4 +1,4 @@
-meniscus_layer(device USES kernel
+meniscus_layer(device USES kernel platform
   SOURCES open_device.cpp cpu/cpu_device.cpp cpu/parallel.cpp cpu/primitives.cpp cpu/worker_pool.cpp)
 target_link_libraries(meniscus_device PUBLIC hwy::hwy PRIVATE TBB::tbb)
 

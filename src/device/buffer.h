@@ -11,6 +11,12 @@ namespace meniscus {
 /// A device address that frees its memory. It must not outlive its device.
 using Allocation = std::unique_ptr<void, std::function<void(void*)>>;
 
+/// The address of a member of a struct on a device.
+template <class Struct, class Member>
+Span<Member> memberOf(Span<Struct> whole, Member Struct::*member) {
+  return {&(whole.at->*member)};
+}
+
 /// An array on a device.
 template <class T>
 class Buffer {

@@ -124,7 +124,8 @@ class Stage {
   Device& device_;
 };
 
-/// Throws DeviceError when the kind asked for is missing.
+/// Throws DeviceError when the kind asked for is missing. Unlike a World, `automatic` here takes a GPU
+/// unchecked.
 std::unique_ptr<Device> openDevice(const DeviceOptions& options);
 
 }  // namespace meniscus

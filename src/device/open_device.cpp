@@ -6,7 +6,7 @@
 namespace meniscus {
 
 std::unique_ptr<Device> openDevice(const DeviceOptions& options) {
-  const Tracing tracing = options.rayPipeline ? Tracing::pipelineIfOffered : Tracing::compute;
+  const Tracing tracing = tracingOf(options);
   if (options.kind == DeviceKind::vulkan) {
     if (auto device = openVulkanDevice(SoftwareDrivers::allowed, tracing)) return device;
     throw DeviceError(

@@ -38,6 +38,10 @@ inline void atomicWrite(uint& target, uint value) {
   std::atomic_ref(target).store(value, std::memory_order_relaxed);
 }
 
+/// Of a low and a high word, which is how kernels hold 64 bits.
+inline std::uint64_t joinWords(uvec2 words) { return std::uint64_t{words.y} << 32 | words.x; }
+inline uvec2 splitWords(std::uint64_t whole) { return {uint(whole), uint(whole >> 32)}; }
+
 inline uint atomicRead(uint& target) { return std::atomic_ref(target).load(std::memory_order_relaxed); }
 
 inline void atomicMax(uint& target, uint value) {

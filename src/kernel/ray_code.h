@@ -1,8 +1,8 @@
-// Ray code: the part of a header that the ray kernels' twins compile with a vector in one SIMD register.
+// Ray code: the part of a header that the ray kernels' SIMD build compiles with each vector in one register.
 //
-// Rays part ways too soon for lanes, so their twins go wide within one item: see short_vectors.h. Those
-// vectors are larger than GLM's. So a struct that lies in a buffer or in a kernel's arguments is declared
-// before BEGIN_RAY_CODE, and its members are converted as they are read and written.
+// Rays diverge too soon to put one in each lane, so that build is wide within one ray: see short_vectors.h.
+// Those vectors are larger than GLM's. So a struct that lies in a buffer or in a kernel's arguments is
+// declared before BEGIN_RAY_CODE, and its members are converted as they are read and written.
 #ifndef MENISCUS_KERNEL_RAY_CODE_H
 #define MENISCUS_KERNEL_RAY_CODE_H
 

@@ -12,8 +12,8 @@ struct mat3 {  // NOLINT(readability-identifier-naming): GLSL's name
       : columns{{xx, xy, xz}, {yx, yy, yz}, {zx, zy, zz}} {}
   explicit mat3(float diagonal) : mat3(diagonal, 0, 0, 0, diagonal, 0, 0, 0, diagonal) {}
   mat3(const glm::mat3& stored)
-      : columns{vec3(_mm_loadu_ps(&stored[0].x)), vec3(_mm_loadu_ps(&stored[1].x)),
-                vec3(shuffled<1, 2, 3, 3>(_mm_loadu_ps(&stored[1].z)))} {}
+      : columns{vec3(loadFour(&stored[0].x)), vec3(loadFour(&stored[1].x)),
+                vec3(shuffled<1, 2, 3, 3>(loadFour(&stored[1].z)))} {}
   vec3& operator[](int column) { return columns[column]; }
   vec3 operator[](int column) const { return columns[column]; }
 };
@@ -27,10 +27,11 @@ inline mat3 operator/(const mat3& a, float b) { return a * (1 / b); }
 inline void operator+=(mat3& a, const mat3& b) { a = a + b; }
 
 inline mat3 transpose(const mat3& a) {
-  const __m128 low = _mm_unpacklo_ps(a[0].lanes, a[1].lanes);
-  const __m128 high = _mm_unpackhi_ps(a[0].lanes, a[1].lanes);
-  return {vec3(_mm_shuffle_ps(low, a[2].lanes, 0x04)), vec3(_mm_shuffle_ps(low, a[2].lanes, 0x5e)),
-          vec3(_mm_shuffle_ps(high, a[2].lanes, 0xa4))};
+  const FloatLanes low = __builtin_shufflevector(a[0].lanes, a[1].lanes, 0, 4, 1, 5);
+  const FloatLanes high = __builtin_shufflevector(a[0].lanes, a[1].lanes, 2, 6, 3, 7);
+  return {vec3(__builtin_shufflevector(low, a[2].lanes, 0, 1, 4, 4)),
+          vec3(__builtin_shufflevector(low, a[2].lanes, 2, 3, 5, 5)),
+          vec3(__builtin_shufflevector(high, a[2].lanes, 0, 1, 6, 6))};
 }
 
 inline mat3 outerProduct(vec3 column, vec3 row) {
@@ -48,7 +49,7 @@ inline vec3 operator*(const glm::mat3& a, vec3 b) { return mat3(a) * b; }
 inline vec3 operator*(vec3 a, const glm::mat3& b) { return a * mat3(b); }
 inline mat3 operator*(const mat3& a, const mat3& b) { return {a * b[0], a * b[1], a * b[2]}; }
 
-/// Only ever used as eight numbers.
+/// Only ever used as eight numbers: one register with AVX2, and two with NEON.
 struct mat2x4 {  // NOLINT(readability-identifier-naming): GLSL's name
   using Lanes = float __attribute__((vector_size(32)));
   Lanes lanes;
@@ -61,9 +62,10 @@ struct mat2x4 {  // NOLINT(readability-identifier-naming): GLSL's name
     return *this;
   }
   explicit mat2x4(Lanes values) : lanes(values) {}
-  mat2x4(const glm::mat2x4& stored) : lanes(_mm256_loadu_ps(&stored[0].x)) {}
+  mat2x4(const glm::mat2x4& stored) { __builtin_memcpy(&lanes, &stored[0].x, sizeof lanes); }
   vec4 operator[](int half) const {
-    return vec4(half == 0 ? _mm256_castps256_ps128(lanes) : _mm256_extractf128_ps(lanes, 1));
+    return vec4(half == 0 ? __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3)
+                          : __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7));
   }
 };
 
@@ -75,9 +77,14 @@ inline mat2x4 operator*(float a, mat2x4 b) { return b * a; }
 inline void operator+=(mat2x4& a, mat2x4 b) { a = a + b; }
 inline void operator*=(mat2x4& a, float b) { a = a * b; }
 
-inline mat2x4 eightOf(float value) { return mat2x4(_mm256_set1_ps(value)); }
+inline mat2x4 eightOf(float value) {
+  return mat2x4(mat2x4::Lanes{value, value, value, value, value, value, value, value});
+}
 inline mat2x4 times(mat2x4 a, mat2x4 b) { return mat2x4(a.lanes * b.lanes); }
 inline mat2x4 over(mat2x4 a, mat2x4 b) { return mat2x4(a.lanes / b.lanes); }
-inline mat2x4 atMost(mat2x4 a, float most) { return mat2x4(_mm256_min_ps(eightOf(most).lanes, a.lanes)); }
+inline mat2x4 atMost(mat2x4 a, float most) {
+  const mat2x4::Lanes limit = eightOf(most).lanes;
+  return mat2x4(limit < a.lanes ? limit : a.lanes);
+}
 
 END_RAY_CODE

@@ -1,12 +1,12 @@
-// GLSL's vectors of three and four, each in one register of an x86 processor with AVX2, for ray_code.h.
+// GLSL's vectors of three and four, each in one SIMD register, for ray_code.h. Arithmetic and shuffles are
+// the compiler's vector operators, and the rest is Highway's.
 //
-// They hide GLM's within `meniscus::wide`, and only functions there are compiled for AVX2, so no inline
-// function that the rest of the program shares can come out needing it. The spare lane of a vector of three
-// holds any ordinary number or NaN.
+// They hide GLM's within `meniscus::wide`, and only functions there are compiled for the SIMD target, so no
+// inline function that the rest of the program shares can come out needing it. The spare lane of a vector of
+// three holds any ordinary number or NaN.
 #pragma once
 
-#include <hwy/base.h>
-#include <immintrin.h>
+#include <hwy/highway.h>
 
 #include <cmath>
 
@@ -15,12 +15,23 @@
 // The pragma comes last, since GCC 14 drops whatever follows a target pragma in the same macro.
 #define BEGIN_RAY_CODE       \
   namespace meniscus::wide { \
-  HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2")
+  HWY_BEFORE_NAMESPACE();
 #define END_RAY_CODE \
   }                  \
-  HWY_POP_ATTRIBUTES
+  HWY_AFTER_NAMESPACE();
 
 BEGIN_RAY_CODE
+
+namespace simd = hwy::HWY_NAMESPACE;
+using FourTag = simd::Full128<float>;
+using IntLanes = int __attribute__((vector_size(16)));
+using FloatLanes = float __attribute__((vector_size(16)));
+
+inline simd::Vec<FourTag> toSimd(FloatLanes lanes) { return __builtin_bit_cast(simd::Vec<FourTag>, lanes); }
+inline FloatLanes toLanes(simd::Vec<FourTag> vector) { return __builtin_bit_cast(FloatLanes, vector); }
+inline FloatLanes loadFour(const float* first) { return toLanes(simd::LoadU(FourTag(), first)); }
+inline FloatLanes minOfLanes(FloatLanes a, FloatLanes b) { return toLanes(simd::Min(toSimd(a), toSimd(b))); }
+inline FloatLanes maxOfLanes(FloatLanes a, FloatLanes b) { return toLanes(simd::Max(toSimd(a), toSimd(b))); }
 
 // GLM's functions are still found for its own vectors. Its forms for plain numbers branch.
 inline float floor(float a) { return std::floor(a); }
@@ -32,7 +43,8 @@ inline float abs(float a) { return std::fabs(a); }
 int abs(int) = delete;
 int clamp(int, int, int) = delete;
 
-// As the two instructions, which GCC uses only if neither number is a constant.
+#if HWY_ARCH_X86
+// Written with a comparison, these branch when one number is a constant.
 inline float min(float a, float b) {
   asm("vminss %1, %2, %0" : "=x"(a) : "x"(a), "x"(b));
   return a;
@@ -41,6 +53,10 @@ inline float max(float a, float b) {
   asm("vmaxss %1, %2, %0" : "=x"(a) : "x"(a), "x"(b));
   return a;
 }
+#else
+inline float min(float a, float b) { return std::fmin(a, b); }
+inline float max(float a, float b) { return std::fmax(a, b); }
+#endif
 inline float clamp(float a, float low, float high) { return min(max(a, low), high); }
 inline float mix(float a, float b, float share) { return a * (1 - share) + b * share; }
 inline float smoothstep(float from, float to, float a) {
@@ -51,14 +67,16 @@ inline int findLSB(uint bits) { return __builtin_ctz(bits); }
 
 template <int size>
 struct Flags {
-  __m128 lanes;
+  FloatLanes lanes;  ///< All bits set, or none.
 };
 using bvec3 = Flags<3>;
 using bvec4 = Flags<4>;
 
 template <int size>
 uint bitsOf(Flags<size> flags) {
-  return _mm_movemask_ps(flags.lanes) & ((1 << size) - 1);
+  std::uint8_t bits[8];
+  simd::StoreMaskBits(FourTag(), simd::MaskFromVec(toSimd(flags.lanes)), bits);
+  return bits[0] & ((1 << size) - 1);
 }
 inline bool any(bvec3 flags) { return bitsOf(flags) != 0; }
 inline bool all(bvec3 flags) { return bitsOf(flags) == 7; }
@@ -74,14 +92,6 @@ struct Component {
   }
   Component& operator=(const Component&) = delete;
 };
-
-using IntLanes = int __attribute__((vector_size(16)));
-using FloatLanes = float __attribute__((vector_size(16)));
-
-inline __m128 loadThree(const void* first) {
-  const auto pair = _mm_castsi128_ps(_mm_loadu_si64(first));
-  return _mm_insert_ps(pair, _mm_castsi128_ps(_mm_loadu_si32(static_cast<const char*>(first) + 8)), 0x20);
-}
 
 template <int size>
 struct Vector;
@@ -131,9 +141,10 @@ struct Vector {
   explicit Vector(float value) : lanes{value, value, value, value} {}
   Vector(float first, float second, float third, float fourth = 0) : lanes{first, second, third, fourth} {}
   Vector(vec2 pair, float third) : lanes{pair.x, pair.y, third, 0} {}
-  Vector(Vector<3> three, float fourth) : lanes(_mm_insert_ps(three.lanes, _mm_set1_ps(fourth), 0x30)) {}
+  Vector(Vector<3> three, float fourth)
+      : lanes(__builtin_shufflevector(three.lanes, FloatLanes{fourth, fourth, fourth, fourth}, 0, 1, 2, 7)) {}
   Vector(const Stored& stored)
-      : lanes(size == 3 ? FloatLanes{stored.x, stored.y, stored.z, 0} : _mm_loadu_ps(&stored.x)) {}
+      : lanes(size == 3 ? FloatLanes{stored.x, stored.y, stored.z, 0} : loadFour(&stored.x)) {}
   explicit Vector(ivec3 values) : lanes(__builtin_convertvector(values.lanes, FloatLanes)) {}
   explicit Vector(const glm::ivec3& stored) : Vector(ivec3(stored)) {}
   explicit operator vec2() const { return {lanes[0], lanes[1]}; }
@@ -143,7 +154,11 @@ struct Vector {
 using vec3 = Vector<3>;
 using vec4 = Vector<4>;
 
-inline ivec3::ivec3(vec3 values) : lanes(IntLanes(_mm_cvttps_epi32(values.lanes))) {}
+inline ivec3::ivec3(vec3 values) : lanes(__builtin_convertvector(values.lanes, IntLanes)) {}
+
+inline FloatLanes blend(FloatLanes no, FloatLanes yes, FloatLanes flags) {
+  return toLanes(simd::IfThenElse(simd::MaskFromVec(toSimd(flags)), toSimd(yes), toSimd(no)));
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators
 #define OPERATOR(Type, Scalar, sign)                                                \
@@ -154,7 +169,7 @@ inline ivec3::ivec3(vec3 values) : lanes(IntLanes(_mm_cvttps_epi32(values.lanes)
   inline void operator sign##=(Type& a, Scalar b) { a.lanes = a.lanes sign b; }
 
 #define COMPARISON(Type, Result, name, sign) \
-  inline Result name(Type a, Type b) { return {__m128(a.lanes sign b.lanes)}; }
+  inline Result name(Type a, Type b) { return {FloatLanes(a.lanes sign b.lanes)}; }
 
 #define FOR_ALL_VECTORS(Type, Scalar, Result)                                                         \
   OPERATOR(Type, Scalar, +)                                                                           \
@@ -171,16 +186,16 @@ inline ivec3::ivec3(vec3 values) : lanes(IntLanes(_mm_cvttps_epi32(values.lanes)
   inline Type clamp(Type a, Type low, Type high) { return min(max(a, low), high); }                   \
   inline Type clamp(Type a, Scalar low, Scalar high) { return min(max(a, low), high); }               \
   inline Type mix(Type no, Type yes, Result flags) {                                                  \
-    return Type(decltype(no.lanes)(_mm_blendv_ps(__m128(no.lanes), __m128(yes.lanes), flags.lanes))); \
+    return Type(decltype(no.lanes)(blend(FloatLanes(no.lanes), FloatLanes(yes.lanes), flags.lanes))); \
   }
 
 #define FOR_FLOAT_VECTORS(Type, Result)                                                \
-  inline Type min(Type a, Type b) { return Type(_mm_min_ps(b.lanes, a.lanes)); }       \
-  inline Type max(Type a, Type b) { return Type(_mm_max_ps(b.lanes, a.lanes)); }       \
+  inline Type min(Type a, Type b) { return Type(minOfLanes(b.lanes, a.lanes)); }       \
+  inline Type max(Type a, Type b) { return Type(maxOfLanes(b.lanes, a.lanes)); }       \
   FOR_ALL_VECTORS(Type, float, Result)                                                 \
   OPERATOR(Type, float, /)                                                             \
   inline Type abs(Type a) { return Type(FloatLanes(IntLanes(a.lanes) & 0x7fffffff)); } \
-  inline Type floor(Type a) { return Type(_mm_floor_ps(a.lanes)); }                    \
+  inline Type floor(Type a) { return Type(toLanes(simd::Floor(toSimd(a.lanes)))); }    \
   inline Type mix(Type a, Type b, float share) { return a * (1 - share) + b * share; } \
   inline Type mix(Type a, Type b, Type share) { return a * (1 - share) + b * share; }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -208,10 +223,10 @@ inline void operator+=(glm::vec4& stored, vec4 b) { stored = vec4(stored) + b; }
 inline bool operator==(ivec3 a, ivec3 b) { return all(equal(a, b)); }
 inline bool operator==(vec3 a, vec3 b) { return all(equal(a, b)); }
 inline float leastOf(vec3 a) {
-  return _mm_min_ps(_mm_min_ps(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0];
+  return minOfLanes(minOfLanes(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0];
 }
 inline float mostOf(vec3 a) {
-  return _mm_max_ps(_mm_max_ps(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0];
+  return maxOfLanes(maxOfLanes(a.lanes, shuffled<1, 1, 3, 3>(a.lanes)), shuffled<2, 3, 2, 3>(a.lanes))[0];
 }
 inline float sumOf(vec4 a) {
   const FloatLanes pairs = a.lanes + shuffled<2, 3, 2, 3>(a.lanes);
@@ -230,11 +245,20 @@ inline vec3 cross(vec3 a, vec3 b) {
                                    shuffled<1, 2, 0, 3>(a.lanes) * b.lanes));
 }
 
-inline vec3 threeAt(Floats values, uint index) { return vec3(loadThree(values.at + index)); }
-inline ivec3 threeIntsAt(Uints values, uint index) { return ivec3(IntLanes(loadThree(values.at + index))); }
+inline vec3 threeAt(Floats values, uint index) {
+  const float* first = values.at + index;
+  return {first[0], first[1], first[2]};
+}
+
+inline ivec3 threeIntsAt(Uints values, uint index) {
+  const uint* first = values.at + index;
+  return {int(first[0]), int(first[1]), int(first[2])};
+}
+
 inline vec4 pairsAt(Floats values, uint first, uint second) {
-  return vec4(
-      FloatLanes(_mm_unpacklo_epi64(_mm_loadu_si64(values.at + first), _mm_loadu_si64(values.at + second))));
+  const simd::Half<FourTag> two;
+  return vec4(toLanes(
+      simd::Combine(FourTag(), simd::LoadU(two, values.at + second), simd::LoadU(two, values.at + first))));
 }
 
 END_RAY_CODE

@@ -1,4 +1,4 @@
 meniscus_layer(linear USES grid SOURCES
-  conjugate_gradient.cpp multigrid.cpp)
+  multigrid.cpp pcg.cpp poisson.cpp)
 meniscus_kernels(meniscus_linear
-  coarse_cycle_kernels.h conjugate_gradient_kernels.h multigrid_kernels.h)
+  coarse_cycle_kernels.h multigrid_kernels.h poisson_kernels.h)

@@ -12,7 +12,7 @@ struct Laplacian {
   Uints rows;
   Floats couplings;  ///< On faces: how open the way between two liquid cells is.
   Floats diagonal;
-  Floats dirichlet;  ///< The part of the diagonal that is due to air, as the next coarser level sees it.
+  Floats dirichlet;  ///< The diagonal's part from p = 0 at the free surface, for the next coarser level.
 };
 
 struct Equation {

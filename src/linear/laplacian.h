@@ -6,7 +6,7 @@
 #define MENISCUS_LINEAR_LAPLACIAN_H
 #endif
 
-#include "kernel/lanes.h"
+#include "grid/stencil.h"
 #include "linear/equation.h"
 
 BEGIN_LANE_KERNELS
@@ -19,10 +19,10 @@ const float boldSweep = 1.7319f;
 inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint cell) {
   FloatN result = load(matrix.diagonal, cell) * load(values, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint face = faceIndex(matrix.grid, axis, cell);
-    uint stride = matrix.grid.stride[axis];
-    result -= load(matrix.couplings, face) * load(values, cell - stride) +
-              load(matrix.couplings, face + stride) * load(values, cell + stride);
+    result -= loadSide(matrix.grid, matrix.couplings, axis, cell, 0) *
+                  loadCell(matrix.grid, values, cell, -axisStep(axis)) +
+              loadSide(matrix.grid, matrix.couplings, axis, cell, 1) *
+                  loadCell(matrix.grid, values, cell, axisStep(axis));
   }
   return result;
 }

@@ -22,7 +22,7 @@ Floats Multigrid::extraField(uint number) const { return finestRows().field(fiel
 
 Equation Multigrid::equationOn(std::size_t level) const {
   const RowSet& set = levels_[level];
-  // Venting is used up by `coarsen`, before there is a solution.
+  // The Dirichlet term shares the solution's field: `coarsen` reads it before any cycle writes there.
   return {{set.grid(), set.rows(), set.field(couplings), set.field(diagonal), set.field(solution)},
           set.field(rightSide),
           set.field(solution),
@@ -51,7 +51,7 @@ void Multigrid::coarsen() {
 }
 
 void Multigrid::chainSmallLevels() {
-  // Not tuned on a GPU. One workgroup should then take a pass in about the time of a barrier.
+  // Small enough for one workgroup to make a pass in about the time of a dispatch. Not tuned on a GPU.
   constexpr uint mostCells = 1024;
   std::vector<MultigridLevel> chained;
   for (std::size_t level = 1; level < levels_.size(); ++level) {
@@ -61,7 +61,7 @@ void Multigrid::chainSmallLevels() {
   chained_ = device_->store(chained);
 }
 
-void Multigrid::cycleFrom(std::size_t level, Floats alignments) {
+void Multigrid::cycleFrom(std::size_t level, Floats products) {
   if (level + chained_.size() == levels_.size())
     return device_->run(CycleCoarseLevelsArgs{.levels = chained_, .count = uint(chained_.size())},
                         chainMembers);
@@ -74,8 +74,8 @@ void Multigrid::cycleFrom(std::size_t level, Floats alignments) {
   cycleFrom(level + 1, {});
   device_->run(AddCorrectionArgs{.fine = fine, .coarse = coarse}, cells);
   device_->run(sweepToScratch(fine, boldSweep), cells);
-  if (alignments.at == nullptr) return device_->run(sweepFromScratch(fine, gentleSweep), cells);
-  device_->run(SweepAndAlignArgs{.sweep = sweepFromScratch(fine, gentleSweep), .alignments = alignments},
+  if (products.at == nullptr) return device_->run(sweepFromScratch(fine, gentleSweep), cells);
+  device_->run(SweepAndMultiplyArgs{.sweep = sweepFromScratch(fine, gentleSweep), .products = products},
                cells);
 }
 

@@ -1,7 +1,7 @@
 // A symmetric V-cycle on aggregated 2×2×2 cells (after McAdams et al. 2010 and Shao et al. 2022).
 //
 // Coarse matrices come from summing face weights, so cut cells, thin channels and the free surface carry
-// down with no geometry. A sealed region has no venting and drops out once it fits in one cell.
+// down with no geometry. A sealed region has no Dirichlet term and drops out once it fits in one cell.
 #pragma once
 
 #include <vector>
@@ -26,17 +26,17 @@ class Multigrid {
   void layOut(const Grid& strip);
 
   /// Approximates the solution for a right side that was set with `storeRightSide`.
-  /// `alignments`, if given, gets their product for each item.
-  void cycle(Floats alignments = {}) { cycleFrom(0, alignments); }
+  /// `products`, if given, gets the right side times the solution, for each item.
+  void cycle(Floats products = {}) { cycleFrom(0, products); }
 
  private:
   Equation equationOn(std::size_t level) const;
   void chainSmallLevels();
-  void cycleFrom(std::size_t level, Floats alignments);
+  void cycleFrom(std::size_t level, Floats products);
 
   Device* device_;
   std::vector<RowSet> levels_;
-  Buffer<MultigridLevel> chained_;  ///< The last levels, and always the very last.
+  Buffer<MultigridLevel> chained_;  ///< The coarsest levels, which one dispatch cycles. Never empty.
 };
 
 }  // namespace meniscus

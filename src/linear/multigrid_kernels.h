@@ -1,3 +1,5 @@
+// The passes of the V-cycle in multigrid.h: coarsening of the matrix, damped Jacobi smoothing, restriction by
+// summing a parent's children, and piecewise-constant prolongation.
 #if defined(MENISCUS_LINEAR_MULTIGRID_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LINEAR_MULTIGRID_KERNELS_H
 #undef MENISCUS_LINEAR_MULTIGRID_KERNELS_H
@@ -5,42 +7,10 @@
 #define MENISCUS_LINEAR_MULTIGRID_KERNELS_H
 #endif
 
+#include "grid/coarsening.h"
 #include "linear/laplacian.h"
 
 BEGIN_LANE_KERNELS
-
-inline uint parentOf(IN(Grid) fine, IN(Grid) coarse, uint cell) {
-  return cellIndex(coarse, (cellAt(fine, cell) - fine.low) >> 1);
-}
-
-struct Children {
-  uint first;
-  MaskN exist;  ///< A coarse row can run past the end of the fine grid.
-};
-
-inline Children childrenOf(IN(Grid) fine, IN(Grid) coarse, uint cell) {
-  ivec3 parent = cellAt(coarse, cell);
-  Children children;
-  children.first = cellIndex(fine, min(2 * parent, fine.size - 2) + fine.low);
-  children.exist =
-      laneNumber() < float(all(lessThan(2 * parent, fine.size)) ? fine.size.x / 2 - parent.x : 0);
-  return children;
-}
-
-/// Sums the children; with an axis, only the four on its low side.
-inline FloatN sumOfChildren(IN(Grid) fine, IN(Children) children, Floats field, int axis) {
-  uint first = axis < 0 ? children.first : faceIndex(fine, axis, children.first);
-  FloatN sum = 0.0f;
-  UNROLL for (uint z = 0u; z < 2u; ++z) {
-    UNROLL for (uint y = 0u; y < 2u; ++y) {
-      if ((axis == 1 && y == 1u) || (axis == 2 && z == 1u)) continue;
-      uint pair = first + y * fine.stride.y + z * fine.stride.z;
-      sum += loadFirstOfPair(field, pair);
-      if (axis != 0) sum += loadSecondOfPair(field, pair);
-    }
-  }
-  return where(children.exist, sum, FloatN(0.0f));
-}
 
 #ifndef MENISCUS_SIMD
 struct MarkParentRowsArgs {
@@ -50,8 +20,8 @@ struct MarkParentRowsArgs {
 };
 
 inline void markParentRows(IN(MarkParentRowsArgs) args, uint item) {
-  uint parent = parentOf(args.fine.grid, args.coarse, args.fine.rows.at[item] * rowLength);
-  atomicWrite(args.marks.at[parent / rowLength], 1u);
+  uint parent = parentOf(args.fine.grid, args.coarse, cellOfRow(args.fine.rows.at[item], 0u));
+  atomicWrite(args.marks.at[rowOf(parent)], 1u);
 }
 KERNEL(markParentRows, MarkParentRowsArgs, 4)
 #endif
@@ -81,9 +51,8 @@ inline void sumDiagonal(IN(SumDiagonalArgs) args, uint item) {
   uint cell = cellOfItem(args.matrix.rows, item);
   FloatN sum = load(args.matrix.dirichlet, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint face = faceIndex(args.matrix.grid, axis, cell);
-    sum +=
-        load(args.matrix.couplings, face) + load(args.matrix.couplings, face + args.matrix.grid.stride[axis]);
+    sum += loadSide(args.matrix.grid, args.matrix.couplings, axis, cell, 0) +
+           loadSide(args.matrix.grid, args.matrix.couplings, axis, cell, 1);
   }
   store(args.matrix.diagonal, cell, sum);
 }
@@ -115,17 +84,18 @@ inline SweepArgs sweepToScratch(IN(Equation) equation, float weight) {
   return args;
 }
 
-struct SweepAndAlignArgs {
+struct SweepAndMultiplyArgs {
   SweepArgs sweep;
-  Floats alignments;
+  Floats products;
 };
 
-inline void sweepAndAlign(IN(SweepAndAlignArgs) args, uint item) {
+/// The cycle's last sweep, which also gives PCG the terms of r·z.
+inline void sweepAndMultiply(IN(SweepAndMultiplyArgs) args, uint item) {
   sweep(args.sweep, item);
   uint cell = cellOfItem(args.sweep.matrix.rows, item);
-  store(args.alignments, item, load(args.sweep.rightSide, cell) * load(args.sweep.after, cell));
+  store(args.products, item, load(args.sweep.rightSide, cell) * load(args.sweep.after, cell));
 }
-LANE_KERNEL(sweepAndAlign, SweepAndAlignArgs, 8)
+LANE_KERNEL(sweepAndMultiply, SweepAndMultiplyArgs, 8)
 
 struct FindResidualArgs {
   Equation equation;
@@ -158,8 +128,7 @@ struct AddCorrectionArgs {
 
 inline void addCorrection(IN(AddCorrectionArgs) args, uint item) {
   uint cell = cellOfItem(args.fine.matrix.rows, item);
-  FloatN correction =
-      loadEachTwice(args.coarse.solution, parentOf(args.fine.matrix.grid, args.coarse.matrix.grid, cell));
+  FloatN correction = loadParent(args.fine.matrix.grid, args.coarse.matrix.grid, args.coarse.solution, cell);
   store(args.fine.solution, cell,
         where(load(args.fine.matrix.diagonal, cell) > 0.0f, load(args.fine.solution, cell) + correction,
               FloatN(0.0f)));

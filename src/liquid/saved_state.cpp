@@ -1,4 +1,4 @@
-// What the liquid carries from one step to the next. Everything else is rebuilt from it by `gather`.
+// What the liquid carries from one step to the next. Everything else is rebuilt from it by `sortAndP2g`.
 #include "liquid/saved_state.h"
 
 #include <bit>
@@ -8,6 +8,9 @@
 
 namespace meniscus {
 namespace {
+
+constexpr const char* filledVolumeName = "liquid.filled_volume";
+constexpr const char* sharesName = "liquid.share_by_id";
 
 Floats streamOf(Floats streams, uint stride, int stream) {
   return {streams.at + std::size_t{stride} * stream};
@@ -22,34 +25,6 @@ std::string valueName(const std::string& name, int components, int component) {
 }
 
 }  // namespace
-
-void saveParticles(Device& device, const Particles& particles, uint count, const std::string& name,
-                   Record& record) {
-  record.put(name + ".id", device.download(particles.id, count));
-  for (int axis = 0; axis < 3; ++axis) {
-    record.put(componentName(name + ".position", axis),
-               device.download(streamOf(particles.position, particles.stride, axis), count));
-    record.put(componentName(name + ".velocity", axis),
-               device.download(streamOf(particles.velocity, particles.stride, axis), count));
-  }
-}
-
-uint restoreParticles(Device& device, const Particles& particles, uint capacity, const std::string& name,
-                      const Record& record) {
-  const std::vector<uint>& ids = record.get<uint>(name + ".id");
-  if (ids.size() > capacity) {
-    throw InputError(fmt::format("the saved {} has {} particles, and the scene has room for {}", name,
-                                 ids.size(), capacity));
-  }
-  device.upload(particles.id, ids);
-  for (int axis = 0; axis < 3; ++axis) {
-    device.upload(streamOf(particles.position, particles.stride, axis),
-                  record.get<float>(componentName(name + ".position", axis), ids.size()));
-    device.upload(streamOf(particles.velocity, particles.stride, axis),
-                  record.get<float>(componentName(name + ".velocity", axis), ids.size()));
-  }
-  return ids.size();
-}
 
 void saveField(Device& device, const RowSet& rows, Floats field, int components, const std::string& name,
                Record& record) {
@@ -84,7 +59,7 @@ void restoreField(Device& device, RowSet& rows, Floats field, int components, co
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (!isInBox(grid.size, cells[i] - grid.low)) continue;
       values[faceIndex(grid, axis, cellIndex(grid, cells[i]))] = column[i];
-      marks[cellIndex(grid, cells[i]) / rowLength] = 1;
+      marks[rowOf(cellIndex(grid, cells[i]))] = 1;
     }
   }
   rows.commit(rows.region());  // With no new marks, this empties it.
@@ -93,12 +68,42 @@ void restoreField(Device& device, RowSet& rows, Floats field, int components, co
   device.upload(field, values);
 }
 
+/// Format 1 has them by id, up to the last that is not whole. Only seeded particles, which come first, are
+/// not.
+void ParticleStore::saveShares(Record& record) const {
+  if (sorted().hasShares == 0) return;
+  const std::vector<float> shares = device_->download(sorted().share, count_);
+  const std::vector<uint>& ids = record.get<uint>("liquid.id");
+  std::vector<float> byId;
+  for (uint particle = 0; particle < count_; ++particle) {
+    if (shares[particle] == 1) continue;
+    byId.resize(std::max<std::size_t>(byId.size(), ids[particle] + 1), 1);
+    byId[ids[particle]] = shares[particle];
+  }
+  record.put(sharesName, std::move(byId));
+}
+
+void ParticleStore::restoreShares(const Record& record) {
+  if (!record.has(sharesName)) return;
+  const std::vector<float>& byId = record.get<float>(sharesName);
+  const std::vector<uint>& ids = record.get<uint>("liquid.id");
+  const std::vector<uint> high = device_->download(highIds(), highIds().at != nullptr ? count_ : 0);
+  std::vector<float> shares(count_, 1);
+  for (uint particle = 0; particle < count_; ++particle) {
+    if (ids[particle] < byId.size() && (high.empty() || high[particle] == 0))
+      shares[particle] = byId[ids[particle]];
+  }
+  device_->upload(moved().share, shares);
+}
+
 void ParticleStore::save(Record& record, Saved saved) const {
-  saveParticles(*device_, sorted(), count_, "liquid", record);
+  attributes_.save(record, "liquid", count_);
+  saveShares(record);
   if (saved == Saved::frame || affine_.size() == 0) return;
   const std::vector<uint> places = device_->download(order(), count_);
   for (int entry = 0; entry < 9; ++entry) {
-    const std::vector<float> unsorted = device_->download(streamOf(affine_, stride_, entry), sortedCount_);
+    const std::vector<float> unsorted =
+        device_->download(streamOf(affine_, attributes_.stride(), entry), sortedCount_);
     std::vector<float> column(count_);
     std::ranges::transform(places, column.begin(), [&](uint place) { return unsorted[place]; });
     record.put(gradientName(entry), std::move(column));
@@ -106,10 +111,13 @@ void ParticleStore::save(Record& record, Saved saved) const {
 }
 
 void ParticleStore::restore(const Record& record) {
-  count_ = restoreParticles(*device_, moved(), capacity(), "liquid", record);
+  if (record.has(sharesName)) declareShares();
+  if (record.has("liquid.id_high")) declareHighIds();
+  count_ = attributes_.restore(record, "liquid", AttributeTable::Set::advected);
+  restoreShares(record);
   for (int entry = 0; entry < 9 && affine_.size() > 0; ++entry) {
     const std::string name = gradientName(entry);
-    device_->upload(streamOf(affine_, stride_, entry),
+    device_->upload(streamOf(affine_, attributes_.stride(), entry),
                     record.has(name) ? record.get<float>(name, count_) : std::vector<float>(count_));
   }
 }
@@ -123,20 +131,19 @@ void Viscosity::restore(const Record& record) {
 }
 
 void Projection::save(Record& record) const {
-  saveField(*device_, solver_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+  saveField(*device_, poisson_.multigrid().finestRows(), pressure(), 1, "pressure", record);
   if (viscosity_) viscosity_->save(record);
 }
 
 void Projection::restore(const Record& record) {
-  restoreField(*device_, solver_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+  restoreField(*device_, poisson_.multigrid().finestRows(), pressure(), 1, "pressure", record);
   if (viscosity_) viscosity_->restore(record);
 }
 
 void Solver::save(Record& record, Saved saved) const {
   particles_.save(record, saved);
-  if (const Shares& shares = settings_.shares; shares.count > 0)
-    record.put("liquid.share_by_id", device_->download(shares.byId, shares.count));
-  record.putValue("liquid.last_step", lastDuration_);
+
+  record.putValue("liquid.last_step", step_.duration);
   if (saved == Saved::frame) return;
   projection_.save(record);
   // Sums over a solid's cells take their order from it.
@@ -145,22 +152,16 @@ void Solver::save(Record& record, Saved saved) const {
 
 void Solver::restore(const Record& record) {
   particles_.restore(record);
-  const char* const sharesName = "liquid.share_by_id";
-  std::vector<float> shares = record.has(sharesName) ? record.get<float>(sharesName) : std::vector<float>();
-  if (shares.size() > settings_.shares.count)
-    throw InputError(fmt::format("the saved \"{}\" has {} values, not {}", sharesName, shares.size(),
-                                 settings_.shares.count));
-  shares.resize(settings_.shares.count, 1);
-  device_->upload(settings_.shares.byId, shares);
+
   if (settings_.followsLiquid && record.has("liquid.strip")) {
     const std::vector<int>& ends = record.get<int>("liquid.strip", 2);
     layOut(ends[0], ends[1]);
   }
   projection_.restore(record);
-  lastDuration_ = record.value<float>("liquid.last_step");
+  step_.duration = record.value<float>("liquid.last_step");
   // Clears the solids' flux from the cells that they are about to leave.
   colliders_.setMotions(std::vector<SolidMotion>(settings_.solids.size()));
-  gather();
+  sortAndP2g();
 }
 
 void DiscEmitter::save(Record& record, const std::string& name) const {
@@ -174,6 +175,25 @@ void DiscEmitter::restore(const Record& record, const std::string& name) {
   owed_ = record.value<double>(name + ".owed");
   const std::vector<double>& place = record.get<double>(name + ".place", 2);
   place_ = {place[0], place[1]};
+}
+
+VolumeLedger restoredLedger(const Record& record, const Sources& sources, uint particles,
+                            std::uint64_t stored) {
+  VolumeLedger ledger{.emitted = sources.emittedParticles() * unitsPerParticle};
+  if (record.has(filledVolumeName)) {
+    ledger.filled = record.value<std::uint64_t>(filledVolumeName);
+  } else {
+    // Such a record has the share of every seeded particle, drained or not.
+    ledger.filled = (particles + sources.drainedParticles() - sources.emittedParticles()) * unitsPerParticle;
+    for (const float share : record.has(sharesName) ? record.get<float>(sharesName) : std::vector<float>())
+      ledger.filled -= unitsPerParticle - volumeUnitsOf(share);
+  }
+  ledger.drained = ledger.filled + ledger.emitted - stored;
+  return ledger;
+}
+
+void saveLedger(const VolumeLedger& ledger, Record& record) {
+  record.putValue(filledVolumeName, ledger.filled);
 }
 
 void Sources::save(Record& record) const {

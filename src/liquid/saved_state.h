@@ -1,17 +1,13 @@
-// Moves particles and sparse fields between a device and a Record, leaving their layouts behind.
+// Moves sparse fields and the ledger between a device and a Record, leaving their layouts behind.
 #pragma once
 
 #include "core/record.h"
 #include "grid/row_set.h"
-#include "liquid/particles/particles.h"
+#include "liquid/volume_ledger.h"
 
 namespace meniscus {
 
-void saveParticles(Device& device, const Particles& particles, uint count, const std::string& name,
-                   Record& record);
-/// Returns their count. Throws InputError if that is above `capacity`.
-uint restoreParticles(Device& device, const Particles& particles, uint capacity, const std::string& name,
-                      const Record& record);
+class Sources;
 
 /// Saves the cells in which `field`, a field of `rows`, is not zero.
 void saveField(Device& device, const RowSet& rows, Floats field, int components, const std::string& name,
@@ -19,5 +15,10 @@ void saveField(Device& device, const RowSet& rows, Floats field, int components,
 /// Makes `rows` those of the saved cells. The field is zero if the record lacks it.
 void restoreField(Device& device, RowSet& rows, Floats field, int components, const std::string& name,
                   const Record& record);
+
+/// All but what was filled follows from the sources' counts, and from the `particles` and what they hold.
+void saveLedger(const VolumeLedger& ledger, Record& record);
+VolumeLedger restoredLedger(const Record& record, const Sources& sources, uint particles,
+                            std::uint64_t stored);
 
 }  // namespace meniscus

@@ -10,7 +10,7 @@
 namespace meniscus {
 namespace {
 
-/// The levelled fraction follows the flow, if there are shores.
+/// The corrected fraction, if there is one, comes after the flow.
 enum Field : uint { fractionField = 0, transferredField = 1, flowFields = 4 };
 
 }  // namespace
@@ -18,12 +18,15 @@ enum Field : uint { fractionField = 0, transferredField = 1, flowFields = 4 };
 Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids)
     : device_(&device),
       settings_(settings),
+      state_(device.allocate<StepState>(1)),
       particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
       active_(device, wholeGrid(), flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
-      colliders_(device, grid(), {solids.view(), settings.extent, settings.openSides}, solids,
+      colliders_(device, grid(), {.extent = settings.extent, .openSides = settings.openSides}, solids,
                  settings.solids, settings.hasInlets),
+      collisions_(device, colliders_),
       workspace_(allocateField(device, grid(), 3 + flowComponents())),
-      projection_(device, grid(), settings.gravity, settings.pressureTolerance, settings.cohesion) {
+      projection_(device, colliders_, state_, settings.gravity, settings.pressureTolerance,
+                  settings.cohesion) {
   if (!settings.followsLiquid) colliders_.cover(wholeOf(grid()));
   if (device.info().kind == DeviceKind::cpu) return;
   tiles_ = device.allocate<vec2>(std::size_t{3} * tileFaces *
@@ -59,11 +62,17 @@ void Solver::correctBoundaryFraction() {
                active_.cellCount());
 }
 
-Step Solver::beginStep(float duration) {
-  return {duration, 0.5f * (std::exchange(lastDuration_, duration) + duration)};
+float Solver::beginStep(float duration) {
+  beginStep(duration, 0.5f * (step_.duration + duration));
+  return step_.kickDuration;
 }
 
-SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
+void Solver::beginStep(float duration, float kickDuration) {
+  step_ = {duration, kickDuration, settings_.gravity * kickDuration};
+  device_->upload(stepState(), {StepState{.step = step_}});
+}
+
+SolveResult Solver::project(const std::vector<Inlet>& inlets) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
   const ProjectionFields fields{.fraction = correctedFraction(),
                                 .transferred = transferredVelocity(),
@@ -71,10 +80,10 @@ SolveResult Solver::project(Step step, const std::vector<Inlet>& inlets) {
                                 .change = velocityChange(),
                                 .shift = shift(),
                                 .density = fraction()};
-  return projection_.apply(active_, fields, colliders_, inlets, step.kickDuration);
+  return projection_.apply(active_, fields, inlets, step_.kickDuration);
 }
 
-void Solver::extrapolate(Step step) {
+void Solver::extrapolate() {
   const Stage stage(*device_, "extrapolate");
   // Three layers reach the far corner of the stencil of a particle on the surface.
   const int components = flowComponents();
@@ -92,7 +101,7 @@ void Solver::extrapolate(Step step) {
   const ExtrapolatedFlow flow{.grid = grid(),
                               .velocity = extrapolatedVelocity(),
                               .transferred = transferredVelocity(),
-                              .gravityKick = settings_.gravity * step.kickDuration,
+                              .step = stepLength(),
                               .hasChange = isFlip()};
   device_->run(
       EnforceWallVelocityArgs{
@@ -105,7 +114,7 @@ void Solver::extrapolate(Step step) {
       active_.cellCount());
 }
 
-void Solver::moveParticles(Step step) {
+void Solver::g2p() {
   const Stage stage(*device_, "to_particles");
   device_->run(G2pArgs{.grid = grid(),
                        .source = particles_.sorted(),
@@ -115,15 +124,13 @@ void Solver::moveParticles(Step step) {
                        .change = velocityChange(),
                        .shift = shift(),
                        .fraction = correctedFraction(),
+                       .step = stepLength(),
                        .walls = wallsOf(container()),
-                       .gravityKick = settings_.gravity * step.kickDuration,
-                       .duration = step.duration,
                        .flipRatio = isFlip() ? settings_.flipRatio : 0.0f,
                        .hasAffine = isApic(),
                        .flightRange = settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
                particles_.count());
-  if (settings_.solids.empty()) return;
-  colliders_.keepOut(particles_.sorted(), particles_.moved(), particles_.count());
+  collisions_.resolve(particles_.sorted(), particles_.moved(), particles_.count());
 }
 
 Grid Solver::wholeGrid() const { return gridAround(cellsCovering(settings_.extent)); }
@@ -152,7 +159,7 @@ void Solver::followLiquid() {
   colliders_.cover({low, size});
 }
 
-void Solver::p2g() {
+void Solver::sumOnFaces() {
   const P2gArgs transfer{.grid = grid(),
                          .particles = particles_.sorted(),
                          .bins = particles_.bins(),
@@ -160,7 +167,7 @@ void Solver::p2g() {
                          .rows = active_.rows(),
                          .affine = particles_.affine(),
                          .order = particles_.order(),
-                         .shares = settings_.shares,
+
                          .sums = workspace_,
                          .hasAffine = isApic()};
   if (tiles_.size() == 0) return device_->run(transfer, active_.cellCount());
@@ -169,24 +176,30 @@ void Solver::p2g() {
   device_->run(MergeP2gTilesArgs{.transfer = transfer, .tiles = tiles_}, active_.cellCount());
 }
 
-void Solver::gather() {
+void Solver::sortAndP2g() {
   if (colliders_.anyMoves()) {
     const Stage stage(*device_, "cut_cells");
     colliders_.followShapes();
   }
-  {
-    const Stage stage(*device_, "sort");
-    device_->run(ClearFieldsArgs{.rows = active_.rows(),
-                                 .fields = workspace_,
-                                 .components = 3 + flowComponents(),
-                                 .fieldSize = grid().fieldSize},
-                 active_.cellCount());
-    particles_.sort();
-    if (settings_.followsLiquid) followLiquid();
-    particles_.selectActiveRows(active_, colliders_.covered());
-  }
-  const Stage stage(*device_, "to_grid");
+  sort();
   p2g();
+}
+
+void Solver::sort() {
+  const Stage stage(*device_, "sort");
+  device_->run(ClearFieldsArgs{.grid = grid(),
+                               .rows = active_.rows(),
+                               .fields = workspace_,
+                               .components = int(3 + flowComponents())},
+               active_.cellCount());
+  particles_.sort();
+  if (settings_.followsLiquid) followLiquid();
+  particles_.selectActiveRows(active_, colliders_.covered());
+}
+
+void Solver::p2g() {
+  const Stage stage(*device_, "to_grid");
+  sumOnFaces();
   device_->run(MeasureFractionArgs{.grid = grid(),
                                    .rows = active_.rows(),
                                    .sums = workspace_,

@@ -1,9 +1,11 @@
-// The incompressible liquid, in cell units. docs/methods.md gives the method and its limits.
+// The incompressible liquid: APIC or FLIP on a staggered grid, in cell units. docs/equations.md gives what is
+// solved, and docs/methods.md the limits.
 //
-// Between steps the particles are sorted and already transferred to the grid. A step is `project`,
-// `extrapolate`, `moveParticles` and `gather`; the world puts its solids and sources between them.
+// Between steps the particles are sorted and P2G is done. So a step is `project`, `extrapolate`, `g2p` and
+// `sortAndP2g`; Simulation::step puts bodies and sources between them.
 #pragma once
 
+#include "liquid/boundary/particle_collisions.h"
 #include "liquid/particles/particle_store.h"
 #include "liquid/pressure/projection.h"
 #include "meniscus/scene.h"
@@ -21,30 +23,28 @@ struct SolverSettings {
   uint capacity = 0;  ///< Particles.
   std::vector<ColliderSettings> solids;
   bool hasInlets = false;
-  Shares shares{};
+
   /// Leaves alone the part of the domain that liquid has not come near, at the price of a wait in each step.
   bool followsLiquid = false;
 };
 
-/// Time is leapfrog: positions belong to the ends of steps and velocities to their middles. So forces
-/// act from the middle of the last step to the middle of this one, and for half a step at the start.
-struct Step {
-  float duration = 0;
-  float kickDuration = 0;
-};
-
 class Solver {
  public:
-  /// The caller appends particles, and then calls `gather`.
+  /// The caller appends particles, and then calls `sortAndP2g`.
   Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids);
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
 
-  Step beginStep(float duration);
-  /// Viscous liquid hangs from `inlets`.
-  SolveResult project(Step step, const std::vector<Inlet>& inlets = {});
-  void extrapolate(Step step);
-  /// Solids must be in their poses of the step's end.
-  void moveParticles(Step step);
-  void gather();
+  /// Returns the seconds for which forces act; see StepLength.
+  float beginStep(float duration);
+  void beginStep(float duration, float kickDuration);
+  /// Gravity, surface tension, viscosity and pressure. Viscous liquid hangs from `inlets`.
+  SolveResult project(const std::vector<Inlet>& inlets = {});
+  void extrapolate();
+  /// Also advects the particles. Solids must be in their poses of the step's end.
+  void g2p();
+  /// First cuts the cells around the solids that have moved.
+  void sortAndP2g();
 
   /// Between steps. Whatever a step leaves for the next must be saved, in saved_state.cpp.
   void save(Record& record, Saved saved) const;
@@ -52,10 +52,13 @@ class Solver {
   void restore(const Record& record);
 
   const SolverSettings& settings() const { return settings_; }
-  /// With `followsLiquid` it is a strip of the domain, which `gather` may change. Fields keep their size.
+  /// With `followsLiquid` it is a strip of the domain, which `sortAndP2g` may change. Fields keep their size.
   const Grid& grid() const { return active_.grid(); }
   const Container& container() const { return colliders_.cut().container; }
   const RowSet& activeRows() const { return active_; }
+  const ParticleCollisions& collisions() const { return collisions_; }
+  Span<StepState> stepState() const { return state_; }
+  StepLengths stepLength() const { return memberOf(stepState(), &StepState::step); }
   const Projection& projection() const { return projection_; }
   const ParticleStore& particles() const { return particles_; }
   ParticleStore& particles() { return particles_; }
@@ -81,7 +84,9 @@ class Solver {
   Grid wholeGrid() const;
   void followLiquid();
   void layOut(int lowX, int endX);
+  void sort();
   void p2g();
+  void sumOnFaces();
   Floats shift() const;
   Floats extrapolatedVelocity() const;
   /// The fraction that places the surface; see boundary_fraction_kernels.h.
@@ -90,15 +95,18 @@ class Solver {
 
   Device* device_;
   SolverSettings settings_;
+  Buffer<StepState> state_;
   ParticleStore particles_;
   RowSet active_;
   Colliders colliders_;
-  /// Holds the sums of `gather`, and from `project` to `moveParticles` the shift and the loose velocity.
-  /// Each finds it zeroed.
+  ParticleCollisions collisions_;
+  /// Holds P2G's sums, and from `project` to `g2p` the density shift and the extrapolated velocity. Each
+  /// finds it
+  /// zeroed.
   Buffer<float> workspace_;
   Buffer<vec2> tiles_;  ///< On a GPU.
   Projection projection_;
-  float lastDuration_ = 0;
+  StepLength step_{};  ///< The present one, and between steps the last.
   bool hasChosenStrip_ = false;
 };
 

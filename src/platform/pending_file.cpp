@@ -80,20 +80,4 @@ void writeWholeFile(const std::filesystem::path& file, std::string_view bytes) {
   pending.commit();
 }
 
-std::string readWholeFile(const std::filesystem::path& file) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(file, error);
-  std::string bytes(error ? 0 : size, '\0');
-  if (!error && !std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-    error = {errno, std::generic_category()};
-  if (error) throw InputError("cannot read " + file.string() + ": " + error.message());
-  return bytes;
-}
-
-void makeFolders(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw OutputError("cannot make the folder " + folder.string() + ": " + error.message());
-}
-
 }  // namespace meniscus

@@ -30,9 +30,5 @@ class PendingFile {
 };
 
 void writeWholeFile(const std::filesystem::path& file, std::string_view bytes);
-/// Throws InputError.
-std::string readWholeFile(const std::filesystem::path& file);
-/// With its parents. Throws OutputError.
-void makeFolders(const std::filesystem::path& folder);
 
 }  // namespace meniscus

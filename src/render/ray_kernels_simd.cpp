@@ -1,5 +1,10 @@
 // The ray kernels again, with short vectors: see kernel/ray_code.h.
-#ifdef __x86_64__
+#include "kernel/ray_target.h"
+
+#ifdef MENISCUS_RAY_TARGET
+// Highway then compiles for that target alone, whatever the rest of the program is built for.
+#define HWY_BASELINE_TARGETS MENISCUS_RAY_TARGET
+#define HWY_COMPILE_ONLY_STATIC
 #define MENISCUS_SHORT_VECTORS
 
 // A call spills every vector register, so here the copies pay: paths take 10 to 15 % less time.

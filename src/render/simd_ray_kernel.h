@@ -1,10 +1,14 @@
-// SIMD_RAY_KERNEL: a RAY_KERNEL in ray code, whose twin ray_kernels_simd.cpp compiles.
+// SIMD_RAY_KERNEL: a RAY_KERNEL in ray code, which ray_kernels_simd.cpp compiles again with short vectors.
 #ifndef MENISCUS_RENDER_SIMD_RAY_KERNEL_H
 #define MENISCUS_RENDER_SIMD_RAY_KERNEL_H
 
 #include "kernel/ray_code.h"
 
-#if !defined(__cplusplus) || !defined(__x86_64__)
+#ifdef __cplusplus
+#include "kernel/ray_target.h"
+#endif
+
+#ifndef MENISCUS_RAY_TARGET
 #define SIMD_RAY_KERNEL(name, Args, nanoseconds) RAY_KERNEL(name, Args, nanoseconds)
 
 #elif defined(MENISCUS_SHORT_VECTORS)
@@ -20,15 +24,15 @@
 
 #include "device/cpu/parallel.h"
 
-#define SIMD_RAY_KERNEL(name, Args, nanoseconds)                                                  \
-  namespace wide {                                                                                \
-  void name##Items(const void* args, uint begin, uint end);                                       \
-  }                                                                                               \
-  inline void name##Simd(const void* args, uint count) {                                          \
-    static const bool hasAvx2 = (hwy::SupportedTargets() & HWY_AVX2) != 0;                        \
-    parallelRanges(count, nanoseconds, args, hasAvx2 ? wide::name##Items : runItems<Args, name>); \
-  }                                                                                               \
-  std::span<const std::uint32_t> name##RgenSpirv(), name##ReorderingSpirv();                      \
+#define SIMD_RAY_KERNEL(name, Args, nanoseconds)                                                    \
+  namespace wide {                                                                                  \
+  void name##Items(const void* args, uint begin, uint end);                                         \
+  }                                                                                                 \
+  inline void name##Simd(const void* args, uint count) {                                            \
+    static const bool hasTarget = (hwy::SupportedTargets() & MENISCUS_RAY_TARGET) != 0;             \
+    parallelRanges(count, nanoseconds, args, hasTarget ? wide::name##Items : runItems<Args, name>); \
+  }                                                                                                 \
+  std::span<const std::uint32_t> name##RgenSpirv(), name##ReorderingSpirv();                        \
   MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Simd, name##RgenSpirv, name##ReorderingSpirv)
 #endif
 

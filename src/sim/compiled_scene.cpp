@@ -52,15 +52,14 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
       solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
-      container_{solids_.view(), extentOf(scene.domain)},
+      container_{.colliders = {solids_.view()}, .extent = extentOf(scene.domain)},
       seeding_(seedingThatMayFit(device, scene_, container_, fills_)),
       isOnCpu_(device.info().kind == DeviceKind::cpu) {
   const ivec3 cells = cellsCovering(container_.extent);
   estimate_ = {seeding_.count(),
                {cells.x, cells.y, cells.z},
                bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene)})};
-  seeding_.allocateShares(
-      scene.bakedParticles.value_or(seeding_.count()) == seeding_.count() ? 0 : firstEmittedId());
+
   estimate_.warnings = warningsAbout(device, scene, *this);
 }
 
@@ -104,8 +103,7 @@ SolverSettings CompiledScene::solverSettings() const {
                           .pressureTolerance = float(liquid.pressureTolerance),
                           .cohesion = resolvedCohesion(scene_),
                           .capacity = uint(capacity()),
-                          .hasInlets = !scene_.emitters.empty(),
-                          .shares = seeding_.shares()};
+                          .hasInlets = !scene_.emitters.empty()};
   // A GPU goes over a whole domain sooner than it is waited for. Spray flies far from the liquid.
   const uint leastCellsToFollow = 1 << 18;
   settings.followsLiquid = isOnCpu_ && volumeOf(cellsCovering(container_.extent)) >= leastCellsToFollow &&
@@ -122,8 +120,7 @@ void CompiledScene::placeParticles(ParticleStore& particles) const {
   std::vector<vec3> velocities(scene_.fills.size());
   std::ranges::transform(scene_.fills, velocities.begin(),
                          [&](const Fill& fill) { return inCells(fill.velocity); });
-  particles.append(seeding_.count());
-  seeding_.place(particles.moved(), velocities);
+  seeding_.place(particles, velocities);
 }
 
 SceneEstimate estimate(const Scene& scene) {

@@ -38,8 +38,7 @@ void requireKnownAnswer(std::unique_ptr<Device> device) {
 
 /// Null if there is no real GPU. Throws DeviceError if there is one that will not do.
 std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& options) {
-  std::unique_ptr<Device> device = openVulkanDevice(
-      SoftwareDrivers::refused, options.rayPipeline ? Tracing::pipelineIfOffered : Tracing::compute);
+  std::unique_ptr<Device> device = openVulkanDevice(SoftwareDrivers::refused, tracingOf(options));
   if (!device) return nullptr;
   // A second device on the same GPU shares the compiled kernels, and keeps the check out of the timings.
   requireKnownAnswer(anotherDeviceBeside(*device));
@@ -62,8 +61,7 @@ std::unique_ptr<WorldState> stateOnChosenDevice(const Scene& scene, const Device
     warning = fmt::format("using the CPU in place of the GPU: {}", error.what());
   }
   auto state = std::make_unique<WorldState>(openDevice({DeviceKind::cpu, options.threads}), scene);
-  state->deviceWarning = warning;
-  if (!warning.empty()) state->warnings.push_back(warning);
+  state->diagnostics.noteDeviceChoice(warning);
   return state;
 }
 

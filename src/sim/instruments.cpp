@@ -18,9 +18,8 @@ Measurements Instruments::read() {
                       .maxSpeed = simulation_->probes.topSpeed() * cell,
                       .kineticEnergy = motion.kineticEnergy * joulesPerUnit,
                       .potentialEnergy = motion.potentialEnergy * joulesPerUnit,
-                      .emitted = double(simulation_->sources.emitted()) * particleVolume,
-                      .drained = simulation_->probes.volumeOfDeparted(simulation_->sources.drained()) *
-                                 particlesPerCell * particleVolume,
+                      .emitted = VolumeLedger::inParticles(simulation_->ledger.emitted) * particleVolume,
+                      .drained = VolumeLedger::inParticles(simulation_->ledger.drained) * particleVolume,
                       .bodies = readBodies()};
   if (simulation_->whitewater) result.whitewater = simulation_->whitewater->counts();
   for (uint probe = 0; probe < scene.probes.size(); ++probe)
@@ -53,8 +52,7 @@ std::vector<BodyReading> Instruments::readBodies() {
   const std::vector<Solid>& solids = compiled.scene().solids;
   if (std::ranges::all_of(solids, &std::string::empty, &Solid::name)) return {};
 
-  Solver& solver = simulation_->solver;
-  const std::vector<vec3> forces = solver.colliders().forces(solver.projection().pressure());
+  const std::vector<vec3> forces = simulation_->solver.projection().colliderForces();
   const double newtonsPerUnit = compiled.scene().liquid.density * std::pow(compiled.cell(), 4);
   std::vector<BodyReading> readings;
   for (uint solid = 0; solid < solids.size(); ++solid) {

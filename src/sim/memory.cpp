@@ -1,14 +1,11 @@
 #include "sim/memory.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
 #include <numeric>
 
 #include "grid/grid_layout.h"
+#include "platform/machine.h"
 #include "scene/scene_limits.h"
 #include "whitewater/diffuse_pool.h"
 #include "whitewater/sphere_index.h"
@@ -20,25 +17,6 @@ std::uint64_t whitewaterBytes(const Whitewater& whitewater, ivec3 cells) {
   if (!whitewater.enabled) return 0;
   return DiffusePool::bytesFor(whitewater.capacity, gridAround(cells)) +
          SphereIndex::bytesFor(whitewater.capacity, cells);
-}
-
-/// The least of the machine's memory and the caps that a shell, a container or a job queue has set.
-std::uint64_t memoryAllowed() {
-  std::uint64_t bytes = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-      bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
-  }
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    std::filesystem::path group = "/sys/fs/cgroup";
-    for (const std::filesystem::path& part : std::filesystem::path("./" + line.substr(4))) {
-      group /= part;
-      if (std::uint64_t cap = 0; std::ifstream(group / "memory.max") >> cap) bytes = std::min(bytes, cap);
-    }
-  }
-  return bytes;
 }
 
 /// Bytes that one setting governs.

@@ -1,11 +1,10 @@
 #include "sim/saved_state.h"
 
+#include "liquid/saved_state.h"
 #include "sim/world_state.h"
 
 namespace meniscus {
 namespace {
-
-std::string warningName(std::size_t number) { return fmt::format("warning.{}", number); }
 
 struct Range {
   double least;
@@ -48,14 +47,12 @@ Record saveState(World& world, Saved saved) {
   Record record;
   record.putValue("time", simulation.time);
   record.putValue("cell", state.compiled.cell());
-  record.putValue("steps", state.steps);
-  record.putValue("pressure_iterations", state.pressureIterations);
-  if (state.worstResidual) record.putValue("worst_residual", *state.worstResidual);
-  for (std::size_t i = 0; i < state.warnings.size(); ++i) record.putText(warningName(i), state.warnings[i]);
+  state.diagnostics.save(record);
 
   state.compiled.bodies().save(record, saved);
   simulation.solver.save(record, saved);
   simulation.sources.save(record);
+  saveLedger(simulation.ledger, record);
   if (simulation.whitewater) simulation.whitewater->save(record);
   return record;
 }
@@ -63,22 +60,16 @@ Record saveState(World& world, Saved saved) {
 void restoreState(World& world, const Record& record) {
   WorldState& state = stateOf(world);
   Simulation& simulation = state.simulation;
-  state.surfaceStep.reset();
+  state.isSurfaceCurrent = false;
   state.instruments.setHasPressure(false);
   simulation.time = record.value<double>("time");
-  state.steps = record.value<std::uint64_t>("steps");
-  state.pressureIterations = record.value<std::uint64_t>("pressure_iterations");
-  state.worstResidual.reset();
-  if (record.has("worst_residual")) state.worstResidual = record.value<double>("worst_residual");
-  state.warnings.clear();
-  while (record.has(warningName(state.warnings.size())))
-    state.warnings.push_back(record.text(warningName(state.warnings.size())));
-  if (!state.deviceWarning.empty() && std::ranges::count(state.warnings, state.deviceWarning) == 0)
-    state.warnings.push_back(state.deviceWarning);
+  state.diagnostics.restore(record);
 
   state.compiled.bodies().restore(record);  // First, so that the solver cuts its cells around them.
   simulation.solver.restore(record);
   simulation.sources.restore(record);
+  simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().count(),
+                                     simulation.probes.storedVolume());
   if (simulation.whitewater) simulation.whitewater->restore(record);
 }
 

@@ -13,32 +13,42 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
   if (compiled->scene().whitewater.enabled)
     whitewater.emplace(device, compiled->scene(), solver, drainShapes.view());
   compiled->placeParticles(solver.particles());
-  solver.gather();
+  solver.sortAndP2g();
+  ledger.filled = probes.storedVolume();
 }
 
 SolveResult Simulation::step(double duration) {
-  const Step step = solver.beginStep(duration);
   Bodies& bodies = compiled->bodies();
-  solver.colliders().setMotions(bodies.predict(time, duration, step.kickDuration));
-  forces.apply(solver, step);
+  const float kickDuration = solver.beginStep(duration);
+
+  // External forces, on the velocity that the last step's P2G left on the grid.
+  solver.colliders().setMotions(bodies.predict(time, duration, kickDuration));
+  forces.apply(solver);
+
+  // Tension, viscosity and the pressure projection, coupled to the free bodies.
   sources.openInlets(solver, time, duration);
-  const SolveResult result = solver.project(step, sources.inlets());
+  const SolveResult result = solver.project(sources.inlets());
   if (!std::isfinite(result.relativeResidual)) return result;
-  solver.extrapolate(step);
+  solver.extrapolate();
   sources.driveInlets(solver);
+
+  // Advection.
   bodies.advance(time, duration, solver.colliders().motions());
-  solver.moveParticles(step);
-  if (whitewater) whitewater->advance(step.duration);
+  solver.g2p();
+  if (whitewater) whitewater->advance();
   sources.drain(solver);
   sources.emit(solver, time, duration);
-  solver.gather();
-  sources.settleAccounts(solver);
+
+  // P2G comes last, so that probes and the surface find the present state on the grid.
+  solver.sortAndP2g();
+  sources.settleAccounts(solver, ledger);
   time += duration;
   return result;
 }
 
 double Simulation::longestStep() {
   const std::optional<double>& fixed = compiled->scene().time.step;
+  // CFL numbers: the most cells that anything may cross in a step.
   const double cfl = fixed ? 4 : 1.5;
   const double colliderCfl = 1.5;
   // The shortest gravity wave on the grid then takes 5 or 14 steps to a period; it needs more than 3.

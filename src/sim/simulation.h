@@ -23,6 +23,7 @@ struct Simulation {
   ShapeSet forceShapes;
   Sources sources;
   Forces forces;
+  VolumeLedger ledger;
   std::optional<DiffusePool> whitewater;
   double time = 0;
 };

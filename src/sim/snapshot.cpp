@@ -22,13 +22,15 @@ ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count,
   return {device.download(view.id, count), vectorsOf(view.position), vectorsOf(view.velocity)};
 }
 
-std::vector<float> volumesOf(Device& device, const Shares& shares, const std::vector<uint>& ids, float cell) {
-  const float whole = cell * cell * cell / particlesPerCell;
-  const std::vector<float> byId = device.download(shares.byId, shares.count);
-  std::vector<float> volumes(ids.size());
-  std::ranges::transform(ids, volumes.begin(),
-                         [&](uint id) { return id < byId.size() ? whole * byId[id] : whole; });
-  return volumes;
+ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particles, float cell) {
+  ParticleSnapshot snapshot = takeSnapshot(device, particles, cell);
+  const Particles view = particles.sorted();
+  snapshot.volumes = view.hasShares != 0 ? device.download(view.share, particles.count())
+                                         : std::vector<float>(particles.count(), 1);
+  for (float& volume : snapshot.volumes) volume *= cell * cell * cell / particlesPerCell;
+  if (particles.highIds().at != nullptr)
+    snapshot.highIds = device.download(particles.highIds(), particles.count());
+  return snapshot;
 }
 
 std::string hashOf(const ParticleSnapshot& snapshot) {

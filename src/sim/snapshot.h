@@ -6,12 +6,12 @@
 
 namespace meniscus {
 
-/// Lengths are multiplied by `scale`.
+/// Positions, velocities and the ids' low words. Lengths are multiplied by `scale`.
 ParticleSnapshot takeSnapshot(Device& device, const ParticleStore& particles, float scale);
 ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count, float scale);
 
-/// Of the particles with these ids, in the cube of `cell`'s unit.
-std::vector<float> volumesOf(Device& device, const Shares& shares, const std::vector<uint>& ids, float cell);
+/// With every field, for cells of `cell` metres.
+ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particles, float cell);
 
 /// Sixteen hexadecimal digits.
 std::string hashOf(const ParticleSnapshot& snapshot);

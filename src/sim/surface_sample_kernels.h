@@ -3,6 +3,7 @@
 #define MENISCUS_SIM_SURFACE_SAMPLE_KERNELS_H
 
 #include "geometry/shape_sdf.h"
+#include "liquid/particles/particles.h"
 #include "surface/field.h"
 
 BEGIN_KERNELS

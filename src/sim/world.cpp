@@ -22,60 +22,6 @@ uint solidNamed(const Scene& scene, const std::string& name) {
 
 }  // namespace
 
-void WorldState::warnIfUnconverged(const char* solve, SolveResult result, float tolerance, const char* mend) {
-  // The solve compares squares, which round otherwise.
-  if (result.relativeResidual <= 1.001f * tolerance) return;
-  const std::string opening = fmt::format("{} first failed to converge", solve);
-  if (std::ranges::any_of(warnings, [&](const std::string& earlier) { return earlier.starts_with(opening); }))
-    return;
-  warnings.push_back(fmt::format("{} at {:.4g} s, with a residual of {:.2g}; {}", opening, simulation.time,
-                                 result.relativeResidual, mend));
-}
-
-void WorldState::warnOfLostWhitewater(std::uint64_t births) {
-  const std::string opening = "the whitewater pool is full";
-  const auto earlier =
-      std::ranges::find_if(warnings, [&](const std::string& text) { return text.starts_with(opening); });
-  (earlier == warnings.end() ? warnings.emplace_back() : *earlier) = fmt::format(
-      "{}, and {} births were lost; raise whitewater.capacity, or lower whitewater.amount", opening, births);
-}
-
-void WorldState::step(double duration) {
-  const bool wasFull = simulation.sources.hasFilledUp();
-  const SolveResult result = simulation.step(duration);
-  if (!std::isfinite(result.relativeResidual)) {
-    throw SimulationError(
-        fmt::format("the flow became unstable at {:.4g} s; shorten time.step", simulation.time));
-  }
-  ++steps;
-  instruments.setHasPressure(true);
-  pressureIterations += result.iterations;
-  worstResidual = std::max<double>(worstResidual.value_or(0), result.relativeResidual);
-  warnIfUnconverged(
-      "pressure", result, simulation.solver.settings().pressureTolerance,
-      "either liquid is pressed where it has no way out, or liquid.pressure_tolerance is too small");
-  warnIfUnconverged("viscosity", simulation.solver.projection().viscousResult(), Viscosity::tolerance,
-                    "shorten time.step");
-  if (!wasFull && simulation.sources.hasFilledUp()) {
-    warnings.push_back(fmt::format(
-        "the emitters closed at {:.4g} s, with all {} particles in use; raise liquid.max_particles",
-        simulation.time, simulation.solver.particles().capacity()));
-  }
-}
-
-SurfaceField& WorldState::currentSurface() {
-  if (surfaceStep == steps) return surface->field();
-  timed(*device, started(timings.surface), [&] {
-    const Stage stage(*device, "surface");
-    if (!surface) surface.emplace(*device, simulation.solver, compiled.scene().surface.kernel);
-    surface->update();
-  });
-  surfaceStep = steps;
-  return surface->field();
-}
-
-WorldState& stateOf(World& world) { return *world.state_; }
-
 World::World(const Scene& scene, const DeviceOptions& options) {
   if (options.threads < 0 || options.threads > mostThreads)
     throw InputError(fmt::format("threads must be from 0 to {}, not {}", mostThreads, options.threads));
@@ -161,9 +107,9 @@ Measurements World::measure(WithSurface surface) {
     const Stage stage(*state.device, "measure");
     result = state.instruments.read();
   });
-  result.pressureResidual = std::exchange(state.worstResidual, std::nullopt);
+  result.pressureResidual = state.diagnostics.takeWorstResidual();
   if (result.whitewater && result.whitewater->overflow > 0)
-    state.warnOfLostWhitewater(result.whitewater->overflow);
+    state.diagnostics.noteLostWhitewater(result.whitewater->overflow);
   if (surface == WithSurface::no) return result;
 
   SurfaceField& field = state.currentSurface();
@@ -175,11 +121,8 @@ Measurements World::measure(WithSurface surface) {
 }
 
 ParticleSnapshot World::particles() {
-  const Solver& solver = state_->simulation.solver;
-  const float cell = float(state_->compiled.cell());
-  ParticleSnapshot snapshot = takeSnapshot(*state_->device, solver.particles(), cell);
-  snapshot.volumes = volumesOf(*state_->device, solver.settings().shares, snapshot.ids, cell);
-  return snapshot;
+  return takeWholeSnapshot(*state_->device, state_->simulation.solver.particles(),
+                           float(state_->compiled.cell()));
 }
 
 std::string World::stateHash() {
@@ -194,9 +137,9 @@ Timings World::timings() {
 }
 
 double World::time() const { return state_->simulation.time; }
-std::uint64_t World::steps() const { return state_->steps; }
-std::uint64_t World::pressureIterations() const { return state_->pressureIterations; }
-const std::vector<std::string>& World::warnings() const { return state_->warnings; }
+std::uint64_t World::steps() const { return state_->diagnostics.steps(); }
+std::uint64_t World::pressureIterations() const { return state_->diagnostics.pressureIterations(); }
+const std::vector<std::string>& World::warnings() const { return state_->diagnostics.warnings(); }
 DeviceInfo World::device() const { return state_->device->info(); }
 
 }  // namespace meniscus

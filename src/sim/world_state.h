@@ -1,9 +1,12 @@
 // What a World holds, for the files that implement the public API.
 #pragma once
 
-#include "core/stopwatch.h"
+#include <memory>
+
 #include "meniscus/world.h"
+#include "sim/diagnostics.h"
 #include "sim/instruments.h"
+#include "sim/timing.h"
 #include "surface/reconstruction.h"
 
 namespace meniscus {
@@ -11,16 +14,11 @@ namespace meniscus {
 class FramePipeline;
 
 struct WorldState {
-  WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
-      : device(std::move(chosen)),
-        compiled(*device, scene),
-        simulation(*device, compiled),
-        instruments(*device, simulation),
-        warnings(compiled.estimate().warnings) {}
+  WorldState(std::unique_ptr<Device> chosen, const Scene& scene);
 
+  /// Throws SimulationError if the flow has become unstable.
   void step(double duration);
-  void warnIfUnconverged(const char* solve, SolveResult result, float tolerance, const char* mend);
-  void warnOfLostWhitewater(std::uint64_t births);
+  /// Built when first asked for after a step.
   SurfaceField& currentSurface();
 
   DeviceOptions options;  ///< As they were asked for.
@@ -28,29 +26,14 @@ struct WorldState {
   CompiledScene compiled;
   Simulation simulation;
   Instruments instruments;
-  std::optional<Reconstruction> surface;
-  std::shared_ptr<FramePipeline> pipeline;  ///< Made for the first picture.
-
-  std::vector<std::string> warnings;
-  std::string
-      deviceWarning;  ///< Why a GPU was passed over. It stays among the warnings when a state is restored.
-  bool isPointedTo = false;  ///< By a view or an exporter, so that it cannot be replaced.
-  std::uint64_t steps = 0;
-  std::uint64_t pressureIterations = 0;
-  std::optional<std::uint64_t> surfaceStep;
-  std::optional<double> worstResidual;
+  Diagnostics diagnostics;
   Timings timings;
+  std::optional<Reconstruction> surface;
+  bool isSurfaceCurrent = false;
+  std::shared_ptr<FramePipeline> pipeline;  ///< For `World::render`.
+  bool isPointedTo = false;                 ///< By a view or an exporter, so that it cannot be replaced.
 };
 
-/// Adds the wall time of `work` to a total.
-template <class Work>
-void timed(Device& device, double& total, const Work& work) {
-  const Stopwatch stopwatch;
-  work();
-  device.finish();
-  total += stopwatch.seconds();
-}
-
-inline double& started(std::optional<double>& total) { return total ? *total : total.emplace(0); }
+WorldState& stateOf(World& world);
 
 }  // namespace meniscus

@@ -1,4 +1,5 @@
-meniscus_layer(surface USES liquid SOURCES
+# The renderer uses this layer, and must see nothing of the solver through it.
+meniscus_layer(surface USES geometry grid HIDES liquid SOURCES
   anisotropic_simd.cpp reconstruction.cpp surface_field.cpp)
 meniscus_kernels(meniscus_surface
   anisotropic_kernels.h brick_kernels.h bulge_kernels.h ellipsoid_kernels.h field_kernels.h isotropic_kernels.h)

@@ -44,7 +44,7 @@ HWY_INLINE void smoothOntoNodes(const LiquidView& liquid, ivec3 lowCell, const T
     for (int y = 0; y < side; ++y) {
       const uint start = cellIndex(liquid.grid, min(lowCell + ivec3(0, y, z), liquid.cells + 1));
       float cells[side];
-      for (int x = 0; x < side; ++x) cells[x] = valueOf(start + x);
+      for (int x = 0; x < side; ++x) cells[x] = valueOf(neighbourOf(liquid.grid, start, ivec3(x, 0, 0)));
       for (int x = 0; x < brickNodeSide; ++x) {
         const float* three = cells + taps[0].first[x];
         lines[y][x] = dot(taps[0].weights[x], vec3(three[0], three[1], three[2]));

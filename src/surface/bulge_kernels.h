@@ -29,8 +29,8 @@ inline void restoreBulges(IN(RestoreBulgesArgs) args, uint item) {
 
   vec3 gradient;
   for (int axis = 0; axis < 3; ++axis) {
-    gradient[axis] = 0.5f * (args.liquid.fraction.at[cell + grid.stride[axis]] -
-                             args.liquid.fraction.at[cell - grid.stride[axis]]);
+    gradient[axis] = 0.5f * (cellValue(grid, args.liquid.fraction, cell, axisStep(axis)) -
+                             cellValue(grid, args.liquid.fraction, cell, -axisStep(axis)));
   }
   // Inside a body, and in the middle of a sheet, there is no surface to follow.
   float certainty = smoothstep(0.04f, 0.1f, length(gradient));

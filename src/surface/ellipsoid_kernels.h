@@ -34,7 +34,7 @@ inline float nearbyPeak(IN(LiquidView) liquid, vec3 point) {
 
 struct FindThinParticlesArgs {
   LiquidView liquid;
-  Shares shares;
+
   Ellipsoids ellipsoids;  ///< Its slots get a 1 for each thin particle, to be scanned.
 };
 
@@ -43,7 +43,7 @@ inline void findThinParticles(IN(FindThinParticlesArgs) args, uint particle) {
   bool isDeep = args.liquid.fraction.at[cellIndex(args.liquid.grid, ivec3(point))] > 0.9f;
   // The peaks of sheets 1 and 1.75 cells thick: the level set loses all of one, and 3 % of the other.
   float share = isDeep ? 0.0f : 1.0f - smoothstep(0.5f, 0.75f, nearbyPeak(args.liquid, point));
-  args.ellipsoids.thinShare.at[particle] = share * shareOf(args.shares, args.liquid.particles, particle);
+  args.ellipsoids.thinShare.at[particle] = share * shareOf(args.liquid.particles, particle);
   args.ellipsoids.slots.at[particle] = share > 0.0f ? 1u : 0u;
 }
 
@@ -115,9 +115,8 @@ inline void settleOnContainer(INOUT(Ellipsoid) ellipsoid, IN(Container) containe
     normal[axis] = toLow < toHigh ? 1.0f : -1.0f;
     settleOnWall(ellipsoid, min(toLow, toHigh), normal);
   }
-  NearestShape solid = nearestShape(container.solids, ellipsoid.centre);
-  if (solid.distance < 1.0f)
-    settleOnWall(ellipsoid, solid.distance, shapeNormal(container.solids, solid.index, ellipsoid.centre));
+  ColliderSample solid = sampleCollider(container.colliders, ellipsoid.centre, 1.0f);
+  if (solid.distance < 1.0f) settleOnWall(ellipsoid, solid.distance, solid.normal);
 }
 
 /// The peak at which a sheet of these kernels, or a thread, is just wide enough to hold together between

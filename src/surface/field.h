@@ -5,8 +5,8 @@
 #ifndef MENISCUS_SURFACE_FIELD_H
 #define MENISCUS_SURFACE_FIELD_H
 
+#include "grid/bins.h"
 #include "kernel/ray_code.h"
-#include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
 

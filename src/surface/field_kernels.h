@@ -104,7 +104,8 @@ inline void measureBrickVolume(IN(MeasureBrickVolumeArgs) args, uint brick) {
 
   ivec3 first = cellOfBox(args.field.bricks, brick) * brickSide;
   vec3 middle = (vec3(first) + 0.5f * float(brickSide)) / nodesPerCell;
-  bool isNearSolid = nearestShape(args.container.solids, middle).distance < float(brickSide) / nodesPerCell;
+  bool isNearSolid =
+      nearestCollider(args.container.colliders, middle).distance < float(brickSide) / nodesPerCell;
   float volume = 0.0f;
   for (uint number = 0u; number < brickCells; ++number) {
     ivec3 cell = cellOfBox(ivec3(brickSide), number);
@@ -112,7 +113,7 @@ inline void measureBrickVolume(IN(MeasureBrickVolumeArgs) args, uint brick) {
     if (share == 0.0f) continue;
     vec3 withinWalls = clamp(args.container.extent * nodesPerCell - vec3(first + cell), 0.0f, 1.0f);
     if (isNearSolid) {
-      float gap = nearestShape(args.container.solids, cellCentre(first + cell) / nodesPerCell).distance;
+      float gap = nearestCollider(args.container.colliders, cellCentre(first + cell) / nodesPerCell).distance;
       share *= clamp(0.5f + gap * nodesPerCell, 0.0f, 1.0f);
     }
     volume += share * withinWalls.x * withinWalls.y * withinWalls.z;

@@ -2,6 +2,7 @@
 #ifndef MENISCUS_SURFACE_LIQUID_VIEW_H
 #define MENISCUS_SURFACE_LIQUID_VIEW_H
 
+#include "liquid/particles/particles.h"
 #include "surface/field.h"
 #include "surface/spline.h"
 
@@ -43,6 +44,11 @@ struct SmoothFraction {
   vec3 gradient;
 };
 
+inline vec3 threeAlongX(IN(Grid) grid, Floats field, uint cell, int y, int z) {
+  return vec3(cellValue(grid, field, cell, ivec3(0, y, z)), cellValue(grid, field, cell, ivec3(1, y, z)),
+              cellValue(grid, field, cell, ivec3(2, y, z)));
+}
+
 /// Weighted by the open share, so that solids neither add liquid nor thin it.
 inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
   vec3 within = fract(point);
@@ -59,11 +65,8 @@ inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
   vec4 space = vec4(0.0f);
   for (int z = 0; z < cells.z; ++z) {
     for (int y = 0; y < cells.y; ++y) {
-      uint cell = first + uint(y) * liquid.grid.stride.y + uint(z) * liquid.grid.stride.z;
-      vec3 open =
-          vec3(liquid.openShare.at[cell], liquid.openShare.at[cell + 1u], liquid.openShare.at[cell + 2u]);
-      vec3 held = max(open, leastOpenShare) * vec3(liquid.fraction.at[cell], liquid.fraction.at[cell + 1u],
-                                                   liquid.fraction.at[cell + 2u]);
+      vec3 open = threeAlongX(liquid.grid, liquid.openShare, first, y, z);
+      vec3 held = max(open, leastOpenShare) * threeAlongX(liquid.grid, liquid.fraction, first, y, z);
       float weight = weights[1][y] * weights[2][z];
       vec4 line = vec4(weight, slopes[1][y] * weights[2][z], weights[1][y] * slopes[2][z], weight);
       amount += line * vec4(dot(held, slopes[0]), vec3(dot(held, weights[0])));

@@ -62,9 +62,7 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
                               .slots = ellipsoidSlots_,
                               .streams = ellipsoidStreams_,
                               .stride = liquid.particles.stride};
-  device_->run(
-      FindThinParticlesArgs{.liquid = liquid, .shares = solver_->settings().shares, .ellipsoids = ellipsoids},
-      particles);
+  device_->run(FindThinParticlesArgs{.liquid = liquid, .ellipsoids = ellipsoids}, particles);
   device_->scan(ellipsoidSlots_, ellipsoidSlots_, particles);
   device_->clear(isReached_);
   device_->run(ShapeEllipsoidsArgs{.liquid = liquid,

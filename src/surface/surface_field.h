@@ -1,10 +1,12 @@
 #pragma once
 
 #include "device/index_set.h"
-#include "liquid/boundary/container.h"
+
 #include "surface/field.h"
 
 namespace meniscus {
+
+struct Container;
 
 /// The storage of a Field, which starts as all air. To change it: mark the bricks that need nodes and set
 /// `isFull` for the rest, compact the set, write the nodes, and call `findCrossings`.

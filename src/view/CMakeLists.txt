@@ -1,5 +1,5 @@
 meniscus_layer(view USES post sim SOURCES
-  frame_pipeline.cpp framing.cpp offline_renderer.cpp overlay.cpp pictures.cpp realtime_renderer.cpp scene_motion.cpp
-  screen.cpp)
+  camera_rig.cpp frame_pipeline.cpp frame_timer.cpp offline_renderer.cpp overlay.cpp pictures.cpp
+  realtime_renderer.cpp render_scene.cpp scene_motion.cpp screen.cpp)
 meniscus_kernels(meniscus_view
   overlay_kernels.h screen_kernels.h)

@@ -2,13 +2,15 @@
 
 #include "meniscus/view.h"
 #include "post/post_process.h"
+#include "view/camera_rig.h"
 #include "view/offline_renderer.h"
 #include "view/realtime_renderer.h"
+#include "view/render_scene.h"
 #include "view/scene_motion.h"
 
 namespace meniscus {
 
-/// A finished picture, as the bytes of an Image. It holds until its studio makes another.
+/// A finished picture, as the bytes of an Image. It holds until its pipeline makes another.
 struct DevicePicture {
   Device* device;
   Uints pixels;
@@ -17,13 +19,14 @@ struct DevicePicture {
 
 Image imageOf(const DevicePicture& picture);
 
-/// What is behind a View and `World::render`, whose methods describe these. `world` must outlive it.
+/// The stages of a frame, in their order; see `render`. View documents the other methods.
+/// `world` must outlive it.
 class FramePipeline {
  public:
   explicit FramePipeline(WorldState& world);
 
-  const Camera& camera() const { return camera_; }
-  void setCamera(const Camera& camera);
+  const Camera& camera() const { return rig_.camera(); }
+  void setCamera(const Camera& camera) { rig_.setCamera(camera); }
   const Render& settings() const { return settings_; }
   void setSettings(const Render& settings);
   void setScale(std::optional<double> scale);
@@ -41,12 +44,14 @@ class FramePipeline {
   const OverlayLegend& overlayLegend() const { return legend_; }
   std::uint64_t framesInHistory() const { return last_ ? last_->number : 0; }
   const std::vector<StageTime>& stageTimes() const { return stageTimes_; }
-  std::uint64_t pathsCutShort();
+  std::uint64_t pathsCutShort() { return scene_.pathsCutShort(); }
 
   double cell() const { return world_->compiled.cell(); }
-  Camera pose() const;
+  Camera pose() const { return rig_.poseAt(world_->simulation.time, size()); }
   /// At the picture's size, and the world's time plus `secondsAhead`.
-  Lens lens(double secondsAhead = 0) const;
+  Lens lens(double secondsAhead = 0) const {
+    return rig_.lensAt(world_->simulation.time + secondsAhead, size());
+  }
 
  private:
   /// The state that a frame showed.
@@ -58,18 +63,17 @@ class FramePipeline {
   };
 
   bool isRealtime() const { return settings_.mode == RenderMode::realtime; }
-  bool isBlurred() const { return !isRealtime() && camera_.shutter > 0 && !showsAov(settings_.view); }
+  bool isBlurred() const { return !isRealtime() && camera().shutter > 0 && !showsAov(settings_.view); }
   ivec2 size() const { return {settings_.size[0], settings_.size[1]}; }
   ivec2 tracedSize() const;
-  FrameInput input(const Field& liquid, bool hasLiquidChanged, float secondsAhead = 0) const;
+
   Interval intervalToNow() const;
   const Buffer<vec3>& radiance() const { return isRealtime() ? realtime_->radiance() : offline_->radiance(); }
 
-  void account(const std::function<void()>& work);
   void followTime();
   void updateSceneView(const Field& liquid);
-  void render(const Field& liquid);
-  void toneMap();
+  void integrate(const Field& liquid);
+  void postProcess();
   void renderOffline(const Field& liquid);
   void renderRealtime();
   void traceGBufferAtSize(ivec2 size);
@@ -77,25 +81,23 @@ class FramePipeline {
 
   WorldState* world_;
   Device* device_;
-  Camera camera_;
+  CameraRig rig_;
   Render settings_;
   std::optional<double> scale_;
-  Bounds subject_;
+
   Overlay overlay_ = Overlay::none;
   OverlayLegend legend_;
 
-  double rippleSpeed_;
-  std::unique_ptr<Integrator> integrator_;
+  RenderScene scene_;
   SceneMotion motion_;
   std::optional<OfflineRenderer> offline_;
   std::optional<RealtimeRenderer> realtime_;
   std::optional<PostProcess> postProcess_;
-  Buffer<GBufferTexel> gbuffer_;  ///< For layers and for the views of a guide.
+  Buffer<GBufferTexel> gbuffer_;  ///< For layers and for the views of an AOV.
 
   std::optional<Shot> last_;
   Interval interval_{};  ///< That ends in the last frame.
   std::vector<StageTime> stageTimes_;
-  std::uint64_t cutByEarlierIntegrators_ = 0;
 };
 
 FramePipeline& pipelineOf(View& view);

@@ -51,32 +51,22 @@ inline vec3 signedColor(float share) {
 inline float emptiestNeighbour(IN(DrawOverlayArgs) args, uint index) {
   float least = 1.0f;
   for (int axis = 0; axis < 3; ++axis) {
-    for (uint side = 0u; side < 2u; ++side) {
-      uint stride = args.cut.grid.stride[axis];
-      bool isOpen = args.cut.openArea.at[faceIndex(args.cut.grid, axis, index + side * stride)] > 0.5f;
-      if (isOpen) least = min(least, args.fraction.at[index + 2u * side * stride - stride]);
+    for (int side = 0; side < 2; ++side) {
+      bool isOpen = faceValue(args.cut.grid, args.cut.openArea, axis, index, side * axisStep(axis)) > 0.5f;
+      if (isOpen) least = min(least, cellValue(args.cut.grid, args.fraction, index, acrossFace(axis, side)));
     }
   }
   return least;
 }
 
-inline vec3 velocityInCell(IN(DrawOverlayArgs) args, uint index) {
-  vec3 velocity = vec3(0.0f);
-  for (int axis = 0; axis < 3; ++axis) {
-    uint face = faceIndex(args.cut.grid, axis, index);
-    velocity[axis] = 0.5f * (args.velocity.at[face] + args.velocity.at[face + args.cut.grid.stride[axis]]);
-  }
-  return velocity;
-}
-
 inline float outflowOfCell(IN(DrawOverlayArgs) args, uint index) {
   float outflow = 0.0f;
   for (int axis = 0; axis < 3; ++axis) {
-    for (uint side = 0u; side < 2u; ++side) {
-      uint face = faceIndex(args.cut.grid, axis, index + side * args.cut.grid.stride[axis]);
+    for (int side = 0; side < 2; ++side) {
+      uint face = faceIndex(args.cut.grid, axis, neighbourOf(args.cut.grid, index, side * axisStep(axis)));
       float flux = args.cut.openArea.at[face] * args.velocity.at[face];
       if (args.hasColliderFlux != 0u) flux += args.colliderFlux.at[face];
-      outflow += side == 0u ? -flux : flux;
+      outflow += side == 0 ? -flux : flux;
     }
   }
   return outflow;
@@ -101,7 +91,7 @@ inline vec3 velocityColor(IN(DrawOverlayArgs) args, vec3 velocity, vec3 place, i
 
 inline vec3 liquidColor(IN(DrawOverlayArgs) args, uint index, vec3 place, int axis, float pixelSide) {
   if (args.subject == showsVelocity)
-    return velocityColor(args, velocityInCell(args, index), place, axis, pixelSide);
+    return velocityColor(args, vectorAtCentre(args.cut.grid, args.velocity, index), place, axis, pixelSide);
   if (args.subject == showsPressure) return risingColor(args.pressure.at[index] / args.fullScale);
   if (args.subject == showsDivergence) return signedColor(outflowOfCell(args, index) / args.fullScale);
   return emptiestNeighbour(args, index) > 0.5f ? vec3(0.15f, 0.35f, 0.90f) : vec3(0.45f, 0.85f, 1.0f);

@@ -1,4 +1,5 @@
-meniscus_layer(whitewater USES liquid SOURCES
+# The renderer uses this layer, and must see nothing of the solver through it.
+meniscus_layer(whitewater USES geometry grid HIDES liquid SOURCES
   behaviour.cpp diffuse_pool.cpp sphere_index.cpp)
 meniscus_kernels(meniscus_whitewater
   birth_kernels.h motion_kernels.h pool_kernels.h sphere_kernels.h)

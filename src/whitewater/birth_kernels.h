@@ -3,17 +3,18 @@
 #ifndef MENISCUS_WHITEWATER_BIRTH_KERNELS_H
 #define MENISCUS_WHITEWATER_BIRTH_KERNELS_H
 
+#include "liquid/step_state.h"
 #include "whitewater/diffuse_particles.h"
 #include "whitewater/potentials.h"
 
 BEGIN_KERNELS
 
 /// Totals since time 0, each as its low and high word.
-struct Ledger {
+struct BirthTotals {
   uvec2 born;
   uvec2 overflow;
 };
-BUFFER(Ledgers, Ledger)
+BUFFER(BirthTotalsBuffer, BirthTotals)
 
 struct SpawnCells {
   Flow flow;
@@ -27,8 +28,9 @@ struct SpawnCells {
 
 struct CountBirthsArgs {
   SpawnCells cells;
-  float birthsPerCell;  ///< In this step, for a full cell at a potential of 1.
-  float mostPerCell;    ///< Keeps the scan within 32 bits.
+  StepLengths step;
+  float birthRate;    ///< A second, for a full cell at a potential of 1.
+  float mostPerCell;  ///< Keeps the scan within 32 bits.
 };
 
 inline void countBirths(IN(CountBirthsArgs) args, uint item) {
@@ -39,7 +41,8 @@ inline void countBirths(IN(CountBirthsArgs) args, uint item) {
   float potential = potentials.trappedAir + potentials.crest;
   if (!(potential > 0.0f)) return;
   ParticleRange parents = particlesIn(args.cells.bins, cellAt(args.cells.flow.cut.grid, cell));
-  float expected = potential * float(parents.end - parents.begin) / particlesPerCell * args.birthsPerCell;
+  float expected = potential * float(parents.end - parents.begin) / particlesPerCell *
+                   (args.birthRate * args.step.at[0].duration);
   args.cells.firstBirths.at[item] =
       uint(min(expected + toUnitInterval(scramble(scramble(cell) + args.cells.seed)), args.mostPerCell));
 }
@@ -55,7 +58,7 @@ struct AdmitBirthsArgs {
   Uints living;
   Uints admitted;
   Uints present;  ///< The living and the admitted.
-  Ledgers ledger;
+  BirthTotalsBuffer totals;
   uint capacity;
 };
 
@@ -64,8 +67,8 @@ inline void admitBirths(IN(AdmitBirthsArgs) args, uint only) {
   uint admitted = min(wanted, args.capacity - args.living.at[0]);
   args.admitted.at[0] = admitted;
   args.present.at[0] = args.living.at[0] + admitted;
-  args.ledger.at[only].born = addToTotal(args.ledger.at[only].born, admitted);
-  args.ledger.at[only].overflow = addToTotal(args.ledger.at[only].overflow, wanted - admitted);
+  args.totals.at[only].born = addToTotal(args.totals.at[only].born, admitted);
+  args.totals.at[only].overflow = addToTotal(args.totals.at[only].overflow, wanted - admitted);
 }
 KERNEL(admitBirths, AdmitBirthsArgs, 5)
 
@@ -98,7 +101,7 @@ struct SpawnDiffuseArgs {
   DiffuseParticles diffuse;
   Uints living;
   Uints admitted;
-  Ledgers ledger;
+  BirthTotalsBuffer totals;
 };
 
 /// A speck starts beside a particle of liquid, so never on the dry side of a thin wall.
@@ -114,7 +117,7 @@ inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   ParticleRange range = particlesIn(args.cells.bins, cellAt(args.cells.flow.cut.grid, cell));
   uint parent = range.begin + uint(nextRandom(random) * float(range.end - range.begin));
   DiffuseParticle particle;
-  particle.id = args.ledger.at[0].born.x - admitted + birth;
+  particle.id = args.totals.at[0].born.x - admitted + birth;
   particle.life = 0.5f + nextRandom(random);
   particle.position = positionOf(args.parents, parent);
   particle.velocity = velocityOf(args.parents, parent);
@@ -122,7 +125,7 @@ inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   Bounds walls = wallsOf(args.cells.flow.cut.container);
   vec3 toWalls = min(particle.position - walls.low, walls.high - particle.position);
   float room = min(min(toWalls.x, min(toWalls.y, toWalls.z)),
-                   nearestShape(args.cells.flow.cut.container.solids, particle.position).distance);
+                   nearestCollider(args.cells.flow.cut.container.colliders, particle.position).distance);
   vec3 offset = randomOffset(random);
   particle.position += clamp(0.9f * room, 0.0f, widestOffset) * offset;
 

@@ -4,12 +4,9 @@
 
 #include "kernel/random.h"
 #include "liquid/particles/particles.h"
+#include "whitewater/kinds.h"
 
 BEGIN_KERNELS
-
-const uint foamKind = 0u;
-const uint sprayKind = 1u;
-const uint bubbleKind = 2u;
 
 struct DiffuseParticle {
   vec3 position;

@@ -9,7 +9,7 @@
 
 namespace meniscus {
 
-struct Ledger;
+struct BirthTotals;
 
 /// All its memory is reserved up front, and a step reads nothing back from the device.
 class DiffusePool {
@@ -19,30 +19,22 @@ class DiffusePool {
   static std::uint64_t bytesFor(uint capacity, const Grid& grid);
 
   /// Right after the solver has moved its particles.
-  void advance(float duration);
+  void advance();
 
   WhitewaterCounts counts();
-  DiffuseParticles diffuse() const { return diffuse_.view(); }
+  DiffuseParticles diffuse() const { return view(AttributeTable::Set::current); }
+  const AttributeTable& attributes() const { return attributes_; }
   Count count() const { return {living_, 1, capacity_}; }
 
   void save(Record& record) const;
   void restore(const Record& record);
 
  private:
-  struct Store {
-    Store(Device& device, uint capacity);
-    DiffuseParticles view() const { return {{position, velocity, id, uint(id.size())}, kind, life}; }
-
-    Buffer<float> position;
-    Buffer<float> velocity;
-    Buffer<uint> id;
-    Buffer<uint> kind;
-    Buffer<float> life;
-  };
-
-  void move(float duration);
-  void spawn(float duration);
-  void pack();
+  DiffuseParticles view(AttributeTable::Set set) const;
+  DiffuseParticles moved() const { return view(AttributeTable::Set::advected); }
+  void advect();
+  void spawn();
+  void compact();
 
   Device* device_;
   const Solver* solver_;
@@ -50,15 +42,15 @@ class DiffusePool {
   Behaviour behaviour_;
   uint capacity_;
   uint steps_ = 0;
-  Store diffuse_;
-  Store moved_;
+  AttributeTable attributes_;
+  Buffer<uint> order_;
   Buffer<uint> places_;
   Buffer<uint> firstBirths_;
   Buffer<uint> living_;
   Buffer<uint> admitted_;
   Buffer<uint> present_;
   Buffer<uint> tallies_;
-  Buffer<Ledger> ledger_;
+  Buffer<BirthTotals> totals_;
 };
 
 }  // namespace meniscus

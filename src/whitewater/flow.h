@@ -14,15 +14,7 @@ struct Flow {
 };
 
 inline vec3 flowVelocity(IN(Flow) flow, vec3 point) {
-  Grid faces = flow.cut.grid;
-  vec3 velocity;
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    vec3 shifted = point;
-    shifted[axis] += 0.5f;
-    velocity[axis] = sampleCells(faces, flow.velocity, shifted);
-    faces.first += faces.fieldSize;
-  }
-  return velocity;
+  return sampleStaggered(flow.cut.grid, flow.velocity, point);
 }
 
 struct Wetness {

@@ -26,13 +26,14 @@ struct AdvectDiffuseArgs {
   Flow flow;
   DiffuseParticles source;
   DiffuseParticles target;
+  StepLengths step;
   vec3 gravity;
   vec3 bubbleRise;
   vec3 ageing;  ///< Mean lifetimes a second, by kind.
-  float duration;
 };
 
 inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
+  float duration = args.step.at[0].duration;
   DiffuseParticle particle = loadDiffuse(args.source, place);
   Wetness wetness = wetnessAt(args.flow, particle.position);
   vec3 liquidVelocity = vec3(0.0f);
@@ -44,23 +45,23 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
   }
 
   if (particle.kind == sprayKind) {
-    particle.position += args.duration * (particle.velocity + 0.5f * args.duration * args.gravity);
-    particle.velocity += args.duration * args.gravity;
+    particle.position += duration * (particle.velocity + 0.5f * duration * args.gravity);
+    particle.velocity += duration * args.gravity;
   } else if (particle.kind == foamKind) {
     particle.velocity = liquidVelocity;
-    particle.position += depthAt(wetness.fraction) * wetness.outward + args.duration * liquidVelocity;
+    particle.position += depthAt(wetness.fraction) * wetness.outward + duration * liquidVelocity;
   } else {
     // A bubble takes about 10 ms to reach its terminal speed, which is no longer than a step.
     vec3 rise = relativeSize(particle.id) * args.bubbleRise;
-    vec3 midway = particle.position + 0.5f * args.duration * (liquidVelocity + rise);
+    vec3 midway = particle.position + 0.5f * duration * (liquidVelocity + rise);
     particle.velocity =
         flowVelocity(args.flow, clamp(midway, vec3(0.0f), args.flow.cut.container.extent)) + rise;
-    particle.position += args.duration * particle.velocity;
+    particle.position += duration * particle.velocity;
   }
 
   Bounds room = growBounds(wallsOf(args.flow.cut.container), -wallGap);
   particle.position = clamp(particle.position, room.low, room.high);
-  particle.life -= args.duration * args.ageing[int(particle.kind)];
+  particle.life -= duration * args.ageing[int(particle.kind)];
   storeDiffuse(args.target, place, particle);
 }
 KERNEL(advectDiffuse, AdvectDiffuseArgs, 100)

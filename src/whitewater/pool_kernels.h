@@ -22,27 +22,25 @@ inline void markSurvivors(IN(MarkSurvivorsArgs) args, uint place) {
   Bounds domain = {vec3(0.0f), args.container.extent};
   bool survives = particle.life > 0.0f && isWithin(domain, particle.position) &&
                   isWithin(growBounds(wallsOf(args.container), -leastGap), particle.position) &&
-                  nearestShape(args.container.solids, particle.position).distance >= leastGap &&
+                  nearestCollider(args.container.colliders, particle.position).distance >= leastGap &&
                   nearestShape(args.drains, particle.position).distance >= 0.0f;
   args.marks.at[place] = survives ? 1u : 0u;
 }
 KERNEL(markSurvivors, MarkSurvivorsArgs, 15)
 
-struct PackSurvivorsArgs {
-  DiffuseParticles source;
-  DiffuseParticles target;
+struct ListSurvivorsArgs {
   Uints places;  ///< The scan of the marks.
   Uints present;
+  Uints order;
   Uints living;
 };
 
-inline void packSurvivors(IN(PackSurvivorsArgs) args, uint place) {
+inline void listSurvivors(IN(ListSurvivorsArgs) args, uint place) {
   uint packedPlace = args.places.at[place];
-  if (args.places.at[place + 1u] != packedPlace)
-    storeDiffuse(args.target, packedPlace, loadDiffuse(args.source, place));
+  if (args.places.at[place + 1u] != packedPlace) args.order.at[packedPlace] = place;
   if (place == 0u) args.living.at[0] = args.places.at[args.present.at[0]];
 }
-KERNEL(packSurvivors, PackSurvivorsArgs, 5)
+KERNEL(listSurvivors, ListSurvivorsArgs, 2)
 
 struct TallyKindsArgs {
   Uints kind;

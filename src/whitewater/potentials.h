@@ -21,12 +21,15 @@ inline float rampBetween(float low, float high, float value) {
 }
 
 inline vec3 cellVelocity(IN(Flow) flow, uint cell) {
-  vec3 velocity;
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint face = faceIndex(flow.cut.grid, axis, cell);
-    velocity[axis] = 0.5f * (flow.velocity.at[face] + flow.velocity.at[face + flow.cut.grid.stride[axis]]);
-  }
-  return velocity;
+  return vectorAtCentre(flow.cut.grid, flow.velocity, cell);
+}
+
+inline float fractionBeside(IN(Flow) flow, uint cell, ivec3 offset) {
+  return cellValue(flow.cut.grid, flow.fraction, cell, offset);
+}
+
+inline float openAreaOfSide(IN(Flow) flow, uint cell, int axis, int side) {
+  return faceValue(flow.cut.grid, flow.cut.openArea, axis, cell, side * axisStep(axis));
 }
 
 /// A neighbour's relative speed counts twice if it comes head-on, once if it passes, and not if it leaves.
@@ -35,9 +38,8 @@ inline float collisionSpeed(IN(Flow) flow, uint cell, vec3 velocity) {
   for (int side = 0; side < 6; ++side) {
     int axis = side >> 1;
     bool isAbove = (side & 1) != 0;
-    uint other = isAbove ? cell + flow.cut.grid.stride[axis] : cell - flow.cut.grid.stride[axis];
-    float contact = flow.cut.openArea.at[faceIndex(flow.cut.grid, axis, max(cell, other))] *
-                    min(flow.fraction.at[other], 1.0f);
+    uint other = neighbourOf(flow.cut.grid, cell, acrossFace(axis, side & 1));
+    float contact = openAreaOfSide(flow, cell, axis, side & 1) * min(flow.fraction.at[other], 1.0f);
     vec3 relative = cellVelocity(flow, other) - velocity;
     sum += contact * (length(relative) - (isAbove ? relative[axis] : -relative[axis]));
   }
@@ -47,19 +49,20 @@ inline float collisionSpeed(IN(Flow) flow, uint cell, vec3 velocity) {
 /// The sum of the level set's principal curvatures, positive on a drop, if the liquid moves out through it.
 inline float advancingCurvature(IN(Flow) flow, uint cell, vec3 heading) {
   const float leastAlignment = 0.6f;  // The paper's.
-  uvec3 stride = flow.cut.grid.stride;
+
   vec3 slope;
   vec3 bend;
   vec3 twist;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    float low = flow.fraction.at[cell - stride[axis]];
-    float high = flow.fraction.at[cell + stride[axis]];
+    float low = fractionBeside(flow, cell, -axisStep(axis));
+    float high = fractionBeside(flow, cell, axisStep(axis));
     slope[axis] = 0.5f * (high - low);
     bend[axis] = low + high - 2.0f * flow.fraction.at[cell];
-    uint first = stride[(axis + 1) % 3];
-    uint second = stride[(axis + 2) % 3];
-    twist[axis] = 0.25f * (flow.fraction.at[cell + first + second] + flow.fraction.at[cell - first - second] -
-                           flow.fraction.at[cell + first - second] - flow.fraction.at[cell - first + second]);
+    ivec3 first = axisStep((axis + 1) % 3);
+    ivec3 second = axisStep((axis + 2) % 3);
+    twist[axis] =
+        0.25f * (fractionBeside(flow, cell, first + second) + fractionBeside(flow, cell, -first - second) -
+                 fractionBeside(flow, cell, first - second) - fractionBeside(flow, cell, second - first));
   }
   float steepness = max(length(slope), 0.05f);
   vec3 normal = -slope / steepness;
@@ -72,11 +75,10 @@ inline bool touchesAir(IN(Flow) flow, uint cell) {
   const float airyFraction = 0.7f;  // Uneven particles leave the bulk above this.
   bool isAiry = flow.fraction.at[cell] < airyFraction;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint stride = flow.cut.grid.stride[axis];
-    uint face = faceIndex(flow.cut.grid, axis, cell);
-    isAiry = isAiry ||
-             (flow.fraction.at[cell - stride] < airyFraction && flow.cut.openArea.at[face] > 0.0f) ||
-             (flow.fraction.at[cell + stride] < airyFraction && flow.cut.openArea.at[face + stride] > 0.0f);
+    UNROLL for (int side = 0; side < 2; ++side) {
+      isAiry = isAiry || (fractionBeside(flow, cell, acrossFace(axis, side)) < airyFraction &&
+                          openAreaOfSide(flow, cell, axis, side) > 0.0f);
+    }
   }
   return isAiry;
 }

@@ -2,7 +2,8 @@
 #ifndef MENISCUS_WHITEWATER_RENDER_SPHERES_H
 #define MENISCUS_WHITEWATER_RENDER_SPHERES_H
 
-#include "liquid/particles/particles.h"
+#include "grid/bins.h"
+#include "whitewater/kinds.h"
 
 BEGIN_KERNELS
 

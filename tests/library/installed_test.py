@@ -72,7 +72,7 @@ class Installed(unittest.TestCase):
         printed = self.output(sys.executable, self.examples / "sloshing.py", PYTHONPATH=packages)
         assert_allclose([float(line.split()[1]) for line in printed.splitlines()], [0.868, 0.868], rtol=0.05)
 
-    def test_nothing_of_a_third_party_is_included_or_exported(self) -> None:
+    def test_only_the_public_api_is_included_and_exported(self) -> None:
         headers = "".join(header.read_text() for header in self.prefix.glob("include/meniscus/*"))
         for included in re.findall(r"#include (\S+)", headers):
             self.assertRegex(included, r'^(<[a-z_]+>|"meniscus/\w+\.h")$')
@@ -80,6 +80,9 @@ class Installed(unittest.TestCase):
         symbols = self.output("nm", "--dynamic", "--defined-only", "--demangle", library).splitlines()
         self.assertGreater(len(symbols), 100)
         self.assertEqual([symbol for symbol in symbols if "meniscus::" not in symbol], [])
+        public = set(re.findall(r"(?:class MENISCUS_API |MENISCUS_API [^(\n]* (?=\w+\())(\w+)", headers))
+        owners = {re.findall(r"meniscus::(\w+)", symbol)[0] for symbol in symbols}
+        self.assertEqual(owners - public, set())
 
 
 if __name__ == "__main__":

@@ -65,15 +65,15 @@ class Rig {
     device.upload(store.moved().velocity, velocities);
     device.upload(store.moved().id, ids);
     if (store.affine().at != nullptr) device.upload(store.affine(), gradients);
-    solver.gather();
+    solver.sortAndP2g();
   }
 
   SolveResult step(float duration) {
-    const Step step = solver.beginStep(duration);
-    const SolveResult result = solver.project(step);
-    solver.extrapolate(step);
-    solver.moveParticles(step);
-    solver.gather();
+    solver.beginStep(duration);
+    const SolveResult result = solver.project();
+    solver.extrapolate();
+    solver.g2p();
+    solver.sortAndP2g();
     return result;
   }
 

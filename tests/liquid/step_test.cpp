@@ -91,8 +91,8 @@ TEST_P(Steps, PressureAtRestIsHydrostatic) {
 
 TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
   Rig rig = stirredColumn(device());
-  const Step step = rig.solver.beginStep(0.01f);
-  const SolveResult result = rig.solver.project(step);
+  const float kickDuration = rig.solver.beginStep(0.01f);
+  const SolveResult result = rig.solver.project();
 
   const Grid& grid = rig.solver.grid();
   const std::vector<float> area = rig.field(rig.solver.colliders().cut().openArea, 3);
@@ -103,7 +103,7 @@ TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
       double outflow = 0;
       for (int axis = 0; axis < 3 && diagonal[cell] > 0; ++axis) {
         const uint low = faceIndex(grid, axis, cell);
-        const uint high = low + grid.stride[axis];
+        const uint high = faceIndex(grid, axis, neighbourOf(grid, cell, axisStep(axis)));
         outflow += area[high] * (velocity[high] + kick[axis]) - area[low] * (velocity[low] + kick[axis]);
       }
       sum += outflow * outflow;
@@ -111,7 +111,7 @@ TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
     return std::sqrt(sum);
   };
   const double before =
-      divergenceNorm(rig.field(rig.solver.transferredVelocity(), 3), earthGravity * step.kickDuration);
+      divergenceNorm(rig.field(rig.solver.transferredVelocity(), 3), earthGravity * kickDuration);
   const double after = divergenceNorm(rig.field(rig.solver.velocity(), 3), vec3(0));
   EXPECT_LE(result.relativeResidual, 1e-3);
   EXPECT_NEAR(after / before, result.relativeResidual, 0.01 * result.relativeResidual);
@@ -135,6 +135,21 @@ TEST_P(Steps, CrowdedLiquidSpreadsToItsVolumeAndGainsNoSpeed) {
     ASSERT_LT(length(drop.velocity), 1e-6);
   }
   EXPECT_NEAR(height, 10, 0.2);
+}
+
+TEST(Colliders, GiveTheDistanceNormalAndVelocityOfTheNearest) {
+  const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::off);
+  Rig rig(*cpu, {.extent = vec3(20)}, {},
+          {{.kind = ShapeKind::sphere, .position = {4, 4, 4}, .radius = 2},
+           {.position = {12, 4, 4}, .size = {4, 4, 4}}});
+  rig.solver.colliders().setMotions({{}, {.centre = {12, 4, 4}, .velocity = {1, 0, 0}, .spin = {0, 0, 3}}});
+
+  const ColliderSample found = sampleCollider(rig.solver.container().colliders, {13, 6.5f, 4}, 1);
+  EXPECT_EQ(found.id, 1);
+  EXPECT_EQ(found.distance, 0.5f);
+  EXPECT_EQ(found.normal, vec3(0, 1, 0));
+  EXPECT_EQ(found.velocity, vec3(1 - 3 * 2.5f, 3, 0));
+  EXPECT_EQ(sampleCollider(rig.solver.container().colliders, {4, 3, 4}, 1).distance, -1);
 }
 
 /// To a share of the largest value, so give it one quantity at a time.
@@ -163,20 +178,20 @@ void expectEveryPassAgreesWithTheScalarKernels(Device& device) {
     // The second round starts from the gradients and the pressure of the first.
     for (int round = 0; round < 2; ++round) {
       const float share = round == 0 ? 2e-5f : 2e-3f;
-      const Step step{0.01f, 0.01f};
+      for (Rig& rig : rigs) rig.solver.beginStep(0.01f, 0.01f);
       compare("fraction", 1, share, [](const Solver& solver) { return solver.fraction(); });
       compare("to grid", 3, 50 * share, [](const Solver& solver) { return solver.transferredVelocity(); });
-      EXPECT_EQ(rigs[0].solver.project(step).iterations, rigs[1].solver.project(step).iterations);
+      EXPECT_EQ(rigs[0].solver.project().iterations, rigs[1].solver.project().iterations);
       compare("pressure", 1, share, [](const Solver& solver) { return solver.projection().pressure(); });
-      for (Rig& rig : rigs) rig.solver.extrapolate(step);
+      for (Rig& rig : rigs) rig.solver.extrapolate();
       compare("extrapolation", 3, 50 * share, [](const Solver& solver) { return solver.velocity(); });
 
       std::vector<float> positions[2];
       std::vector<float> velocities[2];
       std::vector<float> gradients[2];
       for (int side = 0; side < 2; ++side) {
-        rigs[side].solver.moveParticles(step);
-        rigs[side].solver.gather();
+        rigs[side].solver.g2p();
+        rigs[side].solver.sortAndP2g();
         for (const Drop& drop : rigs[side].drops()) {
           for (int axis = 0; axis < 3; ++axis) {
             positions[side].push_back(drop.position[axis]);
@@ -199,8 +214,9 @@ TEST_P(Steps, ASolveStopsAtItsToleranceHoweverLongTheLastOneWas) {
   const std::unique_ptr<Device> scalar = openCpuDevice(1, Simd::off);
   Rig rigs[] = {stirredColumn(device()), stirredColumn(*scalar)};
   for (Rig& rig : rigs) {
-    EXPECT_GT(rig.solver.project({0.01f, 0.01f}).iterations, 2);
-    EXPECT_EQ(rig.solver.project({0.01f, 0.01f}).iterations, 0);
+    rig.solver.beginStep(0.01f, 0.01f);
+    EXPECT_GT(rig.solver.project().iterations, 2);
+    EXPECT_EQ(rig.solver.project().iterations, 0);
   }
   const auto pressureOf = [](const Rig& rig) { return rig.field(rig.solver.projection().pressure()); };
   expectClose(pressureOf(rigs[0]), pressureOf(rigs[1]), 2e-5f, "pressure");

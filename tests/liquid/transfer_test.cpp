@@ -77,9 +77,9 @@ void expectRoundTrip(Device& device, Transfer transfer, vec3 metresPerSecond, co
     drop = {drop.position, flowAt(drop.position), gradient};
   }
   Rig rig(device, {.extent = 2.0f * middle, .transfer = transfer}, before);
-  rig.solver.extrapolate({});
-  rig.solver.moveParticles({});
-  rig.solver.gather();
+  rig.solver.extrapolate();
+  rig.solver.g2p();
+  rig.solver.sortAndP2g();
 
   float velocityError = 0;
   float gradientError = 0;
@@ -124,9 +124,10 @@ TEST_P(Transfers, AdvectionIsOfSecondOrder) {
   std::vector<Drop> drops = blockOfDrops(ivec3(3), ivec3(10));
   for (Drop& drop : drops) drop = {drop.position, turning * (drop.position - middle), turning};
   Rig rig(device(), {.extent = vec3(16)}, drops);
-  rig.solver.extrapolate({});
-  rig.solver.moveParticles({angle, 0});
-  rig.solver.gather();
+  rig.solver.extrapolate();
+  rig.solver.beginStep(angle, 0);
+  rig.solver.g2p();
+  rig.solver.sortAndP2g();
 
   const mat3 exact(cos(angle), sin(angle), 0, -sin(angle), cos(angle), 0, 0, 0, 1);
   const std::vector<Drop> after = rig.drops();

@@ -35,11 +35,10 @@ class Trial {
     const std::vector<float> positions = device_->download(sorted.position, 3 * sorted.stride);
     const std::vector<float> velocities = device_->download(sorted.velocity, 3 * sorted.stride);
     std::vector<Particle> particles(solver().particles().count());
-    const std::vector<uint> ids = device_->download(sorted.id, particles.size());
-    const Shares& onDevice = solver().settings().shares;
-    const std::vector<float> shares = device_->download(onDevice.byId, onDevice.count);
+    const std::vector<float> shares =
+        device_->download(sorted.share, sorted.hasShares != 0 ? particles.size() : 0);
     for (uint i = 0; i < particles.size(); ++i) {
-      if (ids[i] < shares.size()) particles[i].share = shares[ids[i]];
+      if (!shares.empty()) particles[i].share = shares[i];
       for (int axis = 0; axis < 3; ++axis) {
         particles[i].position[axis] = positions[axis * sorted.stride + i] * compiled_.cell();
         particles[i].velocity[axis] = velocities[axis * sorted.stride + i] * compiled_.cell();
@@ -61,10 +60,10 @@ class Trial {
       }
       ++i;
     }
-    device_->upload(moved.id, device_->download(solver().particles().sorted().id, i));
+
     device_->upload(moved.position, positions);
     device_->upload(moved.velocity, velocities);
-    simulation_.solver.gather();
+    simulation_.solver.sortAndP2g();
   }
 
   template <class Quantity>

@@ -3,6 +3,7 @@
 #include "render/scene/whitewater_kernels.h"
 #include "support/every_device.h"
 #include "tank.h"
+#include "whitewater/sphere_index.h"
 
 namespace meniscus::test {
 namespace {
@@ -16,7 +17,8 @@ class OneParticle : public testing::Test {
     const Buffer<uint> kinds = cpu->store<uint>({kind});
     const Buffer<float> life = cpu->store<float>({1});
     SphereIndex index(*cpu, 1, ivec3(16));
-    const SphereBins bins = index.build({{position, position, one, 1}, kinds, life}, {one, 1, 1}, 0);
+    const SphereBins bins = index.build(
+        {{.position = position, .velocity = position, .id = one, .stride = 1}, kinds, life}, {one, 1, 1}, 0);
     const Lights lights(*cpu, tank.scene, Wavelengths(*cpu, tank.scene));
     cpu->run(LightSpheresArgs{.sceneView = tank.integrator().sceneView(),
                               .sky = lights.sky(),

@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include "kept_devices.h"
+#include "kernel/ray_target.h"
 #include "tank.h"
 #include "view/realtime_renderer.h"
 
@@ -27,8 +28,12 @@ double meanDistance(const std::vector<vec3>& a, const std::vector<vec3>& b) {
 
 // Both draw the same random numbers, so only light that rounding turns aside can differ.
 TEST(SimdRayKernels, MakeTheScalarKernelsPicture) {
-  if ((hwy::SupportedTargets() & HWY_AVX2) == 0)
-    GTEST_SKIP() << "without AVX2, rays have only the scalar kernels";
+#ifdef MENISCUS_RAY_TARGET
+  const bool hasSimdRays = (hwy::SupportedTargets() & MENISCUS_RAY_TARGET) != 0;
+#else
+  const bool hasSimdRays = false;
+#endif
+  if (!hasSimdRays) GTEST_SKIP() << "on this processor, rays have only the scalar kernels";
   const std::vector<vec3> scalar = stillLifeBy(Simd::off, 4);
   EXPECT_LT(meanDistance(stillLifeBy(Simd::on, 4), scalar),
             0.05 * meanDistance(stillLifeBy(Simd::off, 6), scalar));

@@ -58,7 +58,7 @@ class DrawnLiquid {
     std::vector<float> streams(std::size_t{3} * moved.stride);
     for (uint i = 0; i < points.size(); ++i) storeVector({streams.data()}, moved.stride, i, points[i]);
     device_.upload(moved.position, streams);
-    solver_.gather();
+    solver_.sortAndP2g();
     reconstruction_.update();
     onHost_.emplace(device_, reconstruction_.field().view());
   }

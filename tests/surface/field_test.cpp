@@ -4,6 +4,7 @@
 
 #include "field_queries.h"
 #include "geometry/shape_set.h"
+#include "liquid/boundary/container.h"
 #include "support/analytic_field.h"
 #include "support/every_device.h"
 
@@ -27,7 +28,7 @@ double volumeWithin(Device& device, const FieldFunction& function) {
   SurfaceField surface(device, extent);
   writeField(device, surface, function);
   const ShapeSet noSolids(device, {}, 1);
-  return surface.volume({.solids = noSolids.view(), .extent = extent});
+  return surface.volume({.colliders = {noSolids.view()}, .extent = extent});
 }
 
 class Dice {

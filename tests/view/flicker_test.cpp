@@ -144,7 +144,7 @@ class PeriodicWave : public testing::Test {
     const auto phase = float(2 * M_PI * periods * frame / frames);
     writeField(*device_, surface_,
                [&](vec3 point) { return point.y - 6 - 0.25f * cos(pi / 4 * point.x - phase); });
-    integrator_.update({surface_.view(), true, nullptr, frame / 30});
+    integrator_.update({surface_.view(), true, frame / 30});
   }
 
   std::vector<double> offlinePowers(int samples, double shutter) {

@@ -58,7 +58,7 @@ class Rig {
     std::vector<uint> kind = device_->download(pool.kind, count);
     std::vector<float> life = device_->download(pool.life, count);
     const DiffuseParticles copy{
-        {{position.data()}, {velocity.data()}, {id.data()}, stride}, {kind.data()}, {life.data()}};
+        {{position.data()}, {velocity.data()}, {id.data()}, {}, stride}, {kind.data()}, {life.data()}};
 
     std::vector<DiffuseParticle> diffuse;
     for (uint place = 0; place < count; ++place) {

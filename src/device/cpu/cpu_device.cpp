@@ -6,24 +6,16 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 
 #include "core/stopwatch.h"
 #include "device/cpu/primitives.h"
 #include "device/cpu/worker_pool.h"
 #include "device/stage_totals.h"
 #include "meniscus/error.h"
+#include "platform/machine.h"
 
 namespace meniscus {
 namespace {
-
-std::string processorName() {
-  std::ifstream description("/proc/cpuinfo");
-  for (std::string line; std::getline(description, line);) {
-    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
-  }
-  return "CPU";
-}
 
 bool hasVectors() { return hwy::SupportedAndGeneratedTargets().front() != HWY_SCALAR; }
 

@@ -1,6 +1,7 @@
 add_library(meniscus_vulkan OBJECT
   command_stream.cpp gpu.cpp hierarchies.cpp instance.cpp ray_pipelines.cpp ray_support.cpp swapchain.cpp
   vulkan_device.cpp)
+set_target_properties(meniscus_vulkan PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 meniscus_kernels(meniscus_vulkan primitive_kernels.h)
 target_sources(meniscus_vulkan PRIVATE recorder.cpp)
 meniscus_shaders(meniscus_vulkan nothing.rmiss)

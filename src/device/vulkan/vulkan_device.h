@@ -7,6 +7,10 @@ namespace meniscus {
 enum class SoftwareDrivers { refused, allowed };
 enum class Tracing { compute, pipelineIfOffered };
 
+inline Tracing tracingOf(const DeviceOptions& options) {
+  return options.rayPipeline ? Tracing::pipelineIfOffered : Tracing::compute;
+}
+
 /// The best Vulkan device, or null if there is none.
 std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing = Tracing::compute);
 

@@ -1,6 +1,5 @@
 // Files are written one after another, each whole or not at all, and a checkpoint only after the frames
 // before it. So whenever the program dies, what is on disk can be resumed.
-#include <sys/file.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -15,7 +14,8 @@
 #include "io/report/report_file.h"
 #include "io/scene/scene_settings.h"
 #include "meniscus/cache.h"
-#include "platform/pending_file.h"
+#include "platform/file_lock.h"
+#include "platform/files.h"
 #include "sim/saved_state.h"
 #include "sim/world_state.h"
 
@@ -23,26 +23,12 @@ namespace meniscus {
 namespace {
 
 using std::filesystem::path;
-using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-/// The system lets go of it when the program ends, however it does.
-OpenFile lockOf(const path& folder) {
+std::unique_ptr<FileLock> lockOf(const path& folder) {
   makeFolders(folder);
-  OpenFile file(std::fopen((folder / "lock").c_str(), "ae"), std::fclose);
-  if (!file)
-    throw OutputError(
-        fmt::format("cannot write in {}: {}", folder.string(), std::generic_category().message(errno)));
-  // Some network file systems have no locks, and say so with another error.
-  if (flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    throw InputError(
-        fmt::format("another program is writing {}; wait for it, or choose another folder", folder.string()));
-  return file;
-}
-
-void removeFile(const path& file) {
-  std::error_code error;
-  std::filesystem::remove(file, error);
-  if (error) throw OutputError(fmt::format("cannot remove {}: {}", file.string(), error.message()));
+  auto lock = std::make_unique<FileLock>(folder / "lock");
+  lock->take(FileLock::Kind::exclusive, folder);
+  return lock;
 }
 
 Timings sumOf(Timings sum, const Timings& more) {
@@ -72,7 +58,7 @@ struct CacheWriter::Bake {
   path folder;
   World* world;
   int checkpointEvery;
-  OpenFile lock;
+  std::unique_ptr<FileLock> lock;
   std::string simulation;
   std::set<int> checkpoints;  ///< Listing the folder for each one would make a long bake quadratic.
   std::vector<Measurements> resumedFrames;

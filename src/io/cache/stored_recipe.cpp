@@ -5,6 +5,7 @@
 #include "io/cache/cache_files.h"
 #include "io/cache/chunk_file.h"
 #include "io/scene/scene_settings.h"
+#include "platform/files.h"
 #include "platform/pending_file.h"
 
 namespace meniscus {

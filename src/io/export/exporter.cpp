@@ -3,6 +3,7 @@
 #include "io/export/parts.h"
 #include "io/export/surface_mesh.h"
 #include "io/export/volume_file.h"
+#include "platform/files.h"
 #include "platform/pending_file.h"
 #include "sim/snapshot.h"
 #include "sim/world_state.h"
@@ -35,12 +36,14 @@ Shapes Exporter::State::solidsOnHost() {
 
 Points Exporter::State::pointsOf(Subject subject) const {
   Device& device = *world->device;
-  if (subject == Subject::particles)
-    return {takeSnapshot(device, world->simulation.solver.particles(), cell())};
-  const DiffusePool& pool = world->simulation.whitewater.value();
-  const uint count = device.download(pool.count().counter, 1)[0];
-  return {takeSnapshot(device, pool.diffuse().particles, count, cell()),
-          device.download(pool.diffuse().kind, count)};
+  const Simulation& simulation = world->simulation;
+  const bool isLiquid = subject == Subject::particles;
+  const AttributeTable& table =
+      isLiquid ? simulation.solver.particles().attributes() : simulation.whitewater.value().attributes();
+  const uint count = isLiquid ? simulation.solver.particles().count()
+                              : device.download(simulation.whitewater->count().counter, 1)[0];
+  ParticleSnapshot motion = takeSnapshot(device, table.view(AttributeTable::Set::current), count, cell());
+  return {std::move(motion.positions), std::move(motion.velocities), table.exportedColumns(count, cell())};
 }
 
 std::string Exporter::State::bytesOf(const Part& part) {

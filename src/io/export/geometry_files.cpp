@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace meniscus {
@@ -17,10 +18,21 @@ void append(std::string& bytes, const Value& value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
+bool isReal(const AttributeColumn& column) {
+  return std::holds_alternative<std::vector<float>>(column.values);
+}
+
+/// Other programs take a dot for a separator.
+std::string propertyName(const AttributeColumn& column) {
+  std::string name = column.name;
+  std::ranges::replace(name, '.', '_');
+  return name;
+}
+
 /// The columns of a PLY file's vertices.
 struct PlyVertices {
   std::vector<std::pair<const char*, const Vectors*>> vectors;  ///< By the letter before x, y and z.
-  std::vector<std::pair<const char*, const std::vector<std::uint32_t>*>> numbers;
+  std::span<const AttributeColumn> numbers;
 };
 
 std::string plyOf(const PlyVertices& vertices, const Triangles* triangles) {
@@ -29,14 +41,16 @@ std::string plyOf(const PlyVertices& vertices, const Triangles* triangles) {
       fmt::format("ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\n", units, count);
   for (const auto& [letter, vectors] : vertices.vectors)
     bytes += fmt::format("property float {0}x\nproperty float {0}y\nproperty float {0}z\n", letter);
-  for (const auto& [name, numbers] : vertices.numbers) bytes += fmt::format("property uint {}\n", name);
+  for (const AttributeColumn& column : vertices.numbers)
+    bytes += fmt::format("property {} {}\n", isReal(column) ? "float" : "uint", propertyName(column));
   if (triangles != nullptr)
     bytes += fmt::format("element face {}\nproperty list uchar int vertex_indices\n", triangles->size());
   bytes += "end_header\n";
 
   for (std::size_t i = 0; i < count; ++i) {
     for (const auto& [letter, vectors] : vertices.vectors) append(bytes, (*vectors)[i]);
-    for (const auto& [name, numbers] : vertices.numbers) append(bytes, (*numbers)[i]);
+    for (const AttributeColumn& column : vertices.numbers)
+      std::visit([&](const auto& values) { append(bytes, values[i]); }, column.values);
   }
   for (std::size_t i = 0; triangles != nullptr && i < triangles->size(); ++i)
     append(bytes += '\3', (*triangles)[i]);
@@ -55,9 +69,13 @@ void appendVtkVectors(std::string& bytes, const std::string& heading, const Vect
   }
 }
 
-void appendVtkNumbers(std::string& bytes, const char* name, const std::vector<std::uint32_t>& numbers) {
-  bytes += fmt::format("\n{} 1 {} unsigned_int\n", name, numbers.size());
-  for (const std::uint32_t number : numbers) appendBigEndian(bytes, number);
+void appendVtkNumbers(std::string& bytes, const AttributeColumn& column) {
+  const auto appendAll = [&](const auto& values) {
+    bytes += fmt::format("\n{} 1 {} {}\n", propertyName(column), values.size(),
+                         isReal(column) ? "float" : "unsigned_int");
+    for (const auto value : values) appendBigEndian(bytes, value);
+  };
+  std::visit(appendAll, column.values);
 }
 
 }  // namespace
@@ -69,9 +87,7 @@ std::string plyOf(const SurfaceMesh& mesh) {
 std::string plyOf(const Mesh& mesh) { return plyOf({{{"", &mesh.vertices}}}, &mesh.triangles); }
 
 std::string plyOf(const Points& points) {
-  PlyVertices vertices{{{"", &points.positions}, {"v", &points.velocities}}, {{"id", &points.ids}}};
-  if (points.kinds) vertices.numbers.emplace_back("kind", &*points.kinds);
-  return plyOf(vertices, nullptr);
+  return plyOf({{{"", &points.positions}, {"v", &points.velocities}}, points.attributes}, nullptr);
 }
 
 std::string objOf(const SurfaceMesh& mesh) {
@@ -88,7 +104,7 @@ std::string objOf(const SurfaceMesh& mesh) {
 
 std::string vtkOf(const Points& points) {
   constexpr std::uint32_t vertexCell = 1;
-  const std::size_t count = points.ids.size();
+  const std::size_t count = points.positions.size();
   std::string bytes = fmt::format("# vtk DataFile Version 4.2\n{}\nBINARY\nDATASET UNSTRUCTURED_GRID", units);
   appendVtkVectors(bytes, fmt::format("\nPOINTS {} float\n", count), points.positions);
   bytes += fmt::format("\nCELLS {} {}\n", count, 2 * count);
@@ -99,9 +115,8 @@ std::string vtkOf(const Points& points) {
   for (std::size_t point = 0; point < count; ++point) appendBigEndian(bytes, vertexCell);
 
   appendVtkVectors(bytes, fmt::format("\nPOINT_DATA {}\nVECTORS velocity float\n", count), points.velocities);
-  bytes += fmt::format("\nFIELD numbers {}", points.kinds ? 2 : 1);
-  appendVtkNumbers(bytes, "id", points.ids);
-  if (points.kinds) appendVtkNumbers(bytes, "kind", *points.kinds);
+  bytes += fmt::format("\nFIELD numbers {}", points.attributes.size());
+  for (const AttributeColumn& column : points.attributes) appendVtkNumbers(bytes, column);
   return bytes + '\n';
 }
 

@@ -4,12 +4,15 @@
 #include <optional>
 #include <string>
 
+#include "liquid/particles/attribute_table.h"
 #include "meniscus/export.h"
 
 namespace meniscus {
 
-struct Points : ParticleSnapshot {
-  std::optional<std::vector<std::uint32_t>> kinds;  ///< Of whitewater.
+struct Points {
+  std::vector<std::array<float, 3>> positions;
+  std::vector<std::array<float, 3>> velocities;
+  std::vector<AttributeColumn> attributes;
 };
 
 std::string plyOf(const SurfaceMesh& mesh);

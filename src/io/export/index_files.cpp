@@ -8,6 +8,7 @@
 #include "io/export/geometry_files.h"
 #include "io/export/parts.h"
 #include "json_values.h"
+#include "platform/files.h"
 #include "platform/pending_file.h"
 
 namespace meniscus {

@@ -1,19 +1,17 @@
 #include "io/export/volume_file.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include "io/export/surface_mesh.h"
 #include "io/export/vdb_module.h"
+#include "platform/module.h"
 
 namespace meniscus {
 
 std::string vdbOf(const HostLiquid& liquid, double cell) {
-  void* module = dlopen("libmeniscus_vdb.so", RTLD_NOW);
-  void* encode = module == nullptr ? nullptr : dlsym(module, "meniscusEncodeVdb");
+  const auto [encode, problem] = findInModule("libmeniscus_vdb.so", "meniscusEncodeVdb");
   if (encode == nullptr)
-    throw OutputError(std::string("a .vdb file needs Meniscus built with OpenVDB: ") + dlerror());
+    throw OutputError(std::string("a .vdb file needs Meniscus built with OpenVDB: ") + problem);
 
   const SurfaceMesh surface = surfaceMeshOf(liquid, float(cell));
   const auto inCells = [&](VolumeSource::Vector point) {

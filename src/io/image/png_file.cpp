@@ -4,6 +4,7 @@
 #include <png.h>
 
 #include "meniscus/error.h"
+#include "platform/files.h"
 #include "platform/pending_file.h"
 
 namespace meniscus {

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "meniscus/error.h"
-#include "platform/pending_file.h"
+#include "platform/files.h"
 #include "scene/scene_limits.h"
 
 namespace meniscus {

@@ -20,7 +20,7 @@
 #include "io/mesh/mesh_checks.h"
 #include "io/mesh/mesh_text.h"
 #include "meniscus/scene_file.h"
-#include "platform/pending_file.h"
+#include "platform/files.h"
 #include "scene/mesh_origin.h"
 
 namespace meniscus {

@@ -4,6 +4,7 @@
 
 #include "io/scene/scene_settings.h"
 #include "json_values.h"
+#include "platform/files.h"
 #include "platform/pending_file.h"
 
 namespace meniscus {

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "io/scene/scene_document.h"
-#include "platform/pending_file.h"
+#include "platform/files.h"
 
 namespace meniscus {
 namespace {

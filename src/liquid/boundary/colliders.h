@@ -1,27 +1,28 @@
 #pragma once
 
+#include <algorithm>
+
 #include "geometry/shape_set.h"
-#include "linear/conjugate_gradient.h"
 #include "liquid/boundary/cut_cells.h"
 
 namespace meniscus {
-
-struct Particles;
-struct Wrench;
 
 struct ColliderSettings {
   bool moves = false;
   float slip = 1;
 };
 
-/// The solids as the liquid meets them. Their poses are the ShapeSet's, which the owner moves.
+/// The solids on the grid: their cut cells, their motions and the flux that they carry. Their poses are the
+/// ShapeSet's, which its owner moves.
 class Colliders {
  public:
-  Colliders(Device& device, const Grid& grid, Container container, const ShapeSet& shapes,
+  /// Of `walls`, only the extent and the open sides are read.
+  Colliders(Device& device, const Grid& grid, const Container& walls, const ShapeSet& shapes,
             std::vector<ColliderSettings> settings, bool hasInlets);
 
-  const CutFields& cut() const { return cutCells_.fields(); }
+  uint count() const { return settings_.size(); }
   bool anyMoves() const { return std::ranges::any_of(settings_, &ColliderSettings::moves); }
+  const CutFields& cut() const { return cutCells_.fields(); }
 
   /// Nothing of the new grid is covered.
   void layOut(const Grid& grid);
@@ -30,52 +31,36 @@ class Colliders {
   CellRegion regionAround(const Bounds& bounds, float margin) const {
     return cutCells_.regionAround(bounds, margin);
   }
+  /// Around a collider as it stood when the cells were last cut.
+  CellRegion regionOf(uint id, float margin) const { return regionAround(cutPoses_[id].bounds, margin); }
 
-  /// For the coming step. Without this call, solids stand still.
+  /// For the coming step, with the flux that follows from them. Without this call, colliders stand still.
   void setMotions(std::vector<SolidMotion> motions);
+  /// After the pressure solve, which is all that reads the flux.
+  void correctMotions(std::vector<SolidMotion> motions);
   const std::vector<SolidMotion>& motions() const { return motions_; }
-
-  /// On faces: the flow that solids bring with them, and inlets through them; null if there is neither.
+  /// On faces: the flow that colliders bring with them, and inlets through them; null if there is neither.
   Floats flux() const { return flux_; }
-  /// The free bodies' term of the pressure equation; empty if there are none.
-  ExtraTerm bodyResponse(const Laplacian& matrix, Count cells);
-  /// Changes the free bodies' motions.
-  void takePressure(Floats pressure, float kickDuration);
-  /// The force of the last pressure on each solid.
-  std::vector<vec3> forces(Floats pressure);
 
-  /// After the shapes' poses have changed: corrects particles' moves, and then cuts the cells again.
-  void keepOut(const Particles& before, const Particles& after, Count count) const;
+  /// These two compare a collider's pose with that at which the cells were last cut.
+  bool hasMoved(uint id) const;
+  float furthestTravel(uint id) const;
+  /// Cuts the cells again around those that have moved.
   void followShapes();
 
  private:
-  struct Sweep {
-    uint moved = 0;
-    float furthest = 0;
-  };
-
-  /// Uploads the solids' order and their last poses.
-  Sweep planSweep() const;
-  bool hasMoved(uint solid) const;
-  void noteMovingSolids();
-  float travel(uint solid) const;
-  void sumWrenches(Floats pressure);
-  std::vector<CellRegion> regionsOfSolids(bool freeOnly) const;
+  void noteMovingColliders();
 
   Device* device_;
   const ShapeSet* shapes_;
   std::vector<ColliderSettings> settings_;
   std::vector<SolidMotion> motions_;
-  std::vector<PlacedShape> cutPoses_;  ///< Where each solid was when the cells were last cut.
-  std::vector<CellRegion> changed_;    ///< Where the flux of moving solids may have changed.
-  Buffer<PlacedShape> posesBefore_;
-  Buffer<uint> sweepOrder_;
+  std::vector<PlacedShape> cutPoses_;
+  std::vector<CellRegion> changed_;  ///< Where the flux of moving colliders may have changed.
+  Buffer<PlacedShape> cutPosesOnDevice_;
   Buffer<SolidMotion> motionsOnDevice_;
   CutCells cutCells_;
   Buffer<float> flux_;
-  Buffer<CellRegion> regions_;
-  Buffer<Wrench> tallies_;
-  Buffer<Wrench> wrenches_;
 };
 
 }  // namespace meniscus

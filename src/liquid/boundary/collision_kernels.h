@@ -1,4 +1,9 @@
-// What solids do to the grid's velocity and to particles, in the frame of the solid.
+// Boundary conditions at colliders, for the grid's velocity and for particles.
+//
+// Inside a collider the extrapolated velocity u loses its normal part relative to the collider's own, (u −
+// v)·n = 0, and with no slip its tangential part too (Bridson 2015, chapter 5). That alone lets fast
+// particles through thin walls. So each particle's move is also sphere-traced against the colliders' SDFs, in
+// each collider's own frame: continuous collision detection.
 #ifndef MENISCUS_LIQUID_BOUNDARY_COLLISION_KERNELS_H
 #define MENISCUS_LIQUID_BOUNDARY_COLLISION_KERNELS_H
 
@@ -10,15 +15,16 @@
 BEGIN_KERNELS
 
 inline vec3 extrapolatedVelocityOnFace(IN(ExtrapolatedFlow) flow, int axis, uint cell) {
-  uint behind = flow.grid.stride[axis];
+  uint behind = neighbourOf(flow.grid, cell, -axisStep(axis));
   vec3 velocity;
   for (int other = 0; other < 3; ++other) {
-    uint next = cell + flow.grid.stride[other];
+    uint next = neighbourOf(flow.grid, cell, axisStep(other));
+    uint nextBehind = neighbourOf(flow.grid, behind, axisStep(other));
     velocity[other] = other == axis ? extrapolatedVelocity(flow, axis, cell)
                                     : 0.25f * (extrapolatedVelocity(flow, other, cell) +
-                                               extrapolatedVelocity(flow, other, cell - behind) +
+                                               extrapolatedVelocity(flow, other, behind) +
                                                extrapolatedVelocity(flow, other, next) +
-                                               extrapolatedVelocity(flow, other, next - behind));
+                                               extrapolatedVelocity(flow, other, nextBehind));
   }
   return velocity;
 }
@@ -39,24 +45,27 @@ inline void enforceColliderVelocity(IN(EnforceColliderVelocityArgs) args, uint i
     bool isWall = float(cell[axis]) <= walls.low[axis] || float(cell[axis]) >= walls.high[axis];
     if (isWall || args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] > 0.0f) continue;
     vec3 face = faceCentre(cell, axis);
-    NearestShape solid = nearestShape(args.cut.container.solids, face);
-    if (solid.distance > 0.01f) continue;
-    SolidMotion motion = args.cut.container.motions.at[solid.index];
-    vec3 normal = shapeNormal(args.cut.container.solids, solid.index, face);
-    vec3 relative = extrapolatedVelocityOnFace(args.flow, axis, index) - velocityAt(motion, face);
-    float resisted = mix(relative[axis], dot(normal, relative) * normal[axis], motion.slip);
+    const float skin = 0.01f;
+    ColliderSample solid = sampleCollider(args.cut.container.colliders, face, skin);
+    if (solid.distance > skin) continue;
+
+    vec3 relative = extrapolatedVelocityOnFace(args.flow, axis, index) - solid.velocity;
+    float resisted = mix(relative[axis], dot(solid.normal, relative) * solid.normal[axis],
+                         colliderSurface(args.cut.container.colliders, solid.id).slip);
     storeFinalVelocity(args.flow, args.target, axis, index, mirroredShare(-solid.distance) * resisted);
   }
 }
 KERNEL(enforceColliderVelocity, EnforceColliderVelocityArgs, 5)
 
-inline vec3 velocityAfterContact(IN(SolidMotion) motion, vec3 point, vec3 normal, vec3 velocity) {
-  vec3 relative = velocity - velocityAt(motion, point);
+/// Newton's restitution along the normal, and Coulomb friction across it.
+inline vec3 velocityAfterContact(IN(ColliderSet) colliders, uint id, vec3 point, vec3 normal, vec3 velocity) {
+  ColliderSurface surface = colliderSurface(colliders, id);
+  vec3 relative = velocity - colliderVelocity(colliders, id, point);
   float approach = -dot(relative, normal);
   if (approach <= 0.0f) return velocity;
   vec3 sliding = relative + approach * normal;
-  float impulse = (1.0f + motion.restitution) * approach;
-  float braked = min((1.0f - motion.slip) * motion.friction * impulse / max(length(sliding), 1e-10f), 1.0f);
+  float impulse = (1.0f + surface.restitution) * approach;
+  float braked = min((1.0f - surface.slip) * surface.friction * impulse / max(length(sliding), 1e-10f), 1.0f);
   return velocity + impulse * normal - braked * sliding;
 }
 
@@ -64,7 +73,7 @@ struct CollideParticlesArgs {
   CutFields cut;  ///< Its fields are of the step's start, and its shapes of the step's end.
   Particles before;
   Particles after;
-  PlacedShapes posesBefore;
+
   Uints sweepOrder;  ///< Every solid, those that have moved first.
   uint movedCount;
   float solidTravel;  ///< The furthest that any point of a solid has moved.
@@ -74,7 +83,7 @@ struct CollideParticlesArgs {
 inline NearestShape nearestInGroup(IN(CollideParticlesArgs) args, uvec2 group, vec3 point) {
   NearestShape nearest = {farAway, 0u};
   for (uint place = group.x; place < group.y; ++place)
-    tryShape(args.cut.container.solids, args.sweepOrder.at[place], point, nearest);
+    tryCollider(args.cut.container.colliders, args.sweepOrder.at[place], point, nearest);
   return nearest;
 }
 
@@ -96,11 +105,11 @@ inline vec3 sweep(IN(CollideParticlesArgs) args, uvec2 group, vec3 start, vec3 t
     remaining *= 1.0f - share;
     NearestShape solid = nearestInGroup(args, group, next);
     if (solid.distance < leastGap) {
-      vec3 normal = shapeNormal(args.cut.container.solids, solid.index, next);
+      vec3 normal = colliderNormal(args.cut.container.colliders, solid.index, next);
       float overlap = leastGap - solid.distance;
       next = clamp(next + (overlap + min(overlap, 0.2f)) * normal, room.low, room.high);
       remaining -= min(dot(remaining, normal), 0.0f) * normal;
-      velocity = velocityAfterContact(args.cut.container.motions.at[solid.index], next, normal, velocity);
+      velocity = velocityAfterContact(args.cut.container.colliders, solid.index, next, normal, velocity);
       uint pusher = solid.index;
       solid = nearestInGroup(args, group, next);
       bool isWedged = solid.distance < (solid.index == pusher ? min(gap, 0.0f) : 0.0f);
@@ -119,10 +128,10 @@ inline vec3 sweep(IN(CollideParticlesArgs) args, uvec2 group, vec3 start, vec3 t
 inline vec3 squeezedOut(IN(Container) container, vec3 position) {
   const int ways = 8;
   const float stride = 0.5f;
-  IN(Shapes) solids = container.solids;
-  NearestShape solid = nearestShape(solids, position);
+  IN(ColliderSet) colliders = container.colliders;
+  NearestShape solid = nearestCollider(colliders, position);
   if (solid.distance >= 0.0f) return position;
-  mat3 seam = frameAlongRay(shapeNormal(solids, solid.index, position));
+  mat3 seam = frameAlongRay(colliderNormal(colliders, solid.index, position));
   Bounds room = growBounds(wallsOf(container), -wallGap);
 
   float shortest = 32.0f;
@@ -135,8 +144,8 @@ inline vec3 squeezedOut(IN(Container) container, vec3 position) {
       vec3 point = clamp(position + along * direction, room.low, room.high);
       bool isOpen = true;
       bool isBarred = false;
-      for (uint other = 0u; other < solids.count; ++other) {
-        float gap = distanceToShape(solids, other, point);
+      for (uint other = 0u; other < colliderCount(colliders); ++other) {
+        float gap = colliderDistance(colliders, other, point);
         isOpen = isOpen && gap >= 0.0f;
         isBarred = isBarred || gap < (other == solid.index ? solid.distance - 0.1f : 0.0f);
       }
@@ -149,10 +158,10 @@ inline vec3 squeezedOut(IN(Container) container, vec3 position) {
   return result;
 }
 
-/// Sweeps each particle along its move as each solid sees it, so that it cannot jump one. Solids that stand
-/// still count as one, and have the last word: a body cannot push liquid through its vessel.
+/// Each collider that moved is swept in turn, in its own frame. Those that stand still are swept together and
+/// last, so that a body cannot push liquid through the vessel around it.
 inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
-  IN(Shapes) solids = args.cut.container.solids;
+  IN(ColliderSet) colliders = args.cut.container.colliders;
   vec3 origin = positionOf(args.before, particle);
   vec3 position = positionOf(args.after, particle);
   float clearance =
@@ -162,12 +171,9 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   vec3 velocity = velocityOf(args.after, particle);
   vec3 unhindered = position;
   for (uint place = 0u; place <= args.movedCount; ++place) {
-    uvec2 group = uvec2(place, place < args.movedCount ? place + 1u : solids.count);
-    vec3 start = origin;
-    if (place < args.movedCount) {
-      uint solid = args.sweepOrder.at[place];
-      start = pointInWorld(solids.placed.at[solid], pointInShape(args.posesBefore.at[solid], origin));
-    }
+    uvec2 group = uvec2(place, place < args.movedCount ? place + 1u : colliderCount(colliders));
+    vec3 start =
+        place < args.movedCount ? carriedByCollider(colliders, args.sweepOrder.at[place], origin) : origin;
     position = sweep(args, group, start, position, velocity);
   }
   if (position != unhindered) position = squeezedOut(args.cut.container, position);

@@ -2,17 +2,15 @@
 #ifndef MENISCUS_LIQUID_BOUNDARY_CONTAINER_H
 #define MENISCUS_LIQUID_BOUNDARY_CONTAINER_H
 
-#include "geometry/shape_sdf.h"
-#include "geometry/solid_motion.h"
 #include "grid/grid.h"
+#include "liquid/boundary/collider.h"
 
 BEGIN_KERNELS
 
 struct Container {
-  Shapes solids;
+  ColliderSet colliders;
   vec3 extent;
   uint openSides;  ///< A bit for each Side.
-  SolidMotions motions;
 };
 
 /// An open side has its wall out of reach.
@@ -46,12 +44,13 @@ const float siteReach = 0.6f;
 
 /// A bit for each site that liquid could take.
 inline uint openSites(IN(Container) container, ivec3 cell) {
-  bool isNearSolid = nearestShape(container.solids, cellCentre(cell)).distance < siteReach;
+  bool isNearSolid = nearestCollider(container.colliders, cellCentre(cell)).distance < siteReach;
   Bounds walls = wallsOf(container);
   uint sites = 0u;
   for (int site = 0; site < 8; ++site) {
     vec3 point = siteOf(cell, site);
-    if (isWithin(walls, point) && !(isNearSolid && nearestShape(container.solids, point).distance < 0.0f)) {
+    if (isWithin(walls, point) &&
+        !(isNearSolid && nearestCollider(container.colliders, point).distance < 0.0f)) {
       sites |= 1u << uint(site);
     }
   }

@@ -1,4 +1,9 @@
-// The container as the grid sees it.
+// Cut cells: the container as the grid sees it.
+//
+// A face gets the share of its area that is open to liquid, which weights its term in the pressure equation
+// (Batty, Bertails and Bridson 2007; Ng, Min and Gibou 2009). A cell gets its open share: the particle
+// density that it would measure if all the open space around it were full. The liquid fraction is the
+// measured density over that, so liquid beside a wall does not read as thin.
 #ifndef MENISCUS_LIQUID_BOUNDARY_CUT_CELL_KERNELS_H
 #define MENISCUS_LIQUID_BOUNDARY_CUT_CELL_KERNELS_H
 
@@ -19,16 +24,16 @@ inline float positiveShare(float a, float b, float c) {
 }
 
 /// The share of a face that no solid covers, from four triangles around its centre.
-inline float areaOutsideSolids(IN(Shapes) solids, vec3 centre, int axis) {
+inline float areaOutsideSolids(IN(ColliderSet) colliders, vec3 centre, int axis) {
   const float skin = 1e-3f;  // A solid's side that lies exactly on a face closes it.
-  float atCentre = nearestShape(solids, centre).distance - skin;
+  float atCentre = nearestCollider(colliders, centre).distance - skin;
   if (abs(atCentre) > 0.8f) return atCentre > 0.0f ? 1.0f : 0.0f;
   float atCorner[4];
   for (int corner = 0; corner < 4; ++corner) {
     vec3 point = centre;
     point[(axis + 1) % 3] += corner == 1 || corner == 2 ? 0.5f : -0.5f;
     point[(axis + 2) % 3] += corner >= 2 ? 0.5f : -0.5f;
-    atCorner[corner] = nearestShape(solids, point).distance - skin;
+    atCorner[corner] = nearestCollider(colliders, point).distance - skin;
   }
   float area = 0.0f;
   for (int corner = 0; corner < 4; ++corner)
@@ -39,7 +44,7 @@ inline float areaOutsideSolids(IN(Shapes) solids, vec3 centre, int axis) {
 inline float openAreaOf(IN(Container) container, ivec3 cell, int axis) {
   const float leastArea = 0.01f;  // Slivers only make the matrix worse.
   float area = areaWithinWalls(wallsOf(container), cell, axis);
-  if (area > 0.0f) area *= areaOutsideSolids(container.solids, faceCentre(cell, axis), axis);
+  if (area > 0.0f) area *= areaOutsideSolids(container.colliders, faceCentre(cell, axis), axis);
   return area < leastArea ? 0.0f : area;
 }
 
@@ -52,7 +57,7 @@ inline uint siteOpenness(IN(Container) container, ivec3 cell, bool isGradual) {
   for (int site = 0; site < 8; ++site) {
     vec3 point = siteOf(cell, site);
     if (!isWithin(wallsOf(container), point)) continue;
-    float openness = clamp(0.5f + 2.0f * nearestShape(container.solids, point).distance, 0.0f, 1.0f);
+    float openness = clamp(0.5f + 2.0f * nearestCollider(container.colliders, point).distance, 0.0f, 1.0f);
     uint level = uint(30.0f * openness + 1.0f) / 2u;  // The nearest fifteenth.
     planes |= (level * 0x00204081u & 0x01010101u) << uint(site);
   }
@@ -71,16 +76,16 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
   Container container = args.cut.container;
   bool isBesideMoving = false;
   bool isBuried = false;
-  if (container.solids.count > 0u) {
-    NearestShape solid = nearestShape(container.solids, cellCentre(cell));
+  if (colliderCount(container.colliders) > 0u) {
+    NearestShape solid = nearestCollider(container.colliders, cellCentre(cell));
     args.cut.solidDistance.at[index] = min(solid.distance, solidHorizon);
     args.cut.nearestSolid.at[index] = solid.index;
-    if (solid.distance > 1.2f) container.solids.count = 0u;
+    if (solid.distance > 1.2f) container.colliders = withoutColliders(container.colliders);
     isBesideMoving = abs(solid.distance) < 0.8f && args.isSolidMoving.at[solid.index] != 0u;
     isBuried = solid.distance < -1.2f;
   }
-  bool isClear =
-      container.solids.count == 0u && isWithin(growBounds(wallsOf(container), -0.5f), cellCentre(cell));
+  bool isClear = colliderCount(container.colliders) == 0u &&
+                 isWithin(growBounds(wallsOf(container), -0.5f), cellCentre(cell));
   for (int axis = 0; axis < 3; ++axis) {
     args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = isClear ? 1.0f
                                                                   : isBuried
@@ -120,7 +125,8 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
   if (!isInBox(args.cut.grid.size - 4, cell - args.cut.grid.low - 2)) return;
   uint index = cellIndex(args.cut.grid, cell);
-  bool isFarFromSolids = args.cut.container.solids.count == 0u || args.cut.solidDistance.at[index] > 3.0f;
+  bool isFarFromSolids =
+      colliderCount(args.cut.container.colliders) == 0u || args.cut.solidDistance.at[index] > 3.0f;
   if (isFarFromSolids && isWithin(growBounds(wallsOf(args.cut.container), -2.0f), cellCentre(cell))) {
     args.cut.openShare.at[index] = 1.0f;
     return;
@@ -131,8 +137,6 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
     return;
   }
 
-  uvec3 stride = args.cut.grid.stride;
-  uint first = index - 2u * (stride.x + stride.y + stride.z);
   float weight = 0.0f;
   for (uint z = 0u; z < 5u; ++z) {
     for (uint y = 0u; y < 5u; ++y) {
@@ -143,7 +147,7 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
       for (uint x = farAxes; x < 5u - farAxes; ++x) {
         uint table = 256u * (x + 5u * (y + 5u * z));
         line += weightOfCell(args.cut.weightOfSites, table,
-                             args.cut.sites.at[first + x + y * stride.y + z * stride.z]);
+                             args.cut.sites.at[neighbourOf(args.cut.grid, index, ivec3(x, y, z) - 2)]);
       }
       weight += line;
     }
@@ -161,10 +165,10 @@ struct CloseCrevicesArgs {
 inline void closeCrevices(IN(CloseCrevicesArgs) args, uint item) {
   const float narrowest = 0.05f;
   uint index = cellIndex(args.cut.grid, args.region.low + cellOfBox(args.region.size, item));
-  if (args.cut.container.solids.count == 0u || args.cut.solidDistance.at[index] > 1.2f) return;
+  if (colliderCount(args.cut.container.colliders) == 0u || args.cut.solidDistance.at[index] > 1.2f) return;
   for (int axis = 0; axis < 3; ++axis) {
-    float share =
-        min(args.cut.openShare.at[index], args.cut.openShare.at[index - args.cut.grid.stride[axis]]);
+    float share = min(args.cut.openShare.at[index],
+                      cellValue(args.cut.grid, args.cut.openShare, index, -axisStep(axis)));
     if (share < narrowest) args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = 0.0f;
   }
 }

@@ -28,7 +28,7 @@ CutCells::CutCells(Device& device, const Grid& grid, const Container& container,
     : device_(&device),
       openArea_(allocateField(device, grid, 3)),
       openShare_(allocateField(device, grid)),
-      solidDistance_(allocateField(device, grid, min(container.solids.count, 1u))),
+      solidDistance_(allocateField(device, grid, min(colliderCount(container.colliders), 1u))),
       nearestSolid_(device.allocate<uint>(solidDistance_.size())),
       isSolidMoving_(device.store(isSolidMoving)),
       sites_(device.allocate<uint>(grid.fieldSize)),
@@ -55,7 +55,7 @@ void CutCells::cover(const CellRegion& wanted) {
     covered_.low[axis] = target.low[axis];
     covered_.size[axis] = target.size[axis];
   }
-  if (covered_.size != fields_.grid.size || fields_.container.solids.count > 0) return;
+  if (covered_.size != fields_.grid.size || colliderCount(fields_.container.colliders) > 0) return;
   sites_ = {};
   fields_.sites = {};
 }

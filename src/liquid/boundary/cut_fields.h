@@ -7,6 +7,8 @@ BEGIN_KERNELS
 
 /// The stored distance to solids is cut off here, which is beyond every stencil.
 const float solidHorizon = 4.0f;
+/// A solid covers part of a face only within this of the centres on either side.
+const float faceReach = 1.2f;
 
 /// The container on the grid. The fields after `openShare` last only if there are solids.
 struct CutFields {

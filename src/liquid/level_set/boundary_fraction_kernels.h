@@ -1,9 +1,10 @@
-// The liquid fraction beside sloping solids, corrected so that level water has a level surface.
+// The liquid fraction beside sloping colliders, corrected so that liquid at rest has a level surface.
 //
-// A cell on a bank has more of its open space above its centre than below, so its fraction reads low, and
-// under an overhang high. Here the cell's liquid is poured into the open sites around it, lowest layer
-// first, and the cell takes the fraction that it would have at that level with no solid near. For a level
-// fill that is exact at any depth.
+// The fraction is liquid over open space, both weighted by the P2G kernel. On a sloping bank more of the open
+// space lies above a cell's centre than below, so the fraction reads low and the surface would dip; under an
+// overhang it reads high. The correction finds the level that the cell's liquid would reach in the open space
+// around it, filling half-cell layers from the lowest, and takes the fraction that this level gives with no
+// collider near. For a level surface that is exact at any depth.
 #ifndef MENISCUS_LIQUID_LEVEL_SET_BOUNDARY_FRACTION_KERNELS_H
 #define MENISCUS_LIQUID_LEVEL_SET_BOUNDARY_FRACTION_KERNELS_H
 
@@ -48,11 +49,10 @@ inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
 
 /// What the open sites among `sites` add to a cell's open share, in the layer `height` cells above it.
 inline float openShareOfLayer(IN(CorrectBoundaryFractionArgs) args, uint cell, int height, uint sites) {
-  ivec3 stride = ivec3(args.cut.grid.stride);
   float weight = 0.0f;
   for (int place = 0; place < 25; ++place) {
     ivec3 offset = offsetInLayer(args, place, height);
-    uint planes = args.cut.sites.at[cell + uint(offset.x + offset.y * stride.y + offset.z * stride.z)];
+    uint planes = args.cut.sites.at[neighbourOf(args.cut.grid, cell, offset)];
     weight += weightOfCell(args.cut.weightOfSites, 256u * numberInBox(ivec3(5), offset + 2), planes & sites);
   }
   return weight / particlesPerCell;
@@ -89,8 +89,10 @@ inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint i
   vec2 beside = fractionsBeside(args, place);
   if (beside.x > beside.y || beside.x > 0.98f) return;
 
-  // A drop on a floor is no lake, nor is a little froth under a hull dry land: the cells beside must agree.
-  const float leeway = 8.0f;  // Anything goes beside a cell that is over a third liquid, or air.
+  // The correction assumes level liquid, which a lone drop on a floor or a bubble under a hull is not. So it
+  // is
+  // bounded by the fractions of the cells beside this one.
+  const float leeway = 8.0f;  // No bound beside a cell that is over a third liquid, or over a third air.
   float least = min(fraction, 1.0f - leeway * (1.0f - beside.x) * (1.0f - beside.x));
   float most = max(fraction, leeway * beside.y * beside.y);
   float liquid = fraction * max(args.cut.openShare.at[cell], leastOpenShare);

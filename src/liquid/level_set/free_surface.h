@@ -1,7 +1,8 @@
-// The solver's level set: where the liquid's share of the open space around a cell is one half.
+// The free surface, as the level set where the liquid fraction φ is one half.
 //
-// A flat surface at rest lies exactly there, whatever the particles' radius is taken to be, so nothing
-// has to be tuned for the volume to be right.
+// φ is the particles' density on the grid over the density of full liquid (see `measureFraction`). A flat
+// surface at rest lies exactly at φ = ½, so no particle radius has to be tuned for the volume to be right.
+// Within a cell of the surface, `depthAt` turns φ into a signed distance for the ghost-fluid condition.
 #if defined(MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H
 #undef MENISCUS_LIQUID_LEVEL_SET_FREE_SURFACE_H

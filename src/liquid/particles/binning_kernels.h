@@ -37,20 +37,6 @@ inline void skipEmptyBricks(IN(SkipEmptyBricksArgs) args, uint particle) {
 }
 KERNEL(skipEmptyBricks, SkipEmptyBricksArgs, 1)
 
-struct ReorderParticlesArgs {
-  Particles source;
-  Particles target;
-  Uints order;
-};
-
-inline void reorderParticles(IN(ReorderParticlesArgs) args, uint particle) {
-  uint from = args.order.at[particle];
-  storeVector(args.target.position, args.source.stride, particle, positionOf(args.source, from));
-  storeVector(args.target.velocity, args.source.stride, particle, velocityOf(args.source, from));
-  args.target.id.at[particle] = args.source.id.at[from];
-}
-KERNEL(reorderParticles, ReorderParticlesArgs, 3)
-
 struct MarkActiveRowsArgs {
   Grid grid;
   Bins bins;
@@ -72,16 +58,8 @@ inline void markActiveRows(IN(MarkActiveRowsArgs) args, uint line) {
 
   ivec3 brick = cellOfBox(args.bins.bricks, args.occupiedBricks.at[bin / brickCells]);
   ivec3 start = brick * brickSide + cellOfBox(ivec3(brickSide), bin % brickCells);
-  uint firstRow = cellIndex(args.grid, start + ivec3(first - reach, -reach, -reach)) / rowLength;
-  uint lastRow = cellIndex(args.grid, start + ivec3(last + reach, -reach, -reach)) / rowLength;
-  uvec3 rowStride = args.grid.stride / rowLength;
-  for (uint row = firstRow; row <= lastRow; ++row) {
-    for (uint z = 0u; z <= uint(2 * reach); ++z) {
-      for (uint y = 0u; y <= uint(2 * reach); ++y) {
-        atomicWrite(args.marks.at[row + y * rowStride.y + z * rowStride.z], 1u);
-      }
-    }
-  }
+  markRowsAround(args.grid, args.marks, cellIndex(args.grid, start + ivec3(first, 0, 0)),
+                 cellIndex(args.grid, start + ivec3(last, 0, 0)), reach);
 }
 KERNEL(markActiveRows, MarkActiveRowsArgs, 15)
 

@@ -5,26 +5,39 @@
 
 #include "device/index_set.h"
 #include "grid/row_set.h"
-#include "liquid/particles/particles.h"
+#include "liquid/particles/attribute_table.h"
 
 namespace meniscus {
 
 class Record;
 enum class Saved;
 
-/// The particles, twice: a step reads the sorted set and writes the moved one, which `sort` turns into
-/// the next sorted set.
+/// The liquid's particles. A step reads the sorted set and writes the moved one, which `sort` turns into the
+/// next sorted set by a stable counting sort on brick and cell.
 class ParticleStore {
  public:
   ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine);
 
   uint capacity() const { return order_.size(); }
   uint count() const { return count_; }
-  /// Makes room at the end of the moved set, for the caller to fill, and returns its first place.
-  uint append(uint particles) { return std::exchange(count_, count_ + particles); }
-  Particles sorted() const { return {positions_[0], velocities_[0], ids_[0], stride_}; }
-  /// Moving keeps the order, so both sets share their ids.
-  Particles moved() const { return {positions_[1], velocities_[1], ids_[0], stride_}; }
+  /// Makes room at the end of the moved set, and returns its first place. The caller writes the positions,
+  /// velocities and ids.
+  uint append(uint particles);
+
+  const AttributeTable& attributes() const { return attributes_; }
+  /// Does nothing if there is one of that name.
+  void declare(AttributeDeclaration attribute);
+  /// Attributes that few scenes need: "share" (see `shareOf`), and "id_high", the high word of ids from 2³²
+  /// on.
+  void declareShares() {
+    declare({.name = "share", .initial = 1.0f, .isCached = false, .isExported = false});
+  }
+  void declareHighIds() { declare({.name = "id_high", .initial = 0u}); }
+  /// Of either set; null until declared.
+  Uints highIds() const;
+
+  Particles sorted() const { return attributes_.view(AttributeTable::Set::current); }
+  Particles moved() const { return attributes_.view(AttributeTable::Set::advected); }
 
   /// APIC's velocity gradients, row by row, or null. They are read once, so they are never sorted:
   /// that of sorted particle p is at `order()[p]`.
@@ -36,8 +49,8 @@ class ParticleStore {
   Count occupiedBrickCount(uint itemsEach = 1) const;
 
   void sort();
-  /// After a sort, if any particle may have been removed. Waits for the device.
-  void dropRemoved();
+  /// After a sort, which has put those marked with `removedX` last.
+  void dropRemoved(uint particles) { count_ -= particles; }
   /// The box around the bricks that hold particles. Waits for the device.
   CellRegion occupiedRegion() const;
   /// Makes `rows` those in which the sorted particles give weight to a face or a cell. `region` holds them
@@ -49,16 +62,14 @@ class ParticleStore {
   void restore(const Record& record);
 
  private:
-  uint readOccupiedBrickCount() const;
+  void saveShares(Record& record) const;
+  void restoreShares(const Record& record);
 
   Device* device_;
   uint count_ = 0;
   uint sortedCount_ = 0;  ///< Before the removed ones were dropped.
-  uint stride_;
   ivec3 bricks_;
-  std::array<Buffer<float>, 2> positions_;
-  std::array<Buffer<float>, 2> velocities_;
-  std::array<Buffer<uint>, 2> ids_;
+  AttributeTable attributes_;
   Buffer<float> affine_;
   Buffer<uint> order_;
   IndexSet occupied_;

@@ -1,13 +1,10 @@
-// How particles are stored, and found by cell. Positions are in cells, velocities in cells a second.
+// Particles as kernels see them. Positions are in cells, velocities in cells a second.
 #ifndef MENISCUS_LIQUID_PARTICLES_PARTICLES_H
 #define MENISCUS_LIQUID_PARTICLES_PARTICLES_H
 
-#include "grid/grid.h"
+#include "grid/bins.h"
 
 BEGIN_KERNELS
-
-const int brickSide = 8;
-const uint brickCells = 512u;
 
 /// A particle with this x is dropped by the next sort.
 const float removedX = -1e9f;
@@ -16,9 +13,10 @@ const float removedX = -1e9f;
 struct Particles {
   Floats position;
   Floats velocity;
-  Uints id;
+  Uints id;      ///< The low word.
+  Floats share;  ///< Read it through `shareOf`.
   uint stride;
-  uint unused;
+  uint hasShares;
 };
 
 inline vec3 loadVector(Floats streams, uint stride, uint particle) {
@@ -37,49 +35,9 @@ inline vec3 velocityOf(IN(Particles) particles, uint particle) {
   return loadVector(particles.velocity, particles.stride, particle);
 }
 
-/// A particle that starts on the side of a fill carries only the part of its site that the fill covers.
-struct Shares {
-  Floats byId;
-  uint count;  ///< Later ids are whole. It is zero if all are.
-  uint unused;
-};
-
-inline float shareOf(IN(Shares) shares, IN(Particles) particles, uint particle) {
-  if (shares.count == 0u) return 1.0f;
-  uint id = particles.id.at[particle];
-  return id < shares.count ? shares.byId.at[id] : 1.0f;
-}
-
-/// Particles sorted by brick, then by cell. Only bricks that hold particles have bins, one for each cell.
-struct Bins {
-  Uints brickSlots;  ///< See IndexSet.
-  Uints starts;
-  ivec3 bricks;
-  uint unused;
-};
-
-struct ParticleRange {
-  uint begin;
-  uint end;
-};
-
-inline uint brickOf(ivec3 bricks, ivec3 cell) { return numberInBox(bricks, cell >> 3); }
-
-inline uint cellInBrick(ivec3 cell) { return numberInBox(ivec3(brickSide), cell & 7); }
-
-/// Any cell may be asked for.
-inline ParticleRange particlesIn(IN(Bins) bins, ivec3 cell) {
-  ParticleRange range;
-  range.begin = 0u;
-  range.end = 0u;
-  if (!isInBox(bins.bricks * brickSide, cell)) return range;
-  uint brick = brickOf(bins.bricks, cell);
-  uint slot = bins.brickSlots.at[brick];
-  if (slot == bins.brickSlots.at[brick + 1u]) return range;
-  uint bin = slot * brickCells + cellInBrick(cell);
-  range.begin = bins.starts.at[bin];
-  range.end = bins.starts.at[bin + 1u];
-  return range;
+/// Its volume, over an eighth of a cell. That is less than 1 for a particle seeded on the side of a fill.
+inline float shareOf(IN(Particles) particles, uint particle) {
+  return particles.hasShares != 0u ? particles.share.at[particle] : 1.0f;
 }
 
 END_KERNELS

@@ -1,8 +1,9 @@
-// Pressure and solids, both ways (Batty, Bertails and Bridson 2007).
+// Two-way coupling of pressure and rigid bodies (Batty, Bertails and Bridson 2007).
 //
-// The solid part of a face carries its solid's velocity into the divergence, and the pressure difference
-// across it back to the solid. One is the transpose of the other, so a free body's response is a symmetric
-// term of the pressure equation, and stable however light the body is.
+// Let J take pressures to a body's force and torque: over each face, the area that the body covers times the
+// pressure difference across it. Then Jᵀ takes the body's velocity and spin to the flux that it adds to each
+// cell. So a free body with mass matrix M adds Jᵀ M⁻¹ J to the pressure matrix. That term is symmetric, so
+// PCG still applies, and the body is stable however light it is.
 #ifndef MENISCUS_LIQUID_PRESSURE_BODY_COUPLING_KERNELS_H
 #define MENISCUS_LIQUID_PRESSURE_BODY_COUPLING_KERNELS_H
 
@@ -11,8 +12,7 @@
 
 BEGIN_KERNELS
 
-/// A solid covers part of a face only within this of the centres on either side.
-const float faceReach = 1.2f;
+/// A body's wrench is summed in this many parts, each over some lines of its box.
 const uint talliesPerSolid = 128u;
 
 struct Wrench {
@@ -20,27 +20,6 @@ struct Wrench {
   vec3 torque;  ///< About the motion's centre.
 };
 BUFFER(Wrenches, Wrench)
-
-struct FindColliderFluxArgs {
-  CutFields cut;
-  Floats flux;
-  CellRegion region;
-};
-
-inline void findColliderFlux(IN(FindColliderFluxArgs) args, uint item) {
-  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  uint index = cellIndex(args.cut.grid, cell);
-  for (int axis = 0; axis < 3; ++axis) {
-    float flux = 0.0f;
-    if (args.cut.solidDistance.at[index] < faceReach) {
-      vec3 velocity =
-          velocityAt(args.cut.container.motions.at[args.cut.nearestSolid.at[index]], faceCentre(cell, axis));
-      flux = solidArea(args.cut, cell, axis) * velocity[axis];
-    }
-    args.flux.at[faceIndex(args.cut.grid, axis, index)] = flux;
-  }
-}
-KERNEL(findColliderFlux, FindColliderFluxArgs, 20)
 
 struct TallyPressureArgs {
   CutFields cut;
@@ -52,16 +31,18 @@ struct TallyPressureArgs {
 inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
   uint solid = tally / talliesPerSolid;
   CellRegion region = args.regions.at[solid];
-  vec3 centre = args.cut.container.motions.at[solid].centre;
+  vec3 centre = args.cut.container.colliders.motions.at[solid].centre;
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
   for (uint line = tally % talliesPerSolid; line < uint(region.size.y * region.size.z);
        line += talliesPerSolid) {
     ivec3 cell = region.low + cellOfBox(ivec3(1, region.size.y, region.size.z), line);
     uint index = cellIndex(args.cut.grid, cell);
-    for (int x = 0; x < region.size.x; ++x, ++cell.x, ++index) {
+    for (int x = 0; x < region.size.x;
+         ++x, ++cell.x, index = neighbourOf(args.cut.grid, index, axisStep(0))) {
       if (abs(args.cut.solidDistance.at[index]) > 2.0f || args.cut.nearestSolid.at[index] != solid) continue;
       for (int axis = 0; axis < 3; ++axis) {
-        float difference = args.pressure.at[index - args.cut.grid.stride[axis]] - args.pressure.at[index];
+        float difference =
+            cellValue(args.cut.grid, args.pressure, index, -axisStep(axis)) - args.pressure.at[index];
         if (difference == 0.0f || args.cut.solidDistance.at[index] >= faceReach) continue;
         vec3 force = vec3(0.0f);
         force[axis] = solidArea(args.cut, cell, axis) * difference;
@@ -115,7 +96,7 @@ inline void addBodyResponse(IN(AddBodyResponseArgs) args, uint item) {
     uint owner = cellIndex(args.cut.grid, cell);
     if (args.cut.solidDistance.at[owner] >= faceReach) continue;
     uint solid = args.cut.nearestSolid.at[owner];
-    SolidMotion resting = args.cut.container.motions.at[solid];
+    SolidMotion resting = args.cut.container.colliders.motions.at[solid];
     resting.velocity = vec3(0.0f);
     resting.spin = vec3(0.0f);
     vec3 acceleration =

@@ -1,5 +1,8 @@
-// The density correction (after Kugelstadt et al. 2019): a shift of the particles, found with the pressure's
-// matrix, that restores their volume and leaves their velocity alone.
+// Density projection (after Kugelstadt, Longva, Thuerey and Bender 2019).
+//
+// A divergence-free velocity does not stop particles from bunching up or drifting apart, so volume drifts.
+// With φ the liquid fraction and φ* the nearest value that φ may have, this solves −∇²ψ = (φ − φ*) / 2 with
+// the pressure's matrix, and G2P shifts particles by −∇ψ. Velocities are left alone, so it adds no energy.
 #if defined(MENISCUS_LIQUID_PRESSURE_DENSITY_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_PRESSURE_DENSITY_KERNELS_H
 #undef MENISCUS_LIQUID_PRESSURE_DENSITY_KERNELS_H
@@ -19,25 +22,25 @@ struct BuildDensityEquationArgs {
   uint solidsMove;
 };
 
-/// A cell may hold anything from full down to what its emptiest neighbour makes plausible. So crowded
-/// liquid spreads and frothy liquid gathers, while a clean surface at any slant is left alone.
+/// φ may be from 1 − (1 − φₙ)² up to 1, where φₙ is that of the emptiest neighbour. So the bulk is driven to
+/// 1, while the natural fall of φ across a surface, at any slant, is no error.
 inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
   const float sharePerStep = 0.5f;
   const float largestError = 0.5f;
+  IN(Grid) grid = args.equation.matrix.grid;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   FloatN share = load(args.openShare, cell);
-  // A solid that passes for air keeps liquid beside it at rest, but lets it only spread and never gather.
-  // Moving solids pump it up that way, so with them roomy cells look past closed faces.
+  // Cells inside a collider have φ = 0, which lifts the lower bound from liquid beside it. That keeps liquid
+  // at rest beside a fixed collider. But a moving one would then only ever spread liquid and gain volume, so
+  // in such scenes cells that are mostly open take a neighbour behind a closed face for full.
   float roomyShare = args.solidsMove != 0u ? 0.5f : farAway;
   FloatN emptiest = 1.0f;
   FloatN area = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint stride = args.equation.matrix.grid.stride[axis];
-    uint face = faceIndex(args.equation.matrix.grid, axis, cell);
-    area += load(args.openArea, face) + load(args.openArea, face + stride);
-    UNROLL for (uint side = 0u; side < 2u; ++side) {
-      MaskN isSolid = share > roomyShare && load(args.openArea, face + side * stride) < 1e-6f;
-      FloatN neighbour = load(args.fraction, cell + 2u * side * stride - stride);
+    area += loadSide(grid, args.openArea, axis, cell, 0) + loadSide(grid, args.openArea, axis, cell, 1);
+    UNROLL for (int side = 0; side < 2; ++side) {
+      MaskN isSolid = share > roomyShare && loadSide(grid, args.openArea, axis, cell, side) < 1e-6f;
+      FloatN neighbour = loadCell(grid, args.fraction, cell, acrossFace(axis, side));
       emptiest = min(emptiest, where(isSolid, FloatN(1.0f), neighbour));
     }
   }

@@ -1,6 +1,13 @@
-// The pressure equation with cut cells (Batty, Bertails and Bridson 2007) and a ghost-fluid surface.
+// Pressure projection, with cut cells (Batty, Bertails and Bridson 2007) and a ghost-fluid free surface
+// (Gibou et al. 2002).
 //
-// Pressure is kinematic and in cells: pascals over density and over the cell's side squared.
+// With u* the velocity after forces, a the open share of a face and q the flux of colliders through it, each
+// liquid cell has
+//
+//   Σ a (p − pₙ) / θ = −Σ (a u* + q)·n / Δt     over its six faces, and then   u = u* − Δt (pₙ − p) / θ.
+//
+// θ is 1 toward a liquid neighbour. Toward air it is the distance to the surface, and pₙ is 0. Pressure is
+// kinematic and in cells: pascals over density and over the cell's side squared.
 #if defined(MENISCUS_LIQUID_PRESSURE_PRESSURE_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_PRESSURE_PRESSURE_KERNELS_H
 #undef MENISCUS_LIQUID_PRESSURE_PRESSURE_KERNELS_H
@@ -10,6 +17,7 @@
 
 #include "linear/laplacian.h"
 #include "liquid/level_set/free_surface.h"
+#include "liquid/step_state.h"
 #include "liquid/transfer/known_faces.h"
 
 BEGIN_LANE_KERNELS
@@ -25,7 +33,7 @@ inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
   uint row = args.activeRows.at[item];
   float fullest = 0.0f;
   for (uint cell = 0u; cell < rowLength; ++cell)
-    fullest = max(fullest, args.fraction.at[row * rowLength + cell]);
+    fullest = max(fullest, args.fraction.at[cellOfRow(row, cell)]);
   if (fullest > surfaceFraction) args.marks.at[row] = 1u;
 }
 KERNEL(markLiquidRows, MarkLiquidRowsArgs, 3)
@@ -53,40 +61,40 @@ struct BuildPressureEquationArgs {
   Floats openArea;
   Floats velocity;
   Floats colliderFlux;  ///< Read if hasColliderFlux.
+  StepLengths step;
   vec3 gravity;
-  float kickDuration;
   uint hasColliderFlux;
 };
 
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
+  IN(Grid) grid = args.equation.matrix.grid;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
+  float kickDuration = args.step.at[0].kickDuration;
   FloatN depth = depthAt(load(args.fraction, cell));
   MaskN isLiquid = depth > leastDepth;
   FloatN diagonal = 0.0f;
   FloatN dirichlet = 0.0f;
   FloatN inflow = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint stride = args.equation.matrix.grid.stride[axis];
-    UNROLL for (uint side = 0u; side < 2u; ++side) {
-      uint face = faceIndex(args.equation.matrix.grid, axis, cell + side * stride);
-      FloatN area = where(isLiquid, load(args.openArea, face), FloatN(0.0f));
-      FloatN otherDepth = depthAt(load(args.fraction, cell + 2u * side * stride - stride));
+    UNROLL for (int side = 0; side < 2; ++side) {
+      FloatN area = where(isLiquid, loadSide(grid, args.openArea, axis, cell, side), FloatN(0.0f));
+      FloatN otherDepth = depthAt(loadCell(grid, args.fraction, cell, acrossFace(axis, side)));
       MaskN isCoupled = otherDepth > leastDepth;
       FloatN toAir = where(isCoupled, FloatN(0.0f), area / surfaceDistance(depth, otherDepth));
       FloatN coupling = where(isCoupled, area, FloatN(0.0f));
-      if (side == 0u) store(args.equation.matrix.couplings, face, coupling);
+      if (side == 0) store(args.equation.matrix.couplings, faceIndex(grid, axis, cell), coupling);
       diagonal += coupling + toAir;
       // A coarse centre is never as close to the surface as a fine one can be.
       dirichlet += min(toAir, 2.0f * area);
-      FloatN flux = area * (load(args.velocity, face) + args.gravity[axis] * args.kickDuration);
-      if (args.hasColliderFlux != 0u) flux += load(args.colliderFlux, face);
-      inflow += side == 0u ? flux : -flux;
+      FloatN flux =
+          area * (loadSide(grid, args.velocity, axis, cell, side) + args.gravity[axis] * kickDuration);
+      if (args.hasColliderFlux != 0u) flux += loadSide(grid, args.colliderFlux, axis, cell, side);
+      inflow += side == 0 ? flux : -flux;
     }
   }
   store(args.equation.matrix.diagonal, cell, diagonal);
   store(args.equation.matrix.dirichlet, cell, dirichlet);
-  store(args.equation.rightSide, cell,
-        where(diagonal > 0.0f, inflow * (1.0f / args.kickDuration), FloatN(0.0f)));
+  store(args.equation.rightSide, cell, where(diagonal > 0.0f, inflow * (1.0f / kickDuration), FloatN(0.0f)));
 }
 LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
 
@@ -102,30 +110,34 @@ struct ApplyPressureArgs {
   Floats velocity;
   Floats change;  ///< Written if hasChange.
   Floats shift;
+  StepLengths step;
   vec3 gravity;
-  float kickDuration;
   uint hasChange;
 };
 
-/// Faces that touch no liquid cell become unknown.
+/// Subtracts the pressure gradient. Faces that touch no liquid cell become unknown, for extrapolation to
+/// fill.
 inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
+  float kickDuration = args.step.at[0].kickDuration;
   FloatN highDepth = depthAt(load(args.fraction, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
-    uint low = cell - args.grid.stride[axis];
-    FloatN lowDepth = depthAt(load(args.fraction, low));
+    ivec3 low = -axisStep(axis);
+    FloatN lowDepth = depthAt(loadCell(args.grid, args.fraction, cell, low));
     FloatN deeper = max(lowDepth, highDepth);
     MaskN isWet = deeper > leastDepth && load(args.openArea, face) > 0.0f;
     FloatN shallower = min(lowDepth, highDepth);
     FloatN perLength = where(shallower > leastDepth, FloatN(1.0f), 1.0f / surfaceDistance(deeper, shallower));
-    FloatN change = args.kickDuration *
-                    (args.gravity[axis] - (load(args.pressure, cell) - load(args.pressure, low)) * perLength);
+    FloatN change = kickDuration *
+                    (args.gravity[axis] -
+                     (load(args.pressure, cell) - loadCell(args.grid, args.pressure, cell, low)) * perLength);
     FloatN forced = load(args.forced, face);
     store(args.velocity, face, knownWhere(isWet, forced + change));
     if (args.hasChange != 0u)
       store(args.change, face, knownWhere(isWet, change + (forced - load(args.transferred, face))));
-    FloatN shift = (load(args.shiftPotential, low) - load(args.shiftPotential, cell)) * perLength;
+    FloatN shift =
+        (loadCell(args.grid, args.shiftPotential, cell, low) - load(args.shiftPotential, cell)) * perLength;
     store(args.shift, face, where(isWet, clamp(shift, FloatN(-0.5f), FloatN(0.5f)), FloatN(0.0f)));
   }
 }

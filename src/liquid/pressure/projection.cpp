@@ -6,16 +6,24 @@
 
 namespace meniscus {
 
-Projection::Projection(Device& device, const Grid& grid, vec3 gravity, float tolerance,
-                       const Cohesion& cohesion)
-    : device_(&device), gravity_(gravity), tolerance_(tolerance), solver_(device, grid) {
-  if (cohesion.tension > 0) tension_.emplace(device, grid, cohesion.tension, cohesion.contactAngle);
-  if (cohesion.viscosity > 0) viscosity_.emplace(device, grid, cohesion.viscosity);
+Projection::Projection(Device& device, Colliders& colliders, Span<StepState> state, vec3 gravity,
+                       float tolerance, const Cohesion& cohesion)
+    : device_(&device),
+      colliders_(&colliders),
+      step_(memberOf(state, &StepState::step)),
+      gravity_(gravity),
+      poisson_(device, colliders.cut().grid),
+      pcg_(device, colliders.cut().grid.fieldSize, {.tolerance = tolerance, .mostIterations = 200},
+           memberOf(state, &StepState::pressure)),
+      bodies_(device, colliders) {
+  const Grid& grid = colliders.cut().grid;
+  if (cohesion.tension > 0) tension_.emplace(device, grid, step_, cohesion.tension, cohesion.contactAngle);
+  if (cohesion.viscosity > 0) viscosity_.emplace(device, grid, state, cohesion.viscosity);
   if (tension_ || viscosity_) forced_ = allocateField(device, grid, 3);
 }
 
 void Projection::layOut(const Grid& strip) {
-  solver_.multigrid().layOut(strip);
+  poisson_.multigrid().layOut(strip);
   if (tension_) tension_->layOut(strip);
   if (viscosity_) viscosity_->layOut(strip);
 }
@@ -24,37 +32,39 @@ Floats Projection::forced(const ProjectionFields& fields) const {
   return forced_.size() > 0 ? forced_ : fields.transferred;
 }
 
-SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fields, Colliders& colliders,
+SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fields,
                               const std::vector<Inlet>& inlets, float kickDuration) {
   if (forced_.size() > 0)
     device_->run(
         CopyFacesArgs{
             .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
         active.cellCount());
-  if (tension_) tension_->pull(colliders.cut(), active, fields.fraction, forced_, kickDuration);
-  if (!viscosity_) return project(Pass::last, active, fields, colliders, kickDuration);
+  if (tension_) tension_->pull(colliders_->cut(), active, fields.fraction, forced_);
+  if (!viscosity_) return project(Pass::last, active, fields, kickDuration);
 
-  // Viscosity must see liquid and free bodies that pressure already holds up. Both then take pressure anew.
-  const std::vector<SolidMotion> motions = colliders.motions();
-  const SolveResult first = project(Pass::beforeViscosity, active, fields, colliders, kickDuration);
+  // Viscosity must act on a flow in which pressure already balances gravity, or it would brake a fall that
+  // never
+  // happens. The second projection then starts again from the bodies' first motions.
+  const std::vector<SolidMotion> motions = colliders_->motions();
+  const SolveResult first = project(Pass::beforeViscosity, active, fields, kickDuration);
   if (!std::isfinite(first.relativeResidual)) return first;
   const ViscousFields viscous{.fraction = fields.fraction,
                               .transferred = fields.transferred,
                               .forced = forced_,
                               .projected = fields.velocity,
                               .change = fields.change};
-  viscousResult_ = viscosity_->diffuse(colliders.cut(), active, viscous, inlets, gravity_, kickDuration);
-  if (colliders.anyMoves()) colliders.setMotions(motions);
-  const SolveResult last = project(Pass::last, active, fields, colliders, kickDuration);
+  viscousResult_ = viscosity_->diffuse(colliders_->cut(), active, viscous, inlets);
+  if (colliders_->anyMoves()) colliders_->setMotions(motions);
+  const SolveResult last = project(Pass::last, active, fields, kickDuration);
   viscosity_->keepThinFlow(viscous);
   return {first.iterations + last.iterations, std::max(last.relativeResidual, first.relativeResidual)};
 }
 
 SolveResult Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                                Colliders& colliders, float kickDuration) {
+                                float kickDuration) {
   const Stage stage(*device_, "pressure");
-  const CutFields& cut = colliders.cut();
-  Multigrid& multigrid = solver_.multigrid();
+  const CutFields& cut = colliders_->cut();
+  Multigrid& multigrid = poisson_.multigrid();
   RowSet& liquid = multigrid.finestRows();
 
   const bool isMatrixNew = pass == Pass::beforeViscosity || !viscosity_;
@@ -68,15 +78,15 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                          .fraction = fields.fraction,
                                          .openArea = cut.openArea,
                                          .velocity = forced(fields),
-                                         .colliderFlux = colliders.flux(),
+                                         .colliderFlux = colliders_->flux(),
+                                         .step = step_,
                                          .gravity = gravity_,
-                                         .kickDuration = kickDuration,
-                                         .hasColliderFlux = colliders.flux().at != nullptr},
+                                         .hasColliderFlux = colliders_->flux().at != nullptr},
                liquid.cellCount());
   if (isMatrixNew) multigrid.coarsen();
-  const SolveResult result =
-      solver_.solve(tolerance_, colliders.bodyResponse(equation().matrix, liquid.cellCount()));
-  colliders.takePressure(pressure(), kickDuration);
+  poisson_.setExtraTerm(bodies_.matrixTerm(equation().matrix, liquid.cellCount()));
+  const SolveResult result = pcg_.solve(poisson_);
+  bodies_.applyPressure(pressure(), kickDuration);
 
   if (pass == Pass::last) {
     // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
@@ -84,7 +94,7 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                           .fraction = fields.density,
                                           .openShare = cut.openShare,
                                           .openArea = cut.openArea,
-                                          .solidsMove = colliders.anyMoves()},
+                                          .solidsMove = colliders_->anyMoves()},
                  liquid.cellCount());
     multigrid.cycle();
   }
@@ -100,8 +110,8 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                  .velocity = fields.velocity,
                                  .change = fields.change,
                                  .shift = fields.shift,
+                                 .step = step_,
                                  .gravity = gravity_,
-                                 .kickDuration = kickDuration,
                                  .hasChange = fields.change.at != nullptr},
                active.cellCount());
   return result;

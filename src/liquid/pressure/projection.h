@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "liquid/boundary/colliders.h"
+#include "liquid/pressure/body_coupling.h"
 #include "liquid/tension/tension.h"
 #include "liquid/viscosity/viscosity.h"
 
@@ -19,7 +19,7 @@ struct Cohesion {
 
 /// The fields, on the rows that particles reach, that a projection reads and writes.
 struct ProjectionFields {
-  Floats fraction;  ///< Levelled beside solids; see boundary_fraction_kernels.h.
+  Floats fraction;  ///< Corrected beside colliders; see boundary_fraction_kernels.h.
   Floats transferred;
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.
@@ -31,17 +31,21 @@ struct ProjectionFields {
 /// correction.
 class Projection {
  public:
-  Projection(Device& device, const Grid& grid, vec3 gravity, float tolerance, const Cohesion& cohesion);
+  /// `colliders` and `state` must outlive this.
+  Projection(Device& device, Colliders& colliders, Span<StepState> state, vec3 gravity, float tolerance,
+             const Cohesion& cohesion);
 
-  SolveResult apply(const RowSet& active, const ProjectionFields& fields, Colliders& colliders,
-                    const std::vector<Inlet>& inlets, float kickDuration);
+  /// `kickDuration` is the step's, for free bodies, whose motions are on the host.
+  SolveResult apply(const RowSet& active, const ProjectionFields& fields, const std::vector<Inlet>& inlets,
+                    float kickDuration);
 
   /// Moves to another strip of the grid that it was made with.
   void layOut(const Grid& strip);
 
   /// Of the last step.
-  Floats pressure() const { return solver_.unknown(); }
-  Equation equation() const { return solver_.multigrid().finest(); }
+  Floats pressure() const { return poisson_.unknown(); }
+  Equation equation() const { return poisson_.multigrid().finest(); }
+  std::vector<vec3> colliderForces() const { return bodies_.forces(pressure()); }
   SolveResult viscousResult() const { return viscousResult_; }
 
   /// The last answers, from which the next solves start.
@@ -51,14 +55,16 @@ class Projection {
  private:
   enum class Pass { beforeViscosity, last };
 
-  SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields, Colliders& colliders,
-                      float kickDuration);
+  SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields, float kickDuration);
   Floats forced(const ProjectionFields& fields) const;
 
   Device* device_;
+  Colliders* colliders_;
+  StepLengths step_;
   vec3 gravity_;
-  float tolerance_;
-  ConjugateGradient solver_;
+  PoissonSystem poisson_;
+  Pcg pcg_;
+  BodyCoupling bodies_;
   std::optional<Tension> tension_;
   std::optional<Viscosity> viscosity_;
   Buffer<float> forced_;

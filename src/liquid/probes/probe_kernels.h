@@ -5,14 +5,15 @@
 #include "liquid/boundary/container.h"
 #include "liquid/level_set/free_surface.h"
 #include "liquid/particles/particles.h"
+#include "liquid/volume_units.h"
 
 BEGIN_KERNELS
 
+/// A tally is a partial sum over this many particles.
 const uint particlesPerTally = 64u;
 
 struct TallyMotionArgs {
   Particles particles;
-  Shares shares;
   Floats squaredSpeeds;
   Floats potentials;
   vec3 gravity;
@@ -25,7 +26,7 @@ inline void tallyMotion(IN(TallyMotionArgs) args, uint tally) {
   uint end = min((tally + 1u) * particlesPerTally, args.count);
   for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
     vec3 velocity = velocityOf(args.particles, particle);
-    float share = shareOf(args.shares, args.particles, particle);
+    float share = shareOf(args.particles, particle);
     squaredSpeeds += share * dot(velocity, velocity);
     potential -= share * dot(args.gravity, positionOf(args.particles, particle));
   }
@@ -36,7 +37,6 @@ KERNEL(tallyMotion, TallyMotionArgs, 100)
 
 struct TallyInShapeArgs {
   Particles particles;
-  Shares shares;
   Shapes shapes;
   Floats counts;
   uint shape;
@@ -48,29 +48,26 @@ inline void tallyInShape(IN(TallyInShapeArgs) args, uint tally) {
   uint end = min((tally + 1u) * particlesPerTally, args.count);
   for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
     if (distanceToShape(args.shapes, args.shape, positionOf(args.particles, particle)) < 0.0f)
-      inside += shareOf(args.shares, args.particles, particle);
+      inside += shareOf(args.particles, particle);
   }
   args.counts.at[tally] = inside;
 }
 KERNEL(tallyInShape, TallyInShapeArgs, 500)
 
-struct TallyShortfallArgs {
+struct SumVolumeArgs {
   Particles particles;
-  Shares shares;
-  Floats shortfalls;
+  Uints sum;
   uint count;
 };
 
-/// What particles have lacked, less what they still lack. Item i has its turn both as an id and as a place.
-inline void tallyShortfall(IN(TallyShortfallArgs) args, uint tally) {
-  float shortfall = 0.0f;
-  for (uint i = tally * particlesPerTally; i < (tally + 1u) * particlesPerTally; ++i) {
-    if (i < args.shares.count) shortfall += 1.0f - args.shares.byId.at[i];
-    if (i < args.count) shortfall -= 1.0f - shareOf(args.shares, args.particles, i);
-  }
-  args.shortfalls.at[tally] = shortfall;
+inline void sumVolume(IN(SumVolumeArgs) args, uint tally) {
+  uint units = 0u;
+  uint end = min((tally + 1u) * particlesPerTally, args.count);
+  for (uint particle = tally * particlesPerTally; particle < end; ++particle)
+    units += volumeUnitsOf(shareOf(args.particles, particle));
+  atomicAddWide(args.sum, units);
 }
-KERNEL(tallyShortfall, TallyShortfallArgs, 200)
+KERNEL(sumVolume, SumVolumeArgs, 100)
 
 const uint slicesPerCell = 8u;
 
@@ -87,7 +84,7 @@ inline void sliceColumn(IN(SliceColumnArgs) args, uint slice) {
   float thickness = 1.0f / float(slicesPerCell);
   vec3 point = vec3(args.point.x, (float(slice) + 0.5f) * thickness, args.point.z);
   bool isOpen =
-      point.y < args.container.extent.y && nearestShape(args.container.solids, point).distance > -0.01f;
+      point.y < args.container.extent.y && nearestCollider(args.container.colliders, point).distance > -0.01f;
   args.depths.at[slice] = isOpen ? thickness * sampleCells(args.grid, args.fraction, point) : 0.0f;
 }
 KERNEL(sliceColumn, SliceColumnArgs, 30)

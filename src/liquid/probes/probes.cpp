@@ -30,8 +30,8 @@ bool Probes::isFarFromLiquid(vec3 point) const {
   return !isInBox(grid.size - 2, ivec3(point) - grid.low - 1);
 }
 
-double Probes::reduced(Reduction reduction, Floats values, uint count) {
-  device_->reduce(reduction, values, count, result_);
+double Probes::sumOf(Floats values, uint count) {
+  device_->reduce(Reduction::sum, values, count, result_);
   return device_->download(result_)[0];
 }
 
@@ -41,32 +41,31 @@ double Probes::topSpeed() {
   device_->run(
       FindTopSpeedsArgs{.particles = solver_->particles().sorted(), .squaredSpeeds = values_, .count = count},
       items);
-  return std::sqrt(std::max(reduced(Reduction::max, values_, items), 0.0));
+  const Floats squared = memberOf(solver_->stepState(), &StepState::squaredTopSpeed);
+  device_->reduce(Reduction::max, values_, items, squared);
+  return std::sqrt(std::max<double>(device_->download(squared, 1)[0], 0));
 }
 
 Motion Probes::motion() {
   const uint tallies = tallyCount();
   const TallyMotionArgs args{.particles = solver_->particles().sorted(),
-                             .shares = solver_->settings().shares,
+
                              .squaredSpeeds = values_,
                              .potentials = values_.from(tallies),
                              .gravity = solver_->settings().gravity,
                              .count = solver_->particles().count()};
   device_->run(args, tallies);
-  return {0.5 * reduced(Reduction::sum, args.squaredSpeeds, tallies),
-          reduced(Reduction::sum, args.potentials, tallies)};
+  return {0.5 * sumOf(args.squaredSpeeds, tallies), sumOf(args.potentials, tallies)};
 }
 
-double Probes::volumeOfDeparted(std::uint64_t particles) {
-  const Shares& shares = solver_->settings().shares;
-  if (particles == 0 || shares.count == 0) return double(particles) / particlesPerCell;
-  const uint tallies = std::max(tallyCount(), talliesOf(shares.count));
-  device_->run(TallyShortfallArgs{.particles = solver_->particles().sorted(),
-                                  .shares = shares,
-                                  .shortfalls = values_,
-                                  .count = solver_->particles().count()},
-               tallies);
-  return (double(particles) - reduced(Reduction::sum, values_, tallies)) / particlesPerCell;
+std::uint64_t Probes::storedVolume() {
+  const ParticleStore& particles = solver_->particles();
+  if (particles.sorted().hasShares == 0) return std::uint64_t{particles.count()} * unitsPerParticle;
+  const Buffer<uint> sum = device_->allocate<uint>(2);
+  device_->run(SumVolumeArgs{.particles = particles.sorted(), .sum = sum, .count = particles.count()},
+               tallyCount());
+  const std::vector<uint> words = device_->download(sum);
+  return joinWords({words[0], words[1]});
 }
 
 double Probes::depthAt(vec3 point) {
@@ -78,7 +77,7 @@ double Probes::depthAt(vec3 point) {
                                .depths = values_,
                                .point = point},
                slices);
-  return reduced(Reduction::sum, values_, slices);
+  return sumOf(values_, slices);
 }
 
 double Probes::pressureAt(vec3 point) {
@@ -112,13 +111,13 @@ double Probes::front() {
 
 double Probes::volumeIn(const Shapes& shapes, uint shape) {
   device_->run(TallyInShapeArgs{.particles = solver_->particles().sorted(),
-                                .shares = solver_->settings().shares,
+
                                 .shapes = shapes,
                                 .counts = values_,
                                 .shape = shape,
                                 .count = solver_->particles().count()},
                tallyCount());
-  return reduced(Reduction::sum, values_, tallyCount()) / particlesPerCell;
+  return sumOf(values_, tallyCount()) / particlesPerCell;
 }
 
 }  // namespace meniscus

@@ -17,8 +17,8 @@ class Probes {
 
   double topSpeed();
   Motion motion();
-  /// Of all the particles that have left, given their number.
-  double volumeOfDeparted(std::uint64_t particles);
+  /// Summed over the particles, in the ledger's units.
+  std::uint64_t storedVolume();
   double depthAt(vec3 point);
   double pressureAt(vec3 point);
   /// The largest x of the longest unbroken stretch of wet floor, or 0.
@@ -28,7 +28,7 @@ class Probes {
  private:
   uint tallyCount() const;
   bool isFarFromLiquid(vec3 point) const;
-  double reduced(Reduction reduction, Floats values, uint count);
+  double sumOf(Floats values, uint count);
 
   Device* device_;
   const Solver* solver_;

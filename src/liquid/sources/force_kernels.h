@@ -5,6 +5,7 @@
 
 #include "geometry/shape_sdf.h"
 #include "liquid/particles/particles.h"
+#include "liquid/step_state.h"
 
 BEGIN_KERNELS
 
@@ -21,8 +22,7 @@ BUFFER(ForceTermList, ForceTerms)
 struct ForceFields {
   Shapes regions;
   ForceTermList terms;
-  float duration;
-  uint unused;
+  StepLengths step;
 };
 
 /// The velocity becomes `kept` times itself, plus `added`.
@@ -32,6 +32,7 @@ struct Kick {
 };
 
 inline Kick kickAt(IN(ForceFields) forces, vec3 point) {
+  float duration = forces.step.at[0].kickDuration;
   Kick kick = {1.0f, vec3(0.0f)};
   for (uint force = 0u; force < forces.regions.count; ++force) {
     if (distanceToShape(forces.regions, force, point) > 0.0f) continue;
@@ -41,8 +42,8 @@ inline Kick kickAt(IN(ForceFields) forces, vec3 point) {
     // Both fade out within a cell of the middle, where they have no direction.
     vec3 acceleration = terms.uniformPart + terms.outward * arm / max(length(arm), 1.0f) +
                         cross(terms.swirl, arm) / max(length(cross(axis, arm)), 1.0f);
-    kick.added += forces.duration * acceleration;
-    kick.kept *= exp(-terms.drag * forces.duration);
+    kick.added += duration * acceleration;
+    kick.kept *= exp(-terms.drag * duration);
   }
   return kick;
 }

@@ -24,10 +24,10 @@ Forces::Forces(Device& device, const std::vector<Force>& forces, const Shapes& r
   terms_ = device.store(list);
 }
 
-void Forces::apply(const Solver& solver, Step step) const {
+void Forces::apply(const Solver& solver) const {
   if (regions_.count == 0) return;
   const Stage stage(*device_, "forces");
-  const ForceFields fields{.regions = regions_, .terms = terms_, .duration = step.kickDuration};
+  const ForceFields fields{.regions = regions_, .terms = terms_, .step = solver.stepLength()};
   const RowSet& rows = solver.activeRows();
   device_->run(PushFacesArgs{.grid = solver.grid(),
                              .forces = fields,

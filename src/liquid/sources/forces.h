@@ -12,7 +12,7 @@ class Forces {
   Forces(Device& device, const std::vector<Force>& forces, const Shapes& regions, double cell);
 
   /// Before the solver projects.
-  void apply(const Solver& solver, Step step) const;
+  void apply(const Solver& solver) const;
   /// In cells a second squared.
   double strongest() const { return strongest_; }
 

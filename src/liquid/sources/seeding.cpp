@@ -32,7 +32,7 @@ BinnedFills::BinnedFills(Device& device, const Container& container, const Shape
     low = min(low, max(fills.bounds(fill).low, 0.0f));
     high = max(high, min(fills.bounds(fill).high, container.extent));
   }
-  region = {.container = {container.solids, container.extent},
+  region = {.container = {container.colliders, container.extent},
             .fills = fills.view(),
             .low = ivec3(low),
             .size = max(cellsCovering(high) - ivec3(low), 0),
@@ -87,18 +87,14 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   }
 }
 
-void Seeding::allocateShares(uint least) {
-  shares_ = device_->allocate<float>(max(isAnyPartial_ ? count_ : 0, least));
-}
-
-void Seeding::place(const Particles& particles, const std::vector<vec3>& velocities) const {
+void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocities) const {
+  if (isAnyPartial_) particles.declareShares();
+  particles.append(count_);
   const Buffer<vec3> onDevice = device_->store(velocities);
-  device_->run(PlaceSeedsArgs{.region = fills_.region,
-                              .starts = starts_,
-                              .velocities = onDevice,
-                              .particles = particles,
-                              .shares = shares()},
-               volumeOf(fills_.region.size));
+  device_->run(
+      PlaceSeedsArgs{
+          .region = fills_.region, .starts = starts_, .velocities = onDevice, .particles = particles.moved()},
+      volumeOf(fills_.region.size));
 }
 
 }  // namespace meniscus

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/shape_set.h"
-#include "liquid/particles/particles.h"
+#include "liquid/particles/particle_store.h"
 #include "liquid/sources/fill_region.h"
 
 namespace meniscus {
@@ -26,12 +26,8 @@ class Seeding {
   uint count() const { return count_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
-  /// Once the count is known to fit. `place` fills them in. A saved state may need more, or have some where
-  /// the fills give none.
-  void allocateShares(uint least);
-  Shares shares() const { return {shares_, uint(shares_.size())}; }
-  /// `velocities` has one for each fill.
-  void place(const Particles& particles, const std::vector<vec3>& velocities) const;
+  /// Into an empty store. `velocities` has one for each fill.
+  void place(ParticleStore& particles, const std::vector<vec3>& velocities) const;
 
  private:
   Device* device_;
@@ -39,7 +35,7 @@ class Seeding {
   Buffer<uint> starts_;
   uint count_ = 0;
   bool isAnyPartial_ = false;
-  Buffer<float> shares_;
+
   std::vector<uint> idleFills_;
 };
 

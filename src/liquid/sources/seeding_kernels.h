@@ -1,5 +1,8 @@
-// Particles for the fills: one at every open site that a fill covers, wholly or in part. Where fills overlap,
-// the last one counts.
+// Seeding: particles for the fills, on a regular lattice of eight sites to a cell.
+//
+// Each site outside the solids that a fill covers gets a particle. Its share is the part of the site's eighth
+// of a cell that is covered, so the volume is right wherever a fill's side lies. Where fills overlap, the
+// last one counts.
 #ifndef MENISCUS_LIQUID_SOURCES_SEEDING_KERNELS_H
 #define MENISCUS_LIQUID_SOURCES_SEEDING_KERNELS_H
 
@@ -41,9 +44,9 @@ inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
   point = clamp(point, vec3(0.01f), region.container.extent - 0.01f);
   for (int side = 0; side < 3; ++side) {
     if (distanceToShape(region.fills, fill, point) < 0.0f) return true;
-    NearestShape solid = nearestShape(region.container.solids, point);
+    NearestShape solid = nearestCollider(region.container.colliders, point);
     if (solid.distance > skin) return false;
-    vec3 normal = shapeNormal(region.container.solids, solid.index, point);
+    vec3 normal = colliderNormal(region.container.colliders, solid.index, point);
     if (dot(normal, shapeNormal(region.fills, fill, point)) > -0.9f) return false;
     point += 2.0f * (skin - solid.distance) * normal;
   }
@@ -53,7 +56,7 @@ inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
 /// The share of a site that fills cover, from points that are evenly spread along every axis.
 inline float coveredShare(IN(FillRegion) region, NearFills fills, vec3 site) {
   const int points = 32;
-  float reach = nearestShape(region.container.solids, site).distance < 1.0f ? fillReach : 1.0f;
+  float reach = nearestCollider(region.container.colliders, site).distance < 1.0f ? fillReach : 1.0f;
   uint isCovered = 0u;
   int covered = 0;
   for (uint next = fills.first; next < fills.end && covered < points; ++next) {
@@ -72,9 +75,9 @@ inline float coveredShare(IN(FillRegion) region, NearFills fills, vec3 site) {
 
 /// Whether a solid lies between a site and the side of the fill that it is outside of.
 inline bool isScreened(IN(FillRegion) region, NearestShape fill, vec3 site) {
-  NearestShape solid = nearestShape(region.container.solids, site);
+  NearestShape solid = nearestCollider(region.container.colliders, site);
   return solid.distance < fill.distance + 0.05f &&
-         dot(shapeNormal(region.container.solids, solid.index, site),
+         dot(colliderNormal(region.container.colliders, solid.index, site),
              shapeNormal(region.fills, fill.index, site)) > 0.99f;
 }
 
@@ -85,7 +88,7 @@ struct Seed {
 
 inline Seed seedAt(IN(FillRegion) region, NearFills fills, vec3 site) {
   const float halfDiagonal = 0.44f;
-  const float leastShare = 0.1f;  // Slighter particles stir a shore.
+  const float leastShare = 0.1f;  // Lighter particles cause currents along a sloping bank.
   NearestShape nearest = {farAway, 0u};
   Seed seed = {0u, 0.0f};
   // From the last, which counts first; and no further once the whole site is known to be covered.
@@ -101,7 +104,7 @@ inline Seed seedAt(IN(FillRegion) region, NearFills fills, vec3 site) {
   if (abs(nearest.distance) > halfDiagonal || (seed.share == 0.0f && isScreened(region, nearest, site)))
     return seed;
 
-  // Even a speck of a fill has the particle of a site that it holds.
+  // A fill that holds the site itself gets a particle, however little of the rest it covers.
   float share = max(coveredShare(region, fills, site), seed.share * leastShare);
   seed.share = share < leastShare ? 0.0f : share > 1.0f - leastShare ? 1.0f : share;
   return seed;
@@ -143,7 +146,7 @@ inline void sampleSeeds(IN(SampleSeedsArgs) args, uint item) {
   vec3 site = siteOf(cell, int(item % 8u));
   if (isWithin(wallsOf(args.region.container), site) &&
       isAnyFillWithin(args.region, fillsNear(args.region, cell), site, 0.0f) &&
-      nearestShape(args.region.container.solids, site).distance >= 0.0f) {
+      nearestCollider(args.region.container.colliders, site).distance >= 0.0f) {
     atomicAdd(args.hits.at[0], 1u);
   }
 }
@@ -154,7 +157,6 @@ struct PlaceSeedsArgs {
   Uints starts;
   Vec3s velocities;
   Particles particles;
-  Shares shares;
 };
 
 inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
@@ -167,7 +169,7 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
     if (seed.share == 0.0f) continue;
     storeVector(args.particles.position, args.particles.stride, particle, site);
     storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
-    if (args.shares.count > 0u) args.shares.byId.at[particle] = seed.share;
+    if (args.particles.hasShares != 0u) args.particles.share.at[particle] = seed.share;
     args.particles.id.at[particle] = particle;
     ++particle;
   }

@@ -5,6 +5,7 @@
 #include "liquid/boundary/cut_fields.h"
 #include "liquid/sources/inlet.h"
 #include "liquid/transfer/g2p_kernels.h"
+#include "liquid/volume_units.h"
 
 BEGIN_KERNELS
 
@@ -20,24 +21,26 @@ struct EmitParticlesArgs {
   Particles particles;
   Floats affine;
   Births births;
-  Uints refused;  ///< Counts those that would start inside a solid.
+  RemovedParticleCounts removed;
+  Uints highIds;  ///< Written if hasHighIds.
+  uvec2 firstId;
   uint firstPlace;
-  uint firstId;
   uint hasAffine;
+  uint hasHighIds;
 };
 
 inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   Birth birth = args.births.at[item];
   uint particle = args.firstPlace + item;
-  // A nozzle may lie on a solid's side, so the test is made a little way out from it.
+  // An emitter may lie on a solid's side, so the test is made a little way out from it.
   vec3 position = birth.origin + wallGap * directionOrUp(birth.velocity);
-  if (nearestShape(args.container.solids, position).distance < 0.0f) {
-    atomicAdd(args.refused.at[0], 1u);
+  if (nearestCollider(args.container.colliders, position).distance < 0.0f) {
+    atomicAdd(args.removed.at[0].refused, 1u);
     position.x = removedX;
   } else {
     float left = length(birth.flight) - wallGap;
     for (int stride = 0; stride < 8; ++stride) {
-      float free = min(left, nearestShape(args.container.solids, position).distance);
+      float free = min(left, nearestCollider(args.container.colliders, position).distance);
       position += free * directionOrUp(birth.flight);
       left -= free;
     }
@@ -45,7 +48,9 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   }
   storeVector(args.particles.position, args.particles.stride, particle, position);
   storeVector(args.particles.velocity, args.particles.stride, particle, birth.velocity);
-  args.particles.id.at[particle] = args.firstId + item;
+  uint id = args.firstId.x + item;
+  args.particles.id.at[particle] = id;
+  if (args.hasHighIds != 0u) args.highIds.at[particle] = args.firstId.y + (id < item ? 1u : 0u);
   for (uint entry = 0u; entry < 9u * args.hasAffine; ++entry)
     args.affine.at[entry * args.particles.stride + particle] = 0.0f;
 }
@@ -89,7 +94,7 @@ inline void driveInlet(IN(DriveInletArgs) args, uint item) {
     uint face = faceIndex(args.cut.grid, axis, index);
     if (inletCover(args.inlet, faceCentre(cell, axis)) == 0.0f) continue;
     args.flux.at[face] = 0.0f;
-    if (args.cut.openArea.at[face] > 0.0f || args.activeRows.at[index / rowLength] == 0u) continue;
+    if (args.cut.openArea.at[face] > 0.0f || args.activeRows.at[rowOf(index)] == 0u) continue;
     args.velocity.at[face] = args.inlet.velocity[axis];
     if (args.hasChange != 0u) args.change.at[face] = 0.0f;
   }
@@ -99,6 +104,8 @@ KERNEL(driveInlet, DriveInletArgs, 30)
 struct DrainParticlesArgs {
   Particles particles;
   Shapes drains;
+  RemovedParticleCounts removed;
+  Uints drainedVolume;  ///< That of `removed`.
   vec3 extent;
 };
 
@@ -107,6 +114,8 @@ inline void drainParticles(IN(DrainParticlesArgs) args, uint particle) {
   Bounds domain = {vec3(0.0f), args.extent};
   if (!isWithin(domain, position) || nearestShape(args.drains, position).distance < 0.0f) {
     args.particles.position.at[particle] = removedX;
+    atomicAdd(args.removed.at[0].drained, 1u);
+    atomicAddWide(args.drainedVolume, volumeUnitsOf(shareOf(args.particles, particle)));
   }
 }
 KERNEL(drainParticles, DrainParticlesArgs, 10)

@@ -11,7 +11,7 @@ Sources::Sources(Device& device, std::vector<DiscEmitter> discEmitters, const Sh
     : device_(&device),
       discEmitters_(std::move(discEmitters)),
       drains_(drains),
-      refusedInStep_(device.allocate<uint>(1)),
+
       firstId_(firstId) {}
 
 double Sources::topSpeed(double time) const {
@@ -59,10 +59,13 @@ void Sources::driveInlets(const Solver& solver) {
 void Sources::drain(Solver& solver) {
   if (drains_.count == 0 && solver.container().openSides == 0) return;
   const Stage stage(*device_, "sources");
-  device_->run(
-      DrainParticlesArgs{
-          .particles = solver.particles().moved(), .drains = drains_, .extent = solver.container().extent},
-      solver.particles().count());
+  const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
+  device_->run(DrainParticlesArgs{.particles = solver.particles().moved(),
+                                  .drains = drains_,
+                                  .removed = removed,
+                                  .drainedVolume = {removed.at->drainedVolume},
+                                  .extent = solver.container().extent},
+               solver.particles().count());
   mayHaveRemoved_ = true;
 }
 
@@ -78,26 +81,35 @@ void Sources::emit(Solver& solver, double time, double duration) {
   const Stage stage(*device_, "sources");
   if (births.size() > births_.size()) births_ = device_->allocate<Birth>(2 * births.size());
   device_->upload(births_.from(0), births);
+  const std::uint64_t firstId = firstId_ + offered_;
+  if (splitWords(firstId + births.size() - 1).y > 0) particles.declareHighIds();
+  const uint firstPlace = particles.append(births.size());
   device_->run(EmitParticlesArgs{.container = solver.container(),
                                  .particles = particles.moved(),
                                  .affine = particles.affine(),
                                  .births = births_,
-                                 .refused = refusedInStep_,
-                                 .firstPlace = particles.append(births.size()),
-                                 .firstId = uint(firstId_ + offered_),
-                                 .hasAffine = particles.affine().at != nullptr},
+                                 .removed = memberOf(solver.stepState(), &StepState::removed),
+                                 .highIds = particles.highIds(),
+                                 .firstId = splitWords(firstId),
+                                 .firstPlace = firstPlace,
+                                 .hasAffine = particles.affine().at != nullptr,
+                                 .hasHighIds = particles.highIds().at != nullptr},
                births.size());
+  offeredInStep_ = births.size();
   offered_ += births.size();
-  mayHaveRemoved_ |= solver.container().solids.count > 0;
+  mayHaveRemoved_ |= colliderCount(solver.container().colliders) > 0;
 }
 
-void Sources::settleAccounts(Solver& solver) {
-  if (!std::exchange(mayHaveRemoved_, false)) return;
-  const uint before = solver.particles().count();
-  solver.particles().dropRemoved();
-  removed_ += before - solver.particles().count();
-  refused_ += device_->download(refusedInStep_)[0];
-  device_->clear(refusedInStep_);
+void Sources::settleAccounts(Solver& solver, VolumeLedger& ledger) {
+  RemovedParticles removed{};
+  if (std::exchange(mayHaveRemoved_, false))
+    removed = device_->download(memberOf(solver.stepState(), &StepState::removed), 1)[0];
+
+  solver.particles().dropRemoved(removed.refused + removed.drained);
+  removed_ += removed.refused + removed.drained;
+  refused_ += removed.refused;
+  ledger.emitted += std::uint64_t{std::exchange(offeredInStep_, 0) - removed.refused} * unitsPerParticle;
+  ledger.drained += joinWords({removed.drainedVolume[0], removed.drainedVolume[1]});
 }
 
 }  // namespace meniscus

@@ -55,15 +55,15 @@ BlurPair makeBlurs() {
 
 }  // namespace
 
-Tension::Tension(Device& device, const Grid& grid, float tension, float contactAngle)
+Tension::Tension(Device& device, const Grid& grid, StepLengths step, float tension, float contactAngle)
     : device_(&device),
+      step_(step),
       tension_(tension),
       contactSlope_(std::cos(contactAngle) / std::max(std::sin(contactAngle), 0.01f)),
       surface_(device, grid, 1),
       blurred_(device, grid, 1) {}
 
-void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity,
-                   float kickDuration) {
+void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity) {
   const Stage stage(*device_, "tension");
   device_->run(MarkSurfaceRowsArgs{.cut = cut,
                                    .fraction = fraction,
@@ -94,7 +94,8 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
                                .rows = surface_.rows(),
                                .curvature = curvature,
                                .velocity = velocity,
-                               .tensionKick = tension_ * kickDuration},
+                               .step = step_,
+                               .tension = tension_},
                surface_.cellCount());
 }
 

@@ -2,6 +2,7 @@
 
 #include "grid/row_set.h"
 #include "liquid/boundary/cut_fields.h"
+#include "liquid/step_state.h"
 
 namespace meniscus {
 
@@ -12,10 +13,10 @@ inline double capillaryStepsPerSecond(double tension) { return std::sqrt(2 * pi 
 class Tension {
  public:
   /// `tension` is over density, in cells³/s², and `contactAngle` is in radians.
-  Tension(Device& device, const Grid& grid, float tension, float contactAngle);
+  Tension(Device& device, const Grid& grid, StepLengths step, float tension, float contactAngle);
 
   /// Changes `velocity` on the faces that the surface crosses, ahead of the pressure solve.
-  void pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity, float kickDuration);
+  void pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity);
   void layOut(const Grid& grid) {
     surface_.layOut(grid);
     blurred_.layOut(grid);
@@ -23,6 +24,7 @@ class Tension {
 
  private:
   Device* device_;
+  StepLengths step_;
   float tension_;
   float contactSlope_;
   RowSet surface_;

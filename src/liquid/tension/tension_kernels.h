@@ -15,8 +15,10 @@
 #define MENISCUS_LIQUID_TENSION_TENSION_KERNELS_H
 #endif
 
+#include "grid/stencil.h"
 #include "liquid/boundary/cut_fields.h"
 #include "liquid/level_set/free_surface.h"
+#include "liquid/step_state.h"
 
 BEGIN_LANE_KERNELS
 
@@ -34,10 +36,10 @@ struct MarkSurfaceRowsArgs {
 inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
   bool isLiquid = depthAt(args.fraction.at[cell]) > leastDepth;
   for (int axis = 0; axis < 3; ++axis) {
-    uint stride = args.cut.grid.stride[axis];
-    for (uint side = 0u; side < 2u; ++side) {
-      if ((depthAt(args.fraction.at[cell + 2u * side * stride - stride]) > leastDepth) != isLiquid &&
-          args.cut.openArea.at[faceIndex(args.cut.grid, axis, cell + side * stride)] > 0.0f) {
+    for (int side = 0; side < 2; ++side) {
+      if ((depthAt(cellValue(args.cut.grid, args.fraction, cell, acrossFace(axis, side))) > leastDepth) !=
+              isLiquid &&
+          faceValue(args.cut.grid, args.cut.openArea, axis, cell, side * axisStep(axis)) > 0.0f) {
         return true;
       }
     }
@@ -47,26 +49,19 @@ inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
 
 inline void markSurfaceRows(IN(MarkSurfaceRowsArgs) args, uint item) {
   uint row = args.activeRows.at[item];
-  uint cell = row * rowLength;
-  uint last = cell + rowLength - 1u;
+
   // Beyond an open side the blur would leave the grid.
-  ivec3 place = cellAt(args.cut.grid, cell) - args.cut.grid.low;
+  ivec3 place = cellAt(args.cut.grid, cellOfRow(row, 0u)) - args.cut.grid.low;
   place.x = blurReach;
   if (!isInBox(args.cut.grid.size - 2 * blurReach, place - blurReach)) return;
-  while (cell <= last && !isBesideSurface(args, cell)) ++cell;
-  if (cell > last) return;
-  while (!isBesideSurface(args, last)) --last;
-  args.surfaceMarks.at[row] = 1u;
+  uint first = 0u;
+  uint last = rowLength - 1u;
+  while (first <= last && !isBesideSurface(args, cellOfRow(row, first))) ++first;
+  if (first > last) return;
+  while (!isBesideSurface(args, cellOfRow(row, last))) --last;
 
-  uvec3 rowStride = args.cut.grid.stride / rowLength;
-  uint reach = uint(blurReach);
-  for (uint along = (cell - reach) / rowLength; along <= (last + reach) / rowLength; ++along) {
-    uint first = along - reach * (rowStride.y + rowStride.z);
-    for (uint z = 0u; z <= 2u * reach; ++z) {
-      for (uint y = 0u; y <= 2u * reach; ++y)
-        atomicWrite(args.blurredMarks.at[first + y * rowStride.y + z * rowStride.z], 1u);
-    }
-  }
+  args.surfaceMarks.at[row] = 1u;
+  markRowsAround(args.cut.grid, args.blurredMarks, cellOfRow(row, first), cellOfRow(row, last), blurReach);
 }
 KERNEL(markSurfaceRows, MarkSurfaceRowsArgs, 80)
 
@@ -83,15 +78,16 @@ inline vec3 nearDomain(IN(CutFields) cut, vec3 point) {
 }
 
 inline bool isDeepInSolid(IN(CutFields) cut, vec3 point) {
-  return cut.container.solids.count > 0u && cut.solidDistance.at[cellIndex(cut.grid, ivec3(point))] < -0.5f;
+  return colliderCount(cut.container.colliders) > 0u &&
+         cut.solidDistance.at[cellIndex(cut.grid, ivec3(point))] < -0.5f;
 }
 
 /// The cell's own centre, unless it is behind a wall or inside a solid.
 inline vec3 mirrorImage(IN(CutFields) cut, uint cell, vec3 centre) {
   vec3 image = centre;
-  float depth = cut.container.solids.count > 0u ? -cut.solidDistance.at[cell] : 0.0f;
+  float depth = colliderCount(cut.container.colliders) > 0u ? -cut.solidDistance.at[cell] : 0.0f;
   if (depth > 0.0f && depth < float(blurReach + 1))
-    image += 2.0f * depth * shapeNormal(cut.container.solids, cut.nearestSolid.at[cell], centre);
+    image += 2.0f * depth * colliderNormal(cut.container.colliders, cut.nearestSolid.at[cell], centre);
   Bounds walls = wallsOf(cut.container);
   return 2.0f * clamp(image, walls.low, walls.high) - image;
 }
@@ -152,11 +148,12 @@ inline void measureCurvature(IN(MeasureCurvatureArgs) args, uint item) {
   FloatN wide = 0.0f;
   for (int z = -blurReach; z <= blurReach; ++z) {
     for (int y = -blurReach; y <= blurReach; ++y) {
-      uint middle = cell + uint(y) * args.grid.stride.y + uint(z) * args.grid.stride.z;
-      FloatN narrowLine = args.blurs.narrow.weights[0] * load(args.wetness, middle);
-      FloatN wideLine = args.blurs.wide.weights[0] * load(args.wetness, middle);
+      FloatN middle = loadCell(args.grid, args.wetness, cell, ivec3(0, y, z));
+      FloatN narrowLine = args.blurs.narrow.weights[0] * middle;
+      FloatN wideLine = args.blurs.wide.weights[0] * middle;
       UNROLL for (int x = 1; x <= blurReach; ++x) {
-        FloatN pair = load(args.wetness, middle - uint(x)) + load(args.wetness, middle + uint(x));
+        FloatN pair = loadCell(args.grid, args.wetness, cell, ivec3(-x, y, z)) +
+                      loadCell(args.grid, args.wetness, cell, ivec3(x, y, z));
         narrowLine += args.blurs.narrow.weights[x] * pair;
         wideLine += args.blurs.wide.weights[x] * pair;
       }
@@ -175,7 +172,8 @@ struct PullSurfaceArgs {
   Uints rows;
   Floats curvature;
   Floats velocity;
-  float tensionKick;  ///< Kinematic tension times the kick's duration.
+  StepLengths step;
+  float tension;  ///< Over density.
 };
 
 /// The pressure solve takes air's pressure to be zero. This adds what the jump would have added.
@@ -184,8 +182,8 @@ inline void pullSurface(IN(PullSurfaceArgs) args, uint item) {
   FloatN highDepth = depthAt(load(args.fraction, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.cut.grid, axis, cell);
-    uint low = cell - args.cut.grid.stride[axis];
-    FloatN lowDepth = depthAt(load(args.fraction, low));
+    ivec3 low = -axisStep(axis);
+    FloatN lowDepth = depthAt(loadCell(args.cut.grid, args.fraction, cell, low));
     FloatN deeper = max(lowDepth, highDepth);
     FloatN shallower = min(lowDepth, highDepth);
     MaskN isCrossed =
@@ -193,9 +191,10 @@ inline void pullSurface(IN(PullSurfaceArgs) args, uint item) {
     FloatN distance = surfaceDistance(deeper, shallower);
     FloatN wet = min(distance, FloatN(1.0f));
     MaskN isLowWet = lowDepth > leastDepth;
-    FloatN curvature =
-        mix(load(args.curvature, low), load(args.curvature, cell), where(isLowWet, wet, 1.0f - wet));
-    FloatN kick = args.tensionKick * curvature / where(isLowWet, -distance, distance);
+    FloatN curvature = mix(loadCell(args.cut.grid, args.curvature, cell, low), load(args.curvature, cell),
+                           where(isLowWet, wet, 1.0f - wet));
+    FloatN kick =
+        args.tension * args.step.at[0].kickDuration * curvature / where(isLowWet, -distance, distance);
     store(args.velocity, face, load(args.velocity, face) + where(isCrossed, kick, FloatN(0.0f)));
   }
 }

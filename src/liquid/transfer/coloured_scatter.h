@@ -1,4 +1,5 @@
-// For the CPU's scatter: bricks take turns, so that sums need no atomics and have a fixed order.
+// The CPU's P2G scatters brick by brick. Bricks are coloured by the parity of their coordinates, and those
+// that touch run in the order of their colours. So sums need no atomics, and their order is fixed.
 #pragma once
 
 #include "liquid/particles/particles.h"

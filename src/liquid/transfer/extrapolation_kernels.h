@@ -1,4 +1,6 @@
-// Velocity for the faces that particles read but that pressure does not reach: in air and in walls.
+// Velocity extrapolation (Bridson 2015, chapter 4): values for the faces that G2P reads but that the
+// projection does not reach. In air, each pass gives an unknown face the mean of its known neighbours. Behind
+// the domain's walls the normal velocity is mirrored, which is free slip.
 #if defined(MENISCUS_LIQUID_TRANSFER_EXTRAPOLATION_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TRANSFER_EXTRAPOLATION_KERNELS_H
 #undef MENISCUS_LIQUID_TRANSFER_EXTRAPOLATION_KERNELS_H
@@ -7,7 +9,8 @@
 #endif
 
 #include "geometry/bounds.h"
-#include "grid/grid.h"
+#include "grid/stencil.h"
+#include "liquid/step_state.h"
 #include "liquid/transfer/known_faces.h"
 
 BEGIN_LANE_KERNELS
@@ -32,8 +35,8 @@ inline void extrapolateLayer(IN(ExtrapolateLayerArgs) args, uint item) {
     FloatN sum = 0.0f;
     FloatN known = 0.0f;
     UNROLL for (int axis = 0; axis < 3; ++axis) {
-      FloatN low = load(args.before, face - args.grid.stride[axis]);
-      FloatN high = load(args.before, face + args.grid.stride[axis]);
+      FloatN low = loadFace(args.grid, args.before, component, cell, -axisStep(axis));
+      FloatN high = loadFace(args.grid, args.before, component, cell, axisStep(axis));
       sum += low + high;
       known +=
           where(low != 0.0f, FloatN(1.0f), FloatN(0.0f)) + where(high != 0.0f, FloatN(1.0f), FloatN(0.0f));
@@ -48,14 +51,15 @@ struct ExtrapolatedFlow {
   Grid grid;
   Floats velocity;  ///< Three components, and for FLIP three more: the change in this step.
   Floats transferred;
-  vec3 gravityKick;
+  StepLengths step;
   uint hasChange;
+  uint unused;
 };
 
 /// Liquid too thin to have pressure just falls.
 inline FloatN extrapolatedVelocity(IN(ExtrapolatedFlow) flow, int axis, uint cell) {
   uint face = faceIndex(flow.grid, axis, cell);
-  return knownOr(load(flow.velocity, face), load(flow.transferred, face) + flow.gravityKick[axis]);
+  return knownOr(load(flow.velocity, face), load(flow.transferred, face) + flow.step.at[0].gravityKick[axis]);
 }
 
 /// Writes a face's final velocity, and for FLIP its change, which includes what a wall took from it.
@@ -68,7 +72,7 @@ inline void storeFinalVelocity(IN(ExtrapolatedFlow) flow, Floats target, int axi
   // In a wall the change is measured from the particles' own velocity, or it would add up without end.
   store(target, face,
         where(removed != 0.0f, velocity - load(flow.transferred, faceIndex(flow.grid, axis, cell)),
-              knownOr(load(flow.velocity, face), FloatN(flow.gravityKick[axis]))));
+              knownOr(load(flow.velocity, face), FloatN(flow.step.at[0].gravityKick[axis]))));
 }
 
 /// The share of the velocity across a wall to remove at a face this deep inside it: all of it on the

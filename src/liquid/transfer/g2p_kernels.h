@@ -1,8 +1,12 @@
-// Grid to particles, and advection.
+// G2P, the transfer from grid to particles (APIC: Jiang et al. 2015), and advection.
 //
-// A particle moves along the second-order Taylor series of its path through the grid's field, which the
-// velocity gradient gives at no further gather. Where there is too little liquid for the grid to resolve, a
-// particle flies on its own.
+// With w the quadratic B-spline and uᵢ the faces' velocities, a particle at x takes
+//
+//   v = Σ wᵢ uᵢ   and   C = 4 Σ wᵢ uᵢ (xᵢ − x)ᵀ,   and moves by   Δt (v + ½ Δt C v).
+//
+// C is the velocity gradient, so that move is second order and needs no second gather. With FLIP, v is
+// blended with the particle's own velocity plus the grid's change (Zhu and Bridson 2005). Where there is too
+// little liquid for the grid to resolve, a particle flies ballistically.
 #if defined(MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
 #undef MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
@@ -12,6 +16,7 @@
 
 #include "geometry/bounds.h"
 #include "liquid/particles/particles.h"
+#include "liquid/step_state.h"
 #include "liquid/transfer/spline.h"
 
 BEGIN_LANE_KERNELS
@@ -36,9 +41,8 @@ struct G2pArgs {
   Floats change;  ///< Of the grid's velocity in this step; read if flipRatio is above zero.
   Floats shift;   ///< The density correction, in cells.
   Floats fraction;
+  StepLengths step;
   Bounds walls;
-  vec3 gravityKick;
-  float duration;
   float flipRatio;
   uint hasAffine;
   vec2 flightRange;
@@ -60,9 +64,12 @@ inline Moments overCentres(IN(CellWeights) weights, FloatN below, FloatN middle,
   return moments;
 }
 
-inline Moments overLine(IN(CellWeights) weights, Floats field, uint first, uint stride) {
-  return overCentres(weights, FloatN(field.at[first]), FloatN(field.at[first + stride]),
-                     FloatN(field.at[first + 2u * stride]));
+/// Over three nodes along `axis`, the middle one at `offset` from the cell.
+inline Moments overLine(IN(CellWeights) weights, IN(Grid) grid, Floats field, int component, uint cell,
+                        ivec3 offset, int axis) {
+  return overCentres(weights, FloatN(faceValue(grid, field, component, cell, offset - axisStep(axis))),
+                     FloatN(faceValue(grid, field, component, cell, offset)),
+                     FloatN(faceValue(grid, field, component, cell, offset + axisStep(axis))));
 }
 
 struct FaceSample {
@@ -72,15 +79,15 @@ struct FaceSample {
 
 struct Stencil {
   CellWeights axes[3];
-  uint lowCell;
+  uint cell;
 };
 
-inline Stencil stencilIn(IN(Grid) grid, uint cell, FloatN x, FloatN y, FloatN z) {
+inline Stencil stencilIn(uint cell, FloatN x, FloatN y, FloatN z) {
   Stencil stencil;
   stencil.axes[0] = weightsInCell(x);
   stencil.axes[1] = weightsInCell(y);
   stencil.axes[2] = weightsInCell(z);
-  stencil.lowCell = cell - grid.stride.x - grid.stride.y - grid.stride.z;
+  stencil.cell = cell;
   return stencil;
 }
 
@@ -91,10 +98,12 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
   FloatN moments[3];
   for (int i = 0; i < 3; ++i) moments[i] = 0.0f;
   UNROLL for (int node = 0; node < 4; ++node) {
-    uint first = faceIndex(grid, axis, stencil.lowCell) + uint(node) * grid.stride[axis];
-    Moments below = overLine(stencil.axes[inner], field, first, grid.stride[inner]);
-    Moments middle = overLine(stencil.axes[inner], field, first + grid.stride[outer], grid.stride[inner]);
-    Moments above = overLine(stencil.axes[inner], field, first + 2u * grid.stride[outer], grid.stride[inner]);
+    ivec3 centre = (node - 1) * axisStep(axis);
+    Moments below =
+        overLine(stencil.axes[inner], grid, field, axis, stencil.cell, centre - axisStep(outer), inner);
+    Moments middle = overLine(stencil.axes[inner], grid, field, axis, stencil.cell, centre, inner);
+    Moments above =
+        overLine(stencil.axes[inner], grid, field, axis, stencil.cell, centre + axisStep(outer), inner);
     Moments plane = overCentres(stencil.axes[outer], below.sum, middle.sum, above.sum);
     FloatN weight = stencil.axes[axis].faces[node];
     sum += weight * plane.sum;
@@ -112,19 +121,20 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
   return result;
 }
 
-/// Besides saving work, this keeps the empty cells inside a solid from lifting particles beside it.
+/// In such a cell no particle is ballistic. That saves a gather, and beside a collider the gather would count
+/// the empty cells inside it.
 inline bool isCarriedWhole(IN(G2pArgs) args, uint cell) { return args.fraction.at[cell] > 0.45f; }
 
 /// 1 in the liquid, 0 in free flight.
 inline FloatN carriedShare(IN(G2pArgs) args, IN(Stencil) stencil) {
-  uvec3 stride = args.grid.stride;
   FloatN layers[3];
-  UNROLL for (uint z = 0u; z < 3u; ++z) {
-    uint first = stencil.lowCell + z * stride.z;
-    layers[z] = overCentres(stencil.axes[1], overLine(stencil.axes[0], args.fraction, first, 1u).sum,
-                            overLine(stencil.axes[0], args.fraction, first + stride.y, 1u).sum,
-                            overLine(stencil.axes[0], args.fraction, first + 2u * stride.y, 1u).sum)
-                    .sum;
+  UNROLL for (int z = 0; z < 3; ++z) {
+    FloatN lines[3];
+    UNROLL for (int y = 0; y < 3; ++y) {
+      lines[y] =
+          overLine(stencil.axes[0], args.grid, args.fraction, 0, stencil.cell, ivec3(0, y - 1, z - 1), 0).sum;
+    }
+    layers[z] = overCentres(stencil.axes[1], lines[0], lines[1], lines[2]).sum;
   }
   FloatN fraction = overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum;
   return clamp((fraction - args.flightRange.x) * (1.0f / (args.flightRange.y - args.flightRange.x)),
@@ -133,8 +143,8 @@ inline FloatN carriedShare(IN(G2pArgs) args, IN(Stencil) stencil) {
 
 /// Linear between the cell's own two faces, which keeps the shift's divergence exact within the cell.
 inline FloatN sampleShift(IN(G2pArgs) args, uint cell, int axis, FloatN within) {
-  uint face = faceIndex(args.grid, axis, cell);
-  return mix(FloatN(args.shift.at[face]), FloatN(args.shift.at[face + args.grid.stride[axis]]), within);
+  return mix(FloatN(faceValue(args.grid, args.shift, axis, cell, ivec3(0))),
+             FloatN(faceValue(args.grid, args.shift, axis, cell, axisStep(axis))), within);
 }
 
 /// What the grid holds at a particle, for its motion along one axis.
@@ -149,7 +159,8 @@ struct Surroundings {
 inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundings) at) {
   uint place = uint(axis) * args.source.stride + particle;
   FloatN before = load(args.source.velocity, place);
-  FloatN flying = before + args.gravityKick[axis];
+  float duration = args.step.at[0].duration;
+  FloatN flying = before + args.step.at[0].gravityKick[axis];
   FloatN velocity = mix(flying, mix(at.flow.value, before + at.change, FloatN(args.flipRatio)), at.carried);
 
   FloatN turning = 0.0f;
@@ -159,8 +170,8 @@ inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundi
       store(args.affine, uint(3 * axis + i) * args.source.stride + particle,
             at.carried * at.flow.gradient[i]);
   }
-  FloatN drift = mix(flying, at.flow.value + 0.5f * args.duration * turning, at.carried);
-  FloatN position = load(args.source.position, place) + args.duration * drift + at.shift;
+  FloatN drift = mix(flying, at.flow.value + 0.5f * duration * turning, at.carried);
+  FloatN position = load(args.source.position, place) + duration * drift + at.shift;
 
   // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
   FloatN inside =
@@ -175,7 +186,7 @@ inline void g2p(IN(G2pArgs) args, uint particle) {
   vec3 position = positionOf(args.source, particle);
   uint cell = cellIndex(args.grid, ivec3(position));
   vec3 within = position - vec3(ivec3(position));
-  Stencil stencil = stencilIn(args.grid, cell, within.x, within.y, within.z);
+  Stencil stencil = stencilIn(cell, within.x, within.y, within.z);
 
   Surroundings at;
   at.carried = isCarriedWhole(args, cell) ? 1.0f : carriedShare(args, stencil);

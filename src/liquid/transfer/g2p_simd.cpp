@@ -1,4 +1,4 @@
-// The CPU's grid-to-particle transfer.
+// The CPU's SIMD schedule of G2P.
 //
 // Lanes are particles of one cell, which all read the same faces. Across a component's axis the spline is
 // one quadratic in the whole cell, so the faces are first turned into its coefficients, for a line of cells
@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "device/cpu/parallel.h"
+#include "grid/field_window.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "liquid/transfer/particle_batch.h"
 
@@ -58,23 +59,22 @@ struct alignas(32) Patch {
 
 HWY_NOINLINE HWY_FLATTEN void fit(const Grid& grid, Floats field, int axis, uint cell,
                                   Patch& HWY_RESTRICT patch) {
-  const std::ptrdiff_t inner = grid.stride[firstAcross(axis)];
-  const std::ptrdiff_t outer = grid.stride[secondAcross(axis)];
-  const std::ptrdiff_t along = grid.stride[axis];
-  const float* middle = field.at + faceIndex(grid, axis, cell) - along;
-  for (auto& plane : patch.terms) {
-    const auto line = [&](const float* face)
-                          HWY_ATTR { return through(load(face - inner), load(face), load(face + inner)); };
+  const FieldWindow<1> faces(grid, field, axis, cell, componentAxes(axis));
+  for (int node = 0; node < 4; ++node) {
+    auto& plane = patch.terms[node];
+    const auto line = [&](int outer) HWY_ATTR {
+      return through(load(faces.at(node - 1, -1, outer)), load(faces.at(node - 1, 0, outer)),
+                     load(faces.at(node - 1, 1, outer)));
+    };
     const auto keep = [&](int term, const Quadratic& across) HWY_ATTR {
       store(plane[0][term], across.middle);
       store(plane[1][term], across.difference);
       store(plane[2][term], across.curvature);
     };
-    const Quadratic lines[] = {line(middle - outer), line(middle), line(middle + outer)};
+    const Quadratic lines[] = {line(-1), line(0), line(1)};
     keep(0, through(lines[0].middle, lines[1].middle, lines[2].middle));
     keep(1, through(lines[0].difference, lines[1].difference, lines[2].difference));
     keep(2, through(lines[0].curvature, lines[1].curvature, lines[2].curvature));
-    middle += along;
   }
 }
 
@@ -180,7 +180,7 @@ class G2pBatches {
   }
 
   HWY_NOINLINE HWY_FLATTEN FloatN carriedNearSurface(uint i) const {
-    return carriedShare(args_, stencilIn(args_.grid, batch_.cells[i], load(batch_.within[0] + i),
+    return carriedShare(args_, stencilIn(batch_.cells[i], load(batch_.within[0] + i),
                                          load(batch_.within[1] + i), load(batch_.within[2] + i)));
   }
 
@@ -199,7 +199,10 @@ class G2pBatches {
   }
 
   HWY_NOINLINE HWY_FLATTEN void advance(int axis) const {
-    const G2pArgs args = args_;  // A copy cannot alias what is written.
+    // Copies cannot alias what is written.
+    G2pArgs args = args_;
+    StepLength step = args.step.at[0];
+    args.step = {&step};
     for (uint i = 0; i < batch_.size; i += laneCount) {
       const Surroundings surroundings{
           velocity_.at(axis, i),

@@ -1,4 +1,11 @@
-// Particles to grid: APIC (Jiang et al. 2015) on a staggered grid, and the liquid's share of each cell.
+// P2G, the transfer from particles to the staggered grid (APIC: Jiang et al. 2015).
+//
+// With w the quadratic B-spline, and m, v and C a particle's share, velocity and affine matrix, face i takes
+//
+//   uᵢ = Σ w m (v + C (xᵢ − x)) / Σ w m,   in the component along its axis.
+//
+// The denominators also give the liquid fraction. `p2g` is the definition, as a gather. The CPU runs
+// p2g_simd.cpp in its place, and a GPU p2g_tile_kernels.h.
 #if defined(MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H
 #undef MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H
@@ -6,22 +13,23 @@
 #define MENISCUS_LIQUID_TRANSFER_P2G_KERNELS_H
 #endif
 
+#include "grid/stencil.h"
 #include "liquid/particles/particles.h"
 #include "liquid/transfer/spline.h"
 
 BEGIN_LANE_KERNELS
 
 struct ClearFieldsArgs {
+  Grid grid;
   Uints rows;
   Floats fields;
-  uint components;
-  uint fieldSize;
+  int components;
 };
 
 inline void clearFields(IN(ClearFieldsArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  for (uint component = 0u; component < args.components; ++component)
-    store(args.fields, component * args.fieldSize + cell, FloatN(0.0f));
+  for (int component = 0; component < args.components; ++component)
+    store(args.fields, faceIndex(args.grid, component, cell), FloatN(0.0f));
 }
 LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
 
@@ -33,7 +41,7 @@ struct P2gArgs {
   Uints rows;
   Floats affine;
   Uints order;
-  Shares shares;
+
   Floats sums;  ///< Two floats a face, momentum and then weight. Zero on entry.
   uint hasAffine;
 };
@@ -45,8 +53,8 @@ inline vec2 gatherFromCell(IN(P2gArgs) args, ivec3 cell, vec3 face, int axis) {
   vec2 sum = vec2(0.0f);
   for (uint particle = range.begin; particle < range.end; ++particle) {
     vec3 offset = face - positionOf(args.particles, particle);
-    float weight = shareOf(args.shares, args.particles, particle) * splineWeight(offset.x) *
-                   splineWeight(offset.y) * splineWeight(offset.z);
+    float weight = shareOf(args.particles, particle) * splineWeight(offset.x) * splineWeight(offset.y) *
+                   splineWeight(offset.z);
     float velocity = args.particles.velocity.at[uint(axis) * stride + particle];
     if (args.hasAffine != 0u) {
       velocity +=
@@ -63,7 +71,6 @@ inline void storeSum(IN(P2gArgs) args, int axis, uint cell, vec2 sum) {
   args.sums.at[2u * face + 1u] = sum.y;
 }
 
-/// The definition. Each device has a faster twin: p2g_simd.cpp and p2g_tile_kernels.h.
 inline void p2g(IN(P2gArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   ivec3 cell = cellAt(args.grid, index);
@@ -97,9 +104,8 @@ inline void measureFraction(IN(MeasureFractionArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   FloatN weight = 0.0f;
   for (int axis = 0; axis < 3; ++axis) {
-    uint face = faceIndex(args.grid, axis, cell);
-    weight += loadSecondOfPair(args.sums, 2u * face);
-    weight += loadSecondOfPair(args.sums, 2u * (face + args.grid.stride[axis]));
+    weight += loadSecondOnSide(args.grid, args.sums, axis, cell, 0);
+    weight += loadSecondOnSide(args.grid, args.sums, axis, cell, 1);
   }
   FloatN whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), FloatN(leastOpenShare));
   store(args.fraction, cell, weight / whenFull);

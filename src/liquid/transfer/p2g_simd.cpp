@@ -1,4 +1,4 @@
-// The CPU's particle-to-grid transfer: a scatter, cell by cell.
+// The CPU's SIMD schedule of P2G: a scatter, cell by cell.
 //
 // All the particles of a cell reach the same 4×3×3 faces for a component, so their sums stay in registers
 // until the cell is done. Eight lanes hold a line of four faces along the component's axis, as pairs of
@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "grid/field_window.h"
 #include "liquid/transfer/coloured_scatter.h"
 #include "liquid/transfer/p2g_kernels.h"
 #include "liquid/transfer/particle_batch.h"
@@ -20,7 +21,7 @@ namespace {
 
 #if HWY_TARGET == HWY_SCALAR
 void scatterBrick(const void* /*args*/, ParticleRange /*particles*/) {
-}  // The device runs no twin without vectors.
+}  // The device runs no SIMD schedule without vectors.
 #else
 
 constexpr uint batchSize = 64;
@@ -130,20 +131,19 @@ HWY_INLINE Lines sumLines(const Contributions& contributions, std::size_t begin,
 
 HWY_INLINE void addTo(float* target, FloatN value) { store(target, load(target) + value); }
 
-/// `corner` is the pair of the first face. Memory runs along x, so lines along y or z are turned first.
+/// Memory runs along x, so lines along y or z are transposed first.
 template <int axis>
-HWY_INLINE void addLines(const Lines& sums, uint firstLane, float* corner, const std::size_t (&strides)[3]) {
-  UNROLL for (std::size_t k = 0; k < 3; ++k) {
-    float* plane = corner + k * strides[secondAcross(axis)];
+HWY_INLINE void addLines(const Lines& sums, uint firstLane, const FieldWindow<2>& faces) {
+  UNROLL for (int k = 0; k < 3; ++k) {
     if constexpr (axis == 0) {
-      UNROLL for (std::size_t j = 0; j < 3; ++j) addTo(plane + j * strides[1] + firstLane, sums.at[j][k]);
+      UNROLL for (int j = 0; j < 3; ++j) addTo(faces.at(-1, j - 1, k - 1) + firstLane, sums.at[j][k]);
     } else {
       const PairTag tag;
       const auto pairs = [&](int j) HWY_ATTR { return simd::BitCast(tag, sums.at[j][k].lanes); };
       std::uint64_t turned[2 * laneCount];
       simd::StoreInterleaved4(pairs(0), pairs(1), pairs(2), simd::Zero(tag), tag, turned);
       UNROLL for (std::size_t lane = 0; lane < 4 * laneCount; lane += laneCount) {
-        addTo(plane + (firstLane / 2 + lane / lineLanes) * strides[axis] + lane % lineLanes,
+        addTo(faces.at(int(firstLane / 2 + lane / lineLanes) - 1, -1, k - 1) + lane % lineLanes,
               FloatN(simd::BitCast(LaneTag(), simd::LoadU(tag, turned + lane / 2))));
       }
     }
@@ -151,24 +151,22 @@ HWY_INLINE void addLines(const Lines& sums, uint firstLane, float* corner, const
 }
 
 template <int axis, bool hasAffine>
-HWY_NOINLINE HWY_FLATTEN void scatterCell(const Grid& grid, const Contributions& contributions,
-                                          std::size_t begin, std::size_t end, float* cell) {
-  const std::size_t strides[] = {2, 2 * std::size_t{grid.stride.y}, 2 * std::size_t{grid.stride.z}};
-  float* corner = cell + 2 * axis * std::size_t{grid.fieldSize} - (strides[0] + strides[1] + strides[2]);
+HWY_NOINLINE HWY_FLATTEN void scatterCell(const P2gArgs& args, const Contributions& contributions,
+                                          std::size_t begin, std::size_t end, uint cell) {
+  const FieldWindow<2> faces(args.grid, args.sums, axis, cell, componentAxes(axis));
   for (uint lane = 0; lane < lineLanes; lane += laneCount)
-    addLines<axis>(sumLines<hasAffine>(contributions, begin, end, lane), lane, corner, strides);
+    addLines<axis>(sumLines<hasAffine>(contributions, begin, end, lane), lane, faces);
 }
 
 template <bool hasAffine>
 void scatterRange(const P2gArgs& args, uint begin, uint end) {
   Batch batch;
   Contributions contributions[3];
-  alignas(32) float shares[batchSize];
-  std::fill_n(shares, batchSize, 1);
+  alignas(32) float wholeShares[batchSize];
+  std::fill_n(wholeShares, batchSize, 1);
   for (; begin < end; begin += batchSize) {
     batch.locate(args.grid, args.particles, begin, end);
-    for (uint i = 0; i < batch.size && args.shares.count > 0; ++i)
-      shares[i] = shareOf(args.shares, args.particles, begin + i);
+    const float* shares = args.particles.hasShares != 0 ? args.particles.share.at + begin : wholeShares;
     for (int axis = 0; axis < 3; ++axis)
       weighParticles<hasAffine>(args, batch, shares, axis, contributions[axis]);
 
@@ -179,10 +177,10 @@ void scatterRange(const P2gArgs& args, uint begin, uint end) {
         prefetchMotion(args.particles, ahead);
         if constexpr (hasAffine) prefetchStreams<9>(args.affine, args.particles.stride, args.order.at[ahead]);
       }
-      float* cell = args.sums.at + 2 * std::size_t(batch.cells[first]);
-      scatterCell<0, hasAffine>(args.grid, contributions[0], first, last, cell);
-      scatterCell<1, hasAffine>(args.grid, contributions[1], first, last, cell);
-      scatterCell<2, hasAffine>(args.grid, contributions[2], first, last, cell);
+      const uint cell = batch.cells[first];
+      scatterCell<0, hasAffine>(args, contributions[0], first, last, cell);
+      scatterCell<1, hasAffine>(args, contributions[1], first, last, cell);
+      scatterCell<2, hasAffine>(args, contributions[2], first, last, cell);
     }
   }
 }

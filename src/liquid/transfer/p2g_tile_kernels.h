@@ -1,4 +1,4 @@
-// A GPU's particle-to-grid transfer: the twin of `p2g` that reads a particle 3 times, and not 108.
+// A GPU's schedule of P2G, which reads a particle 3 times, and not 108.
 //
 // A workgroup sums one component of one brick into a tile in shared memory. Then each face adds up the
 // tiles that reach it. Nothing is atomic, and every sum has a fixed order. A tile's axes are the component's
@@ -16,8 +16,6 @@ const uint tileFaces = uint((brickSide + 3) * (brickSide + 2) * (brickSide + 2))
 
 BUFFER(TileSums, vec2)
 
-inline ivec3 tileAxes(int axis) { return ivec3(axis, firstAcross(axis), secondAcross(axis)); }
-
 struct P2gIntoTilesArgs {
   P2gArgs transfer;
   TileSums tiles;  ///< Three for each occupied brick.
@@ -34,7 +32,7 @@ inline vec2 sumInTileOf(IN(MergeP2gTilesArgs) args, ivec3 brick, ivec3 cell, int
   uint slot = args.transfer.bins.brickSlots.at[number];
   if (slot == args.transfer.bins.brickSlots.at[number + 1u]) return vec2(0.0f);
   ivec3 place = cell - brick * brickSide + 1;
-  ivec3 axes = tileAxes(axis);
+  ivec3 axes = componentAxes(axis);
   return args.tiles.at[(3u * slot + uint(axis)) * tileFaces +
                        numberInBox(tileSize, ivec3(place[axes.x], place[axes.y], place[axes.z]))];
 }

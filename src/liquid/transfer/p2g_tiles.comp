@@ -21,7 +21,7 @@ CellSums sumCell(P2gArgs args, uint bin, ivec3 axes) {
         slope[i] = args.affine.at[uint(3 * axes.x + axes[i]) * stride + args.order.at[particle]];
     }
     CellWeights weights[3] = {weightsInCell(within.x), weightsInCell(within.y), weightsInCell(within.z)};
-    float share = shareOf(args.shares, args.particles, particle);
+    float share = shareOf(args.particles, particle);
     float velocity = args.particles.velocity.at[uint(axes.x) * stride + particle];
     UNROLL for (int face = 0; face < 36; ++face) {
       ivec3 node = ivec3(face / 9, face / 3 % 3, face % 3);
@@ -37,7 +37,7 @@ CellSums sumCell(P2gArgs args, uint bin, ivec3 axes) {
 void p2gIntoTiles(P2gIntoTilesArgs args, uint item) {
   uint number = item / workgroupSize;
   uint thread = item % workgroupSize;
-  ivec3 axes = tileAxes(int(number % 3u));
+  ivec3 axes = componentAxes(int(number % 3u));
   ivec3 binStride = ivec3(1) << 3 * axes;
   for (uint face = thread; face < tileFaces; face += workgroupSize) tile[face] = vec2(0.0f);
   barrier();

@@ -1,4 +1,4 @@
-// For the transfers' SIMD twins: consecutive sorted particles, few enough to stay in the nearest cache.
+// For the transfers' SIMD schedules: consecutive sorted particles, few enough to stay in the nearest cache.
 #if defined(MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H
 #undef MENISCUS_LIQUID_TRANSFER_PARTICLE_BATCH_H
@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "kernel/lanes.h"
+#include "grid/stencil.h"
 #include "liquid/particles/particles.h"
 
 BEGIN_LANE_KERNELS
@@ -34,19 +34,14 @@ struct ParticleBatch {
   void locate(const Grid& grid, const Particles& particles, uint begin, uint end) {
     first = begin;
     size = min(end - begin, capacity);
-    const Integers tag;
     for (uint i = 0; i < size; i += laneCount) {
-      auto index = simd::Set(tag, int(cellIndex(grid, ivec3(0))));
+      FloatN cell[3];
       for (int axis = 0; axis < 3; ++axis) {
         const FloatN position = load(particles.position, axis * particles.stride + first + i);
-        store(within[axis] + i, position - floor(position));
-        // The clamp keeps a broken state from becoming a wild address before the solver reports it.
-        const auto cell = simd::Min(
-            simd::Max(simd::ConvertTo(tag, floor(position).lanes), simd::Set(tag, grid.low[axis] + 2)),
-            simd::Set(tag, grid.low[axis] + grid.size[axis] - 3));
-        index = simd::Add(index, simd::Mul(cell, simd::Set(tag, int(grid.stride[axis]))));
+        cell[axis] = floor(position);
+        store(within[axis] + i, position - cell[axis]);
       }
-      simd::StoreU(index, tag, cells + i);
+      storeCellIndices(grid, cell, cells + i);
     }
     std::fill_n(cells + size, laneCount, -1);
   }

@@ -20,6 +20,9 @@ inline FloatN splineWeight(FloatN offset) {
 inline int firstAcross(int axis) { return axis == 0 ? 1 : 0; }
 inline int secondAcross(int axis) { return axis == 2 ? 1 : 2; }
 
+/// A component's own axis, and then those two.
+inline ivec3 componentAxes(int axis) { return ivec3(axis, firstAcross(axis), secondAcross(axis)); }
+
 /// The weights, along one axis, of all the nodes that can matter anywhere in one cell.
 struct CellWeights {
   FloatN within;      ///< Where in the cell, in [0, 1).

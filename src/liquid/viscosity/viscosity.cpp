@@ -21,35 +21,69 @@ enum Field : uint {
   fieldCount = 30
 };
 
-enum Sum : uint { firstNorm, evenNorm, oddNorm, guessAlignment, quadraticForm, zero, sumCount };
+class JacobiSystem final : public PcgSystem {
+ public:
+  /// The right side is the system's residual, plus the viscous force of `flow`.
+  JacobiSystem(Device& device, const ViscousSystem& system, Count cells, Floats flow)
+      : device_(&device), system_(system), cells_(cells), flow_(flow) {}
 
-constexpr uint mostIterations = 2000;
-constexpr uint iterationsPerCheck = 4;  // A check waits for the device.
+  Count items() const override { return cells_; }
+
+  void start(Floats products) override {
+    device_->run(FindStressArgs{.system = system_, .velocity = flow_, .products = products}, cells_);
+    device_->run(StartViscousSolveArgs{.system = system_, .products = products}, cells_);
+  }
+
+  void takeGuess(Floats products) override {
+    device_->run(TakeViscousGuessArgs{.system = system_, .products = products}, cells_);
+  }
+
+  void precondition(Floats /*products*/) override {}  // `advance` has left r·z there, as the residual's norm.
+
+  void updateDirection(Quotient beta) override {
+    device_->run(UpdateViscousDirectionArgs{.system = system_, .beta = beta}, cells_);
+  }
+
+  void applyMatrix(Floats products) override {
+    device_->run(FindStressArgs{.system = system_, .velocity = system_.direction, .products = products},
+                 cells_);
+  }
+
+  void advance(const LineSearch& search, Floats products) override {
+    device_->run(AdvanceViscousArgs{.system = system_, .products = products, .search = search}, cells_);
+  }
+
+ private:
+  Device* device_;
+  ViscousSystem system_;
+  Count cells_;
+  Floats flow_;
+};
 
 }  // namespace
 
-Viscosity::Viscosity(Device& device, const Grid& grid, float viscosity)
+Viscosity::Viscosity(Device& device, const Grid& grid, Span<StepState> state, float viscosity)
     : device_(&device),
+      step_(memberOf(state, &StepState::step)),
       viscosity_(viscosity),
       rows_(device, grid, fieldCount),
-      products_(allocateField(device, grid, 2)),
-      sums_(device.allocate<float>(sumCount)) {}
+      pcg_(device, grid.fieldSize, {.tolerance = tolerance, .mostIterations = 2000, .iterationsPerCheck = 4},
+           memberOf(state, &StepState::viscosity)) {}
 
 ViscousSystem Viscosity::system() const {
-  return {rows_.grid(),
-          rows_.rows(),
-          rows_.field(inertiaField),
-          rows_.field(stiffnessField),
-          rows_.field(inverseDiagonalField),
-          rows_.field(stressField),
-          rows_.field(residualField),
-          rows_.field(directionField),
-          rows_.field(changeField),
-          products_};
+  return {.grid = rows_.grid(),
+          .rows = rows_.rows(),
+          .inertia = rows_.field(inertiaField),
+          .stiffness = rows_.field(stiffnessField),
+          .inverseDiagonal = rows_.field(inverseDiagonalField),
+          .stress = rows_.field(stressField),
+          .residual = rows_.field(residualField),
+          .direction = rows_.field(directionField),
+          .change = rows_.field(changeField)};
 }
 
 SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
-                               const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration) {
+                               const std::vector<Inlet>& inlets) {
   const Stage stage(*device_, "viscosity");
   device_->run(
       MarkViscousRowsArgs{.activeRows = active.rows(), .fraction = fields.fraction, .marks = rows_.marks()},
@@ -63,13 +97,14 @@ SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const
                            .before = fields.transferred,
                            .kick = kick,
                            .after = flow,
-                           .kickIfUnknown = gravity * kickDuration},
+                           .step = step_,
+                           .fallsIfUnknown = 1},
                cells);
 
   if (inlets.size() > inlets_.size()) inlets_ = device_->allocate<Inlet>(inlets.size());
   device_->upload(inlets_.from(0), inlets);
   const Floats grip = rows_.field(stressField);
-  const float diffusion = viscosity_ * kickDuration;
+
   device_->run(HoldFacesArgs{.cut = cut,
                              .fraction = fields.fraction,
                              .system = system(),
@@ -77,14 +112,18 @@ SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const
                              .forced = fields.forced,
                              .grip = grip,
                              .inlets = inlets_,
+                             .step = step_,
                              .inletCount = uint(inlets.size()),
-                             .diffusion = diffusion},
+                             .viscosity = viscosity_},
                cells);
-  device_->run(
-      WeighStiffnessArgs{
-          .system = system(), .fraction = fields.fraction, .grip = grip, .diffusion = diffusion},
-      cells);
-  const SolveResult result = solve();
+  device_->run(WeighStiffnessArgs{.system = system(),
+                                  .fraction = fields.fraction,
+                                  .grip = grip,
+                                  .step = step_,
+                                  .viscosity = viscosity_},
+               cells);
+  JacobiSystem preconditioned(*device_, system(), cells, flow);
+  const SolveResult result = pcg_.solve(preconditioned);
 
   for (const Floats target : {flow, fields.forced})
     device_->run(AddKickArgs{.grid = cut.grid,
@@ -92,7 +131,7 @@ SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const
                              .before = target,
                              .kick = system().change,
                              .after = target,
-                             .kickIfUnknown = vec3(0)},
+                             .step = step_},
                  cells);
   return result;
 }
@@ -132,42 +171,6 @@ Floats Viscosity::spreadKick(Floats fraction, Floats before, Floats projected) {
     std::swap(kick, spare);
   }
   return kick;
-}
-
-SolveResult Viscosity::solve() {
-  const ViscousSystem matrix = system();
-  const Count cells = rows_.cellCount();
-  const auto sumProducts = [&](uint sum) {
-    device_->reduce(Reduction::sum, products_, cells, sums_.from(sum));
-  };
-  const auto descend = [&](uint alignment, uint newNorm) {
-    device_->run(FindStressArgs{.system = matrix, .velocity = matrix.direction}, cells);
-    sumProducts(quadraticForm);
-    device_->run(DescendViscousArgs{.system = matrix,
-                                    .stepLength = {sums_.from(alignment), sums_.from(quadraticForm)}},
-                 cells);
-    sumProducts(newNorm);
-  };
-
-  const Floats alignments = products_.from(matrix.grid.fieldSize);
-  device_->run(FindStressArgs{.system = matrix, .velocity = rows_.field(flowField)}, cells);
-  device_->run(StartViscousSolveArgs{.system = matrix, .guessAlignments = alignments}, cells);
-  sumProducts(firstNorm);
-  device_->reduce(Reduction::sum, alignments, cells, sums_.from(guessAlignment));
-  descend(guessAlignment, evenNorm);
-
-  SolveResult result;
-  for (uint norm = evenNorm, lastNorm = zero;; ++result.iterations) {
-    if (result.iterations % iterationsPerCheck == 0) {
-      const std::vector<float> sums = device_->download(sums_);
-      result.relativeResidual = sums[firstNorm] == 0 ? 0 : sqrt(sums[norm] / sums[firstNorm]);
-      if (!(result.relativeResidual > tolerance) || result.iterations >= mostIterations) return result;
-    }
-    device_->run(TurnViscousArgs{.system = matrix, .keptShare = {sums_.from(norm), sums_.from(lastNorm)}},
-                 cells);
-    lastNorm = std::exchange(norm, evenNorm + oddNorm - norm);
-    descend(lastNorm, norm);
-  }
 }
 
 }  // namespace meniscus

@@ -1,16 +1,21 @@
 // Implicit variational viscosity (Batty and Bridson 2008).
 //
-// The new velocity minimises the mass-weighted change plus the step's dissipation, both summed over the
-// liquid only. That leaves the surface free of stress and rigid motion untouched, at any step length.
-// It runs between two projections, so it sees gravity already balanced by pressure.
+// With D the strain rate, the new velocity u minimises
+//
+//   ∫ ½ |u − u*|² + Δt ν |D(u)|²   over the liquid alone.
+//
+// That leaves the surface free of stress and rigid motion untouched, at any step length. It runs between two
+// projections, so it sees gravity already balanced by pressure.
 //
 // Limits: stress and pressure are solved in turn, so once a step's diffusion spans a thread, the thread
 // resists stretching with about two thirds of its true viscosity. Free bodies drag liquid but feel no shear.
 #pragma once
 
-#include "linear/conjugate_gradient.h"
+#include "grid/row_set.h"
+#include "linear/pcg.h"
 #include "liquid/boundary/cut_fields.h"
 #include "liquid/sources/inlet.h"
+#include "liquid/step_state.h"
 #include "liquid/viscosity/viscous_system.h"
 
 namespace meniscus {
@@ -31,11 +36,11 @@ class Viscosity {
   static constexpr float tolerance = 1e-3f;
 
   /// `viscosity` is kinematic, in cells²/s.
-  Viscosity(Device& device, const Grid& grid, float viscosity);
+  Viscosity(Device& device, const Grid& grid, Span<StepState> state, float viscosity);
 
-  /// After the first projection: diffuses the projected flow, and adds the change to the pushed one.
+  /// After the first projection: diffuses the projected flow, and adds the change to `forced`.
   SolveResult diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
-                      const std::vector<Inlet>& inlets, vec3 gravity, float kickDuration);
+                      const std::vector<Inlet>& inlets);
   /// After the second: completes the projected flow where the liquid is too thin to have pressure.
   void keepThinFlow(const ViscousFields& fields);
 
@@ -47,13 +52,12 @@ class Viscosity {
  private:
   ViscousSystem system() const;
   Floats spreadKick(Floats fraction, Floats before, Floats projected);
-  SolveResult solve();
 
   Device* device_;
+  StepLengths step_;
   float viscosity_;
   RowSet rows_;
-  Buffer<float> products_;
-  Buffer<float> sums_;
+  Pcg pcg_;
   Buffer<Inlet> inlets_;
 };
 

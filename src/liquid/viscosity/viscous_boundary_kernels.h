@@ -19,7 +19,7 @@ struct MarkViscousRowsArgs {
 
 inline void markViscousRows(IN(MarkViscousRowsArgs) args, uint item) {
   uint cell = cellOfItem(args.activeRows, item);
-  if (args.fraction.at[cell] > leastViscousFraction) atomicWrite(args.marks.at[cell / rowLength], 1u);
+  if (args.fraction.at[cell] > leastViscousFraction) atomicWrite(args.marks.at[rowOf(cell)], 1u);
 }
 KERNEL(markViscousRows, MarkViscousRowsArgs, 1)
 
@@ -29,7 +29,8 @@ inline bool isInnerFace(IN(CutFields) cut, int axis, ivec3 cell) {
 
 /// Not above zero for an inner face that a solid closes, however thin the solid is.
 inline float faceToSolid(IN(CutFields) cut, int axis, uint cell) {
-  float distance = 0.5f * (cut.solidDistance.at[cell] + cut.solidDistance.at[cell - cut.grid.stride[axis]]);
+  float distance =
+      0.5f * (cut.solidDistance.at[cell] + cellValue(cut.grid, cut.solidDistance, cell, -axisStep(axis)));
   bool isClosed = distance < 1.0f && cut.openArea.at[faceIndex(cut.grid, axis, cell)] == 0.0f;
   return isClosed ? min(distance, 0.0f) : distance;
 }
@@ -59,8 +60,9 @@ struct HoldFacesArgs {
   Floats forced;  ///< Gets the same change.
   Floats grip;    ///< Out: how firmly a face joins its neighbours, from 0 to 1.
   Inlets inlets;
+  StepLengths step;
   uint inletCount;
-  float diffusion;
+  float viscosity;
 };
 
 struct FaceHold {
@@ -73,7 +75,7 @@ struct FaceHold {
 inline FaceHold holdOnFace(IN(HoldFacesArgs) args, int axis, uint index, ivec3 cell) {
   IN(CutFields) cut = args.cut;
   FaceHold hold = {args.flow.at[faceIndex(cut.grid, axis, index)], 0.0f, 0.0f, 0.0f};
-  float low = args.fraction.at[index - cut.grid.stride[axis]];
+  float low = cellValue(cut.grid, args.fraction, index, -axisStep(axis));
   float high = args.fraction.at[index];
   if (min(low, high) <= leastViscousFraction) return hold;
 
@@ -94,19 +96,21 @@ inline FaceHold holdOnFace(IN(HoldFacesArgs) args, int axis, uint index, ivec3 c
   }
 
   float mass = viscousWeight(0.5f * (low + high), 0.5f * (depthAt(low) + depthAt(high)));
-  float distance = cut.container.solids.count > 0u ? faceToSolid(cut, axis, index) : farAway;
+  float distance = colliderCount(cut.container.colliders) > 0u ? faceToSolid(cut, axis, index) : farAway;
   hold.grip = 1.0f;
   hold.inertia = mass;
   if (distance > 1.5f) return hold;
 
-  IN(SolidMotion) solid = cut.container.motions.at[cut.nearestSolid.at[index]];
-  float lag = velocityAt(solid, faceCentre(cell, axis))[axis] - hold.velocity;
+  uint solid = cut.nearestSolid.at[index];
+  float slip = colliderSurface(cut.container.colliders, solid).slip;
+  float lag = colliderVelocity(cut.container.colliders, solid, faceCentre(cell, axis))[axis] - hold.velocity;
   if (distance > 0.0f) {
-    float drag = args.diffusion * mass * missingDrag(cut, axis, cell, distance, solid.slip);
+    float drag =
+        args.viscosity * args.step.at[0].kickDuration * mass * missingDrag(cut, axis, cell, distance, slip);
     hold.inertia += drag;
     hold.residual = drag * lag;
   } else {
-    hold.grip = 1.0f - solid.slip;
+    hold.grip = 1.0f - slip;
     hold.velocity += hold.grip * lag;
     hold.inertia = 0.0f;
   }

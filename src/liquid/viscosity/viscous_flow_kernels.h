@@ -9,7 +9,9 @@
 #define MENISCUS_LIQUID_VISCOSITY_VISCOUS_FLOW_KERNELS_H
 #endif
 
+#include "grid/stencil.h"
 #include "liquid/level_set/free_surface.h"
+#include "liquid/step_state.h"
 #include "liquid/transfer/known_faces.h"
 #include "liquid/viscosity/viscous_system.h"
 
@@ -26,7 +28,8 @@ struct WeighStiffnessArgs {
   ViscousSystem system;
   Floats fraction;
   Floats grip;
-  float diffusion;  ///< Viscosity times the kick's duration.
+  StepLengths step;
+  float viscosity;
 };
 
 inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
@@ -34,27 +37,28 @@ inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
   uint cell = cellOfItem(args.system.rows, item);
   FloatN fraction = load(args.fraction, cell);
   FloatN depth = depthAt(fraction);
+  float diffusion = args.viscosity * args.step.at[0].kickDuration;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(grid, axis, cell);
-    FloatN grip = min(load(args.grip, face), load(args.grip, face + grid.stride[axis]));
-    store(args.system.stiffness, face, 2.0f * args.diffusion * grip * viscousWeight(fraction, depth));
+    FloatN grip = min(load(args.grip, face), loadSide(grid, args.grip, axis, cell, 1));
+    store(args.system.stiffness, face, 2.0f * diffusion * grip * viscousWeight(fraction, depth));
 
     int next = (axis + 1) % 3;
     int last = (axis + 2) % 3;
     uint nextFace = faceIndex(grid, next, cell);
     uint lastFace = faceIndex(grid, last, cell);
-    grip = min(min(load(args.grip, nextFace), load(args.grip, nextFace - grid.stride[last])),
-               min(load(args.grip, lastFace), load(args.grip, lastFace - grid.stride[next])));
+    grip = min(min(load(args.grip, nextFace), loadFace(grid, args.grip, next, cell, -axisStep(last))),
+               min(load(args.grip, lastFace), loadFace(grid, args.grip, last, cell, -axisStep(next))));
     FloatN fractions = fraction;
     FloatN depths = depth;
-    UNROLL for (uint corner = 1u; corner < 4u; ++corner) {
-      FloatN other =
-          load(args.fraction, cell - (corner & 1u) * grid.stride[next] - (corner >> 1) * grid.stride[last]);
+    UNROLL for (int corner = 1; corner < 4; ++corner) {
+      FloatN other = loadCell(grid, args.fraction, cell,
+                              -(corner & 1) * axisStep(next) - (corner >> 1) * axisStep(last));
       fractions += other;
       depths += depthAt(other);
     }
     store(args.system.stiffness, faceIndex(grid, 3 + axis, cell),
-          args.diffusion * grip * viscousWeight(0.25f * fractions, 0.25f * depths));
+          diffusion * grip * viscousWeight(0.25f * fractions, 0.25f * depths));
   }
 }
 LANE_KERNEL(weighStiffness, WeighStiffnessArgs, 50)
@@ -86,26 +90,30 @@ struct SpreadKickArgs {
   float leastFullness;  ///< A neighbour counts if its fraction is more than this times the face's own.
 };
 
+/// The sum over the face's two cells.
+inline FloatN fractionsOfFace(IN(SpreadKickArgs) args, int axis, uint cell, ivec3 offset) {
+  return loadCell(args.grid, args.fraction, cell, offset) +
+         loadCell(args.grid, args.fraction, cell, offset - axisStep(axis));
+}
+
 inline void spreadKick(IN(SpreadKickArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint first = faceIndex(args.grid, axis, 0u);
-    uint behind = args.grid.stride[axis];
-    FloatN own = load(args.before, first + cell);
+    uint face = faceIndex(args.grid, axis, cell);
+    FloatN own = load(args.before, face);
     FloatN sum = 0.0f;
     FloatN donors = 0.0f;
     if (!inAllLanes(own != 0.0f)) {
-      FloatN least = args.leastFullness * (load(args.fraction, cell) + load(args.fraction, cell - behind));
-      for (int link = 0; link < 6; ++link) {
-        uint other = link % 2 == 0 ? cell - args.grid.stride[link / 2] : cell + args.grid.stride[link / 2];
-        FloatN kick = load(args.before, first + other);
-        MaskN isDonor =
-            kick != 0.0f && load(args.fraction, other) + load(args.fraction, other - behind) > least;
+      FloatN least = args.leastFullness * fractionsOfFace(args, axis, cell, ivec3(0));
+      UNROLL for (int link = 0; link < 6; ++link) {
+        ivec3 other = acrossFace(link / 2, link % 2);
+        FloatN kick = loadFace(args.grid, args.before, axis, cell, other);
+        MaskN isDonor = kick != 0.0f && fractionsOfFace(args, axis, cell, other) > least;
         sum += where(isDonor, kick, FloatN(0.0f));
         donors += where(isDonor, FloatN(1.0f), FloatN(0.0f));
       }
     }
-    store(args.after, first + cell, knownOr(own, knownWhere(donors > 0.0f, sum / max(donors, FloatN(1.0f)))));
+    store(args.after, face, knownOr(own, knownWhere(donors > 0.0f, sum / max(donors, FloatN(1.0f)))));
   }
 }
 LANE_KERNEL(spreadKick, SpreadKickArgs, 25)
@@ -116,7 +124,8 @@ struct AddKickArgs {
   Floats before;
   Floats kick;
   Floats after;
-  vec3 kickIfUnknown;
+  StepLengths step;
+  uint fallsIfUnknown;  ///< A face with no kick then takes gravity's.
 };
 
 inline void addKick(IN(AddKickArgs) args, uint item) {
@@ -124,7 +133,9 @@ inline void addKick(IN(AddKickArgs) args, uint item) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     store(args.after, face,
-          load(args.before, face) + knownOr(load(args.kick, face), FloatN(args.kickIfUnknown[axis])));
+          load(args.before, face) +
+              knownOr(load(args.kick, face),
+                      FloatN(args.fallsIfUnknown != 0u ? args.step.at[0].gravityKick[axis] : 0.0f)));
   }
 }
 LANE_KERNEL(addKick, AddKickArgs, 3)

@@ -1,4 +1,5 @@
-// Conjugate gradients on the viscous system, with its diagonal as the preconditioner.
+// PCG's passes for the viscous system. The preconditioner is the diagonal (Jacobi), so z is never stored, and
+// convergence is measured by r·z.
 #if defined(MENISCUS_LIQUID_VISCOSITY_VISCOUS_SOLVE_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_VISCOSITY_VISCOUS_SOLVE_KERNELS_H
 #undef MENISCUS_LIQUID_VISCOSITY_VISCOUS_SOLVE_KERNELS_H
@@ -6,30 +7,24 @@
 #define MENISCUS_LIQUID_VISCOSITY_VISCOUS_SOLVE_KERNELS_H
 #endif
 
-#include "kernel/lanes.h"
+#include "grid/stencil.h"
+#include "linear/pcg_scalars.h"
 #include "liquid/viscosity/viscous_system.h"
 
 BEGIN_LANE_KERNELS
 
-/// A face's neighbours in a field of strain's layout: along its own axis, and then across it.
-struct StressPair {
-  uint low;
-  uint high;
-};
-
-inline StressPair stressesAround(IN(Grid) grid, int axis, int along, uint cell) {
-  StressPair pair;
-  pair.low = along == axis ? faceIndex(grid, axis, cell - grid.stride[axis])
-                           : faceIndex(grid, 6 - axis - along, cell);
-  pair.high = pair.low + grid.stride[along];
-  return pair;
+/// Of a field laid out as strain is: the entry on one side of a face of component `axis`, along `along`.
+inline FloatN loadBesideFace(IN(Grid) grid, Floats field, int axis, int along, uint cell, int side) {
+  return along == axis ? loadFace(grid, field, axis, cell, (side - 1) * axisStep(axis))
+                       : loadFace(grid, field, 6 - axis - along, cell, side * axisStep(along));
 }
 
+/// The divergence of the stress.
 inline FloatN viscousForce(IN(ViscousSystem) system, int axis, uint cell) {
   FloatN force = 0.0f;
   UNROLL for (int along = 0; along < 3; ++along) {
-    StressPair pair = stressesAround(system.grid, axis, along, cell);
-    force += load(system.stress, pair.high) - load(system.stress, pair.low);
+    force += loadBesideFace(system.grid, system.stress, axis, along, cell, 1) -
+             loadBesideFace(system.grid, system.stress, axis, along, cell, 0);
   }
   return force;
 }
@@ -37,6 +32,7 @@ inline FloatN viscousForce(IN(ViscousSystem) system, int axis, uint cell) {
 struct FindStressArgs {
   ViscousSystem system;
   Floats velocity;
+  Floats products;
 };
 
 /// The products sum to the matrix's quadratic form.
@@ -52,9 +48,10 @@ inline void findStress(IN(FindStressArgs) args, uint item) {
     uint lastFace = faceIndex(grid, last, cell);
     uint edge = faceIndex(grid, 3 + axis, cell);
     FloatN velocity = load(args.velocity, face);
-    FloatN stretch = load(args.velocity, face + grid.stride[axis]) - velocity;
-    FloatN shear = (load(args.velocity, nextFace) - load(args.velocity, nextFace - grid.stride[last])) +
-                   (load(args.velocity, lastFace) - load(args.velocity, lastFace - grid.stride[next]));
+    FloatN stretch = loadSide(grid, args.velocity, axis, cell, 1) - velocity;
+    FloatN shear =
+        (load(args.velocity, nextFace) - loadFace(grid, args.velocity, next, cell, -axisStep(last))) +
+        (load(args.velocity, lastFace) - loadFace(grid, args.velocity, last, cell, -axisStep(next)));
     FloatN stretchStress = load(args.system.stiffness, face) * stretch;
     FloatN shearStress = load(args.system.stiffness, edge) * shear;
     store(args.system.stress, face, stretchStress);
@@ -62,95 +59,100 @@ inline void findStress(IN(FindStressArgs) args, uint item) {
     form +=
         load(args.system.inertia, face) * velocity * velocity + stretchStress * stretch + shearStress * shear;
   }
-  store(args.system.products, item, form);
+  store(args.products, item, form);
 }
 LANE_KERNEL(findStress, FindStressArgs, 15)
 
 struct StartViscousSolveArgs {
   ViscousSystem system;
-  Floats guessAlignments;  ///< One for each item, to be summed.
+  Floats products;
 };
 
-/// Adds the stress's force to the residual, and takes the last step's answer as the first direction.
+/// Adds the force of the present stress to the right side, and inverts the diagonal.
 inline void startViscousSolve(IN(StartViscousSolveArgs) args, uint item) {
   IN(ViscousSystem) system = args.system;
   uint cell = cellOfItem(system.rows, item);
   FloatN norm = 0.0f;
-  FloatN alignment = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(system.grid, axis, cell);
     FloatN diagonal = load(system.inertia, face);
     MaskN isFree = diagonal > 0.0f;
     UNROLL for (int along = 0; along < 3; ++along) {
-      StressPair pair = stressesAround(system.grid, axis, along, cell);
-      diagonal += load(system.stiffness, pair.low) + load(system.stiffness, pair.high);
+      diagonal += loadBesideFace(system.grid, system.stiffness, axis, along, cell, 0) +
+                  loadBesideFace(system.grid, system.stiffness, axis, along, cell, 1);
     }
     FloatN inverse = where(isFree, 1.0f / max(diagonal, FloatN(1e-10f)), FloatN(0.0f));
     FloatN residual = load(system.residual, face) + viscousForce(system, axis, cell);
-    FloatN guess = where(isFree, load(system.change, face), FloatN(0.0f));
     store(system.inverseDiagonal, face, inverse);
     store(system.residual, face, residual);
-    store(system.direction, face, guess);
-    store(system.change, face, FloatN(0.0f));
     norm += inverse * residual * residual;
-    alignment += guess * residual;
   }
-  store(system.products, item, norm);
-  store(args.guessAlignments, item, alignment);
+  store(args.products, item, norm);
 }
-LANE_KERNEL(startViscousSolve, StartViscousSolveArgs, 25)
+LANE_KERNEL(startViscousSolve, StartViscousSolveArgs, 20)
 
-/// Of two sums on the device.
-struct Quotient {
-  Floats numerator;
-  Floats denominator;
-};
-
-inline float valueOf(IN(Quotient) quotient) {
-  return quotient.denominator.at[0] > 0.0f ? quotient.numerator.at[0] / quotient.denominator.at[0] : 0.0f;
-}
-
-struct DescendViscousArgs {
+struct TakeViscousGuessArgs {
   ViscousSystem system;
-  Quotient stepLength;
+  Floats products;
 };
 
-/// Expects the direction's stress. The products sum to the residual's preconditioned norm.
-inline void descendViscous(IN(DescendViscousArgs) args, uint item) {
+inline void takeViscousGuess(IN(TakeViscousGuessArgs) args, uint item) {
   IN(ViscousSystem) system = args.system;
   uint cell = cellOfItem(system.rows, item);
-  float stepLength = valueOf(args.stepLength);
+  FloatN product = 0.0f;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    uint face = faceIndex(system.grid, axis, cell);
+    FloatN guess = where(load(system.inertia, face) > 0.0f, load(system.change, face), FloatN(0.0f));
+    store(system.direction, face, guess);
+    store(system.change, face, FloatN(0.0f));
+    product += guess * load(system.residual, face);
+  }
+  store(args.products, item, product);
+}
+LANE_KERNEL(takeViscousGuess, TakeViscousGuessArgs, 6)
+
+struct AdvanceViscousArgs {
+  ViscousSystem system;
+  Floats products;
+  LineSearch search;
+};
+
+/// Expects the direction's stress, from which it finishes Ad.
+inline void advanceViscous(IN(AdvanceViscousArgs) args, uint item) {
+  IN(ViscousSystem) system = args.system;
+  uint cell = cellOfItem(system.rows, item);
+  float alpha = takeAlpha(args.search, item);
   FloatN norm = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(system.grid, axis, cell);
     FloatN direction = load(system.direction, face);
-    FloatN residual = load(system.residual, face) - stepLength * (load(system.inertia, face) * direction -
-                                                                  viscousForce(system, axis, cell));
-    store(system.change, face, load(system.change, face) + stepLength * direction);
+    FloatN residual = load(system.residual, face) -
+                      alpha * (load(system.inertia, face) * direction - viscousForce(system, axis, cell));
+    store(system.change, face, load(system.change, face) + alpha * direction);
     store(system.residual, face, residual);
     norm += load(system.inverseDiagonal, face) * residual * residual;
   }
-  store(system.products, item, norm);
+  store(args.products, item, norm);
 }
-LANE_KERNEL(descendViscous, DescendViscousArgs, 15)
+LANE_KERNEL(advanceViscous, AdvanceViscousArgs, 15)
 
-struct TurnViscousArgs {
+struct UpdateViscousDirectionArgs {
   ViscousSystem system;
-  Quotient keptShare;
+  Quotient beta;
 };
 
-inline void turnViscous(IN(TurnViscousArgs) args, uint item) {
+inline void updateViscousDirection(IN(UpdateViscousDirectionArgs) args, uint item) {
   IN(ViscousSystem) system = args.system;
   uint cell = cellOfItem(system.rows, item);
-  float keptShare = valueOf(args.keptShare);
+  float beta = valueOf(args.beta);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(system.grid, axis, cell);
     store(system.direction, face,
           load(system.inverseDiagonal, face) * load(system.residual, face) +
-              keptShare * load(system.direction, face));
+              beta * load(system.direction, face));
   }
 }
-LANE_KERNEL(turnViscous, TurnViscousArgs, 5)
+LANE_KERNEL(updateViscousDirection, UpdateViscousDirectionArgs, 5)
 
 END_LANE_KERNELS
 

@@ -22,7 +22,6 @@ struct ViscousSystem {
   Floats residual;
   Floats direction;
   Floats change;
-  Floats products;  ///< One for each item, to be summed.
 };
 
 END_KERNELS

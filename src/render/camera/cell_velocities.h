@@ -2,7 +2,7 @@
 #ifndef MENISCUS_RENDER_CAMERA_CELL_VELOCITIES_H
 #define MENISCUS_RENDER_CAMERA_CELL_VELOCITIES_H
 
-#include "liquid/particles/particles.h"
+#include "grid/bins.h"
 
 BEGIN_KERNELS
 

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/vectors.h"
-#include "grid/grid_layout.h"
+
 #include "render/film/pixels.h"
 #include "render/integrators/camera_path_kernels.h"
 #include "render/scene/whitewater_kernels.h"
@@ -67,8 +67,6 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
       lasers_(device, lights_.sources()),
       indirectLighting_(device) {
   sceneView_.backdrop = backdropOf(scene.floor, sceneView_.extent);
-  if (scene.whitewater.enabled)
-    spheres_.emplace(device, scene.whitewater.capacity, cellsCovering(sceneView_.extent));
 }
 
 void Integrator::update(const FrameInput& input) {
@@ -78,16 +76,15 @@ void Integrator::update(const FrameInput& input) {
     const Stage stage(*device_, "acceleration");
     sceneView_.acceleration = accelerator_.update(input.liquid, input.hasLiquidChanged);
   }
-  device_->upload(ripples_.from(0), ripplesAt(scene_, input.time + input.secondsAhead));
+  device_->upload(ripples_.from(0), ripplesAt(scene_, input.time));
 
-  whitewater_ = {};
-  if (input.whitewater == nullptr || !spheres_) return;
-  whitewater_ = spheres_->build(input.whitewater->diffuse(), input.whitewater->count(), input.secondsAhead);
+  whitewater_ = input.whitewater;
+  if (whitewater_.bricks.x == 0) return;
   const Stage stage(*device_, "dots");
   device_->run(
       LightSpheresArgs{
           .sceneView = sceneView_, .sky = lights_.sky(), .lamps = lights_.lamps(), .bins = whitewater_},
-      input.whitewater->count());
+      input.sphereCount);
 }
 
 PhotonScene Integrator::photonScene() {

@@ -7,8 +7,8 @@
 #include "render/film/film_pixel.h"
 #include "render/integrators/indirect_lighting.h"
 #include "render/lights/lasers.h"
-#include "whitewater/diffuse_pool.h"
-#include "whitewater/sphere_index.h"
+
+#include "whitewater/render_spheres.h"
 
 namespace meniscus {
 
@@ -16,9 +16,9 @@ namespace meniscus {
 struct FrameInput {
   Field liquid;
   bool hasLiquidChanged = true;
-  const DiffusePool* whitewater = nullptr;
   double time = 0;
-  float secondsAhead = 0;  ///< Of `time` and the whitewater, for motion blur.
+  SphereBins whitewater{};  ///< Yet to be lit.
+  Count sphereCount = 0;
 };
 
 /// One path through each pixel.
@@ -85,7 +85,7 @@ class Integrator {
   Caustics caustics_;
   Lasers lasers_;
   IndirectLighting indirectLighting_;
-  std::optional<SphereIndex> spheres_;
+
   SphereBins whitewater_{};
 
   std::vector<PlacedShape> litPoses_;  ///< At the last `accumulateCaustics`.

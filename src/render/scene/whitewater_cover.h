@@ -5,7 +5,6 @@
 
 #include "kernel/out_of_line.h"
 #include "surface/field_rays.h"
-#include "whitewater/diffuse_particles.h"
 #include "whitewater/render_spheres.h"
 
 BEGIN_RAY_CODE

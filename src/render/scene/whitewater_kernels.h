@@ -5,7 +5,6 @@
 
 #include "render/film/film_pixel.h"
 #include "render/lights/lighting.h"
-#include "whitewater/diffuse_particles.h"
 #include "whitewater/render_spheres.h"
 
 BEGIN_KERNELS

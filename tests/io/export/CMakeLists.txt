@@ -1,4 +1,4 @@
-meniscus_test(export SOURCES surface_mesh_test.cpp LINKS meniscus_export)
+meniscus_test(export SOURCES attribute_test.cpp surface_mesh_test.cpp LINKS meniscus_export)
 
 # Debian's Python, because that is the one which has Debian's readers.
 add_test(NAME export.ReadBackByOtherPrograms

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace meniscus::cli {
+namespace meniscus {
 
 /// On a file or a folder, among programs. The system lets go of it when the program ends, however it does.
 class FileLock {
@@ -23,4 +23,4 @@ class FileLock {
   int descriptor_;
 };
 
-}  // namespace meniscus::cli
+}  // namespace meniscus

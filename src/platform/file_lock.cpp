@@ -1,4 +1,4 @@
-#include "file_lock.h"
+#include "platform/file_lock.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -9,7 +9,7 @@
 
 #include "meniscus/error.h"
 
-namespace meniscus::cli {
+namespace meniscus {
 
 FileLock::FileLock(const std::filesystem::path& fileOrFolder)
     : descriptor_(open(fileOrFolder.c_str(),
@@ -31,4 +31,4 @@ void FileLock::take(Kind kind, const std::filesystem::path& folder) const {
       fmt::format("another program is writing {}; wait for it, or choose another folder", folder.string()));
 }
 
-}  // namespace meniscus::cli
+}  // namespace meniscus

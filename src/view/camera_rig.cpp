@@ -1,4 +1,6 @@
-#include "view/framing.h"
+#include "view/camera_rig.h"
+#include "render/camera/aiming.h"
+#include "scene/camera_checks.h"
 
 namespace meniscus {
 namespace {
@@ -10,8 +12,7 @@ float highestReach(const CompiledScene& compiled, uint index) {
   return compiled.boundsOfPath(index).high.y;
 }
 
-}  // namespace
-
+/// The floor, and room for a splash above the highest thing in the scene.
 Bounds subjectOf(const CompiledScene& compiled) {
   const vec3 extent = compiled.container().extent;
   float top = 0.3f * extent.y;
@@ -24,6 +25,26 @@ Bounds subjectOf(const CompiledScene& compiled) {
   for (const Emitter& emitter : compiled.scene().emitters)
     top = max(top, compiled.boundsOfPath(emitter.position, emitter.keyframes).high.y);
   return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
+}
+
+}  // namespace
+
+CameraRig::CameraRig(const CompiledScene& compiled)
+    : camera_(compiled.scene().camera), subject_(subjectOf(compiled)), cell_(compiled.cell()) {}
+
+void CameraRig::setCamera(const Camera& camera) {
+  checkCamera(camera);
+  camera_ = camera;
+}
+
+Camera CameraRig::poseAt(double time, ivec2 size) const {
+  Camera pose = completed(cameraAt(camera_, time, size, subject_, cell_), size, subject_, cell_);
+  pose.shutter = camera_.shutter;
+  return pose;
+}
+
+Lens CameraRig::lensAt(double time, ivec2 size) const {
+  return aimLens(cameraAt(camera_, time, size, subject_, cell_), size, subject_, cell_);
 }
 
 }  // namespace meniscus

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "linear/multigrid.h"
+#include "linear/pcg.h"
+
+namespace meniscus {
+
+/// Adds a further symmetric, positive semi-definite term, applied to `values`, to `sums`.
+using ExtraTerm = std::function<void(Floats values, Floats sums)>;
+
+/// The multigrid's finest equation, with one V-cycle as its preconditioner (MGPCG). Convergence is measured
+/// in the 2-norm, and a solve leaves the residual in the equation's right side.
+class PoissonSystem final : public PcgSystem {
+ public:
+  PoissonSystem(Device& device, const Grid& grid) : device_(&device), multigrid_(device, grid, 2) {}
+
+  Multigrid& multigrid() { return multigrid_; }
+  const Multigrid& multigrid() const { return multigrid_; }
+  /// The answer, which is also the next solve's guess.
+  Floats unknown() const { return multigrid_.extraField(0); }
+  /// The preconditioner does not see it. It may be empty.
+  void setExtraTerm(ExtraTerm term) { extraTerm_ = std::move(term); }
+
+  Count items() const override { return multigrid_.finestRows().cellCount(); }
+  void start(Floats products) override;
+  void takeGuess(Floats products) override;
+  void precondition(Floats products) override { multigrid_.cycle(products); }
+  void updateDirection(Quotient beta) override;
+  void applyMatrix(Floats products) override;
+  void advance(const LineSearch& search, Floats products) override;
+
+ private:
+  Floats direction() const { return multigrid_.extraField(1); }
+  void multiply(Floats left, Floats right, Floats products);
+
+  Device* device_;
+  Multigrid multigrid_;
+  ExtraTerm extraTerm_;
+};
+
+}  // namespace meniscus

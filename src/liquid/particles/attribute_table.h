@@ -1,0 +1,95 @@
+// What particles carry, as a structure of arrays. One declaration is enough for an attribute to be sorted,
+// compacted, cached and exported.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "device/device.h"
+#include "liquid/particles/particles.h"
+
+namespace meniscus {
+
+class Record;
+struct StreamPair;
+
+struct AttributeDeclaration {
+  std::string name;  ///< In caches and exported files.
+  /// Gives the type. It is also the value of new particles, and in a cache that lacks the attribute.
+  std::variant<float, uint> initial = 0.0f;
+  int components = 1;
+  /// A step writes it anew, to a second set of streams. Otherwise it is only carried along.
+  bool isAdvected = false;
+  /// Whoever adds particles writes it, and every cache has it; so `initial` gives only its type.
+  bool isRequired = false;
+  bool isCached = true;
+  bool isExported = true;
+  int lengthDimension = 0;  ///< Of its unit, by which it is exported in metres and not in cells.
+};
+
+/// One component of an attribute, on the host.
+struct AttributeColumn {
+  std::string name;
+  std::variant<std::vector<float>, std::vector<uint>> values;
+};
+
+class AttributeTable {
+ public:
+  /// A step reads the current set and writes the advected one. A carried attribute is the same in both.
+  enum class Set { current, advected };
+
+  /// Starts with "position", "velocity" and "id".
+  AttributeTable(Device& device, uint capacity);
+
+  /// The first `count` particles get its initial value.
+  void declare(AttributeDeclaration declaration, uint count);
+  bool has(std::string_view name) const;
+
+  uint capacity() const { return capacity_; }
+  uint stride() const { return stride_; }
+  /// Component c of particle p is at c * stride + p. The address holds until the next `permute`.
+  template <class T>
+  Span<T> streams(std::string_view name, Set set) const {
+    return {reinterpret_cast<T*>(streamOf(named(name), set, 0).at)};
+  }
+  Particles view(Set set) const;
+  /// A word for each particle, which `permute` overwrites.
+  Uints scratch() const { return named("id").sets[1]; }
+
+  /// Gives new particles of the advected set the initial values of the attributes that are not required.
+  void initialise(uint first, uint count);
+  /// Particle p of the current set becomes particle `order[p]` of the advected one. This sorts and compacts.
+  void permute(Uints order, Count count);
+
+  /// The current set, as the columns "`prefix`.name".
+  void save(Record& record, const std::string& prefix, uint count) const;
+  /// Returns the count. Throws InputError if that is above the capacity.
+  uint restore(const Record& record, const std::string& prefix, Set set);
+  /// The current set but for positions and velocities, with cells of `cell` metres.
+  std::vector<AttributeColumn> exportedColumns(uint count, float cell) const;
+
+ private:
+  struct Attribute : AttributeDeclaration {
+    std::array<Buffer<uint>, 2> sets;
+  };
+
+  const Attribute& named(std::string_view name) const;
+  Uints streamOf(const Attribute& attribute, Set set, int component) const;
+  void fill(const Attribute& attribute, Set set, uint first, uint count) const;
+  AttributeColumn download(const Attribute& attribute, int component, uint count) const;
+  void swapCarried();
+  Buffer<StreamPair> listPairs() const;
+
+  Device* device_;
+  uint capacity_;
+  uint stride_;
+  std::vector<Attribute> attributes_;
+  /// For the next `permute` and the one after, since carried attributes go back and forth between their sets.
+  std::array<Buffer<StreamPair>, 2> pairs_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,20 @@
+// What the operating system says of the machine and of this process.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace meniscus {
+
+std::string processorName();
+
+/// The least of the machine's memory and the caps that a shell, a container or a job queue has set.
+std::uint64_t memoryAllowed();
+
+std::uint64_t residentBytes();
+/// From now on, memory that is freed goes back to the system at once, so that `residentBytes` follows it.
+void keepNoFreedMemory();
+
+bool isStandardErrorATerminal();
+
+}  // namespace meniscus

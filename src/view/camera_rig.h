@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/camera/lens.h"
+#include "sim/compiled_scene.h"
+
+namespace meniscus {
+
+/// A scene's camera at any time, with what it leaves out chosen so as to frame the scene.
+class CameraRig {
+ public:
+  explicit CameraRig(const CompiledScene& compiled);
+
+  const Camera& camera() const { return camera_; }
+  /// Throws SceneError, and then changes nothing.
+  void setCamera(const Camera& camera);
+
+  /// With nothing left out, and no keyframes.
+  Camera poseAt(double time, ivec2 size) const;
+  Lens lensAt(double time, ivec2 size) const;
+
+ private:
+  Camera camera_;
+  Bounds subject_;
+  double cell_;
+};
+
+}  // namespace meniscus

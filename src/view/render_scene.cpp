@@ -1,0 +1,61 @@
+#include "view/render_scene.h"
+
+#include <algorithm>
+
+#include "core/vectors.h"
+#include "grid/grid_layout.h"
+
+namespace meniscus {
+namespace {
+
+/// A deep-water wave's speed, times as much as its slope turns a mirrored ray.
+double rippleSpeedOf(const Scene& scene) {
+  const double gravity = length(toVector(scene.domain.gravity));
+  return 2 * scene.surface.ripples * std::sqrt(gravity * scene.surface.rippleLength / (2 * pi)) /
+         scene.domain.cell;
+}
+
+/// `looks`, with what a picture cannot change taken from `scene`, and its solids in the same order.
+Scene withLooksOf(const Scene& scene, const Scene& looks) {
+  Scene changed = withPlanesLast(looks);
+  const auto kindOf = [](const Solid& solid) { return solid.shape.kind; };
+  if (!std::ranges::equal(scene.solids, changed.solids, {}, kindOf, kindOf))
+    throw SceneError("solid", "a view cannot add, remove or reshape solids; make a new world");
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid)
+    changed.solids[solid].shape = scene.solids[solid].shape;
+  changed.domain = scene.domain;
+  changed.whitewater = scene.whitewater;
+  return changed;
+}
+
+}  // namespace
+
+RenderScene::RenderScene(WorldState& world)
+    : world_(&world),
+      integrator_(
+          std::make_unique<Integrator>(*world.device, world.compiled.scene(), world.compiled.solids())),
+      rippleSpeed_(rippleSpeedOf(world.compiled.scene())) {
+  if (const Whitewater& whitewater = world.compiled.scene().whitewater; whitewater.enabled)
+    spheres_.emplace(*world.device, whitewater.capacity, cellsCovering(integrator_->sceneView().extent));
+}
+
+void RenderScene::setLooks(const Scene& scene) {
+  validate(scene);
+  const Scene looks = withLooksOf(world_->compiled.scene(), scene);
+  auto integrator = std::make_unique<Integrator>(*world_->device, looks, world_->compiled.solids());
+  cutUnderEarlierLooks_ = pathsCutShort();
+  integrator_ = std::move(integrator);
+  rippleSpeed_ = rippleSpeedOf(looks);
+}
+
+void RenderScene::update(const Field& liquid, bool hasLiquidChanged, float secondsAhead) {
+  FrameInput input{
+      .liquid = liquid, .hasLiquidChanged = hasLiquidChanged, .time = world_->simulation.time + secondsAhead};
+  if (const std::optional<DiffusePool>& pool = world_->simulation.whitewater) {
+    input.whitewater = spheres_->build(pool->diffuse(), pool->count(), secondsAhead);
+    input.sphereCount = pool->count();
+  }
+  integrator_->update(input);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,1 @@
+meniscus_test(linear SOURCES pcg_test.cpp LINKS meniscus_linear)
