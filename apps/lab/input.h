@@ -71,7 +71,7 @@ struct Input {
   Settings settings;
   Pointer pointer;
   Commands commands;
-  std::uint64_t number = 0;  ///< Rises with each change of a wish, and each deed.
+  std::uint64_t number = 0;  ///< Rises with each change of a setting, and each command.
 };
 
 }  // namespace meniscus::lab

@@ -38,7 +38,7 @@ Resolution Governor::choose(ivec2 window, double largestScale, bool whole) {
 }
 
 void Governor::learn(double seconds, double budget) {
-  // Each change costs the denoiser's history of ambient light, so small ones are not made.
+  // Each change costs the denoiser's history of indirect light, so small ones are not made.
   constexpr double tolerance = 0.1;
   surplus_ += 0.3 * (std::clamp(std::log(budget / seconds), -1.0, 1.0) - surplus_);
   if (std::abs(surplus_) < tolerance) return;

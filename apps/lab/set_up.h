@@ -13,7 +13,7 @@ class SetUp {
   /// Throws InputError.
   SetUp(const std::string& fileOrName, const std::vector<std::string>& overrides);
 
-  /// Read again, with the toys but without the edits, which would hide what was typed.
+  /// Read again, with the props but without the edits, which would hide what was typed.
   SetUp reread() const;
   /// Replaces earlier edits of the same key, or inside it.
   void edit(const Edit& edit);

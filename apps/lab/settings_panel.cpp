@@ -53,7 +53,7 @@ void showLiquid(const Scene& scene, Commands& commands) {
 }
 
 void showProps(const WaterStatus& water, Commands& commands) {
-  heading("Toys");
+  heading("Props");
   Props props = water.props;
   const Solid* ball = solidNamed(*water.scene, ballName);
   const int kind = ball == nullptr || !ball->density              ? -1

@@ -21,7 +21,7 @@ struct Image {
 /// The file appears whole or not at all. Throws OutputError.
 MENISCUS_API void writePng(const Image& image, const std::filesystem::path& file);
 
-/// A frame before its tone curve, and its guides. Each has an entry for each pixel; the top row comes first.
+/// A frame before its tone curve, and its AOVs. Each has an entry for each pixel; the top row comes first.
 struct Layers {
   static constexpr float skyDepth = 1e10f;
 

@@ -42,11 +42,12 @@ struct Glass {
   Color absorption;             ///< 1/m.
 };
 
-/// The ground at y = 0, out to the horizon. With no colour, grid or texture it is the studio's blue tiles.
+/// The ground at y = 0, out to the horizon. With no colour, grid or texture it is the default blue tiles.
 struct Floor {
   std::optional<Color> color;
   Paint paint;
-  std::optional<bool> outline;  ///< Faint lines along the domain's edges; without it, in the studio only.
+  std::optional<bool>
+      outline;  ///< Faint lines along the domain's edges; without it, on the default floor only.
 };
 
 enum class LightKind { sun, sky, environment, area, spot, point, laser };

@@ -78,10 +78,10 @@ class MENISCUS_API View {
 
   /// Pictures the world as it stands. In real time, frames of a world that has not moved refine the picture.
   void render();
-  /// As `render`, and also gives the frame's radiance and guides.
+  /// As `render`, and also gives the frame's radiance and AOVs.
   Layers renderLayers();
   /// Makes the picture one between the last two rendered, from 0 for the earlier to 1. It traces nothing.
-  /// Offline, in a view of a guide, and just after a cut, the picture stays as it is.
+  /// Offline, in a view of an AOV, and just after a cut, the picture stays as it is.
   void interpolate(double share = 0.5);
 
   /// The last picture. Throws InputError if there is none.

@@ -1,7 +1,7 @@
-// Signed distances to shapes, negative inside, and their gradients. Lengths are in cells.
+// Signed distance functions (SDFs) of shapes, negative inside, and their gradients. Lengths are in cells.
 //
-// Primitives are exact. A mesh is trilinear in its baked field (see mesh_sdf.h), and beyond that
-// field gives a lower bound that joins it continuously.
+// Primitives are exact. A mesh is trilinear in its baked grid (see mesh_sdf.h), and beyond that grid gives a
+// lower bound that joins it continuously.
 #ifndef MENISCUS_GEOMETRY_SHAPE_SDF_H
 #define MENISCUS_GEOMETRY_SHAPE_SDF_H
 
@@ -79,7 +79,7 @@ inline float distanceToShape(IN(Shapes) shapes, uint index, vec3 point) {
   return distanceToPrimitive(shape.kind, shape.thickenedHalfSize, local);
 }
 
-/// Without a thin primitive's backing. A mesh has only its backed field.
+/// Without a thin primitive's thickening. A mesh has only its thickened SDF.
 inline bool isWithinTrueShape(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
   vec3 local = pointInShape(shape, point);

@@ -19,7 +19,7 @@ class ShapeSet {
   /// `cell` is in metres. Throws InputError for a mesh with no surface.
   ShapeSet(Device& device, std::span<const Shape> shapes, double cell);
 
-  /// A scene's solids as they stand at time 0, with thin walls backed (see thickening.h).
+  /// A scene's solids as they stand at time 0, with thin walls thickened (see thickening.h).
   ShapeSet(Device& device, const Scene& scene);
 
   Shapes view() const;

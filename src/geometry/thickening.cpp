@@ -22,7 +22,7 @@ class WallThickener {
         hasBuriedFaces_(mesh.severalPatches),
         thickness_(thickness) {}
 
-  /// Appends the backing of a triangle, in pieces where the wall changes along it.
+  /// Appends the thickened wall of a triangle, in pieces where the wall changes along it.
   void thicken(const Triangle& triangle, bool inSheet, std::vector<Triangle>& thickening) {
     const vec3 normal = normalize(areaVector(triangle));
     if (const std::optional<float> offset = thickenInPieces(triangle, normal, inSheet, thickening))
@@ -52,7 +52,7 @@ class WallThickener {
     return std::nullopt;
   }
 
-  /// How far the middle of the backing is in front of a point of a face.
+  /// How far the middle of the thickened wall is in front of a point of a face.
   float offsetAt(vec3 point, vec3 normal, bool inSheet) {
     const float wall = inSheet ? 0 : wallBehind(point, normal);
     if (wall >= thickness_ || (hasBuriedFaces_ && winding_.encloses(point + lift * normal))) return notThin;

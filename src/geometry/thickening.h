@@ -17,7 +17,7 @@ constexpr float thinnestWall = 1.5f;
 std::vector<Triangle> thickeningOf(const RepairedMesh& mesh, float thickness);
 
 /// Thickens the thin boxes and cylinders: away from the liquid where only one side is wet, else evenly.
-/// Plates that meet at an edge are lengthened to close the corner between their backings.
+/// Plates that meet at an edge are lengthened to close the corner between their thickened sides.
 void thickenPrimitives(std::span<PlacedShape> shapes, const std::function<bool(vec3)>& isWet);
 
 }  // namespace meniscus

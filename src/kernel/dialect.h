@@ -34,7 +34,7 @@
   std::span<const std::uint32_t> name##RgenSpirv(), name##ReorderingSpirv(); \
   MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, nullptr, name##RgenSpirv, name##ReorderingSpirv)
 
-// A kernel with a hand-scheduled CPU version, `void nameSimd(const void* args, uint count)`.
+// A kernel that a CPU runs through a schedule of its own, `void nameSimd(const void* args, uint count)`.
 #define SIMD_KERNEL(name, Args, nanoseconds)     \
   void name##Simd(const void* args, uint count); \
   MENISCUS_DEFINE_KERNEL(name, Args, nanoseconds, name##Simd)

@@ -1,9 +1,9 @@
-// Lane kernels: one body that is both the plain kernel and its SIMD twin.
+// Lane kernels: one body that is built both as a scalar kernel and with SIMD.
 //
-// A lane kernel computes with `FloatN`, which is a float in GLSL and in the plain C++ build, and a vector
-// of consecutive items in the twin. It branches only on what all lanes share, and otherwise picks with
-// `where`. Its item count is a multiple of 8. A header that holds lane code is compiled once for each
-// SIMD target, so it carries the same toggling guard as this one.
+// A lane kernel computes with `FloatN`. That is a float in GLSL and in the scalar C++ build, and a Highway
+// vector of consecutive items in the SIMD build. It branches only on what all lanes share, and otherwise
+// picks with `where`. Its item count is a multiple of 8. A header that holds lane code is compiled once for
+// each SIMD target, so it carries the same toggling guard as this one.
 #if defined(MENISCUS_KERNEL_LANES_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_KERNEL_LANES_H
 #undef MENISCUS_KERNEL_LANES_H

@@ -1,7 +1,9 @@
-// A symmetric V-cycle on aggregated 2×2×2 cells (after McAdams et al. 2010 and Shao et al. 2022).
+// A symmetric multigrid V-cycle on aggregated 2×2×2 cells (after McAdams, Sifakis and Teran 2010, and Shao,
+// Huang and Michels 2022), as PCG's preconditioner. Each level has two damped Jacobi sweeps on the way down,
+// and the same two in reverse on the way up.
 //
-// Coarse matrices come from summing face weights, so cut cells, thin channels and the free surface carry
-// down with no geometry. A sealed region has no Dirichlet term and drops out once it fits in one cell.
+// Coarse matrices come from summing face weights, so cut cells, thin channels and the free surface carry down
+// with no geometry. A sealed region has no Dirichlet term, and drops out once it fits in one cell.
 #pragma once
 
 #include <vector>
@@ -22,7 +24,8 @@ class Multigrid {
   Equation finest() const { return equationOn(0); }
   Floats extraField(uint number) const;
   void coarsen();
-  /// Moves the finest level to another strip of the first grid. The others stay, so no result changes.
+  /// Stores the finest level in another strip of the grid that it was made with; see `stripOf`. Coarser
+  /// levels still span the whole grid, so no result changes.
   void layOut(const Grid& strip);
 
   /// Approximates the solution for a right side that was set with `storeRightSide`.

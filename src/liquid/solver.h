@@ -101,8 +101,7 @@ class Solver {
   Colliders colliders_;
   ParticleCollisions collisions_;
   /// Holds P2G's sums, and from `project` to `g2p` the density shift and the extrapolated velocity. Each
-  /// finds it
-  /// zeroed.
+  /// finds it zeroed.
   Buffer<float> workspace_;
   Buffer<vec2> tiles_;  ///< On a GPU.
   Projection projection_;

@@ -1,5 +1,5 @@
-// The twin of transport.cpp, with a pipe in each lane. Sweeping along the pipes keeps the old value of
-// a cell in a register until both its faces are known, so the second buffer costs no memory.
+// The SIMD schedule of transport.cpp, with a pipe in each lane. Sweeping along the pipes keeps the old value
+// of a cell in a register until both its faces are known, so the second buffer costs no memory.
 #include <algorithm>
 
 #include "pipes/passes.h"

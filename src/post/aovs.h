@@ -1,4 +1,4 @@
-// From a frame's buffers to the layers that users get.
+// From a frame's buffers to the arbitrary output variables (AOVs) that users get as Layers.
 #pragma once
 
 #include <vector>

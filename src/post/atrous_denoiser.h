@@ -9,8 +9,8 @@ namespace meniscus {
 
 struct PositionSums;
 
-/// From exposures to radiance. Only the ambient light is smoothed, so tiles, shadows, caustics and highlights
-/// stay sharp.
+/// From the film to radiance. Only indirect light is filtered, with the albedo divided out, so textures,
+/// shadows, caustics and highlights stay sharp.
 class AtrousDenoiser {
  public:
   AtrousDenoiser(Device& device, ivec2 size);

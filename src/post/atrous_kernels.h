@@ -1,4 +1,4 @@
-// One level of an edge-avoiding à-trous filter (Dammertz et al. 2010) for the ambient light. As in SVGF
+// One level of an edge-avoiding à-trous filter (Dammertz et al. 2010) for the indirect light. As in SVGF
 // (Schied et al. 2017), a difference in brightness that the noise cannot explain is an edge too, so the
 // filter is wide where it must be and keeps contact shadows where it can.
 #if defined(MENISCUS_POST_ATROUS_KERNELS_H) == defined(HWY_TARGET_TOGGLE)

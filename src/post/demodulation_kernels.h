@@ -1,4 +1,5 @@
-// From exposures to the planes that atrous_kernels.h filters, and from those to radiance.
+// Albedo demodulation around the denoiser (as in Schied et al. 2017): from the film to planes of irradiance
+// and of edge-stopping features, and from the filtered irradiance back to radiance.
 #ifndef MENISCUS_POST_DEMODULATION_KERNELS_H
 #define MENISCUS_POST_DEMODULATION_KERNELS_H
 
@@ -8,7 +9,8 @@
 
 BEGIN_KERNELS
 
-/// Sums over the guides of a pixel. An exposure has a height, and these add the rest of a position.
+/// Sums over a pixel's G-buffer samples. The film has the height of what it shows, and these add the rest of
+/// a position.
 struct PositionSums {
   vec2 ground;  ///< x and z.
   float distance;

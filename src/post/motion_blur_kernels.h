@@ -1,8 +1,9 @@
-// The liquid's field a moment earlier or later, for motion blur.
+// The surface field a moment earlier or later, for motion blur.
 //
-// Parcels drift in straight lines and leave their shift on a grid where they arrive. Each node then looks
-// back along that shift into the present field. To look back along the velocity at the node itself would
-// lose any drop that moves further than its own width. Sums are integers, so their order does not matter.
+// The particles of each cell move in a straight line at their mean velocity, and splat that shift onto a grid
+// where they arrive. Each node of the field is then advected semi-Lagrangian, back along the shift found
+// there. Looking back along the velocity at the node itself would lose any drop that moves further than its
+// own width. Sums are integers, so their order does not matter.
 #ifndef MENISCUS_POST_MOTION_BLUR_KERNELS_H
 #define MENISCUS_POST_MOTION_BLUR_KERNELS_H
 
@@ -11,7 +12,7 @@
 
 BEGIN_KERNELS
 
-/// Empty unless `particle` is the first of its parcel.
+/// Empty unless `particle` is the first of its cell.
 inline ParticleRange cellLedBy(IN(Particles) particles, IN(Bins) bins, uint particle) {
   ivec3 cell = clamp(ivec3(positionOf(particles, particle)), ivec3(0), bins.bricks * brickSide - 1);
   ParticleRange range = particlesIn(bins, cell);

@@ -48,8 +48,8 @@ void requireOpenImageDenoise() {
                    R"(this build has no Open Image Denoise; use "filter", or see docs/film.md to add it)");
 }
 
-void openImageDenoise(Device& /*device*/, const Buffer<FilmPixel>& /*exposures*/, uint /*samples*/,
-                      ivec2 /*size*/, const Buffer<vec3>& /*radiance*/) {
+void openImageDenoise(Device& /*device*/, const Buffer<FilmPixel>& /*film*/, uint /*samples*/, ivec2 /*size*/,
+                      const Buffer<vec3>& /*radiance*/) {
   requireOpenImageDenoise();
 }
 

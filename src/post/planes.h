@@ -19,7 +19,7 @@ inline uint indexInPlane(IN(PlaneLayout) planes, ivec2 place) {
   return uint(planeMargin + place.x + place.y * (int(planes.itemsPerRow) + planeMargin));
 }
 
-// The planes of the ambient light.
+// The planes of the indirect light.
 const uint indirectColorPlane = 0u;  ///< And the next two.
 const uint indirectWeightPlane = 3u;
 const uint indirectVariancePlane = 4u;  ///< Of the colour's brightness.

@@ -6,14 +6,14 @@
 
 namespace meniscus {
 
-/// Makes the finished picture, and keeps it on the device.
+/// Glare and tone mapping. Makes the finished picture, and keeps it on the device.
 class PostProcess {
  public:
   PostProcess(Device& device, ivec2 size);
 
   /// By the settings' `exposure` and `glare`.
   void toneMap(Vec3s radiance, const Render& settings);
-  /// For the views that show a guide.
+  /// For the views that show an AOV.
   void paint(GBuffer gbuffer, ivec2 tracedSize, const Interval& interval, Shading view);
 
   ivec2 size() const { return size_; }

@@ -1,4 +1,5 @@
-// From radiance to bytes, with the glare of a lens; and from guides to bytes, for debugging.
+// From radiance to sRGB bytes, with glare and a tone curve; and from the G-buffer to false colours, for
+// debugging.
 #ifndef MENISCUS_POST_POST_PROCESS_KERNELS_H
 #define MENISCUS_POST_POST_PROCESS_KERNELS_H
 

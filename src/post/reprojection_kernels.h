@@ -1,4 +1,5 @@
-// Finds each traced pixel in the frame before, and adds the ambient light that was gathered there.
+// Temporal accumulation of indirect light (Schied et al. 2017). Each pixel is reprojected into the frame
+// before by its motion vector, and takes what was gathered there if the normal and the depth agree.
 #ifndef MENISCUS_POST_REPROJECTION_KERNELS_H
 #define MENISCUS_POST_REPROJECTION_KERNELS_H
 

@@ -1,4 +1,4 @@
-// Temporal antialiasing and upscaling (after Karis 2014). Each frame is traced at another place in its
+// Temporal antialiasing (TAA) and upscaling (after Karis 2014). Each frame is traced at another place in its
 // pixels, and a pixel of the picture keeps the weighted mean of the samples that fell near it.
 //
 // What running water shows is bent by its surface and follows no motion vector. So a history is kept only for

@@ -1,4 +1,4 @@
-// What real-time frames hand on: ambient light for the denoiser, and the picture for the upscaler.
+// What real-time frames hand on: indirect light for the denoiser, and the picture for the upscaler.
 #pragma once
 
 #include "device/device.h"
@@ -15,7 +15,7 @@ class TemporalAccumulator {
  public:
   TemporalAccumulator(Device& device, ivec2 size);
 
-  /// Adds about `frames` of earlier ambient light to the exposures, and finds the trails.
+  /// Adds about `frames` of earlier indirect light to the film, and finds the motion vectors.
   void reproject(Film film, GBuffer gbuffer, const Lens& lens, const Interval& interval, float frames);
   PixelMotions motions() const { return motions_; }
 

@@ -187,7 +187,7 @@ void checkEmitter(const std::string& table, const Emitter& emitter) {
                                   });
 }
 
-/// A nozzle visits each particle of its disc, in the domain or not.
+/// An emitter visits each particle of its disc, in the domain or not.
 void checkEmitters(const Scene& scene) {
   const Vec3& size = scene.domain.size;
   const double diagonal = std::hypot(size.x, size.y, size.z);

@@ -35,7 +35,7 @@ std::array<Expense, 4> expensesOf(const Scene& scene, const SceneSize& size) {
                                         (size.cohesion.tension > 0 ? 23 : 0);
   const std::uint64_t gridBytes =
       gridAround(size.cells).fieldSize * solverCellBytes + volumeOf(size.cells) * surfaceCellBytes;
-  const std::uint64_t pixelBytes = 300;  // Exposures, footings, guides, the filter and the caustics.
+  const std::uint64_t pixelBytes = 300;  // The film, gather points, G-buffer, denoiser and caustics.
   const std::uint64_t causticBytes = 16 << 20;
   return {{{size.particles * particleBytes + gridBytes, "domain.cell", "use larger cells"},
            {(size.capacity - size.particles) * particleBytes, "liquid.max_particles",

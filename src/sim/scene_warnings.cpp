@@ -97,7 +97,7 @@ Remark remarkOnEmitter(Device& device, const Emitter& emitter, const CompiledSce
   return {};
 }
 
-/// All that a solid may sweep. `place` is its place in the set-up.
+/// All that a solid may sweep. `place` is its place in the compiled scene.
 Bounds reachOf(const Solid& solid, uint place, const CompiledScene& compiled) {
   const PlacedShape& start = compiled.solids().poses()[place];
   if (solid.shape.kind == ShapeKind::plane || toVector(solid.thrust) != dvec3(0))
@@ -167,7 +167,7 @@ class Inspection {
     const std::vector<uint> reaches =
         whichReachDomain(*device_, compiled_->solids(), compiled_->container().extent);
     const auto isPlane = [](const Solid& solid) { return solid.shape.kind == ShapeKind::plane; };
-    uint nextOther = 0;  // The set-up has the planes last.
+    uint nextOther = 0;  // The compiled scene has the planes last.
     uint nextPlane = scene_->solids.size() - std::ranges::count_if(scene_->solids, isPlane);
     for (std::size_t index = 0; index < scene_->solids.size(); ++index) {
       const Solid& solid = scene_->solids[index];

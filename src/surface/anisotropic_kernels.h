@@ -105,7 +105,7 @@ inline FloatN valueOfDensity(FloatN body, FloatN thin) {
 }
 
 #ifndef MENISCUS_SIMD
-/// Gathers, so that a GPU needs no atomics. The CPU's twin scatters within each brick.
+/// Gathers, so that a GPU needs no atomics. The CPU's SIMD schedule scatters within each brick.
 inline void fillAnisotropicNodes(IN(FillAnisotropicNodesArgs) args, uint item) {
   ivec3 node = nodeOfItem(args.field, args.detailedBricks, item);
   float thin = 0.0f;

@@ -6,7 +6,7 @@
 namespace meniscus {
 namespace {
 
-/// The filter lends each pixel the ambient light of its neighbours, so few samples need gather any.
+/// The denoiser shares indirect light among neighbours, so only one sample in this many gathers any.
 constexpr uint samplesPerGathering = 4;
 
 /// A Fibonacci lattice. It is the same in every pixel, so edges come out smooth and not grainy.
@@ -14,8 +14,8 @@ vec2 placeInLattice(uint sample, uint samples) {
   return {(sample + 0.5) / samples, fract(0.5 + sample * 0.6180339887498949)};
 }
 
-/// The tracer's sequences are even over any first part of them, so the passes that gather get the first
-/// numbers.
+/// The integrator's sequences are stratified over any first part of them, so the passes that gather get the
+/// first numbers.
 uint passNumber(uint sample, uint samples) {
   const uint gathering = sample / samplesPerGathering;
   const uint gatherings = (samples + samplesPerGathering - 1) / samplesPerGathering;
@@ -28,7 +28,7 @@ int widestSpacing(const Render& settings) {
   return isFiltered ? int(90 / std::cbrt(settings.samples)) : 0;
 }
 
-/// Some of the samples, spread evenly. With fewer than four guides a pixel, edges would show steps.
+/// Some of the samples, spread evenly. With fewer than four of them a pixel, edges would show steps.
 bool writesGBufferAt(const Render& settings, uint sample) {
   constexpr uint fewestGBuffers = 4;
   constexpr uint mostGBuffers = 16;

@@ -8,7 +8,7 @@
 
 namespace meniscus {
 
-/// Moves the scenery to a share, from 0 to 1, of the time that the shutter is open. Gives the lens then.
+/// Moves the scene to a share, from 0 to 1, of the time that the shutter is open. Gives the lens then.
 using ShutterInstant = std::function<Lens(float share)>;
 
 /// Offline frames, none of which depends on another.

@@ -12,7 +12,7 @@ struct Behaviour {
   /// That of the shortest wave on the grid. Gravity, tension and viscosity smooth out anything slower, so
   /// it is the measure of every threshold.
   float breakingSpeed;
-  float birthRate;  ///< Specks a second from a full cell at a potential of 1.
+  float birthRate;  ///< Births a second from a full cell at a potential of 1.
   vec3 bubbleRise;
   vec3 ageing;  ///< Mean lifetimes a second, by kind.
 };

@@ -1,5 +1,6 @@
-// Cells count their births, a scan gives each birth a ticket, and the tickets that fit become specks.
-// Random numbers are keyed by the step and by the cell or ticket, so no thread's timing can change them.
+// Spawning of diffuse particles. Each cell counts its births from the potentials, a prefix sum numbers them,
+// and those that fit in the pool are made. Random numbers are keyed by the step and by the cell or the birth,
+// so no thread's timing can change them.
 #ifndef MENISCUS_WHITEWATER_BIRTH_KERNELS_H
 #define MENISCUS_WHITEWATER_BIRTH_KERNELS_H
 
@@ -21,7 +22,7 @@ struct SpawnCells {
   Bins bins;
   Uints rows;
   Uints rowCount;
-  Uints firstBirths;  ///< For each cell of the rows: its births, and after the scan its first ticket.
+  Uints firstBirths;  ///< For each cell of the rows: its births, and after the scan the number of its first.
   float breakingSpeed;
   uint seed;
 };
@@ -104,7 +105,7 @@ struct SpawnDiffuseArgs {
   BirthTotalsBuffer totals;
 };
 
-/// A speck starts beside a particle of liquid, so never on the dry side of a thin wall.
+/// One starts beside a particle of liquid, so never on the dry side of a thin wall.
 inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   const float widestOffset = 0.5f;
   // A full pool thins the births evenly, and does not favour the cells that come first.

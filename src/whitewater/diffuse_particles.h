@@ -1,4 +1,5 @@
-// How whitewater is stored. A speck is one drop of spray, fleck of foam or bubble. Lengths are in cells.
+// Diffuse particles (Ihmsen et al. 2012): each is one drop of spray, fleck of foam or bubble. Lengths are in
+// cells.
 #ifndef MENISCUS_WHITEWATER_DIFFUSE_PARTICLES_H
 #define MENISCUS_WHITEWATER_DIFFUSE_PARTICLES_H
 
@@ -36,7 +37,7 @@ inline void storeDiffuse(IN(DiffuseParticles) diffuse, uint place, IN(DiffusePar
   diffuse.life.at[place] = particle.life;
 }
 
-/// From 0.5 to 1.5 times the mean. Specks of one size would rise in sheets.
+/// From 0.5 to 1.5 times the mean. Bubbles of one size would rise in sheets.
 inline float relativeSize(uint id) { return 0.5f + toUnitInterval(scramble(id)); }
 
 END_KERNELS

@@ -1,4 +1,5 @@
-// How specks change kind, move and age.
+// How diffuse particles change kind, move and age. Spray is ballistic, foam rides the surface, and bubbles
+// rise through the liquid at their terminal speed.
 //
 // A kind changes at different fractions on the way in and out. Otherwise spray would be caught by the
 // surface that throws it, and foam would flicker between kinds.

@@ -1,4 +1,4 @@
-// Specks as a picture shows them: small balls, listed by the cells that they overlap.
+// Diffuse particles as a picture shows them: small spheres, listed by the cells that they overlap.
 #ifndef MENISCUS_WHITEWATER_RENDER_SPHERES_H
 #define MENISCUS_WHITEWATER_RENDER_SPHERES_H
 
@@ -7,7 +7,7 @@
 
 BEGIN_KERNELS
 
-/// A dot is narrower than a cell, so it overlaps no more cells than this.
+/// A sphere is narrower than a cell, so it overlaps no more cells than this.
 const uint entriesPerSphere = 8u;
 
 struct RenderSphere {
@@ -19,10 +19,10 @@ struct RenderSphere {
 };
 BUFFER(RenderSpheres, RenderSphere)
 
-/// Bins are by brick and then by cell, so that a brick's entries are together. No bricks means no dots.
+/// Bins are by brick and then by cell, so that a brick's entries are together. No bricks means no spheres.
 struct SphereBins {
   RenderSpheres spheres;
-  Uints entries;  ///< Entry e stands for dot e / entriesPerSphere.
+  Uints entries;  ///< Entry e stands for sphere e / entriesPerSphere.
   Uints starts;
   ivec3 bricks;
   uint unused;

@@ -8,7 +8,7 @@ namespace {
 
 ivec3 bricksOver(ivec3 cells) { return (cells + brickSide - 1) / brickSide; }
 
-/// The last one takes the entries that a dot does not need.
+/// The last one takes the entries that a sphere does not need.
 uint binsOver(ivec3 cells) { return volumeOf(bricksOver(cells)) * brickCells + 1; }
 
 }  // namespace

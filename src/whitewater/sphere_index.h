@@ -6,14 +6,14 @@
 
 namespace meniscus {
 
-/// Makes specks ready for rays.
+/// A uniform grid over the render spheres, for rays.
 class SphereIndex {
  public:
   SphereIndex(Device& device, uint capacity, ivec3 cells);
 
   static std::uint64_t bytesFor(uint capacity, ivec3 cells);
 
-  /// The dots are yet to be lit. The result holds until the next call.
+  /// The spheres are yet to be lit. The result holds until the next call.
   SphereBins build(const DiffuseParticles& diffuse, Count count, float secondsAhead);
 
  private:

@@ -16,7 +16,7 @@ struct PlaceSpheresArgs {
 
 inline void placeSpheres(IN(PlaceSpheresArgs) args, uint place) {
   const vec3 meanRadii = vec3(0.14f, 0.09f, 0.06f);  // Cells, by kind; chosen by eye.
-  const float fadingLife = 0.4f;                     // Dots shrink away, so that foam thins and does not pop.
+  const float fadingLife = 0.4f;                     // They shrink away, so that foam thins and does not pop.
   DiffuseParticle particle = loadDiffuse(args.diffuse, place);
   particle.position += args.secondsAhead * particle.velocity;
   float radius =

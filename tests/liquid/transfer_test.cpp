@@ -105,7 +105,7 @@ TEST_P(Transfers, AnAffineFieldSurvivesARoundTrip) {
 }
 
 TEST_P(Transfers, FlipKeepsItsShareOfWhatTheGridCannotSee) {
-  // Every particle has a twin in the same place with the opposite velocity, so the grid's is zero.
+  // Every particle has a partner in the same place with the opposite velocity, so the grid's is zero.
   std::vector<Drop> drops;
   for (const Drop& drop : blockOfDrops(ivec3(0), ivec3(4)))
     drops.insert(drops.end(), {{drop.position, vec3(8)}, {drop.position, vec3(-8)}});

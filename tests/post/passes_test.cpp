@@ -1,4 +1,4 @@
-// The denoisers and the darkroom, on exposures whose true picture is known.
+// The denoisers and tone mapping, on a film whose true picture is known.
 #include <functional>
 
 #include "kernel/random.h"

@@ -73,7 +73,7 @@ class Tank {
     return device_->download(renderer.radiance());
   }
 
-  /// With no filter, by the light that the last tracer has.
+  /// With no filter, by the light that the last integrator has.
   std::vector<vec3> render(Pass pass, uint passes) {
     const Buffer<FilmPixel> film =
         device_->allocate<FilmPixel>(std::size_t(pass.lens.size.x) * pass.lens.size.y);

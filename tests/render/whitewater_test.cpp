@@ -1,4 +1,4 @@
-// Specks of whitewater in a picture.
+// Diffuse particles in a picture.
 #include "render/scene/whitewater_cover.h"
 #include "render/scene/whitewater_kernels.h"
 #include "support/every_device.h"
@@ -10,7 +10,7 @@ namespace {
 
 class OneParticle : public testing::Test {
  protected:
-  /// One speck, alone in a cube of 16 cells, and what a ray straight down past its middle meets.
+  /// One particle, alone in a cube of 16 cells, and what a ray straight down past its middle meets.
   Cover coverOf(uint kind, vec3 centre, float radiiAside) {
     const Buffer<float> position = cpu->store<float>({centre.x, centre.y, centre.z});
     const Buffer<uint> one = cpu->store<uint>({1});
@@ -36,7 +36,7 @@ class OneParticle : public testing::Test {
 TEST_F(OneParticle, OfFoamIsAsWhiteAsTheEvenLightAroundIt) {
   tank.scene.lights = {evenLight};
   const Cover cover = coverOf(foamKind, {8, 8, 8}, 0);
-  EXPECT_NEAR(cover.clear, 0.3, 1e-5) << "the middle of a speck of foam is 70 % opaque";
+  EXPECT_NEAR(cover.clear, 0.3, 1e-5) << "the middle of a fleck of foam is 70 % opaque";
   EXPECT_LT(length(cover.radiance + cover.clear - 1.0f), 0.01);
   EXPECT_EQ(coverOf(foamKind, {8, 8, 8}, 1.01f).clear, 1);
 }

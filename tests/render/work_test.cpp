@@ -1,4 +1,4 @@
-// How a picture is made, as opposed to what it shows: by twins, and with how much of the host's attention.
+// How a picture is made, as opposed to what it shows: with SIMD, and with how much of the host's attention.
 #include <hwy/targets.h>
 
 #include "kept_devices.h"

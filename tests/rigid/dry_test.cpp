@@ -1,4 +1,4 @@
-// Solids with no liquid: backed walls, masses, keyframes and collisions.
+// Solids with no liquid: thickened walls, masses, keyframes and collisions.
 #include <gtest/gtest.h>
 
 #include "device/cpu/cpu_device.h"

@@ -1,4 +1,4 @@
-// Water that starts at rest must stay so from the first step, whatever its shore and its depth.
+// Water that starts at rest must stay so from the first step, whatever its bank and its depth.
 #include <fmt/core.h>
 
 #include <numbers>

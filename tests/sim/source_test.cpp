@@ -60,7 +60,7 @@ TEST_P(Sources, InMinusOutEqualsStored) {
   Scene scene = tank({0.6, 0.4, 0.4}, 0.04, 0.08);
   scene.domain.open = {Side::plusX};
   scene.drains.push_back({boxBetween({0, 0, 0}, {0.1, 0.1, 0.1})});
-  // A solid covers half of the nozzle.
+  // A solid covers half of the emitter.
   scene.emitters.push_back({.position = {0.3, 0.3, 0.2}, .radius = 0.08});
   scene.solids.push_back({.shape = boxBetween({0.3, 0.24, 0}, {0.5, 0.4, 0.4})});
   World world = make(scene);

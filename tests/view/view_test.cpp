@@ -1,4 +1,4 @@
-// The public View: guides, motion blur, history and settings.
+// The public View: AOVs, motion blur, history and settings.
 #include <gmock/gmock.h>
 
 #include "support/every_device.h"

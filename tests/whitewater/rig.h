@@ -1,4 +1,4 @@
-// A simulation whose specks a test can place and read, in metres.
+// A simulation whose diffuse particles a test can place and read, in metres.
 #pragma once
 
 #include <algorithm>

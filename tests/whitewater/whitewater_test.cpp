@@ -66,7 +66,7 @@ TEST_P(FewParticles, WhatDoesNotFitIsCountedAsOverflow) {
   roomy.runUntil(0.04);
   cramped.runUntil(0.04);
 
-  // Ids count the births, and the newest specks are still alive.
+  // Ids count the births, and the newest are still alive.
   const uint wanted = roomy.diffuse().back().id + 1;
   ASSERT_GT(wanted, 50);
   EXPECT_EQ(roomy.counts().overflow, 0);

@@ -4,7 +4,7 @@
 
 namespace meniscus {
 
-/// With twins off every kernel runs as written, which is what the twins are tested against.
+/// With SIMD off every kernel runs as written, which is what the SIMD schedules are tested against.
 enum class Simd { off, on };
 
 /// `threads` = 0 takes every core.

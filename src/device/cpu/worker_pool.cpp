@@ -10,7 +10,7 @@ namespace {
 
 thread_local WorkerPool* currentPool = nullptr;
 
-// Less work than this is not worth a member, or a second piece.
+// Less work than this is not worth a worker, or a second piece.
 constexpr uint shortestShareNanoseconds = 2000;
 constexpr uint shortestPieceNanoseconds = 10'000;
 
@@ -61,7 +61,7 @@ void WorkerPool::run(uint count, uint nanosecondsPerItem, const void* context, R
   const WithWorkerPool forNestedLoops(nullptr);
   work(0);
   if (!waitBriefly([&] { return unfinished_ == 0; })) {
-    // A helper may have lost its core to another thread. Sleeping offers it this one.
+    // A worker may have lost its core to another thread. Sleeping offers it this one.
     for (uint left = unfinished_; left > 0; left = unfinished_) unfinished_.wait(left);
   }
   if (!hasFailed_.test()) return;
@@ -104,7 +104,7 @@ void WorkerPool::work(uint worker) {
   }
 }
 
-/// Pieces shrink towards the end, so that members finish together.
+/// Pieces shrink towards the end, so that workers finish together.
 WorkerPool::Range WorkerPool::take(Share& share, End end) {
   Range untaken = share.untaken.load(std::memory_order_relaxed);
   while (untaken.begin < untaken.end) {

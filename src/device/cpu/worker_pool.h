@@ -1,9 +1,9 @@
-// TBB's threads, kept at hand from one short loop to the next.
+// A pool of TBB's threads that spin between short loops, with work stealing.
 //
-// A step is some hundreds of loops of about 20 µs, and with a `parallel_for` for each, a second thread
-// gains nothing on the pressure solve. So helpers linger after a loop, and watch for their share of the next.
-// A member gets the same share of every loop, and so finds its data in its own cache. Then it takes from
-// the far ends of the others' shares, so a loop never waits for a helper that has not come.
+// A step is some hundreds of loops of about 20 µs, and with a `parallel_for` for each, a second thread gains
+// nothing on the pressure solve. So workers stay after a loop, and watch for their share of the next. A
+// worker gets the same share of every loop, and so finds its data in its own cache. Then it steals from the
+// far ends of the others' shares, so a loop never waits for a worker that has not started.
 #pragma once
 
 #include <tbb/global_control.h>
@@ -19,7 +19,7 @@
 
 namespace meniscus {
 
-/// For one calling thread at a time, which is its first member.
+/// For one calling thread at a time, which is its first worker.
 class WorkerPool {
  public:
   explicit WorkerPool(uint workers);
@@ -36,11 +36,11 @@ class WorkerPool {
     uint begin = 0;
     uint end = 0;
   };
-  /// All that a member needs of a loop comes in one cache line: between cores, each costs up to 0.3 µs.
+  /// All that a worker needs of a loop comes in one cache line: between cores, each costs up to 0.3 µs.
   struct alignas(64) Share {
     std::atomic<Range> untaken;
     std::atomic<uint> leastPiece = 1;
-    // Read only by a member that holds a piece, and so while the loop lasts.
+    // Read only by a worker that holds a piece, and so while the loop lasts.
     const void* context = nullptr;
     RangeBody body = nullptr;
   };

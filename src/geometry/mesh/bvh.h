@@ -40,7 +40,7 @@ struct Disc {
   float halfThickness;
 };
 
-/// A binary bounding-volume hierarchy. The root is first, and children come after their parents.
+/// A binary bounding-volume hierarchy (BVH). The root is first, and children come after their parents.
 struct Bvh {
   explicit Bvh(std::span<const Triangle> source);
 

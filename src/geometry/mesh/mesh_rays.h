@@ -1,4 +1,4 @@
-// Rays against a mesh's triangles, in its own frame, nearer child first through its tree.
+// Rays against a mesh's triangles, in its own frame, nearer child first through its BVH.
 //
 // The triangle test follows Woop, Benthin and Wald, "Watertight ray/triangle intersection" (2013): corners
 // are projected along the ray, and two triangles work out the side of their common edge from the same

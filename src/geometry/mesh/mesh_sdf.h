@@ -1,9 +1,10 @@
-// Bakes a mesh into a grid of signed distances. Lengths are in cells.
+// Bakes a mesh into a signed distance field (SDF). Lengths are in cells.
 //
 // Distances are exact at the nodes within `exactBand` of the surface, and elsewhere interpolated from
 // every fourth node. Their sign comes from the winding number. Faces buried in the solid are left out,
 // to within a cell, so that the gradient inside overlapping parts leads to the real surface. Unless thin
-// walls are backed, a sheet becomes a shell a cell thick, and a wall thinner than the spacing may be missed.
+// walls are thickened, a sheet becomes a shell a cell thick, and a wall thinner than the spacing may be
+// missed.
 #pragma once
 
 #include "geometry/mesh/mesh_repair.h"

@@ -90,8 +90,7 @@ inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint i
   if (beside.x > beside.y || beside.x > 0.98f) return;
 
   // The correction assumes level liquid, which a lone drop on a floor or a bubble under a hull is not. So it
-  // is
-  // bounded by the fractions of the cells beside this one.
+  // is bounded by the fractions of the cells beside this one.
   const float leeway = 8.0f;  // No bound beside a cell that is over a third liquid, or over a third air.
   float least = min(fraction, 1.0f - leeway * (1.0f - beside.x) * (1.0f - beside.x));
   float most = max(fraction, leeway * beside.y * beside.y);

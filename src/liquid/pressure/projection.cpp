@@ -43,8 +43,7 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   if (!viscosity_) return project(Pass::last, active, fields, kickDuration);
 
   // Viscosity must act on a flow in which pressure already balances gravity, or it would brake a fall that
-  // never
-  // happens. The second projection then starts again from the bodies' first motions.
+  // never happens. The second projection then starts again from the bodies' first motions.
   const std::vector<SolidMotion> motions = colliders_->motions();
   const SolveResult first = project(Pass::beforeViscosity, active, fields, kickDuration);
   if (!std::isfinite(first.relativeResidual)) return first;

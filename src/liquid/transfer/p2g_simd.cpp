@@ -2,8 +2,8 @@
 //
 // All the particles of a cell reach the same 4×3×3 faces for a component, so their sums stay in registers
 // until the cell is done. Eight lanes hold a line of four faces along the component's axis, as pairs of
-// momentum and weight. Across the axis, a particle is summed on the outer lines alone: its weights add up
-// to one and reproduce its affine velocity, so the middle lines are the total less the rest.
+// momentum and weight. Across the axis, only the outer lines are summed. The B-spline's weights add up to one
+// and reproduce an affine velocity, so the middle lines are the total less the rest.
 #define MENISCUS_SIMD
 #define HWY_TARGET_INCLUDE "liquid/transfer/p2g_simd.cpp"
 #include <hwy/foreach_target.h>

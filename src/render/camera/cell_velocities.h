@@ -6,10 +6,10 @@
 
 BEGIN_KERNELS
 
-/// A parcel is the particles of one cell.
+/// The mean velocity of the particles in each cell.
 struct CellVelocities {
   Bins bins;
-  Vec3s velocities;  ///< The mean, kept in the place of a parcel's first particle.
+  Vec3s velocities;  ///< Kept in the place of a cell's first particle.
 };
 
 /// Zero where no particle is within a cell or so.

@@ -1,4 +1,4 @@
-// Guides alone, for pictures whose camera paths do not leave the ones that are wanted.
+// A pass that writes the G-buffer alone, for AOVs and the debugging views.
 #ifndef MENISCUS_RENDER_CAMERA_GBUFFER_KERNELS_H
 #define MENISCUS_RENDER_CAMERA_GBUFFER_KERNELS_H
 

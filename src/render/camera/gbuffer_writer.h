@@ -1,4 +1,4 @@
-// A pixel's guide, from the first hit of a ray through it.
+// A pixel's G-buffer entry, from the first hit of a ray through it.
 #ifndef MENISCUS_RENDER_CAMERA_GBUFFER_WRITER_H
 #define MENISCUS_RENDER_CAMERA_GBUFFER_WRITER_H
 

@@ -1,8 +1,11 @@
-// Light that reaches a diffuse surface by way of water, glass or metal. What comes straight from a lamp is
-// for shadow rays to find, so nothing is counted twice; only a laser has no shadow rays.
+// Photon tracing for caustics (Jensen 1996): light that reaches a diffuse surface by way of water, glass or
+// metal. What comes straight from a lamp is for shadow rays to find, so nothing is counted twice; only a
+// laser has no shadow rays.
 //
-// A photon carries eight wavelengths along one path, and lays them out side by side where it lands. One that
-// fans out widely, as in a prism, is traced again for each wavelength.
+// Photons leave on a regular grid and carry ray differentials, so each is splatted over its own footprint
+// (Schjøth et al. 2007) and the map has no noise. A photon carries eight wavelengths along one path, and lays
+// them out side by side where it lands. One that disperses widely, as in a prism, is traced again for each
+// wavelength.
 #ifndef MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
 #define MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
 

@@ -1,5 +1,5 @@
-// What camera paths leave in a pixel. Only the light that arrives at a path's first diffuse surface from
-// the sky and from other surfaces is noisy, so it is kept apart, without that surface's colour.
+// The film: what camera paths add up in each pixel. Only the indirect light at a path's first diffuse surface
+// is noisy, so it is kept apart from that surface's albedo, for the denoiser.
 #ifndef MENISCUS_RENDER_FILM_FILM_PIXEL_H
 #define MENISCUS_RENDER_FILM_FILM_PIXEL_H
 

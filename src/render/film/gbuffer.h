@@ -1,4 +1,5 @@
-// What a ray from the camera meets first, and where that was in an earlier picture. Lengths are in cells.
+// The G-buffer: what a ray from the camera meets first, and where that was in an earlier picture. Lengths are
+// in cells.
 #ifndef MENISCUS_RENDER_FILM_GBUFFER_H
 #define MENISCUS_RENDER_FILM_GBUFFER_H
 

@@ -56,7 +56,7 @@ struct PixelEstimate {
   Spectrum direct;
   Spectrum albedo;
   vec4 feature;
-  float weight;  ///< Of all the footings offered.
+  float weight;  ///< Of all the gather points offered.
   uint pixel;
   vec2 evenPair;  ///< For the choices that must average out over neighbours and passes.
   uint halves;    ///< Bit k: the half to keep at the k-th halving of a band.
@@ -67,8 +67,8 @@ inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(
   estimate.direct += tinted(palette, throughput, radiance);
 }
 
-/// Keeps one of a pixel's footings at random, by weight. `interaction` has no normal within a scattering
-/// medium.
+/// Weighted reservoir sampling: keeps one of a pixel's candidates as its gather point. `interaction` has no
+/// normal within a scattering medium.
 inline void offerGatherPoint(GatherPoints gatherPoints, IN(Interaction) interaction, IN(Bsdf) bsdf,
                              uint medium, bool isPrimary, IN(Spectrum) albedo, vec3 featureNormal,
                              INOUT(PixelEstimate) estimate) {
@@ -103,7 +103,8 @@ inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distanc
   }
 }
 
-/// What a scattering medium sends along the path comes from one point in it, as ambient light.
+/// In-scattering along a segment is estimated at one point, sampled by transmittance, which is offered as a
+/// gather point.
 inline void scatterInMedium(IN(Optics) optics, GatherPoints gatherPoints, IN(Path) path, float distance,
                             INOUT(PixelEstimate) estimate) {
   Spectrum extinction = extinctionOf(optics, path.ray.medium);

@@ -1,11 +1,13 @@
-// Camera paths, up to where they first scatter; indirect_kernels.h goes on from there.
+// The path tracer, from the camera up to the first diffuse or glossy vertex. There it adds direct light by
+// shadow rays and caustics from the photon map, and leaves a gather point for indirect_kernels.h.
 //
-// A path takes both ways at every clear boundary, for as long as each way is bright enough to see, because
-// the choice would be most of the noise in a picture of water. It carries all eight wavelengths until a
-// boundary fans them out visibly, and then keeps half of them; the passes take the halves in turn.
+// At a dielectric a path splits into its reflected and refracted parts, as in Whitted 1980, because choosing
+// one at random would be most of the noise in a picture of water. Faint parts end by Russian roulette. A path
+// carries eight wavelengths (after Wilkie et al. 2014) until dispersion parts them visibly. It then keeps
+// half of them at twice the weight, and successive passes take the halves in turn.
 //
-// Paths carry radiance over the square of the index, which a boundary leaves unchanged. It is also what a
-// camera under water records, since its film is in air.
+// Paths carry radiance over the square of the refractive index, which refraction leaves unchanged. That is
+// also what a camera under water records, since its film is in air.
 #ifndef MENISCUS_RENDER_INTEGRATORS_CAMERA_PATH_KERNELS_H
 #define MENISCUS_RENDER_INTEGRATORS_CAMERA_PATH_KERNELS_H
 
@@ -17,14 +19,15 @@ BEGIN_RAY_CODE
 
 const int mostWaiting = 4;
 
-/// The brighter ways at the boundaries that a path has passed. The fainter goes first and soon fades out,
-/// which keeps the list short.
+/// A stack of the paths that wait to be traced. At a split the brighter part waits and the fainter goes
+/// first: that one soon ends, which keeps the stack short.
 struct Branches {
   Path waiting[mostWaiting];
   int count;
 };
 
-/// Water mirrors 2 % head-on, which must not be left to chance.
+/// The throughput below which Russian roulette begins: just under the 2 % that water reflects head-on, so
+/// that its reflections have no noise.
 const float faintestBranch = 0.018f;
 
 inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interaction) interaction,
@@ -70,7 +73,7 @@ inline vec3 sheenAt(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) intera
   return vec3((1.0f - material.roughness) * splitAtBoundary(ray.direction, normal, ratio).reflectance);
 }
 
-/// Adds the lamps' light, and leaves the rest to be gathered as ambient light.
+/// Adds the lamps' direct light, and offers the vertex as a gather point for the indirect.
 inline void scatterAt(IN(TraceCameraPathsArgs) args, IN(Interaction) interaction, IN(Bsdf) bsdf, uint medium,
                       IN(Spectrum) albedo, bool isPrimary, INOUT(PixelEstimate) estimate) {
   estimate.direct += times(

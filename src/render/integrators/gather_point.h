@@ -5,15 +5,15 @@
 
 BEGIN_KERNELS
 
-/// The one place where a pixel gathers ambient light in a pass, chosen among those that it sees by their
-/// weight.
+/// The vertex from which a pixel's indirect light is sampled in one pass. A pixel's split paths may end on
+/// several surfaces, and one is chosen, with a probability proportional to its throughput times its albedo.
 struct GatherPoint {
   vec3 point;
   uint medium;
   vec3 normal;   ///< Zero within a scattering medium.
-  float weight;  ///< Of all those places; 0 if there is none.
+  float weight;  ///< The sum over all the candidates; 0 if there is none.
   vec3 shadingNormal;
-  uint isPrimary;  ///< It is matte, and the camera sees it through air alone.
+  uint isPrimary;  ///< It is Lambertian, and the camera sees it through air alone.
   Bsdf bsdf;
 };
 BUFFER(GatherPoints, GatherPoint)

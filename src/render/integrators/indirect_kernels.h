@@ -1,8 +1,10 @@
-// Ambient light: one random walk from each pixel's footing, by way of any surfaces and scattering media.
+// Indirect lighting: one random walk from each pixel's gather point, with next-event estimation at each
+// scattering vertex, free-path sampling in media and Russian roulette. Emissive solids and the sky are found
+// by BSDF sampling alone.
 //
-// A walk finds the sky and glowing solids by chance, and asks for the lamps' light wherever it scatters. No
-// shadow ray can leave a medium, so a walk that has scattered in one asks as it comes out into the air, as if
-// that boundary were matte. The lamp's power enters whole, but spread over all the refracted directions.
+// A shadow ray cannot pass a refracting boundary. So a walk that has scattered inside a medium samples the
+// lamps as it comes out into the air, as if that boundary were Lambertian. The lamp's power enters whole, but
+// spread over all the refracted directions.
 #ifndef MENISCUS_RENDER_INTEGRATORS_INDIRECT_KERNELS_H
 #define MENISCUS_RENDER_INTEGRATORS_INDIRECT_KERNELS_H
 

@@ -12,7 +12,7 @@
 
 namespace meniscus {
 
-/// Gathers the ambient light at the footings that camera paths leave.
+/// Samples the indirect light at the gather points that camera paths leave.
 class IndirectLighting {
  public:
   explicit IndirectLighting(Device& device) : device_(&device) {}

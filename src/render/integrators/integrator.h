@@ -29,7 +29,7 @@ struct Pass {
   bool gathersIndirect = true;  ///< Otherwise paths end at their first diffuse surface.
   bool resamples = false;       ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
   bool showsCausticsAlone = false;
-  std::optional<GBufferWriter> gbufferWriter;  ///< Where the paths' first hits leave guides.
+  std::optional<GBufferWriter> gbufferWriter;  ///< Where the paths' first hits go.
 };
 
 /// Without `velocities`, everything is at rest.

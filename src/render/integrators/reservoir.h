@@ -5,7 +5,7 @@
 
 BEGIN_KERNELS
 
-/// A point on a diffuse surface that sends ambient light, or with no normal a direction to the sky.
+/// A point on a diffuse surface that sends indirect light, or with no normal a direction to the sky.
 struct Source {
   vec3 place;
   vec3 normal;

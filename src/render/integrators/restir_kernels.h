@@ -1,4 +1,4 @@
-// ReSTIR for the ambient light of surfaces that the camera sees directly (after Ouyang et al. 2021).
+// ReSTIR for the indirect light of surfaces that the camera sees directly (after Ouyang et al. 2021).
 //
 // A pixel weighs its own new source against those that it and a neighbour kept in the pass before. Each pair
 // is weighted by the balance heuristic with true visibility (Lin et al. 2022), so the mean stays as it is.

@@ -25,8 +25,9 @@ inline Receiver receiverAt(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction)
   return receiver;
 }
 
-/// The radiance that a white surface returns of the lamps that shine straight on it. With no normal it is a
-/// white speck, which scatters all round. `place` chooses the point on each lamp.
+/// Next-event estimation: the radiance that a surface of albedo 1 returns of the lamps that shine straight on
+/// it. With no normal the point is in a medium, and scatters isotropically. `place` chooses the point on each
+/// lamp.
 OUT_OF_LINE Spectrum directLight(IN(SceneView) sceneView, IN(Lamps) lamps, IN(Interaction) interaction,
                                  IN(Bsdf) bsdf, uint medium, vec2 place) {
   bool isInMedium = interaction.normal == vec3(0.0f);

@@ -5,7 +5,8 @@
 
 BEGIN_KERNELS
 
-/// How a surface spreads light: as a rough mirror of a ray that came in, or with no such ray evenly.
+/// The BSDF of a vertex that scatters: GGX reflection (Walter et al. 2007) of the ray that came in, or
+/// Lambertian if `incoming` is zero. Perfectly specular ones are in specular.h.
 struct Bsdf {
   vec3 incoming;
   float roughness;
@@ -21,7 +22,8 @@ inline bool isLambertian(IN(Bsdf) bsdf) { return bsdf.incoming == vec3(0.0f); }
 END_KERNELS
 BEGIN_RAY_CODE
 
-/// π times the density of the directions that the lobe takes (GGX), widened by a lamp's solid angle.
+/// π times the BSDF times the cosine. The GGX lobe is widened by the lamp's solid angle, so that one sample
+/// of a large lamp is not noisy.
 inline float responseOf(IN(Bsdf) bsdf, vec3 normal, vec3 direction, float solidAngle) {
   float cosine = dot(normal, direction);
   if (isLambertian(bsdf) || cosine <= 0.0f) return cosine;

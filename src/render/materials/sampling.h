@@ -41,7 +41,8 @@ inline vec3 roughNormal(vec3 normal, vec3 direction, float roughness, vec2 rando
   return directionOrUp(frame * ((vec3(radius * cos(angle), radius * sin(angle), height) + back) * stretch));
 }
 
-/// The chance to go on for light of this `strength`, times which it must then be divided; or 0 if it ends.
+/// Russian roulette: the probability with which light of this `strength` survived, by which it must then be
+/// divided; or 0 if it ends.
 inline float russianRoulette(float strength, float faint, INOUT(uint) random) {
   if (strength >= faint) return 1.0f;
   return nextRandom(random) * faint < strength ? strength / faint : 0.0f;

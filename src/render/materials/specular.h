@@ -1,4 +1,5 @@
-// Where a ray goes from a surface that mirrors or refracts. Camera paths, photons and beams all turn here.
+// Specular BSDFs: where a ray goes from a dielectric or a conductor. Camera paths, photons and beams all turn
+// here. Media that overlap have priorities (Schmidt and Budge 2002), so water meets glass with no gap of air.
 #ifndef MENISCUS_RENDER_MATERIALS_SPECULAR_H
 #define MENISCUS_RENDER_MATERIALS_SPECULAR_H
 

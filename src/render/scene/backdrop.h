@@ -1,5 +1,5 @@
-// The studio around the liquid: a tiled floor, and faint lines along the edges of the domain that show
-// where its clear walls are. Lengths are in solver cells.
+// The default backdrop around the liquid: a tiled floor, and faint lines along the edges of the domain that
+// show where its clear walls are. Lengths are in solver cells.
 #ifndef MENISCUS_RENDER_SCENE_BACKDROP_H
 #define MENISCUS_RENDER_SCENE_BACKDROP_H
 
@@ -42,7 +42,7 @@ inline vec3 backdropAlbedo(IN(Backdrop) backdrop, vec3 extent, vec3 point) {
   return mix(distant, albedo, nearness * nearness);
 }
 
-/// The share of the far floor that gives way to the sky, so that the studio has no hard horizon.
+/// The share of the far floor that gives way to the sky, so that the backdrop has no hard horizon.
 inline float mistAt(IN(Backdrop) backdrop, vec3 extent, vec3 point) {
   float beyond = distanceBeyondWalls(extent, point);
   if (backdrop.tileSide == 0.0f || beyond <= 2.0f * backdrop.fadeLength) return 0.0f;

@@ -175,8 +175,8 @@ struct Interaction {
 };
 
 inline Interaction mediumInteractionAt(vec3 point) {
-  Interaction speck = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
-  return speck;
+  Interaction interaction = {point, vec3(0.0f), vec3(0.0f), mat3(0.0f)};
+  return interaction;
 }
 
 inline Interaction interactionAt(IN(SceneView) sceneView, IN(Ray) ray, IN(Hit) hit) {

@@ -1,5 +1,6 @@
-// The whitewater in front of a ray's hit. Each speck is a ball that hides a share of what is behind it and
-// shines with the light that reaches it. No random number is drawn, so they add no noise.
+// The whitewater in front of a ray's hit. Each diffuse particle is a translucent sphere that shines with the
+// light that reaches it, and they are alpha-blended front to back. No random number is drawn, so they add no
+// noise.
 #ifndef MENISCUS_RENDER_SCENE_WHITEWATER_COVER_H
 #define MENISCUS_RENDER_SCENE_WHITEWATER_COVER_H
 
@@ -9,7 +10,7 @@
 
 BEGIN_RAY_CODE
 
-/// All but `clear` are sums over the dots met, each weighted by the share of the ray that it takes.
+/// All but `clear` are sums over the spheres met, each weighted by the share of the ray that it takes.
 struct Cover {
   float clear;
   vec3 radiance;
@@ -26,7 +27,7 @@ inline float opacityOf(uint kind, float squaredMiss) {
   return edge * mix(kind == bubbleKind ? 0.15f : 0.4f, 0.9f, smoothstep(0.3f, 0.6f, squaredMiss));
 }
 
-/// A dot counts in the one cell where the ray passes closest to it.
+/// A sphere counts in the one cell where the ray passes closest to it.
 inline void coverInCell(IN(SphereBins) bins, IN(FieldRay) ray, uint bin, vec2 range, INOUT(Cover) cover) {
   uint end = bins.starts.at[bin + 1u];
   for (uint entry = bins.starts.at[bin]; entry < end && cover.clear > opaqueCover; ++entry) {

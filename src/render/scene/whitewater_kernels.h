@@ -1,5 +1,5 @@
-// The light on each speck of whitewater. Opaque solids and other specks shade it, and the water above a
-// bubble tints it; boundaries do not bend it.
+// The light on each sphere of whitewater. Opaque solids and other spheres shade it, and the water above a
+// bubble tints it; refraction is ignored.
 #ifndef MENISCUS_RENDER_SCENE_WHITEWATER_KERNELS_H
 #define MENISCUS_RENDER_SCENE_WHITEWATER_KERNELS_H
 

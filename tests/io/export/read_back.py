@@ -81,7 +81,7 @@ class Splash(Baked):
         assert_allclose([frame["time"] for frame in manifest["frames"]], np.arange(48) / 24)
         self.assertEqual(len({(self.export / frame["surface"]).read_bytes() for frame in manifest["frames"]}), 48)
         for files, frame in zip(manifest["frames"], self.frames, strict=True):
-            surface, particles, specks = (
+            surface, particles, diffuse = (
                 meshio.read(self.export / files[p]) for p in ("surface", "particles", "whitewater")
             )
             assert_allclose(volume_of(surface), frame["volume"], rtol=0.02)
@@ -92,8 +92,8 @@ class Splash(Baked):
             self.assertEqual(len(set(particles.point_data["id"])), frame["particles"])
             assert_allclose(np.linalg.norm(vectors(particles, "v"), axis=1).max(), frame["max_speed"], rtol=1e-5)
             counts = [frame["whitewater"][kind] for kind in ("foam", "spray", "bubbles")]
-            assert_array_equal(np.bincount(specks.point_data["kind"], minlength=3), counts)
-            foam = specks.points[specks.point_data["kind"] == 0][:50]
+            assert_array_equal(np.bincount(diffuse.point_data["kind"], minlength=3), counts)
+            foam = diffuse.points[diffuse.point_data["kind"] == 0][:50]
             if len(foam) > 0:
                 gaps = np.linalg.norm(foam[:, None] - surface.points, axis=2).min(1)
                 self.assertLess(np.median(gaps), 0.04)
