@@ -1,7 +1,6 @@
 """Times the dam break in Meniscus and in Blender, in one sitting, and prints the table with Blender's columns.
 
-Meniscus runs before and after Blender, and the mean of the two counts. Blender's mesher is what a bake with a mesh
-takes beyond one without.
+The two run in turn, and the medians count. Blender's mesher is what a bake with a mesh takes beyond one without.
 """
 
 import argparse
@@ -36,27 +35,30 @@ def blender(size: str, seconds: float, *extra: str) -> Figures:
     return dict(json.loads(output.splitlines()[-1]))
 
 
-def print_row(work: str, ours: list[float], theirs: float) -> None:
-    both = ", ".join(f"{figure:.3g}" for figure in ours)
-    print(f"| {work} | {both} | {theirs:.3g} | {theirs / statistics.mean(ours):.1f} |", flush=True)
+def print_row(work: str, ours: list[float], theirs: list[float]) -> None:
+    our_median, their_median = statistics.median(ours), statistics.median(theirs)
+    print(f"| {work} | {our_median:.3g} | {their_median:.3g} | {their_median / our_median:.1f} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=CELLS, default=["100k"])
     parser.add_argument("--seconds", type=float, default=2.0, help="to simulate")
+    parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
 
-    print("| Work | Meniscus, before and after | Blender | Times faster |\n" + "|---" * 4 + "|")
+    print("| Work | Meniscus | Blender | Times faster |\n" + "|---" * 4 + "|")
     for size in arguments.sizes:
-        before = meniscus(size, arguments.seconds)
-        plain = blender(size, arguments.seconds)["seconds_per_simulated_second"]
-        meshed = blender(size, arguments.seconds, "--mesh")["seconds_per_simulated_second"]
-        runs = [before, meniscus(size, arguments.seconds)]
+        runs, plain, meshed = [], [], []
+        for _ in range(arguments.runs):
+            runs.append(meniscus(size, arguments.seconds))
+            plain.append(blender(size, arguments.seconds)["seconds_per_simulated_second"])
+            meshed.append(blender(size, arguments.seconds, "--mesh")["seconds_per_simulated_second"])
         solver = [run["solver"]["seconds_per_simulated_second"] for run in runs]
         print_row(f"Solver, {size}: s per simulated s", solver, plain)
         surface = [run["surface"]["seconds_per_frame"] for run in runs]
-        print_row(f"Surface, {size}: s a frame", surface, (meshed - plain) / FRAMES_A_SECOND)
+        mesher = [(both - alone) / FRAMES_A_SECOND for both, alone in zip(meshed, plain, strict=True)]
+        print_row(f"Surface, {size}: s a frame", surface, mesher)
 
 
 if __name__ == "__main__":

@@ -7,24 +7,54 @@ from functools import partial
 from pathlib import Path
 
 from validation import experiments
-from validation.cases import run_cases
-from validation.figure import Figure
+from validation.cases import run_cases, run_tests
+from validation.figure import HEADING, Figure
 
+LEAKS = {
+    "Still cup": "Leak.AThinStillWall*",
+    "Sealed can": "Leak.AShakenCan*",
+    "Carried cup": "Leak.ACarriedCup*",
+    "Tipped cup": "Leak.ATippedCup*",
+}
+SOLIDS = {
+    "Fixed ball": "Explosion.ABall*",
+    "Jet in a trough": "Explosion.AJet*",
+    "Floating balls": "Buoyancy.BallsFloat*",
+    "Submerged balls": "Buoyancy.ASubmergedBall*",
+    "Bowl from a faulty mesh": "MeshIn.*",
+    "Plunger": "MovingSolid.APlunger*",
+    "Liquid pushed against a thin wall": "MovingSolid.CannotPush*",
+    "Solid that slides along liquid": "MovingSolid.Drags*",
+}
+VISCOSITY = {
+    "Rotating ball": "Viscosity.LeavesRigid*",
+    "Drop on a turntable": "Viscosity.ATurntable*",
+    "Hanging threads": "Viscosity.HoldsBack*",
+    "Nusselt's film": "Viscosity.AFilm*",
+    "At rest in a turned box": "Viscosity.LiquidRestsInATurnedBox",
+    "At rest in a bowl": "Viscosity.LiquidRestsInARoundBowl",
+    "Fourier mode, APIC": "Viscous.AFourierMode*/cpu",
+    "Fourier mode, FLIP": "Viscous.PureFlip*/cpu",
+}
+TENSION = {
+    "Rayleigh's drop": "Tension.AStretchedDrop*",
+    "Contact angle on a wall": "Tension.ADropOnAWall*",
+    "Contact angle on a solid": "Tension.ADropOnASolid*",
+    "Sphere": "Taut.*/cpu",
+}
 PARTS: dict[str, Callable[[], list[Figure]]] = {
     "martin-moyce": experiments.martin_moyce,
     "marin": experiments.marin,
     "kramer": experiments.kramer,
-    "dam-volume": partial(run_cases, "sim", "Volume.TheDam*"),
-    "rocking": partial(run_cases, "sim", "Volume.ARocked*"),
-    "rest": partial(run_cases, "sim", "Rest.*"),
-    "open-sides": partial(run_cases, "sim", "OpenSides.*"),
-    "leaks": partial(run_cases, "liquid_scenes", "Leak.*", name_tests=True),
-    "solids": partial(
-        run_cases, "liquid_scenes", "Explosion.*:MeshIn.*:Buoyancy.*:MovingSolid.*", name_tests=True
-    ),
-    "viscosity": partial(run_cases, "liquid_scenes", "Viscosity.*:Viscous.*/cpu", name_tests=True),
-    "tension": partial(run_cases, "liquid_scenes", "Tension.*:Taut.*/cpu", name_tests=True),
-    "devices": partial(run_cases, "sim", "Determinism.*:Devices.*"),
+    "dam-volume": partial(run_tests, "sim", "Volume.TheDam*"),
+    "rocking": partial(run_tests, "sim", "Volume.ARocked*"),
+    "rest": partial(run_tests, "sim", "Rest.*"),
+    "open-sides": partial(run_tests, "sim", "OpenSides.*"),
+    "leaks": partial(run_cases, LEAKS),
+    "solids": partial(run_cases, SOLIDS),
+    "viscosity": partial(run_cases, VISCOSITY),
+    "tension": partial(run_cases, TENSION),
+    "devices": partial(run_tests, "sim", "Determinism.*:Devices.*"),
 }
 
 
@@ -33,7 +63,7 @@ ALIASES = {"viscosity-and-tension": ["viscosity", "tension"]}
 
 def write_table(part: str, figures: list[Figure]) -> None:
     manual = Path("docs/validation.md")
-    rows = ["| Figure | Measured | Target | |", "|---|---|---|---|", *(figure.row() for figure in figures)]
+    rows = [HEADING, *(figure.row() for figure in figures)]
     table = f"<!-- {part} -->\n" + "\n".join(rows) + "\n<!-- end -->"
     print(table)
     text = manual.read_text(encoding="utf-8")
@@ -49,12 +79,12 @@ def main() -> int:
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
 
-    all_met = True
+    all_within = True
     for part in parts:
         figures = PARTS[part]()
         write_table(part, figures)
-        all_met &= all(figure.is_met() for figure in figures)
-    return 0 if all_met else 1
+        all_within &= all(figure.is_within_tolerance() for figure in figures)
+    return 0 if all_within else 1
 
 
 raise SystemExit(main())

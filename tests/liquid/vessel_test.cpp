@@ -220,11 +220,14 @@ TEST(Explosion, AJetClimbsAHollowTroughNoHigherThanItsSpeedAllows) {
     for (std::size_t i = 0; i < places.size(); ++i) climbs[i] = maxOrNan(climbs[i], places[i].y - births[i]);
     sideways = std::accumulate(places.begin(), places.end(), dvec3(0)).z / places.size() - 0.14;
   }
-  expectFigure("longest move over speed times step", longestMove, 1, 0.5);
+  expectFigure("longest move over speed times step", longestMove, 0, 1.5);
+  EXPECT_GE(longestMove, 0.5);
   expectFigure("sideways centre, mm", 1000 * sideways, 0, 1.5);
   // The bulk is 90 % of the particles, each from where it was born.
   std::ranges::sort(climbs);
-  expectFigure("climb, m", climbs[climbs.size() * 9 / 10], 0.182, 0.022);
+  const double climb = climbs[climbs.size() * 9 / 10];
+  expectFigure("climb, m", climb, 0, 0.204);
+  EXPECT_GE(climb, 0.16);
 }
 
 TEST(MeshIn, ABowlHoldsWhatIsPouredHoweverItsFileIsSpoiled) {
