@@ -53,7 +53,7 @@ Play::Play(const Scene& scene, double substep)
       substep_(substep) {
   for (const Solid& solid : scene.solids) {
     const bool stirs = solid.name == stirrerName && !solid.keyframes.empty();
-    if (!solid.density && !stirs) continue;
+    if (!isFree(solid) && !stirs) continue;
     const auto [low, high, volume] = bulkOf(solid.shape);
     bodies_[solid.name] = {solid.shape.kind == ShapeKind::sphere, low, high,
                            volume * solid.density.value_or(0), 0.25 * volume * scene.liquid.density};

@@ -51,7 +51,7 @@ Scene SetUp::scene() const {
   scene.time.duration = durationForInlets(scene);
   for (std::size_t index = 0; index < scene.solids.size(); ++index) {
     Solid& solid = scene.solids[index];
-    if (solid.density && solid.name.empty()) solid.name = fmt::format("solid[{}]", index);
+    if (isFree(solid) && solid.name.empty()) solid.name = fmt::format("solid[{}]", index);
   }
   return scene;
 }

@@ -99,7 +99,10 @@ struct Keyframe {
   std::optional<Vec3> rotation;
 };
 
-/// Fixed, unless it has keyframes or a density.
+/// Along, and then about, the world's axes.
+enum class Freedom { x, y, z, rx, ry, rz };
+
+/// Fixed, unless it has keyframes, a density or a mass.
 struct Solid {
   std::string name;
   Shape shape;
@@ -116,8 +119,34 @@ struct Solid {
   std::optional<double> slip;
   Paint paint;
   Glass glass;
-  double intensity = 1;  ///< An emissive solid's radiance, over its colour.
-  bool decor = false;    ///< Is meant to stand outside the domain.
+  double intensity = 1;              ///< An emissive solid's radiance, over its colour.
+  bool decor = false;                ///< Is meant to stand outside the domain.
+  std::optional<double> mass;        ///< kg, in place of a density.
+  std::optional<Vec3> centerOfMass;  ///< In the body's own frame. Without it, the shape's centroid.
+  /// kg·m², about the body's own axes through its centre of mass. Without it, that of an even solid about its
+  /// centroid.
+  std::optional<Vec3> inertia;
+  Vec3 angularVelocity;  ///< Degrees a second about the world's axes, of a free body at time 0.
+  std::vector<Freedom>
+      locks;  ///< The ways in which a free body's centre of mass cannot move, and it cannot turn.
+};
+
+inline bool isFree(const Solid& solid) { return solid.density || solid.mass; }
+
+enum class JointKind { spring, rope, hinge, slider };
+
+/// Ties a point of a free body to a point of another solid, or of the world.
+struct Joint {
+  JointKind kind = JointKind::spring;
+  std::string solid;
+  Vec3 point;                    ///< In that body's frame.
+  std::string other;             ///< Empty for the world.
+  std::optional<Vec3> anchor;    ///< In the other's frame. Without it, where `point` is at time 0.
+  Vec3 axis{0, 0, 1};            ///< Of a hinge or a slider, in the body's frame.
+  std::optional<double> length;  ///< Of a rope, or a spring at rest. Without it, that of time 0.
+  /// N/m, or for a hinge N·m per radian from the pose of time 0. A rope without it does not stretch.
+  double stiffness = 0;
+  double damping = 0;  ///< N·s/m, or for a hinge N·m·s per radian.
 };
 
 /// What is left out stays as in the keyframe before, or as in the emitter.
@@ -167,13 +196,16 @@ struct Surface {
   double rippleLength = 0.3;  ///< Their middle wavelength.
 };
 
-enum class ProbeKind { height, pressure, front, volume };
+enum class ProbeKind { height, pressure, front, volume, velocity, wall };
 
-/// Height and pressure probes use only the shape's position; a front probe uses none of it.
+/// Height, pressure and velocity probes use only the shape's position; front and wall probes use none of it.
 struct Probe {
   std::string name;
   ProbeKind kind = ProbeKind::height;
   Shape shape;
+  Side side = Side::minusY;  ///< Of a wall probe.
+  std::string parent;        ///< A solid that it rides on, in whose frame its shape is then given.
+  bool everyStep = false;
 };
 
 struct Scene {
@@ -195,6 +227,7 @@ struct Scene {
   /// No key: a cache sets it to the particles that its bake began with, so that a world has room for its
   /// frames even where the release that baked them filled the scene otherwise.
   std::optional<std::uint64_t> bakedParticles;
+  std::vector<Joint> joints;
 };
 
 /// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".

@@ -16,9 +16,17 @@
 
 namespace meniscus {
 
+struct ProbeSample {
+  double time = 0;
+  std::optional<double> value;
+  std::optional<Vec3> velocity;
+};
+
 struct ProbeReading {
   std::string name;
-  std::optional<double> value;  ///< m, Pa or m³, by the probe's kind.
+  std::optional<double> value;     ///< m, Pa, m³ or N by the probe's kind; a velocity probe's speed.
+  std::optional<Vec3> velocity;    ///< Of a velocity probe that is in liquid.
+  std::vector<ProbeSample> steps;  ///< With `everyStep`, one for each step since the last measurement.
 };
 
 /// A solid that has a name.
@@ -27,7 +35,10 @@ struct BodyReading {
   Vec3 position;
   Vec3 rotation;  ///< As in Shape.
   Vec3 velocity;
-  std::optional<Vec3> force;  ///< N, from the liquid's pressure in the last step.
+  std::optional<Vec3> force;   ///< N, from the liquid's pressure in the last step.
+  std::optional<Vec3> torque;  ///< N·m, likewise: about a free body's centre of mass, or another's position.
+  /// Degrees a second about the world's axes. Empty only when read from a report that lacks it.
+  std::optional<Vec3> angularVelocity;
 };
 
 struct WhitewaterCounts {
@@ -71,7 +82,8 @@ struct ParticleSnapshot {
   std::vector<std::uint32_t> ids;
   std::vector<std::array<float, 3>> positions;
   std::vector<std::array<float, 3>> velocities;
-  std::vector<float> volumes;  ///< m³: an eighth of a cell, or less for one that began on the side of a fill.
+  std::vector<float>
+      volumes;  ///< m³: an eighth of a cell, but for one that began beside a fill's side or a solid.
   /// Ids have 64 bits, and these are their high words. Empty until a world has made 2³² particles.
   std::vector<std::uint32_t> highIds;
 };

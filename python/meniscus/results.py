@@ -17,6 +17,10 @@ class Body:
     velocity: Vector
     force: Vector | None
     """N, from the liquid's pressure in the last step."""
+    torque: Vector | None
+    """N·m, likewise: about a free body's centre of mass, or another solid's position."""
+    angular_velocity: Vector | None
+    """Degrees a second, about the world's axes."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,11 @@ class Measurements:
     pressure_residual: float | None
     emitted: float
     drained: float
-    probes: dict[str, float | None]
+    probes: dict[str, float | Vector | None]
     bodies: dict[str, Body]
     whitewater: Whitewater | None
+    probe_steps: dict[str, list[tuple[float, float | Vector | None]]]
+    """For probes with `every_step`, the time and the reading of each step since the last measurement."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +59,7 @@ class Particles:
     positions: NDArray[np.float32]
     velocities: NDArray[np.float32]
     volumes: NDArray[np.float32]
-    """m³: an eighth of a cell, or less for one that began on the side of a fill."""
+    """m³: an eighth of a cell, but for one that began beside a fill's side or a solid."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,8 @@ inline py::object toPython(const DeviceInfo& device) {
 
 inline py::object toPython(const BodyReading& body) {
   return result("Body")("position"_a = body.position, "rotation"_a = body.rotation,
-                        "velocity"_a = body.velocity, "force"_a = body.force);
+                        "velocity"_a = body.velocity, "force"_a = body.force, "torque"_a = body.torque,
+                        "angular_velocity"_a = body.angularVelocity);
 }
 
 inline py::object toPython(const WhitewaterCounts& counts) {
@@ -22,9 +23,20 @@ inline py::object toPython(const WhitewaterCounts& counts) {
                               "overflow"_a = counts.overflow);
 }
 
+template <class Reading>
+py::object figureOf(const Reading& probe) {
+  return probe.velocity ? py::cast(probe.velocity) : py::cast(probe.value);
+}
+
 inline py::object toPython(const Measurements& frame) {
   const py::dict probes;
-  for (const ProbeReading& probe : frame.probes) probes[py::str(probe.name)] = probe.value;
+  const py::dict probeSteps;
+  for (const ProbeReading& probe : frame.probes) {
+    probes[py::str(probe.name)] = figureOf(probe);
+    py::list steps;
+    for (const ProbeSample& sample : probe.steps) steps.append(py::make_tuple(sample.time, figureOf(sample)));
+    if (!steps.empty()) probeSteps[py::str(probe.name)] = steps;
+  }
   const py::dict bodies;
   for (const BodyReading& body : frame.bodies) bodies[py::str(body.name)] = toPython(body);
   return result("Measurements")(
@@ -32,7 +44,8 @@ inline py::object toPython(const Measurements& frame) {
       "max_speed"_a = frame.maxSpeed, "kinetic_energy"_a = frame.kineticEnergy,
       "potential_energy"_a = frame.potentialEnergy, "pressure_residual"_a = frame.pressureResidual,
       "emitted"_a = frame.emitted, "drained"_a = frame.drained, "probes"_a = probes, "bodies"_a = bodies,
-      "whitewater"_a = frame.whitewater ? toPython(*frame.whitewater) : py::none());
+      "whitewater"_a = frame.whitewater ? toPython(*frame.whitewater) : py::none(),
+      "probe_steps"_a = probeSteps);
 }
 
 inline py::object toPython(const Timings& timings) {

@@ -17,6 +17,15 @@ inline Bounds emptyBounds() {
   return bounds;
 }
 
+inline Bounds everywhere() {
+  Bounds bounds = {vec3(-farAway), vec3(farAway)};
+  return bounds;
+}
+
+inline bool boundsOverlap(IN(Bounds) a, IN(Bounds) b) {
+  return all(greaterThanEqual(a.high, b.low)) && all(greaterThanEqual(b.high, a.low));
+}
+
 inline Bounds mergeBounds(IN(Bounds) a, IN(Bounds) b) {
   Bounds bounds = {min(a.low, b.low), max(a.high, b.high)};
   return bounds;

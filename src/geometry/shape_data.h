@@ -13,13 +13,16 @@ const uint capsuleShape = 3u;
 const uint planeShape = 4u;
 const uint meshShape = 5u;
 
+/// A particle's stencil reaches this far, so across a thinner wall it could read the liquid on the other
+/// side.
+const float thinnestThickWall = 1.5f;
+
 struct PlacedShape {
   Bounds bounds;  ///< In the world.
   uint kind;
-  uint mesh;               ///< Its place in `Shapes::meshes`.
-  vec3 halfSize;           ///< Of a box; round shapes keep their radius in x and half their height in y.
-  vec3 thickenedHalfSize;  ///< What distances use, and rays do not: see thickening.h.
-  vec3 thickenedCentre;    ///< In the shape's frame.
+  uint mesh;      ///< Its place in `Shapes::meshes`.
+  vec3 halfSize;  ///< Of a box; round shapes keep their radius in x and half their height in y.
+  uint isThin;    ///< It has a part under `thinnestThickWall`.
   vec3 position;
   mat3 worldFromShape;
 };
@@ -60,6 +63,13 @@ struct TriangleShading {
   uint twoSided;  ///< Part of a sheet, which has its outside on both sides.
 };
 
+/// A small flat piece of a shape's surface, in the shape's frame.
+struct Surfel {
+  vec3 centre;
+  vec3 area;  ///< Along the outward normal.
+};
+
+BUFFER(Surfels, Surfel)
 BUFFER(PlacedShapes, PlacedShape)
 BUFFER(BoundsInFours, FourBounds)
 BUFFER(BakedMeshes, BakedMesh)

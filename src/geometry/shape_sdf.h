@@ -74,18 +74,9 @@ inline float distanceToPrimitive(uint kind, vec3 halfSize, vec3 point) {
 
 inline float distanceToShape(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
-  vec3 local = pointInShape(shape, point) - shape.thickenedCentre;
-  if (shape.kind == meshShape) return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local);
-  return distanceToPrimitive(shape.kind, shape.thickenedHalfSize, local);
-}
-
-/// Without a thin primitive's thickening. A mesh has only its thickened SDF.
-inline bool isWithinTrueShape(IN(Shapes) shapes, uint index, vec3 point) {
-  IN(PlacedShape) shape = shapes.placed.at[index];
   vec3 local = pointInShape(shape, point);
-  if (shape.kind == meshShape)
-    return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local) < 0.0f;
-  return distanceToPrimitive(shape.kind, shape.halfSize, local) < 0.0f;
+  if (shape.kind == meshShape) return distanceToMesh(shapes.meshes.at[shape.mesh], shapes.distances, local);
+  return distanceToPrimitive(shape.kind, shape.halfSize, local);
 }
 
 /// Of any length. Where several ways out are equally short, it is one of them.
@@ -106,10 +97,10 @@ inline vec3 primitiveGradient(uint kind, vec3 halfSize, vec3 point) {
 /// Unit, outward and always finite.
 inline vec3 shapeNormal(IN(Shapes) shapes, uint index, vec3 point) {
   IN(PlacedShape) shape = shapes.placed.at[index];
-  vec3 local = pointInShape(shape, point) - shape.thickenedCentre;
+  vec3 local = pointInShape(shape, point);
   vec3 gradient = shape.kind == meshShape
                       ? meshGradient(shapes.meshes.at[shape.mesh], shapes.distances, local)
-                      : primitiveGradient(shape.kind, shape.thickenedHalfSize, local);
+                      : primitiveGradient(shape.kind, shape.halfSize, local);
   return directionOrUp(shape.worldFromShape * gradient);
 }
 

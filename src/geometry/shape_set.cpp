@@ -8,19 +8,17 @@
 #include "geometry/mesh/mesh_shell.h"
 #include "geometry/mesh/shading_normals.h"
 #include "geometry/mesh/shape_mesh.h"
-#include "geometry/shape_sdf.h"
-#include "geometry/thickening.h"
+#include "geometry/mesh/thin_parts.h"
+#include "geometry/surfels.h"
 
 namespace meniscus {
 namespace {
 
 /// The arrays that all the meshes of a set share.
 struct MeshArrays {
-  BakedMesh add(RepairedMesh mesh, ThinWalls thinWalls, bool isGlass) {
-    const MeshSdf field = bakeSdf(mesh, thinWalls);
-    // A ray that enters glass must leave it again, so for rays a sheet of it is a thin pane.
-    constexpr float paneThickness = 0.1f;
-    if (isGlass && std::ranges::any_of(mesh.faces, &Face::inSheet)) thickenSheets(mesh, paneThickness);
+  BakedMesh add(const RepairedMesh& mesh, ShapeRole role) {
+    const MeshSdf field = bakeSdf(mesh, role);
+
     const BakedMesh baked{field.bounds, field.grid, static_cast<uint>(distances.size()),
                           static_cast<uint>(nodes.size()), static_cast<uint>(triangles.size())};
     distances.insert(distances.end(), field.distances.begin(), field.distances.end());
@@ -59,13 +57,34 @@ PlacedShape unplaced(const Shape& shape, double cell) {
   }
 }
 
+/// One mesh, for all the shapes that are instances of it.
+struct MeshSource {
+  MeshSource(const Shape& shape, double cell, ShapeRole role, bool isGlass)
+      : mesh(meshOf(shape, cell, role)) {
+    // A ray that enters glass must leave it again, so a sheet of it is a thin pane.
+    constexpr float paneThickness = 0.1f;
+    if (isGlass && std::ranges::any_of(mesh.faces, &Face::inSheet)) thickenSheets(mesh, paneThickness);
+    isThin = role != ShapeRole::region && hasThinParts(mesh);
+  }
+
+  RepairedMesh mesh;
+  bool isThin;
+};
+
+/// The domain's bounds in a shape's frame.
+Bounds domainSeenFrom(const PlacedShape& shape, vec3 extent) {
+  const mat3 turn = transpose(shape.worldFromShape);
+  const vec3 reach = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2])) * (0.5f * extent);
+  return {pointInShape(shape, 0.5f * extent) - reach, pointInShape(shape, 0.5f * extent) + reach};
+}
+
 Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes) {
-  if (shape.kind == planeShape) return {vec3(-farAway), vec3(farAway)};
+  if (shape.kind == planeShape) return everywhere();
   const mat3& turn = shape.worldFromShape;
   const mat3 spread(abs(turn[0]), abs(turn[1]), abs(turn[2]));
 
-  const vec3& half = shape.thickenedHalfSize;
-  vec3 centre = shape.position + turn * shape.thickenedCentre;
+  const vec3& half = shape.halfSize;
+  vec3 centre = shape.position;
   vec3 reach = spread[1] * half.y + half.x;
   if (shape.kind == boxShape) {
     reach = spread * half;
@@ -95,57 +114,42 @@ std::vector<Shape> solidsAtTimeZero(const Scene& scene) {
 }
 
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell)
-    : ShapeSet(device, shapes, cell, ThinWalls::exact, {}) {}
+    : ShapeSet(device, shapes, cell, nullptr) {}
 
 ShapeSet::ShapeSet(Device& device, const Scene& scene)
-    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, ThinWalls::thickened, scene.solids) {
-  // Few scenes have a thin plate, so the fills come to the host only when one asks.
-  std::unique_ptr<Device> host;
-  std::optional<ShapeSet> fills;
-  thickenPrimitives(poses_, [&](vec3 point) {
-    if (!fills) {
-      std::vector<Shape> shapes(scene.fills.size());
-      std::ranges::transform(scene.fills, shapes.begin(), &Fill::shape);
-      host = openDevice({.kind = DeviceKind::cpu, .threads = 1});
-      fills.emplace(*host, shapes, scene.domain.cell);
-    }
-    return nearestShape(fills->view(), point).distance < 0;
-  });
-  for (uint index = 0; index < poses_.size(); ++index) uploadPose(index);
-}
+    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, &scene) {}
 
-ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls,
-                   std::span<const Solid> solids)
-    : device_(&device) {
+ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, const Scene* scene)
+    : device_(&device), surfels_(shapes.size()) {
   MeshArrays arrays;
-  std::map<std::tuple<const Mesh*, ShapeKind, Inside, bool, std::array<double, 8>>, uint> bakeIndices;
-  std::vector<glm::dvec3> anchorsOfBakes;
-  const ShapeRole role = thinWalls == ThinWalls::thickened ? ShapeRole::solid : ShapeRole::region;
+  std::map<std::tuple<MeshKey, ShapeRole, bool>, uint> bakeIndices;
+  std::vector<MeshSource> sources;
   for (const Shape& shape : shapes) {
-    const bool isGlass = !solids.empty() && solids[poses_.size()].material == Material::glass;
+    const Solid* solid = scene != nullptr ? &scene->solids[poses_.size()] : nullptr;
+    const ShapeRole role = solid != nullptr ? roleOf(*solid) : ShapeRole::region;
+    const bool isGlass = solid != nullptr && solid->material == Material::glass;
     PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
     if (placed.kind == meshShape) {
-      const auto [bake, isNew] =
-          bakeIndices.try_emplace({shape.mesh.get(),
-                                   shape.kind,
-                                   shape.inside,
-                                   isGlass,
-                                   {shape.scale, shape.radius, shape.height, shape.size.x, shape.size.y,
-                                    shape.size.z, shape.wall.value_or(0), shape.thickness.value_or(0)}},
-                                  bakes_.size());
-      if (isNew) {
-        RepairedMesh mesh = meshOf(shape, cell, role);
-        anchorsOfBakes.push_back(mesh.anchor);
-        bakes_.push_back(arrays.add(std::move(mesh), thinWalls, isGlass));
-      }
+      const auto [bake, isNew] = bakeIndices.try_emplace({meshKeyOf(shape), role, isGlass}, bakes_.size());
+      if (isNew) bakes_.push_back(arrays.add(sources.emplace_back(shape, cell, role, isGlass).mesh, role));
       placed.mesh = bake->second;
+      placed.isThin = sources[placed.mesh].isThin;
+    } else if (placed.kind == boxShape || placed.kind == cylinderShape) {
+      placed.isThin = any(lessThan(2.001f * placed.halfSize, vec3(thinnestThickWall)));
     }
-    placed.thickenedHalfSize = placed.halfSize;
-    anchors_.push_back(placed.kind == meshShape ? anchorsOfBakes[placed.mesh] : glm::dvec3(0));
+    anchors_.push_back(placed.kind == meshShape ? sources[placed.mesh].mesh.anchor : glm::dvec3(0));
     const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
     placed.position = toVector(shape.position) / cell + turn * anchors_.back();
     placed.worldFromShape = turn;
     placed.bounds = worldBounds(placed, bakes_);
+
+    if (solid == nullptr || (solid->name.empty() && !isFree(*solid))) continue;
+    Bounds window = domainSeenFrom(placed, toVector(scene->domain.size) / cell);
+    if (isFree(*solid) || !solid->keyframes.empty())
+      window =
+          placed.kind == planeShape ? growBounds(window, distance(window.low, window.high)) : everywhere();
+    surfels_[poses_.size() - 1] =
+        placed.kind == meshShape ? surfelsOf(sources[placed.mesh].mesh, window) : surfelsOf(placed, window);
   }
 
   placed_ = device.store(poses_);

@@ -12,14 +12,14 @@ namespace meniscus {
 /// In the order of the scene, each where its first keyframe puts it.
 std::vector<Shape> solidsAtTimeZero(const Scene& scene);
 
-/// Shapes on a device, in cells, for shapes.h and shape_rays.h to query. Meshes are baked in their own
+/// Shapes on a device, in cells, for shape_sdf.h and shape_rays.h to query. Meshes are baked in their own
 /// frames, once for each mesh and scale.
 class ShapeSet {
  public:
   /// `cell` is in metres. Throws InputError for a mesh with no surface.
   ShapeSet(Device& device, std::span<const Shape> shapes, double cell);
 
-  /// A scene's solids as they stand at time 0, with thin walls thickened (see thickening.h).
+  /// A scene's solids as they stand at time 0.
   ShapeSet(Device& device, const Scene& scene);
 
   Shapes view() const;
@@ -28,6 +28,9 @@ class ShapeSet {
   Bounds bounds(uint index) const { return poses_.at(index).bounds; }
 
   const std::vector<PlacedShape>& poses() const { return poses_; }
+
+  /// Empty but for the solids whose load is wanted: those that are free or have a name.
+  const std::vector<Surfel>& surfels(uint index) const { return surfels_.at(index); }
 
   /// Those of `PlacedShape::mesh`, and how many.
   std::pair<Triangles, uint> trianglesOf(uint mesh) const {
@@ -43,9 +46,8 @@ class ShapeSet {
   glm::dvec3 anchor(uint index) const { return anchors_.at(index); }
 
  private:
-  /// `solids` is empty, or has one for each shape.
-  ShapeSet(Device& device, std::span<const Shape> shapes, double cell, ThinWalls thinWalls,
-           std::span<const Solid> solids);
+  /// With a `scene`, the shapes are its solids.
+  ShapeSet(Device& device, std::span<const Shape> shapes, double cell, const Scene* scene);
   void uploadPose(uint index);
   void uploadBoundsAround(uint index);
 
@@ -53,6 +55,7 @@ class ShapeSet {
   std::vector<PlacedShape> poses_;
   std::vector<glm::dvec3> anchors_;
   std::vector<BakedMesh> bakes_;
+  std::vector<std::vector<Surfel>> surfels_;
 
   Buffer<PlacedShape> placed_;
   Buffer<FourBounds> bounds_;

@@ -8,11 +8,10 @@
 BEGIN_KERNELS
 
 struct SolidMotion {
-  vec3 centre;          ///< Of mass, for a free body.
-  vec3 velocity;        ///< Of the centre.
-  vec3 spin;            ///< Radians a second.
-  float inverseMass;    ///< 0 unless the body is free.
-  mat3 inverseInertia;  ///< In the world's axes.
+  vec3 centre;        ///< Of mass, for a free body.
+  vec3 velocity;      ///< Of the centre.
+  vec3 spin;          ///< Radians a second.
+  float inverseMass;  ///< 0 unless the body is free.
   float friction;
   float restitution;
   float slip;

@@ -13,8 +13,10 @@ using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::fract, glm::max, glm::mi
 using glm::acos, glm::atan, glm::cos, glm::exp, glm::inversesqrt, glm::log, glm::pow, glm::sin, glm::sqrt;
 using glm::all, glm::any, glm::equal, glm::greaterThan, glm::greaterThanEqual, glm::lessThan;
 using glm::bitCount, glm::findLSB, glm::floatBitsToUint, glm::uintBitsToFloat;
-using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect, glm::smoothstep, glm::transpose;
-using glm::ivec2, glm::ivec3, glm::mat3, glm::uint, glm::uvec2, glm::uvec3, glm::vec2, glm::vec3, glm::vec4;
+using glm::cross, glm::dot, glm::length, glm::normalize, glm::outerProduct, glm::reflect, glm::smoothstep,
+    glm::transpose;
+using glm::ivec2, glm::ivec3, glm::mat3, glm::uint, glm::uvec2, glm::uvec3, glm::uvec4, glm::vec2, glm::vec3,
+    glm::vec4;
 // NOLINTEND(misc-unused-using-decls)
 
 /// An address on a device. Only kernels may index it.

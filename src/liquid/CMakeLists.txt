@@ -1,20 +1,23 @@
 meniscus_layer(liquid USES geometry linear SOURCES
   saved_state.cpp solver.cpp
-  boundary/colliders.cpp boundary/cut_cells.cpp boundary/particle_collisions.cpp
+  boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp
   particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
   pressure/body_coupling.cpp pressure/projection.cpp
   probes/probes.cpp
   sources/disc_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
   tension/tension.cpp
+  thin_walls/thin_transfer.cpp
   transfer/coloured_scatter.cpp transfer/g2p_simd.cpp transfer/p2g_simd.cpp
   viscosity/viscosity.cpp)
 meniscus_kernels(meniscus_liquid
-  boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/flux_kernels.h
+  boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/recut_kernels.h boundary/sweep_kernels.h
   level_set/boundary_fraction_kernels.h
   particles/attribute_kernels.h particles/binning_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
+  pressure/surfel_load_kernels.h
   probes/probe_kernels.h probes/speed_kernels.h
   sources/force_kernels.h sources/seeding_kernels.h sources/source_kernels.h
   tension/tension_kernels.h
+  thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h
   transfer/extrapolation_kernels.h transfer/g2p_kernels.h transfer/p2g_kernels.h transfer/p2g_tile_kernels.h
   viscosity/viscous_boundary_kernels.h viscosity/viscous_flow_kernels.h viscosity/viscous_solve_kernels.h)

@@ -159,8 +159,7 @@ void Solver::restore(const Record& record) {
   }
   projection_.restore(record);
   step_.duration = record.value<float>("liquid.last_step");
-  // Clears the solids' flux from the cells that they are about to leave.
-  colliders_.setMotions(std::vector<SolidMotion>(settings_.solids.size()));
+  if (colliders_.anyMoves()) colliders_.listMovedShapes();
   sortAndP2g();
 }
 

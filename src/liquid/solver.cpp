@@ -4,6 +4,7 @@
 
 #include "grid/grid_layout.h"
 #include "liquid/boundary/collision_kernels.h"
+#include "liquid/boundary/sweep_kernels.h"
 #include "liquid/level_set/boundary_fraction_kernels.h"
 #include "liquid/transfer/p2g_tile_kernels.h"
 
@@ -23,10 +24,11 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       active_(device, wholeGrid(), flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
       colliders_(device, grid(), {.extent = settings.extent, .openSides = settings.openSides}, solids,
                  settings.solids, settings.hasInlets),
-      collisions_(device, colliders_),
+
       workspace_(allocateField(device, grid(), 3 + flowComponents())),
       projection_(device, colliders_, state_, settings.gravity, settings.pressureTolerance,
                   settings.cohesion) {
+  if (colliders_.anyIsThin()) thinTransfer_.emplace(device, colliders_, active_, settings.capacity);
   if (!settings.followsLiquid) colliders_.cover(wholeOf(grid()));
   if (device.info().kind == DeviceKind::cpu) return;
   tiles_ = device.allocate<vec2>(std::size_t{3} * tileFaces *
@@ -72,7 +74,7 @@ void Solver::beginStep(float duration, float kickDuration) {
   device_->upload(stepState(), {StepState{.step = step_}});
 }
 
-SolveResult Solver::project(const std::vector<Inlet>& inlets) {
+SolveResult Solver::project(const std::vector<Inlet>& inlets, std::span<FreeBody> bodies) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
   const ProjectionFields fields{.fraction = correctedFraction(),
                                 .transferred = transferredVelocity(),
@@ -80,7 +82,7 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets) {
                                 .change = velocityChange(),
                                 .shift = shift(),
                                 .density = fraction()};
-  return projection_.apply(active_, fields, inlets, step_.kickDuration);
+  return projection_.apply(active_, fields, inlets, bodies, step_.kickDuration);
 }
 
 void Solver::extrapolate() {
@@ -96,6 +98,7 @@ void Solver::extrapolate() {
                                       .after = after,
                                       .components = components},
                  active_.cellCount());
+    if (thinTransfer_) thinTransfer_->correctExtrapolation(before, after, components);
   }
 
   const ExtrapolatedFlow flow{.grid = grid(),
@@ -116,21 +119,31 @@ void Solver::extrapolate() {
 
 void Solver::g2p() {
   const Stage stage(*device_, "to_particles");
-  device_->run(G2pArgs{.grid = grid(),
-                       .source = particles_.sorted(),
-                       .target = particles_.moved(),
-                       .affine = particles_.affine(),
-                       .velocity = velocity(),
-                       .change = velocityChange(),
-                       .shift = shift(),
-                       .fraction = correctedFraction(),
-                       .step = stepLength(),
-                       .walls = wallsOf(container()),
-                       .flipRatio = isFlip() ? settings_.flipRatio : 0.0f,
-                       .hasAffine = isApic(),
-                       .flightRange = settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange},
-               particles_.count());
-  collisions_.resolve(particles_.sorted(), particles_.moved(), particles_.count());
+  const G2pArgs transfer{.grid = grid(),
+                         .source = particles_.sorted(),
+                         .target = particles_.moved(),
+                         .affine = particles_.affine(),
+                         .velocity = velocity(),
+                         .change = velocityChange(),
+                         .shift = shift(),
+                         .fraction = correctedFraction(),
+                         .step = stepLength(),
+                         .walls = wallsOf(container()),
+                         .flipRatio = isFlip() ? settings_.flipRatio : 0.0f,
+                         .hasAffine = isApic(),
+                         .flightRange = settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange};
+  device_->run(transfer, particles_.count());
+  if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins());
+  if (colliders_.anyMoves()) solidTravel_ = colliders_.listMovedShapes();
+  collide(particles_.sorted(), particles_.moved(), particles_.count());
+}
+
+void Solver::collide(const Particles& before, const Particles& after, Count count) const {
+  if (colliders_.count() == 0) return;
+  device_->run(
+      CollideParticlesArgs{
+          .cut = colliders_.cut(), .before = before, .after = after, .solidTravel = solidTravel_},
+      count);
 }
 
 Grid Solver::wholeGrid() const { return gridAround(cellsCovering(settings_.extent)); }
@@ -159,17 +172,7 @@ void Solver::followLiquid() {
   colliders_.cover({low, size});
 }
 
-void Solver::sumOnFaces() {
-  const P2gArgs transfer{.grid = grid(),
-                         .particles = particles_.sorted(),
-                         .bins = particles_.bins(),
-                         .occupiedBricks = particles_.occupiedBricks(),
-                         .rows = active_.rows(),
-                         .affine = particles_.affine(),
-                         .order = particles_.order(),
-
-                         .sums = workspace_,
-                         .hasAffine = isApic()};
+void Solver::sumOnFaces(const P2gArgs& transfer) {
   if (tiles_.size() == 0) return device_->run(transfer, active_.cellCount());
   device_->run(P2gIntoTilesArgs{.transfer = transfer, .tiles = tiles_},
                particles_.occupiedBrickCount(3 * workgroupSize));
@@ -177,11 +180,11 @@ void Solver::sumOnFaces() {
 }
 
 void Solver::sortAndP2g() {
+  sort();
   if (colliders_.anyMoves()) {
     const Stage stage(*device_, "cut_cells");
-    colliders_.followShapes();
+    colliders_.followShapes(particles_.bins());
   }
-  sort();
   p2g();
 }
 
@@ -199,13 +202,23 @@ void Solver::sort() {
 
 void Solver::p2g() {
   const Stage stage(*device_, "to_grid");
-  sumOnFaces();
+  const P2gArgs transfer{.grid = grid(),
+                         .particles = particles_.sorted(),
+                         .bins = particles_.bins(),
+                         .occupiedBricks = particles_.occupiedBricks(),
+                         .rows = active_.rows(),
+                         .affine = particles_.affine(),
+                         .order = particles_.order(),
+                         .sums = workspace_,
+                         .hasAffine = isApic()};
+  sumOnFaces(transfer);
   device_->run(MeasureFractionArgs{.grid = grid(),
                                    .rows = active_.rows(),
                                    .sums = workspace_,
                                    .openShare = colliders_.cut().openShare,
                                    .fraction = fraction()},
                active_.cellCount());
+  if (thinTransfer_) thinTransfer_->correctP2g(transfer, fraction());
   device_->run(
       NormaliseP2gArgs{
           .grid = grid(), .rows = active_.rows(), .sums = workspace_, .velocity = transferredVelocity()},

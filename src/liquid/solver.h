@@ -5,9 +5,9 @@
 // `sortAndP2g`; Simulation::step puts bodies and sources between them.
 #pragma once
 
-#include "liquid/boundary/particle_collisions.h"
 #include "liquid/particles/particle_store.h"
 #include "liquid/pressure/projection.h"
+#include "liquid/thin_walls/thin_transfer.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -39,11 +39,13 @@ class Solver {
   float beginStep(float duration);
   void beginStep(float duration, float kickDuration);
   /// Gravity, surface tension, viscosity and pressure. Viscous liquid hangs from `inlets`.
-  SolveResult project(const std::vector<Inlet>& inlets = {});
+  SolveResult project(const std::vector<Inlet>& inlets = {}, std::span<FreeBody> bodies = {});
   void extrapolate();
   /// Also advects the particles. Solids must be in their poses of the step's end.
   void g2p();
-  /// First cuts the cells around the solids that have moved.
+  /// Keeps other particles out of the solids as `g2p` does its own, and after it.
+  void collide(const Particles& before, const Particles& after, Count count) const;
+  /// Also cuts the cells around the solids that have moved.
   void sortAndP2g();
 
   /// Between steps. Whatever a step leaves for the next must be saved, in saved_state.cpp.
@@ -56,7 +58,7 @@ class Solver {
   const Grid& grid() const { return active_.grid(); }
   const Container& container() const { return colliders_.cut().container; }
   const RowSet& activeRows() const { return active_; }
-  const ParticleCollisions& collisions() const { return collisions_; }
+
   Span<StepState> stepState() const { return state_; }
   StepLengths stepLength() const { return memberOf(stepState(), &StepState::step); }
   const Projection& projection() const { return projection_; }
@@ -86,7 +88,7 @@ class Solver {
   void layOut(int lowX, int endX);
   void sort();
   void p2g();
-  void sumOnFaces();
+  void sumOnFaces(const P2gArgs& transfer);
   Floats shift() const;
   Floats extrapolatedVelocity() const;
   /// The fraction that places the surface; see boundary_fraction_kernels.h.
@@ -99,7 +101,8 @@ class Solver {
   ParticleStore particles_;
   RowSet active_;
   Colliders colliders_;
-  ParticleCollisions collisions_;
+  std::optional<ThinTransfer> thinTransfer_;
+  float solidTravel_ = 0;  ///< The furthest that any point of a solid has moved in this step.
   /// Holds P2G's sums, and from `project` to `g2p` the density shift and the extrapolated velocity. Each
   /// finds it zeroed.
   Buffer<float> workspace_;

@@ -6,7 +6,7 @@
 
 BEGIN_KERNELS
 
-/// Seeding makes shares in 32nds, or of a tenth, and all those are whole in this unit.
+/// Seeding makes only shares that are whole in this unit.
 const uint unitsPerParticle = 160u;
 
 inline uint volumeUnitsOf(float share) { return uint(share * float(unitsPerParticle) + 0.5f); }

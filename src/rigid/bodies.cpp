@@ -1,6 +1,8 @@
 #include "rigid/bodies.h"
+#include "geometry/mesh/shape_mesh.h"
 
 #include <algorithm>
+#include <map>
 
 namespace meniscus {
 namespace {
@@ -29,18 +31,32 @@ Bodies::Bodies(const Scene& scene, ShapeSet& shapes)
       extent_(toVector(scene.domain.size) / cell_),
       gravity_(toVector(scene.domain.gravity) / cell_) {
   std::vector<std::optional<MassProperties>> masses;
+  std::vector<Pose> poses;
+  std::map<MeshKey, MassProperties> ofShapes;
   for (const Solid& solid : scene.solids) {
     std::optional<MassProperties>& mass = masses.emplace_back();
-    if (solid.density) mass = massPropertiesOf(solid.shape, cell_, *solid.density / scene.liquid.density);
-    bodies_.push_back({solid, KeyframePath(solid, cell_), mass});
-    place(bodies_.size() - 1, bodies_.back().path.at(0));
+    if (isFree(solid)) {
+      const auto [even, isNew] = ofShapes.try_emplace(meshKeyOf(solid.shape));
+      if (isNew) even->second = massPropertiesOf(solid.shape, cell_, 1);
+      mass = massPropertiesOf(solid, even->second, cell_, scene.liquid.density);
+    }
+    bodies_.push_back({.source = solid,
+                       .path = KeyframePath(solid, cell_),
+                       .mass = mass,
+                       .place = uint(freeBodies_.size())});
+    if (mass) freeBodies_.push_back({.solid = uint(poses.size())});
+    place(bodies_.size() - 1, poses.emplace_back(bodies_.back().path.at(0)));
   }
-  if (std::ranges::none_of(masses, [](const auto& mass) { return mass.has_value(); })) return;
+  if (freeBodies_.empty()) return;
 
-  collisions_ = std::make_unique<Collisions>(scene, masses);
+  for (std::size_t joint = 0; joint < scene.joints.size(); ++joint) joints_.emplace_back(scene, joint, poses);
+  collisions_ = std::make_unique<Collisions>(scene, masses, joints_);
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    const Solid& source = scene.solids[solid];
     collisions_->setPose(solid, bodies_[solid].pose);
-    if (masses[solid]) collisions_->setTwist(solid, {toVector(scene.solids[solid].velocity) / cell_});
+    if (masses[solid])
+      collisions_->setTwist(solid,
+                            {toVector(source.velocity) / cell_, radians(toVector(source.angularVelocity))});
   }
 }
 
@@ -48,29 +64,59 @@ bool Bodies::moves(uint solid) const {
   return bodies_.at(solid).mass || !bodies_[solid].source.keyframes.empty();
 }
 
+void Bodies::describeFreeBody(FreeBody& free) const {
+  const Body& body = bodies_[free.solid];
+  const dmat3 turn = mat3_cast(body.pose.worldFromShape);
+  const Load own = inCells(body.source.thrust, body.source.torque);
+  const Twist twist = collisions_->twist(free.solid);
+  free.inertia = {dmat3(body.mass->mass), dmat3(0), turn * body.mass->inertia * transpose(turn)};
+  free.twist = {twist.velocity, twist.spin};
+  free.load = SpatialVector{turn * own.force + body.outside.force, turn * own.torque + body.outside.torque} +
+              free.inertia * SpatialVector{gravity_ + body.steadyContacts.velocity, body.steadyContacts.spin};
+  free.held.clear();
+  for (const Freedom lock : body.source.locks) {
+    SpatialVector& wrench = free.held.emplace_back();
+    (lock < Freedom::rx ? wrench.linear : wrench.angular)[int(lock) % 3] = 1;
+  }
+}
+
+JointEnd Bodies::jointEnd(std::optional<uint> solid) {
+  if (!solid) return {};
+  const Body& body = bodies_[*solid];
+  return {body.pose, centreOf(*solid), twistOf(*solid), body.mass ? &freeBodies_[body.place] : nullptr};
+}
+
 std::vector<SolidMotion> Bodies::predict(double time, double duration, double kickDuration) {
   kickDuration_ = kickDuration;
+  for (FreeBody& free : freeBodies_) describeFreeBody(free);
+  for (const CompiledJoint& joint : joints_)
+    applyJoint(joint, jointEnd(joint.solid), jointEnd(joint.other), kickDuration);
+
   std::vector<SolidMotion> motions;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     const Body& body = bodies_[solid];
-    Twist twist;
-    double inverseMass = 0;
-    dmat3 inverseInertia(0);
-    if (body.mass) {
-      const dmat3 turn = mat3_cast(body.pose.worldFromShape);
-      const Load own = inCells(body.source.thrust, body.source.torque);
-      inverseMass = 1 / body.mass->mass;
-      inverseInertia = turn * inverse(body.mass->inertia) * transpose(turn);
-      const Twist acceleration{gravity_ + inverseMass * (turn * own.force + body.outside.force),
-                               inverseInertia * (turn * own.torque + body.outside.torque)};
-      twist = collisions_->twist(solid) + kickDuration * (acceleration + body.steadyContacts);
-    } else if (moves(solid) && duration > 0) {
-      twist = body.path.meanTwist(time, duration);
-    }
-    motions.push_back({centreOf(solid), twist.velocity, twist.spin, float(inverseMass), inverseInertia,
-                       float(body.source.friction), float(body.source.restitution), 1});
+    const Twist twist =
+        !body.mass && moves(solid) && duration > 0 ? body.path.meanTwist(time, duration) : Twist{};
+    motions.push_back({centreOf(solid), twist.velocity, twist.spin,
+                       body.mass ? float(1 / body.mass->mass) : 0, float(body.source.friction),
+                       float(body.source.restitution), 1});
+    if (body.mass) setTwist(motions.back(), freeBodies_[body.place].twistAfter(kickDuration));
   }
   return motions;
+}
+
+std::pair<double, double> Bodies::wetGains(uint solid) const {
+  const Body& body = bodies_[solid];
+  if (!body.mass) return {1, 1};
+  const FreeBody& free = freeBodies_[body.place];
+  const SpatialMatrix& layer = free.subgrid.layerInertia;
+  dvec3 linear;
+  dvec3 angular;
+  for (int axis = 0; axis < 3; ++axis) {
+    linear[axis] = layer.linear[axis][axis] / body.mass->mass;
+    angular[axis] = layer.angular[axis][axis] / free.inertia.angular[axis][axis];
+  }
+  return {1 + std::min({linear.x, linear.y, linear.z}), 1 + std::min({angular.x, angular.y, angular.z})};
 }
 
 void Bodies::advance(double time, double duration, std::span<const SolidMotion> solved) {
@@ -89,9 +135,14 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
 
   double speed = 0;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    const Twist twist =
-        Twist{solved[solid].velocity, solved[solid].spin} - kickDuration_ * bodies_[solid].steadyContacts;
-    if (bodies_[solid].mass) collisions_->setTwist(solid, twist);
+    const auto [ofMass, ofMoments] = wetGains(solid);
+    const Twist& steady = bodies_[solid].steadyContacts;
+    const Twist twist = Twist{solved[solid].velocity, solved[solid].spin} -
+                        kickDuration_ * Twist{steady.velocity / ofMass, steady.spin / ofMoments};
+    if (bodies_[solid].mass) {
+      collisions_->scaleInertia(solid, ofMass, ofMoments);
+      collisions_->setTwist(solid, twist);
+    }
     speed = std::max(speed, fastestPoint(solid, twist));
   }
   const int parts = int(std::clamp(std::ceil(speed * duration / mostCellsPerPart), 1.0, mostParts));
@@ -113,7 +164,9 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     Body& body = bodies_[solid];
     if (!body.mass || kickDuration_ <= 0) continue;
-    const Twist contacts = 1 / kickDuration_ * fromContacts[solid];
+    const auto [ofMass, ofMoments] = wetGains(solid);
+    const Twist contacts = 1 / kickDuration_ *
+                           Twist{ofMass * fromContacts[solid].velocity, ofMoments * fromContacts[solid].spin};
     body.steadyContacts = {sharedPart(contacts.velocity, body.lastContacts.velocity),
                            sharedPart(contacts.spin, body.lastContacts.spin)};
     body.lastContacts = contacts;
@@ -176,8 +229,11 @@ BodyReading Bodies::reading(uint solid) const {
   const Body& body = bodies_.at(solid);
   const dvec3 degrees =
       body.mass ? glm::degrees(eulerAngles(body.pose.worldFromShape)) : body.path.degreesAt(time_);
-  return {body.source.name, toPublic(body.pose.position * cell_), toPublic(degrees),
-          toPublic(twistOf(solid).velocity * cell_)};
+  return {.name = body.source.name,
+          .position = toPublic(body.pose.position * cell_),
+          .rotation = toPublic(degrees),
+          .velocity = toPublic(twistOf(solid).velocity * cell_),
+          .angularVelocity = toPublic(glm::degrees(twistOf(solid).spin))};
 }
 
 Twist Bodies::twistOf(uint solid) const {

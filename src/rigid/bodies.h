@@ -33,8 +33,11 @@ class Bodies {
 
   /// One for each solid, with `slip` left to the caller. A keyframed solid has its mean velocity and spin
   /// over the `duration` after `time`. A free one has those after `kickDuration` of gravity, thrust,
-  /// torque, outside loads and the last step's contact forces, but no liquid.
+  /// torque, outside loads, springs and the last step's contact forces, but no liquid.
   std::vector<SolidMotion> predict(double time, double duration, double kickDuration);
+
+  /// As of the last prediction, for the pressure solve, which renews their subgrid loads.
+  std::span<FreeBody> freeBodies() { return freeBodies_; }
 
   /// `solved` is the last prediction, with free bodies' velocity and spin changed by the liquid's pressure.
   /// Takes the predicted contact forces out again, collides the bodies, and moves their shapes.
@@ -56,6 +59,7 @@ class Bodies {
   /// In cells a second, of any point of a solid in the domain, from `time` to a frame later.
   double topSpeed(double time) const;
 
+  const Pose& pose(uint solid) const { return bodies_.at(solid).pose; }
   /// In SI units, without the force.
   BodyReading reading(uint solid) const;
 
@@ -74,10 +78,16 @@ class Bodies {
     std::optional<MassProperties> mass;  ///< Of a free body.
     Pose pose;
     Load outside;
-    Twist lastContacts;    ///< As accelerations.
+    uint place = 0;        ///< In `freeBodies_`.
+    Twist lastContacts;    ///< As accelerations of the dry body.
     Twist steadyContacts;  ///< What the last two steps' contacts share, which leaves impacts out.
   };
 
+  void describeFreeBody(FreeBody& free) const;
+  JointEnd jointEnd(std::optional<uint> solid);
+  /// The factors by which the layer of liquid adds to its mass and to its moments, in the direction of least
+  /// gain.
+  std::pair<double, double> wetGains(uint solid) const;
   Load inCells(const Vec3& force, const Vec3& torque) const;
   glm::dvec3 centreOf(uint solid) const;
   Twist twistOf(uint solid) const;
@@ -92,6 +102,8 @@ class Bodies {
   glm::dvec3 extent_;
   glm::dvec3 gravity_;
   std::vector<Body> bodies_;
+  std::vector<FreeBody> freeBodies_;
+  std::vector<CompiledJoint> joints_;
   std::unique_ptr<Collisions> collisions_;  ///< Only if a body is free.
   std::vector<BodyContact> contacts_;
   double time_ = 0;

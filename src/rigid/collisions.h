@@ -1,5 +1,5 @@
-// Moves free bodies and keeps them out of each other, the other solids and the walls, with Bullet.
-// It knows no forces: its caller changes the velocities. Lengths are in cells.
+// Moves free bodies and keeps them out of each other, the other solids and the walls, and on their joints,
+// with Bullet. It knows no forces: its caller changes the velocities. Lengths are in cells.
 #pragma once
 
 #include <memory>
@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "rigid/joints.h"
 #include "rigid/mass_properties.h"
 #include "rigid/pose.h"
 
@@ -23,7 +24,8 @@ struct BodyContact {
 class Collisions {
  public:
   /// `masses` has a value for each free solid. All solids start at the origin.
-  Collisions(const Scene& scene, std::span<const std::optional<MassProperties>> masses);
+  Collisions(const Scene& scene, std::span<const std::optional<MassProperties>> masses,
+             std::vector<CompiledJoint> joints);
   ~Collisions();
 
   Pose pose(unsigned solid) const;
@@ -36,6 +38,9 @@ class Collisions {
   /// Of a free body's centre of mass, or another solid's position.
   Twist twist(unsigned solid) const;
   void setTwist(unsigned solid, const Twist& twist);
+
+  /// Of a free body, over its own.
+  void scaleInertia(unsigned solid, double ofMass, double ofMoments);
 
   /// Comes before `step`. Bullet forgets its past but for these contacts, which a body at rest needs. So
   /// frames, twists and contacts are the whole state, and a run can go on from a copy of them.

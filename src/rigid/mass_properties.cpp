@@ -5,7 +5,6 @@
 #include "core/vectors.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "geometry/mesh/winding_number.h"
-#include "geometry/thickening.h"
 
 namespace meniscus {
 namespace {
@@ -21,16 +20,17 @@ struct Moments {
     second += weight * outerProduct(point, point);
   }
 
-  /// A triangle, or with 4 `corners` the tetrahedron between it and the origin.
-  void addSimplex(double weight, const Triangle& triangle, int corners) {
+  /// Between a triangle and the origin.
+  void addTetrahedron(const Triangle& triangle) {
     const dvec3 a = triangle.a;
     const dvec3 b = triangle.b;
     const dvec3 c = triangle.c;
     const dvec3 sum = a + b + c;
+    const double weight = determinant(dmat3(a, b, c)) / 6;
     volume += weight;
-    first += weight / corners * sum;
-    second += weight / (corners * (corners + 1)) *
-              (outerProduct(a, a) + outerProduct(b, b) + outerProduct(c, c) + outerProduct(sum, sum));
+    first += weight / 4 * sum;
+    second +=
+        weight / 20 * (outerProduct(a, a) + outerProduct(b, b) + outerProduct(c, c) + outerProduct(sum, sum));
   }
 
   double volume = 0;
@@ -69,15 +69,14 @@ Moments sampledMoments(const std::vector<Triangle>& triangles) {
 }
 
 Moments meshMoments(const RepairedMesh& mesh) {
-  const std::vector<Triangle> solid = mesh.trianglesWhere([](const Face& face) { return !face.inSheet; });
+  const std::vector<Triangle> solid = mesh.trianglesWhere([](const Face&) { return true; });
   Moments moments;
   if (mesh.watertight && !mesh.severalPatches) {
-    for (const Triangle& t : solid) moments.addSimplex(determinant(dmat3(t.a, t.b, t.c)) / 6, t, 4);
+    for (const Triangle& t : solid) moments.addTetrahedron(t);
   } else if (!solid.empty()) {
     moments = sampledMoments(solid);
   }
-  for (const Triangle& t : mesh.trianglesWhere([](const Face& face) { return face.inSheet; }))
-    moments.addSimplex(thinnestWall * length(areaVector(t)), t, 3);
+
   return moments;
 }
 
@@ -101,13 +100,26 @@ Moments primitiveMoments(const Shape& shape, double cell) {
 }  // namespace
 
 MassProperties massPropertiesOf(const Shape& shape, double cell, double density) {
-  const RepairedMesh mesh = isMeshed(shape) ? meshOf(shape, cell) : RepairedMesh();
+  const RepairedMesh mesh = isMeshed(shape) ? meshOf(shape, cell, ShapeRole::freeBody) : RepairedMesh();
   const Moments moments = isMeshed(shape) ? meshMoments(mesh) : primitiveMoments(shape, cell);
-  if (!(moments.volume > 0)) throw InputError("a solid with a density must have a finite volume");
+  if (!(moments.volume > 0)) throw InputError("a free body must have a finite volume");
   const dvec3 centre = moments.first / moments.volume;
   const dmat3 spread = moments.second - moments.volume * outerProduct(centre, centre);
   const dmat3 inertia = dmat3(spread[0][0] + spread[1][1] + spread[2][2]) - spread;
   return {density * moments.volume, mesh.anchor + centre, density * inertia};
+}
+
+MassProperties massPropertiesOf(const Solid& solid, const MassProperties& even, double cell,
+                                double liquidDensity) {
+  const double unitMass = liquidDensity * cell * cell * cell;
+  const double density =
+      solid.mass ? *solid.mass / unitMass / even.mass : solid.density.value() / liquidDensity;
+  MassProperties body{density * even.mass, even.centre, density * even.inertia};
+  if (solid.centerOfMass) body.centre = toVector(*solid.centerOfMass) / cell;
+  if (solid.inertia)
+    body.inertia = dmat3(solid.inertia->x, 0, 0, 0, solid.inertia->y, 0, 0, 0, solid.inertia->z) /
+                   (unitMass * cell * cell);
+  return body;
 }
 
 }  // namespace meniscus

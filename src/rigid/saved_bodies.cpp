@@ -29,6 +29,23 @@ void forEachLoad(const Visit& visit) {
       "solid.steady_push.angular", [](auto& body) -> auto& { return body.steadyContacts.spin; });
 }
 
+/// The same for a free body's subgrid load.
+template <class Visit>
+void forEachSubgridVector(const Visit& visit) {
+  visit(
+      "solid.load.correction.linear", [](auto& body) -> auto& { return body.subgrid.correction.linear; });
+  visit(
+      "solid.load.correction.angular", [](auto& body) -> auto& { return body.subgrid.correction.angular; });
+  for (const auto& [name, block] : {std::pair("linear", &SpatialMatrix::linear),
+                                    {"coupling", &SpatialMatrix::coupling},
+                                    {"angular", &SpatialMatrix::angular}}) {
+    for (int column = 0; column < 3; ++column)
+      visit(
+          componentName(fmt::format("solid.load.layer.{}", name), column),
+          [&, block = block ](auto& body) -> auto& { return (body.subgrid.layerInertia.*block)[column]; });
+  }
+}
+
 void saveContacts(const std::vector<BodyContact>& contacts, Record& record) {
   record.putVectors("contact.pair", contacts, std::mem_fn(&BodyContact::pair));
   record.putVectors("contact.on_first", contacts, std::mem_fn(&BodyContact::onFirst));
@@ -85,6 +102,8 @@ void Bodies::save(Record& record, Saved saved) const {
   for (uint solid = 0; solid < bodies_.size(); ++solid) frames[solid] = collisions_->frame(solid);
   for (int column = 0; column < 4; ++column)
     record.putVectors(frameNames[column], frames, [&](const glm::dmat4x3& frame) { return frame[column]; });
+  forEachSubgridVector(
+      [&](const std::string& name, const auto& vectorOf) { record.putVectors(name, freeBodies_, vectorOf); });
   saveContacts(contacts_, record);
 }
 
@@ -103,6 +122,12 @@ void Bodies::restore(const Record& record) {
     collisions_->setPose(solid, bodies_[solid].pose);
     collisions_->setTwist(solid, {velocities[solid], spins[solid]});
   }
+  forEachSubgridVector([&](const std::string& name, const auto& vectorOf) {
+    const std::vector<dvec3> values = record.has(componentName(name, 0))
+                                          ? record.vectors<dvec3>(name, freeBodies_.size())
+                                          : std::vector(freeBodies_.size(), dvec3(0));
+    for (std::size_t body = 0; body < values.size(); ++body) vectorOf(freeBodies_[body]) = values[body];
+  });
   if (!record.has("contact.pair.x")) return;
   forEachLoad([&](const char* name, const auto& vectorOf) {
     const std::vector<dvec3> values = record.vectors<dvec3>(name, bodies_.size());

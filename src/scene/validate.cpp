@@ -5,6 +5,7 @@
 #include <map>
 
 #include "meniscus/scene.h"
+#include "scene/body_checks.h"
 #include "scene/camera_checks.h"
 #include "scene/looks_checks.h"
 #include "scene/scene_limits.h"
@@ -160,16 +161,7 @@ void checkSolid(const std::string& table, const Solid& solid) {
   checkKeyframes<Keyframe>(table, solid.keyframes, [](const std::string& key, const Keyframe& keyframe) {
     if (keyframe.rotation) checkFinite(key + ".rotation", *keyframe.rotation);
   });
-  if (!solid.density) return;
-
-  checkPositive(table + ".density", *solid.density);
-  if (solid.shape.kind == ShapeKind::plane)
-    throw SceneError(table + ".density", "a plane cannot move freely; use a box");
-  if (!solid.keyframes.empty())
-    throw SceneError(table + ".density", "a body with keyframes cannot also move freely; remove one of them");
-  checkFinite(table + ".velocity", solid.velocity);
-  checkFinite(table + ".thrust", solid.thrust);
-  checkFinite(table + ".torque", solid.torque);
+  checkFreeBody(table, solid);
 }
 
 void checkEmitter(const std::string& table, const Emitter& emitter) {
@@ -230,15 +222,21 @@ void checkNamesDiffer(const char* list, const std::vector<Item>& items, bool may
   }
 }
 
-void checkProbe(const std::string& table, const Probe& probe, const Vec3& domainSize) {
+void checkProbe(const std::string& table, const Probe& probe, const Scene& scene) {
+  const Vec3& domainSize = scene.domain.size;
+  if (probe.kind == ProbeKind::wall && std::ranges::count(scene.domain.open, probe.side) > 0)
+    throw SceneError(table + ".side", "is open, so there is no wall to push on; name another side");
+  if (!probe.parent.empty()) solidNamed(table + ".parent", probe.parent, scene);
   if (probe.kind == ProbeKind::volume) checkShape(table, probe.shape);
-  if (probe.kind != ProbeKind::height && probe.kind != ProbeKind::pressure) return;
+  if (probe.kind == ProbeKind::volume || probe.kind == ProbeKind::front || probe.kind == ProbeKind::wall)
+    return;
 
   const Vec3& at = probe.shape.position;
-  checkFinite(table + ".position", at);
+  checkPosition(table + ".position", at);
+  if (!probe.parent.empty()) return;
   const auto outside = [](double value, double length) { return value < 0 || value > length; };
   if (outside(at.x, domainSize.x) || outside(at.z, domainSize.z) ||
-      (probe.kind == ProbeKind::pressure && outside(at.y, domainSize.y))) {
+      (probe.kind != ProbeKind::height && outside(at.y, domainSize.y))) {
     throw SceneError(table + ".position",
                      fmt::format("is outside the domain; move it to between [0, 0, 0] and [{}, {}, {}]",
                                  domainSize.x, domainSize.y, domainSize.z));
@@ -247,7 +245,7 @@ void checkProbe(const std::string& table, const Probe& probe, const Vec3& domain
 
 void checkProbes(const Scene& scene) {
   for (std::size_t index = 0; index < scene.probes.size(); ++index) {
-    checkProbe(fmt::format("probe[{}]", index), scene.probes[index], scene.domain.size);
+    checkProbe(fmt::format("probe[{}]", index), scene.probes[index], scene);
   }
   checkNamesDiffer("probe", scene.probes, false);
 }
@@ -269,6 +267,7 @@ void validate(const Scene& scene) {
   checkEach("fill", scene.fills, checkFill);
   checkEach("solid", scene.solids, checkSolid);
   checkNamesDiffer("solid", scene.solids, true);
+  checkJoints(scene);
   checkEmitters(scene);
   checkEach("drain", scene.drains, checkDrain);
   checkEach("force", scene.forces, checkForce);

@@ -52,7 +52,9 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
       solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
-      container_{.colliders = {solids_.view()}, .extent = extentOf(scene.domain)},
+      solidBins_(binsOfColliders(device, solids_, extentOf(scene.domain))),
+      container_{.colliders = {.shapes = solids_.view(), .lists = solidBins_.view()},
+                 .extent = extentOf(scene.domain)},
       seeding_(seedingThatMayFit(device, scene_, container_, fills_)),
       isOnCpu_(device.info().kind == DeviceKind::cpu) {
   const ivec3 cells = cellsCovering(container_.extent);

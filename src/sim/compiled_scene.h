@@ -60,6 +60,7 @@ class CompiledScene {
   ShapeSet solids_;
   Bodies bodies_;
   ShapeSet fills_;
+  ShapeBins solidBins_;  ///< As they stand at time 0.
   Container container_;
   Seeding seeding_;
   bool isOnCpu_;

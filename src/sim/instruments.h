@@ -11,17 +11,23 @@ class Instruments {
 
   /// All but what needs the surface or the solver's history.
   Measurements read();
+  /// Reads the probes that want every step. The next `read` hands those readings over.
+  void noteStep();
   /// The solids that have names.
   std::vector<BodyReading> readBodies();
 
-  /// Pressures and forces are those of a step, so a new or restored world has none.
-  void setHasPressure(bool hasPressure) { hasPressure_ = hasPressure; }
+  void save(Record& record) const;
+  void restore(const Record& record);
 
  private:
-  std::optional<double> readProbe(uint probe);
+  ProbeSample readProbe(uint probe);
+  /// In cells. Moves the shape of a probe that rides on a solid to where that is.
+  vec3 placeProbe(uint probe);
 
   Simulation* simulation_;
   ShapeSet probeShapes_;
+  std::vector<std::vector<ProbeSample>> steps_;  ///< By probe.
+  /// Pressures and forces are those of a step, so a new or restored world has none.
   bool hasPressure_ = false;
 };
 

@@ -20,8 +20,8 @@ Range rangeOf(const std::string& column, vec3 extent) {
   }
   if (column == "liquid.strip") return {-1e9, 1e9};
   if (column == "whitewater.kind") return {foamKind, bubbleKind};
-  if (column == "liquid.share_by_id" || column.ends_with(".owed") || column.ends_with(".place"))
-    return {0, 1};
+  if (column == "liquid.share_by_id") return {0, 8};
+  if (column.ends_with(".owed") || column.ends_with(".place")) return {0, 1};
   if (column.starts_with("solid.load.")) return {-farAway, farAway};  // In cells, a torque goes as cell⁻⁵.
   return {-1e15, 1e15};  // Far beyond any speed or pressure, but short of overflow when squared and summed.
 }
@@ -48,6 +48,7 @@ Record saveState(World& world, Saved saved) {
   record.putValue("time", simulation.time);
   record.putValue("cell", state.compiled.cell());
   state.diagnostics.save(record);
+  state.instruments.save(record);
 
   state.compiled.bodies().save(record, saved);
   simulation.solver.save(record, saved);
@@ -61,7 +62,7 @@ void restoreState(World& world, const Record& record) {
   WorldState& state = stateOf(world);
   Simulation& simulation = state.simulation;
   state.isSurfaceCurrent = false;
-  state.instruments.setHasPressure(false);
+  state.instruments.restore(record);
   simulation.time = record.value<double>("time");
   state.diagnostics.restore(record);
 

@@ -102,7 +102,7 @@ Bounds reachOf(const Solid& solid, uint place, const CompiledScene& compiled) {
   const PlacedShape& start = compiled.solids().poses()[place];
   if (solid.shape.kind == ShapeKind::plane || toVector(solid.thrust) != dvec3(0))
     return {vec3(-farAway), vec3(farAway)};
-  if (!solid.density) {
+  if (!isFree(solid)) {
     const float radius = length(max(start.bounds.high - start.position, start.position - start.bounds.low));
     return growBounds(compiled.boundsOfPath(place), radius);
   }
@@ -125,7 +125,7 @@ bool isBeyondAWall(const Bounds& bounds, const CompiledScene& compiled) {
 
 Remark remarkOnSolidOutside(const Solid& solid, uint place, const CompiledScene& compiled) {
   const std::string name = solid.name.empty() ? "" : fmt::format("(\"{}\") ", solid.name);
-  if (solid.density && isBeyondAWall(compiled.solids().bounds(place), compiled))
+  if (isFree(solid) && isBeyondAWall(compiled.solids().bounds(place), compiled))
     return name + "starts beyond a wall of the domain, which pushes it in; move it, or open that side";
   if (compiled.bodies().moves(place) &&
       !missesDomain(reachOf(solid, place, compiled), compiled.container().extent))

@@ -27,7 +27,7 @@ SolveResult Simulation::step(double duration) {
 
   // Tension, viscosity and the pressure projection, coupled to the free bodies.
   sources.openInlets(solver, time, duration);
-  const SolveResult result = solver.project(sources.inlets());
+  const SolveResult result = solver.project(sources.inlets(), bodies.freeBodies());
   if (!std::isfinite(result.relativeResidual)) return result;
   solver.extrapolate();
   sources.driveInlets(solver);

@@ -69,7 +69,7 @@ void World::setEmitterOn(std::size_t emitter, bool isOn) {
 void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque) {
   const std::vector<Solid>& solids = state_->compiled.scene().solids;
   const auto solid = std::ranges::find(solids, name, &Solid::name);
-  if (solid == solids.end() || !solid->density)
+  if (solid == solids.end() || !isFree(*solid))
     throw InputError(fmt::format("there is no free body named \"{}\"", name));
   checkFinite("force", force);
   checkFinite("torque", torque);
@@ -79,7 +79,7 @@ void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& 
 void World::moveSolid(const std::string& name, const Keyframe& goal) {
   const uint index = solidNamed(state_->compiled.scene(), name);
   const Solid& solid = state_->compiled.scene().solids[index];
-  if (solid.density) throw InputError(fmt::format("\"{}\" moves freely; set a load on it instead", name));
+  if (isFree(solid)) throw InputError(fmt::format("\"{}\" moves freely; set a load on it instead", name));
   if (solid.keyframes.empty()) {
     throw InputError(fmt::format(
         "\"{}\" is fixed; to let it move, give it a keyframe in the scene, even just a time", name));
@@ -115,7 +115,7 @@ Measurements World::measure(WithSurface surface) {
   SurfaceField& field = state.currentSurface();
   timed(*state.device, started(state.timings.surface), [&] {
     const Stage stage(*state.device, "volume");
-    result.volume = field.volume(state.compiled.container()) * std::pow(state.compiled.cell(), 3);
+    result.volume = field.volume(state.simulation.solver.container()) * std::pow(state.compiled.cell(), 3);
   });
   return result;
 }

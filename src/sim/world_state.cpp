@@ -20,7 +20,7 @@ void WorldState::step(double duration) {
     throw SimulationError(
         fmt::format("the flow became unstable at {:.4g} s; shorten time.step", simulation.time));
   isSurfaceCurrent = false;
-  instruments.setHasPressure(true);
+  instruments.noteStep();
   diagnostics.noteStep(simulation, result, wasFull);
 }
 

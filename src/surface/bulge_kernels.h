@@ -25,7 +25,9 @@ inline void restoreBulges(IN(RestoreBulgesArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   float body = args.bodyFraction.at[cell];
   float fraction = args.liquid.fraction.at[cell];
-  if (body < 0.005f || fraction >= 1.0f || args.liquid.openShare.at[cell] < 0.5f) return;
+  if (body < 0.005f || fraction >= 1.0f || args.liquid.openShare.at[cell] < 0.5f ||
+      isNearThinWall(args.liquid.cut, cell))
+    return;
 
   vec3 gradient;
   for (int axis = 0; axis < 3; ++axis) {

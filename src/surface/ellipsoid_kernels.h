@@ -115,7 +115,7 @@ inline void settleOnContainer(INOUT(Ellipsoid) ellipsoid, IN(Container) containe
     normal[axis] = toLow < toHigh ? 1.0f : -1.0f;
     settleOnWall(ellipsoid, min(toLow, toHigh), normal);
   }
-  ColliderSample solid = sampleCollider(container.colliders, ellipsoid.centre, 1.0f);
+  ColliderSample solid = sampleCollider(container.colliders, allColliders, ellipsoid.centre, 1.0f);
   if (solid.distance < 1.0f) settleOnWall(ellipsoid, solid.distance, solid.normal);
 }
 

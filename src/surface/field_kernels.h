@@ -2,6 +2,7 @@
 #ifndef MENISCUS_SURFACE_FIELD_KERNELS_H
 #define MENISCUS_SURFACE_FIELD_KERNELS_H
 
+#include "liquid/boundary/collider_rays.h"
 #include "liquid/boundary/container.h"
 #include "surface/field.h"
 
@@ -90,6 +91,26 @@ inline float liquidShare(IN(Corners) corners) {
   return share / 9.0f;
 }
 
+/// The share of a field cell that lies beyond a plane, which is `gap` solver cells behind its centre.
+inline float shareBeyond(float gap) { return clamp(0.5f + gap * nodesPerCell, 0.0f, 1.0f); }
+
+/// Liquid runs on to the middle of a thin wall, from whichever side is wet; see thin_wall_kernels.h.
+inline float shareOutsideThinWalls(IN(Field) field, IN(ColliderSet) colliders, ColliderList walls,
+                                   vec3 centre, float share) {
+  const float reach = 0.5f / nodesPerCell;
+  ColliderHit wall = nearestThinWall(colliders, walls, centre, reach);
+  if (wall.distance >= reach) return share;
+  float thickness = wallThickness(colliders, wall, centre, 1.0f);
+  if (thickness >= 1.0f) return share * shareBeyond(wall.distance);
+  for (int side = 0; side < 2; ++side) {
+    float front = wall.distance + 0.5f * thickness * float(side);
+    float toSide = side == 0 ? reach - wall.distance : -(wall.distance + thickness + reach);
+    if (fieldAt(field, centre + toSide * wall.normal) < 0.0f)
+      share -= shareBeyond(front + 0.5f * thickness) - shareBeyond(front);
+  }
+  return share;
+}
+
 struct MeasureBrickVolumeArgs {
   Field field;
   Container container;
@@ -104,18 +125,21 @@ inline void measureBrickVolume(IN(MeasureBrickVolumeArgs) args, uint brick) {
 
   ivec3 first = cellOfBox(args.field.bricks, brick) * brickSide;
   vec3 middle = (vec3(first) + 0.5f * float(brickSide)) / nodesPerCell;
-  bool isNearSolid =
-      nearestCollider(args.container.colliders, middle).distance < float(brickSide) / nodesPerCell;
+  IN(ColliderSet) colliders = args.container.colliders;
+  ColliderList near = collidersNear(colliders, middle, allColliders);
+  ColliderList thick =
+      narrowedTo(colliders, ofKinds(near, thickColliders), middle, float(brickSide) / nodesPerCell);
+  ColliderList thin =
+      narrowedTo(colliders, ofKinds(near, thinColliders), middle, float(brickSide) / nodesPerCell);
   float volume = 0.0f;
   for (uint number = 0u; number < brickCells; ++number) {
     ivec3 cell = cellOfBox(ivec3(brickSide), number);
     float share = hasNodes ? liquidShare(cornersOf(args.field, slot, cell)) : 1.0f;
+    vec3 centre = cellCentre(first + cell) / nodesPerCell;
+    if (thin.first < thin.end) share = shareOutsideThinWalls(args.field, colliders, thin, centre, share);
     if (share == 0.0f) continue;
     vec3 withinWalls = clamp(args.container.extent * nodesPerCell - vec3(first + cell), 0.0f, 1.0f);
-    if (isNearSolid) {
-      float gap = nearestCollider(args.container.colliders, cellCentre(first + cell) / nodesPerCell).distance;
-      share *= clamp(0.5f + gap * nodesPerCell, 0.0f, 1.0f);
-    }
+    if (thick.first < thick.end) share *= shareBeyond(nearestInList(colliders, thick, centre).distance);
     volume += share * withinWalls.x * withinWalls.y * withinWalls.z;
   }
   args.volumes.at[brick] = volume / (nodesPerCell * nodesPerCell * nodesPerCell);

@@ -3,6 +3,7 @@
 #define MENISCUS_SURFACE_LIQUID_VIEW_H
 
 #include "liquid/particles/particles.h"
+#include "liquid/thin_walls/visibility.h"
 #include "surface/field.h"
 #include "surface/spline.h"
 
@@ -14,6 +15,7 @@ struct LiquidView {
   Bins bins;
   Floats fraction;
   Floats openShare;
+  CutFields cut;
   ivec3 cells;
   uint unused;
 };
@@ -50,7 +52,7 @@ inline vec3 threeAlongX(IN(Grid) grid, Floats field, uint cell, int y, int z) {
 }
 
 /// Weighted by the open share, so that solids neither add liquid nor thin it.
-inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
+inline SmoothFraction smoothFractionSeen(IN(LiquidView) liquid, IN(Viewpoint) view, vec3 point) {
   vec3 within = fract(point);
   mat3 weights;
   mat3 slopes;
@@ -67,6 +69,11 @@ inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
     for (int y = 0; y < cells.y; ++y) {
       vec3 open = threeAlongX(liquid.grid, liquid.openShare, first, y, z);
       vec3 held = max(open, leastOpenShare) * threeAlongX(liquid.grid, liquid.fraction, first, y, z);
+      for (int x = 0; x < 3 && view.hidden.w != 0u; ++x) {
+        bool isSeen = isSeenFrom(view, ivec3(floor(point)) + ivec3(x, y, z) - 1);
+        open[x] = isSeen ? open[x] : 0.0f;
+        held[x] = isSeen ? max(held[x], 0.0f) : 0.0f;
+      }
       float weight = weights[1][y] * weights[2][z];
       vec4 line = vec4(weight, slopes[1][y] * weights[2][z], weights[1][y] * slopes[2][z], weight);
       amount += line * vec4(dot(held, slopes[0]), vec3(dot(held, weights[0])));
@@ -78,6 +85,10 @@ inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
   fraction.value = amount.w * perSpace;
   fraction.gradient = (vec3(amount) - fraction.value * vec3(space)) * perSpace;
   return fraction;
+}
+
+inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
+  return smoothFractionSeen(liquid, viewpointAt(liquid.cut, point), point);
 }
 
 END_KERNELS

@@ -6,6 +6,7 @@
 #include "surface/bulge_kernels.h"
 #include "surface/ellipsoid_kernels.h"
 #include "surface/isotropic_kernels.h"
+#include "surface/thin_wall_kernels.h"
 
 namespace meniscus {
 
@@ -30,6 +31,7 @@ void Reconstruction::update() {
                           .bins = solver.particles().bins(),
                           .fraction = solver.fraction(),
                           .openShare = solver.colliders().cut().openShare,
+                          .cut = solver.colliders().cut(),
                           .cells = cellsCovering(solver.container().extent)};
   if (kernel_ == SurfaceKernel::isotropic) {
     fillIsotropic(liquid);
@@ -48,12 +50,25 @@ void Reconstruction::chooseBricks(const LiquidView& liquid) {
   bricks.compact();
 }
 
+void Reconstruction::partAtThinWalls(const LiquidView& body, const Ellipsoids& ellipsoids) {
+  if (!solver_->colliders().anyIsThin()) return;
+  const IndexSet& bricks = field_.detailedBricks();
+  device_->run(PartNodesAtThinWallsArgs{.body = body,
+                                        .ellipsoids = ellipsoids,
+                                        .field = field_.view(),
+                                        .detailedBricks = bricks.members(),
+                                        .isReached = isReached_,
+                                        .hasEllipsoids = kernel_ == SurfaceKernel::anisotropic},
+               bricks.count(brickNodes));
+}
+
 void Reconstruction::fillIsotropic(const LiquidView& liquid) {
   chooseBricks(liquid);
   const IndexSet& bricks = field_.detailedBricks();
   device_->run(
       FillIsotropicNodesArgs{.liquid = liquid, .field = field_.view(), .detailedBricks = bricks.members()},
       bricks.count(brickNodes));
+  partAtThinWalls(liquid, {});
 }
 
 void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
@@ -92,6 +107,7 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
                                         .detailedBricks = bricks.members(),
                                         .isReached = isReached_},
                bricks.count(brickNodes));
+  partAtThinWalls(body, ellipsoids);
   device_->run(ClearBodyArgs{.rows = active.rows(), .bodyFraction = bodyFraction_}, active.cellCount());
 }
 

@@ -5,6 +5,7 @@
 
 namespace meniscus {
 
+struct Ellipsoids;
 struct LiquidView;
 
 /// From a solver's particles to the field of their surface. docs/surface.md gives the method and its limits.
@@ -19,6 +20,7 @@ class Reconstruction {
 
  private:
   void chooseBricks(const LiquidView& liquid);
+  void partAtThinWalls(const LiquidView& body, const Ellipsoids& ellipsoids);
   void fillIsotropic(const LiquidView& liquid);
   void fillAnisotropic(const LiquidView& liquid);
 

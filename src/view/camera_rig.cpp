@@ -8,7 +8,7 @@ namespace {
 /// Where a moving solid is now must not matter, or the camera would depend on which frame came first.
 float highestReach(const CompiledScene& compiled, uint index) {
   const Solid& solid = compiled.scene().solids[index];
-  if (solid.keyframes.empty() && !solid.density) return compiled.solids().bounds(index).high.y;
+  if (solid.keyframes.empty() && !isFree(solid)) return compiled.solids().bounds(index).high.y;
   return compiled.boundsOfPath(index).high.y;
 }
 

@@ -81,14 +81,13 @@ OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens,
                        .fraction = solver.fraction(),
                        .velocity = solver.transferredVelocity(),
                        .pressure = solver.projection().pressure(),
-                       .colliderFlux = solver.colliders().flux(),
+
                        .pixels = pixels,
                        .lens = lens,
                        .low = max(active.low, 0),
                        .high = min(active.low + active.size, cellsCovering(solver.container().extent)),
                        .fullScale = float(scale.most / scale.unit),
-                       .subject = static_cast<uint>(overlay),
-                       .hasColliderFlux = solver.colliders().flux().at != nullptr};
+                       .subject = static_cast<uint>(overlay)};
   if (overlay != Overlay::particles) cutOpen(args, target);
   world.device->run(args, pixelsIn(lens.size));
   return legendOf(overlay, scale);

@@ -4,6 +4,7 @@
 #define MENISCUS_VIEW_OVERLAY_KERNELS_H
 
 #include "geometry/bounds.h"
+#include "liquid/boundary/collider_flux.h"
 #include "liquid/boundary/cut_fields.h"
 #include "liquid/particles/particles.h"
 #include "view/screen_kernels.h"
@@ -24,14 +25,13 @@ struct DrawOverlayArgs {
   Floats fraction;
   Floats velocity;
   Floats pressure;
-  Floats colliderFlux;  ///< Read if hasColliderFlux.
+
   Uints pixels;
   Lens lens;
   ivec3 low;  ///< The cells from here up to `high` are drawn.
   ivec3 high;
   float fullScale;
   uint subject;
-  uint hasColliderFlux;
 };
 
 /// Dark blue, through green, to yellow.
@@ -60,12 +60,12 @@ inline float emptiestNeighbour(IN(DrawOverlayArgs) args, uint index) {
 }
 
 inline float outflowOfCell(IN(DrawOverlayArgs) args, uint index) {
-  float outflow = 0.0f;
+  float outflow = colliderOutflow(args.cut, args.cut.container.colliders.motions, index);
   for (int axis = 0; axis < 3; ++axis) {
     for (int side = 0; side < 2; ++side) {
       uint face = faceIndex(args.cut.grid, axis, neighbourOf(args.cut.grid, index, side * axisStep(axis)));
       float flux = args.cut.openArea.at[face] * args.velocity.at[face];
-      if (args.hasColliderFlux != 0u) flux += args.colliderFlux.at[face];
+
       outflow += side == 0 ? -flux : flux;
     }
   }

@@ -56,7 +56,7 @@ void DiffusePool::advect() {
                                  .bubbleRise = behaviour_.bubbleRise,
                                  .ageing = behaviour_.ageing},
                count());
-  solver_->collisions().resolve(diffuse().particles, moved().particles, count());
+  solver_->collide(diffuse().particles, moved().particles, count());
 }
 
 void DiffusePool::spawn() {

@@ -7,7 +7,7 @@
 #include "geometry/mesh/mesh_sdf.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "geometry/mesh/winding_number.h"
-#include "geometry/thickening.h"
+#include "geometry/surfels.h"
 #include "made_meshes.h"
 #include "meniscus/scene_file.h"
 #include "support/every_device.h"
@@ -172,7 +172,7 @@ TEST_P(Meshes, InstancesShareABakeAndMatchTheBoxCreasesIncluded) {
 
 TEST(MeshSdf, SpacingFollowsTheSizeWithinTheBudget) {
   const auto gridFor = [](vec3 size) {
-    return bakeSdf(repairMesh(block(vec3(0), size), 1), ThinWalls::exact).grid;
+    return bakeSdf(repairMesh(block(vec3(0), size), 1), ShapeRole::region).grid;
   };
   EXPECT_EQ(gridFor({20, 1, 1}).spacing, 0.5f);
   EXPECT_EQ(gridFor({8, 1, 1}).spacing, 0.25f);
@@ -192,7 +192,7 @@ TEST(MeshSdf, NodesInTheBandAreAsNearAsTheNearestTriangle) {
   std::vector<Bvh> triangles;
   triangles.reserve(mesh.faces.size());
   for (const Face& face : mesh.faces) triangles.emplace_back(std::vector{mesh.triangle(face)});
-  const MeshSdf field = bakeSdf(mesh, ThinWalls::exact);
+  const MeshSdf field = bakeSdf(mesh, ShapeRole::region);
   const ivec3 nodes = field.grid.nodes;
   for (uint node = 0; node < field.distances.size(); node += 37) {
     const vec3 place(node % nodes.x, node / nodes.x % nodes.y, node / nodes.x / nodes.y);
@@ -208,7 +208,7 @@ TEST(MeshSdf, NodesInTheBandAreAsNearAsTheNearestTriangle) {
 TEST(MeshSdf, HasTheSameBitsOnAnyNumberOfThreads) {
   const RepairedMesh mesh = repairMesh(globe(3, 70, 68), 1);
   const auto bakeOn = [&](int threads) {
-    return tbb::task_arena(threads).execute([&] { return bakeSdf(mesh, ThinWalls::exact).distances; });
+    return tbb::task_arena(threads).execute([&] { return bakeSdf(mesh, ShapeRole::region).distances; });
   };
   EXPECT_TRUE(bakeOn(1) == bakeOn(tbb::task_arena::automatic));
 }
@@ -259,7 +259,7 @@ TEST(MeshRepair, TellsHolesFromMouthsAsAPersonWould) {
 TEST(MeshSdf, HalvingEndsEvenWhereFloatsCannotCutAnEdge) {
   const RepairedMesh sheet{.vertices = {{1e8f, 0, 0}, {1e8f + 64, 0, 0}, {1e8f, 0, 64}},
                            .faces = {{{0, 1, 2}, true}}};
-  EXPECT_FALSE(thickeningOf(sheet, thinnestWall).empty());
+  EXPECT_FALSE(surfelsOf(sheet, everywhere()).empty());
 }
 
 TEST(WindingNumber, OfABowlIsTheSolidAngleOfItsOpening) {

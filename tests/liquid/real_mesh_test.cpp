@@ -13,7 +13,7 @@ namespace {
 
 struct RealMesh {
   const char* file;
-  int cellsAlong;  ///< Enough that no wall is thickened.
+  int cellsAlong;  ///< Enough that no wall is thin.
   std::optional<double> volume;
 };
 

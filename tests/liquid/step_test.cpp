@@ -144,12 +144,13 @@ TEST(Colliders, GiveTheDistanceNormalAndVelocityOfTheNearest) {
            {.position = {12, 4, 4}, .size = {4, 4, 4}}});
   rig.solver.colliders().setMotions({{}, {.centre = {12, 4, 4}, .velocity = {1, 0, 0}, .spin = {0, 0, 3}}});
 
-  const ColliderSample found = sampleCollider(rig.solver.container().colliders, {13, 6.5f, 4}, 1);
+  const ColliderSample found =
+      sampleCollider(rig.solver.container().colliders, allColliders, {13, 6.5f, 4}, 1);
   EXPECT_EQ(found.id, 1);
   EXPECT_EQ(found.distance, 0.5f);
   EXPECT_EQ(found.normal, vec3(0, 1, 0));
   EXPECT_EQ(found.velocity, vec3(1 - 3 * 2.5f, 3, 0));
-  EXPECT_EQ(sampleCollider(rig.solver.container().colliders, {4, 3, 4}, 1).distance, -1);
+  EXPECT_EQ(sampleCollider(rig.solver.container().colliders, allColliders, {4, 3, 4}, 1).distance, -1);
 }
 
 /// To a share of the largest value, so give it one quantity at a time.

@@ -1,9 +1,9 @@
-// Solids with no liquid: thickened walls, masses, keyframes and collisions.
+// Solids with no liquid: masses, keyframes and collisions.
 #include <gtest/gtest.h>
 
 #include "device/cpu/cpu_device.h"
 #include "geometry/made_meshes.h"
-#include "geometry/shape_rays.h"
+
 #include "geometry/shape_sdf.h"
 #include "rigid/bodies.h"
 #include "support/solid_scenes.h"
@@ -19,9 +19,7 @@ struct DryWorld {
   explicit DryWorld(const Scene& scene) : shapes(*device, scene), bodies(scene, shapes) {}
 
   float distance(vec3 point) const { return nearestShape(shapes.view(), point).distance; }
-  float firstHit(vec3 origin, vec3 direction) const {
-    return intersectShapes(shapes.view(), origin, direction, farAway).distance;
-  }
+
   void run(double duration) {
     constexpr double step = 0.005;
     for (long left = std::lround(duration / step); left > 0; --left) {
@@ -36,55 +34,8 @@ struct DryWorld {
   double time = 0;
 };
 
-Scene inUnitCells(std::vector<Solid> solids, std::vector<Fill> fills = {}) {
-  return {.domain = {{20, 20, 20}, 1}, .fills = std::move(fills), .solids = std::move(solids)};
-}
 Scene inRoom(std::vector<Solid> solids, double down = gravity) {
   return {.domain = {{2, 1, 1}, 0.025, {0, -down, 0}}, .solids = std::move(solids)};
-}
-
-TEST(Thickening, ACupGrowsOutwardAndRaysStillHitTheTrueWall) {
-  const DryWorld world(inUnitCells({{.shape = cupAt({}, 8.4, 12, 0.4)}}));
-  EXPECT_NEAR(world.distance({8, 0, 0}), 0, 0.02);
-  EXPECT_NEAR(world.distance({0, 5, 7}), 1, 0.02);
-  EXPECT_NEAR(world.distance({9.5, 0, 0}), 0, 0.02);
-  EXPECT_NEAR(world.distance({0, -5.6, 0}), 0, 0.02);
-  EXPECT_NEAR(world.distance({0, -7.1, 0}), 0, 0.02);
-  EXPECT_LT(world.distance({8.5, -6.1, 0}), -0.3);
-  EXPECT_GE(world.shapes.bounds(0).high.x, 9.49);
-  EXPECT_NEAR(world.firstHit({12, 0, 0}, {-1, 0, 0}), 3.6, 0.01);
-}
-
-TEST(Thickening, ASheetGrowsOnItsExposedSideWhicheverWayItFaces) {
-  for (const Mesh& bowl : {globe(8, 24, 12), reversed(globe(8, 24, 12))}) {
-    const DryWorld world(inUnitCells({{.shape = shapeOf(bowl)}}));
-    for (const vec3 direction : {vec3(0, -1, 0), vec3(0.6, -0.8, 0), vec3(0, -0.28, 0.96)}) {
-      EXPECT_NEAR(world.distance(8.0f * direction), 0, 0.05);
-      EXPECT_NEAR(world.distance(9.5f * direction), 0, 0.05);
-    }
-  }
-}
-
-TEST(Thickening, APlateGrowsEvenlyAndThickPartsStayAsTheyAre) {
-  const Mesh overlapping = together(block({-6, 4, -3}, {0.5, 8, 3}), block({-0.5, 4.2, -2}, {6, 7.8, 2}));
-  const DryWorld world(inUnitCells(
-      {{.shape = shapeOf(block({-6, -30.1, -6}, {6, -29.9, 6}))}, {.shape = shapeOf(overlapping)}}));
-  EXPECT_NEAR(world.distance({0, -29, 0}), 0.25, 0.02);
-  EXPECT_NEAR(world.distance({0, -31, 0}), 0.25, 0.02);
-  EXPECT_NEAR(world.distance({0, 9, 0}), 1, 0.02);
-}
-
-TEST(Thickening, ThinBoxesGrowAwayFromTheLiquidAndCloseTheirCorner) {
-  const DryWorld world(inUnitCells({{.shape = boxAt({4.9, 5, 10}, {0.2, 10, 10})},
-                                    {.shape = boxAt({10, 5, 4.9}, {10, 10, 0.2})},
-                                    {.shape = boxAt({10, 5, 12}, {4, 4, 0.2})}},
-                                   {{.shape = boxAt({10, 4, 10}, {10, 8, 10})}}));
-  EXPECT_NEAR(world.distance({5, 5, 9}), 0, 1e-4);
-  EXPECT_NEAR(world.distance({3.5, 5, 9}), 0, 1e-4);
-  EXPECT_NEAR(world.distance({4.25, 5, 4.25}), -0.75, 1e-4);
-  EXPECT_NEAR(world.distance({4.9, 10, 9}), 0, 1e-4);
-  EXPECT_NEAR(world.distance({10, 5, 12.75}), 0, 1e-4);
-  EXPECT_NEAR(world.firstHit({0, 5, 9}, {1, 0, 0}), 4.8, 1e-4);
 }
 
 TEST(Mass, MeshesAgreeWithTheFormulas) {

@@ -6,7 +6,6 @@
 #include "device/cpu/parallel.h"
 #include "geometry/mesh/winding_number.h"
 #include "geometry/shape_sdf.h"
-#include "geometry/thickening.h"
 
 namespace meniscus {
 namespace {
@@ -68,11 +67,9 @@ struct Shell {
   float radius;
 };
 
-Shell shellOf(const RepairedMesh& mesh, float spacing, ThinWalls thinWalls) {
-  if (thinWalls == ThinWalls::exact)
-    return {mesh.trianglesWhere([](const Face& face) { return face.inSheet; }), shellRadius(spacing)};
-  const float radius = max(thinnestWall / 2, shellRadius(spacing));
-  return {thickeningOf(mesh, 2 * radius), radius};
+Shell shellOf(const RepairedMesh& mesh, float spacing, ShapeRole role) {
+  return {mesh.trianglesWhere([](const Face& face) { return face.inSheet; }),
+          role == ShapeRole::region ? shellRadius(spacing) : 0};
 }
 
 class ExactDistance {
@@ -149,10 +146,10 @@ float leastDistance(const SdfGrid& grid, const std::vector<float>& distances, ve
 
 }  // namespace
 
-MeshSdf bakeSdf(const RepairedMesh& mesh, ThinWalls thinWalls) {
+MeshSdf bakeSdf(const RepairedMesh& mesh, ShapeRole role) {
   Bounds bounds = emptyBounds();
   for (const Face& face : mesh.faces) bounds = mergeBounds(bounds, boundsOf(mesh.triangle(face)));
-  const Shell shell = shellOf(mesh, gridAround(bounds).spacing, thinWalls);
+  const Shell shell = shellOf(mesh, gridAround(bounds).spacing, role);
   for (const Triangle& triangle : shell.middle)
     bounds = mergeBounds(bounds, growBounds(boundsOf(triangle), shell.radius));
   const SdfGrid grid = gridAround(bounds);

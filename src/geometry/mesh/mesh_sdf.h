@@ -2,12 +2,12 @@
 //
 // Distances are exact at the nodes within `exactBand` of the surface, and elsewhere interpolated from
 // every fourth node. Their sign comes from the winding number. Faces buried in the solid are left out,
-// to within a cell, so that the gradient inside overlapping parts leads to the real surface. Unless thin
-// walls are thickened, a sheet becomes a shell a cell thick, and a wall thinner than the spacing may be
-// missed.
+// to within a cell, so that the gradient inside overlapping parts leads to the real surface. A sheet
+// that outlines a region becomes a shell a cell thick. A wall thinner than the spacing may be missed: see
+// mesh_distance.h.
 #pragma once
 
-#include "geometry/mesh/mesh_repair.h"
+#include "geometry/mesh/shape_mesh.h"
 
 namespace meniscus {
 
@@ -22,9 +22,6 @@ struct MeshSdf {
   std::vector<float> distances;
 };
 
-/// See thickening.h.
-enum class ThinWalls { exact, thickened };
-
-MeshSdf bakeSdf(const RepairedMesh& mesh, ThinWalls thinWalls);
+MeshSdf bakeSdf(const RepairedMesh& mesh, ShapeRole role);
 
 }  // namespace meniscus

@@ -1,5 +1,7 @@
 #include "geometry/mesh/shape_mesh.h"
 
+#include <algorithm>
+
 #include "core/vectors.h"
 #include "geometry/mesh/mesh_shell.h"
 
@@ -52,8 +54,9 @@ RepairedMesh meshOf(const Shape& shape, double cell, ShapeRole role) {
     if (!shape.mesh) throw InputError("a mesh shape has no mesh");
     // Only a shell has a thickness, so giving one says what the mesh is.
     const Inside inside = shape.thickness ? Inside::shell : shape.inside;
-    RepairedMesh mesh = repairMesh(*shape.mesh, shape.scale / cell, {inside, role == ShapeRole::solid});
-    if (shape.thickness) thickenSheets(mesh, float(*shape.thickness / cell));
+    RepairedMesh mesh = repairMesh(*shape.mesh, shape.scale / cell, {inside, role != ShapeRole::region});
+    if (shape.thickness || (role == ShapeRole::freeBody && std::ranges::any_of(mesh.faces, &Face::inSheet)))
+      thickenSheets(mesh, float(shape.thickness.value_or(usualSheetThickness) / cell));
     return mesh;
   }
   if (shape.kind == ShapeKind::box) return repairMesh(tankMesh(shape.size, shape.wall.value()), 1 / cell);

@@ -2,6 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "core/vectors.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "io/cache/cache_files.h"
 #include "io/cache/chunk_file.h"
@@ -18,6 +19,7 @@ using std::filesystem::path;
 
 constexpr const char* bodiesName = "bodies.csv";
 constexpr const char* probesName = "probes.csv";
+constexpr const char* probeStepsName = "probe_steps.csv";
 
 /// Each format has its own, so that several can share a folder.
 std::string manifestName(const Part& main) {
@@ -35,14 +37,19 @@ struct Frame {
   Measurements measurements;
   std::vector<glm::dvec3> positions;
   std::vector<glm::dvec4> rotations;
+  std::vector<glm::dvec3> velocities;  ///< In cells and radians a second.
+  std::vector<glm::dvec3> spins;
 };
 
 /// A mesh far from its origin is written about its anchor, since its file holds floats; so its pose is too.
 Frame readFrame(const Scene& scene, const std::vector<glm::dvec3>& anchors, const Cache& cache, int number) {
   const Record record = readChunks(frameFile(cache.folder(), number), "solid.");
-  Frame frame{number, cache.measurements(number),
+  Frame frame{number,
+              cache.measurements(number),
               record.vectors<glm::dvec3>("solid.position", scene.solids.size()),
-              record.vectors<glm::dvec4>("solid.rotation", scene.solids.size())};
+              record.vectors<glm::dvec4>("solid.rotation", scene.solids.size()),
+              record.vectors<glm::dvec3>("solid.velocity", scene.solids.size()),
+              record.vectors<glm::dvec3>("solid.spin", scene.solids.size())};
   for (std::size_t i = 0; i < anchors.size(); ++i) {
     const glm::dvec4& turn = frame.rotations[i];
     frame.positions[i] =
@@ -51,31 +58,66 @@ Frame readFrame(const Scene& scene, const std::vector<glm::dvec3>& anchors, cons
   return frame;
 }
 
+void append(TableRow& row, const std::optional<Vec3>& vector) {
+  for (int axis = 0; axis < 3; ++axis)
+    row.emplace_back(vector ? std::optional(toVector(*vector)[axis]) : std::nullopt);
+}
+
 std::vector<TableRow> bodiesTable(const Scene& scene, const std::vector<Frame>& frames) {
-  std::vector<TableRow> rows{{"frame", "time", "name", "x", "y", "z", "qx", "qy", "qz", "qw"}};
-  for (const auto& [number, measurements, positions, rotations] : frames) {
+  std::vector<TableRow> rows{{"frame", "time", "name", "x",  "y",  "z",  "qx", "qy", "qz", "qw", "vx",
+                              "vy",    "vz",   "wx",   "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"}};
+  for (const auto& [number, measurements, positions, rotations, velocities, spins] : frames) {
+    auto named = measurements.bodies.begin();
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      rows.push_back({double(number), measurements.time, nameOf(scene, i), positions[i].x, positions[i].y,
-                      positions[i].z, rotations[i].x, rotations[i].y, rotations[i].z, rotations[i].w});
+      TableRow& row = rows.emplace_back(
+          TableRow{double(number), measurements.time, nameOf(scene, i), positions[i].x, positions[i].y,
+                   positions[i].z, rotations[i].x, rotations[i].y, rotations[i].z, rotations[i].w});
+      append(row, toPublic(velocities[i] * scene.domain.cell));
+      append(row, toPublic(degrees(spins[i])));
+      const bool isMeasured = named != measurements.bodies.end() && named->name == scene.solids[i].name;
+      const BodyReading reading = isMeasured ? *named++ : BodyReading{};
+      append(row, reading.force);
+      append(row, reading.torque);
     }
   }
   return rows;
 }
 
-std::vector<TableRow> probesTable(const Scene& scene, const std::vector<Frame>& frames) {
+/// With `everyStep`, a row for each step of the probes that have them.
+std::vector<TableRow> probesTable(const Scene& scene, const std::vector<Frame>& frames, bool everyStep) {
   std::vector<TableRow> rows{{"frame", "time"}};
-  for (const Probe& probe : scene.probes) {
-    std::string column = probe.name;
-    const auto isTaken = [&] {
-      return column == "frame" || column == "time" ||
-             (column != probe.name && std::ranges::count(scene.probes, column, &Probe::name) > 0);
-    };
-    while (isTaken()) column.insert(0, "probes.");
-    rows[0].emplace_back(column);
+  std::vector<std::size_t> listed;
+  for (std::size_t index = 0; index < scene.probes.size(); ++index) {
+    const Probe& probe = scene.probes[index];
+    if (everyStep && !probe.everyStep) continue;
+    listed.push_back(index);
+    for (const char* suffix :
+         probe.kind == ProbeKind::velocity ? std::vector{".x", ".y", ".z"} : std::vector{""}) {
+      std::string column = probe.name + suffix;
+      const auto isTaken = [&] {
+        return column == "frame" || column == "time" ||
+               (column != probe.name && std::ranges::count(scene.probes, column, &Probe::name) > 0);
+      };
+      while (isTaken()) column.insert(0, "probes.");
+      rows[0].emplace_back(column);
+    }
   }
   for (const Frame& frame : frames) {
-    TableRow& row = rows.emplace_back(TableRow{double(frame.number), frame.measurements.time});
-    for (const ProbeReading& probe : frame.measurements.probes) row.emplace_back(probe.value);
+    const std::vector<ProbeReading>& readings = frame.measurements.probes;
+    for (std::size_t step = 0; step < (everyStep ? readings.at(listed.at(0)).steps.size() : 1); ++step) {
+      TableRow& row = rows.emplace_back(TableRow{
+          double(frame.number), everyStep ? readings[listed[0]].steps[step].time : frame.measurements.time});
+      for (const std::size_t index : listed) {
+        const ProbeReading& probe = readings.at(index);
+        const ProbeSample sample =
+            everyStep ? probe.steps.at(step) : ProbeSample{0, probe.value, probe.velocity};
+        if (scene.probes[index].kind == ProbeKind::velocity) {
+          append(row, sample.velocity);
+        } else {
+          row.emplace_back(sample.value);
+        }
+      }
+    }
   }
   return rows;
 }
@@ -143,6 +185,7 @@ Json seriesOf(const Part& part, const std::vector<Frame>& frames) {
 std::vector<path> indexFilesOf(const Scene& scene, const ExportOptions& options) {
   const std::vector<Part> parts = partsOf(scene, options);
   std::vector<path> files{bodiesName, probesName, manifestName(parts.front())};
+  if (std::ranges::any_of(scene.probes, &Probe::everyStep)) files.emplace_back(probeStepsName);
   for (const Part& part : parts) {
     if (part.format == ExportFormat::vtk) files.emplace_back(seriesName(part));
   }
@@ -164,7 +207,9 @@ void writeIndexFiles(const Scene& scene, const Cache& cache, const std::vector<i
 
   const std::vector<Part> parts = partsOf(scene, options);
   writeTable(bodiesTable(scene, frames), folder / bodiesName);
-  writeTable(probesTable(scene, frames), folder / probesName);
+  writeTable(probesTable(scene, frames, false), folder / probesName);
+  if (std::ranges::any_of(scene.probes, &Probe::everyStep))
+    writeTable(probesTable(scene, frames, true), folder / probeStepsName);
   for (const Part& part : parts) {
     if (part.format == ExportFormat::vtk)
       writeWholeFile(folder / seriesName(part), printed(seriesOf(part, frames)));

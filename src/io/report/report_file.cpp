@@ -19,11 +19,21 @@ Json toJson(const Timings& seconds) {
 
 Json toJson(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
 
+Json toJson(const std::optional<Vec3>& vector) { return vector ? toJson(*vector) : Json(); }
+
 Json toJson(const BodyReading& body) {
-  return {{"position", toJson(body.position)},
-          {"rotation", toJson(body.rotation)},
-          {"velocity", toJson(body.velocity)},
-          {"force", body.force ? toJson(*body.force) : Json()}};
+  Json json{{"position", toJson(body.position)},
+            {"rotation", toJson(body.rotation)},
+            {"velocity", toJson(body.velocity)},
+            {"force", toJson(body.force)}};
+  if (body.angularVelocity)
+    json.update({{"torque", toJson(body.torque)}, {"angular_velocity", toJson(body.angularVelocity)}});
+  return json;
+}
+
+template <class Reading>
+Json figureOf(const Reading& probe) {
+  return probe.velocity ? toJson(probe.velocity) : orNull(probe.value);
 }
 
 Json toJson(const WhitewaterCounts& counts) {
@@ -37,19 +47,26 @@ Json toJson(const Measurements& frame) {
   Json bodies = Json::object();
   for (const BodyReading& body : frame.bodies) bodies[body.name] = toJson(body);
   Json probes = Json::object();
-  for (const ProbeReading& probe : frame.probes) probes[probe.name] = orNull(probe.value);
-  return {{"time", frame.time},
-          {"particles", frame.particles},
-          {"volume", orNull(frame.volume)},
-          {"max_speed", frame.maxSpeed},
-          {"kinetic_energy", frame.kineticEnergy},
-          {"potential_energy", frame.potentialEnergy},
-          {"pressure_residual", orNull(frame.pressureResidual)},
-          {"emitted", frame.emitted},
-          {"drained", frame.drained},
-          {"probes", probes},
-          {"bodies", bodies},
-          {"whitewater", frame.whitewater ? toJson(*frame.whitewater) : Json()}};
+  Json steps = Json::object();
+  for (const ProbeReading& probe : frame.probes) {
+    probes[probe.name] = figureOf(probe);
+    for (const ProbeSample& sample : probe.steps)
+      steps[probe.name].push_back(Json::array({sample.time, figureOf(sample)}));
+  }
+  Json json{{"time", frame.time},
+            {"particles", frame.particles},
+            {"volume", orNull(frame.volume)},
+            {"max_speed", frame.maxSpeed},
+            {"kinetic_energy", frame.kineticEnergy},
+            {"potential_energy", frame.potentialEnergy},
+            {"pressure_residual", orNull(frame.pressureResidual)},
+            {"emitted", frame.emitted},
+            {"drained", frame.drained},
+            {"probes", probes},
+            {"bodies", bodies},
+            {"whitewater", frame.whitewater ? toJson(*frame.whitewater) : Json()}};
+  if (!steps.empty()) json["probe_steps"] = steps;
+  return json;
 }
 
 /// JSON has no NaN, and writes null for it.
@@ -60,6 +77,14 @@ Vec3 vectorOf(const Json& json) { return {numberOf(json.at(0)), numberOf(json.at
 template <class Read>
 auto ifGiven(const Json& table, const char* key, const Read& read) {
   return table.contains(key) && !table[key].is_null() ? std::optional(read(table[key])) : std::nullopt;
+}
+
+ProbeSample sampleOf(double time, const Json& figure) {
+  if (figure.is_null()) return {time};
+  if (!figure.is_array()) return {time, numberOf(figure)};
+  const Vec3 velocity = vectorOf(figure);
+  return {time, std::sqrt(velocity.x * velocity.x + velocity.y * velocity.y + velocity.z * velocity.z),
+          velocity};
 }
 
 Timings timingsOf(const Json& json) {
@@ -83,13 +108,19 @@ Measurements frameOf(const Json& json) {
                      .emitted = json.at("emitted"),
                      .drained = json.at("drained"),
                      .whitewater = ifGiven(json, "whitewater", countsOf)};
-  for (const auto& probe : json.at("probes").items())
-    frame.probes.push_back(
-        {probe.key(), probe.value().is_null() ? std::nullopt : std::optional(numberOf(probe.value()))});
+  for (const auto& probe : json.at("probes").items()) {
+    const ProbeSample now = sampleOf(frame.time, probe.value());
+    ProbeReading& reading = frame.probes.emplace_back(ProbeReading{probe.key(), now.value, now.velocity});
+    if (!json.contains("probe_steps")) continue;
+    for (const Json& step : json["probe_steps"].value(probe.key(), Json::array()))
+      reading.steps.push_back(sampleOf(step.at(0), step.at(1)));
+  }
   for (const auto& body : json.at("bodies").items()) {
     const Json& values = body.value();
     frame.bodies.push_back({body.key(), vectorOf(values.at("position")), vectorOf(values.at("rotation")),
-                            vectorOf(values.at("velocity")), ifGiven(values, "force", vectorOf)});
+                            vectorOf(values.at("velocity")), ifGiven(values, "force", vectorOf),
+                            ifGiven(values, "torque", vectorOf),
+                            ifGiven(values, "angular_velocity", vectorOf)});
   }
   return frame;
 }

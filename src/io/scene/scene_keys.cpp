@@ -8,17 +8,16 @@
 namespace meniscus {
 namespace {
 
+NamedValues<Side> sides() {
+  return {{"-x", Side::minusX}, {"+x", Side::plusX},  {"-y", Side::minusY},
+          {"+y", Side::plusY},  {"-z", Side::minusZ}, {"+z", Side::plusZ}};
+}
+
 void readDomain(TableReader& table, Domain& domain) {
   table.require("size", domain.size);
   table.require("cell", domain.cell);
   table.read("gravity", domain.gravity);
-  table.chooseEach("open", domain.open,
-                   {{"-x", Side::minusX},
-                    {"+x", Side::plusX},
-                    {"-y", Side::minusY},
-                    {"+y", Side::plusY},
-                    {"-z", Side::minusZ},
-                    {"+z", Side::plusZ}});
+  table.chooseEach("open", domain.open, sides());
 }
 
 void readTime(TableReader& table, Time& time) {
@@ -111,13 +110,42 @@ void readSolid(TableReader& table, Solid& solid) {
   table.read("decor", solid.decor);
   table.tableList("keyframes", solid.keyframes, readKeyframe);
   table.read("density", solid.density);
-  const OnlyFor freeBody{solid.density.has_value(), "a solid with a density"};
+  table.read("mass", solid.mass);
+  const OnlyFor freeBody{isFree(solid), "a solid with a density or a mass"};
+  table.read("center_of_mass", solid.centerOfMass, freeBody);
+  table.read("inertia", solid.inertia, freeBody);
+  table.chooseEach("lock", solid.locks,
+                   {{"x", Freedom::x},
+                    {"y", Freedom::y},
+                    {"z", Freedom::z},
+                    {"rx", Freedom::rx},
+                    {"ry", Freedom::ry},
+                    {"rz", Freedom::rz}},
+                   freeBody);
+  table.read("angular_velocity", solid.angularVelocity, freeBody);
   table.read("velocity", solid.velocity, freeBody);
   table.read("thrust", solid.thrust, freeBody);
   table.read("torque", solid.torque, freeBody);
   table.read("friction", solid.friction);
   table.read("restitution", solid.restitution);
   table.read("slip", solid.slip);
+}
+
+void readJoint(TableReader& table, Joint& joint) {
+  table.choose("kind", joint.kind,
+               {{"spring", JointKind::spring},
+                {"rope", JointKind::rope},
+                {"hinge", JointKind::hinge},
+                {"slider", JointKind::slider}});
+  const bool hasAxis = joint.kind == JointKind::hinge || joint.kind == JointKind::slider;
+  table.require("solid", joint.solid);
+  table.read("point", joint.point);
+  table.read("other", joint.other);
+  table.read("anchor", joint.anchor);
+  table.require("axis", joint.axis, {hasAxis, R"(kind = "hinge" or "slider")"});
+  table.read("length", joint.length, {!hasAxis, R"(kind = "spring" or "rope")"});
+  table.read("stiffness", joint.stiffness);
+  table.read("damping", joint.damping);
 }
 
 void readEmitterKeyframe(TableReader& table, EmitterKeyframe& keyframe) {
@@ -172,9 +200,15 @@ void readProbe(TableReader& table, Probe& probe) {
                {{"height", ProbeKind::height},
                 {"pressure", ProbeKind::pressure},
                 {"front", ProbeKind::front},
-                {"volume", ProbeKind::volume}});
-  table.read("position", probe.shape.position,
-             {probe.kind != ProbeKind::front, R"(kind = "height", "pressure" or "volume")"});
+                {"volume", ProbeKind::volume},
+                {"velocity", ProbeKind::velocity},
+                {"wall", ProbeKind::wall}});
+  const OnlyFor placed{probe.kind != ProbeKind::front && probe.kind != ProbeKind::wall,
+                       R"(kind = "height", "pressure", "velocity" or "volume")"};
+  table.read("position", probe.shape.position, placed);
+  table.read("parent", probe.parent, placed);
+  table.choose("side", probe.side, sides(), {probe.kind == ProbeKind::wall, R"(kind = "wall")"});
+  table.read("every_step", probe.everyStep);
   readOutline(table, probe.shape, {probe.kind == ProbeKind::volume, R"(kind = "volume")"});
 }
 
@@ -185,6 +219,7 @@ Scene readTables(TableReader& top) {
   top.table("liquid", scene.liquid, readLiquid);
   top.tableList("fill", scene.fills, readFill);
   top.tableList("solid", scene.solids, readSolid);
+  top.tableList("joint", scene.joints, readJoint);
   top.tableList("emitter", scene.emitters, readEmitter);
   top.tableList("drain", scene.drains, readDrain);
   top.tableList("force", scene.forces, readForce);

@@ -54,8 +54,9 @@ class TableReader {
   }
 
   template <class Enum>
-  void chooseEach(const std::string& name, std::vector<Enum>& members, const NamedValues<Enum>& values) {
-    members.resize(take(name, {}) ? source_.document->lengthOfList(keyOf(name)) : 0);
+  void chooseEach(const std::string& name, std::vector<Enum>& members, const NamedValues<Enum>& values,
+                  OnlyFor condition = {}) {
+    members.resize(take(name, condition) ? source_.document->lengthOfList(keyOf(name)) : 0);
     for (std::size_t index = 0; index < members.size(); ++index)
       members[index] = choiceAt(keyOf(name, index), values);
   }

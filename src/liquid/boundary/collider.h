@@ -1,11 +1,13 @@
 // Solids as the liquid meets them. Kernels ask only through these functions, so that they do not depend on
 // what a collider is made of or on how it moves. Today each is a signed distance function (SDF) in rigid
-// motion.
+// motion. The SDF serves thick ones; thin ones, which it may miss, are met by rays and by their exact
+// distance (collider_rays.h).
 #ifndef MENISCUS_LIQUID_BOUNDARY_COLLIDER_H
 #define MENISCUS_LIQUID_BOUNDARY_COLLIDER_H
 
 #include "geometry/shape_sdf.h"
 #include "geometry/solid_motion.h"
+#include "liquid/boundary/shape_lists.h"
 
 BEGIN_KERNELS
 
@@ -13,25 +15,87 @@ struct ColliderSet {
   Shapes shapes;
   SolidMotions motions;      ///< Null before there is a solver; only distances and normals may be asked then.
   PlacedShapes posesBefore;  ///< At the step's start.
+  ShapeLists lists;          ///< May be left out.
+};
+
+/// A collider is listed wherever it comes this near, in its pose of either end of the step.
+const float colliderReach = 5.0f;
+
+const uint thickColliders = 1u;
+const uint thinColliders = 2u;
+const uint allColliders = 3u;
+const uint noCollider = ~0u;
+
+/// Entries of the set's lists, but only those of some kinds, and leaving one collider out.
+struct ColliderList {
+  uint first;
+  uint end;
+  uint kinds;
+  uint leftOut;
 };
 
 inline uint colliderCount(IN(ColliderSet) colliders) { return colliders.shapes.count; }
 
-/// For where all are known to be far, so that queries cost nothing.
-inline ColliderSet withoutColliders(IN(ColliderSet) colliders) {
-  ColliderSet none = colliders;
-  none.shapes.count = 0u;
-  return none;
+inline uint colliderAt(IN(ColliderSet) colliders, uint entry) {
+  return colliders.lists.side == 0 ? entry : colliders.lists.entries.at[entry];
 }
 
-/// The distance is farAway if there is none.
+inline bool isThinCollider(IN(ColliderSet) colliders, uint id) {
+  return colliders.shapes.placed.at[id].isThin != 0u;
+}
+
+/// All that are within `colliderReach`, and maybe more.
+inline ColliderList collidersNear(IN(ColliderSet) colliders, vec3 point, uint kinds) {
+  uvec2 entries =
+      colliders.lists.side == 0 ? uvec2(0u, colliderCount(colliders)) : entriesNear(colliders.lists, point);
+  ColliderList list = {entries.x, entries.y, kinds, noCollider};
+  return list;
+}
+
+inline ColliderList ofKinds(ColliderList list, uint kinds) {
+  list.kinds = kinds;
+  return list;
+}
+
+/// Whether collider `id` belongs in a list, and its bounds are within `reach`.
+inline bool isCandidate(IN(ColliderSet) colliders, ColliderList list, uint id, vec3 point, float reach) {
+  return squaredDistanceToBounds(colliders.shapes.placed.at[id].bounds, point) <= reach * reach &&
+         id != list.leftOut &&
+         (list.kinds & (isThinCollider(colliders, id) ? thinColliders : thickColliders)) != 0u;
+}
+
+/// Drops from both ends those that are beyond `reach`, for many queries about one place.
+inline ColliderList narrowedTo(IN(ColliderSet) colliders, ColliderList list, vec3 point, float reach) {
+  while (list.first < list.end &&
+         !isCandidate(colliders, list, colliderAt(colliders, list.first), point, reach))
+    ++list.first;
+  while (list.first < list.end &&
+         !isCandidate(colliders, list, colliderAt(colliders, list.end - 1u), point, reach))
+    --list.end;
+  return list;
+}
+
+/// The distance is `colliderReach` if there is none that near.
+inline NearestShape nearestInList(IN(ColliderSet) colliders, ColliderList list, vec3 point) {
+  NearestShape nearest = {colliderReach, 0u};
+  for (uint entry = list.first; entry < list.end; ++entry) {
+    uint id = colliderAt(colliders, entry);
+    if (!isCandidate(colliders, list, id, point, max(nearest.distance, 0.0f))) continue;
+    float candidate = distanceToShape(colliders.shapes, id, point);
+    // The lists' order changes from step to step, and must not decide a tie.
+    if (candidate > nearest.distance || (candidate == nearest.distance && id > nearest.index)) continue;
+    nearest.distance = candidate;
+    nearest.index = id;
+  }
+  return nearest;
+}
+
 inline NearestShape nearestCollider(IN(ColliderSet) colliders, vec3 point) {
-  return nearestShape(colliders.shapes, point);
+  return nearestInList(colliders, collidersNear(colliders, point, allColliders), point);
 }
 
-/// Makes collider `id` the nearest if its signed distance is less.
-inline void tryCollider(IN(ColliderSet) colliders, uint id, vec3 point, INOUT(NearestShape) nearest) {
-  tryShape(colliders.shapes, id, point, nearest);
+inline NearestShape nearestThickCollider(IN(ColliderSet) colliders, vec3 point) {
+  return nearestInList(colliders, collidersNear(colliders, point, thickColliders), point);
 }
 
 inline float colliderDistance(IN(ColliderSet) colliders, uint id, vec3 point) {
@@ -49,6 +113,11 @@ inline vec3 colliderVelocity(IN(ColliderSet) colliders, uint id, vec3 point) {
 /// Where a point of the step's start would be now, had it moved with the collider.
 inline vec3 carriedByCollider(IN(ColliderSet) colliders, uint id, vec3 point) {
   return pointInWorld(colliders.shapes.placed.at[id], pointInShape(colliders.posesBefore.at[id], point));
+}
+
+inline bool hasColliderMoved(IN(ColliderSet) colliders, uint id) {
+  return colliders.shapes.placed.at[id].position != colliders.posesBefore.at[id].position ||
+         colliders.shapes.placed.at[id].worldFromShape != colliders.posesBefore.at[id].worldFromShape;
 }
 
 struct ColliderSurface {
@@ -70,9 +139,9 @@ struct ColliderSample {
   uint id;
 };
 
-/// Of the nearest collider. Beyond `reach` the normal and the velocity are left zero.
-inline ColliderSample sampleCollider(IN(ColliderSet) colliders, vec3 point, float reach) {
-  NearestShape nearest = nearestCollider(colliders, point);
+/// Of the nearest collider of some kinds. Beyond `reach` the normal and the velocity are left zero.
+inline ColliderSample sampleCollider(IN(ColliderSet) colliders, uint kinds, vec3 point, float reach) {
+  NearestShape nearest = nearestInList(colliders, collidersNear(colliders, point, kinds), point);
   ColliderSample found = {nearest.distance, vec3(0.0f), vec3(0.0f), nearest.index};
   if (nearest.distance > reach) return found;
   found.normal = colliderNormal(colliders, nearest.index, point);

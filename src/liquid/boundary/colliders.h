@@ -4,6 +4,7 @@
 
 #include "geometry/shape_set.h"
 #include "liquid/boundary/cut_cells.h"
+#include "liquid/boundary/shape_bins.h"
 
 namespace meniscus {
 
@@ -12,8 +13,11 @@ struct ColliderSettings {
   float slip = 1;
 };
 
-/// The solids on the grid: their cut cells, their motions and the flux that they carry. Their poses are the
-/// ShapeSet's, which its owner moves.
+/// Lists the shapes as they stand, for ColliderSet::lists.
+ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, vec3 extent);
+
+/// The solids on the grid: their cut cells and their motions. Their poses are the ShapeSet's, which its owner
+/// moves.
 class Colliders {
  public:
   /// Of `walls`, only the extent and the open sides are read.
@@ -21,7 +25,10 @@ class Colliders {
             std::vector<ColliderSettings> settings, bool hasInlets);
 
   uint count() const { return settings_.size(); }
-  bool anyMoves() const { return std::ranges::any_of(settings_, &ColliderSettings::moves); }
+  const ShapeSet& shapes() const { return *shapes_; }
+  bool moves(uint id) const { return settings_[id].moves; }
+  bool anyMoves() const { return anyMoves_; }
+  bool anyIsThin() const { return cut().thin.exist != 0; }
   const CutFields& cut() const { return cutCells_.fields(); }
 
   /// Nothing of the new grid is covered.
@@ -34,33 +41,34 @@ class Colliders {
   /// Around a collider as it stood when the cells were last cut.
   CellRegion regionOf(uint id, float margin) const { return regionAround(cutPoses_[id].bounds, margin); }
 
-  /// For the coming step, with the flux that follows from them. Without this call, colliders stand still.
+  /// For the coming step. Without this call, colliders stand still.
   void setMotions(std::vector<SolidMotion> motions);
-  /// After the pressure solve, which is all that reads the flux.
-  void correctMotions(std::vector<SolidMotion> motions);
   const std::vector<SolidMotion>& motions() const { return motions_; }
-  /// On faces: the flow that colliders bring with them, and inlets through them; null if there is neither.
-  Floats flux() const { return flux_; }
+  /// On faces: the flow that inlets bring through walls and colliders; null without inlets.
+  Floats inletFlux() const { return inletFlux_; }
 
-  /// These two compare a collider's pose with that at which the cells were last cut.
-  bool hasMoved(uint id) const;
-  float furthestTravel(uint id) const;
-  /// Cuts the cells again around those that have moved.
-  void followShapes();
+  /// Once the shapes have moved, lists them along their way from where the cells were cut. Those that yield
+  /// most easily come first: thick before thin, free bodies by their mass, keyframed ones, and then all at
+  /// rest. Returns the furthest that any point has moved.
+  float listMovedShapes();
+  /// Cuts the cells again around those that have moved, where the particles of `bins` are near.
+  void followShapes(const Bins& bins);
 
  private:
-  void noteMovingColliders();
+  bool hasMoved(uint id) const;
+  float furthestTravel(uint id) const;
 
   Device* device_;
   const ShapeSet* shapes_;
   std::vector<ColliderSettings> settings_;
+  bool anyMoves_;
   std::vector<SolidMotion> motions_;
   std::vector<PlacedShape> cutPoses_;
-  std::vector<CellRegion> changed_;  ///< Where the flux of moving colliders may have changed.
   Buffer<PlacedShape> cutPosesOnDevice_;
   Buffer<SolidMotion> motionsOnDevice_;
+  ShapeBins bins_;
   CutCells cutCells_;
-  Buffer<float> flux_;
+  Buffer<float> inletFlux_;
 };
 
 }  // namespace meniscus

@@ -39,24 +39,6 @@ inline float areaWithinWalls(IN(Bounds) walls, ivec3 cell, int axis) {
 /// Liquid starts with a particle at each of a cell's eight sites.
 inline vec3 siteOf(ivec3 cell, int site) { return vec3(cell) + 0.25f + 0.5f * vec3(cornerOfCube(site)); }
 
-/// No site is further than this from its cell's centre, with room for a baked field's error.
-const float siteReach = 0.6f;
-
-/// A bit for each site that liquid could take.
-inline uint openSites(IN(Container) container, ivec3 cell) {
-  bool isNearSolid = nearestCollider(container.colliders, cellCentre(cell)).distance < siteReach;
-  Bounds walls = wallsOf(container);
-  uint sites = 0u;
-  for (int site = 0; site < 8; ++site) {
-    vec3 point = siteOf(cell, site);
-    if (isWithin(walls, point) &&
-        !(isNearSolid && nearestCollider(container.colliders, point).distance < 0.0f)) {
-      sites |= 1u << uint(site);
-    }
-  }
-  return sites;
-}
-
 END_KERNELS
 
 #endif

@@ -7,7 +7,8 @@
 #ifndef MENISCUS_LIQUID_BOUNDARY_CUT_CELL_KERNELS_H
 #define MENISCUS_LIQUID_BOUNDARY_CUT_CELL_KERNELS_H
 
-#include "liquid/boundary/cut_fields.h"
+#include "liquid/boundary/sites.h"
+#include "liquid/thin_walls/visibility.h"
 #include "liquid/transfer/spline.h"
 
 BEGIN_KERNELS
@@ -23,17 +24,17 @@ inline float positiveShare(float a, float b, float c) {
   return 1.0f - low * low / ((high - low) * (middle - low));
 }
 
-/// The share of a face that no solid covers, from four triangles around its centre.
-inline float areaOutsideSolids(IN(ColliderSet) colliders, vec3 centre, int axis) {
+/// The share of a face that no thick solid covers, from four triangles around its centre.
+inline float areaOutsideSolids(IN(ColliderSet) colliders, ColliderList thick, vec3 centre, int axis) {
   const float skin = 1e-3f;  // A solid's side that lies exactly on a face closes it.
-  float atCentre = nearestCollider(colliders, centre).distance - skin;
+  float atCentre = nearestInList(colliders, thick, centre).distance - skin;
   if (abs(atCentre) > 0.8f) return atCentre > 0.0f ? 1.0f : 0.0f;
   float atCorner[4];
   for (int corner = 0; corner < 4; ++corner) {
     vec3 point = centre;
     point[(axis + 1) % 3] += corner == 1 || corner == 2 ? 0.5f : -0.5f;
     point[(axis + 2) % 3] += corner >= 2 ? 0.5f : -0.5f;
-    atCorner[corner] = nearestCollider(colliders, point).distance - skin;
+    atCorner[corner] = nearestInList(colliders, thick, point).distance - skin;
   }
   float area = 0.0f;
   for (int corner = 0; corner < 4; ++corner)
@@ -41,58 +42,72 @@ inline float areaOutsideSolids(IN(ColliderSet) colliders, vec3 centre, int axis)
   return area;
 }
 
-inline float openAreaOf(IN(Container) container, ivec3 cell, int axis) {
+inline float openAreaOf(IN(Container) container, ColliderList thick, ivec3 cell, int axis) {
   const float leastArea = 0.01f;  // Slivers only make the matrix worse.
   float area = areaWithinWalls(wallsOf(container), cell, axis);
-  if (area > 0.0f) area *= areaOutsideSolids(container.colliders, faceCentre(cell, axis), axis);
+  if (area > 0.0f) area *= areaOutsideSolids(container.colliders, thick, faceCentre(cell, axis), axis);
   return area < leastArea ? 0.0f : area;
 }
 
-/// Each site's openness, from 0 to 15; byte b holds bit b of all eight. Beside a fixed solid it is all or
-/// nothing, as in seeding, so liquid that starts at rest has no density error. Beside a moving one it is
-/// gradual, so that density does not jump as sites pass in and out.
-inline uint siteOpenness(IN(Container) container, ivec3 cell, bool isGradual) {
-  if (!isGradual) return openSites(container, cell) * 0x01010101u;
-  uint planes = 0u;
+/// Every site starts at home.
+inline void cutSites(IN(CutFields) cut, ColliderList near, ivec3 cell, uint index) {
+  uint sites = 0u;
+  uvec4 details = uvec4(0u);
   for (int site = 0; site < 8; ++site) {
-    vec3 point = siteOf(cell, site);
-    if (!isWithin(wallsOf(container), point)) continue;
-    float openness = clamp(0.5f + 2.0f * nearestCollider(container.colliders, point).distance, 0.0f, 1.0f);
-    uint level = uint(30.0f * openness + 1.0f) / 2u;  // The nearest fifteenth.
-    planes |= (level * 0x00204081u & 0x01010101u) << uint(site);
+    uint volume = siteVolume(cut.container, near, siteOf(cell, site));
+    if (volume != 0u) sites |= (volume == wholeSite ? 1u : 256u) << uint(site);
+    details[site / 2] |= (volume | ownHome << 8u) << uint(16 * (site % 2));
   }
-  return planes;
+  cut.sites.at[index] = sites;
+  for (int word = 0; word < 4 && colliderCount(cut.container.colliders) > 0u; ++word)
+    cut.siteDetails.at[4u * index + uint(word)] = details[word];
 }
 
 struct CutCellsArgs {
   CutFields cut;
-  Uints isSolidMoving;
-  CellRegion region;
+  CutRange range;
 };
 
+/// Thin solids count here only for the sites; link_kernels.h does the rest.
 inline void cutCells(IN(CutCellsArgs) args, uint item) {
-  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  uint index = cellIndex(args.cut.grid, cell);
-  Container container = args.cut.container;
-  bool isBesideMoving = false;
-  bool isBuried = false;
-  if (colliderCount(container.colliders) > 0u) {
-    NearestShape solid = nearestCollider(container.colliders, cellCentre(cell));
-    args.cut.solidDistance.at[index] = min(solid.distance, solidHorizon);
-    args.cut.nearestSolid.at[index] = solid.index;
-    if (solid.distance > 1.2f) container.colliders = withoutColliders(container.colliders);
-    isBesideMoving = abs(solid.distance) < 0.8f && args.isSolidMoving.at[solid.index] != 0u;
-    isBuried = solid.distance < -1.2f;
+  IN(CutFields) cut = args.cut;
+  IN(ColliderSet) colliders = cut.container.colliders;
+  ivec3 cell = ivec3(0);
+  if (!findCell(cut, args.range, item, cell)) return;
+  uint index = cellIndex(cut.grid, cell);
+  vec3 centre = cellCentre(cell);
+  ColliderList near = collidersNear(colliders, centre, allColliders);
+  NearestShape thick = nearestInList(colliders, ofKinds(near, thickColliders), centre);
+  if (colliderCount(colliders) > 0u) {
+    cut.solidDistance.at[index] = min(thick.distance, solidHorizon);
+    cut.nearestSolid.at[index] = thick.index;
   }
-  bool isClear = colliderCount(container.colliders) == 0u &&
-                 isWithin(growBounds(wallsOf(container), -0.5f), cellCentre(cell));
+
+  // A site's home may be another cell even where its own is clear of every solid.
+  float reach = cut.thin.exist != 0u ? thinWallReach + 1.0f : siteReach;
+  near = narrowedTo(colliders, ofKinds(near, thick.distance > siteReach ? thinColliders : allColliders),
+                    centre, reach);
+  bool isBuried = thick.distance < -siteReach;
+  if (isBuried || (near.first == near.end && isWithin(growBounds(wallsOf(cut.container), -0.5f), centre))) {
+    for (int axis = 0; axis < 3; ++axis) {
+      cut.openArea.at[faceIndex(cut.grid, axis, index)] = isBuried ? 0.0f : 1.0f;
+      if (isBuried) cut.faceOwner.at[faceIndex(cut.grid, axis, index)] = thick.index;
+    }
+    cut.sites.at[index] = isBuried ? 0u : 255u;
+    return;
+  }
+
+  near = narrowedTo(colliders, near, centre, siteReach);
   for (int axis = 0; axis < 3; ++axis) {
-    args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = isClear ? 1.0f
-                                                                  : isBuried
-                                                                      ? 0.0f
-                                                                      : openAreaOf(container, cell, axis);
+    uint face = faceIndex(cut.grid, axis, index);
+    cut.openArea.at[face] = openAreaOf(cut.container, ofKinds(near, thickColliders), cell, axis);
+    if (near.first == near.end) continue;
+    NearestShape owner =
+        nearestInList(colliders, ofKinds(near, thick.distance > siteReach ? allColliders : thickColliders),
+                      faceCentre(cell, axis));
+    cut.faceOwner.at[face] = owner.index;
   }
-  args.cut.sites.at[index] = isClear ? ~0u : isBuried ? 0u : siteOpenness(container, cell, isBesideMoving);
+  cutSites(cut, near, cell, index);
 }
 KERNEL(cutCells, CutCellsArgs, 100)
 
@@ -109,21 +124,28 @@ inline float fractionWeight(vec3 offset) {
 
 struct MeasureOpenShareArgs {
   CutFields cut;
-  CellRegion region;
+  CutRange range;
 };
 
-inline float weightOfCell(Floats weightOfSites, uint table, uint planes) {
-  if (planes == (planes & 255u) * 0x01010101u) return weightOfSites.at[table + (planes & 255u)];
-  float weight = 0.0f;
-  UNROLL for (uint bit = 0u; bit < 4u; ++bit) {
-    weight += float(1u << bit) / 15.0f * weightOfSites.at[table + (planes >> 8u * bit & 255u)];
+/// What some sites of the cell at `offset` add to a cell's open share, in particles.
+inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offset, uint wanted) {
+  uint other = neighbourOf(cut.grid, cell, offset);
+  uint sites = cut.sites.at[other];
+  uint table = 256u * numberInBox(ivec3(5), offset + 2);
+  bool seesAll = hidden.w == 0u;
+  float weight = seesAll || !isHidden(hidden, offset) ? cut.weightOfSites.at[table + (sites & wanted)] : 0.0f;
+  for (uint rest = sites >> 8u & wanted; rest != 0u; rest &= rest - 1u) {
+    uint site = uint(findLSB(rest));
+    uint details = cut.siteDetails.at[4u * other + site / 2u] >> 16u * (site % 2u);
+    if (seesAll || !isHidden(hidden, offset + offsetOfHome(details >> 8u & 31u)))
+      weight += float(details & 255u) / float(wholeSite) * cut.weightOfSites.at[table + (1u << site)];
   }
   return weight;
 }
 
 inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
-  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  if (!isInBox(args.cut.grid.size - 4, cell - args.cut.grid.low - 2)) return;
+  ivec3 cell = ivec3(0);
+  if (!findCell(args.cut, args.range, item, cell) || !hasNeighbourhood(args.cut.grid, cell)) return;
   uint index = cellIndex(args.cut.grid, cell);
   bool isFarFromSolids =
       colliderCount(args.cut.container.colliders) == 0u || args.cut.solidDistance.at[index] > 3.0f;
@@ -137,6 +159,7 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
     return;
   }
 
+  uvec4 hidden = hiddenFrom(args.cut, index);
   float weight = 0.0f;
   for (uint z = 0u; z < 5u; ++z) {
     for (uint y = 0u; y < 5u; ++y) {
@@ -144,11 +167,8 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
       uint farAxes = (y % 4u == 0u ? 1u : 0u) + (z % 4u == 0u ? 1u : 0u);
       if (farAxes == 2u) continue;
       float line = 0.0f;
-      for (uint x = farAxes; x < 5u - farAxes; ++x) {
-        uint table = 256u * (x + 5u * (y + 5u * z));
-        line += weightOfCell(args.cut.weightOfSites, table,
-                             args.cut.sites.at[neighbourOf(args.cut.grid, index, ivec3(x, y, z) - 2)]);
-      }
+      for (uint x = farAxes; x < 5u - farAxes; ++x)
+        line += weightOfCell(args.cut, index, hidden, ivec3(x, y, z) - 2, 255u);
       weight += line;
     }
   }
@@ -156,20 +176,24 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
 }
 KERNEL(measureOpenShare, MeasureOpenShareArgs, 60)
 
+/// A cell with a smaller open share is a crevice.
+const float narrowestShare = 0.05f;
+
 struct CloseCrevicesArgs {
   CutFields cut;
-  CellRegion region;
+  CutRange range;
 };
 
 /// A gap too narrow to hold particles would read as air, and drain the liquid around it.
 inline void closeCrevices(IN(CloseCrevicesArgs) args, uint item) {
-  const float narrowest = 0.05f;
-  uint index = cellIndex(args.cut.grid, args.region.low + cellOfBox(args.region.size, item));
+  ivec3 cell = ivec3(0);
+  if (!findCell(args.cut, args.range, item, cell)) return;
+  uint index = cellIndex(args.cut.grid, cell);
   if (colliderCount(args.cut.container.colliders) == 0u || args.cut.solidDistance.at[index] > 1.2f) return;
   for (int axis = 0; axis < 3; ++axis) {
     float share = min(args.cut.openShare.at[index],
                       cellValue(args.cut.grid, args.cut.openShare, index, -axisStep(axis)));
-    if (share < narrowest) args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = 0.0f;
+    if (share < narrowestShare) args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = 0.0f;
   }
 }
 KERNEL(closeCrevices, CloseCrevicesArgs, 5)

@@ -1,3 +1,4 @@
+// The container on the grid, as cut_cell_kernels.h and link_kernels.h leave it.
 #ifndef MENISCUS_LIQUID_BOUNDARY_CUT_FIELDS_H
 #define MENISCUS_LIQUID_BOUNDARY_CUT_FIELDS_H
 
@@ -10,24 +11,84 @@ const float solidHorizon = 4.0f;
 /// A solid covers part of a face only within this of the centres on either side.
 const float faceReach = 1.2f;
 
-/// The container on the grid. The fields after `openShare` last only if there are solids.
+/// Read them through thin_walls/visibility.h. They last only if some solid is thin.
+struct ThinWallFields {
+  Uints flags;
+  Uints hidden;     ///< Four words a cell.
+  Floats anchor;    ///< From the cell's centre.
+  Floats distance;  ///< From the anchor to the nearest thin wall; these three are kept within `solidHorizon`
+                    ///< of one.
+  Floats normal;
+  uint exist;
+  uint unused;
+};
+
+/// Cells are cut again by bricks of 8³. Brick (0, 0, 0) ends at the domain's corner.
+struct CutBricks {
+  Uints states;
+  ivec3 size;
+  uint unused;
+};
+
+const uint currentBrick = 0u;
+const uint changedBrick = 1u;  ///< A solid has moved near it in this step.
+const uint waitingBrick = 2u;  ///< It was left uncut, having no liquid near.
+
+/// The fields after `sites` last only if there are solids.
 struct CutFields {
   Grid grid;
   Container container;
-  Floats openArea;   ///< On faces, from 0 to 1.
-  Floats openShare;  ///< The smoothed density, from 0 to 1, that a full container would have.
-  Floats solidDistance;
-  Uints nearestSolid;    ///< It also owns the solid part of the cell's three low faces.
-  Uints sites;           ///< See siteOpenness.
+  Floats openArea;       ///< On faces, from 0 to 1.
+  Floats openShare;      ///< The smoothed density, from 0 to 1, that a full container would have.
   Floats weightOfSites;  ///< For each cell within two, and each set of its sites: their fractionWeight.
+  Uints sites;  ///< Byte 0 has a bit for each site that is whole and at home, and byte 1 for each other open
+                ///< site.
+  Uints siteDetails;  ///< Of those others, in 16 bits each: the volume, and then the home.
+  Floats solidDistance;
+  Uints nearestSolid;
+  Uints faceOwner;  ///< The solid that covers part of a face.
+  ThinWallFields thin;
+  CutBricks bricks;
 };
 
 BUFFER(CellRegions, CellRegion)
+
+inline ivec3 cutBrickOf(IN(CutBricks) bricks, ivec3 cell) {
+  return clamp((cell >> 3) + 1, ivec3(0), bricks.size - 1);
+}
+
+/// Far from the liquid, the fields may be those of an earlier step.
+inline bool isCutCurrent(IN(CutFields) cut, ivec3 cell) {
+  return cut.bricks.states.at[numberInBox(cut.bricks.size, cutBrickOf(cut.bricks, cell))] == currentBrick;
+}
 
 /// The share of a face that solids cover.
 inline float solidArea(IN(CutFields) cut, ivec3 cell, int axis) {
   uint face = faceIndex(cut.grid, axis, cellIndex(cut.grid, cell));
   return areaWithinWalls(wallsOf(cut.container), cell, axis) - cut.openArea.at[face];
+}
+
+/// The cells that a kernel cuts: those of `region`, or only its part in some bricks.
+struct CutRange {
+  Uints bricks;
+  CellRegion region;
+  uint hasBricks;
+  uint unused;
+};
+
+inline bool findCell(IN(CutFields) cut, IN(CutRange) range, uint item, INOUT(ivec3) cell) {
+  if (range.hasBricks == 0u) {
+    cell = range.region.low + cellOfBox(range.region.size, item);
+    return true;
+  }
+  cell =
+      8 * (cellOfBox(cut.bricks.size, range.bricks.at[item / 512u]) - 1) + cellOfBox(ivec3(8), item % 512u);
+  return isInBox(range.region.size, cell - range.region.low);
+}
+
+/// Whether the grid holds all the cells within two of this one.
+inline bool hasNeighbourhood(IN(Grid) grid, ivec3 cell) {
+  return isInBox(grid.size - 4, cell - grid.low - 2);
 }
 
 END_KERNELS

@@ -39,6 +39,11 @@ inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
   vec2 range = vec2(1.0f, 0.0f);
   for (int place = 0; place < 25; ++place) {
     ivec3 near = cell + 2 * offsetInLayer(args, place, 0);
+    ivec3 halfway = cell + offsetInLayer(args, place, 0);
+    if (args.cut.thin.exist != 0u &&
+        (isHidden(hiddenFrom(args.cut, cellIndex(grid, cell)), halfway - cell) ||
+         isHidden(hiddenFrom(args.cut, cellIndex(grid, halfway)), near - halfway)))
+      continue;
     uint other = cellIndex(grid, clamp(near, grid.low, grid.low + grid.size - 1));
     if (args.cut.openShare.at[other] < roomyShare) continue;
     float fraction = min(args.fraction.at[other], 1.0f);
@@ -49,18 +54,16 @@ inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
 
 /// What the open sites among `sites` add to a cell's open share, in the layer `height` cells above it.
 inline float openShareOfLayer(IN(CorrectBoundaryFractionArgs) args, uint cell, int height, uint sites) {
+  uvec4 hidden = hiddenFrom(args.cut, cell);
   float weight = 0.0f;
-  for (int place = 0; place < 25; ++place) {
-    ivec3 offset = offsetInLayer(args, place, height);
-    uint planes = args.cut.sites.at[neighbourOf(args.cut.grid, cell, offset)];
-    weight += weightOfCell(args.cut.weightOfSites, 256u * numberInBox(ivec3(5), offset + 2), planes & sites);
-  }
+  for (int place = 0; place < 25; ++place)
+    weight += weightOfCell(args.cut, cell, hidden, offsetInLayer(args, place, height), sites);
   return weight / particlesPerCell;
 }
 
 inline float fractionOfLevel(IN(CorrectBoundaryFractionArgs) args, uint cell, float liquid) {
-  uint lowSites = uvec3(0x55555555u, 0x33333333u, 0x0f0f0f0fu)[args.upAxis];
-  if (args.upSign < 0) lowSites = ~lowSites;
+  uint lowSites = uvec3(0x55u, 0x33u, 0x0fu)[args.upAxis];
+  if (args.upSign < 0) lowSites ^= 255u;
   Bounds walls = wallsOf(args.cut.container);
   float centre = cellCentre(cellAt(args.cut.grid, cell))[args.upAxis];
   float wet = 0.0f;
@@ -72,7 +75,8 @@ inline float fractionOfLevel(IN(CorrectBoundaryFractionArgs) args, uint cell, fl
     float weight = 4.0f * splineWeight(height) + splineWeight(height - 0.5f) + splineWeight(height + 0.5f);
     whole += weight;
     if (liquid <= 0.0f) continue;
-    float room = openShareOfLayer(args, cell, (layer + 1) / 2 - 2, layer % 2 == 1 ? lowSites : ~lowSites);
+    float room =
+        openShareOfLayer(args, cell, (layer + 1) / 2 - 2, layer % 2 == 1 ? lowSites : lowSites ^ 255u);
     wet += weight * min(liquid / max(room, 1e-10f), 1.0f);
     liquid -= room;
   }
@@ -85,7 +89,7 @@ inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint i
   args.correctedFraction.at[cell] = fraction;
   if (fraction == 0.0f || args.cut.solidDistance.at[cell] > 3.0f) return;
   ivec3 place = cellAt(args.cut.grid, cell);
-  if (!isInBox(args.cut.grid.size - 4, place - args.cut.grid.low - 2)) return;
+  if (!hasNeighbourhood(args.cut.grid, place)) return;
   vec2 beside = fractionsBeside(args, place);
   if (beside.x > beside.y || beside.x > 0.98f) return;
 

@@ -35,7 +35,8 @@ inline vec3 velocityOf(IN(Particles) particles, uint particle) {
   return loadVector(particles.velocity, particles.stride, particle);
 }
 
-/// Its volume, over an eighth of a cell. That is less than 1 for a particle seeded on the side of a fill.
+/// Its volume, over an eighth of a cell. It differs from 1 for a particle seeded on the side of a fill or
+/// beside a solid.
 inline float shareOf(IN(Particles) particles, uint particle) {
   return particles.hasShares != 0u ? particles.share.at[particle] : 1.0f;
 }

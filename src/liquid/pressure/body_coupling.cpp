@@ -1,11 +1,18 @@
 #include "liquid/pressure/body_coupling.h"
 
 #include "liquid/pressure/body_coupling_kernels.h"
+#include "liquid/pressure/surfel_load_kernels.h"
+#include "liquid/thin_walls/slip_kernels.h"
 
 namespace meniscus {
 namespace {
 
-bool isFree(const SolidMotion& motion) { return motion.inverseMass > 0; }
+constexpr uint surfelsPerBatch = 32;
+
+template <class Load>
+SpatialVector wrenchOf(const Load& load) {
+  return {load.force, load.torque};
+}
 
 }  // namespace
 
@@ -13,61 +20,139 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
     : device_(&device),
       colliders_(&colliders),
       regions_(device.allocate<CellRegion>(colliders.count())),
-      tallies_(device.allocate<Wrench>(std::size_t{colliders.count()} * talliesPerSolid)),
-      wrenches_(device.allocate<Wrench>(colliders.count())) {}
-
-bool BodyCoupling::anyIsFree() const { return std::ranges::any_of(colliders_->motions(), isFree); }
-
-void BodyCoupling::chooseRegions(bool freeOnly) const {
-  std::vector<CellRegion> regions(colliders_->count());
-  for (uint id = 0; id < regions.size(); ++id) {
-    if (!freeOnly || isFree(colliders_->motions()[id])) regions[id] = colliders_->regionOf(id, faceReach);
+      mobilities_(device.allocate<Mobility>(colliders.count())),
+      gridTallies_(device.allocate<Wrench>(std::size_t{colliders.count()} * talliesPerSolid)),
+      gridWrenches_(device.allocate<Wrench>(colliders.count())),
+      responses_(device.allocate<SolidMotion>(colliders.count())),
+      surfelLoads_(device.allocate<SurfelLoad>(colliders.count())) {
+  std::vector<Surfel> surfels;
+  std::vector<SurfelBatch> batches;
+  std::vector<uint> starts{0};
+  for (uint id = 0; id < colliders.count(); ++id) {
+    uint first = surfels.size();
+    std::ranges::copy(colliders.shapes().surfels(id), std::back_inserter(surfels));
+    for (; first < surfels.size(); first += surfelsPerBatch)
+      batches.push_back(
+          {id, first, std::min<uint>(first + surfelsPerBatch, surfels.size()), colliders.moves(id)});
+    starts.push_back(batches.size());
   }
-  device_->upload(regions_.from(0), regions);
+  surfels_ = device.store(surfels);
+  batches_ = device.store(batches);
+  batchStarts_ = device.store(starts);
+  surfelTallies_ = device.allocate<SurfelLoad>(batches.size());
 }
 
-void BodyCoupling::sumWrenches(Floats pressure) const {
+void BodyCoupling::sumGridWrenches(Floats pressure) const {
+  const CutFields& cut = colliders_->cut();
   device_->run(
-      TallyPressureArgs{
-          .cut = colliders_->cut(), .regions = regions_, .pressure = pressure, .tallies = tallies_},
-      tallies_.size());
-  device_->run(SumWrenchesArgs{.tallies = tallies_, .sums = wrenches_}, wrenches_.size());
+      TallyPressureArgs{.cut = cut, .regions = regions_, .pressure = pressure, .tallies = gridTallies_},
+      gridTallies_.size());
+  device_->run(SumWrenchesArgs{.tallies = gridTallies_,
+                               .motions = cut.container.colliders.motions,
+                               .mobilities = mobilities_,
+                               .sums = gridWrenches_,
+                               .responses = responses_},
+               gridWrenches_.size());
 }
 
-ExtraTerm BodyCoupling::matrixTerm(const Laplacian& matrix, Count cells) const {
-  if (!anyIsFree()) return {};
-  chooseRegions(true);
-  return [this, matrix, cells](Floats values, Floats sums) {
-    sumWrenches(values);
+void BodyCoupling::sumSurfelLoads(const PressureField& field) const {
+  if (batches_.size() == 0) return;
+  device_->run(
+      TallySurfelsArgs{.field = field, .surfels = surfels_, .batches = batches_, .tallies = surfelTallies_},
+      batches_.size());
+  device_->run(SumSurfelLoadsArgs{.tallies = surfelTallies_, .starts = batchStarts_, .sums = surfelLoads_},
+               surfelLoads_.size());
+}
+
+void BodyCoupling::addSlipFlux(const Equation& equation, Count cells, Floats velocity,
+                               std::span<const FreeBody> bodies, float kickDuration) {
+  if (!colliders_->anyIsThin()) return;
+  std::vector<SolidMotion> motions = colliders_->motions();
+  for (const FreeBody& body : bodies) setTwist(motions[body.solid], body.twist);
+  device_->upload(responses_.from(0), motions);
+  device_->run(AddSlipFluxArgs{.cut = colliders_->cut(),
+                               .equation = equation,
+                               .motions = responses_,
+                               .velocity = velocity,
+                               .scale = -1 / kickDuration},
+               cells);
+}
+
+ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<const FreeBody> bodies,
+                               float kickDuration) {
+  if (!colliders_->anyMoves()) return {};
+  std::vector<SolidMotion> motions = colliders_->motions();
+  std::vector<CellRegion> regions(motions.size());
+  std::vector<Mobility> mobilities(motions.size(), {mat3(0), mat3(0), mat3(0)});
+  for (const FreeBody& body : bodies) {
+    setTwist(motions[body.solid], body.twistAfter(kickDuration));
+    regions[body.solid] = colliders_->regionOf(body.solid, faceReach);
+    const SpatialMatrix mobility = body.mobility();
+    mobilities[body.solid] = {mobility.linear, mobility.coupling, mobility.angular};
+  }
+  colliders_->setMotions(std::move(motions));
+  const CutFields& cut = colliders_->cut();
+  device_->run(AddColliderOutflowArgs{.cut = cut,
+                                      .matrix = equation.matrix,
+                                      .motions = cut.container.colliders.motions,
+                                      .sums = equation.rightSide,
+                                      .scale = -1 / kickDuration},
+               cells);
+  if (bodies.empty()) return {};
+
+  device_->upload(regions_.from(0), regions);
+  device_->upload(mobilities_.from(0), mobilities);
+  return [this, matrix = equation.matrix, cells](Floats values, Floats sums) {
+    sumGridWrenches(values);
     device_->run(
-        AddBodyResponseArgs{.cut = colliders_->cut(), .matrix = matrix, .wrenches = wrenches_, .sums = sums},
+        AddColliderOutflowArgs{
+            .cut = colliders_->cut(), .matrix = matrix, .motions = responses_, .sums = sums, .scale = 1},
         cells);
   };
 }
 
-void BodyCoupling::applyPressure(Floats pressure, float kickDuration) {
-  if (!colliders_->anyMoves()) return;
-  chooseRegions(false);
-  sumWrenches(pressure);
-  if (!anyIsFree()) return;
-
-  const std::vector<Wrench> wrenches = device_->download(wrenches_);
-  std::vector<SolidMotion> motions = colliders_->motions();
-  for (uint id = 0; id < motions.size(); ++id)
-    motions[id] = afterWrench(motions[id], wrenches[id], kickDuration);
-  colliders_->correctMotions(std::move(motions));
+bool BodyCoupling::renew(const PressureField& field, std::span<FreeBody> bodies, float kickDuration) {
+  // Where colliders move, the cells will have been cut again by the time that anyone asks for the wrenches.
+  if (colliders_->anyMoves()) sumSurfelLoads(field);
+  if (bodies.empty()) return false;
+  sumGridWrenches(field.pressure);
+  const std::vector<Wrench> ofGrid = device_->download(gridWrenches_);
+  const std::vector<SurfelLoad> loads = device_->download(surfelLoads_);
+  bool hasChanged = false;
+  for (FreeBody& body : bodies) {
+    const SurfelLoad& load = loads[body.solid];
+    const SpatialVector pressure = wrenchOf(ofGrid[body.solid]);
+    const SpatialVector before = body.twistAfter(kickDuration, pressure);
+    body.subgrid = {wrenchOf(load) - pressure, {load.linear, load.coupling, load.angular}};
+    const SpatialVector change = body.twistAfter(kickDuration, pressure) - before;
+    hasChanged |= power(change, change) > 0;
+  }
+  return hasChanged;
 }
 
-std::vector<vec3> BodyCoupling::forces(Floats pressure) const {
-  // Where colliders move, the cells have been cut again since the solve, but `applyPressure` has left the
-  // sums.
-  if (!colliders_->anyMoves()) {
-    chooseRegions(false);
-    sumWrenches(pressure);
+void BodyCoupling::applyPressure(const PressureField& field, std::span<const FreeBody> bodies,
+                                 float kickDuration) {
+  if (bodies.empty()) return;
+  sumGridWrenches(field.pressure);
+  const std::vector<Wrench> ofGrid = device_->download(gridWrenches_);
+  std::vector<SolidMotion> motions = colliders_->motions();
+  freeWrenches_.clear();
+  for (const FreeBody& body : bodies) {
+    const SpatialVector pressure = wrenchOf(ofGrid[body.solid]);
+    const SpatialVector twist = body.twistAfter(kickDuration, pressure);
+    setTwist(motions[body.solid], twist);
+    const SpatialVector ofLayer = 1 / kickDuration * (body.subgrid.layerInertia * (twist - body.twist));
+    freeWrenches_.emplace_back(body.solid, pressure + body.subgrid.correction - ofLayer);
   }
-  std::vector<vec3> forces(wrenches_.size());
-  std::ranges::transform(device_->download(wrenches_), forces.begin(), &Wrench::force);
-  return forces;
+  colliders_->setMotions(std::move(motions));
+}
+
+std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field) const {
+  if (!colliders_->anyMoves()) sumSurfelLoads(field);
+  std::vector<SpatialVector> wrenches(surfelLoads_.size());
+  std::ranges::transform(device_->download(surfelLoads_), wrenches.begin(), wrenchOf<SurfelLoad>);
+  for (const auto& [solid, wrench] : freeWrenches_) wrenches[solid] = wrench;
+  return wrenches;
 }
 
 }  // namespace meniscus

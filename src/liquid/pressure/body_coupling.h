@@ -1,35 +1,68 @@
+// What pressure does to solids, and free bodies to the pressure.
+//
+// The grid's wrench J p (body_coupling_kernels.h) is implicit, and so stable, but it jumps as a body's sides
+// pass cell centres. The true wrench F (surfel_load_kernels.h) is smooth, but explicit. So a free body moves
+// by
+//
+//   (M + L) ΔV / Δt = load + J p + C,   with the deferred correction   C = F − J p.
+//
+// L is the inertia of the layer of liquid between its surface and the centres that F was read from. The
+// pressure is solved with the last step's C and L, those are found anew, and it is solved again from that
+// answer.
 #pragma once
 
+#include <span>
+
+#include "geometry/free_body.h"
 #include "linear/poisson.h"
 #include "liquid/boundary/colliders.h"
 
 namespace meniscus {
 
+struct Mobility;
+struct PressureField;
+struct SurfelBatch;
+struct SurfelLoad;
 struct Wrench;
 
-/// What pressure does to the colliders; body_coupling_kernels.h gives the method.
 class BodyCoupling {
  public:
   /// `colliders` must outlive this.
   BodyCoupling(Device& device, Colliders& colliders);
 
-  /// The free bodies' term of the pressure equation; empty if there are none.
-  ExtraTerm matrixTerm(const Laplacian& matrix, Count cells) const;
-  /// Changes the free bodies' motions. With any, it waits for the device.
-  void applyPressure(Floats pressure, float kickDuration);
-  /// The force of the last step's pressure on each collider.
-  std::vector<vec3> forces(Floats pressure) const;
+  /// Adds to the right side the flux of liquid that slides along thin walls.
+  void addSlipFlux(const Equation& equation, Count cells, Floats velocity, std::span<const FreeBody> bodies,
+                   float kickDuration);
+  /// Adds the colliders' flux to the right side, and returns the free bodies' term of the matrix, which may
+  /// be empty.
+  ExtraTerm couple(const Equation& equation, Count cells, std::span<const FreeBody> bodies,
+                   float kickDuration);
+  /// Renews C and L from a solve. True if they have changed enough to solve again. With free bodies, it waits
+  /// for the device.
+  bool renew(const PressureField& field, std::span<FreeBody> bodies, float kickDuration);
+  /// Gives the free bodies the motions that the last solve leaves them.
+  void applyPressure(const PressureField& field, std::span<const FreeBody> bodies, float kickDuration);
+
+  /// Of the last step's pressure on each collider that has surfels, about its motion's centre.
+  std::vector<SpatialVector> wrenches(const PressureField& field) const;
 
  private:
-  bool anyIsFree() const;
-  void chooseRegions(bool freeOnly) const;
-  void sumWrenches(Floats pressure) const;
+  void sumGridWrenches(Floats pressure) const;
+  void sumSurfelLoads(const PressureField& field) const;
 
   Device* device_;
   Colliders* colliders_;
   Buffer<CellRegion> regions_;
-  Buffer<Wrench> tallies_;
-  Buffer<Wrench> wrenches_;
+  Buffer<Mobility> mobilities_;
+  Buffer<Wrench> gridTallies_;
+  Buffer<Wrench> gridWrenches_;
+  Buffer<SolidMotion> responses_;
+  Buffer<Surfel> surfels_;
+  Buffer<SurfelBatch> batches_;
+  Buffer<uint> batchStarts_;
+  Buffer<SurfelLoad> surfelTallies_;
+  Buffer<SurfelLoad> surfelLoads_;
+  std::vector<std::pair<uint, SpatialVector>> freeWrenches_;
 };
 
 }  // namespace meniscus

@@ -8,7 +8,7 @@
 #define MENISCUS_LIQUID_PRESSURE_BODY_COUPLING_KERNELS_H
 
 #include "linear/equation.h"
-#include "liquid/boundary/cut_fields.h"
+#include "liquid/boundary/collider_flux.h"
 
 BEGIN_KERNELS
 
@@ -20,6 +20,14 @@ struct Wrench {
   vec3 torque;  ///< About the motion's centre.
 };
 BUFFER(Wrenches, Wrench)
+
+/// M⁻¹, as in SpatialMatrix. Zero unless the body is free.
+struct Mobility {
+  mat3 linear;
+  mat3 coupling;
+  mat3 angular;
+};
+BUFFER(Mobilities, Mobility)
 
 struct TallyPressureArgs {
   CutFields cut;
@@ -39,11 +47,12 @@ inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
     uint index = cellIndex(args.cut.grid, cell);
     for (int x = 0; x < region.size.x;
          ++x, ++cell.x, index = neighbourOf(args.cut.grid, index, axisStep(0))) {
-      if (abs(args.cut.solidDistance.at[index]) > 2.0f || args.cut.nearestSolid.at[index] != solid) continue;
+      if (args.cut.solidDistance.at[index] >= faceReach || args.cut.solidDistance.at[index] < -2.0f) continue;
       for (int axis = 0; axis < 3; ++axis) {
         float difference =
             cellValue(args.cut.grid, args.pressure, index, -axisStep(axis)) - args.pressure.at[index];
-        if (difference == 0.0f || args.cut.solidDistance.at[index] >= faceReach) continue;
+        if (difference == 0.0f || args.cut.faceOwner.at[faceIndex(args.cut.grid, axis, index)] != solid)
+          continue;
         vec3 force = vec3(0.0f);
         force[axis] = solidArea(args.cut, cell, axis) * difference;
         sum.force += force;
@@ -57,7 +66,10 @@ KERNEL(tallyPressure, TallyPressureArgs, 500)
 
 struct SumWrenchesArgs {
   Wrenches tallies;
+  SolidMotions motions;
+  Mobilities mobilities;
   Wrenches sums;
+  SolidMotions responses;  ///< The accelerations that the sums give.
 };
 
 inline void sumWrenches(IN(SumWrenchesArgs) args, uint solid) {
@@ -67,45 +79,28 @@ inline void sumWrenches(IN(SumWrenchesArgs) args, uint solid) {
     sum.torque += args.tallies.at[tally].torque;
   }
   args.sums.at[solid] = sum;
+  Mobility mobility = args.mobilities.at[solid];
+  args.responses.at[solid].centre = args.motions.at[solid].centre;
+  args.responses.at[solid].velocity = mobility.linear * sum.force + mobility.coupling * sum.torque;
+  args.responses.at[solid].spin = sum.force * mobility.coupling + mobility.angular * sum.torque;
 }
 KERNEL(sumWrenches, SumWrenchesArgs, 200)
 
-/// The motion after a wrench has acted for `duration`.
-inline SolidMotion afterWrench(IN(SolidMotion) motion, IN(Wrench) wrench, float duration) {
-  SolidMotion result = motion;
-  result.velocity += duration * motion.inverseMass * wrench.force;
-  result.spin += duration * (motion.inverseInertia * wrench.torque);
-  return result;
-}
-
-struct AddBodyResponseArgs {
+struct AddColliderOutflowArgs {
   CutFields cut;
   Laplacian matrix;
-  Wrenches wrenches;
+  SolidMotions motions;
   Floats sums;
+  float scale;
 };
 
-inline void addBodyResponse(IN(AddBodyResponseArgs) args, uint item) {
+/// Adds Jᵀ times the motions.
+inline void addColliderOutflow(IN(AddColliderOutflowArgs) args, uint item) {
   uint index = cellOfItem(args.matrix.rows, item);
-  if (args.cut.solidDistance.at[index] > 2.0f || args.matrix.diagonal.at[index] == 0.0f) return;
-  float outflow = 0.0f;
-  for (int face = 0; face < 6; ++face) {
-    int axis = face >> 1;
-    ivec3 cell = cellAt(args.cut.grid, index);
-    cell[axis] += face & 1;
-    uint owner = cellIndex(args.cut.grid, cell);
-    if (args.cut.solidDistance.at[owner] >= faceReach) continue;
-    uint solid = args.cut.nearestSolid.at[owner];
-    SolidMotion resting = args.cut.container.colliders.motions.at[solid];
-    resting.velocity = vec3(0.0f);
-    resting.spin = vec3(0.0f);
-    vec3 acceleration =
-        velocityAt(afterWrench(resting, args.wrenches.at[solid], 1.0f), faceCentre(cell, axis));
-    outflow += ((face & 1) != 0 ? 1.0f : -1.0f) * solidArea(args.cut, cell, axis) * acceleration[axis];
-  }
-  args.sums.at[index] += outflow;
+  if (args.matrix.diagonal.at[index] != 0.0f)
+    args.sums.at[index] += args.scale * colliderOutflow(args.cut, args.motions, index);
 }
-KERNEL(addBodyResponse, AddBodyResponseArgs, 10)
+KERNEL(addColliderOutflow, AddColliderOutflowArgs, 10)
 
 END_KERNELS
 

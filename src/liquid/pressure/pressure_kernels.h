@@ -60,10 +60,10 @@ struct BuildPressureEquationArgs {
   Floats fraction;
   Floats openArea;
   Floats velocity;
-  Floats colliderFlux;  ///< Read if hasColliderFlux.
+  Floats inletFlux;  ///< Read if hasInletFlux.
   StepLengths step;
   vec3 gravity;
-  uint hasColliderFlux;
+  uint hasInletFlux;
 };
 
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
@@ -88,7 +88,7 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
       dirichlet += min(toAir, 2.0f * area);
       FloatN flux =
           area * (loadSide(grid, args.velocity, axis, cell, side) + args.gravity[axis] * kickDuration);
-      if (args.hasColliderFlux != 0u) flux += loadSide(grid, args.colliderFlux, axis, cell, side);
+      if (args.hasInletFlux != 0u) flux += loadSide(grid, args.inletFlux, axis, cell, side);
       inflow += side == 0 ? flux : -flux;
     }
   }

@@ -2,6 +2,7 @@
 
 #include "grid/grid_layout.h"
 #include "liquid/pressure/density_kernels.h"
+#include "liquid/pressure/pressure_field.h"
 #include "liquid/pressure/pressure_kernels.h"
 
 namespace meniscus {
@@ -33,19 +34,20 @@ Floats Projection::forced(const ProjectionFields& fields) const {
 }
 
 SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fields,
-                              const std::vector<Inlet>& inlets, float kickDuration) {
+                              const std::vector<Inlet>& inlets, std::span<FreeBody> bodies,
+                              float kickDuration) {
   if (forced_.size() > 0)
     device_->run(
         CopyFacesArgs{
             .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
         active.cellCount());
   if (tension_) tension_->pull(colliders_->cut(), active, fields.fraction, forced_);
-  if (!viscosity_) return project(Pass::last, active, fields, kickDuration);
+  if (!viscosity_) return project(Pass::last, active, fields, bodies, kickDuration);
 
   // Viscosity must act on a flow in which pressure already balances gravity, or it would brake a fall that
-  // never happens. The second projection then starts again from the bodies' first motions.
-  const std::vector<SolidMotion> motions = colliders_->motions();
-  const SolveResult first = project(Pass::beforeViscosity, active, fields, kickDuration);
+  // never happens.
+
+  const SolveResult first = project(Pass::beforeViscosity, active, fields, bodies, kickDuration);
   if (!std::isfinite(first.relativeResidual)) return first;
   const ViscousFields viscous{.fraction = fields.fraction,
                               .transferred = fields.transferred,
@@ -53,14 +55,42 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
                               .projected = fields.velocity,
                               .change = fields.change};
   viscousResult_ = viscosity_->diffuse(colliders_->cut(), active, viscous, inlets);
-  if (colliders_->anyMoves()) colliders_->setMotions(motions);
-  const SolveResult last = project(Pass::last, active, fields, kickDuration);
+
+  const SolveResult last = project(Pass::last, active, fields, bodies, kickDuration);
   viscosity_->keepThinFlow(viscous);
   return {first.iterations + last.iterations, std::max(last.relativeResidual, first.relativeResidual)};
 }
 
+PressureField Projection::pressureField(Floats fraction) const {
+  return {.cut = colliders_->cut(),
+          .pressure = pressure(),
+          .diagonal = equation().matrix.diagonal,
+          .fraction = fraction,
+          .gravity = gravity_};
+}
+
+std::vector<SpatialVector> Projection::colliderWrenches(Floats fraction) const {
+  return bodies_.wrenches(pressureField(fraction));
+}
+
+void Projection::buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies,
+                               float kickDuration) {
+  const Count cells = poisson_.items();
+  device_->run(BuildPressureEquationArgs{.equation = equation(),
+                                         .fraction = fields.fraction,
+                                         .openArea = colliders_->cut().openArea,
+                                         .velocity = forced(fields),
+                                         .inletFlux = colliders_->inletFlux(),
+                                         .step = step_,
+                                         .gravity = gravity_,
+                                         .hasInletFlux = colliders_->inletFlux().at != nullptr},
+               cells);
+  bodies_.addSlipFlux(equation(), cells, fields.transferred, bodies, kickDuration);
+  poisson_.setExtraTerm(bodies_.couple(equation(), cells, bodies, kickDuration));
+}
+
 SolveResult Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                                float kickDuration) {
+                                std::span<FreeBody> bodies, float kickDuration) {
   const Stage stage(*device_, "pressure");
   const CutFields& cut = colliders_->cut();
   Multigrid& multigrid = poisson_.multigrid();
@@ -73,19 +103,16 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
         active.rowCount());
     liquid.commit(active.region());
   }
-  device_->run(BuildPressureEquationArgs{.equation = equation(),
-                                         .fraction = fields.fraction,
-                                         .openArea = cut.openArea,
-                                         .velocity = forced(fields),
-                                         .colliderFlux = colliders_->flux(),
-                                         .step = step_,
-                                         .gravity = gravity_,
-                                         .hasColliderFlux = colliders_->flux().at != nullptr},
-               liquid.cellCount());
+  buildEquation(fields, bodies, kickDuration);
   if (isMatrixNew) multigrid.coarsen();
-  poisson_.setExtraTerm(bodies_.matrixTerm(equation().matrix, liquid.cellCount()));
-  const SolveResult result = pcg_.solve(poisson_);
-  bodies_.applyPressure(pressure(), kickDuration);
+  SolveResult result = pcg_.solve(poisson_);
+  if (std::isfinite(result.relativeResidual) &&
+      bodies_.renew(pressureField(fields.density), bodies, kickDuration)) {
+    buildEquation(fields, bodies, kickDuration);
+    const SolveResult again = pcg_.solve(poisson_);
+    result = {result.iterations + again.iterations, again.relativeResidual};
+  }
+  bodies_.applyPressure(pressureField(fields.density), bodies, kickDuration);
 
   if (pass == Pass::last) {
     // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.

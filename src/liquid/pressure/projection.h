@@ -37,7 +37,7 @@ class Projection {
 
   /// `kickDuration` is the step's, for free bodies, whose motions are on the host.
   SolveResult apply(const RowSet& active, const ProjectionFields& fields, const std::vector<Inlet>& inlets,
-                    float kickDuration);
+                    std::span<FreeBody> bodies, float kickDuration);
 
   /// Moves to another strip of the grid that it was made with.
   void layOut(const Grid& strip);
@@ -45,7 +45,8 @@ class Projection {
   /// Of the last step.
   Floats pressure() const { return poisson_.unknown(); }
   Equation equation() const { return poisson_.multigrid().finest(); }
-  std::vector<vec3> colliderForces() const { return bodies_.forces(pressure()); }
+  PressureField pressureField(Floats fraction) const;
+  std::vector<SpatialVector> colliderWrenches(Floats fraction) const;
   SolveResult viscousResult() const { return viscousResult_; }
 
   /// The last answers, from which the next solves start.
@@ -55,7 +56,9 @@ class Projection {
  private:
   enum class Pass { beforeViscosity, last };
 
-  SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields, float kickDuration);
+  SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields,
+                      std::span<FreeBody> bodies, float kickDuration);
+  void buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies, float kickDuration);
   Floats forced(const ProjectionFields& fields) const;
 
   Device* device_;

@@ -2,9 +2,9 @@
 #ifndef MENISCUS_LIQUID_PROBES_PROBE_KERNELS_H
 #define MENISCUS_LIQUID_PROBES_PROBE_KERNELS_H
 
-#include "liquid/boundary/container.h"
 #include "liquid/level_set/free_surface.h"
 #include "liquid/particles/particles.h"
+#include "liquid/pressure/pressure_field.h"
 #include "liquid/volume_units.h"
 
 BEGIN_KERNELS
@@ -72,8 +72,7 @@ KERNEL(sumVolume, SumVolumeArgs, 100)
 const uint slicesPerCell = 8u;
 
 struct SliceColumnArgs {
-  Grid grid;
-  Container container;
+  CutFields cut;
   Floats fraction;
   Floats depths;
   vec3 point;
@@ -83,9 +82,11 @@ struct SliceColumnArgs {
 inline void sliceColumn(IN(SliceColumnArgs) args, uint slice) {
   float thickness = 1.0f / float(slicesPerCell);
   vec3 point = vec3(args.point.x, (float(slice) + 0.5f) * thickness, args.point.z);
+  IN(ColliderSet) colliders = args.cut.container.colliders;
   bool isOpen =
-      point.y < args.container.extent.y && nearestCollider(args.container.colliders, point).distance > -0.01f;
-  args.depths.at[slice] = isOpen ? thickness * sampleCells(args.grid, args.fraction, point) : 0.0f;
+      point.y < args.cut.container.extent.y &&
+      exactColliderDistance(colliders, collidersNear(colliders, point, allColliders), point) > -colliderSkin;
+  args.depths.at[slice] = isOpen ? thickness * sampleOwnSide(args.cut, args.fraction, point) : 0.0f;
 }
 KERNEL(sliceColumn, SliceColumnArgs, 30)
 
@@ -107,35 +108,77 @@ inline void findFloorDepths(IN(FindFloorDepthsArgs) args, uint x) {
 KERNEL(findFloorDepths, FindFloorDepthsArgs, 100)
 
 struct SamplePressureArgs {
-  Grid grid;
-  Floats pressure;
-  Floats diagonal;
+  PressureField field;
   Floats result;
   vec3 point;
-  vec3 gravity;
 };
 
-/// Interpolates between liquid cells only. The hydrostatic term carries their values out to a wall or
-/// the surface, and cancels where all eight are liquid.
+/// A probe on a solid's side reads the liquid that touches it there.
 inline void samplePressure(IN(SamplePressureArgs) args, uint item) {
-  vec3 base = floor(args.point - 0.5f);
-  float sum = 0.0f;
-  float wetWeight = 0.0f;
-  for (int corner = 0; corner < 8; ++corner) {
-    ivec3 cell = ivec3(base) + cornerOfCube(corner);
-    uint index = cellIndex(args.grid, cell);
-    if (args.diagonal.at[index] == 0.0f) continue;
-    float weight = cornerWeight(corner, args.point - 0.5f - base);
-    float pressure = args.pressure.at[index];
-    float carried = pressure + dot(args.gravity, args.point - cellCentre(cell));
-    sum += weight * carried;
-    wetWeight += weight;
-  }
-  float pressure = sum / max(wetWeight, 1e-6f);
-  // Above the surface the hydrostatic term alone would read as suction.
-  args.result.at[item] = wetWeight < 0.999f ? max(pressure, 0.0f) : pressure;
+  IN(ColliderSet) colliders = args.field.cut.container.colliders;
+  ColliderHit wall =
+      nearestThinWall(colliders, collidersNear(colliders, args.point, thinColliders), args.point, 1.0f);
+  vec3 eye = args.point + max(2.0f * colliderSkin - wall.distance, 0.0f) * wall.normal;
+  args.result.at[item] = pressureAt(args.field, args.point, eye).pressure;
 }
 KERNEL(samplePressure, SamplePressureArgs, 50)
+
+struct SampleVelocityArgs {
+  CutFields cut;
+  Particles particles;
+  Bins bins;
+  Floats fraction;
+  Floats result;  ///< The velocity, and then 1 in liquid or 0 in air.
+  vec3 point;
+};
+
+/// The mean of the particles within a cell of the point and on its side of thin walls, the nearest counting
+/// most.
+inline void sampleVelocity(IN(SampleVelocityArgs) args, uint item) {
+  IN(ColliderSet) colliders = args.cut.container.colliders;
+  ColliderList walls = collidersNear(colliders, args.point, thinColliders);
+  vec4 sum = vec4(0.0f);
+  for (uint neighbour = 0u; neighbour < 27u; ++neighbour) {
+    ParticleRange range = particlesIn(args.bins, ivec3(args.point) - 1 + cellOfBox(ivec3(3), neighbour));
+    for (uint particle = range.begin; particle < range.end; ++particle) {
+      vec3 position = positionOf(args.particles, particle);
+      if (firstHitBetween(colliders, walls, args.point, position).distance < farAway) continue;
+      vec3 nearness = max(1.0f - abs(position - args.point), vec3(0.0f));
+      sum += shareOf(args.particles, particle) * nearness.x * nearness.y * nearness.z *
+             vec4(velocityOf(args.particles, particle), 1.0f);
+    }
+  }
+  bool isWet = sum.w > 0.0f && sampleOwnSide(args.cut, args.fraction, args.point) > surfaceFraction;
+  for (int i = 0; i < 4; ++i) args.result.at[item + uint(i)] = isWet ? sum[i] / sum.w : 0.0f;
+}
+KERNEL(sampleVelocity, SampleVelocityArgs, 2000)
+
+struct SumWallPressureArgs {
+  PressureField field;
+  Floats forces;
+  int axis;
+  float plane;
+};
+
+/// On one strip of a wall, half a cell wide. Solids that stand against it keep the liquid off.
+inline void sumWallPressure(IN(SumWallPressureArgs) args, uint strip) {
+  IN(Container) container = args.field.cut.container;
+  int along = (args.axis + 1) % 3;
+  int across = (args.axis + 2) % 3;
+  vec3 point = vec3(args.plane);
+  float width = min(container.extent[across] - 0.5f * float(strip), 0.5f);
+  point[across] = 0.5f * (float(strip) + width);
+  float force = 0.0f;
+  for (int piece = 0; 0.5f * float(piece) < container.extent[along]; ++piece) {
+    float height = min(container.extent[along] - 0.5f * float(piece), 0.5f);
+    point[along] = 0.5f * (float(piece) + height);
+    vec3 eye = clamp(point, vec3(2.0f * colliderSkin), container.extent - 2.0f * colliderSkin);
+    if (nearestThickCollider(container.colliders, eye).distance > 0.0f)
+      force += width * height * pressureAt(args.field, point, eye).pressure;
+  }
+  args.forces.at[strip] = force;
+}
+KERNEL(sumWallPressure, SumWallPressureArgs, 5000)
 
 END_KERNELS
 

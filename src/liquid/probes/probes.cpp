@@ -18,9 +18,9 @@ Probes::Probes(Device& device, const Solver& solver)
     : device_(&device),
       solver_(&solver),
       cells_(cellsCovering(solver.container().extent)),
-      values_(device.allocate<float>(std::max<uint>({2 * talliesOf(solver.particles().capacity()),
-                                                     speedItemsOf(solver.particles().capacity()),
-                                                     cells_.y * slicesPerCell, uint(cells_.x)}))),
+      values_(device.allocate<float>(std::max<uint>(
+          {2 * talliesOf(solver.particles().capacity()), speedItemsOf(solver.particles().capacity()),
+           cells_.y * slicesPerCell, 2 * uint(max(cells_.x, cells_.z))}))),
       result_(device.allocate<float>(1)) {}
 
 uint Probes::tallyCount() const { return talliesOf(solver_->particles().count()); }
@@ -71,8 +71,7 @@ std::uint64_t Probes::storedVolume() {
 double Probes::depthAt(vec3 point) {
   if (isFarFromLiquid(point)) return 0;
   const uint slices = cells_.y * slicesPerCell;
-  device_->run(SliceColumnArgs{.grid = solver_->grid(),
-                               .container = solver_->container(),
+  device_->run(SliceColumnArgs{.cut = solver_->colliders().cut(),
                                .fraction = solver_->fraction(),
                                .depths = values_,
                                .point = point},
@@ -82,14 +81,36 @@ double Probes::depthAt(vec3 point) {
 
 double Probes::pressureAt(vec3 point) {
   if (isFarFromLiquid(point)) return 0;
-  device_->run(SamplePressureArgs{.grid = solver_->grid(),
-                                  .pressure = solver_->projection().pressure(),
-                                  .diagonal = solver_->projection().equation().matrix.diagonal,
+  device_->run(SamplePressureArgs{.field = solver_->projection().pressureField(solver_->fraction()),
                                   .result = result_,
-                                  .point = point,
-                                  .gravity = solver_->settings().gravity},
+                                  .point = point},
                1);
   return device_->download(result_)[0];
+}
+
+std::optional<vec3> Probes::velocityAt(vec3 point) {
+  if (isFarFromLiquid(point)) return std::nullopt;
+  device_->run(SampleVelocityArgs{.cut = solver_->colliders().cut(),
+                                  .particles = solver_->particles().sorted(),
+                                  .bins = solver_->particles().bins(),
+                                  .fraction = solver_->fraction(),
+                                  .result = values_,
+                                  .point = point},
+               1);
+  const std::vector<float> found = device_->download(values_.from(0), 4);
+  return found[3] > 0 ? std::optional(vec3(found[0], found[1], found[2])) : std::nullopt;
+}
+
+double Probes::forceOn(Side side) {
+  const int axis = int(side) / 2;
+  const vec3 extent = solver_->container().extent;
+  const uint strips = uint(ceil(2 * extent[(axis + 2) % 3]));
+  device_->run(SumWallPressureArgs{.field = solver_->projection().pressureField(solver_->fraction()),
+                                   .forces = values_,
+                                   .axis = axis,
+                                   .plane = int(side) % 2 == 0 ? 0 : extent[axis]},
+               strips);
+  return sumOf(values_, strips);
 }
 
 double Probes::front() {

@@ -21,6 +21,10 @@ class Probes {
   std::uint64_t storedVolume();
   double depthAt(vec3 point);
   double pressureAt(vec3 point);
+  /// Empty in air.
+  std::optional<vec3> velocityAt(vec3 point);
+  /// Of the pressure on one of the domain's walls, outward.
+  double forceOn(Side side);
   /// The largest x of the longest unbroken stretch of wet floor, or 0.
   double front();
   double volumeIn(const Shapes& shapes, uint shape);

@@ -1,7 +1,5 @@
 #include "liquid/sources/seeding.h"
 
-#include <numeric>
-
 #include "grid/grid_layout.h"
 #include "liquid/sources/seeding_kernels.h"
 
@@ -9,50 +7,32 @@ namespace meniscus {
 
 namespace {
 
-/// Calls `visit` with the index of each bin that a fill comes near.
-template <class Visit>
-void forEachBinNear(const FillRegion& region, const Bounds& fill, const Visit& visit) {
-  const auto binOf = [&](vec3 point) {
-    return ivec3(clamp((point - vec3(region.low)) / float(region.binSize), vec3(0), vec3(region.bins - 1)));
-  };
-  const ivec3 first = binOf(fill.low - fillReach);
-  const ivec3 size = binOf(fill.high + fillReach) - first + 1;
-  for (uint item = 0; item < volumeOf(size); ++item)
-    visit(numberInBox(region.bins, first + cellOfBox(size, item)));
+FillRegion regionOf(const Container& container, const ShapeSet& fills) {
+  vec3 low = container.extent;
+  vec3 high(0);
+  for (const PlacedShape& fill : fills.poses()) {
+    low = min(low, max(fill.bounds.low, 0.0f));
+    high = max(high, min(fill.bounds.high, container.extent));
+  }
+  return {.container = {container.colliders, container.extent},
+          .fills = fills.view(),
+          .low = ivec3(low),
+          .size = max(cellsCovering(high) - ivec3(low), 0)};
 }
+
+constexpr std::uint64_t mostEntries = 1 << 24;
 
 }  // namespace
 
-BinnedFills::BinnedFills(Device& device, const Container& container, const ShapeSet& fills) {
-  constexpr std::uint64_t mostEntries = 1 << 24;
-  const uint count = fills.view().count;
-  vec3 low = container.extent;
-  vec3 high(0);
-  for (uint fill = 0; fill < count; ++fill) {
-    low = min(low, max(fills.bounds(fill).low, 0.0f));
-    high = max(high, min(fills.bounds(fill).high, container.extent));
-  }
-  region = {.container = {container.colliders, container.extent},
-            .fills = fills.view(),
-            .low = ivec3(low),
-            .size = max(cellsCovering(high) - ivec3(low), 0),
-            .binSize = 4};
-  do {
-    region.binSize *= 2;
-    region.bins = region.size / region.binSize + 1;
-  } while (volumeOf(region.bins) > 1 && std::uint64_t{count} * volumeOf(region.bins) > mostEntries);
-
-  std::vector<uint> ends(volumeOf(region.bins) + 1);
-  for (uint fill = 0; fill < count; ++fill)
-    forEachBinNear(region, fills.bounds(fill), [&](uint bin) { ++ends[bin + 1]; });
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  starts = device.store(ends);
-  std::vector<uint> lists(ends.back());
-  for (uint fill = 0; fill < count; ++fill)
-    forEachBinNear(region, fills.bounds(fill), [&](uint bin) { lists[ends[bin]++] = fill; });
-  binned = device.store(lists);
-  region.binStarts = starts;
-  region.binned = binned;
+BinnedFills::BinnedFills(Device& device, const Container& container, const ShapeSet& fills)
+    : region(regionOf(container, fills)),
+      bins(device, {region.low, region.size},
+           std::min<std::uint64_t>(mostEntries / max(region.fills.count, 1u),
+                                   4096 * std::uint64_t{region.fills.count})) {
+  std::vector<Bounds> bounds(region.fills.count);
+  std::ranges::transform(fills.poses(), bounds.begin(), &PlacedShape::bounds);
+  bins.fill(bounds, fillReach);
+  region.lists = bins.view();
 }
 
 std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/shape_set.h"
+#include "liquid/boundary/shape_bins.h"
 #include "liquid/particles/particle_store.h"
 #include "liquid/sources/fill_region.h"
 
@@ -10,9 +11,8 @@ namespace meniscus {
 struct BinnedFills {
   BinnedFills(Device& device, const Container& container, const ShapeSet& fills);
 
-  FillRegion region{};
-  Buffer<uint> starts;
-  Buffer<uint> binned;
+  FillRegion region;
+  ShapeBins bins;
 };
 
 /// From a sample, a count that `Seeding` all but surely reaches.

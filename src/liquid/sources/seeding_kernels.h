@@ -1,15 +1,17 @@
 // Seeding: particles for the fills, on a regular lattice of eight sites to a cell.
 //
-// Each site outside the solids that a fill covers gets a particle. Its share is the part of the site's eighth
-// of a cell that is covered, so the volume is right wherever a fill's side lies. Where fills overlap, the
+// Each site outside the solids that a fill covers gets a particle. Its share is the part of the site's volume
+// (sites.h) that is covered, so the volume is right wherever a fill's side lies. Where fills overlap, the
 // last one counts.
 #ifndef MENISCUS_LIQUID_SOURCES_SEEDING_KERNELS_H
 #define MENISCUS_LIQUID_SOURCES_SEEDING_KERNELS_H
 
 #include "kernel/flags.h"
 #include "kernel/random.h"
+#include "liquid/boundary/sites.h"
 #include "liquid/particles/particles.h"
 #include "liquid/sources/fill_region.h"
+#include "liquid/volume_units.h"
 
 BEGIN_KERNELS
 
@@ -17,23 +19,22 @@ BEGIN_KERNELS
 /// each.
 const float fillReach = 4.0f;
 
-/// A range of `FillRegion::binned`.
+/// A range of the lists' entries.
 struct NearFills {
   uint first;
   uint end;
 };
 
 inline NearFills fillsNear(IN(FillRegion) region, ivec3 cell) {
-  ivec3 bin = min((cell - region.low) / region.binSize, region.bins - 1);
-  uint index = numberInBox(region.bins, bin);
-  NearFills fills = {region.binStarts.at[index], region.binStarts.at[index + 1u]};
+  uvec2 entries = entriesNear(region.lists, cellCentre(cell));
+  NearFills fills = {entries.x, entries.y};
   return fills;
 }
 
 inline bool isAnyFillWithin(IN(FillRegion) region, NearFills fills, vec3 point, float reach) {
   NearestShape nearest = {farAway, 0u};
   for (uint i = fills.end; i > fills.first && nearest.distance >= reach; --i)
-    tryShape(region.fills, region.binned.at[i - 1u], point, nearest);
+    tryShape(region.fills, region.lists.entries.at[i - 1u], point, nearest);
   return nearest.distance < reach;
 }
 
@@ -44,7 +45,7 @@ inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
   point = clamp(point, vec3(0.01f), region.container.extent - 0.01f);
   for (int side = 0; side < 3; ++side) {
     if (distanceToShape(region.fills, fill, point) < 0.0f) return true;
-    NearestShape solid = nearestCollider(region.container.colliders, point);
+    NearestShape solid = nearestThickCollider(region.container.colliders, point);
     if (solid.distance > skin) return false;
     vec3 normal = colliderNormal(region.container.colliders, solid.index, point);
     if (dot(normal, shapeNormal(region.fills, fill, point)) > -0.9f) return false;
@@ -53,29 +54,41 @@ inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
   return false;
 }
 
-/// The share of a site that fills cover, from points that are evenly spread along every axis.
+const int pointsPerSite = 32;
+
+/// They are evenly spread along every axis.
+inline vec3 pointOfSite(vec3 site, int point) {
+  return site +
+         (vec3(ivec3(point, 9 * point, 13 * point) & (pointsPerSite - 1)) + 0.5f) *
+             (0.5f / float(pointsPerSite)) -
+         0.25f;
+}
+
+/// The share of a site that fills cover, on its own side of thin walls.
 inline float coveredShare(IN(FillRegion) region, NearFills fills, vec3 site) {
-  const int points = 32;
-  float reach = nearestCollider(region.container.colliders, site).distance < 1.0f ? fillReach : 1.0f;
-  uint isCovered = 0u;
-  int covered = 0;
-  for (uint next = fills.first; next < fills.end && covered < points; ++next) {
-    uint fill = region.binned.at[next];
+  IN(ColliderSet) colliders = region.container.colliders;
+  ColliderList walls = narrowedTo(colliders, collidersNear(colliders, site, thinColliders), site, 0.5f);
+  uint seen = ~0u;
+  for (int point = 0; point < pointsPerSite && walls.first < walls.end; ++point) {
+    if (firstHitBetween(colliders, walls, site, pointOfSite(site, point)).distance < farAway)
+      seen &= ~(1u << uint(point));
+  }
+
+  float reach = nearestCollider(colliders, site).distance < 1.0f ? fillReach : 1.0f;
+  uint bare = seen;
+  for (uint next = fills.first; next < fills.end && bare != 0u; ++next) {
+    uint fill = region.lists.entries.at[next];
     if (squaredDistanceToBounds(region.fills.placed.at[fill].bounds, site) > reach * reach) continue;
-    for (int i = 0; i < points; ++i) {
-      vec3 point =
-          site + (vec3(ivec3(i, 9 * i, 13 * i) & (points - 1)) + 0.5f) * (0.5f / float(points)) - 0.25f;
-      if ((isCovered >> uint(i) & 1u) != 0u || !covers(region, fill, point)) continue;
-      isCovered |= 1u << uint(i);
-      ++covered;
+    for (uint rest = bare; rest != 0u; rest &= rest - 1u) {
+      if (covers(region, fill, pointOfSite(site, findLSB(rest)))) bare &= ~(1u << uint(findLSB(rest)));
     }
   }
-  return float(covered) / float(points);
+  return float(bitCount(seen & ~bare)) / float(max(bitCount(seen), 1));
 }
 
 /// Whether a solid lies between a site and the side of the fill that it is outside of.
 inline bool isScreened(IN(FillRegion) region, NearestShape fill, vec3 site) {
-  NearestShape solid = nearestCollider(region.container.colliders, site);
+  NearestShape solid = nearestThickCollider(region.container.colliders, site);
   return solid.distance < fill.distance + 0.05f &&
          dot(colliderNormal(region.container.colliders, solid.index, site),
              shapeNormal(region.fills, fill.index, site)) > 0.99f;
@@ -86,14 +99,14 @@ struct Seed {
   float share;  ///< Zero where there is no particle.
 };
 
-inline Seed seedAt(IN(FillRegion) region, NearFills fills, vec3 site) {
+inline Seed coverOf(IN(FillRegion) region, NearFills fills, vec3 site) {
   const float halfDiagonal = 0.44f;
   const float leastShare = 0.1f;  // Lighter particles cause currents along a sloping bank.
   NearestShape nearest = {farAway, 0u};
   Seed seed = {0u, 0.0f};
   // From the last, which counts first; and no further once the whole site is known to be covered.
   for (uint i = fills.end; i > fills.first && nearest.distance >= -halfDiagonal; --i) {
-    uint fill = region.binned.at[i - 1u];
+    uint fill = region.lists.entries.at[i - 1u];
     if (squaredDistanceToBounds(region.fills.placed.at[fill].bounds, site) > 1.0f) continue;
     NearestShape candidate = {distanceToShape(region.fills, fill, site), fill};
     if (candidate.distance > nearest.distance) continue;
@@ -110,6 +123,16 @@ inline Seed seedAt(IN(FillRegion) region, NearFills fills, vec3 site) {
   return seed;
 }
 
+inline Seed seedAt(IN(FillRegion) region, NearFills fills, ColliderList colliders, vec3 site) {
+  uint volume = siteVolume(region.container, colliders, site);
+  Seed seed = {0u, 0.0f};
+  if (volume != 0u) seed = coverOf(region, fills, site);
+  if (volume != wholeSite)
+    seed.share =
+        float(volumeUnitsOf(seed.share * float(volume) / float(wholeSite))) / float(unitsPerParticle);
+  return seed;
+}
+
 struct CountSeedsArgs {
   FillRegion region;
   Uints counts;
@@ -122,12 +145,12 @@ inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   NearFills fills = fillsNear(args.region, cell);
   bool isNearFill = isAnyFillWithin(args.region, fills, cellCentre(cell), 1.0f);
   uint count = 0u;
-  for (uint sites = isNearFill ? openSites(args.region.container, cell) : 0u; sites != 0u;
-       sites &= sites - 1u) {
-    Seed seed = seedAt(args.region, fills, siteOf(cell, findLSB(sites)));
+  ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
+  for (int site = 0; site < 8 && isNearFill; ++site) {
+    Seed seed = seedAt(args.region, fills, colliders, siteOf(cell, site));
     if (seed.share == 0.0f) continue;
     raiseFlag(args.isFillUsed, seed.fill);
-    if (seed.share < 1.0f) raiseFlag(args.isAnyPartial, 0u);
+    if (seed.share != 1.0f) raiseFlag(args.isAnyPartial, 0u);
     ++count;
   }
   args.counts.at[item] = count;
@@ -163,9 +186,10 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
   uint particle = args.starts.at[item];
   if (particle == args.starts.at[item + 1u]) return;
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  for (uint sites = openSites(args.region.container, cell); sites != 0u; sites &= sites - 1u) {
-    vec3 site = siteOf(cell, findLSB(sites));
-    Seed seed = seedAt(args.region, fillsNear(args.region, cell), site);
+  ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
+  for (int number = 0; number < 8; ++number) {
+    vec3 site = siteOf(cell, number);
+    Seed seed = seedAt(args.region, fillsNear(args.region, cell), colliders, site);
     if (seed.share == 0.0f) continue;
     storeVector(args.particles.position, args.particles.stride, particle, site);
     storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);

@@ -2,7 +2,8 @@
 #ifndef MENISCUS_LIQUID_SOURCES_SOURCE_KERNELS_H
 #define MENISCUS_LIQUID_SOURCES_SOURCE_KERNELS_H
 
-#include "liquid/boundary/cut_fields.h"
+#include "liquid/boundary/collider_flux.h"
+#include "liquid/boundary/collider_rays.h"
 #include "liquid/sources/inlet.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "liquid/volume_units.h"
@@ -34,13 +35,18 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   uint particle = args.firstPlace + item;
   // An emitter may lie on a solid's side, so the test is made a little way out from it.
   vec3 position = birth.origin + wallGap * directionOrUp(birth.velocity);
-  if (nearestCollider(args.container.colliders, position).distance < 0.0f) {
+  IN(ColliderSet) colliders = args.container.colliders;
+  ColliderList near = collidersNear(colliders, position, allColliders);
+  if (exactColliderDistance(colliders, near, position) < 0.0f) {
     atomicAdd(args.removed.at[0].refused, 1u);
     position.x = removedX;
   } else {
-    float left = length(birth.flight) - wallGap;
+    float left = min(length(birth.flight), firstHit(colliders, ofKinds(near, thinColliders), position,
+                                                    directionOrUp(birth.flight), length(birth.flight))
+                                               .distance) -
+                 wallGap;
     for (int stride = 0; stride < 8; ++stride) {
-      float free = min(left, nearestCollider(args.container.colliders, position).distance);
+      float free = min(left, nearestThickCollider(colliders, position).distance);
       position += free * directionOrUp(birth.flight);
       left -= free;
     }
@@ -69,8 +75,10 @@ inline void openInlet(IN(OpenInletArgs) args, uint item) {
   for (int axis = 0; axis < 3; ++axis) {
     float cover = inletCover(args.inlet, faceCentre(cell, axis));
     uint face = faceIndex(args.cut.grid, axis, cellIndex(args.cut.grid, cell));
-    if (cover > 0.0f)
-      args.flux.at[face] = cover * (1.0f - args.cut.openArea.at[face]) * args.inlet.velocity[axis];
+    if (cover == 0.0f) continue;
+    // The stream takes the place of the collider's own flux.
+    args.flux.at[face] = cover * (1.0f - args.cut.openArea.at[face]) * args.inlet.velocity[axis] -
+                         colliderFlux(args.cut, args.cut.container.colliders.motions, cell, axis);
   }
 }
 KERNEL(openInlet, OpenInletArgs, 30)

@@ -29,7 +29,8 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
     if (!inlet) continue;
     const CellRegion region = colliders.regionAround(boundsOf(*inlet), inletDepth + 1);
     device_->run(
-        OpenInletArgs{.cut = colliders.cut(), .flux = colliders.flux(), .inlet = *inlet, .region = region},
+        OpenInletArgs{
+            .cut = colliders.cut(), .flux = colliders.inletFlux(), .inlet = *inlet, .region = region},
         volumeOf(region.size));
     openInlets_.emplace_back(*inlet, region);
   }
@@ -46,7 +47,7 @@ void Sources::driveInlets(const Solver& solver) {
   for (const auto& [inlet, region] : openInlets_) {
     device_->run(DriveInletArgs{.cut = solver.colliders().cut(),
                                 .activeRows = solver.activeRows().marks(),
-                                .flux = solver.colliders().flux(),
+                                .flux = solver.colliders().inletFlux(),
                                 .velocity = solver.velocity(),
                                 .change = change,
                                 .inlet = inlet,

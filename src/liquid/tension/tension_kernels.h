@@ -16,9 +16,9 @@
 #endif
 
 #include "grid/stencil.h"
-#include "liquid/boundary/cut_fields.h"
 #include "liquid/level_set/free_surface.h"
 #include "liquid/step_state.h"
+#include "liquid/thin_walls/visibility.h"
 
 BEGIN_LANE_KERNELS
 
@@ -111,6 +111,26 @@ inline float fractionAround(IN(PaintWetnessArgs) args, vec3 image, vec3 fromPoin
   return fraction;
 }
 
+/// Behind a thin wall, a cell with no liquid of its own holds the image of the other side, as one inside a
+/// thick solid does.
+inline float fractionBeyondThinWall(IN(PaintWetnessArgs) args, vec3 centre) {
+  const float clearOfWall = 0.9f;  // Interpolation there reads no cell of this side.
+  IN(ColliderSet) colliders = args.cut.container.colliders;
+  ColliderHit wall =
+      nearestThinWall(colliders, collidersNear(colliders, centre, thinColliders), centre, float(blurReach));
+  if (wall.distance > float(blurReach)) return 0.0f;
+  float depth = wall.distance + wallThickness(colliders, wall, centre, float(blurReach));
+  float fraction = 0.0f;
+  // A cell inside the wall is behind both of its sides.
+  for (int side = 0; side < (wall.distance < colliderSkin ? 2 : 1); ++side) {
+    vec3 toSide =
+        side == 0 ? -max(depth, colliderSkin) * wall.normal : (colliderSkin - wall.distance) * wall.normal;
+    vec3 image = centre + toSide + max(length(toSide), clearOfWall) * normalize(toSide);
+    fraction = max(fraction, fractionAround(args, image, 2.0f * toSide));
+  }
+  return fraction;
+}
+
 inline void paintWetness(IN(PaintWetnessArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   vec3 centre = cellCentre(cellAt(args.cut.grid, max(cell, args.cut.grid.first)));
@@ -118,6 +138,9 @@ inline void paintWetness(IN(PaintWetnessArgs) args, uint item) {
   vec3 toImage = image - centre;
   float fraction =
       dot(toImage, toImage) < 1e-6f ? args.fraction.at[cell] : fractionAround(args, image, toImage);
+  if (args.cut.thin.exist != 0u && args.fraction.at[cell] < 1e-3f &&
+      args.cut.solidDistance.at[cell] < solidHorizon && isWithin(wallsOf(args.cut.container), centre))
+    fraction = max(fraction, fractionBeyondThinWall(args, centre));
   args.wetness.at[cell] = filledShare(depthAt(fraction));
 }
 KERNEL(paintWetness, PaintWetnessArgs, 50)

@@ -44,6 +44,7 @@ struct P2gArgs {
 
   Floats sums;  ///< Two floats a face, momentum and then weight. Zero on entry.
   uint hasAffine;
+  uint unused;
 };
 
 #ifndef MENISCUS_SIMD

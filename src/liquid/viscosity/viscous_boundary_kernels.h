@@ -2,11 +2,12 @@
 //
 // A face inside a solid takes the solid's velocity. That alone would put the solid's side up to a cell too
 // deep, so its free neighbours get the further drag that brings it to its true place (Gibou et al. 2002).
+// No stress crosses a thin wall, so beside one that drag is all the drag.
 #ifndef MENISCUS_LIQUID_VISCOSITY_VISCOUS_BOUNDARY_KERNELS_H
 #define MENISCUS_LIQUID_VISCOSITY_VISCOUS_BOUNDARY_KERNELS_H
 
-#include "liquid/boundary/cut_fields.h"
 #include "liquid/sources/inlet.h"
+#include "liquid/thin_walls/visibility.h"
 #include "liquid/viscosity/viscous_flow_kernels.h"
 
 BEGIN_KERNELS
@@ -35,6 +36,15 @@ inline float faceToSolid(IN(CutFields) cut, int axis, uint cell) {
   return isClosed ? min(distance, 0.0f) : distance;
 }
 
+/// Whether a thin wall parts a face from its neighbour on one side along `along`.
+inline bool isPartedByThinWall(IN(CutFields) cut, int axis, uint cell, int along, int side) {
+  if (!isNearThinWall(cut, cell)) return false;
+  uint next = neighbourOf(cut.grid, cell, side * axisStep(along));
+  return isLinkCut(cut, axis, neighbourOf(cut.grid, cell, acrossFace(along, side))) ||
+         (along != axis && (isLinkCut(cut, along, next) ||
+                            isLinkCut(cut, along, neighbourOf(cut.grid, next, -axisStep(axis)))));
+}
+
 /// The drag, over that of one whole link, that the links into solids lack. `slip` / (1 - `slip`) is
 /// Navier's slip length.
 inline float missingDrag(IN(CutFields) cut, int axis, ivec3 cell, float distance, float slip) {
@@ -44,6 +54,12 @@ inline float missingDrag(IN(CutFields) cut, int axis, ivec3 cell, float distance
     ivec3 other = cell;
     other[link / 2] += 2 * (link % 2) - 1;
     if (!isInnerFace(cut, axis, other)) continue;
+    uint index = cellIndex(cut.grid, cell);
+    if (isPartedByThinWall(cut, axis, index, link / 2, link % 2)) {
+      float slant = abs(cut.thin.normal.at[faceIndex(cut.grid, link / 2, index)]);
+      drag += (1.0f - slip) / mix(clamp(distance / max(slant, 0.3f), leastShare, 1.5f), 1.0f, slip);
+      continue;
+    }
     float otherDistance = faceToSolid(cut, axis, cellIndex(cut.grid, other));
     if (otherDistance > 0.0f) continue;
     float wet = max(distance / (distance - otherDistance), leastShare);
@@ -94,6 +110,8 @@ inline FaceHold holdOnFace(IN(HoldFacesArgs) args, int axis, uint index, ivec3 c
     hold.velocity = 0.0f;
     return hold;
   }
+
+  if (isNearThinWall(cut, index) && isLinkCut(cut, axis, index)) return hold;
 
   float mass = viscousWeight(0.5f * (low + high), 0.5f * (depthAt(low) + depthAt(high)));
   float distance = colliderCount(cut.container.colliders) > 0u ? faceToSolid(cut, axis, index) : farAway;

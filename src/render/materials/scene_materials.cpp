@@ -22,7 +22,7 @@ SurfaceMaterial painted(const Color& color, const Paint& paint, double cell, Tex
 
 SurfaceMaterial materialOf(const Solid& solid, double cell, TextureStore& textures) {
   SurfaceMaterial material = painted(solid.color, solid.paint, cell, textures);
-  material.moves = uint(solid.density || !solid.keyframes.empty());
+  material.moves = uint(isFree(solid) || !solid.keyframes.empty());
   const ShapeKind kind = solid.shape.kind;
   material.isFaceted = uint(kind == ShapeKind::box || kind == ShapeKind::prism || kind == ShapeKind::plane);
   if (solid.material == Material::glass) material.kind = dielectricMaterial;

@@ -140,7 +140,7 @@ OUT_OF_LINE uint mediumAt(IN(SceneView) sceneView, vec3 point, uint ignoredSolid
     uint solid = after - 1u;
     bool mayHoldIt = solid != ignoredSolid && sceneView.materials.at[solid].kind == dielectricMaterial &&
                      squaredDistanceToBounds(sceneView.solids.placed.at[solid].bounds, point) == 0.0f;
-    if (mayHoldIt && isWithinTrueShape(sceneView.solids, solid, point)) return firstSolidMedium + solid;
+    if (mayHoldIt && distanceToShape(sceneView.solids, solid, point) < 0.0f) return firstSolidMedium + solid;
   }
   return isWithinWalls && fieldAt(sceneView.liquid, point) < 0.0f ? waterMedium : airMedium;
 }

@@ -1,0 +1,65 @@
+// The pressure at any point, from the cells' values.
+#ifndef MENISCUS_LIQUID_PRESSURE_PRESSURE_FIELD_H
+#define MENISCUS_LIQUID_PRESSURE_PRESSURE_FIELD_H
+
+#include "liquid/thin_walls/visibility.h"
+
+BEGIN_KERNELS
+
+struct PressureField {
+  CutFields cut;
+  Floats pressure;
+  Floats diagonal;  ///< Not zero in the cells that have pressure.
+  Floats fraction;
+  vec3 gravity;
+  uint unused;
+};
+
+struct PressureSample {
+  float pressure;
+  vec3 toCells;   ///< To the mean of the centres that were read.
+  float wetness;  ///< 0 in air, and 1 in liquid.
+};
+
+/// Interpolates between the liquid cells that can be seen from `eye`, which is at or beside the point. A
+/// hydrostatic term carries their values out to a wall or the surface, and cancels where all eight are
+/// liquid.
+OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 eye) {
+  IN(Grid) grid = field.cut.grid;
+  PressureSample found = {0.0f, vec3(0.0f), 0.0f};
+  vec3 base = floor(point - 0.5f);
+  Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
+  if (!isWithin(growBounds(stored, -2.0f), point)) return found;
+  uint first = cellIndex(grid, ivec3(base));
+  bool isNearLiquid = false;
+  for (int corner = 0; corner < 8; ++corner)
+    isNearLiquid = isNearLiquid || cellValue(grid, field.diagonal, first, cornerOfCube(corner)) != 0.0f;
+  if (!isNearLiquid) return found;
+
+  Viewpoint view = viewpointAt(field.cut, eye);
+  float wet = 0.0f;
+  vec2 fraction = vec2(0.0f, 1e-20f);
+  for (int corner = 0; corner < 8; ++corner) {
+    ivec3 cell = ivec3(base) + cornerOfCube(corner);
+    if (!isSeenFrom(view, cell)) continue;
+    uint index = neighbourOf(grid, first, cornerOfCube(corner));
+    float weight = cornerWeight(corner, point - 0.5f - base) + 1e-6f;
+    fraction += weight * field.cut.openShare.at[index] * vec2(field.fraction.at[index], 1.0f);
+    if (field.diagonal.at[index] == 0.0f) continue;
+    found.pressure += weight * field.pressure.at[index];
+    found.toCells += weight * (cellCentre(cell) - point);
+    wet += weight;
+  }
+  if (wet == 0.0f) return found;
+  found.toCells /= wet;
+  float mean = found.pressure / wet;
+  // The fraction is 0.5 at the surface, and this much less a third of a cell above it.
+  found.wetness = smoothstep(0.2f, 0.35f, fraction.x / fraction.y);
+  // Above the surface the hydrostatic term alone would read as suction.
+  found.pressure = found.wetness * max(mean - dot(field.gravity, found.toCells), min(mean, 0.0f));
+  return found;
+}
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,189 @@
+// The force and torque of pressure on a solid's true surface, by quadrature over its surfels.
+//
+// A gap under a cell wide holds no pressure of its own, as under a block on the floor. Real liquid seeps into
+// it, so its surfels take the pressure from where the gap opens on either hand, weighted by nearness. That is
+// linear along the gap, and exact at rest.
+#ifndef MENISCUS_LIQUID_PRESSURE_SURFEL_LOAD_KERNELS_H
+#define MENISCUS_LIQUID_PRESSURE_SURFEL_LOAD_KERNELS_H
+
+#include "liquid/pressure/pressure_field.h"
+
+BEGIN_KERNELS
+
+/// Some surfels of one solid, which one item sums.
+struct SurfelBatch {
+  uint solid;
+  uint first;
+  uint end;
+  uint moves;
+};
+BUFFER(SurfelBatches, SurfelBatch)
+
+/// About the motion's centre.
+struct SurfelLoad {
+  vec3 force;
+  vec3 torque;
+  mat3 linear;  ///< These three are the layer's inertia, as in SpatialMatrix.
+  mat3 coupling;
+  mat3 angular;
+};
+BUFFER(SurfelLoads, SurfelLoad)
+
+inline SurfelLoad noSurfelLoad() {
+  SurfelLoad load = {vec3(0.0f), vec3(0.0f), mat3(0.0f), mat3(0.0f), mat3(0.0f)};
+  return load;
+}
+
+/// Bodies in contact overlap by less than this.
+const float contactDepth = 0.15f;
+
+/// From a point, along a unit direction.
+inline float distanceToWalls(IN(Bounds) walls, vec3 point, vec3 direction) {
+  vec3 reciprocal = reciprocalDirection(direction);
+  return leastOf(max((walls.low - point) * reciprocal, (walls.high - point) * reciprocal));
+}
+
+/// How far the next boundary is before a point just off a solid's surface, up to 1. Negative inside another
+/// solid or a wall.
+inline float gapBefore(IN(Container) container, uint solid, vec3 point, vec3 normal) {
+  ColliderList near =
+      narrowedTo(container.colliders, collidersNear(container.colliders, point, allColliders), point, 1.0f);
+  // The walls are taken a little further out, so that a side that slides along one is not inside it.
+  float gap =
+      min(distanceToWalls(growBounds(wallsOf(container), contactDepth), point, normal) - contactDepth, 1.0f);
+  if (!isThinCollider(container.colliders, solid)) near.leftOut = solid;
+  ColliderHit hit = firstHit(container.colliders, near, point, normal, 1.0f);
+  if (isEntry(hit, normal)) gap = min(gap, hit.distance);
+  near.leftOut = solid;
+  float other = exactColliderDistance(container.colliders, near, point);
+  return other < 0.0f ? min(gap, other) : gap;
+}
+
+/// Follows a gap from `point` along `way`. Returns the pressure where it opens, carried back to the point,
+/// times its weight; and then that weight, which is zero if the way is barred.
+OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, uint solid, vec3 point, vec3 normal, vec3 way) {
+  const int mostStrides = 32;
+  const float room = 0.6f;
+  IN(ColliderSet) colliders = field.cut.container.colliders;
+  Bounds walls = wallsOf(field.cut.container);
+  float limit = distanceToWalls(growBounds(walls, contactDepth), point, way) - 2.0f * contactDepth;
+  float along = 0.0f;
+  for (int stride = 0; stride < mostStrides && along < limit; ++stride) {
+    vec3 from = point + along * way;
+    float further = min(0.5f * along + 0.75f, 3.0f);
+    ColliderList near = collidersNear(colliders, from, allColliders);
+    ColliderList others = near;
+    others.leftOut = solid;
+    // Each ray keeps clear of the surface that it runs along.
+    ColliderHit other = firstHit(colliders, others, from - contactDepth * normal, way, further);
+    ColliderHit own = hitOnCollider(colliders, solid, from + contactDepth * normal, way, further);
+    if (isEntry(other, way)) limit = min(limit, along + other.distance - contactDepth);
+    if (isEntry(own, way)) limit = min(limit, along + own.distance - contactDepth);
+    along = min(along + further, limit);
+
+    vec3 at = point + along * way;
+    for (int side = -1; side <= 1 && along > 0.0f; side += 2) {
+      vec3 across = float(side) * normal;
+      vec3 opening = at + room * across;
+      if (!isWithin(walls, opening) ||
+          nearestInList(colliders, ofKinds(near, thickColliders), opening).distance < contactDepth)
+        continue;
+      ColliderHit hit = firstHit(colliders, near, at, across, room);
+      if (side > 0 ? hit.distance < farAway : isEntry(hit, across)) continue;
+      PressureSample found = pressureAt(field, opening, opening);
+      float carried = found.pressure + found.wetness * dot(field.gravity, point - opening);
+      return vec2(max(carried, min(found.pressure, 0.0f)), 1.0f) / along;
+    }
+  }
+  return vec2(0.0f);
+}
+
+/// `ways` has two directions along the gap in x and y, and the normal in z.
+inline float pressureInGap(IN(PressureField) field, uint solid, vec3 point, IN(mat3) ways, float otherwise) {
+  vec2 sum = vec2(0.0f);
+  for (int way = 0; way < 4 && (way != 2 || sum.y == 0.0f); ++way)
+    sum += pressureAtOpening(field, solid, point, ways[2], (way % 2 == 0 ? 1.0f : -1.0f) * ways[way / 2]);
+  return sum.y > 0.0f ? sum.x / sum.y : otherwise;
+}
+
+/// The share of a surfel that is in the domain, where it stands across a wall.
+inline float shareWithinWalls(IN(Bounds) walls, vec3 point, vec3 normal) {
+  vec3 inside = min(point - walls.low, walls.high - point);
+  if (leastOf(inside) < -0.25f) return 0.0f;
+  vec3 shares =
+      mix(clamp(0.5f + 2.0f * inside, 0.0f, 1.0f), vec3(1.0f), greaterThan(abs(normal), vec3(0.5f)));
+  return leastOf(inside) >= 0.0f ? 1.0f : shares.x * shares.y * shares.z;
+}
+
+struct TallySurfelsArgs {
+  PressureField field;
+  Surfels surfels;
+  SurfelBatches batches;
+  SurfelLoads tallies;
+};
+
+inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
+  // With this layer, a body of no mass still bobs more slowly than the longest step can follow.
+  const float thinnestLayer = 0.1f;
+  IN(Container) container = args.field.cut.container;
+  SurfelBatch batch = args.batches.at[item];
+  PlacedShape shape = container.colliders.shapes.placed.at[batch.solid];
+  vec3 centre = container.colliders.motions.at[batch.solid].centre;
+  SurfelLoad load = noSurfelLoad();
+  for (uint index = batch.first; index < batch.end; ++index) {
+    Surfel surfel = args.surfels.at[index];
+    vec3 point = pointInWorld(shape, surfel.centre);
+    mat3 ways = shape.worldFromShape * frameAlongRay(directionOrUp(surfel.area));
+    vec3 normal = ways[2];
+    float area = length(surfel.area) * shareWithinWalls(wallsOf(container), point, normal);
+    if (area == 0.0f) continue;
+
+    // A curved mesh's surfel is the mean of its pieces, and may lie just under the surface.
+    vec3 eye = point + (shape.kind == meshShape ? 3.0f : 1.0f) * colliderSkin * normal;
+    float gap = gapBefore(container, batch.solid, eye, normal);
+    // A fixed solid that touches is built in, and nothing seeps under it.
+    if (gap < (batch.moves != 0u ? -contactDepth : 0.0f)) continue;
+    PressureSample found = pressureAt(args.field, point, eye);
+    if (gap < 1.0f) {
+      float seeping = pressureInGap(args.field, batch.solid, eye, ways, found.pressure);
+      if (seeping != 0.0f) seeping += dot(args.field.gravity, point - eye);
+      // Liquid that the grid does hold there is squeezed as the gap closes, and cushions the body.
+      float inGap = found.wetness > 0.0f ? max(seeping, found.pressure) : seeping;
+      found.pressure = mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap));
+    }
+    if (found.pressure == 0.0f) continue;
+
+    vec3 lever = cross(point - centre, normal);
+    load.force -= area * found.pressure * normal;
+    load.torque -= area * found.pressure * lever;
+    float layer = area * max(dot(found.toCells, normal), thinnestLayer);
+    load.linear += layer * outerProduct(normal, normal);
+    load.coupling += layer * outerProduct(normal, lever);
+    load.angular += layer * outerProduct(lever, lever);
+  }
+  args.tallies.at[item] = load;
+}
+KERNEL(tallySurfels, TallySurfelsArgs, 5000)
+
+struct SumSurfelLoadsArgs {
+  SurfelLoads tallies;
+  Uints starts;  ///< Of each solid's batches, and then the end.
+  SurfelLoads sums;
+};
+
+inline void sumSurfelLoads(IN(SumSurfelLoadsArgs) args, uint solid) {
+  SurfelLoad sum = noSurfelLoad();
+  for (uint tally = args.starts.at[solid]; tally < args.starts.at[solid + 1u]; ++tally) {
+    sum.force += args.tallies.at[tally].force;
+    sum.torque += args.tallies.at[tally].torque;
+    sum.linear += args.tallies.at[tally].linear;
+    sum.coupling += args.tallies.at[tally].coupling;
+    sum.angular += args.tallies.at[tally].angular;
+  }
+  args.sums.at[solid] = sum;
+}
+KERNEL(sumSurfelLoads, SumSurfelLoadsArgs, 200)
+
+END_KERNELS
+
+#endif

@@ -1,0 +1,48 @@
+#include "liquid/thin_walls/thin_transfer.h"
+
+#include "liquid/thin_walls/thin_g2p_kernels.h"
+
+namespace meniscus {
+
+ThinTransfer::ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active, uint capacity)
+    : device_(&device),
+      colliders_(&colliders),
+      active_(&active),
+      particleHomes_(device.allocate<uint>(capacity)),
+      cellHomes_(device.allocate<uint>(active.grid().fieldSize)) {}
+
+void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) const {
+  const ParticleHomes homes{particleHomes_, cellHomes_};
+  device_->run(FindHomesArgs{.cut = colliders_->cut(),
+                             .particles = transfer.particles,
+                             .bins = transfer.bins,
+                             .rows = active_->rows(),
+                             .homes = homes},
+               active_->cellCount());
+  device_->run(SeparateSidesArgs{.cut = colliders_->cut(),
+                                 .transfer = transfer,
+                                 .activeRows = active_->marks(),
+                                 .homes = homes,
+                                 .fraction = fraction},
+               active_->cellCount());
+}
+
+void ThinTransfer::correctExtrapolation(Floats before, Floats after, int components) const {
+  device_->run(ExtrapolateOwnSideArgs{.cut = colliders_->cut(),
+                                      .rows = active_->rows(),
+                                      .before = before,
+                                      .after = after,
+                                      .components = components},
+               active_->cellCount());
+}
+
+void ThinTransfer::correctG2p(const G2pArgs& transfer, const Bins& bins) const {
+  device_->run(G2pOwnSideArgs{.cut = colliders_->cut(),
+                              .transfer = transfer,
+                              .bins = bins,
+                              .rows = active_->rows(),
+                              .homes = {particleHomes_, cellHomes_}},
+               active_->cellCount());
+}
+
+}  // namespace meniscus

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "grid/row_set.h"
+#include "liquid/boundary/colliders.h"
+
+namespace meniscus {
+
+struct G2pArgs;
+struct P2gArgs;
+
+/// Keeps the transfers and the extrapolation to their own side of thin walls. Each call corrects the ordinary
+/// pass that has just run.
+class ThinTransfer {
+ public:
+  /// `colliders` and `active` must outlive this.
+  ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active, uint capacity);
+
+  /// Once the fraction is measured, and before the sums are normalised.
+  void correctP2g(const P2gArgs& transfer, Floats fraction) const;
+  void correctExtrapolation(Floats before, Floats after, int components) const;
+  void correctG2p(const G2pArgs& transfer, const Bins& bins) const;
+
+ private:
+  Device* device_;
+  const Colliders* colliders_;
+  const RowSet* active_;
+  Buffer<uint> particleHomes_;
+  Buffer<uint> cellHomes_;
+};
+
+}  // namespace meniscus

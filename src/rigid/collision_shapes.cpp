@@ -1,0 +1,117 @@
+#include "rigid/collision_shapes.h"
+
+#include "rigid/bullet_vectors.h"
+#include "rigid/convex_parts.h"
+
+namespace meniscus {
+namespace {
+
+constexpr double meshMargin = 0.05;  // Meshes are this much thicker on each side.
+
+void usePrincipalAxes(Collider& collider, const MassProperties& mass) {
+  btMatrix3x3 inertia(toBullet(mass.inertia[0]), toBullet(mass.inertia[1]), toBullet(mass.inertia[2]));
+  inertia.diagonalize(collider.shapeFromBody.getBasis(), 1e-12, 50);
+  collider.shapeFromBody.setOrigin(toBullet(mass.centre));
+  collider.mass = mass.mass;
+  collider.moments = {inertia[0][0], inertia[1][1], inertia[2][2]};
+}
+
+/// Gathers the shapes so far, which are measured from `origin` in the solid's frame.
+void combineShapes(Collider& collider, glm::dvec3 origin) {
+  auto whole = std::make_unique<btCompoundShape>();
+  for (const auto& part : collider.shapes)
+    whole->addChildShape(collider.shapeFromBody.inverse() * toBullet(Pose{origin}), part.get());
+  collider.shapes.push_back(std::move(whole));
+}
+
+}  // namespace
+
+void ColliderFactory::addFixedMesh(Collider& collider, const Shape& shape) const {
+  const RepairedMesh mesh = meshOf(shape, cell_);
+  const auto inShape = [&](glm::dvec3 vertex) { return toBullet(mesh.anchor + vertex); };
+  collider.triangles = std::make_unique<btTriangleMesh>();
+  for (const Face& face : mesh.faces) {
+    const auto [a, b, c] = mesh.triangle(face);
+    collider.triangles->addTriangle(inShape(a), inShape(b), inShape(c));
+  }
+  collider.shapes.push_back(std::make_unique<btBvhTriangleMeshShape>(collider.triangles.get(), false));
+  collider.shapes.back()->setMargin(meshMargin);
+}
+
+void ColliderFactory::addConvexParts(Collider& collider, const Shape& shape) {
+  const auto [parts, isNew] = convexParts_.try_emplace(meshKeyOf(shape));
+  if (isNew)
+    parts->second = convexPartsOf(
+        meshOf(shape, cell_, ShapeRole::freeBody).trianglesWhere([](const Face&) { return true; }));
+  for (const std::vector<vec3>& corners : parts->second) {
+    auto hull = std::make_unique<btConvexHullShape>();
+    for (const vec3 corner : corners) hull->addPoint(toBullet(corner), false);
+    hull->setMargin(meshMargin);
+    hull->recalcLocalAabb();
+    collider.shapes.push_back(std::move(hull));
+  }
+  combineShapes(collider, anchorOf(shape, cell_) / cell_);
+}
+
+void ColliderFactory::addPrimitive(Collider& collider, const Shape& shape) const {
+  const double radius = shape.radius / cell_;
+  const double height = shape.height / cell_;
+  std::unique_ptr<btCollisionShape>& made = collider.shapes.emplace_back();
+  if (shape.kind == ShapeKind::box) {
+    made = std::make_unique<btBoxShape>(toBullet(toVector(shape.size) / (2 * cell_)));
+  } else if (shape.kind == ShapeKind::sphere) {
+    made = std::make_unique<btSphereShape>(radius);
+  } else if (shape.kind == ShapeKind::cylinder) {
+    made = std::make_unique<btCylinderShape>(btVector3(radius, height / 2, radius));
+  } else if (shape.kind == ShapeKind::capsule) {
+    made = std::make_unique<btCapsuleShape>(radius, height);
+  } else {
+    made = std::make_unique<btBoxShape>(btVector3(far_, far_, far_));
+    collider.shapeFromBody.setOrigin({0, -far_, 0});
+    return;
+  }
+  if (!collider.shapeFromBody.getOrigin().isZero()) combineShapes(collider, glm::dvec3(0));
+}
+
+Collider ColliderFactory::solid(const Solid& solid, const std::optional<MassProperties>& mass) {
+  Collider collider;
+  if (mass) usePrincipalAxes(collider, *mass);
+  if (!isMeshed(solid.shape)) {
+    addPrimitive(collider, solid.shape);
+  } else if (mass) {
+    addConvexParts(collider, solid.shape);
+  } else {
+    addFixedMesh(collider, solid.shape);
+  }
+  collider.body =
+      std::make_unique<btRigidBody>(collider.mass, nullptr, collider.shapes.back().get(), collider.moments);
+
+  btRigidBody& body = *collider.body;
+  body.setFriction(solid.friction);
+  body.setRestitution(solid.restitution);
+  body.setFlags(0);  // The gyroscopic term is added apart, so that it is not mistaken for a contact.
+  // Slowing a body just before it touches would eat into its rebound.
+  if (solid.restitution > 0) body.setContactProcessingThreshold(0);
+  if (!solid.keyframes.empty()) body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+  if (mass || !solid.keyframes.empty()) body.setActivationState(DISABLE_DEACTIVATION);
+  std::array factors{btVector3(1, 1, 1), btVector3(1, 1, 1)};
+  for (const Freedom lock : solid.locks) factors[int(lock) / 3][int(lock) % 3] = 0;
+  body.setLinearFactor(factors[0]);
+  body.setAngularFactor(factors[1]);
+  return collider;
+}
+
+Collider ColliderFactory::wall(int side) const {
+  const int axis = side / 2;
+  glm::dvec3 centre = extent_ / 2.0;
+  centre[axis] = side % 2 == 0 ? -far_ : extent_[axis] + far_;
+
+  Collider wall;
+  wall.shapes.push_back(std::make_unique<btBoxShape>(btVector3(far_, far_, far_)));
+  wall.body = std::make_unique<btRigidBody>(0, nullptr, wall.shapes.back().get());
+  wall.body->getWorldTransform().setOrigin(toBullet(centre));
+  wall.body->setUserIndex(wallMark);
+  return wall;
+}
+
+}  // namespace meniscus

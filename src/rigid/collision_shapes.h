@@ -1,0 +1,48 @@
+// Solids and the domain's walls as Bullet's bodies. Lengths are in cells.
+#pragma once
+
+#include <btBulletDynamicsCommon.h>
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "geometry/mesh/shape_mesh.h"
+#include "rigid/mass_properties.h"
+
+namespace meniscus {
+
+/// The user index of a wall.
+constexpr int wallMark = 1;
+
+struct Collider {
+  /// A free body's frame is its principal axes at its centre of mass.
+  btTransform shapeFromBody = btTransform::getIdentity();
+  double mass = 0;
+  btVector3 moments{0, 0, 0};
+  std::unique_ptr<btTriangleMesh> triangles;
+  std::vector<std::unique_ptr<btCollisionShape>>
+      shapes;  ///< The last is the body's, and may be made of the others.
+  std::unique_ptr<btRigidBody> body;
+};
+
+class ColliderFactory {
+ public:
+  /// Planes and walls become boxes far larger than the domain, because boxes touch at several points at once.
+  ColliderFactory(double cell, glm::dvec3 extent) : cell_(cell), extent_(extent), far_(8 * length(extent)) {}
+
+  Collider solid(const Solid& solid, const std::optional<MassProperties>& mass);
+  Collider wall(int side) const;
+
+ private:
+  void addFixedMesh(Collider& collider, const Shape& shape) const;
+  void addConvexParts(Collider& collider, const Shape& shape);
+  void addPrimitive(Collider& collider, const Shape& shape) const;
+
+  double cell_;
+  glm::dvec3 extent_;
+  double far_;
+  std::map<MeshKey, std::vector<std::vector<vec3>>> convexParts_;
+};
+
+}  // namespace meniscus
