@@ -56,7 +56,8 @@ Play::Play(const Scene& scene, double substep)
     if (!isFree(solid) && !stirs) continue;
     const auto [low, high, volume] = bulkOf(solid.shape);
     bodies_[solid.name] = {solid.shape.kind == ShapeKind::sphere, low, high,
-                           volume * solid.density.value_or(0), 0.25 * volume * scene.liquid.density};
+                           solid.mass.value_or(volume * solid.density.value_or(0)),
+                           0.25 * volume * scene.liquid.density};
     bodies_[solid.name].turn = turnOf(solid.shape.rotation);
     if (!stirs) continue;
     const Keyframe& last = solid.keyframes.back();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <glm/gtc/constants.hpp>
 
 namespace meniscus::lab {
 namespace {
@@ -95,8 +96,9 @@ void addProps(SceneRecipe& recipe, const Scene& scene, const Props& props) {
             R"(shape = "sphere", material = "glass", radius = {:.4g}, position = {}, density = {:.4g})",
             radius, listOf(placeOver(scene, {0.5, 0.75}, radius, radius)), density));
     if (const Solid* ball = solidNamed(scene, ballName))
-      recipe.overrides.push_back(
-          fmt::format("solid[{}].density={:.4g}", ball - scene.solids.data(), density));
+      recipe.overrides.push_back(fmt::format(
+          "solid[{}].{}={:.4g}", ball - scene.solids.data(), ball->mass ? "mass" : "density",
+          ball->mass ? density * 4 / 3 * glm::pi<double>() * std::pow(ball->shape.radius, 3) : density));
   }
   if (props.hasBoat) {
     recipe.meshes[{hullFile, UpAxis::y}] = makeHull();

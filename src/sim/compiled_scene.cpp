@@ -34,7 +34,7 @@ Cohesion resolvedCohesion(const Scene& scene) {
 Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& container,
                           const ShapeSet& fills) {
   const std::uint64_t least = leastSeeds(device, container, fills);
-  bytesIfAffordable(scene, {least, least, cellsCovering(container.extent), resolvedCohesion(scene)},
+  bytesIfAffordable(scene, {least, least, cellsCovering(container.extent), resolvedCohesion(scene), false},
                     "at least ");
   return {device, container, fills};
 }
@@ -60,7 +60,8 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
   const ivec3 cells = cellsCovering(container_.extent);
   estimate_ = {seeding_.count(),
                {cells.x, cells.y, cells.z},
-               bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene)})};
+               bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene),
+                                         std::ranges::any_of(solids().poses(), &PlacedShape::isThin)})};
 
   estimate_.warnings = warningsAbout(device, scene, *this);
 }

@@ -11,6 +11,7 @@ struct SceneSize {
   std::uint64_t capacity;   ///< With the room that emitters need.
   ivec3 cells;
   Cohesion cohesion;
+  bool hasThinWalls;
 };
 
 /// Throws SceneError past the particle limit or the memory that this process may have. The error names the

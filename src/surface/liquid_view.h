@@ -52,7 +52,7 @@ inline vec3 threeAlongX(IN(Grid) grid, Floats field, uint cell, int y, int z) {
 }
 
 /// Weighted by the open share, so that solids neither add liquid nor thin it.
-inline SmoothFraction smoothFractionSeen(IN(LiquidView) liquid, IN(Viewpoint) view, vec3 point) {
+inline SmoothFraction smoothFractionSeen(IN(LiquidView) liquid, IN(Visibility) view, vec3 point) {
   vec3 within = fract(point);
   mat3 weights;
   mat3 slopes;
@@ -88,7 +88,7 @@ inline SmoothFraction smoothFractionSeen(IN(LiquidView) liquid, IN(Viewpoint) vi
 }
 
 inline SmoothFraction smoothFractionAt(IN(LiquidView) liquid, vec3 point) {
-  return smoothFractionSeen(liquid, viewpointAt(liquid.cut, point), point);
+  return smoothFractionSeen(liquid, visibilityAt(liquid.cut, point), point);
 }
 
 END_KERNELS

@@ -47,7 +47,7 @@ inline float thinDensitySeen(IN(PartNodesAtThinWallsArgs) args, ColliderList wal
 OUT_OF_LINE float valueSeen(IN(PartNodesAtThinWallsArgs) args, ColliderList walls, vec3 eye, vec3 point,
                             bool isReached) {
   SmoothFraction fraction = smoothFractionSeen(
-      args.body, viewpointAt(args.body.cut, clampToCells(args.body, eye)), clampToCells(args.body, point));
+      args.body, visibilityAt(args.body.cut, clampToCells(args.body, eye)), clampToCells(args.body, point));
   if (args.hasEllipsoids == 0u) return isotropicValue(args.body, fraction, point, walls, eye);
   return valueOfDensity(fraction.value, isReached ? thinDensitySeen(args, walls, eye, point) : 0.0f);
 }

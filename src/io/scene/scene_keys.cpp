@@ -207,7 +207,7 @@ void readProbe(TableReader& table, Probe& probe) {
                        R"(kind = "height", "pressure", "velocity" or "volume")"};
   table.read("position", probe.shape.position, placed);
   table.read("parent", probe.parent, placed);
-  table.choose("side", probe.side, sides(), {probe.kind == ProbeKind::wall, R"(kind = "wall")"});
+  table.requireChoice("side", probe.side, sides(), {probe.kind == ProbeKind::wall, R"(kind = "wall")"});
   table.read("every_step", probe.everyStep);
   readOutline(table, probe.shape, {probe.kind == ProbeKind::volume, R"(kind = "volume")"});
 }

@@ -54,6 +54,15 @@ class TableReader {
   }
 
   template <class Enum>
+  void requireChoice(const std::string& name, Enum& member, const NamedValues<Enum>& values,
+                     OnlyFor condition = {}) {
+    if (take(name, condition))
+      member = choiceAt(keyOf(name), values);
+    else if (condition.holds)
+      missing_.push_back(name);
+  }
+
+  template <class Enum>
   void chooseEach(const std::string& name, std::vector<Enum>& members, const NamedValues<Enum>& values,
                   OnlyFor condition = {}) {
     members.resize(take(name, condition) ? source_.document->lengthOfList(keyOf(name)) : 0);

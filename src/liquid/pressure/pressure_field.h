@@ -36,7 +36,7 @@ OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 
     isNearLiquid = isNearLiquid || cellValue(grid, field.diagonal, first, cornerOfCube(corner)) != 0.0f;
   if (!isNearLiquid) return found;
 
-  Viewpoint view = viewpointAt(field.cut, eye);
+  Visibility view = visibilityAt(field.cut, eye);
   float wet = 0.0f;
   vec2 fraction = vec2(0.0f, 1e-20f);
   for (int corner = 0; corner < 8; ++corner) {

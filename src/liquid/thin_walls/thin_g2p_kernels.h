@@ -104,8 +104,8 @@ inline vec2 meanOfNeighbours(IN(FacePatch) faces, int kinds[patchFaces], int fac
 }
 
 /// With `isChange` the field is FLIP's change of velocity, which has no boundary condition.
-OUT_OF_LINE FacePatch patchSeenFrom(IN(CutFields) cut, IN(Viewpoint) view, ivec3 cell, Floats field, int axis,
-                                    bool isChange) {
+OUT_OF_LINE FacePatch patchSeenFrom(IN(CutFields) cut, IN(Visibility) view, ivec3 cell, Floats field,
+                                    int axis, bool isChange) {
   FacePatch faces;
   int kinds[patchFaces];
   int unknown = 0;
@@ -184,7 +184,7 @@ inline FaceSample samplePatch(IN(FacePatch) faces, IN(Stencil) stencil, int axis
 }
 
 /// As carriedShare.
-inline float carriedOnOwnSide(IN(G2pOwnSideArgs) args, IN(Viewpoint) view, ivec3 cell, IN(Stencil) stencil) {
+inline float carriedOnOwnSide(IN(G2pOwnSideArgs) args, IN(Visibility) view, ivec3 cell, IN(Stencil) stencil) {
   uint home = cellIndex(args.cut.grid, view.home);
   if (args.cut.openShare.at[home] < narrowestShare) return 0.0f;
   if (isCarriedWhole(args.transfer, home)) return 1.0f;
@@ -209,7 +209,7 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
   ParticleRange range = particlesIn(args.bins, cell);
   for (uint homes = args.homes.ofCell.at[index]; homes != 0u; homes &= homes - 1u) {
     uint home = uint(findLSB(homes));
-    Viewpoint view = {cell + (home == noHome ? ivec3(0) : offsetOfHome(home)), uvec4(~0u)};
+    Visibility view = {cell + (home == noHome ? ivec3(0) : offsetOfHome(home)), uvec4(~0u)};
     uint homeIndex = cellIndex(args.cut.grid, view.home);
     if (home != noHome) view.hidden = hiddenFrom(args.cut, homeIndex);
     FacePatch patches[6];

@@ -103,25 +103,25 @@ inline uint homeOf(IN(CutFields) cut, vec3 point) {
 }
 
 /// What can be seen from a point.
-struct Viewpoint {
+struct Visibility {
   ivec3 home;
   uvec4 hidden;
 };
 
-inline Viewpoint viewpointAt(IN(CutFields) cut, vec3 point) {
+inline Visibility visibilityAt(IN(CutFields) cut, vec3 point) {
   uint home = homeOf(cut, point);
-  Viewpoint view = {ivec3(floor(point)) + offsetOfHome(home), uvec4(~0u)};
+  Visibility view = {ivec3(floor(point)) + offsetOfHome(home), uvec4(~0u)};
   if (home != noHome) view.hidden = hiddenFrom(cut, cellIndex(cut.grid, view.home));
   return view;
 }
 
-inline bool isSeenFrom(IN(Viewpoint) view, ivec3 cell) { return !isHidden(view.hidden, cell - view.home); }
+inline bool isSeenFrom(IN(Visibility) view, ivec3 cell) { return !isHidden(view.hidden, cell - view.home); }
 
 /// As sampleCells, but of the point's own side of thin walls.
 inline float sampleOwnSide(IN(CutFields) cut, Floats field, vec3 point) {
   if (!isNearThinWall(cut, cellIndex(cut.grid, ivec3(floor(point)))))
     return sampleCells(cut.grid, field, point);
-  Viewpoint view = viewpointAt(cut, point);
+  Visibility view = visibilityAt(cut, point);
   vec3 base = floor(point - 0.5f);
   vec2 sum = vec2(0.0f, 1e-20f);
   for (int corner = 0; corner < 8; ++corner) {
