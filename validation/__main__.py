@@ -26,6 +26,23 @@ SOLIDS = {
     "Liquid pushed against a thin wall": "MovingSolid.CannotPush*",
     "Solid that slides along liquid": "MovingSolid.Drags*",
 }
+BODIES = {
+    "Box on grid planes": "Box.OnGridPlanes*",
+    "Box anywhere": "Box.FeelsArchimedes*",
+    "Barge": "Barge.*",
+    "Box at two placings": "Box.RollsAndHeaves*",
+    "Wood on the floor": "Wood.LiftsOffTheFloor",
+    "Plates": "Plates.*",
+    "Balloon": "Balloon.*",
+    "Steel box": "SteelBox.*",
+    "Ballasted barge": "Ballast.*",
+    "Moored buoy": "Mooring.Holds*",
+}
+THIN_WALLS = {
+    "Parted tank": "ThinWall.KeepsTwoLevels*",
+    "Vessels": "Vessel.HoldsItsTrueVolume",
+    "Fish": "Fish.*",
+}
 VISCOSITY = {
     "Rotating ball": "Viscosity.LeavesRigid*",
     "Drop on a turntable": "Viscosity.ATurntable*",
@@ -52,6 +69,8 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "open-sides": partial(run_tests, "sim", "OpenSides.*"),
     "leaks": partial(run_cases, LEAKS),
     "solids": partial(run_cases, SOLIDS),
+    "bodies": partial(run_cases, BODIES),
+    "thin-walls": partial(run_cases, THIN_WALLS),
     "viscosity": partial(run_cases, VISCOSITY),
     "tension": partial(run_cases, TENSION),
     "devices": partial(run_tests, "sim", "Determinism.*:Devices.*"),

@@ -110,8 +110,7 @@ TEST(Barge, SettlesLevelAndRollsWithASteadyPeriod) {
       double shortest = 1;
       for (int swing = 0; swing < 4; ++swing)
         shortest = minOrNan(shortest, times.at(swing + 1) - times[swing]);
-      EXPECT_GT(shortest, 0.26);
-      std::cout << fmt::format("  shortest of four half periods, s: {:.4g} (0 ± 1)\n", shortest);
+      expectFigureOver("shortest of four half periods, s", shortest, 0.26);
     }
   }
 }

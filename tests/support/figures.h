@@ -14,4 +14,10 @@ inline void expectFigure(const std::string& name, double measured, double target
   EXPECT_NEAR(measured, target, tolerance) << name;
 }
 
+/// For a figure that has a least value and no reference.
+inline void expectFigureOver(const std::string& name, double measured, double least) {
+  std::cout << "  " << name << ": " << measured << " (0 ± inf)\n";
+  EXPECT_GT(measured, least) << name;
+}
+
 }  // namespace meniscus::test
