@@ -1,5 +1,8 @@
 #include "geometry/free_body.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace meniscus {
 namespace {
 
@@ -29,6 +32,33 @@ SpatialMatrix FreeBody::mobility() const {
     result.angular -= outerProduct(yield.angular, yield.angular) / give;
   }
   return result;
+}
+
+/// Liquid that is squeezed in a gap may press on more of the true surface than of the grid's. An explicit
+/// correction would then overshoot, by more at each step. So, like a slope limiter, this keeps the wrench
+/// near the span between the last step's and the implicit one. What it holds back arrives over the next
+/// steps.
+void FreeBody::correct(const SpatialVector& ofGrid, const SpatialVector& ofSurface,
+                       const SpatialMatrix& layerInertia, double gravity) {
+  constexpr double leeway = 0.25;  // Of the span, and of the body's weight.
+  const bool wasDry = subgrid.layerInertia.linear == dmat3(0);
+  subgrid.layerInertia = layerInertia;
+  SpatialVector wrench = ofSurface;
+  if (!wasDry) {
+    const SpatialMatrix metric = mobility();
+    const SpatialVector span = ofGrid + subgrid.correction - subgrid.wrench;
+    const double squaredSpan = std::max(power(span, metric * span), 1e-30);
+    const double along = power(ofSurface - subgrid.wrench, metric * span) / squaredSpan;
+    const SpatialVector nearest = subgrid.wrench + std::clamp(along, 0.0, 1.0) * span;
+    const SpatialVector beyond = ofSurface - nearest;
+    const dmat3 mass = inertia.linear + layerInertia.linear;
+    const double most =
+        leeway * (std::sqrt(squaredSpan) + gravity * std::sqrt(mass[0][0] + mass[1][1] + mass[2][2]));
+    const double excess = std::sqrt(std::max(power(beyond, metric * beyond), 0.0));
+    if (excess > most) wrench = nearest + most / excess * beyond;
+  }
+  subgrid.correction = wrench - ofGrid;
+  subgrid.wrench = wrench;
 }
 
 SpatialVector FreeBody::twistAfter(double duration, const SpatialVector& pressure) const {

@@ -42,6 +42,7 @@ inline SpatialVector operator*(const SpatialMatrix& a, const SpatialVector& b) {
 struct SubgridLoad {
   SpatialVector correction;
   SpatialMatrix layerInertia;
+  SpatialVector wrench;  ///< The one that the correction was made to give.
 };
 
 struct FreeBody {
@@ -49,6 +50,10 @@ struct FreeBody {
   SpatialMatrix mobility() const;
   /// After `duration` of its load, the correction and `pressure`.
   SpatialVector twistAfter(double duration, const SpatialVector& pressure = {}) const;
+
+  /// Makes `subgrid` turn the grid's wrench into the true one, as far as is stable.
+  void correct(const SpatialVector& ofGrid, const SpatialVector& ofSurface, const SpatialMatrix& layerInertia,
+               double gravity);
 
   uint solid = 0;
   SpatialMatrix inertia;

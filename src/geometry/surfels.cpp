@@ -1,5 +1,7 @@
 #include "geometry/surfels.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "geometry/mesh/winding_number.h"
@@ -112,6 +114,30 @@ class Clusters {
   std::map<std::array<int, 6>, Cluster> clusters_;
 };
 
+/// A piece that runs into another part of the mesh is split. Any area that is miscounted there leaves the
+/// surface open, and gives a force that grows with depth.
+void addExposedPart(const Triangle& whole, const WindingNumber& winding, Clusters& clusters) {
+  constexpr int mostSplits = 4;
+  const vec3 lift = 2e-3f * directionOrUp(areaVector(whole));
+  for (std::vector waiting{std::pair(whole, 0)}; !waiting.empty();) {
+    const auto [piece, splits] = waiting.back();
+    waiting.pop_back();
+    const vec3 centre = centroid(piece);
+    const bool isBuried = winding.encloses(centre + lift);
+    const auto agrees = [&](vec3 corner) {
+      return winding.encloses(mix(corner, centre, 0.02f) + lift) == isBuried;
+    };
+    if (splits == mostSplits || std::ranges::all_of(std::array{piece.a, piece.b, piece.c}, agrees)) {
+      if (!isBuried) clusters.add(centre, areaVector(piece));
+      continue;
+    }
+    const Triangle inner{0.5f * (piece.a + piece.b), 0.5f * (piece.b + piece.c), 0.5f * (piece.c + piece.a)};
+    for (const Triangle& part :
+         {inner, {piece.a, inner.a, inner.c}, {inner.a, piece.b, inner.b}, {inner.c, inner.b, piece.c}})
+      waiting.emplace_back(part, splits + 1);
+  }
+}
+
 }  // namespace
 
 float spacingFor(std::span<const Triangle> triangles, float wanted) {
@@ -148,7 +174,6 @@ std::vector<Surfel> surfelsOf(const PlacedShape& primitive, const Bounds& window
 }
 
 std::vector<Surfel> surfelsOf(const RepairedMesh& mesh, const Bounds& window) {
-  constexpr float lift = 2e-3f;
   const std::vector<Triangle> solid = mesh.trianglesWhere([](const Face& face) { return !face.inSheet; });
   const std::vector<Triangle> sheets = mesh.trianglesWhere([](const Face& face) { return face.inSheet; });
   const Bvh tree(mesh.severalPatches ? solid : std::vector<Triangle>());
@@ -156,14 +181,16 @@ std::vector<Surfel> surfelsOf(const RepairedMesh& mesh, const Bounds& window) {
 
   const float spacing = max(spacingFor(solid, surfelSide), spacingFor(sheets, surfelSide));
   Clusters clusters(spacing);
-  const auto addIfExposed = [&](vec3 centre, vec3 area) {
-    if (tree.nodes.empty() || !winding.encloses(centre + lift * directionOrUp(area)))
-      clusters.add(centre, area);
+  const auto add = [&](const Triangle& piece) {
+    if (tree.nodes.empty())
+      clusters.add(centroid(piece), areaVector(piece));
+    else
+      addExposedPart(piece, winding, clusters);
   };
-  forEachPiece(solid, spacing, window,
-               [&](const Triangle& piece) { addIfExposed(centroid(piece), areaVector(piece)); });
+  forEachPiece(solid, spacing, window, add);
   forEachPiece(sheets, spacing, window, [&](const Triangle& piece) {
-    for (const float side : {-1.0f, 1.0f}) addIfExposed(centroid(piece), side * areaVector(piece));
+    add(piece);
+    add({piece.a, piece.c, piece.b});
   });
   return clusters.surfels();
 }

@@ -36,6 +36,10 @@ void forEachSubgridVector(const Visit& visit) {
       "solid.load.correction.linear", [](auto& body) -> auto& { return body.subgrid.correction.linear; });
   visit(
       "solid.load.correction.angular", [](auto& body) -> auto& { return body.subgrid.correction.angular; });
+  visit(
+      "solid.load.wrench.linear", [](auto& body) -> auto& { return body.subgrid.wrench.linear; });
+  visit(
+      "solid.load.wrench.angular", [](auto& body) -> auto& { return body.subgrid.wrench.angular; });
   for (const auto& [name, block] : {std::pair("linear", &SpatialMatrix::linear),
                                     {"coupling", &SpatialMatrix::coupling},
                                     {"angular", &SpatialMatrix::angular}}) {

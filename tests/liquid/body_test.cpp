@@ -127,7 +127,7 @@ std::vector<double> periodsOfBox(double cell, double shift, bool rolls) {
                           .locks = {Freedom::rx, Freedom::ry}});
   for (const double end : {0.0, 2.0}) addDrag(scene, boxBetween({end, 0, 0}, {end + 0.4, 1, 0.6}), 4);
   World world(scene, onCpu);
-  const Series motion(world, rolls ? 3.4 : 2.4, 0.02, [&](World& now) {
+  const Series motion(world, rolls ? 3.8 : 2.4, 0.02, [&](World& now) {
     return rolls ? bodyOf(now).rotation.z : bodyOf(now).position.y - level;
   });
   std::vector<double> periods = motion.periods();

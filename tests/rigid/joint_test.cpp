@@ -1,6 +1,7 @@
 // Masses, locks and joints in an empty tank, against textbook mechanics.
 #include <gmock/gmock.h>
 
+#include <glm/glm.hpp>
 #include <numbers>
 
 #include "core/vectors.h"

@@ -18,29 +18,61 @@ constexpr float weldingDistance = 1e-5f;  // Of the mesh's diagonal.
 constexpr double widestHole = 0.04;
 constexpr double narrowestMouth = 0.0005;
 
-/// For each vertex, the one that stands for all those beside it.
-std::vector<uint> weld(const std::vector<vec3>& vertices) {
+Bounds boundsOf(const std::vector<vec3>& vertices) {
   Bounds bounds = emptyBounds();
   for (const vec3 vertex : vertices) bounds = mergeBounds(bounds, {vertex, vertex});
-  const float tolerance = weldingDistance * length(bounds.high - bounds.low);
+  return bounds;
+}
+
+/// For each vertex, the one that stands for all those that are within both their tolerances.
+std::vector<uint> weld(const std::vector<vec3>& vertices, const std::vector<float>& tolerances) {
+  const vec3 corner = boundsOf(vertices).low;
 
   // Sweeping along a skew line keeps the vertices of a flat side from all being candidates at once.
   const vec3 skew = normalize(vec3(0.47f, 0.59f, 0.66f));
   std::vector<std::pair<float, uint>> sweep;
   sweep.reserve(vertices.size());
-  for (const vec3 vertex : vertices) sweep.emplace_back(dot(vertex - bounds.low, skew), sweep.size());
+  for (const vec3 vertex : vertices) sweep.emplace_back(dot(vertex - corner, skew), sweep.size());
   std::sort(sweep.begin(), sweep.end());
 
   std::vector<uint> welded(vertices.size());
   std::vector<std::pair<float, uint>> kept;
   for (const auto& [along, vertex] : sweep) {
     welded[vertex] = vertex;
+    const float tolerance = tolerances[vertex];
+    if (tolerance < 0) continue;
     for (auto other = kept.rbegin(); other != kept.rend() && other->first >= along - tolerance; ++other) {
-      if (length(vertices[other->second] - vertices[vertex]) <= tolerance) welded[vertex] = other->second;
+      if (length(vertices[other->second] - vertices[vertex]) <= min(tolerance, tolerances[other->second]))
+        welded[vertex] = other->second;
     }
     if (welded[vertex] == vertex) kept.emplace_back(along, vertex);
   }
   return welded;
+}
+
+void weldFaces(RepairedMesh& mesh, const std::vector<float>& tolerances) {
+  const std::vector<uint> welded = weld(mesh.vertices, tolerances);
+  for (Face& face : mesh.faces) {
+    for (uint& corner : face.corners) corner = welded[corner];
+  }
+  std::erase_if(mesh.faces, [](const Face& face) {
+    const auto [a, b, c] = face.corners;
+    return a == b || b == c || c == a;
+  });
+}
+
+/// Liquid meets a thin wall by rays, and would find its way through a hairline between two faces.
+void closeCracks(RepairedMesh& mesh) {
+  constexpr float widestCrack = 0.05f;
+  constexpr float shareOfEdge = 0.1f;  // So that a fine mesh keeps its rim and its small holes.
+  std::vector<float> tolerances(mesh.vertices.size(), -1);
+  forEachEdge(mesh.faces, [&](std::span<const EdgeUse> uses) {
+    if (uses.size() != 1) return;
+    const float side = distance(mesh.vertices[uses[0].low], mesh.vertices[uses[0].high]);
+    for (const uint end : {uses[0].low, uses[0].high})
+      tolerances[end] = min(tolerances[end] < 0 ? widestCrack : tolerances[end], shareOfEdge * side);
+  });
+  weldFaces(mesh, tolerances);
 }
 
 RepairedMesh weldedMesh(const Mesh& source, double scale) {
@@ -50,13 +82,14 @@ RepairedMesh weldedMesh(const Mesh& source, double scale) {
     const vec3 vertex = mesh.vertices.emplace_back(glm::dvec3(x, y, z) * scale + shift);
     if (!all(lessThan(abs(vertex), vec3(1e9f)))) throw InputError("a mesh has a vertex that is out of range");
   }
-  const std::vector<uint> welded = weld(mesh.vertices);
   for (const auto& [a, b, c] : source.triangles) {
-    if (std::max({a, b, c}) >= welded.size()) throw InputError("a mesh names a vertex that it does not have");
-    const Face face{{welded[a], welded[b], welded[c]}};
-    if (welded[a] != welded[b] && welded[b] != welded[c] && welded[c] != welded[a])
-      mesh.faces.push_back(face);
+    if (std::max({a, b, c}) >= mesh.vertices.size())
+      throw InputError("a mesh names a vertex that it does not have");
+    mesh.faces.push_back({{a, b, c}});
   }
+  const Bounds bounds = boundsOf(mesh.vertices);
+  weldFaces(mesh, std::vector(mesh.vertices.size(), weldingDistance * distance(bounds.low, bounds.high)));
+  closeCracks(mesh);
   return mesh;
 }
 

@@ -53,20 +53,19 @@ Json toJson(const Measurements& frame) {
     for (const ProbeSample& sample : probe.steps)
       steps[probe.name].push_back(Json::array({sample.time, figureOf(sample)}));
   }
-  Json json{{"time", frame.time},
-            {"particles", frame.particles},
-            {"volume", orNull(frame.volume)},
-            {"max_speed", frame.maxSpeed},
-            {"kinetic_energy", frame.kineticEnergy},
-            {"potential_energy", frame.potentialEnergy},
-            {"pressure_residual", orNull(frame.pressureResidual)},
-            {"emitted", frame.emitted},
-            {"drained", frame.drained},
-            {"probes", probes},
-            {"bodies", bodies},
-            {"whitewater", frame.whitewater ? toJson(*frame.whitewater) : Json()}};
-  if (!steps.empty()) json["probe_steps"] = steps;
-  return json;
+  return {{"time", frame.time},
+          {"particles", frame.particles},
+          {"volume", orNull(frame.volume)},
+          {"max_speed", frame.maxSpeed},
+          {"kinetic_energy", frame.kineticEnergy},
+          {"potential_energy", frame.potentialEnergy},
+          {"pressure_residual", orNull(frame.pressureResidual)},
+          {"emitted", frame.emitted},
+          {"drained", frame.drained},
+          {"probes", probes},
+          {"bodies", bodies},
+          {"whitewater", frame.whitewater ? toJson(*frame.whitewater) : Json()},
+          {"probe_steps", steps}};
 }
 
 /// JSON has no NaN, and writes null for it.

@@ -38,6 +38,13 @@ inline void enforceColliderVelocity(IN(EnforceColliderVelocityArgs) args, uint i
   if (args.cut.solidDistance.at[index] > 1.0f) return;
   ivec3 cell = cellAt(args.cut.grid, index);
   Bounds walls = wallsOf(args.cut.container);
+  // Liquid in the wedge between a hull and the floor reads the faces behind the floor, which extrapolation
+  // may not reach. They must not fall.
+  for (int axis = 0; axis < 3 && isNearThinWall(args.cut, index) && !isWithin(walls, cellCentre(cell));
+       ++axis) {
+    if (args.flow.velocity.at[faceIndex(args.cut.grid, axis, index)] == 0.0f)
+      storeFinalVelocity(args.flow, args.target, axis, index, extrapolatedVelocity(args.flow, axis, index));
+  }
   for (int axis = 0; axis < 3; ++axis) {
     bool isWall = float(cell[axis]) <= walls.low[axis] || float(cell[axis]) >= walls.high[axis];
     if (isWall || args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] > 0.0f) continue;

@@ -123,7 +123,7 @@ bool BodyCoupling::renew(const PressureField& field, std::span<FreeBody> bodies,
     const SurfelLoad& load = loads[body.solid];
     const SpatialVector pressure = wrenchOf(ofGrid[body.solid]);
     const SpatialVector before = body.twistAfter(kickDuration, pressure);
-    body.subgrid = {wrenchOf(load) - pressure, {load.linear, load.coupling, load.angular}};
+    body.correct(pressure, wrenchOf(load), {load.linear, load.coupling, load.angular}, length(field.gravity));
     const SpatialVector change = body.twistAfter(kickDuration, pressure) - before;
     hasChanged |= power(change, change) > 0;
   }

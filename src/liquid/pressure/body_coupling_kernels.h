@@ -47,16 +47,16 @@ inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
     uint index = cellIndex(args.cut.grid, cell);
     for (int x = 0; x < region.size.x;
          ++x, ++cell.x, index = neighbourOf(args.cut.grid, index, axisStep(0))) {
-      if (args.cut.solidDistance.at[index] >= faceReach || args.cut.solidDistance.at[index] < -2.0f) continue;
-      for (int axis = 0; axis < 3; ++axis) {
-        float difference =
-            cellValue(args.cut.grid, args.pressure, index, -axisStep(axis)) - args.pressure.at[index];
-        if (difference == 0.0f || args.cut.faceOwner.at[faceIndex(args.cut.grid, axis, index)] != solid)
-          continue;
+      float pressure = args.pressure.at[index];
+      if (pressure == 0.0f || args.cut.solidDistance.at[index] >= faceReach) continue;
+      uint sliverOwner = ownerOfSliver(args.cut, index);
+      UNROLL for (int face = 0; face < 6; ++face) {
+        CoveredSide side = coveredSide(args.cut, cell, sliverOwner, face / 2, face % 2);
+        if (side.outwardArea == 0.0f || side.owner != solid) continue;
         vec3 force = vec3(0.0f);
-        force[axis] = solidArea(args.cut, cell, axis) * difference;
+        force[face / 2] = side.outwardArea * pressure;
         sum.force += force;
-        sum.torque += cross(faceCentre(cell, axis) - centre, force);
+        sum.torque += cross(side.centre - centre, force);
       }
     }
   }

@@ -3,6 +3,7 @@
 #define MENISCUS_LIQUID_PRESSURE_PRESSURE_FIELD_H
 
 #include "liquid/thin_walls/visibility.h"
+#include "liquid/transfer/spline.h"
 
 BEGIN_KERNELS
 
@@ -19,6 +20,7 @@ struct PressureSample {
   float pressure;
   vec3 toCells;   ///< To the mean of the centres that were read.
   float wetness;  ///< 0 in air, and 1 in liquid.
+  float trust;    ///< 1 unless it was read from slivers, whose pressure is mostly noise.
 };
 
 /// Interpolates between the liquid cells that can be seen from `eye`, which is at or beside the point. A
@@ -26,8 +28,8 @@ struct PressureSample {
 /// liquid.
 OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 eye) {
   IN(Grid) grid = field.cut.grid;
-  PressureSample found = {0.0f, vec3(0.0f), 0.0f};
-  vec3 base = floor(point - 0.5f);
+  PressureSample found = {0.0f, vec3(0.0f), 0.0f, 1.0f};
+  vec3 base = floor(eye - 0.5f);
   Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
   if (!isWithin(growBounds(stored, -2.0f), point)) return found;
   uint first = cellIndex(grid, ivec3(base));
@@ -38,26 +40,60 @@ OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 
 
   Visibility view = visibilityAt(field.cut, eye);
   float wet = 0.0f;
+  float wetAtAll = 0.0f;
   vec2 fraction = vec2(0.0f, 1e-20f);
   for (int corner = 0; corner < 8; ++corner) {
     ivec3 cell = ivec3(base) + cornerOfCube(corner);
     if (!isSeenFrom(view, cell)) continue;
     uint index = neighbourOf(grid, first, cornerOfCube(corner));
-    float weight = cornerWeight(corner, point - 0.5f - base) + 1e-6f;
+    float weight = cornerWeight(corner, clamp(point - 0.5f - base, 0.0f, 1.0f)) + 1e-6f;
     fraction += weight * field.cut.openShare.at[index] * vec2(field.fraction.at[index], 1.0f);
     if (field.diagonal.at[index] == 0.0f) continue;
+    wetAtAll += weight;
+    weight *= min(field.diagonal.at[index] * field.diagonal.at[index], 1.0f);
     found.pressure += weight * field.pressure.at[index];
     found.toCells += weight * (cellCentre(cell) - point);
     wet += weight;
   }
   if (wet == 0.0f) return found;
   found.toCells /= wet;
+  found.trust = wet / wetAtAll;
   float mean = found.pressure / wet;
   // The fraction is 0.5 at the surface, and this much less a third of a cell above it.
   found.wetness = smoothstep(0.2f, 0.35f, fraction.x / fraction.y);
   // Above the surface the hydrostatic term alone would read as suction.
   found.pressure = found.wetness * max(mean - dot(field.gravity, found.toCells), min(mean, 0.0f));
   return found;
+}
+
+/// What a flat layer of unit depth adds to the density of a cell this far from it.
+inline float fractionWeightAcross(float offset) {
+  return (4.0f * splineWeight(offset) + splineWeight(offset - 0.5f) + splineWeight(offset + 0.5f)) / 6.0f;
+}
+
+/// The weight on a surface of a puddle that is too shallow to hold a cell with pressure.
+OUT_OF_LINE float pressureOfPuddle(IN(PressureField) field, vec3 eye, vec3 normal) {
+  IN(Grid) grid = field.cut.grid;
+  float pull = -dot(field.gravity, normal);
+  Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
+  if (pull <= 0.0f || !isWithin(growBounds(stored, -2.0f), eye) ||
+      field.fraction.at[cellIndex(grid, ivec3(floor(eye + 0.5f * normal)))] == 0.0f)
+    return 0.0f;
+  Visibility view = visibilityAt(field.cut, eye);
+  // The least, so that liquid beside the surface does not count.
+  float depth = farAway;
+  for (int corner = 0; corner < 8; ++corner) {
+    ivec3 cell = ivec3(floor(eye - 0.5f)) + cornerOfCube(corner);
+    float height = dot(cellCentre(cell) - eye, normal);
+    if (height < 0.0f || height > 1.0f || !isSeenFrom(view, cell)) continue;
+    uint index = cellIndex(grid, cell);
+    float density = field.fraction.at[index] * field.cut.openShare.at[index];
+    float found = 0.5f;
+    for (int pass = 0; pass < 2; ++pass)
+      found = min(density / fractionWeightAcross(height - 0.5f * found), 1.0f);
+    depth = min(depth, found);
+  }
+  return depth < farAway ? pull * depth : 0.0f;
 }
 
 END_KERNELS

@@ -92,7 +92,7 @@ OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, uint solid, vec3 poi
       if (side > 0 ? hit.distance < farAway : isEntry(hit, across)) continue;
       PressureSample found = pressureAt(field, opening, opening);
       float carried = found.pressure + found.wetness * dot(field.gravity, point - opening);
-      return vec2(max(carried, min(found.pressure, 0.0f)), 1.0f) / along;
+      return vec2(max(carried, min(found.pressure, 0.0f)), 1.0f) * found.trust / along;
     }
   }
   return vec2(0.0f);
@@ -106,13 +106,22 @@ inline float pressureInGap(IN(PressureField) field, uint solid, vec3 point, IN(m
   return sum.y > 0.0f ? sum.x / sum.y : otherwise;
 }
 
-/// The share of a surfel that is in the domain, where it stands across a wall.
-inline float shareWithinWalls(IN(Bounds) walls, vec3 point, vec3 normal) {
-  vec3 inside = min(point - walls.low, walls.high - point);
-  if (leastOf(inside) < -0.25f) return 0.0f;
-  vec3 shares =
-      mix(clamp(0.5f + 2.0f * inside, 0.0f, 1.0f), vec3(1.0f), greaterThan(abs(normal), vec3(0.5f)));
-  return leastOf(inside) >= 0.0f ? 1.0f : shares.x * shares.y * shares.z;
+/// Cuts a surfel that stands across a wall down to its part in the domain, and returns that part's area.
+inline float clipToWalls(IN(Bounds) walls, INOUT(vec3) point, vec3 normal, float area) {
+  for (int axis = 0; axis < 3 && area > 0.0f; ++axis) {
+    float inside = min(point[axis] - walls.low[axis], walls.high[axis] - point[axis]);
+    vec3 along = vec3(axisStep(axis)) - normal[axis] * normal;
+    if (along[axis] < 0.1f) {  // It lies against the wall, and may be a little into it.
+      if (inside < -0.25f) return 0.0f;
+      continue;
+    }
+    float extent = sqrt(area * along[axis]);
+    float share = clamp(0.5f + inside / extent, 0.0f, 1.0f);
+    float inward = 2.0f * point[axis] < walls.low[axis] + walls.high[axis] ? 1.0f : -1.0f;
+    point += inward * 0.5f * (1.0f - share) * extent / along[axis] * along;
+    area *= share;
+  }
+  return area;
 }
 
 struct TallySurfelsArgs {
@@ -135,21 +144,23 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
     vec3 point = pointInWorld(shape, surfel.centre);
     mat3 ways = shape.worldFromShape * frameAlongRay(directionOrUp(surfel.area));
     vec3 normal = ways[2];
-    float area = length(surfel.area) * shareWithinWalls(wallsOf(container), point, normal);
+    float area = clipToWalls(wallsOf(container), point, normal, length(surfel.area));
     if (area == 0.0f) continue;
 
     // A curved mesh's surfel is the mean of its pieces, and may lie just under the surface.
-    vec3 eye = point + (shape.kind == meshShape ? 3.0f : 1.0f) * colliderSkin * normal;
+    vec3 eye = point + (shape.kind == meshShape ? 3.0f : 2.0f) * colliderSkin * normal;
     float gap = gapBefore(container, batch.solid, eye, normal);
     // A fixed solid that touches is built in, and nothing seeps under it.
     if (gap < (batch.moves != 0u ? -contactDepth : 0.0f)) continue;
     PressureSample found = pressureAt(args.field, point, eye);
+    if (gap >= 1.0f && found.wetness < 1.0f)
+      found.pressure += (1.0f - found.wetness) * pressureOfPuddle(args.field, eye, normal);
     if (gap < 1.0f) {
       float seeping = pressureInGap(args.field, batch.solid, eye, ways, found.pressure);
       if (seeping != 0.0f) seeping += dot(args.field.gravity, point - eye);
       // Liquid that the grid does hold there is squeezed as the gap closes, and cushions the body.
       float inGap = found.wetness > 0.0f ? max(seeping, found.pressure) : seeping;
-      found.pressure = mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap));
+      found.pressure = mix(seeping, mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap)), found.trust);
     }
     if (found.pressure == 0.0f) continue;
 

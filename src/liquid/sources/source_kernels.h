@@ -14,6 +14,7 @@ struct Birth {
   vec3 origin;  ///< On the emitter's disc.
   vec3 flight;  ///< From there until the step's end.
   vec3 velocity;
+  uint unused;  ///< Without it, spirv-opt 2023.1 confuses this buffer with that of triangles.
 };
 BUFFER(Births, Birth)
 
@@ -41,13 +42,13 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
     atomicAdd(args.removed.at[0].refused, 1u);
     position.x = removedX;
   } else {
-    float left = min(length(birth.flight), firstHit(colliders, ofKinds(near, thinColliders), position,
-                                                    directionOrUp(birth.flight), length(birth.flight))
-                                               .distance) -
-                 wallGap;
+    vec3 direction = directionOrUp(birth.flight);
+    float left = length(birth.flight);
+    ColliderHit wall = firstHit(colliders, ofKinds(near, thinColliders), position, direction, left);
+    left = min(left, wall.distance) - wallGap;
     for (int stride = 0; stride < 8; ++stride) {
       float free = min(left, nearestThickCollider(colliders, position).distance);
-      position += free * directionOrUp(birth.flight);
+      position += free * direction;
       left -= free;
     }
     position = clamp(position, vec3(wallGap), args.container.extent - wallGap);
@@ -78,7 +79,7 @@ inline void openInlet(IN(OpenInletArgs) args, uint item) {
     if (cover == 0.0f) continue;
     // The stream takes the place of the collider's own flux.
     args.flux.at[face] = cover * (1.0f - args.cut.openArea.at[face]) * args.inlet.velocity[axis] -
-                         colliderFlux(args.cut, args.cut.container.colliders.motions, cell, axis);
+                         colliderFlux(args.cut, cell, axis);
   }
 }
 KERNEL(openInlet, OpenInletArgs, 30)

@@ -42,19 +42,21 @@ inline vec3 slipPotential(IN(AddSlipFluxArgs) args, ivec3 cell, vec3 point) {
 }
 
 /// On the edge between a cell's cut face toward `outward` and its face toward `aside`: the mean over the
-/// liquid cells around that edge that are on this side. It is zero at a wall's rim, and where the edge lies
-/// in another boundary.
+/// liquid cells around that edge that are on this side. It is zero at a wall's rim, and fades as another
+/// boundary covers the faces around the edge.
 inline vec3 slipPotentialOnEdge(IN(AddSlipFluxArgs) args, ivec3 cell, ivec3 outward, ivec3 aside) {
   vec3 edge = cellCentre(cell) + 0.5f * vec3(outward + aside);
   vec4 sum = vec4(0.0f);
+  float open = 1.0f;
   for (int turn = 0; turn < 3; ++turn) {
     if (args.equation.matrix.diagonal.at[cellIndex(args.cut.grid, cell)] != 0.0f)
       sum += vec4(slipPotential(args, cell, edge), 1.0f);
     ivec3 onward = turn == 0 ? aside : turn == 1 ? outward : -aside;
     int axis = onward.x != 0 ? 0 : onward.y != 0 ? 1 : 2;
     uint above = cellIndex(args.cut.grid, max(cell, cell + onward));
-    if (isLinkCut(args.cut, axis, above)) return vec3(sum) / sum.w;
-    if (args.cut.openArea.at[faceIndex(args.cut.grid, axis, above)] == 0.0f) break;
+    if (isLinkCut(args.cut, axis, above)) return open * vec3(sum) / sum.w;
+    open = min(open, args.cut.openArea.at[faceIndex(args.cut.grid, axis, above)]);
+    if (open == 0.0f) break;
     cell += onward;
   }
   return vec3(0.0f);
