@@ -58,10 +58,12 @@ OUT_OF_LINE ColliderHit nearestThinWall(IN(ColliderSet) colliders, ColliderList 
     IN(PlacedShape) shape = colliders.shapes.placed.at[id];
     ColliderHit wall = {colliderDistance(colliders, id, point), vec3(0.0f), id};
     float spacing = shape.kind == meshShape ? colliders.shapes.meshes.at[shape.mesh].grid.spacing : 0.0f;
-    if (wall.distance > reach + spacing) continue;
+    // Interpolation adds at most this to the square of a distance.
+    if (wall.distance > sqrt(reach * reach + 0.75f * spacing * spacing)) continue;
     if (wall.distance > -spacing && wall.distance < 2.5f * spacing) {
-      MeshDistance exact = exactDistanceToMesh(colliders.shapes, shape.mesh, pointInShape(shape, point),
-                                               max(reach, -2.0f * wall.distance));
+      MeshDistance exact =
+          exactDistanceToMesh(colliders.shapes, shape.mesh, pointInShape(shape, point),
+                              max(min(reach, wall.distance + spacing), -2.0f * wall.distance));
       // The SDF knows better about a face that is buried in another part.
       if (exact.distance < 0.0f || wall.distance > -0.3f * spacing) {
         wall.distance = exact.distance;
@@ -76,10 +78,10 @@ OUT_OF_LINE ColliderHit nearestThinWall(IN(ColliderSet) colliders, ColliderList 
   return nearest;
 }
 
-/// To the nearest collider of either kind; exact within a cell.
-inline float exactColliderDistance(IN(ColliderSet) colliders, ColliderList list, vec3 point) {
-  return min(nearestInList(colliders, ofKinds(list, thickColliders), point).distance,
-             nearestThinWall(colliders, list, point, 1.0f).distance);
+/// How deep a point is in a collider of either kind; zero outside.
+inline float depthInColliders(IN(ColliderSet) colliders, ColliderList list, vec3 point) {
+  return -min(min(nearestInList(colliders, ofKinds(list, thickColliders), point).distance, 0.0f),
+              nearestThinWall(colliders, list, point, 1.0f).distance);
 }
 
 /// Behind the point of a thin wall that `wall` found from `point`; `most` if it is thicker.

@@ -83,12 +83,14 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
     cut.nearestSolid.at[index] = thick.index;
   }
 
-  // A site's home may be another cell even where its own is clear of every solid.
-  float reach = cut.thin.exist != 0u ? thinWallReach + 1.0f : siteReach;
-  near = narrowedTo(colliders, ofKinds(near, thick.distance > siteReach ? thinColliders : allColliders),
-                    centre, reach);
+  // A site's home may be another cell even where its own is clear of every solid. A baked SDF may be half a
+  // cell out.
+  float thin = cut.thin.exist != 0u
+                   ? nearestInList(colliders, ofKinds(near, thinColliders), centre).distance - 0.5f
+                   : farAway;
+  bool isClear = thick.distance > siteReach && thin > thinWallReach + 1.0f;
   bool isBuried = thick.distance < -siteReach;
-  if (isBuried || (near.first == near.end && isWithin(growBounds(wallsOf(cut.container), -0.5f), centre))) {
+  if (isBuried || (isClear && isWithin(growBounds(wallsOf(cut.container), -0.5f), centre))) {
     for (int axis = 0; axis < 3; ++axis) {
       cut.openArea.at[faceIndex(cut.grid, axis, index)] = isBuried ? 0.0f : 1.0f;
       if (isBuried) cut.faceOwner.at[faceIndex(cut.grid, axis, index)] = thick.index;
@@ -97,6 +99,7 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
     return;
   }
 
+  near.kinds = (thick.distance > siteReach ? 0u : thickColliders) | (thin > siteReach ? 0u : thinColliders);
   near = narrowedTo(colliders, near, centre, siteReach);
   for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(cut.grid, axis, index);
@@ -133,11 +136,13 @@ inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offs
   uint sites = cut.sites.at[other];
   uint table = 256u * numberInBox(ivec3(5), offset + 2);
   bool seesAll = hidden.w == 0u;
-  float weight = seesAll || !isHidden(hidden, offset) ? cut.weightOfSites.at[table + (sites & wanted)] : 0.0f;
+  bool isSeen = seesAll || !isHidden(hidden, offset);
+  float weight = isSeen ? cut.weightOfSites.at[table + (sites & wanted)] : 0.0f;
   for (uint rest = sites >> 8u & wanted; rest != 0u; rest &= rest - 1u) {
     uint site = uint(findLSB(rest));
     uint details = cut.siteDetails.at[4u * other + site / 2u] >> 16u * (site % 2u);
-    if (seesAll || !isHidden(hidden, offset + offsetOfHome(details >> 8u & 31u)))
+    uint home = details >> 8u & 31u;
+    if (seesAll || home == ownHome ? isSeen : !isHidden(hidden, offset + offsetOfHome(home)))
       weight += float(details & 255u) / float(wholeSite) * cut.weightOfSites.at[table + (1u << site)];
   }
   return weight;

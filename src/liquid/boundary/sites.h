@@ -27,14 +27,21 @@ inline int dominantAxis(vec3 normal) {
 OUT_OF_LINE uint siteVolume(IN(Container) container, ColliderList list, vec3 site) {
   const float apart = 0.5f;
   if (!isWithin(wallsOf(container), site)) return 0u;
-  float gap = exactColliderDistance(container.colliders, list, site);
+  IN(ColliderSet) colliders = container.colliders;
+  NearestShape thick = nearestInList(colliders, ofKinds(list, thickColliders), site);
+  ColliderHit wall = nearestThinWall(colliders, list, site, apart + 2.0f * colliderSkin);
+  float gap = min(thick.distance, wall.distance);
   if (gap < colliderSkin) return 0u;
   if (gap > apart + colliderSkin) return wholeSite;
 
+  // Rays are dear, and only in a corner may those that lead along the wall meet anything.
+  vec3 normal = gap == wall.distance ? wall.normal : colliderNormal(colliders, thick.index, site);
+  bool isInCorner = nearestInList(colliders, list, site + (1.0f - gap) * normal).distance < 0.95f;
   vec3 sides = vec3(apart);
   for (int way = 0; way < 6; ++way) {
     int axis = way >> 1;
     vec3 direction = vec3(acrossFace(axis, way & 1));
+    if (!isInCorner && dot(direction, normal) > -0.5f) continue;
     ColliderHit hit = firstHit(container.colliders, list, site, direction, apart + 2.0f * colliderSkin);
     bool isLast = isEntry(hit, direction) && (hit.distance - apart) * abs(hit.normal[axis]) < colliderSkin;
     if (isLast && dominantAxis(hit.normal) == axis) sides[axis] += hit.distance - 0.5f * apart;

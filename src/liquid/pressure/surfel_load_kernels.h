@@ -55,8 +55,8 @@ inline float gapBefore(IN(Container) container, uint solid, vec3 point, vec3 nor
   ColliderHit hit = firstHit(container.colliders, near, point, normal, 1.0f);
   if (isEntry(hit, normal)) gap = min(gap, hit.distance);
   near.leftOut = solid;
-  float other = exactColliderDistance(container.colliders, near, point);
-  return other < 0.0f ? min(gap, other) : gap;
+  float depth = depthInColliders(container.colliders, near, point);
+  return depth > 0.0f ? min(gap, -depth) : gap;
 }
 
 /// Follows a gap from `point` along `way`. Returns the pressure where it opens, carried back to the point,

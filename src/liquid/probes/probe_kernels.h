@@ -85,7 +85,7 @@ inline void sliceColumn(IN(SliceColumnArgs) args, uint slice) {
   IN(ColliderSet) colliders = args.cut.container.colliders;
   bool isOpen =
       point.y < args.cut.container.extent.y &&
-      exactColliderDistance(colliders, collidersNear(colliders, point, allColliders), point) > -colliderSkin;
+      depthInColliders(colliders, collidersNear(colliders, point, allColliders), point) < colliderSkin;
   args.depths.at[slice] = isOpen ? thickness * sampleOwnSide(args.cut, args.fraction, point) : 0.0f;
 }
 KERNEL(sliceColumn, SliceColumnArgs, 30)

@@ -38,7 +38,7 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   vec3 position = birth.origin + wallGap * directionOrUp(birth.velocity);
   IN(ColliderSet) colliders = args.container.colliders;
   ColliderList near = collidersNear(colliders, position, allColliders);
-  if (exactColliderDistance(colliders, near, position) < 0.0f) {
+  if (depthInColliders(colliders, near, position) > 0.0f) {
     atomicAdd(args.removed.at[0].refused, 1u);
     position.x = removedX;
   } else {
