@@ -162,12 +162,13 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
       float inGap = found.wetness > 0.0f ? max(seeping, found.pressure) : seeping;
       found.pressure = mix(seeping, mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap)), found.trust);
     }
-    if (found.pressure == 0.0f) continue;
+    float wetness = found.pressure != 0.0f ? 1.0f : found.wetness;
+    if (wetness == 0.0f) continue;
 
     vec3 lever = cross(point - centre, normal);
     load.force -= area * found.pressure * normal;
     load.torque -= area * found.pressure * lever;
-    float layer = area * max(dot(found.toCells, normal), thinnestLayer);
+    float layer = wetness * area * max(dot(found.toCells, normal), thinnestLayer);
     load.linear += layer * outerProduct(normal, normal);
     load.coupling += layer * outerProduct(normal, lever);
     load.angular += layer * outerProduct(lever, lever);
