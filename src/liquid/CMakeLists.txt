@@ -18,6 +18,7 @@ meniscus_kernels(meniscus_liquid
   probes/probe_kernels.h probes/speed_kernels.h
   sources/force_kernels.h sources/seeding_kernels.h sources/source_kernels.h
   tension/tension_kernels.h
-  thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h
+  thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_density_kernels.h
+  thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h
   transfer/extrapolation_kernels.h transfer/g2p_kernels.h transfer/p2g_kernels.h transfer/p2g_tile_kernels.h
   viscosity/viscous_boundary_kernels.h viscosity/viscous_flow_kernels.h viscosity/viscous_solve_kernels.h)

@@ -81,7 +81,8 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, std::span<FreeBody
                                 .velocity = velocity(),
                                 .change = velocityChange(),
                                 .shift = shift(),
-                                .density = fraction()};
+                                .density = fraction(),
+                                .homes = thinTransfer_ ? thinTransfer_->homes() : ParticleHomes{}};
   return projection_.apply(active_, fields, inlets, bodies, step_.kickDuration);
 }
 

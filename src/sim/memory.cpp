@@ -33,7 +33,7 @@ std::array<Expense, 4> expensesOf(const Scene& scene, const SceneSize& size) {
   const std::uint64_t surfaceCellBytes = 51;
   const std::uint64_t solverCellBytes =
       (scene.liquid.transfer == Transfer::flip ? 156 : 132) + (size.cohesion.viscosity > 0 ? 142 : 0) +
-      (size.cohesion.tension > 0 ? 23 : 0) + (scene.solids.empty() ? 0 : 36) + (size.hasThinWalls ? 52 : 0);
+      (size.cohesion.tension > 0 ? 23 : 0) + (scene.solids.empty() ? 0 : 36) + (size.hasThinWalls ? 60 : 0);
   const std::uint64_t gridBytes =
       gridAround(size.cells).fieldSize * solverCellBytes + volumeOf(size.cells) * surfaceCellBytes;
   const std::uint64_t pixelBytes = 300;  // The film, gather points, G-buffer, denoiser and caustics.

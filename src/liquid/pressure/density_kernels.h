@@ -23,10 +23,20 @@ struct BuildDensityEquationArgs {
 };
 
 /// φ may be from 1 − (1 − φₙ)² up to 1, where φₙ is that of the emptiest neighbour. So the bulk is driven to
-/// 1, while the natural fall of φ across a surface, at any slant, is no error.
-inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
+/// 1, while the natural fall of φ across a surface, at any slant, is no error. `area` is the open area of all
+/// six faces.
+inline FloatN densitySource(FloatN fraction, FloatN emptiest, FloatN share, FloatN area) {
   const float sharePerStep = 0.5f;
   const float largestError = 0.5f;
+  FloatN least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
+  FloatN error =
+      clamp(fraction - clamp(fraction, least, FloatN(1.0f)), FloatN(-largestError), FloatN(largestError));
+  // A sliver's fraction is mostly noise, which its narrow faces would turn into a long shift.
+  FloatN volume = where(share > leastOpenShare, min(share, area * (1.0f / 6.0f)), FloatN(0.0f));
+  return sharePerStep * error * volume;
+}
+
+inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
   IN(Grid) grid = args.equation.matrix.grid;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   FloatN share = load(args.openShare, cell);
@@ -44,13 +54,7 @@ inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
       emptiest = min(emptiest, where(isSolid, FloatN(1.0f), neighbour));
     }
   }
-  FloatN least = 1.0f - (1.0f - emptiest) * (1.0f - emptiest);
-  FloatN fraction = load(args.fraction, cell);
-  FloatN error =
-      clamp(fraction - clamp(fraction, least, FloatN(1.0f)), FloatN(-largestError), FloatN(largestError));
-  // A sliver's fraction is mostly noise, which its narrow faces would turn into a long shift.
-  FloatN volume = where(share > leastOpenShare, min(share, area * (1.0f / 6.0f)), FloatN(0.0f));
-  storeRightSide(args.equation, cell, sharePerStep * error * volume);
+  storeRightSide(args.equation, cell, densitySource(load(args.fraction, cell), emptiest, share, area));
 }
 LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
 

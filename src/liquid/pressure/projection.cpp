@@ -4,6 +4,7 @@
 #include "liquid/pressure/density_kernels.h"
 #include "liquid/pressure/pressure_field.h"
 #include "liquid/pressure/pressure_kernels.h"
+#include "liquid/thin_walls/thin_density_kernels.h"
 
 namespace meniscus {
 
@@ -122,6 +123,14 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                           .openArea = cut.openArea,
                                           .solidsMove = colliders_->anyMoves()},
                  liquid.cellCount());
+    if (colliders_->anyIsThin())
+      device_->run(BuildDensityAtThinWallsArgs{.cut = cut,
+                                               .equation = equation(),
+                                               .homes = fields.homes,
+                                               .fraction = fields.density,
+                                               .gravity = gravity_,
+                                               .solidsMove = colliders_->anyMoves()},
+                   liquid.cellCount());
     multigrid.cycle();
   }
 

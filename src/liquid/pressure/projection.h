@@ -4,6 +4,7 @@
 
 #include "liquid/pressure/body_coupling.h"
 #include "liquid/tension/tension.h"
+#include "liquid/thin_walls/particle_homes.h"
 #include "liquid/viscosity/viscosity.h"
 
 namespace meniscus {
@@ -24,7 +25,8 @@ struct ProjectionFields {
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.
   Floats shift;
-  Floats density;  ///< The fraction as it was measured.
+  Floats density;       ///< The fraction as it was measured.
+  ParticleHomes homes;  ///< If there are thin walls.
 };
 
 /// Applies gravity, tension, viscosity and pressure to the transferred velocity, and finds the density

@@ -64,18 +64,24 @@ inline vec3 pointOfSite(vec3 site, int point) {
          0.25f;
 }
 
-/// The share of a site that fills cover, on its own side of thin walls.
-inline float coveredShare(IN(FillRegion) region, NearFills fills, vec3 site) {
+/// The share of a site that fills cover. Where the side of the `nearest` one runs along a thin wall, only the
+/// site's own side of that wall counts.
+inline float coveredShare(IN(FillRegion) region, NearFills fills, uint nearest, vec3 site) {
   IN(ColliderSet) colliders = region.container.colliders;
   ColliderList walls = narrowedTo(colliders, collidersNear(colliders, site, thinColliders), site, 0.5f);
   uint seen = ~0u;
-  for (int point = 0; point < pointsPerSite && walls.first < walls.end; ++point) {
-    if (firstHitBetween(colliders, walls, site, pointOfSite(site, point)).distance < farAway)
-      seen &= ~(1u << uint(point));
+  uint counted = ~0u;
+  for (int number = 0; number < pointsPerSite && walls.first < walls.end; ++number) {
+    vec3 point = pointOfSite(site, number);
+    ColliderHit hit = firstHitBetween(colliders, walls, site, point);
+    if (hit.distance == farAway) continue;
+    seen &= ~(1u << uint(number));
+    if (abs(dot(hit.normal, shapeNormal(region.fills, nearest, point))) > 0.9f)
+      counted &= ~(1u << uint(number));
   }
 
   float reach = nearestCollider(colliders, site).distance < 1.0f ? fillReach : 1.0f;
-  uint bare = seen;
+  uint bare = counted;
   for (uint next = fills.first; next < fills.end && bare != 0u; ++next) {
     uint fill = region.lists.entries.at[next];
     if (squaredDistanceToBounds(region.fills.placed.at[fill].bounds, site) > reach * reach) continue;
@@ -83,7 +89,7 @@ inline float coveredShare(IN(FillRegion) region, NearFills fills, vec3 site) {
       if (covers(region, fill, pointOfSite(site, findLSB(rest)))) bare &= ~(1u << uint(findLSB(rest)));
     }
   }
-  return float(bitCount(seen & ~bare)) / float(max(bitCount(seen), 1));
+  return (seen & ~bare) == 0u ? 0.0f : float(bitCount(counted & ~bare)) / float(bitCount(counted));
 }
 
 /// Whether a solid lies between a site and the side of the fill that it is outside of.
@@ -118,7 +124,7 @@ inline Seed coverOf(IN(FillRegion) region, NearFills fills, vec3 site) {
     return seed;
 
   // A fill that holds the site itself gets a particle, however little of the rest it covers.
-  float share = max(coveredShare(region, fills, site), seed.share * leastShare);
+  float share = max(coveredShare(region, fills, nearest.index, site), seed.share * leastShare);
   seed.share = share < leastShare ? 0.0f : share > 1.0f - leastShare ? 1.0f : share;
   return seed;
 }

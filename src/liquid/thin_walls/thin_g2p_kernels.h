@@ -6,7 +6,7 @@
 #ifndef MENISCUS_LIQUID_THIN_WALLS_THIN_G2P_KERNELS_H
 #define MENISCUS_LIQUID_THIN_WALLS_THIN_G2P_KERNELS_H
 
-#include "liquid/thin_walls/thin_p2g_kernels.h"
+#include "liquid/thin_walls/thin_density_kernels.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "liquid/transfer/known_faces.h"
 
@@ -226,6 +226,7 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
       Stencil stencil = stencilIn(index, within.x, within.y, within.z);
       Surroundings at;
       at.carried = home == noHome ? 0.0f : carriedOnOwnSide(args, view, cell, stencil);
+      vec3 offWall = at.carried * shiftOffWall(args.cut, args.homes, view.home, within + vec3(cell));
       FaceSample flow[3];
       for (int axis = 0; axis < 3; ++axis) {
         flow[axis] = samplePatch(patches[axis], stencil, axis);
@@ -234,7 +235,8 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
       for (int axis = 0; axis < 3; ++axis) {
         at.flow = flow[axis];
         at.change = transfer.flipRatio > 0.0f ? samplePatch(patches[3 + axis], stencil, axis).value : 0.0f;
-        at.shift = home == noHome ? 0.0f : sampleShift(transfer, homeIndex, axis, inHome[axis]);
+        at.shift =
+            home == noHome ? 0.0f : sampleShift(transfer, homeIndex, axis, inHome[axis]) + offWall[axis];
         advanceAlong(transfer, axis, particle, at);
       }
     }

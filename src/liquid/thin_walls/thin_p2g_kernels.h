@@ -7,14 +7,10 @@
 #define MENISCUS_LIQUID_THIN_WALLS_THIN_P2G_KERNELS_H
 
 #include "liquid/boundary/cut_cell_kernels.h"
+#include "liquid/thin_walls/particle_homes.h"
 #include "liquid/transfer/p2g_kernels.h"
 
 BEGIN_KERNELS
-
-struct ParticleHomes {
-  Uints ofParticle;  ///< Only of those in cells near a thin wall.
-  Uints ofCell;      ///< In active rows: a bit for each home that the cell's particles have.
-};
 
 struct FindHomesArgs {
   CutFields cut;
@@ -34,6 +30,8 @@ inline void findHomes(IN(FindHomesArgs) args, uint item) {
     homes |= 1u << home;
   }
   args.homes.ofCell.at[index] = homes;
+  args.homes.hiddenOfParticles.at[index] = 0u;
+  args.homes.hiddenOfSites.at[index] = 0u;
 }
 KERNEL(findHomes, FindHomesArgs, 100)
 

@@ -1,5 +1,6 @@
 #include "liquid/thin_walls/thin_transfer.h"
 
+#include "liquid/thin_walls/thin_density_kernels.h"
 #include "liquid/thin_walls/thin_g2p_kernels.h"
 
 namespace meniscus {
@@ -9,21 +10,32 @@ ThinTransfer::ThinTransfer(Device& device, const Colliders& colliders, const Row
       colliders_(&colliders),
       active_(&active),
       particleHomes_(device.allocate<uint>(capacity)),
-      cellHomes_(device.allocate<uint>(active.grid().fieldSize)) {}
+      cellHomes_(device.allocate<uint>(std::size_t{3} * active.grid().fieldSize)) {}
+
+ParticleHomes ThinTransfer::homes() const {
+  const std::size_t field = cellHomes_.size() / 3;
+  return {particleHomes_, cellHomes_, cellHomes_.from(field), cellHomes_.from(2 * field)};
+}
 
 void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) const {
-  const ParticleHomes homes{particleHomes_, cellHomes_};
   device_->run(FindHomesArgs{.cut = colliders_->cut(),
                              .particles = transfer.particles,
                              .bins = transfer.bins,
                              .rows = active_->rows(),
-                             .homes = homes},
+                             .homes = homes()},
                active_->cellCount());
   device_->run(SeparateSidesArgs{.cut = colliders_->cut(),
                                  .transfer = transfer,
                                  .activeRows = active_->marks(),
-                                 .homes = homes,
+                                 .homes = homes(),
                                  .fraction = fraction},
+               active_->cellCount());
+  device_->run(TallyHiddenWeightsArgs{.cut = colliders_->cut(),
+                                      .particles = transfer.particles,
+                                      .bins = transfer.bins,
+                                      .rows = active_->rows(),
+                                      .homes = homes(),
+                                      .fraction = fraction},
                active_->cellCount());
 }
 
@@ -41,7 +53,7 @@ void ThinTransfer::correctG2p(const G2pArgs& transfer, const Bins& bins) const {
                               .transfer = transfer,
                               .bins = bins,
                               .rows = active_->rows(),
-                              .homes = {particleHomes_, cellHomes_}},
+                              .homes = homes()},
                active_->cellCount());
 }
 

@@ -2,6 +2,7 @@
 
 #include "grid/row_set.h"
 #include "liquid/boundary/colliders.h"
+#include "liquid/thin_walls/particle_homes.h"
 
 namespace meniscus {
 
@@ -14,6 +15,8 @@ class ThinTransfer {
  public:
   /// `colliders` and `active` must outlive this.
   ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active, uint capacity);
+
+  ParticleHomes homes() const;
 
   /// Once the fraction is measured, and before the sums are normalised.
   void correctP2g(const P2gArgs& transfer, Floats fraction) const;
