@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "geometry/mesh/mesh_rays.h"
 #include "geometry/mesh/winding_number.h"
 
 namespace meniscus {
@@ -116,19 +117,20 @@ class Clusters {
 
 /// A piece that runs into another part of the mesh is split. Any area that is miscounted there leaves the
 /// surface open, and gives a force that grows with depth.
-void addExposedPart(const Triangle& whole, const WindingNumber& winding, Clusters& clusters) {
+void addExposedPart(const Triangle& whole, const Shapes& mesh, const WindingNumber& winding,
+                    Clusters& clusters) {
   constexpr int mostSplits = 4;
   const vec3 lift = 2e-3f * directionOrUp(areaVector(whole));
   for (std::vector waiting{std::pair(whole, 0)}; !waiting.empty();) {
     const auto [piece, splits] = waiting.back();
     waiting.pop_back();
     const vec3 centre = centroid(piece);
-    const bool isBuried = winding.encloses(centre + lift);
-    const auto agrees = [&](vec3 corner) {
-      return winding.encloses(mix(corner, centre, 0.02f) + lift) == isBuried;
+    const auto isClear = [&](vec3 corner) {
+      const float length = 0.98f * distance(corner, centre);
+      return intersectMesh(mesh, 0, centre + lift, directionOrUp(corner - centre), length).distance >= length;
     };
-    if (splits == mostSplits || std::ranges::all_of(std::array{piece.a, piece.b, piece.c}, agrees)) {
-      if (!isBuried) clusters.add(centre, areaVector(piece));
+    if (splits == mostSplits || std::ranges::all_of(std::array{piece.a, piece.b, piece.c}, isClear)) {
+      if (!winding.encloses(centre + lift)) clusters.add(centre, areaVector(piece));
       continue;
     }
     const Triangle inner{0.5f * (piece.a + piece.b), 0.5f * (piece.b + piece.c), 0.5f * (piece.c + piece.a)};
@@ -176,8 +178,10 @@ std::vector<Surfel> surfelsOf(const PlacedShape& primitive, const Bounds& window
 std::vector<Surfel> surfelsOf(const RepairedMesh& mesh, const Bounds& window) {
   const std::vector<Triangle> solid = mesh.trianglesWhere([](const Face& face) { return !face.inSheet; });
   const std::vector<Triangle> sheets = mesh.trianglesWhere([](const Face& face) { return face.inSheet; });
-  const Bvh tree(mesh.severalPatches ? solid : std::vector<Triangle>());
+  Bvh tree(mesh.severalPatches ? solid : std::vector<Triangle>());
   const WindingNumber winding(tree);
+  BakedMesh whole{};
+  const Shapes view{.meshes = {&whole}, .nodes = {tree.nodes.data()}, .triangles = {tree.triangles.data()}};
 
   const float spacing = max(spacingFor(solid, surfelSide), spacingFor(sheets, surfelSide));
   Clusters clusters(spacing);
@@ -185,7 +189,7 @@ std::vector<Surfel> surfelsOf(const RepairedMesh& mesh, const Bounds& window) {
     if (tree.nodes.empty())
       clusters.add(centroid(piece), areaVector(piece));
     else
-      addExposedPart(piece, winding, clusters);
+      addExposedPart(piece, view, winding, clusters);
   };
   forEachPiece(solid, spacing, window, add);
   forEachPiece(sheets, spacing, window, [&](const Triangle& piece) {

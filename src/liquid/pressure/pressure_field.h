@@ -29,16 +29,19 @@ struct PressureSample {
 OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 eye) {
   IN(Grid) grid = field.cut.grid;
   PressureSample found = {0.0f, vec3(0.0f), 0.0f, 1.0f};
-  vec3 base = floor(eye - 0.5f);
   Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
-  if (!isWithin(growBounds(stored, -2.0f), point)) return found;
-  uint first = cellIndex(grid, ivec3(base));
+  if (!isWithin(growBounds(stored, -2.0f), eye)) return found;
+  uint own = cellIndex(grid, ivec3(floor(eye)));
   bool isNearLiquid = false;
-  for (int corner = 0; corner < 8; ++corner)
-    isNearLiquid = isNearLiquid || cellValue(grid, field.diagonal, first, cornerOfCube(corner)) != 0.0f;
+  for (uint other = 0u; other < 27u && !isNearLiquid; ++other)
+    isNearLiquid = cellValue(grid, field.diagonal, own, cellOfBox(ivec3(3), other) - 1) != 0.0f;
   if (!isNearLiquid) return found;
 
   Visibility view = visibilityAt(field.cut, eye);
+  if (!isSeenFrom(view, view.home)) return found;
+  // In a corner of a thin solid, all eight cells around the eye may be hidden.
+  vec3 base = clamp(floor(eye - 0.5f), vec3(view.home - 1), vec3(view.home));
+  uint first = cellIndex(grid, ivec3(base));
   float wet = 0.0f;
   float wetAtAll = 0.0f;
   vec2 fraction = vec2(0.0f, 1e-20f);
