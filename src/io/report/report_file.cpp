@@ -183,9 +183,11 @@ bool isUnchangedReport(const std::filesystem::path& file) try {
   requireShallowJson(text);
   const Json json = Json::parse(text);
   const Report report = reportOf(json);
-  // A report of the first release has no checksum, and can show only that it has our layout to the byte.
-  if (!json.contains("checksum")) return text == textOf(report);
-  return text == printed(json) && json["checksum"] == checksumOf(json);
+  if (json.contains("checksum")) return text == printed(json) && json["checksum"] == checksumOf(json);
+  // A report of the first release has no checksum, and can show only that it has that layout to the byte.
+  Json layout = toJson(report);
+  for (Json& frame : layout["frames"]) frame.erase("probe_steps");
+  return text == printed(layout);
 } catch (const Json::exception&) {
   return false;
 } catch (const InputError&) {
