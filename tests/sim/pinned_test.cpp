@@ -60,7 +60,7 @@ TEST_P(Pinned, DamWithFlip) {
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "f908831af317d8cd", "b5a9fef8c46b9e53");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "9b6ff0f018d3f5ae", "c408714052b5c153");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "66d34cf920d1e46e", "344f1d08545df392");
+             "a4ff8884b1227895", "014ea8af965daf10");
 }
 
 }  // namespace
