@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grid/grid_layout.h"
+#include "liquid/sources/seeding.h"
 #include "surface/host_field.h"
 #include "surface/reconstruction.h"
 
@@ -58,9 +59,14 @@ class DrawnLiquid {
     std::vector<float> streams(std::size_t{3} * moved.stride);
     for (uint i = 0; i < points.size(); ++i) storeVector({streams.data()}, moved.stride, i, points[i]);
     device_.upload(moved.position, streams);
-    solver_.sortAndP2g();
-    reconstruction_.update();
-    onHost_.emplace(device_, reconstruction_.field().view());
+    reconstruct();
+  }
+
+  /// Seeds a fill as a scene does, with smaller and larger particles beside solids.
+  void fill(const Shape& shape) {
+    const ShapeSet fills(device_, std::span(&shape, 1), 1);
+    Seeding(device_, solver_.container(), fills).place(solver_.particles(), {vec3(0)});
+    reconstruct();
   }
 
   const std::vector<float>& nodes() const { return onHost_->nodes(); }
@@ -79,6 +85,12 @@ class DrawnLiquid {
   }
 
  private:
+  void reconstruct() {
+    solver_.sortAndP2g();
+    reconstruction_.update();
+    onHost_.emplace(device_, reconstruction_.field().view());
+  }
+
   Device& device_;
   ShapeSet solids_;
   Solver solver_;

@@ -78,7 +78,8 @@ TEST_P(Reconstructing, EigensolveRecoversKnownAndDegenerateMatrices) {
 void expectStillWater(Device& device, const Tank& tank, float level, const std::function<float(vec3)>& gapTo,
                       float toleranceAtSolids, SurfaceKernel kernel = SurfaceKernel::anisotropic) {
   const Points particles = sitesWhere(tank, [&](vec3 point) { return point.y < level && gapTo(point) > 0; });
-  DrawnLiquid liquid(device, tank, particles, kernel);
+  DrawnLiquid liquid(device, tank, 2 * particles.size(), kernel);
+  liquid.fill({.kind = ShapeKind::plane, .position = {0, level, 0}});
   EXPECT_NEAR(liquid.volume() / (particles.size() * particleVolume), 1, 0.02);
 
   std::mt19937 random(2);
@@ -116,7 +117,7 @@ TEST_P(Reconstructing, StillWaterIsFlatBesideASolid) {
 }
 
 TEST_P(Reconstructing, StillWaterIsFlatInARoundBowl) {
-  Shape bowl = shapeOf(together(globe(8.5f, 12, 12), reversed(globe(6, 24, 24))));
+  Shape bowl = shapeOf(together(globe(15, 12, 12), reversed(globe(6, 24, 24))));
   bowl.position = {8, 8, 8};
   const Tank tank{vec3(16), {bowl}};
   // Where a wall slopes, more of the space around a point is above the level than below it.

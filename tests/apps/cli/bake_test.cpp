@@ -36,7 +36,8 @@ class Bake : public BakedScene {
 };
 
 TEST_F(Bake, TwentyKillsEndAsTheUnbrokenRunDoes) {
-  const Arguments command = bake("12");
+  // After 7 s the tap would have filled the closed tank.
+  const Arguments command = bake("12") + Arguments{"--set", "emitter[0].stop=6"};
   std::mt19937 random(1);
   int duringWrites = 0;
   for (int kill = 0; kill < 20; ++kill) {
