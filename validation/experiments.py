@@ -123,7 +123,9 @@ def kramer() -> list[Figure]:
         return float(-curve[1] / (2 * curve[0]))
 
     real_period = first_period(real_time, real_heave)
+    error = heave - np.interp(time, real_time, real_heave)
     return [
         Figure("First period, s", first_period(time, heave), real_period, 0.05 * real_period),
         Figure("First trough / drop", heave.min(), real_heave.min(), -0.15 * real_heave.min()),
+        Figure("RMS error / drop", float(np.sqrt(np.mean(error[time <= real_period] ** 2)))),
     ]

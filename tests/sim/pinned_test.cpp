@@ -60,7 +60,7 @@ TEST_P(Pinned, DamWithFlip) {
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "9b6ff0f018d3f5ae", "c408714052b5c153");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "c5d8e8d2f66a6c63", "e15ab9bcde9a6591");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "a4ff8884b1227895", "014ea8af965daf10");
+             "ce6582ecc174b450", "b93970bf94c0edf4");
 }
 
 }  // namespace

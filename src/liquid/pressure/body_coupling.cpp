@@ -55,11 +55,23 @@ void BodyCoupling::sumGridWrenches(Floats pressure) const {
                gridWrenches_.size());
 }
 
-void BodyCoupling::sumSurfelLoads(const PressureField& field) const {
+SolidMotions BodyCoupling::unforcedMotions(std::span<const FreeBody> bodies) const {
+  std::vector<SolidMotion> motions = colliders_->motions();
+  for (const FreeBody& body : bodies) setTwist(motions[body.solid], body.twist);
+  device_->upload(responses_.from(0), motions);
+  return responses_;
+}
+
+void BodyCoupling::sumSurfelLoads(const PressureField& field, Floats velocity,
+                                  std::span<const FreeBody> bodies) const {
   if (batches_.size() == 0) return;
-  device_->run(
-      TallySurfelsArgs{.field = field, .surfels = surfels_, .batches = batches_, .tallies = surfelTallies_},
-      batches_.size());
+  device_->run(TallySurfelsArgs{.field = field,
+                                .velocity = velocity,
+                                .motions = unforcedMotions(bodies),
+                                .surfels = surfels_,
+                                .batches = batches_,
+                                .tallies = surfelTallies_},
+               batches_.size());
   device_->run(SumSurfelLoadsArgs{.tallies = surfelTallies_, .starts = batchStarts_, .sums = surfelLoads_},
                surfelLoads_.size());
 }
@@ -67,12 +79,9 @@ void BodyCoupling::sumSurfelLoads(const PressureField& field) const {
 void BodyCoupling::addSlipFlux(const Equation& equation, Count cells, Floats velocity,
                                std::span<const FreeBody> bodies, float kickDuration) {
   if (!colliders_->anyIsThin()) return;
-  std::vector<SolidMotion> motions = colliders_->motions();
-  for (const FreeBody& body : bodies) setTwist(motions[body.solid], body.twist);
-  device_->upload(responses_.from(0), motions);
   device_->run(AddSlipFluxArgs{.cut = colliders_->cut(),
                                .equation = equation,
-                               .motions = responses_,
+                               .motions = unforcedMotions(bodies),
                                .velocity = velocity,
                                .scale = -1 / kickDuration},
                cells);
@@ -111,9 +120,10 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
   };
 }
 
-bool BodyCoupling::renew(const PressureField& field, std::span<FreeBody> bodies, float kickDuration) {
+bool BodyCoupling::renew(const PressureField& field, Floats velocity, std::span<FreeBody> bodies,
+                         float kickDuration) {
   // Where colliders move, the cells will have been cut again by the time that anyone asks for the wrenches.
-  if (colliders_->anyMoves()) sumSurfelLoads(field);
+  if (colliders_->anyMoves()) sumSurfelLoads(field, velocity, bodies);
   if (bodies.empty()) return false;
   sumGridWrenches(field.pressure);
   const std::vector<Wrench> ofGrid = device_->download(gridWrenches_);
@@ -147,8 +157,8 @@ void BodyCoupling::applyPressure(const PressureField& field, std::span<const Fre
   colliders_->setMotions(std::move(motions));
 }
 
-std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field) const {
-  if (!colliders_->anyMoves()) sumSurfelLoads(field);
+std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field, Floats velocity) const {
+  if (!colliders_->anyMoves()) sumSurfelLoads(field, velocity, {});
   std::vector<SpatialVector> wrenches(surfelLoads_.size());
   std::ranges::transform(device_->download(surfelLoads_), wrenches.begin(), wrenchOf<SurfelLoad>);
   for (const auto& [solid, wrench] : freeWrenches_) wrenches[solid] = wrench;

@@ -39,16 +39,18 @@ class BodyCoupling {
                    float kickDuration);
   /// Renews C and L from a solve. True if they have changed enough to solve again. With free bodies, it waits
   /// for the device.
-  bool renew(const PressureField& field, std::span<FreeBody> bodies, float kickDuration);
+  bool renew(const PressureField& field, Floats velocity, std::span<FreeBody> bodies, float kickDuration);
   /// Gives the free bodies the motions that the last solve leaves them.
   void applyPressure(const PressureField& field, std::span<const FreeBody> bodies, float kickDuration);
 
   /// Of the last step's pressure on each collider that has surfels, about its motion's centre.
-  std::vector<SpatialVector> wrenches(const PressureField& field) const;
+  std::vector<SpatialVector> wrenches(const PressureField& field, Floats velocity) const;
 
  private:
   void sumGridWrenches(Floats pressure) const;
-  void sumSurfelLoads(const PressureField& field) const;
+  /// Before this step's forces. They last until the next sum of grid wrenches.
+  SolidMotions unforcedMotions(std::span<const FreeBody> bodies) const;
+  void sumSurfelLoads(const PressureField& field, Floats velocity, std::span<const FreeBody> bodies) const;
 
   Device* device_;
   Colliders* colliders_;

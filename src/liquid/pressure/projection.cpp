@@ -70,8 +70,8 @@ PressureField Projection::pressureField(Floats fraction) const {
           .gravity = gravity_};
 }
 
-std::vector<SpatialVector> Projection::colliderWrenches(Floats fraction) const {
-  return bodies_.wrenches(pressureField(fraction));
+std::vector<SpatialVector> Projection::colliderWrenches(Floats fraction, Floats velocity) const {
+  return bodies_.wrenches(pressureField(fraction), velocity);
 }
 
 void Projection::buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies,
@@ -108,7 +108,7 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
   if (isMatrixNew) multigrid.coarsen();
   SolveResult result = pcg_.solve(poisson_);
   if (std::isfinite(result.relativeResidual) &&
-      bodies_.renew(pressureField(fields.density), bodies, kickDuration)) {
+      bodies_.renew(pressureField(fields.density), fields.transferred, bodies, kickDuration)) {
     buildEquation(fields, bodies, kickDuration);
     const SolveResult again = pcg_.solve(poisson_);
     result = {result.iterations + again.iterations, again.relativeResidual};

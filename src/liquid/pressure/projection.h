@@ -48,7 +48,7 @@ class Projection {
   Floats pressure() const { return poisson_.unknown(); }
   Equation equation() const { return poisson_.multigrid().finest(); }
   PressureField pressureField(Floats fraction) const;
-  std::vector<SpatialVector> colliderWrenches(Floats fraction) const;
+  std::vector<SpatialVector> colliderWrenches(Floats fraction, Floats velocity) const;
   SolveResult viscousResult() const { return viscousResult_; }
 
   /// The last answers, from which the next solves start.

@@ -124,12 +124,45 @@ inline float clipToWalls(IN(Bounds) walls, INOUT(vec3) point, vec3 normal, float
   return area;
 }
 
+/// Linear between the faces of the point's cell. A face that no particle reaches holds zero, and is left out.
+inline vec3 velocityInCell(IN(Grid) grid, Floats velocity, vec3 point) {
+  uint cell = cellIndex(grid, ivec3(floor(point)));
+  vec3 found;
+  for (int axis = 0; axis < 3; ++axis) {
+    float low = faceValue(grid, velocity, axis, cell, ivec3(0));
+    float high = faceValue(grid, velocity, axis, cell, axisStep(axis));
+    found[axis] = mix(low != 0.0f ? low : high, high != 0.0f ? high : low, fract(point[axis]));
+  }
+  return found;
+}
+
+/// The normal curvature of a shape along a tangent, from its SDF half a cell out. It is the lesser of the two
+/// one-sided values, and so zero beside an edge, which the liquid does not follow.
+OUT_OF_LINE float curvatureAlong(IN(Shapes) shapes, uint solid, vec3 outside, vec3 tangent) {
+  float here = distanceToShape(shapes, solid, outside);
+  float ahead = distanceToShape(shapes, solid, outside + tangent) - here;
+  float behind = distanceToShape(shapes, solid, outside - tangent) - here;
+  return 2.0f * clamp(0.0f, min(ahead, behind), max(ahead, behind));
+}
+
 struct TallySurfelsArgs {
   PressureField field;
+  Floats velocity;
+  SolidMotions motions;  ///< Of the same time as `velocity`.
   Surfels surfels;
   SurfelBatches batches;
   SurfelLoads tallies;
 };
+
+/// Liquid that turns with a curved surface has the normal pressure gradient κ u².
+inline float centripetalGradient(IN(TallySurfelsArgs) args, uint solid, vec3 point, vec3 normal) {
+  vec3 outside = point + 0.5f * normal;
+  vec3 flow = velocityInCell(args.field.cut.grid, args.velocity, outside) -
+              velocityAt(args.motions.at[solid], outside);
+  flow -= dot(flow, normal) * normal;
+  return dot(flow, flow) *
+         curvatureAlong(args.field.cut.container.colliders.shapes, solid, outside, directionOrUp(flow));
+}
 
 inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
   // With this layer, a body of no mass still bobs more slowly than the longest step can follow.
@@ -138,6 +171,7 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
   SurfelBatch batch = args.batches.at[item];
   PlacedShape shape = container.colliders.shapes.placed.at[batch.solid];
   vec3 centre = container.colliders.motions.at[batch.solid].centre;
+  bool isCurved = shape.kind != boxShape && shape.kind != planeShape;
   SurfelLoad load = noSurfelLoad();
   for (uint index = batch.first; index < batch.end; ++index) {
     Surfel surfel = args.surfels.at[index];
@@ -153,6 +187,10 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
     // A fixed solid that touches is built in, and nothing seeps under it.
     if (gap < (batch.moves != 0u ? -contactDepth : 0.0f)) continue;
     PressureSample found = pressureAt(args.field, point, eye);
+    if (isCurved && gap >= 1.0f && found.pressure != 0.0f) {
+      found.pressure -=
+          found.wetness * dot(found.toCells, normal) * centripetalGradient(args, batch.solid, point, normal);
+    }
     if (gap >= 1.0f && found.wetness < 1.0f)
       found.pressure += (1.0f - found.wetness) * pressureOfPuddle(args.field, eye, normal);
     if (gap < 1.0f) {
@@ -168,7 +206,9 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
     vec3 lever = cross(point - centre, normal);
     load.force -= area * found.pressure * normal;
     load.torque -= area * found.pressure * lever;
-    float layer = wetness * area * max(dot(found.toCells, normal), thinnestLayer);
+    // Above the surface there is no liquid to carry.
+    float depth = found.pressure != 0.0f ? dot(found.toCells, normal) : 0.0f;
+    float layer = wetness * area * max(depth, thinnestLayer);
     load.linear += layer * outerProduct(normal, normal);
     load.coupling += layer * outerProduct(normal, lever);
     load.angular += layer * outerProduct(lever, lever);
