@@ -161,6 +161,9 @@ struct SceneEstimate {
   std::uint64_t bytes = 0;            ///< Were the liquid to visit the whole domain.
   std::vector<std::string> warnings;  ///< Fills and solids that have no effect.
   std::vector<MeshSummary> meshes;
+  /// The fewest, and about as many as if the liquid were always as fast as a fall through the domain makes
+  /// it.
+  std::array<std::uint64_t, 2> steps{};
 };
 
 /// Validates the scene and counts what a World would hold, without making one.

@@ -114,6 +114,8 @@ class Estimate:
     bytes: int
     """Were the liquid to visit the whole domain."""
     warnings: list[str]
+    steps: tuple[int, int]
+    """With the liquid at rest, and as fast as a fall through the domain makes it."""
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ ReadScene replace(const ReadScene& self, const py::object& values) {
 py::object estimateOf(const ReadScene& self) {
   const SceneEstimate needs = withoutGil([&] { return estimate(self.scene); });
   return result("Estimate")("particles"_a = needs.particles, "cells"_a = py::tuple(py::cast(needs.cells)),
-                            "bytes"_a = needs.bytes, "warnings"_a = needs.warnings);
+                            "bytes"_a = needs.bytes, "warnings"_a = needs.warnings,
+                            "steps"_a = py::tuple(py::cast(needs.steps)));
 }
 
 std::vector<double> frameTimes(const ReadScene& self) {

@@ -210,19 +210,42 @@ void Bodies::putShapesBack() {
   for (uint solid = 0; solid < bodies_.size(); ++solid) place(solid, bodies_[solid].pose);
 }
 
-double Bodies::topSpeed(double time) const {
+double Bodies::topSpeed(double time, Bounds region, double duration) const {
+  double speed = 0;
+  for (const FreeBody& free : freeBodies_) {
+    const Twist twist = collisions_->twist(free.solid);
+    speed = std::max(speed, fastestPoint(free.solid, twist));
+    region = mergeBounds(region, sweptBounds(free.solid, twist, duration));
+  }
+  constexpr float nearCells = 2;
+  region = growBounds(region, nearCells);
+
   constexpr int looksAhead = 8;
   const double look = frameTime_ / looksAhead;
-  double speed = 0;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    if (bodies_[solid].mass) {
-      speed = std::max(speed, fastestPoint(solid, collisions_->twist(solid)));
-    } else if (moves(solid)) {
-      for (int i = 0; i < looksAhead; ++i)
-        speed = std::max(speed, fastestPoint(solid, bodies_[solid].path.meanTwist(time + i * look, look)));
+    if (bodies_[solid].mass || !moves(solid)) continue;
+    double fastest = 0;
+    Bounds swept = emptyBounds();
+    for (int i = 0; i < looksAhead; ++i) {
+      const Twist twist = bodies_[solid].path.meanTwist(time + i * look, look);
+      fastest = std::max(fastest, fastestPoint(solid, twist));
+      swept = mergeBounds(swept, sweptBounds(solid, twist, duration));
     }
+    if (boundsOverlap(swept, region)) speed = std::max(speed, fastest);
   }
   return speed;
+}
+
+Bounds Bodies::sweptBounds(uint solid, const Twist& twist, double duration) const {
+  const Bounds bounds = shapes_->bounds(solid);
+  const dvec3 centre = centreOf(solid);
+  const double radius = length(max(dvec3(bounds.high) - centre, centre - dvec3(bounds.low)));
+  // Turning moves no point along the axis of the spin, nor out of the ball around the centre.
+  const dvec3 across = sqrt(max(dot(twist.spin, twist.spin) - twist.spin * twist.spin, 0.0));
+  const dvec3 turning = duration * radius * across;
+  const dvec3 travel = duration * twist.velocity;
+  return {max(dvec3(bounds.low) - turning, centre - radius) + min(travel, 0.0),
+          min(dvec3(bounds.high) + turning, centre + radius) + max(travel, 0.0)};
 }
 
 BodyReading Bodies::reading(uint solid) const {

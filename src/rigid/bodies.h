@@ -56,8 +56,9 @@ class Bodies {
   /// To the bit.
   void putShapesBack();
 
-  /// In cells a second, of any point of a solid in the domain, from `time` to a frame later.
-  double topSpeed(double time) const;
+  /// In cells a second, of any point of a solid in the domain, from `time` to a frame later. A keyframed one
+  /// counts only if it can come near `region`, or near a free body, within `duration`.
+  double topSpeed(double time, Bounds region, double duration) const;
 
   const Pose& pose(uint solid) const { return bodies_.at(solid).pose; }
   /// In SI units, without the force.
@@ -91,6 +92,7 @@ class Bodies {
   Load inCells(const Vec3& force, const Vec3& torque) const;
   glm::dvec3 centreOf(uint solid) const;
   Twist twistOf(uint solid) const;
+  Bounds sweptBounds(uint solid, const Twist& twist, double duration) const;
   double fastestPoint(uint solid, const Twist& twist) const;
   void collide(double time, double duration, std::span<const SolidMotion> solved);
   void place(uint solid, const Pose& pose);

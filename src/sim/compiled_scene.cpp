@@ -6,6 +6,7 @@
 #include "sim/memory.h"
 #include "sim/mesh_summaries.h"
 #include "sim/scene_warnings.h"
+#include "sim/time_step.h"
 
 namespace meniscus {
 namespace {
@@ -128,7 +129,9 @@ void CompiledScene::placeParticles(ParticleStore& particles) const {
 
 SceneEstimate estimate(const Scene& scene) {
   const std::unique_ptr<Device> device = openDevice({DeviceKind::cpu});
-  SceneEstimate expected = CompiledScene(*device, scene).estimate();
+  const CompiledScene compiled(*device, scene);
+  SceneEstimate expected = compiled.estimate();
+  expected.steps = estimateSteps(compiled);
   expected.meshes = summariseMeshes(scene);
   return expected;
 }

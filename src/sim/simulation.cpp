@@ -1,5 +1,8 @@
 #include "sim/simulation.h"
 
+#include "grid/grid_layout.h"
+#include "sim/time_step.h"
+
 namespace meniscus {
 
 Simulation::Simulation(Device& device, CompiledScene& compiledScene)
@@ -47,21 +50,23 @@ SolveResult Simulation::step(double duration) {
 }
 
 double Simulation::longestStep() {
-  const std::optional<double>& fixed = compiled->scene().time.step;
-  // CFL numbers: the most cells that anything may cross in a step.
-  const double cfl = fixed ? 4 : 1.5;
-  const double colliderCfl = 1.5;
-  // The shortest gravity wave on the grid then takes 5 or 14 steps to a period; it needs more than 3.
-  const double shareOfFallTime = fixed ? 0.7 : 0.25;
+  const Time& timing = compiled->scene().time;
+  const double ofLiquid = liquidStepsPerSecond(
+      timing, solver.settings(), std::max(probes.topSpeed(), sources.topSpeed(time)), forces.strongest());
+  const auto ofSolidsNear = [&](const Bounds& region) {
+    return compiled->bodies().topSpeed(time, region, 1 / ofLiquid) / colliderCfl;
+  };
+  // Finding the liquid costs a wait, so it is done only if that may lengthen the step.
+  if (ofSolidsNear({vec3(0), solver.container().extent}) <= ofLiquid) return 1 / ofLiquid;
+  return 1 / std::max(ofLiquid, ofSolidsNear(reachOfLiquid(1 / ofLiquid)));
+}
 
-  const double stepsPerSecond = std::max({
-      std::max(probes.topSpeed(), sources.topSpeed(time)) / cfl,
-      compiled->bodies().topSpeed(time) / colliderCfl,
-      std::sqrt(length(solver.settings().gravity) + forces.strongest()) / shareOfFallTime,
-      capillaryStepsPerSecond(solver.settings().cohesion.tension),
-      1 / fixed.value_or(farAway),
-  });
-  return 1 / stepsPerSecond;
+Bounds Simulation::reachOfLiquid(double duration) const {
+  const auto [low, size] = solver.particles().occupiedRegion();
+  const Bounds occupied = volumeOf(size) > 0 ? Bounds{vec3(low), vec3(low + size)} : emptyBounds();
+  const Bounds reach = growBounds(mergeBounds(occupied, sources.emitterBounds(time, duration)),
+                                  float(liquidCfl(compiled->scene().time)) + 1);
+  return {max(reach.low, vec3(0)), min(reach.high, solver.container().extent)};
 }
 
 }  // namespace meniscus

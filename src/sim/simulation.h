@@ -14,6 +14,8 @@ struct Simulation {
 
   /// Seconds. The scene's fixed step is shortened only where it would be unstable.
   double longestStep();
+  /// Bounds on where particles can be during a step that begins now.
+  Bounds reachOfLiquid(double duration) const;
   SolveResult step(double duration);
 
   CompiledScene* compiled;

@@ -94,10 +94,13 @@ void DiffusePool::spawn() {
 
 void DiffusePool::compact() {
   const Count present(present_, 1, capacity_);
-  device_->run(
-      MarkSurvivorsArgs{
-          .container = solver_->container(), .drains = drains_, .diffuse = moved(), .marks = places_},
-      present);
+  device_->run(MarkSurvivorsArgs{.container = solver_->container(),
+                                 .drains = drains_,
+                                 .before = diffuse().particles,
+                                 .living = living_,
+                                 .diffuse = moved(),
+                                 .marks = places_},
+               present);
   device_->scan(places_, places_, present);
   device_->run(ListSurvivorsArgs{.places = places_, .present = present_, .order = order_, .living = living_},
                present);

@@ -3,6 +3,7 @@
 #define MENISCUS_WHITEWATER_POOL_KERNELS_H
 
 #include "liquid/boundary/container.h"
+#include "liquid/sources/drain.h"
 #include "whitewater/diffuse_particles.h"
 
 BEGIN_KERNELS
@@ -10,6 +11,8 @@ BEGIN_KERNELS
 struct MarkSurvivorsArgs {
   Container container;
   Shapes drains;
+  Particles before;
+  Uints living;  ///< How many there were before this step's births.
   DiffuseParticles diffuse;
   Uints marks;
 };
@@ -20,10 +23,11 @@ inline void markSurvivors(IN(MarkSurvivorsArgs) args, uint place) {
   // Spray wets what it strikes. Anything else is lost only if a solid has wedged it.
   float leastGap = particle.kind == sprayKind ? wettingGap : 0.0f;
   Bounds domain = {vec3(0.0f), args.container.extent};
+  vec3 start = place < args.living.at[0] ? positionOf(args.before, place) : particle.position;
   bool survives = particle.life > 0.0f && isWithin(domain, particle.position) &&
                   isWithin(growBounds(wallsOf(args.container), -leastGap), particle.position) &&
                   nearestCollider(args.container.colliders, particle.position).distance >= leastGap &&
-                  nearestShape(args.drains, particle.position).distance >= 0.0f;
+                  !meetsDrain(args.drains, start, particle.position);
   args.marks.at[place] = survives ? 1u : 0u;
 }
 KERNEL(markSurvivors, MarkSurvivorsArgs, 15)

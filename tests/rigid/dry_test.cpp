@@ -73,8 +73,8 @@ TEST(Keyframes, GiveTheirVelocityAndUnwrappedAngles) {
   const SolidMotion motion = world.bodies.predict(1.5, 0.01, 0.01)[0];
   EXPECT_NEAR(motion.velocity.x, 20, 1e-3);
   EXPECT_NEAR(motion.spin.y, 2 * pi, 1e-3);
-  EXPECT_GE(world.bodies.topSpeed(1.5), 20 + 8 * pi);
-  EXPECT_EQ(world.bodies.topSpeed(2), 0);
+  EXPECT_GE(world.bodies.topSpeed(1.5, everywhere(), 0.01), 20 + 8 * pi);
+  EXPECT_EQ(world.bodies.topSpeed(2, everywhere(), 0.01), 0);
 }
 
 TEST(FreeBodies, FollowThrustTorqueAndOutsideLoads) {
@@ -135,7 +135,7 @@ TEST(FreeBodies, LeaveByAnOpenSideAndNoLongerShortenTheStep) {
   DryWorld world(scene);
   world.run(1);
   EXPECT_NEAR(world.bodies.reading(0).velocity.y, -gravity, 1e-3);
-  EXPECT_EQ(world.bodies.topSpeed(1), 0);
+  EXPECT_EQ(world.bodies.topSpeed(1, everywhere(), 0.01), 0);
 }
 
 }  // namespace

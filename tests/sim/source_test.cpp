@@ -6,6 +6,7 @@
 #include <numbers>
 #include <set>
 
+#include "geometry/made_meshes.h"
 #include "support/every_device.h"
 #include "support/figures.h"
 #include "support/scenes.h"
@@ -145,6 +146,25 @@ TEST(Emitters, ActOnlyInsideTheDomainAndSoDoDrains) {
   const Measurements now = world.measure(WithSurface::no);
   EXPECT_NEAR(now.emitted, 0.5 * pi * 0.08 * 0.08 * 0.2, 0.03 * now.emitted);
   EXPECT_EQ(now.drained, 0);
+}
+
+TEST_P(Sources, NothingPassesADrainOfAnyThinness) {
+  Mesh sheet{.vertices = {{-1, 0, -1}, {-1, 0, 2}, {2, 0, -1}}, .triangles = {{0, 1, 2}}};
+  Shape meshed = shapeOf(sheet);
+  meshed.position.y = 0.2;
+  const Shape slanted{.position = {0.1, 0.2, 0.1}, .rotation = {10, 0, 25}, .size = {1, 1e-4, 1}};
+  // The last is crossed in the step in which a particle is born.
+  for (const Shape& drain : {boxBetween({0, 0.2, 0}, {0.2, 0.205, 0.2}), slanted, meshed,
+                             boxBetween({0, 0.549, 0}, {0.2, 0.5491, 0.2})}) {
+    Scene scene = tank({0.2, 0.6, 0.2}, 0.025);
+    scene.emitters.push_back({.position = {0.1, 0.55, 0.1}, .radius = 0.03, .speed = 4, .stop = 0.05});
+    scene.drains.push_back({drain});
+    World world = make(scene);
+    world.advanceTo(0.15);
+    const Measurements now = world.measure(WithSurface::no);
+    EXPECT_NEAR(now.drained, pi * 0.03 * 0.03 * 4 * 0.05, particleVolume(scene));
+    EXPECT_EQ(now.particles, 0);
+  }
 }
 
 TEST(OpenSides, LetAPourRunOff) {

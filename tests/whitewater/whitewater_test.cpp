@@ -164,6 +164,16 @@ TEST_F(Froth, LeavesThroughDrainsAndOpenSides) {
   EXPECT_THAT(rig.diffuse(), testing::ElementsAre(testing::Field(&DiffuseParticle::id, 2)));
 }
 
+TEST_F(Froth, DoesNotPassAThinDrain) {
+  Scene scene = smallPool();
+  scene.drains = {{boxBetween({0, 0.2, 0}, {0.06, 0.2001, 0.12})}};
+  Rig rig(*cpu, scene);
+  rig.place(
+      {{{0.03, 0.18, 0.06}, {0, 1, 0}, 0, sprayKind, 1}, {{0.09, 0.18, 0.06}, {0, 1, 0}, 1, sprayKind, 1}});
+  rig.runUntil(0.05);
+  EXPECT_THAT(rig.diffuse(), testing::ElementsAre(testing::Field(&DiffuseParticle::id, 1)));
+}
+
 TEST_F(Froth, RepeatsBitForBitAtAnyThreadCount) {
   Scene scene = plungingJet();
   scene.whitewater = {.amount = 50, .capacity = 30'000};

@@ -154,6 +154,14 @@ inline vec3 squeezedPast(IN(Container) container, IN(ColliderHit) wall, vec3 bef
   return result;
 }
 
+/// A solid that is out of the liquid's reach may turn far in a step, and a move that is straight in its frame
+/// could then seem to cross it.
+inline bool mayHaveMet(IN(ColliderSet) colliders, uint id, vec3 from, vec3 to) {
+  Bounds move = {min(from, to) - 1.0f, max(from, to) + 1.0f};
+  return boundsOverlap(
+      move, mergeBounds(colliders.shapes.placed.at[id].bounds, colliders.posesBefore.at[id].bounds));
+}
+
 struct CollideParticlesArgs {
   CutFields cut;  ///< Its fields are of the step's start, and its shapes of the step's end.
   Particles before;
@@ -184,7 +192,7 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
     uint id = colliderAt(colliders, group.first);
     bool hasMoved = hasColliderMoved(colliders, id);
     group.end = hasMoved ? group.first + 1u : near.end;
-    if (hasMoved && !isCandidate(colliders, group, id, origin, 2.0f * reach + 1.0f)) continue;
+    if (hasMoved && !mayHaveMet(colliders, id, origin, position)) continue;
     vec3 start = hasMoved ? carriedByCollider(colliders, id, origin) : origin;
     position = sweepThick(container, ofKinds(group, thickColliders), start, position, velocity);
     if (args.cut.thin.exist == 0u) continue;

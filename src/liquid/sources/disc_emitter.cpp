@@ -40,6 +40,10 @@ double DiscEmitter::mostParticlesUntil(double time) const {
   return 1 + particlesPerLength() * topSpeed_ * std::max(std::min(time, stop_) - start_, 0.0);
 }
 
+Bounds DiscEmitter::boundsAt(double time) const {
+  return {position_.at(time) - radius_, position_.at(time) + radius_};
+}
+
 std::optional<Inlet> DiscEmitter::inletAt(double time) const {
   const float speed = speed_.at(time).x;
   if (!isOn_ || time < start_ || time > stop_ || speed == 0) return std::nullopt;

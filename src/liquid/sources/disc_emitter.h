@@ -27,6 +27,7 @@ class DiscEmitter {
   /// No fewer than it emits up to `time`.
   double mostParticlesUntil(double time) const;
 
+  Bounds boundsAt(double time) const;
   /// Empty while it does not flow.
   std::optional<Inlet> inletAt(double time) const;
   /// Stops adding once `births` has `room` of them, and then returns false.

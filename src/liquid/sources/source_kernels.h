@@ -4,6 +4,7 @@
 
 #include "liquid/boundary/collider_flux.h"
 #include "liquid/boundary/collider_rays.h"
+#include "liquid/sources/drain.h"
 #include "liquid/sources/inlet.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "liquid/volume_units.h"
@@ -18,13 +19,20 @@ struct Birth {
 };
 BUFFER(Births, Birth)
 
+inline void tallyDrained(RemovedParticleCounts removed, Uints drainedVolume, float share) {
+  atomicAdd(removed.at[0].drained, 1u);
+  atomicAddWide(drainedVolume, volumeUnitsOf(share));
+}
+
 struct EmitParticlesArgs {
   Container container;
   Particles particles;
   Floats affine;
   Births births;
+  Shapes drains;
   RemovedParticleCounts removed;
-  Uints highIds;  ///< Written if hasHighIds.
+  Uints drainedVolume;  ///< That of `removed`.
+  Uints highIds;        ///< Written if hasHighIds.
   uvec2 firstId;
   uint firstPlace;
   uint hasAffine;
@@ -52,6 +60,10 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
       left -= free;
     }
     position = clamp(position, vec3(wallGap), args.container.extent - wallGap);
+    if (meetsDrain(args.drains, birth.origin, position)) {
+      tallyDrained(args.removed, args.drainedVolume, 1.0f);
+      position.x = removedX;
+    }
   }
   storeVector(args.particles.position, args.particles.stride, particle, position);
   storeVector(args.particles.velocity, args.particles.stride, particle, birth.velocity);
@@ -111,6 +123,7 @@ inline void driveInlet(IN(DriveInletArgs) args, uint item) {
 KERNEL(driveInlet, DriveInletArgs, 30)
 
 struct DrainParticlesArgs {
+  Particles before;
   Particles particles;
   Shapes drains;
   RemovedParticleCounts removed;
@@ -121,10 +134,9 @@ struct DrainParticlesArgs {
 inline void drainParticles(IN(DrainParticlesArgs) args, uint particle) {
   vec3 position = positionOf(args.particles, particle);
   Bounds domain = {vec3(0.0f), args.extent};
-  if (!isWithin(domain, position) || nearestShape(args.drains, position).distance < 0.0f) {
+  if (!isWithin(domain, position) || meetsDrain(args.drains, positionOf(args.before, particle), position)) {
     args.particles.position.at[particle] = removedX;
-    atomicAdd(args.removed.at[0].drained, 1u);
-    atomicAddWide(args.drainedVolume, volumeUnitsOf(shareOf(args.particles, particle)));
+    tallyDrained(args.removed, args.drainedVolume, shareOf(args.particles, particle));
   }
 }
 KERNEL(drainParticles, DrainParticlesArgs, 10)

@@ -20,6 +20,16 @@ double Sources::topSpeed(double time) const {
   return speed;
 }
 
+Bounds Sources::emitterBounds(double time, double duration) const {
+  Bounds bounds = emptyBounds();
+  for (const DiscEmitter& discEmitter : discEmitters_) {
+    if (discEmitter.speedAround(time) == 0) continue;
+    bounds =
+        mergeBounds(bounds, mergeBounds(discEmitter.boundsAt(time), discEmitter.boundsAt(time + duration)));
+  }
+  return bounds;
+}
+
 void Sources::openInlets(const Solver& solver, double time, double duration) {
   const Colliders& colliders = solver.colliders();
   openInlets_.clear();
@@ -61,7 +71,8 @@ void Sources::drain(Solver& solver) {
   if (drains_.count == 0 && solver.container().openSides == 0) return;
   const Stage stage(*device_, "sources");
   const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
-  device_->run(DrainParticlesArgs{.particles = solver.particles().moved(),
+  device_->run(DrainParticlesArgs{.before = solver.particles().sorted(),
+                                  .particles = solver.particles().moved(),
                                   .drains = drains_,
                                   .removed = removed,
                                   .drainedVolume = {removed.at->drainedVolume},
@@ -85,11 +96,14 @@ void Sources::emit(Solver& solver, double time, double duration) {
   const std::uint64_t firstId = firstId_ + offered_;
   if (splitWords(firstId + births.size() - 1).y > 0) particles.declareHighIds();
   const uint firstPlace = particles.append(births.size());
+  const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
   device_->run(EmitParticlesArgs{.container = solver.container(),
                                  .particles = particles.moved(),
                                  .affine = particles.affine(),
                                  .births = births_,
-                                 .removed = memberOf(solver.stepState(), &StepState::removed),
+                                 .drains = drains_,
+                                 .removed = removed,
+                                 .drainedVolume = {removed.at->drainedVolume},
                                  .highIds = particles.highIds(),
                                  .firstId = splitWords(firstId),
                                  .firstPlace = firstPlace,

@@ -25,6 +25,8 @@ class Sources {
 
   DiscEmitter& discEmitter(std::size_t index) { return discEmitters_.at(index); }
   double topSpeed(double time) const;
+  /// Of the discs that may flow in the `duration` after `time`.
+  Bounds emitterBounds(double time, double duration) const;
   /// Since time 0.
   std::uint64_t emittedParticles() const { return offered_ - refused_; }
   std::uint64_t drainedParticles() const { return removed_ - refused_; }

@@ -1,0 +1,18 @@
+// How long a step may be; docs/methods.md lists the limits. Lengths are in cells.
+#pragma once
+
+#include "sim/compiled_scene.h"
+
+namespace meniscus {
+
+/// CFL numbers: the most cells that the liquid, and a solid, may cross in a step.
+inline double liquidCfl(const Time& time) { return time.step ? 4 : 1.5; }
+constexpr double colliderCfl = 1.5;
+
+/// The fewest that follow the liquid, at that top speed and with `forcing` beside gravity.
+double liquidStepsPerSecond(const Time& time, const SolverSettings& settings, double speed, double forcing);
+
+/// Of the whole scene: with the liquid at rest, and with it as fast as a dam break as high as the domain.
+std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled);
+
+}  // namespace meniscus
