@@ -166,7 +166,7 @@ TEST_F(Froth, LeavesThroughDrainsAndOpenSides) {
 
 TEST_F(Froth, DoesNotPassAThinDrain) {
   Scene scene = smallPool();
-  scene.drains = {{boxBetween({0, 0.2, 0}, {0.06, 0.2001, 0.12})}};
+  scene.drains = {{boxBetween({0, 0.2, 0}, {0.06, 0.200001, 0.12})}};
   Rig rig(*cpu, scene);
   rig.place(
       {{{0.03, 0.18, 0.06}, {0, 1, 0}, 0, sprayKind, 1}, {{0.09, 0.18, 0.06}, {0, 1, 0}, 1, sprayKind, 1}});
