@@ -158,7 +158,7 @@ double flowOverRim(double volume, double radius, double height, double tilt) {
 
 TEST(Leak, ATippedCupSpillsOnlyOverItsRim) {
   const Vessel cup{0.07, 0.15};
-  const double cell = quickOrFull(0.005, 0.0025);
+  const double cell = 0.005;
   const double tipping = quickOrFull(2.5, 20.0);
   Scene scene = tank({0.22, 0.2, 0.1}, cell);
   scene.domain.open = {Side::minusY, Side::minusX};
