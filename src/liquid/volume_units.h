@@ -9,7 +9,13 @@ BEGIN_KERNELS
 /// Seeding makes only shares that are whole in this unit.
 const uint unitsPerParticle = 160u;
 
-inline uint volumeUnitsOf(float share) { return uint(share * float(unitsPerParticle) + 0.5f); }
+/// For a value that is not negative. GLSL's `round` may take halves either way.
+inline uint nearestUint(float value) {
+  float raised = value + 0.5f;
+  return uint(raised);
+}
+
+inline uint volumeUnitsOf(float share) { return nearestUint(share * float(unitsPerParticle)); }
 
 /// To a number of 64 bits, held as its low and high word.
 inline void atomicAddWide(Uints words, uint amount) {

@@ -10,6 +10,7 @@
 
 #include "liquid/boundary/collider_rays.h"
 #include "liquid/boundary/container.h"
+#include "liquid/volume_units.h"
 
 BEGIN_KERNELS
 
@@ -46,7 +47,7 @@ OUT_OF_LINE uint siteVolume(IN(Container) container, ColliderList list, vec3 sit
     bool isLast = isEntry(hit, direction) && (hit.distance - apart) * abs(hit.normal[axis]) < colliderSkin;
     if (isLast && dominantAxis(hit.normal) == axis) sides[axis] += hit.distance - 0.5f * apart;
   }
-  return max(uint(particlesPerCell * sides.x * sides.y * sides.z * float(wholeSite) + 0.5f), 1u);
+  return max(nearestUint(particlesPerCell * sides.x * sides.y * sides.z * float(wholeSite)), 1u);
 }
 
 /// The colliders that `siteVolume` needs for a cell's sites.

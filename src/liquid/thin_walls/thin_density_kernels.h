@@ -9,6 +9,7 @@
 
 #include "liquid/pressure/density_kernels.h"
 #include "liquid/thin_walls/thin_p2g_kernels.h"
+#include "liquid/volume_units.h"
 
 BEGIN_KERNELS
 
@@ -48,7 +49,7 @@ inline void addHiddenWeight(IN(TallyHiddenWeightsArgs) args, Uints sums, vec3 po
   // By the squares, which keeps it near and leaves most cells nothing to add.
   float scale = max(1.0f - seen.x, 0.0f) * share * (hiddenWeightUnits / particlesPerCell) / seen.y;
   for (uint other = 0u; other < 27u; ++other) {
-    uint units = uint(scale * weights[other] * weights[other] + 0.5f);
+    uint units = nearestUint(scale * weights[other] * weights[other]);
     if (units != 0u) atomicAdd(sums.at[cellIndex(grid, cell + cellOfBox(ivec3(3), other) - 1)], units);
   }
 }
