@@ -127,5 +127,5 @@ def kramer() -> list[Figure]:
     return [
         Figure("First period, s", first_period(time, heave), real_period, 0.05 * real_period),
         Figure("First trough / drop", heave.min(), real_heave.min(), -0.15 * real_heave.min()),
-        Figure("RMS error / drop", float(np.sqrt(np.mean(error[time <= real_period] ** 2)))),
+        Figure("RMS error / drop", float(np.sqrt(np.mean(error[time <= real_period] ** 2))), 0, 0.05),
     ]
