@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ask_shapes.h"
+#include "geometry/mesh/mesh_distance.h"
 #include "geometry/mesh/mesh_sdf.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "geometry/mesh/winding_number.h"
@@ -260,6 +261,18 @@ TEST(MeshSdf, HalvingEndsEvenWhereFloatsCannotCutAnEdge) {
   const RepairedMesh sheet{.vertices = {{1e8f, 0, 0}, {1e8f + 64, 0, 0}, {1e8f, 0, 64}},
                            .faces = {{{0, 1, 2}, true}}};
   EXPECT_FALSE(surfelsOf(sheet, everywhere()).empty());
+}
+
+TEST(MeshDistance, ASheetsNormalFacesThePointHoweverNear) {
+  const std::unique_ptr<Device> cpu = openDevice({DeviceKind::cpu});
+  const ShapeSet sheet =
+      setOf(*cpu, {.vertices = {{-9, 0, -9}, {9, 0, -9}, {0, 0, 9}}, .triangles = {{0, 1, 2}}});
+  for (const float height : {0.1f, 1e-3f, 1e-5f, -1e-5f, -1e-3f, -0.1f}) {
+    const MeshDistance found =
+        exactDistanceToMesh(sheet.view(), 0, pointInShape(sheet.poses()[0], {1, height, 1}), 1);
+    EXPECT_NEAR(found.distance, abs(height), 1e-6) << height;
+    EXPECT_NEAR(found.normal.y, height > 0 ? 1 : -1, 1e-3) << height;
+  }
 }
 
 TEST(WindingNumber, OfABowlIsTheSolidAngleOfItsOpening) {

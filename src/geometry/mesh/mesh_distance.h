@@ -67,7 +67,7 @@ OUT_OF_LINE MeshDistance exactDistanceToMesh(IN(Shapes) shapes, uint mesh, vec3 
       squarest = abs(height);
       float side = height < 0.0f && shapes.shading.at[index].twoSided == 0u ? -1.0f : 1.0f;
       found.distance = side * away;
-      found.normal = away > tie ? side * offset / away : normal;
+      found.normal = side * (away > tie ? offset / away : height < 0.0f ? -normal : normal);
     }
   }
   return found;
