@@ -44,6 +44,11 @@ double topSpeedUntil(World& world, double time) {
   return topSpeed;
 }
 
+TEST(Rest, WaterStaysStillInTheWedgeUnderABowl) {
+  World world(poolAround(bowl(), 0.02, 0.2), onCpu);
+  EXPECT_LT(topSpeedUntil(world, 0.1), stillSpeed);
+}
+
 TEST(Rest, WaterStaysStillInATurnedBoxAndInABowl) {
   for (const auto& [name, solids] : {std::pair("In a turned box, ", turnedBox()), {"In a bowl, ", bowl()}}) {
     Scene scene = poolAround(solids, quickOrFull(0.04, 0.02), 0.2);

@@ -200,7 +200,7 @@ inline float carriedOnOwnSide(IN(G2pOwnSideArgs) args, IN(Visibility) view, ivec
   return clamp((sum.x / sum.y - range.x) / (range.y - range.x), 0.0f, 1.0f);
 }
 
-/// Particles with no home fly.
+/// Particles with no home fly. Under water they are buoyed up, and so coast.
 inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
   IN(G2pArgs) transfer = args.transfer;
   uint index = cellOfItem(args.rows, item);
@@ -227,14 +227,21 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
       Surroundings at;
       at.carried = home == noHome ? 0.0f : carriedOnOwnSide(args, view, cell, stencil);
       vec3 offWall = at.carried * shiftOffWall(args.cut, args.homes, view.home, within + vec3(cell));
+      bool coasts = home == noHome && isCarriedWhole(transfer, index);
+      if (coasts) at.carried = 1.0f;
       FaceSample flow[3];
       for (int axis = 0; axis < 3; ++axis) {
         flow[axis] = samplePatch(patches[axis], stencil, axis);
+        if (coasts) {
+          flow[axis].value = velocityOf(transfer.source, particle)[axis];
+          for (int i = 0; i < 3; ++i) flow[axis].gradient[i] = 0.0f;
+        }
         at.velocity[axis] = flow[axis].value;
       }
       for (int axis = 0; axis < 3; ++axis) {
         at.flow = flow[axis];
-        at.change = transfer.flipRatio > 0.0f ? samplePatch(patches[3 + axis], stencil, axis).value : 0.0f;
+        at.change =
+            transfer.flipRatio > 0.0f && !coasts ? samplePatch(patches[3 + axis], stencil, axis).value : 0.0f;
         at.shift =
             home == noHome ? 0.0f : sampleShift(transfer, homeIndex, axis, inHome[axis]) + offWall[axis];
         advanceAlong(transfer, axis, particle, at);
