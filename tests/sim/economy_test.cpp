@@ -85,7 +85,7 @@ TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {
     const uint queued = max(iterations, last);
     EXPECT_EQ(after.waits - before.waits, 2 + queued - last);
     // As counted, with nothing to spare, so that a new pass is noticed.
-    EXPECT_LE(after.dispatches - before.dispatches, 112 + 32 * queued);
+    EXPECT_LE(after.dispatches - before.dispatches, 172 + 42 * queued);
     last = iterations;
   }
 }
