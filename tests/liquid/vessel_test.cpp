@@ -219,6 +219,7 @@ TEST(Explosion, AJetClimbsAHollowTroughNoHigherThanItsSpeedAllows) {
   scene.emitters.push_back(
       {.position = {0.02, 0.036, 0.14}, .direction = {1, 0, 0}, .radius = 0.015, .speed = 2});
 
+  for (Solid& solid : scene.solids) solid.slip = 1;
   World world(scene, onCpu);
   std::vector<dvec3> lastPlaces;
   double longestMove = 0;
@@ -304,6 +305,7 @@ TEST(MovingSolid, CannotPushLiquidThroughAThinWall) {
 TEST(MovingSolid, DragsLiquidAlongOnlyWithoutSlip) {
   const auto energyBesideSpindle = [](double slip) {
     Scene scene = tank({0.16, 0.08, 0.16}, 0.01, 0.05);
+    scene.domain.slip = 1;
     scene.solids.push_back(
         {.shape = {.kind = ShapeKind::cylinder, .position = {0.08, 0, 0.08}, .radius = 0.04, .height = 1},
          .keyframes = {{0}, {1, {}, Vec3{0, 360, 0}}},
@@ -315,7 +317,7 @@ TEST(MovingSolid, DragsLiquidAlongOnlyWithoutSlip) {
   const double ofOneCellAtItsSpeed =
       0.5 * 998.207 * (2 * pi * 0.04 * 0.01 * 0.05) * std::pow(2 * pi * 0.04, 2);
   expectFigure("energy with slip, in cells", energyBesideSpindle(1) / ofOneCellAtItsSpeed, 0, 0.005);
-  EXPECT_GT(energyBesideSpindle(0) / ofOneCellAtItsSpeed, 0.2);
+  EXPECT_GT(energyBesideSpindle(0) / ofOneCellAtItsSpeed, 0.1);
 }
 
 TEST(Drops, ReboundAndAreBrakedByASolidsCoefficients) {

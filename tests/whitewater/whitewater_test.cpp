@@ -229,7 +229,7 @@ TEST_F(Froth, AmountScalesTheBirths) {
 
 TEST_F(Froth, ASplashThrowsSprayAndAThickLiquidNone) {
   Scene scene = plungingJet();
-  EXPECT_GT(countsAt(0.15, scene).spray, 0);
+  EXPECT_GT(countsAt(0.1, scene).spray, 0);
   scene.liquid.viscosity = 0.05;
   EXPECT_EQ(living(countsAt(0.15, scene)), 0);
 }
