@@ -9,7 +9,7 @@ namespace meniscus::lab {
 namespace {
 
 constexpr std::array presetNames{"water", "oil", "honey", "milk", "wine"};
-constexpr std::array transferNames{"apic", "flip", "pic"};
+constexpr std::array transferNames{"apic", "flip", "pic", "aflip"};
 constexpr std::array qualityNames{"native", "quality", "balanced", "performance"};
 constexpr std::array lightNames{"Sun", "Sky", "Environment", "Area", "Spot", "Point", "Laser"};
 

@@ -52,12 +52,16 @@ struct Shape {
 
 enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };
 
-/// The interior runs from the origin to `size`. Sides that are not open are free-slip walls.
+/// The interior runs from the origin to `size`. Sides that are not open are walls, all free-slip but the
+/// floor.
 struct Domain {
   Vec3 size;
   double cell = 0;
   Vec3 gravity{0, -9.81, 0};
   std::vector<Side> open;
+  std::optional<double> slip;  ///< Of the floor, as for a solid.
+  double roughnessHeight = 0;  ///< Of the floor, as for a solid.
+  bool air = true;             ///< Without it, trapped air collapses.
 };
 
 struct Time {
@@ -66,7 +70,7 @@ struct Time {
   std::optional<double> step;  ///< The longest step; without it the step follows the flow.
 };
 
-enum class Transfer { apic, flip, pic };
+enum class Transfer { apic, flip, pic, aflip };
 
 /// Water at 20 °C unless changed.
 struct Liquid {
@@ -75,7 +79,7 @@ struct Liquid {
   double surfaceTension = 0.0728;             ///< N/m.
   double contactAngle = 90;                   ///< With walls and solids, through the liquid.
   Color absorption{0.2755, 0.0565, 0.00979};  ///< 1/m; water's at 620, 550 and 460 nm (Pope and Fry 1997).
-  Transfer transfer = Transfer::apic;
+  Transfer transfer = Transfer::aflip;
   double flipRatio = 0.95;
   double pressureTolerance = 1e-3;  ///< Residual over right-hand side, in the 2-norm.
   std::optional<int> maxParticles;  ///< Emitters close here; without it, when the domain would be full.
@@ -90,6 +94,7 @@ MENISCUS_API Liquid presetLiquid(LiquidPreset preset);
 struct Fill {
   Shape shape;
   Vec3 velocity;
+  std::optional<double> viscosity;  ///< In place of the liquid's.
 };
 
 /// What is left out stays as in the keyframe before, or as in the solid.
@@ -115,7 +120,8 @@ struct Solid {
   Vec3 torque;                    ///< N·m, in the body's own frame.
   double friction = 0.3;          ///< Coulomb's, against bodies, and against drops unless they slip.
   double restitution = 0;
-  /// 1 lets liquid slide freely and 0 holds it. Without it: 0 where the grid resolves viscosity, else 1.
+  /// 1 lets liquid slide freely and 0 holds it. Without it: 0 where the grid resolves viscosity, and else the
+  /// law of the wall.
   std::optional<double> slip;
   Paint paint;
   Glass glass;
@@ -129,6 +135,8 @@ struct Solid {
   Vec3 angularVelocity;  ///< Degrees a second about the world's axes, of a free body at time 0.
   std::vector<Freedom>
       locks;  ///< The ways in which a free body's centre of mass cannot move, and it cannot turn.
+  double roughnessHeight =
+      0;  ///< The size of sand that would be as rough (Nikuradse's), for the law of the wall.
 };
 
 inline bool isFree(const Solid& solid) { return solid.density || solid.mass; }
@@ -166,6 +174,7 @@ struct Emitter {
   double start = 0;
   std::optional<double> stop;
   std::vector<EmitterKeyframe> keyframes;
+  std::optional<double> viscosity;  ///< In place of the liquid's.
 };
 
 struct Drain {

@@ -35,7 +35,7 @@ struct BodyReading {
   Vec3 position;
   Vec3 rotation;  ///< As in Shape.
   Vec3 velocity;
-  std::optional<Vec3> force;   ///< N, from the liquid's pressure in the last step.
+  std::optional<Vec3> force;   ///< N, from the liquid and trapped air in the last step.
   std::optional<Vec3> torque;  ///< N·m, likewise: about a free body's centre of mass, or another's position.
   /// Degrees a second about the world's axes. Empty only when read from a report that lacks it.
   std::optional<Vec3> angularVelocity;

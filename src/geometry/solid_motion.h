@@ -15,6 +15,7 @@ struct SolidMotion {
   float friction;
   float restitution;
   float slip;
+  float roughness;  ///< Negative where the law of the wall does not apply.
 };
 BUFFER(SolidMotions, SolidMotion)
 

@@ -29,6 +29,9 @@ CellRegion inWholeRows(const Grid& grid, const CellRegion& region);
 /// The cells of `coarserGrid(fine)` that cover a region of `fine`.
 CellRegion coarserRegion(const Grid& fine, const CellRegion& region);
 
+/// Zero is the same in both.
+inline Uints asWords(Floats field) { return {reinterpret_cast<uint*>(field.at)}; }
+
 inline Buffer<float> allocateField(Device& device, const Grid& grid, uint components = 1) {
   return device.allocate<float>(std::size_t{grid.fieldSize} * components);
 }

@@ -50,6 +50,14 @@ inline void atomicMax(uint& target, uint value) {
   for (uint seen = atomicRead(target); seen < value;) seen = atomicCompSwap(target, seen, value);
 }
 
+inline uint atomicMin(uint& target, uint value) {
+  uint seen = atomicRead(target);
+  while (seen > value &&
+         !std::atomic_ref(target).compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+  return seen;
+}
+
 using Spirv = std::span<const std::uint32_t> (*)();
 
 struct Kernel {

@@ -37,7 +37,7 @@ void Multigrid::layOut(const Grid& strip) {
   chainSmallLevels();
 }
 
-void Multigrid::coarsen() {
+void Multigrid::coarsen(Dirichlet dirichlet) {
   for (std::size_t level = 1; level < levels_.size(); ++level) {
     const Laplacian fine = equationOn(level - 1).matrix;
     const Laplacian coarse = equationOn(level).matrix;
@@ -45,7 +45,10 @@ void Multigrid::coarsen() {
     device_->run(MarkParentRowsArgs{.fine = fine, .coarse = coarse.grid, .marks = rows.marks()},
                  levels_[level - 1].rowCount());
     rows.commit(coarserRegion(fine.grid, levels_[level - 1].region()));
-    device_->run(CoarsenCouplingsArgs{.fine = fine, .coarse = coarse}, rows.cellCount());
+    device_->run(
+        CoarsenCouplingsArgs{
+            .fine = fine, .coarse = coarse, .dirichletShare = dirichlet == Dirichlet::mass ? 1 : 0.5f},
+        rows.cellCount());
     device_->run(SumDiagonalArgs{.matrix = coarse}, rows.cellCount());
   }
 }

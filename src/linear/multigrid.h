@@ -23,7 +23,9 @@ class Multigrid {
   const RowSet& finestRows() const { return levels_.front(); }
   Equation finest() const { return equationOn(0); }
   Floats extraField(uint number) const;
-  void coarsen();
+  /// The Dirichlet term is halved on each level, as the couplings are, unless it is mostly a mass.
+  enum class Dirichlet { boundary, mass };
+  void coarsen(Dirichlet dirichlet = Dirichlet::boundary);
   /// Stores the finest level in another strip of the grid that it was made with; see `stripOf`. Coarser
   /// levels still span the whole grid, so no result changes.
   void layOut(const Grid& strip);

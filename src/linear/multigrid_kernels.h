@@ -29,6 +29,7 @@ KERNEL(markParentRows, MarkParentRowsArgs, 4)
 struct CoarsenCouplingsArgs {
   Laplacian fine;
   Laplacian coarse;
+  float dirichletShare;
 };
 
 /// Half of the Galerkin product for constant interpolation, which in the bulk is the Laplacian again.
@@ -39,7 +40,8 @@ inline void coarsenCouplings(IN(CoarsenCouplingsArgs) args, uint item) {
     store(args.coarse.couplings, faceIndex(args.coarse.grid, axis, cell),
           0.5f * sumOfChildren(args.fine.grid, children, args.fine.couplings, axis));
   }
-  store(args.coarse.dirichlet, cell, 0.5f * sumOfChildren(args.fine.grid, children, args.fine.dirichlet, -1));
+  store(args.coarse.dirichlet, cell,
+        args.dirichletShare * sumOfChildren(args.fine.grid, children, args.fine.dirichlet, -1));
 }
 LANE_KERNEL(coarsenCouplings, CoarsenCouplingsArgs, 25)
 

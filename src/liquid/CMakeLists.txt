@@ -1,6 +1,8 @@
 meniscus_layer(liquid USES geometry linear SOURCES
   saved_state.cpp solver.cpp
-  boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp
+  air/labelling.cpp air/sealed_rooms.cpp air/trapped_air.cpp
+  boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/wrench_sums.cpp
+  friction/wall_friction.cpp
   particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
   pressure/body_coupling.cpp pressure/projection.cpp
   probes/probes.cpp
@@ -8,9 +10,13 @@ meniscus_layer(liquid USES geometry linear SOURCES
   tension/tension.cpp
   thin_walls/thin_transfer.cpp
   transfer/coloured_scatter.cpp transfer/g2p_simd.cpp transfer/p2g_simd.cpp
-  viscosity/viscosity.cpp)
+  viscosity/viscosity.cpp viscosity/viscous_coupling.cpp)
 meniscus_kernels(meniscus_liquid
+  air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_kernels.h air/release_kernels.h
+  air/room_kernels.h air/sky_kernels.h air/wall_cell_kernels.h
   boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/recut_kernels.h boundary/sweep_kernels.h
+  boundary/wrench_kernels.h
+  friction/impulse_kernels.h friction/wall_law_kernels.h
   level_set/boundary_fraction_kernels.h
   particles/attribute_kernels.h particles/binning_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
@@ -21,4 +27,5 @@ meniscus_kernels(meniscus_liquid
   thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_density_kernels.h
   thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h
   transfer/extrapolation_kernels.h transfer/g2p_kernels.h transfer/p2g_kernels.h transfer/p2g_tile_kernels.h
+  viscosity/particle_viscosity_kernels.h viscosity/stray_kernels.h viscosity/viscous_body_kernels.h
   viscosity/viscous_boundary_kernels.h viscosity/viscous_flow_kernels.h viscosity/viscous_solve_kernels.h)

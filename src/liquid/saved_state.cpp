@@ -122,21 +122,15 @@ void ParticleStore::restore(const Record& record) {
   }
 }
 
-void Viscosity::save(Record& record) const {
-  saveField(*device_, rows_, system().change, 3, "viscous", record);
-}
-
-void Viscosity::restore(const Record& record) {
-  restoreField(*device_, rows_, system().change, 3, "viscous", record);
-}
-
 void Projection::save(Record& record) const {
   saveField(*device_, poisson_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+  if (air_) air_->save(record);
   if (viscosity_) viscosity_->save(record);
 }
 
 void Projection::restore(const Record& record) {
   restoreField(*device_, poisson_.multigrid().finestRows(), pressure(), 1, "pressure", record);
+  if (air_) air_->restore(record);
   if (viscosity_) viscosity_->restore(record);
 }
 
@@ -166,12 +160,14 @@ void Solver::restore(const Record& record) {
 void DiscEmitter::save(Record& record, const std::string& name) const {
   record.putValue<uint>(name + ".is_on", isOn_);
   record.putValue(name + ".owed", owed_);
+  if (isShut_) record.putValue<uint>(name + ".is_shut", 1);
   record.put(name + ".place", std::vector{place_.x, place_.y});
 }
 
 void DiscEmitter::restore(const Record& record, const std::string& name) {
   isOn_ = record.value<uint>(name + ".is_on") != 0;
   owed_ = record.value<double>(name + ".owed");
+  isShut_ = record.has(name + ".is_shut");
   const std::vector<double>& place = record.get<double>(name + ".place", 2);
   place_ = {place[0], place[1]};
 }

@@ -7,12 +7,25 @@
 #include "liquid/boundary/sweep_kernels.h"
 #include "liquid/level_set/boundary_fraction_kernels.h"
 #include "liquid/transfer/p2g_tile_kernels.h"
+#include "liquid/viscosity/stray_kernels.h"
 
 namespace meniscus {
 namespace {
 
 /// The corrected fraction, if there is one, comes after the flow.
-enum Field : uint { fractionField = 0, transferredField = 1, flowFields = 4 };
+enum Field : uint {
+  fractionField = 0,
+  projectedFractionField,
+  releasedField,
+  transferredField,
+  flowFields = transferredField + 3
+};
+
+bool mayFillARoom(const SolverSettings& settings) {
+  const vec3 extent = settings.extent;
+  return settings.hasInlets || !settings.solids.empty() ||
+         float(settings.capacity) > 0.5f * particlesPerCell * extent.x * extent.y * extent.z;
+}
 
 }  // namespace
 
@@ -20,14 +33,22 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
     : device_(&device),
       settings_(settings),
       state_(device.allocate<StepState>(1)),
-      particles_(device, settings.capacity, cellsCovering(settings.extent), isApic()),
+      particles_(device, settings.capacity, cellsCovering(settings.extent), hasAffine()),
       active_(device, wholeGrid(), flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
       colliders_(device, grid(), {.extent = settings.extent, .openSides = settings.openSides}, solids,
                  settings.solids, settings.hasInlets),
 
       workspace_(allocateField(device, grid(), 3 + flowComponents())),
-      projection_(device, colliders_, state_, settings.gravity, settings.pressureTolerance,
-                  settings.cohesion) {
+      projection_(device, colliders_, state_,
+                  {.gravity = settings.gravity,
+                   .tolerance = settings.pressureTolerance,
+                   .cohesion = settings.cohesion,
+                   .atmosphere = settings.atmosphere,
+                   .floorSlip = settings.floor.slip,
+                   .findsRooms = mayFillARoom(settings)}) {
+  const auto hasWallLaw = [](const ColliderSettings& wall) { return wall.roughness >= 0; };
+  if (hasWallLaw(settings.floor) || std::ranges::any_of(settings.solids, hasWallLaw))
+    friction_.emplace(device, colliders_, stepLength(), settings.wallViscosity, settings.floor.roughness);
   if (colliders_.anyIsThin()) thinTransfer_.emplace(device, colliders_, active_, settings.capacity);
   if (!settings.followsLiquid) colliders_.cover(wholeOf(grid()));
   if (device.info().kind == DeviceKind::cpu) return;
@@ -36,9 +57,11 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
 }
 
 Floats Solver::fraction() const { return active_.field(fractionField); }
+Floats Solver::projectedFraction() const { return active_.field(projectedFractionField); }
+Floats Solver::released() const { return active_.field(releasedField); }
 Floats Solver::transferredVelocity() const { return active_.field(transferredField); }
 Floats Solver::velocity() const { return active_.field(flowFields); }
-Floats Solver::velocityChange() const { return isFlip() ? active_.field(flowFields + 3) : Floats{}; }
+Floats Solver::velocityChange() const { return hasChange() ? active_.field(flowFields + 3) : Floats{}; }
 Floats Solver::shift() const { return workspace_; }
 Floats Solver::extrapolatedVelocity() const { return workspace_.from(std::size_t{3} * grid().fieldSize); }
 
@@ -74,16 +97,49 @@ void Solver::beginStep(float duration, float kickDuration) {
   device_->upload(stepState(), {StepState{.step = step_}});
 }
 
-SolveResult Solver::project(const std::vector<Inlet>& inlets, std::span<FreeBody> bodies) {
+SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains,
+                            std::span<FreeBody> bodies) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
-  const ProjectionFields fields{.fraction = correctedFraction(),
+  const ProjectionFields fields{.unreleased = correctedFraction(),
+                                .released = released(),
+                                .fraction = projectedFraction(),
                                 .transferred = transferredVelocity(),
                                 .velocity = velocity(),
                                 .change = velocityChange(),
                                 .shift = shift(),
                                 .density = fraction(),
                                 .homes = thinTransfer_ ? thinTransfer_->homes() : ParticleHomes{}};
-  return projection_.apply(active_, fields, inlets, bodies, step_.kickDuration);
+  const SolveResult result = projection_.apply(active_, fields,
+                                               {.particles = &particles_,
+                                                .inlets = &inlets,
+                                                .bodies = bodies,
+                                                .enclosure = {enclosing_, lids(), drains},
+                                                .kickDuration = step_.kickDuration});
+  if (friction_ && std::isfinite(result.relativeResidual))
+    friction_->apply(active_,
+                     {.fraction = projectedFraction(),
+                      .pressure = projection_.pressure(),
+                      .velocity = velocity(),
+                      .change = velocityChange(),
+                      .scratch = extrapolatedVelocity()},
+                     particles_, enclosing_, bodies);
+  return result;
+}
+
+std::vector<SpatialVector> Solver::colliderWrenches() const {
+  std::vector<SpatialVector> wrenches = projection_.colliderWrenches(fraction(), transferredVelocity());
+  if (!friction_ || step_.kickDuration == 0) return wrenches;
+  std::ranges::transform(wrenches, friction_->impulses(fraction(), transferredVelocity()), wrenches.begin(),
+                         [&](const SpatialVector& wrench, const SpatialVector& impulse) {
+                           return wrench + 1 / step_.kickDuration * impulse;
+                         });
+  return wrenches;
+}
+
+/// The top, and the side that gravity points away from.
+uint Solver::lids() const {
+  const int axis = dominantAxis(settings_.gravity);
+  return 1u << uint(Side::plusY) | (settings_.gravity[axis] > 0 ? 1u : 2u) << 2 * axis;
 }
 
 void Solver::extrapolate() {
@@ -97,7 +153,8 @@ void Solver::extrapolate() {
                                       .rows = active_.rows(),
                                       .before = before,
                                       .after = after,
-                                      .components = components},
+                                      .hasChange = hasChange(),
+                                      .isFirst = layer == 0},
                  active_.cellCount());
     if (thinTransfer_) thinTransfer_->correctExtrapolation(before, after, components);
   }
@@ -105,17 +162,36 @@ void Solver::extrapolate() {
   const ExtrapolatedFlow flow{.grid = grid(),
                               .velocity = extrapolatedVelocity(),
                               .transferred = transferredVelocity(),
+                              .openShare = colliders_.cut().openShare,
                               .step = stepLength(),
-                              .hasChange = isFlip()};
-  device_->run(
-      EnforceWallVelocityArgs{
-          .flow = flow, .rows = active_.rows(), .target = velocity(), .walls = wallsOf(container())},
-      active_.cellCount());
+                              .hasChange = hasChange()};
+  device_->run(EnforceWallVelocityArgs{.flow = flow,
+                                       .rows = active_.rows(),
+                                       .target = velocity(),
+                                       .released = released(),
+                                       .walls = wallsOf(container()),
+                                       .floorSlip = settings_.floor.slip},
+               active_.cellCount());
   if (settings_.solids.empty()) return;
-  device_->run(
-      EnforceColliderVelocityArgs{
-          .flow = flow, .cut = colliders_.cut(), .rows = active_.rows(), .target = velocity()},
-      active_.cellCount());
+  device_->run(EnforceColliderVelocityArgs{.flow = flow,
+                                           .cut = colliders_.cut(),
+                                           .rows = active_.rows(),
+                                           .target = velocity(),
+                                           .released = released()},
+               active_.cellCount());
+}
+
+FlipBlend Solver::flipBlend() const {
+  if (settings_.transfer != Transfer::aflip) return {.ratio = hasChange() ? settings_.flipRatio : 0.0f};
+  const Cohesion& cohesion = settings_.cohesion;
+  // Motion finer than the grid is damped as fast as the grid's own shortest waves swing, as eddies turn over,
+  // and as
+  // viscosity would damp it. Violent flow is then about as calm as with APIC at the automatic step, at any
+  // step.
+  return {.ratio = 1,
+          .picRate =
+              gridFrequency(settings_.gravity, cohesion) + min(cohesion.leastViscosity, cohesion.viscosity),
+          .picPerStrain = 12};
 }
 
 void Solver::g2p() {
@@ -130,13 +206,27 @@ void Solver::g2p() {
                          .fraction = correctedFraction(),
                          .step = stepLength(),
                          .walls = wallsOf(container()),
-                         .flipRatio = isFlip() ? settings_.flipRatio : 0.0f,
-                         .hasAffine = isApic(),
+                         .flip = flipBlend(),
+                         .hasAffine = hasAffine(),
                          .flightRange = settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange};
   device_->run(transfer, particles_.count());
-  if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins());
+  if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins(), released());
+  if (settings_.cohesion.viscosity > 0) gatherStrays();
   if (colliders_.anyMoves()) solidTravel_ = colliders_.listMovedShapes();
   collide(particles_.sorted(), particles_.moved(), particles_.count());
+}
+
+void Solver::gatherStrays() {
+  // About as fast as gravity and tension move a cell of liquid, against its inertia or its viscosity.
+  const float frequency = gridFrequency(settings_.gravity, settings_.cohesion);
+  const float speed = 0.3f * frequency * min(1.0f, 10 * frequency / settings_.cohesion.viscosity);
+  device_->run(GatherStraysArgs{.cut = colliders_.cut(),
+                                .source = particles_.sorted(),
+                                .target = particles_.moved(),
+                                .fraction = fraction(),
+                                .step = stepLength(),
+                                .speed = speed},
+               particles_.count());
 }
 
 void Solver::collide(const Particles& before, const Particles& after, Count count) const {
@@ -159,8 +249,17 @@ void Solver::layOut(int lowX, int endX) {
   projection_.layOut(strip);
 }
 
+/// A GPU goes over the whole domain sooner than it is waited for.
+void Solver::findEnclosures() {
+  enclosing_ = {ivec3(0), cellsCovering(settings_.extent)};
+  if (tiles_.size() > 0) return;
+  enclosing_ = particles_.occupiedRegion();
+  if (volumeOf(enclosing_.size) > 0)
+    enclosing_ = regionOfEnclosures(enclosing_, colliders_.shapes(), settings_.extent);
+}
+
 void Solver::followLiquid() {
-  const CellRegion occupied = particles_.occupiedRegion();
+  const CellRegion occupied = enclosing_;
   if (volumeOf(occupied.size) == 0) return;
   // Further than a particle goes in a step, or than the surface's bricks reach.
   const int margin = 9 + cutEdge;
@@ -184,7 +283,7 @@ void Solver::sortAndP2g() {
   sort();
   if (colliders_.anyMoves()) {
     const Stage stage(*device_, "cut_cells");
-    colliders_.followShapes(particles_.bins());
+    colliders_.followShapes(particles_.bins(), enclosing_);
   }
   p2g();
 }
@@ -197,6 +296,7 @@ void Solver::sort() {
                                .components = int(3 + flowComponents())},
                active_.cellCount());
   particles_.sort();
+  findEnclosures();
   if (settings_.followsLiquid) followLiquid();
   particles_.selectActiveRows(active_, colliders_.covered());
 }
@@ -211,7 +311,7 @@ void Solver::p2g() {
                          .affine = particles_.affine(),
                          .order = particles_.order(),
                          .sums = workspace_,
-                         .hasAffine = isApic()};
+                         .hasAffine = hasAffine()};
   sumOnFaces(transfer);
   device_->run(MeasureFractionArgs{.grid = grid(),
                                    .rows = active_.rows(),

@@ -1,10 +1,11 @@
-// The incompressible liquid: APIC or FLIP on a staggered grid, in cell units. docs/equations.md gives what is
-// solved, and docs/methods.md the limits.
+// The incompressible liquid: affine FLIP, APIC or FLIP on a staggered grid, in cell units. docs/equations.md
+// gives what is solved, and docs/methods.md the limits.
 //
 // Between steps the particles are sorted and P2G is done. So a step is `project`, `extrapolate`, `g2p` and
 // `sortAndP2g`; Simulation::step puts bodies and sources between them.
 #pragma once
 
+#include "liquid/friction/wall_friction.h"
 #include "liquid/particles/particle_store.h"
 #include "liquid/pressure/projection.h"
 #include "liquid/thin_walls/thin_transfer.h"
@@ -12,16 +13,26 @@
 
 namespace meniscus {
 
+struct FlipBlend;
+
+inline bool hasAffine(Transfer transfer) { return transfer == Transfer::apic || transfer == Transfer::aflip; }
+/// Whether particles take the grid's change of velocity.
+inline bool hasChange(Transfer transfer) { return transfer == Transfer::flip || transfer == Transfer::aflip; }
+
 struct SolverSettings {
   vec3 extent{0};
   uint openSides = 0;  ///< A bit for each Side.
   vec3 gravity{0};
-  Transfer transfer = Transfer::apic;
+  Transfer transfer = Transfer::aflip;
   float flipRatio = 0.95f;
   float pressureTolerance = 1e-3f;
   Cohesion cohesion;
   uint capacity = 0;  ///< Particles.
   std::vector<ColliderSettings> solids;
+  ColliderSettings floor;
+  float wallViscosity =
+      0;                 ///< For the law of the wall: the liquid's own, also where `cohesion` leaves it out.
+  float atmosphere = 0;  ///< Its pressure, over the density. With 0, trapped air collapses.
   bool hasInlets = false;
 
   /// Leaves alone the part of the domain that liquid has not come near, at the price of a wait in each step.
@@ -38,8 +49,10 @@ class Solver {
   /// Returns the seconds for which forces act; see StepLength.
   float beginStep(float duration);
   void beginStep(float duration, float kickDuration);
-  /// Gravity, surface tension, viscosity and pressure. Viscous liquid hangs from `inlets`.
-  SolveResult project(const std::vector<Inlet>& inlets = {}, std::span<FreeBody> bodies = {});
+  /// Gravity, surface tension, viscosity, pressure and wall friction. Viscous liquid hangs from `inlets`, and
+  /// air passes through `drains`.
+  SolveResult project(const std::vector<Inlet>& inlets = {}, const Shapes& drains = {},
+                      std::span<FreeBody> bodies = {});
   void extrapolate();
   /// Also advects the particles. Solids must be in their poses of the step's end.
   void g2p();
@@ -62,6 +75,10 @@ class Solver {
   Span<StepState> stepState() const { return state_; }
   StepLengths stepLength() const { return memberOf(stepState(), &StepState::step); }
   const Projection& projection() const { return projection_; }
+  /// As of the last `project`; null in a scene in which no room can fill.
+  SealedRooms* rooms() { return projection_.rooms(); }
+  /// The liquid's force and torque on each solid in the last step, about its motion's centre.
+  std::vector<SpatialVector> colliderWrenches() const;
   const ParticleStore& particles() const { return particles_; }
   ParticleStore& particles() { return particles_; }
   const Colliders& colliders() const { return colliders_; }
@@ -77,15 +94,19 @@ class Solver {
   Floats velocityChange() const;
 
  private:
-  bool isApic() const { return settings_.transfer == Transfer::apic; }
-  bool isFlip() const { return settings_.transfer == Transfer::flip; }
-  uint flowComponents() const { return isFlip() ? 6 : 3; }
+  bool hasAffine() const { return meniscus::hasAffine(settings_.transfer); }
+  bool hasChange() const { return meniscus::hasChange(settings_.transfer); }
+  uint flowComponents() const { return hasChange() ? 6 : 3; }
+  FlipBlend flipBlend() const;
 
   bool correctsBoundaryFraction() const;
 
   Grid wholeGrid() const;
+  uint lids() const;
+  void findEnclosures();
   void followLiquid();
   void layOut(int lowX, int endX);
+  void gatherStrays();
   void sort();
   void p2g();
   void sumOnFaces(const P2gArgs& transfer);
@@ -94,6 +115,9 @@ class Solver {
   /// The fraction that places the surface; see boundary_fraction_kernels.h.
   Floats correctedFraction() const;
   void correctBoundaryFraction();
+  /// The same after the projection has released cells and filled voids; and its flags, of release_kernels.h.
+  Floats projectedFraction() const;
+  Floats released() const;
 
   Device* device_;
   SolverSettings settings_;
@@ -108,7 +132,9 @@ class Solver {
   Buffer<float> workspace_;
   Buffer<vec2> tiles_;  ///< On a GPU.
   Projection projection_;
-  StepLength step_{};  ///< The present one, and between steps the last.
+  std::optional<WallFriction> friction_;
+  CellRegion enclosing_{};  ///< Where air may be trapped.
+  StepLength step_{};       ///< The present one, and between steps the last.
   bool hasChosenStrip_ = false;
 };
 

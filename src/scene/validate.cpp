@@ -17,10 +17,20 @@ namespace {
 // A quotient such as 3.2 / 0.04 is meant to be whole, whichever way it rounds.
 constexpr double wholeTolerance = 1e-6;
 
+template <class Wall>
+void checkFriction(const std::string& table, const Wall& wall) {
+  checkNotNegative(table + ".roughness_height", wall.roughnessHeight);
+  if (!wall.slip) return;
+  checkRange(table + ".slip", *wall.slip, 0, 1);
+  if (wall.roughnessHeight > 0)
+    throw SceneError(table + ".roughness_height", "has no effect where there is a slip; remove one of them");
+}
+
 void checkDomain(const Domain& domain) {
   checkPositive("domain.size", domain.size);
   checkPositive("domain.cell", domain.cell);
   checkFinite("domain.gravity", domain.gravity);
+  checkFriction("domain", domain);
 
   const Vec3& size = domain.size;
   const double narrowest = std::min({size.x, size.y, size.z});
@@ -137,6 +147,7 @@ void checkShape(const std::string& table, const Shape& shape) {
 void checkFill(const std::string& table, const Fill& fill) {
   checkShape(table, fill.shape);
   checkFinite(table + ".velocity", fill.velocity);
+  if (fill.viscosity) checkNotNegative(table + ".viscosity", *fill.viscosity);
 }
 
 template <class Key>
@@ -157,7 +168,7 @@ void checkSolid(const std::string& table, const Solid& solid) {
   checkShape(table, solid.shape);
   checkNotNegative(table + ".friction", solid.friction);
   checkRange(table + ".restitution", solid.restitution, 0, 1);
-  if (solid.slip) checkRange(table + ".slip", *solid.slip, 0, 1);
+  checkFriction(table, solid);
   checkKeyframes<Keyframe>(table, solid.keyframes, [](const std::string& key, const Keyframe& keyframe) {
     if (keyframe.rotation) checkFinite(key + ".rotation", *keyframe.rotation);
   });
@@ -170,6 +181,7 @@ void checkEmitter(const std::string& table, const Emitter& emitter) {
   checkPositive(table + ".radius", emitter.radius);
   checkNotNegative(table + ".speed", emitter.speed);
   checkNotNegative(table + ".start", emitter.start);
+  if (emitter.viscosity) checkNotNegative(table + ".viscosity", *emitter.viscosity);
   if (emitter.stop) checkRange(table + ".stop", *emitter.stop, emitter.start, limits::largestNumber);
   checkKeyframes<EmitterKeyframe>(table, emitter.keyframes,
                                   [](const std::string& key, const EmitterKeyframe& keyframe) {

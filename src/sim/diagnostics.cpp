@@ -18,11 +18,18 @@ void Diagnostics::noteStep(const Simulation& simulation, SolveResult pressure, b
   ++steps_;
   pressureIterations_ += pressure.iterations;
   worstResidual_ = std::max<double>(worstResidual_.value_or(0), pressure.relativeResidual);
-  warnIfUnconverged(
-      "pressure", pressure, solver.settings().pressureTolerance, simulation.time,
-      "either liquid is pressed where it has no way out, or liquid.pressure_tolerance is too small");
+  warnIfUnconverged("pressure", pressure, solver.settings().pressureTolerance, simulation.time,
+                    "raise liquid.pressure_tolerance, or shorten time.step");
   warnIfUnconverged("viscosity", solver.projection().viscousResult(), Viscosity::tolerance, simulation.time,
                     "shorten time.step");
+  for (std::size_t i = 0; i < simulation.sources.discEmitters().size(); ++i) {
+    if (!simulation.sources.discEmitters()[i].isShut()) continue;
+    const std::string opening = fmt::format("emitter[{}] stopped", i);
+    if (warningThatOpens(opening) == warnings_.end())
+      warnings_.push_back(fmt::format(
+          "{} at {:.4g} s, because its room is full; give the liquid a way out, or stop the emitter sooner",
+          opening, simulation.time));
+  }
   if (wasFull || !simulation.sources.hasFilledUp()) return;
   warnings_.push_back(
       fmt::format("the emitters closed at {:.4g} s, with all {} particles in use; raise liquid.max_particles",

@@ -131,8 +131,7 @@ std::vector<BodyReading> Instruments::readBodies() {
   if (std::ranges::all_of(solids, &std::string::empty, &Solid::name)) return {};
 
   const Solver& solver = simulation_->solver;
-  const std::vector<SpatialVector> wrenches =
-      solver.projection().colliderWrenches(solver.fraction(), solver.transferredVelocity());
+  const std::vector<SpatialVector> wrenches = solver.colliderWrenches();
   const double newtonsPerUnit = compiled.scene().liquid.density * std::pow(compiled.cell(), 4);
   std::vector<BodyReading> readings;
   for (uint solid = 0; solid < solids.size(); ++solid) {

@@ -29,11 +29,12 @@ struct Expense {
 std::array<Expense, 4> expensesOf(const Scene& scene, const SceneSize& size) {
   const std::uint64_t ellipsoidBytes = scene.surface.kernel == SurfaceKernel::anisotropic ? 68 : 0;
   const std::uint64_t particleBytes =
-      (scene.liquid.transfer == Transfer::apic ? 96 : 60) + ellipsoidBytes + (size.hasThinWalls ? 4 : 0);
+      (hasAffine(scene.liquid.transfer) ? 96 : 60) + ellipsoidBytes + (size.hasThinWalls ? 4 : 0);
   const std::uint64_t surfaceCellBytes = 51;
   const std::uint64_t solverCellBytes =
-      (scene.liquid.transfer == Transfer::flip ? 156 : 132) + (size.cohesion.viscosity > 0 ? 142 : 0) +
-      (size.cohesion.tension > 0 ? 23 : 0) + (scene.solids.empty() ? 0 : 36) + (size.hasThinWalls ? 60 : 0);
+      (hasChange(scene.liquid.transfer) ? 183 : 159) + (scene.domain.air ? 35 : 0) +
+      (size.cohesion.viscosity > 0 ? 242 : 0) + (size.cohesion.tension > 0 ? 23 : 0) +
+      (scene.solids.empty() ? 0 : 36) + (size.hasThinWalls ? 60 : 0);
   const std::uint64_t gridBytes =
       gridAround(size.cells).fieldSize * solverCellBytes + volumeOf(size.cells) * surfaceCellBytes;
   const std::uint64_t pixelBytes = 300;  // The film, gather points, G-buffer, denoiser and caustics.

@@ -83,7 +83,8 @@ Remark remarkOnEmitter(Device& device, const Emitter& emitter, const CompiledSce
   if (emitter.start >= scene.time.duration)
     return fmt::format("starts at {} s, and the scene ends at {} s", emitter.start, scene.time.duration);
   // The count is 1 and what flows, and the first particle needs half of one.
-  if (DiscEmitter(emitter, compiled.cell()).mostParticlesUntil(scene.time.duration) < 1.5)
+  if (DiscEmitter(emitter, compiled.cell(), scene.liquid.viscosity).mostParticlesUntil(scene.time.duration) <
+      1.5)
     return "gives less than one particle; raise its radius or speed, or let it flow for longer";
 
   const float radius = float(emitter.radius / compiled.cell());

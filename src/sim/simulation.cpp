@@ -1,6 +1,9 @@
 #include "sim/simulation.h"
 
+#include <fmt/core.h>
+
 #include "grid/grid_layout.h"
+#include "meniscus/error.h"
 #include "sim/time_step.h"
 
 namespace meniscus {
@@ -30,10 +33,16 @@ SolveResult Simulation::step(double duration) {
 
   // Tension, viscosity and the pressure projection, coupled to the free bodies.
   sources.openInlets(solver, time, duration);
-  const SolveResult result = solver.project(sources.inlets(), bodies.freeBodies());
+  const SolveResult result = solver.project(sources.inlets(), drainShapes.view(), bodies.freeBodies());
   if (!std::isfinite(result.relativeResidual)) return result;
+  if (solver.colliders().anyMoves() && solver.rooms()->isAnyCrushed())
+    throw SimulationError(
+        fmt::format("a keyframed solid squeezes sealed liquid at {:.4g} s, and liquid cannot be compressed; "
+                    "give it a way out, stop the solid sooner, or make that a free body with a thrust",
+                    time));
   solver.extrapolate();
   sources.driveInlets(solver);
+  sources.shutWhereFull(solver, time + duration / 2);
 
   // Advection.
   bodies.advance(time, duration, solver.colliders().motions());

@@ -158,6 +158,7 @@ TEST(Cohesion, ActsOnlyWhereTheGridResolvesItAndNeverAtZero) {
   const auto column = [](double cell, Liquid liquid, double gravity = 9.81) {
     Scene scene = tank({8 * cell, 8 * cell, 4 * cell}, cell);
     scene.domain.gravity.y = -gravity;
+    scene.domain.slip = 1;
     scene.time.step = 1e-5;
     scene.liquid = liquid;
     scene.fills.push_back({boxBetween({}, {4 * cell, 4 * cell, 4 * cell}), {0.1, 0, 0}});

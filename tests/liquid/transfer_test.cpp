@@ -95,7 +95,7 @@ void expectRoundTrip(Device& device, Transfer transfer, vec3 metresPerSecond, co
 }
 
 TEST_P(Transfers, AConstantFieldSurvivesARoundTrip) {
-  for (const Transfer transfer : {Transfer::apic, Transfer::flip, Transfer::pic})
+  for (const Transfer transfer : {Transfer::apic, Transfer::flip, Transfer::pic, Transfer::aflip})
     expectRoundTrip(device(), transfer, {0.7f, -0.4f, 0.2f}, mat3(0));
 }
 
@@ -117,26 +117,27 @@ TEST_P(Transfers, FlipKeepsItsShareOfWhatTheGridCannotSee) {
 }
 
 TEST_P(Transfers, AdvectionIsOfSecondOrder) {
-  // In a rigid rotation, a first-order step of angle a would stretch the radius by a²/2.
+  // In a rigid rotation, a first-order step of angle a would swell every area by a².
   constexpr float angle = 0.1f;
   const vec3 middle(8);
   const mat3 turning(0, 1, 0, -1, 0, 0, 0, 0, 0);
-  std::vector<Drop> drops = blockOfDrops(ivec3(3), ivec3(10));
+  std::vector<Drop> drops = blockOfDrops({3, 3, 0}, {10, 10, 16});
+  const auto radiusOf = [&](const Drop& drop) { return length(vec2(drop.position - middle)); };
+  std::erase_if(drops, [&](const Drop& drop) { return radiusOf(drop) > 5; });
   for (Drop& drop : drops) drop = {drop.position, turning * (drop.position - middle), turning};
   Rig rig(device(), {.extent = vec3(16)}, drops);
-  rig.solver.extrapolate();
-  rig.solver.beginStep(angle, 0);
-  rig.solver.g2p();
-  rig.solver.sortAndP2g();
-
-  const mat3 exact(cos(angle), sin(angle), 0, -sin(angle), cos(angle), 0, 0, 0, 1);
-  const std::vector<Drop> after = rig.drops();
-  for (std::size_t id = 0; id < drops.size(); ++id) {
-    const vec3 arm = drops[id].position - middle;
-    if (largestPart(arm) > 4) continue;
-    ASSERT_LT(length(after[id].position - middle - exact * arm),
-              0.2f * angle * angle * angle * length(arm) + 1e-5f);
-  }
+  const auto squaredArea = [&] {
+    glm::dmat2 moments(0);
+    const std::vector<Drop> now = rig.drops();
+    for (std::size_t id = 0; id < drops.size(); ++id) {
+      const glm::dvec2 arm(now[id].position - middle);
+      if (radiusOf(drops[id]) < 3.5) moments += outerProduct(arm, arm);
+    }
+    return determinant(moments);
+  };
+  const double before = squaredArea();
+  rig.step(angle);
+  EXPECT_NEAR(std::sqrt(squaredArea() / before), 1, 0.2 * angle * angle);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ void expectAnalyticDecay(Device& device, Transfer transfer) {
   const double cell = side / quickOrFull(32, 64);
   const double wavenumber = pi / side;
   Scene scene = weightless({side, side, 2 * cell}, cell);
+  scene.domain.slip = 1;
   scene.fills.push_back({boxBetween({}, scene.domain.size)});
   scene.liquid = {.viscosity = 0.01, .surfaceTension = 0, .transfer = transfer, .flipRatio = 1};
   const double rate = 2 * scene.liquid.viscosity * wavenumber * wavenumber;
@@ -39,7 +40,7 @@ void expectAnalyticDecay(Device& device, Transfer transfer) {
   expectWithin("decay rate, 1/s", std::log(first / last) / 2 / (trial.time() - start), rate, 0.03);
 }
 
-TEST_P(Viscous, AFourierModeDecaysAtTheAnalyticRate) { expectAnalyticDecay(device(), Transfer::apic); }
+TEST_P(Viscous, AFourierModeDecaysAtTheAnalyticRate) { expectAnalyticDecay(device(), Transfer::aflip); }
 
 TEST_P(Viscous, PureFlipReceivesTheChange) { expectAnalyticDecay(device(), Transfer::flip); }
 
@@ -98,19 +99,19 @@ TEST(Viscosity, HoldsBackAThreadThatHangsFromAnEmitter) {
   }
 }
 
-TEST(Viscosity, WarnsOnceOfASolveThatDoesNotConverge) {
-  // An iteration carries momentum one cell, and this rod is 2,500 long.
+TEST(Viscosity, ConvergesAlongALongRod) {
+  // Without multigrid an iteration would carry momentum one cell, and this rod is 2,500 long.
   Scene scene = weightless({25, 0.02, 0.02}, 0.01);
   scene.liquid = {.viscosity = 1e6, .surfaceTension = 0};
   scene.time.step = 0.001;
   scene.domain.open = {Side::minusY, Side::plusY};
   scene.fills.push_back({boxBetween({}, scene.domain.size)});
   scene.fills.push_back({boxBetween({}, {1, 0.02, 0.02}), {0, 0.1, 0}});
-  World world(scene, onCpu);
-  world.advanceTo(0.003);
-  ASSERT_EQ(world.warnings().size(), 1u);
-  EXPECT_TRUE(world.warnings()[0].starts_with("viscosity first failed to converge at"))
-      << world.warnings()[0];
+  const std::unique_ptr<Device> device = openCpuDevice(1, Simd::on);
+  Trial trial(*device, scene);
+  trial.step();
+  EXPECT_LE(trial.solver().projection().viscousResult().relativeResidual, Viscosity::tolerance);
+  EXPECT_LT(trial.solver().projection().viscousResult().iterations, 50);
 }
 
 constexpr double filmDepth = 0.005;

@@ -83,6 +83,8 @@ TEST(Validate, RefusesNanInfinityZeroAndNegativeByName) {
                          {"camera.fov", &scene.camera.fov}};
   const Members finite{{"domain.gravity", &scene.domain.gravity.x},
                        {"liquid.flip_ratio", &scene.liquid.flipRatio},
+                       {"domain.roughness_height", &scene.domain.roughnessHeight},
+                       {"solid[0].roughness_height", &scene.solids[0].roughnessHeight},
                        {"fill[0].position", &scene.fills[0].shape.position.x},
                        {"fill[0].rotation", &scene.fills[0].shape.rotation.y},
                        {"fill[1].velocity", &scene.fills[1].velocity.z},

@@ -50,24 +50,24 @@ Scene damWithBodies() {
 }
 
 TEST_P(Pinned, Dam) {
-  expectHash(after(0.5, damScene(0.08)).stateHash(), "1ec8fc66ff952140", "dd36ab75ecbcd404");
+  expectHash(after(0.5, damScene(0.08)).stateHash(), "28ae344c875be387", "4418d8730f27d570");
 }
 
 TEST_P(Pinned, DamWithFlip) {
   Scene scene = damScene(0.1);
   scene.liquid.transfer = Transfer::flip;
-  expectHash(after(0.5, scene).stateHash(), "9cfdf95fd900d0c9", "7b1347c316926ae7");
+  expectHash(after(0.5, scene).stateHash(), "07de7db4a623ee45", "addc021632c55b48");
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "c5d8e8d2f66a6c63", "e15ab9bcde9a6591");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "efca56763ccfbbd7", "671cd6e16c62a80c");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "cbab54663f338720", "406303ae55e889e5");
+  expectHash(after(0.05, scene).stateHash(), "6ae4c702bbe7cdb1", "c069bd935728ef9f");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {
@@ -80,7 +80,7 @@ TEST_P(Pinned, EmitterWithWhitewater) {
   // The state's hash leaves whitewater out, and a picture does not.
   const Image picture = world.render();
   expectHash(digestOf(world.stateHash() + std::string(picture.rgba.begin(), picture.rgba.end())),
-             "5eb9a46a752f892b", "941cb73673f902ea");
+             "7fc5b9c34f3ebe04", "411be785f2764a52");
 }
 
 TEST_P(Pinned, Picture) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "ce6582ecc174b450", "b93970bf94c0edf4");
+             "df3bc6df81a3e673", "7fd7d2a8273d2f6e");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "geometry/made_meshes.h"
+#include "sim/world_state.h"
 #include "support/every_device.h"
 #include "support/extremes.h"
 #include "support/figures.h"
@@ -90,12 +91,11 @@ TEST(CompiledScene, NamesTheSettingThatTakesMostOfTooMuchMemory) {
   EXPECT_EQ(blamedIn(scene), "liquid.max_particles");
 }
 
-TEST(Steps, WarnOnceOfLiquidThatHasNoWayOut) {
-  Scene scene = tank({0.4, 0.4, 0.4}, 0.05, 0.4);
-  scene.solids.push_back(
-      {.shape = boxBetween({-1, -1, -1}, {0.1, 1, 1}), .keyframes = {{0}, {1, Vec3{-0.35, 0, 0}}}});
-  World world(scene, onCpu);
-  world.advanceTo(0.05);
+TEST(Steps, WarnOnceOfASolveThatDoesNotConverge) {
+  World world(tank({0.4, 0.4, 0.4}, 0.05, 0.2), onCpu);
+  WorldState& state = stateOf(world);
+  for (const float residual : {1e-3f, 0.1f, 0.2f})
+    state.diagnostics.noteStep(state.simulation, {200, residual}, false);
   EXPECT_THAT(world.warnings(),
               testing::ElementsAre(testing::StartsWith("pressure first failed to converge")));
 }
@@ -163,14 +163,14 @@ TEST(Devices, AgreeOnTheDamsKineticEnergy) {
 }
 
 TEST(Volume, TheDamKeepsIt) {
-  for (const Transfer transfer : {Transfer::apic, Transfer::flip}) {
+  for (const Transfer transfer : {Transfer::aflip, Transfer::flip}) {
     Scene scene = damScene(0.04);
     scene.liquid.transfer = transfer;
     World world(scene, onCpu);
-    const std::string name = transfer == Transfer::apic ? "APIC" : "FLIP";
+    const std::string name = transfer == Transfer::aflip ? "Affine FLIP" : "FLIP";
     expectFigure(name + ", volume at the start, m³", *world.measure().volume, 0.8, 0.02 * 0.8);
     double worst = 0;
-    for (int frame = 1; frame <= quickOrFull(10, 1200); ++frame) {
+    for (int frame = 1; frame <= quickOrFull(10, 3600); ++frame) {
       world.advanceTo(frame / quickOrFull(5.0, 60.0));
       const Measurements now = world.measure();
       ASSERT_EQ(now.particles, 100'000u);

@@ -18,6 +18,9 @@ void readDomain(TableReader& table, Domain& domain) {
   table.require("cell", domain.cell);
   table.read("gravity", domain.gravity);
   table.chooseEach("open", domain.open, sides());
+  table.read("slip", domain.slip);
+  table.read("roughness_height", domain.roughnessHeight);
+  table.read("air", domain.air);
 }
 
 void readTime(TableReader& table, Time& time) {
@@ -43,7 +46,10 @@ void readLiquid(TableReader& table, Liquid& liquid) {
   table.read("scattering", liquid.scattering);
   table.read("index", liquid.index);
   table.choose("transfer", liquid.transfer,
-               {{"apic", Transfer::apic}, {"flip", Transfer::flip}, {"pic", Transfer::pic}});
+               {{"aflip", Transfer::aflip},
+                {"apic", Transfer::apic},
+                {"flip", Transfer::flip},
+                {"pic", Transfer::pic}});
   table.read("flip_ratio", liquid.flipRatio);
   table.read("pressure_tolerance", liquid.pressureTolerance);
   table.read("max_particles", liquid.maxParticles);
@@ -95,6 +101,7 @@ void readShape(TableReader& table, Shape& shape) {
 void readFill(TableReader& table, Fill& fill) {
   readShape(table, fill.shape);
   table.read("velocity", fill.velocity);
+  table.read("viscosity", fill.viscosity);
 }
 
 void readKeyframe(TableReader& table, Keyframe& keyframe) {
@@ -129,6 +136,7 @@ void readSolid(TableReader& table, Solid& solid) {
   table.read("friction", solid.friction);
   table.read("restitution", solid.restitution);
   table.read("slip", solid.slip);
+  table.read("roughness_height", solid.roughnessHeight);
 }
 
 void readJoint(TableReader& table, Joint& joint) {
@@ -162,6 +170,7 @@ void readEmitter(TableReader& table, Emitter& emitter) {
   table.read("speed", emitter.speed);
   table.read("start", emitter.start);
   table.read("stop", emitter.stop);
+  table.read("viscosity", emitter.viscosity);
   table.tableList("keyframes", emitter.keyframes, readEmitterKeyframe);
 }
 

@@ -124,11 +124,12 @@ struct ColliderSurface {
   float slip;  ///< 1 is free slip, and 0 no slip.
   float friction;
   float restitution;
+  float roughness;  ///< Negative where the law of the wall does not apply.
 };
 
 inline ColliderSurface colliderSurface(IN(ColliderSet) colliders, uint id) {
   ColliderSurface surface = {colliders.motions.at[id].slip, colliders.motions.at[id].friction,
-                             colliders.motions.at[id].restitution};
+                             colliders.motions.at[id].restitution, colliders.motions.at[id].roughness};
   return surface;
 }
 

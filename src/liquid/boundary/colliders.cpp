@@ -44,7 +44,10 @@ void Colliders::layOut(const Grid& grid) {
 }
 
 void Colliders::setMotions(std::vector<SolidMotion> motions) {
-  for (uint id = 0; id < motions.size(); ++id) motions[id].slip = settings_[id].slip;
+  for (uint id = 0; id < motions.size(); ++id) {
+    motions[id].slip = settings_[id].slip;
+    motions[id].roughness = settings_[id].roughness;
+  }
   motions_ = std::move(motions);
   device_->upload(motionsOnDevice_.from(0), motions_);
 }
@@ -82,7 +85,7 @@ float Colliders::listMovedShapes() {
   return travel;
 }
 
-void Colliders::followShapes(const Bins& bins) {
+void Colliders::followShapes(const Bins& bins, const CellRegion& enclosing) {
   std::vector<CellRegion> changed;
   for (uint id = 0; id < count(); ++id) {
     const CellRegion region =
@@ -91,7 +94,7 @@ void Colliders::followShapes(const Bins& bins) {
   }
   cutPoses_ = shapes_->poses();
   device_->upload(cutPosesOnDevice_.from(0), cutPoses_);
-  cutCells_.update(changed, bins);
+  cutCells_.update(changed, bins, enclosing);
 }
 
 }  // namespace meniscus

@@ -11,6 +11,7 @@ namespace meniscus {
 struct ColliderSettings {
   bool moves = false;
   float slip = 1;
+  float roughness = -1;  ///< Negative where the law of the wall does not apply.
 };
 
 /// Lists the shapes as they stand, for ColliderSet::lists.
@@ -51,8 +52,9 @@ class Colliders {
   /// most easily come first: thick before thin, free bodies by their mass, keyframed ones, and then all at
   /// rest. Returns the furthest that any point has moved.
   float listMovedShapes();
-  /// Cuts the cells again around those that have moved, where the particles of `bins` are near.
-  void followShapes(const Bins& bins);
+  /// Cuts the cells again around those that have moved, where the particles of `bins` are near and in
+  /// `enclosing`.
+  void followShapes(const Bins& bins, const CellRegion& enclosing);
 
  private:
   bool hasMoved(uint id) const;

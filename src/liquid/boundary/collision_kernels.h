@@ -31,6 +31,7 @@ struct EnforceColliderVelocityArgs {
   CutFields cut;
   Uints rows;
   Floats target;
+  Floats released;  ///< See release_kernels.h.
 };
 
 inline void enforceColliderVelocity(IN(EnforceColliderVelocityArgs) args, uint item) {
@@ -42,28 +43,34 @@ inline void enforceColliderVelocity(IN(EnforceColliderVelocityArgs) args, uint i
   // may not reach. They must not fall.
   for (int axis = 0; axis < 3 && isNearThinWall(args.cut, index) && !isWithin(walls, cellCentre(cell));
        ++axis) {
+    float falling = extrapolatedVelocity(args.flow, axis, index);
     if (args.flow.velocity.at[faceIndex(args.cut.grid, axis, index)] == 0.0f)
-      storeFinalVelocity(args.flow, args.target, axis, index, extrapolatedVelocity(args.flow, axis, index));
+      storeFinalVelocity(args.flow, args.target, axis, index, falling, falling);
   }
   for (int axis = 0; axis < 3; ++axis) {
     bool isWall = float(cell[axis]) <= walls.low[axis] || float(cell[axis]) >= walls.high[axis];
     if (isWall || args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] > 0.0f) continue;
     vec3 face = faceCentre(cell, axis);
+    float velocity = extrapolatedVelocity(args.flow, axis, index);
     ColliderSample solid = sampleCollider(args.cut.container.colliders, thickColliders, face, colliderSkin);
     if (solid.distance > colliderSkin) {
       if (!isNearThinWall(args.cut, index) || !isLinkCut(args.cut, axis, index)) continue;
       // Each side has its own value here, which thin_g2p_kernels.h works out. Other readers get the wall's.
       uint owner = args.cut.faceOwner.at[faceIndex(args.cut.grid, axis, index)];
-      storeFinalVelocity(args.flow, args.target, axis, index,
-                         extrapolatedVelocity(args.flow, axis, index) -
-                             colliderVelocity(args.cut.container.colliders, owner, face)[axis]);
+      storeFinalVelocity(args.flow, args.target, axis, index, velocity,
+                         velocity - colliderVelocity(args.cut.container.colliders, owner, face)[axis]);
       continue;
     }
 
     vec3 relative = extrapolatedVelocityOnFace(args.flow, axis, index) - solid.velocity;
+    ivec3 outside = ivec3(floor(face + (0.5f - solid.distance) * solid.normal));
+    if (dot(solid.normal, relative) > 0.0f &&
+        cellValue(args.cut.grid, args.released, index, clamp(outside - cell, -2, 2)) != 0.0f)
+      continue;
     float resisted = mix(relative[axis], dot(solid.normal, relative) * solid.normal[axis],
                          colliderSurface(args.cut.container.colliders, solid.id).slip);
-    storeFinalVelocity(args.flow, args.target, axis, index, mirroredShare(-solid.distance) * resisted);
+    storeFinalVelocity(args.flow, args.target, axis, index, velocity,
+                       mirroredShare(-solid.distance) * resisted);
   }
 }
 KERNEL(enforceColliderVelocity, EnforceColliderVelocityArgs, 5)

@@ -130,6 +130,32 @@ struct MeasureOpenShareArgs {
   CutRange range;
 };
 
+struct SiteDetails {
+  float volume;  ///< In particles.
+  uint home;
+};
+
+inline SiteDetails detailsOfSite(IN(CutFields) cut, uint cell, uint site) {
+  uint details = cut.siteDetails.at[4u * cell + site / 2u] >> 16u * (site % 2u);
+  SiteDetails found = {float(details & 255u) / float(wholeSite), details >> 8u & 31u};
+  return found;
+}
+
+/// The open space whose home is this cell.
+inline float roomOfCell(IN(CutFields) cut, uint cell) {
+  if (colliderCount(cut.container.colliders) == 0u) return 1.0f;
+  float room = float(bitCount(cut.sites.at[cell] & 255u));
+  uint reach = isNearThinWall(cut, cell) ? ownHome : 0u;
+  for (uint home = ownHome - reach; home <= ownHome + reach; ++home) {
+    uint other = neighbourOf(cut.grid, cell, -offsetOfHome(home));
+    for (uint rest = cut.sites.at[other] >> 8u & 255u; rest != 0u; rest &= rest - 1u) {
+      SiteDetails found = detailsOfSite(cut, other, uint(findLSB(rest)));
+      if (found.home == home) room += found.volume;
+    }
+  }
+  return room / particlesPerCell;
+}
+
 /// What some sites of the cell at `offset` add to a cell's open share, in particles.
 inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offset, uint wanted) {
   uint other = neighbourOf(cut.grid, cell, offset);
@@ -140,10 +166,9 @@ inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offs
   float weight = isSeen ? cut.weightOfSites.at[table + (sites & wanted)] : 0.0f;
   for (uint rest = sites >> 8u & wanted; rest != 0u; rest &= rest - 1u) {
     uint site = uint(findLSB(rest));
-    uint details = cut.siteDetails.at[4u * other + site / 2u] >> 16u * (site % 2u);
-    uint home = details >> 8u & 31u;
-    if (seesAll || home == ownHome ? isSeen : !isHidden(hidden, offset + offsetOfHome(home)))
-      weight += float(details & 255u) / float(wholeSite) * cut.weightOfSites.at[table + (1u << site)];
+    SiteDetails found = detailsOfSite(cut, other, site);
+    if (seesAll || found.home == ownHome ? isSeen : !isHidden(hidden, offset + offsetOfHome(found.home)))
+      weight += found.volume * cut.weightOfSites.at[table + (1u << site)];
   }
   return weight;
 }

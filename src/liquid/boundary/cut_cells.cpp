@@ -87,12 +87,14 @@ CellRegion CutCells::regionAround(const Bounds& bounds, float margin) const {
   return {low, max(ivec3(ceil(clamp(bounds.high + margin, first, end))) - low, 0)};
 }
 
-void CutCells::update(const std::vector<CellRegion>& regions, const Bins& bins) {
+void CutCells::update(const std::vector<CellRegion>& regions, const Bins& bins, const CellRegion& enclosing) {
   device_->upload(regions_.from(0), regions);
   device_->run(MarkChangedBricksArgs{.bricks = fields_.bricks, .regions = regions_}, regions.size());
   chosenBricks_.clearMarks();
-  device_->run(ChooseBricksToCutArgs{.bricks = fields_.bricks, .bins = bins, .marks = chosenBricks_.marks()},
-               chosenBricks_.capacity());
+  device_->run(
+      ChooseBricksToCutArgs{
+          .bricks = fields_.bricks, .bins = bins, .marks = chosenBricks_.marks(), .enclosing = enclosing},
+      chosenBricks_.capacity());
   chosenBricks_.compact();
   cut({.bricks = chosenBricks_.members(), .region = covered_, .hasBricks = 1},
       chosenBricks_.count(brickCells));

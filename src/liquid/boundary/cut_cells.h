@@ -20,8 +20,9 @@ class CutCells {
   const CellRegion& covered() const { return covered_; }
   /// Cut off at the grid's ends.
   CellRegion regionAround(const Bounds& bounds, float margin) const;
-  /// Follows solids that have moved within these regions, at most one for each, near the particles in `bins`.
-  void update(const std::vector<CellRegion>& regions, const Bins& bins);
+  /// Follows solids that have moved within these regions, at most one for each, near the particles in `bins`
+  /// and in `enclosing`.
+  void update(const std::vector<CellRegion>& regions, const Bins& bins, const CellRegion& enclosing);
 
  private:
   void cut(const CellRegion& region);

@@ -68,6 +68,35 @@ inline float solidArea(IN(CutFields) cut, ivec3 cell, int axis) {
   return areaWithinWalls(wallsOf(cut.container), cell, axis) - cut.openArea.at[face];
 }
 
+/// Of the solids' surface within a cell; it points out of them. A face on the domain's wall does not show it.
+inline vec3 solidAreaVector(IN(CutFields) cut, ivec3 cell) {
+  vec3 area;
+  Bounds walls = wallsOf(cut.container);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    bool isAtWall = float(cell[axis]) <= walls.low[axis] || float(cell[axis] + 1) >= walls.high[axis];
+    area[axis] = isAtWall ? 0.0f : solidArea(cut, cell, axis) - solidArea(cut, cell + axisStep(axis), axis);
+  }
+  return area;
+}
+
+inline float openAreaAlong(IN(CutFields) cut, uint cell, int axis) {
+  return faceValue(cut.grid, cut.openArea, axis, cell, ivec3(0)) +
+         faceValue(cut.grid, cut.openArea, axis, cell, axisStep(axis));
+}
+
+/// The mean over a cell's faces, by their open areas. It is zero along an axis that is closed.
+inline vec3 velocityOnOpenFaces(IN(CutFields) cut, Floats velocity, uint cell) {
+  vec3 mean;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    float flux = faceValue(cut.grid, cut.openArea, axis, cell, ivec3(0)) *
+                     faceValue(cut.grid, velocity, axis, cell, ivec3(0)) +
+                 faceValue(cut.grid, cut.openArea, axis, cell, axisStep(axis)) *
+                     faceValue(cut.grid, velocity, axis, cell, axisStep(axis));
+    mean[axis] = flux / max(openAreaAlong(cut, cell, axis), 1e-10f);
+  }
+  return mean;
+}
+
 /// The cells that a kernel cuts: those of `region`, or only its part in some bricks.
 struct CutRange {
   Uints bricks;

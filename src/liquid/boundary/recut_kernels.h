@@ -1,5 +1,5 @@
-// Chooses the bricks to cut again: those that a solid has moved in, and only once liquid is near. Each is cut
-// once, however many solids share it.
+// Chooses the bricks to cut again: those that a solid has moved in, and only once liquid is near or they may
+// hold air in. Each is cut once, however many solids share it.
 #ifndef MENISCUS_LIQUID_BOUNDARY_RECUT_KERNELS_H
 #define MENISCUS_LIQUID_BOUNDARY_RECUT_KERNELS_H
 
@@ -37,14 +37,19 @@ inline bool isNearLiquid(IN(Bins) bins, ivec3 cutBrick) {
 struct ChooseBricksToCutArgs {
   CutBricks bricks;
   Bins bins;
-  Uints marks;  ///< Zeroed.
+  Uints marks;           ///< Zeroed.
+  CellRegion enclosing;  ///< Where air is labelled.
 };
 
 inline void chooseBricksToCut(IN(ChooseBricksToCutArgs) args, uint item) {
   uint state = args.bricks.states.at[item];
   ivec3 brick = cellOfBox(args.bricks.size, item);
   if (state == currentBrick) return;
-  bool isWet = isNearLiquid(args.bins, brick);
+  bool isWet =
+      isNearLiquid(args.bins, brick) ||
+      (args.enclosing.size.x > 0 &&
+       all(greaterThanEqual(brick, cutBrickOf(args.bricks, args.enclosing.low - 2))) &&
+       all(greaterThanEqual(cutBrickOf(args.bricks, args.enclosing.low + args.enclosing.size + 1), brick)));
   args.bricks.states.at[item] = isWet ? currentBrick : waitingBrick;
   if (isWet) atomicWrite(args.marks.at[item], 1u);
   // While it waited, the cells at its neighbours' edges were cut against its old ones.

@@ -84,10 +84,11 @@ inline float fractionOfLevel(IN(CorrectBoundaryFractionArgs) args, uint cell, fl
 }
 
 inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint item) {
+  const float reach = 2.2f;  // From further away a collider takes nothing to speak of from the open share.
   uint cell = cellOfItem(args.rows, item);
   float fraction = args.fraction.at[cell];
   args.correctedFraction.at[cell] = fraction;
-  if (fraction == 0.0f || args.cut.solidDistance.at[cell] > 3.0f) return;
+  if (fraction == 0.0f || args.cut.solidDistance.at[cell] > reach) return;
   ivec3 place = cellAt(args.cut.grid, cell);
   if (!hasNeighbourhood(args.cut.grid, place)) return;
   vec2 beside = fractionsBeside(args, place);

@@ -15,6 +15,9 @@
 BEGIN_LANE_KERNELS
 
 const float surfaceFraction = 0.5f;
+/// The fraction of a cell that counts as liquid although particles have left it. It is all but never
+/// measured.
+const float filledVoid = 1.0009765625f;
 
 /// Cells below the surface: the first terms of the inverse of a Gaussian edge of variance 1/3, which is
 /// that of the kernel behind the fraction. It levels off at about one cell either way.
@@ -33,6 +36,8 @@ inline FloatN decidedDepthAt(FloatN fraction) {
 
 /// A cell has pressure if its centre is deeper than this. A smaller value costs iterations.
 const float leastDepth = 0.02f;
+
+inline MaskN isLiquidAt(FloatN fraction) { return depthAt(fraction) > leastDepth; }
 
 /// The liquid's share of a cell-sized box whose centre is this deep.
 inline FloatN filledShare(FloatN depth) { return clamp(0.5f + depth, FloatN(0.0f), FloatN(1.0f)); }

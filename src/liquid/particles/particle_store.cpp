@@ -30,6 +30,11 @@ Uints ParticleStore::highIds() const {
                                     : Uints{};
 }
 
+Floats ParticleStore::viscosities() const {
+  return attributes_.has("viscosity") ? attributes_.streams<float>("viscosity", AttributeTable::Set::current)
+                                      : Floats{};
+}
+
 void ParticleStore::sort() {
   sortedCount_ = count_;
   const Uints keys = attributes_.scratch();

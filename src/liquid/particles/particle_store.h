@@ -36,6 +36,12 @@ class ParticleStore {
   /// Of either set; null until declared.
   Uints highIds() const;
 
+  /// For scenes whose sources differ in it. It is kinematic, in cells²/s.
+  void declareViscosities(float usual) {
+    declare({.name = "viscosity", .initial = usual, .lengthDimension = 2});
+  }
+  Floats viscosities() const;
+
   Particles sorted() const { return attributes_.view(AttributeTable::Set::current); }
   Particles moved() const { return attributes_.view(AttributeTable::Set::advected); }
 

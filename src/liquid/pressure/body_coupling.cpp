@@ -9,20 +9,16 @@ namespace {
 
 constexpr uint surfelsPerBatch = 32;
 
-template <class Load>
-SpatialVector wrenchOf(const Load& load) {
-  return {load.force, load.torque};
-}
+SpatialVector wrenchOf(const SurfelLoad& load) { return {load.force, load.torque}; }
 
 }  // namespace
 
 BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
     : device_(&device),
       colliders_(&colliders),
-      regions_(device.allocate<CellRegion>(colliders.count())),
+      gridWrenches_(device, colliders.count()),
       mobilities_(device.allocate<Mobility>(colliders.count())),
-      gridTallies_(device.allocate<Wrench>(std::size_t{colliders.count()} * talliesPerSolid)),
-      gridWrenches_(device.allocate<Wrench>(colliders.count())),
+
       responses_(device.allocate<SolidMotion>(colliders.count())),
       surfelLoads_(device.allocate<SurfelLoad>(colliders.count())) {
   std::vector<Surfel> surfels;
@@ -44,15 +40,16 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
 
 void BodyCoupling::sumGridWrenches(Floats pressure) const {
   const CutFields& cut = colliders_->cut();
-  device_->run(
-      TallyPressureArgs{.cut = cut, .regions = regions_, .pressure = pressure, .tallies = gridTallies_},
-      gridTallies_.size());
-  device_->run(SumWrenchesArgs{.tallies = gridTallies_,
-                               .motions = cut.container.colliders.motions,
-                               .mobilities = mobilities_,
-                               .sums = gridWrenches_,
-                               .responses = responses_},
-               gridWrenches_.size());
+  device_->run(TallyPressureArgs{.cut = cut,
+                                 .regions = gridWrenches_.regions(),
+                                 .pressure = pressure,
+                                 .tallies = gridWrenches_.buffers().tallies},
+               gridWrenches_.tallyCount());
+  device_->run(RespondToWrenchesArgs{.sum = gridWrenches_.buffers(),
+                                     .motions = cut.container.colliders.motions,
+                                     .mobilities = mobilities_,
+                                     .responses = responses_},
+               colliders_->count());
 }
 
 SolidMotions BodyCoupling::unforcedMotions(std::span<const FreeBody> bodies) const {
@@ -76,13 +73,14 @@ void BodyCoupling::sumSurfelLoads(const PressureField& field, Floats velocity,
                surfelLoads_.size());
 }
 
-void BodyCoupling::addSlipFlux(const Equation& equation, Count cells, Floats velocity,
+void BodyCoupling::addSlipFlux(const Equation& equation, Count cells, Floats velocity, Floats fraction,
                                std::span<const FreeBody> bodies, float kickDuration) {
   if (!colliders_->anyIsThin()) return;
   device_->run(AddSlipFluxArgs{.cut = colliders_->cut(),
                                .equation = equation,
                                .motions = unforcedMotions(bodies),
                                .velocity = velocity,
+                               .fraction = fraction,
                                .scale = -1 / kickDuration},
                cells);
 }
@@ -91,11 +89,11 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
                                float kickDuration) {
   if (!colliders_->anyMoves()) return {};
   std::vector<SolidMotion> motions = colliders_->motions();
-  std::vector<CellRegion> regions(motions.size());
+
   std::vector<Mobility> mobilities(motions.size(), {mat3(0), mat3(0), mat3(0)});
   for (const FreeBody& body : bodies) {
     setTwist(motions[body.solid], body.twistAfter(kickDuration));
-    regions[body.solid] = colliders_->regionOf(body.solid, faceReach);
+
     const SpatialMatrix mobility = body.mobility();
     mobilities[body.solid] = {mobility.linear, mobility.coupling, mobility.angular};
   }
@@ -109,7 +107,7 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
                cells);
   if (bodies.empty()) return {};
 
-  device_->upload(regions_.from(0), regions);
+  gridWrenches_.chooseBodies(*colliders_, bodies, faceReach);
   device_->upload(mobilities_.from(0), mobilities);
   return [this, matrix = equation.matrix, cells](Floats values, Floats sums) {
     sumGridWrenches(values);
@@ -126,12 +124,12 @@ bool BodyCoupling::renew(const PressureField& field, Floats velocity, std::span<
   if (colliders_->anyMoves()) sumSurfelLoads(field, velocity, bodies);
   if (bodies.empty()) return false;
   sumGridWrenches(field.pressure);
-  const std::vector<Wrench> ofGrid = device_->download(gridWrenches_);
+  const std::vector<SpatialVector> ofGrid = gridWrenches_.download();
   const std::vector<SurfelLoad> loads = device_->download(surfelLoads_);
   bool hasChanged = false;
   for (FreeBody& body : bodies) {
     const SurfelLoad& load = loads[body.solid];
-    const SpatialVector pressure = wrenchOf(ofGrid[body.solid]);
+    const SpatialVector pressure = ofGrid[body.solid];
     const SpatialVector before = body.twistAfter(kickDuration, pressure);
     body.correct(pressure, wrenchOf(load), {load.linear, load.coupling, load.angular}, length(field.gravity));
     const SpatialVector change = body.twistAfter(kickDuration, pressure) - before;
@@ -144,11 +142,11 @@ void BodyCoupling::applyPressure(const PressureField& field, std::span<const Fre
                                  float kickDuration) {
   if (bodies.empty()) return;
   sumGridWrenches(field.pressure);
-  const std::vector<Wrench> ofGrid = device_->download(gridWrenches_);
+  const std::vector<SpatialVector> ofGrid = gridWrenches_.download();
   std::vector<SolidMotion> motions = colliders_->motions();
   freeWrenches_.clear();
   for (const FreeBody& body : bodies) {
-    const SpatialVector pressure = wrenchOf(ofGrid[body.solid]);
+    const SpatialVector pressure = ofGrid[body.solid];
     const SpatialVector twist = body.twistAfter(kickDuration, pressure);
     setTwist(motions[body.solid], twist);
     const SpatialVector ofLayer = 1 / kickDuration * (body.subgrid.layerInertia * (twist - body.twist));
@@ -160,7 +158,7 @@ void BodyCoupling::applyPressure(const PressureField& field, std::span<const Fre
 std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field, Floats velocity) const {
   if (!colliders_->anyMoves()) sumSurfelLoads(field, velocity, {});
   std::vector<SpatialVector> wrenches(surfelLoads_.size());
-  std::ranges::transform(device_->download(surfelLoads_), wrenches.begin(), wrenchOf<SurfelLoad>);
+  std::ranges::transform(device_->download(surfelLoads_), wrenches.begin(), wrenchOf);
   for (const auto& [solid, wrench] : freeWrenches_) wrenches[solid] = wrench;
   return wrenches;
 }

@@ -15,15 +15,13 @@
 
 #include "geometry/free_body.h"
 #include "linear/poisson.h"
-#include "liquid/boundary/colliders.h"
+#include "liquid/boundary/wrench_sums.h"
 
 namespace meniscus {
 
-struct Mobility;
 struct PressureField;
 struct SurfelBatch;
 struct SurfelLoad;
-struct Wrench;
 
 class BodyCoupling {
  public:
@@ -31,8 +29,8 @@ class BodyCoupling {
   BodyCoupling(Device& device, Colliders& colliders);
 
   /// Adds to the right side the flux of liquid that slides along thin walls.
-  void addSlipFlux(const Equation& equation, Count cells, Floats velocity, std::span<const FreeBody> bodies,
-                   float kickDuration);
+  void addSlipFlux(const Equation& equation, Count cells, Floats velocity, Floats fraction,
+                   std::span<const FreeBody> bodies, float kickDuration);
   /// Adds the colliders' flux to the right side, and returns the free bodies' term of the matrix, which may
   /// be empty.
   ExtraTerm couple(const Equation& equation, Count cells, std::span<const FreeBody> bodies,
@@ -54,10 +52,9 @@ class BodyCoupling {
 
   Device* device_;
   Colliders* colliders_;
-  Buffer<CellRegion> regions_;
+  WrenchSums gridWrenches_;
   Buffer<Mobility> mobilities_;
-  Buffer<Wrench> gridTallies_;
-  Buffer<Wrench> gridWrenches_;
+
   Buffer<SolidMotion> responses_;
   Buffer<Surfel> surfels_;
   Buffer<SurfelBatch> batches_;

@@ -9,25 +9,9 @@
 
 #include "linear/equation.h"
 #include "liquid/boundary/collider_flux.h"
+#include "liquid/boundary/wrench_kernels.h"
 
 BEGIN_KERNELS
-
-/// A body's wrench is summed in this many parts, each over some lines of its box.
-const uint talliesPerSolid = 128u;
-
-struct Wrench {
-  vec3 force;
-  vec3 torque;  ///< About the motion's centre.
-};
-BUFFER(Wrenches, Wrench)
-
-/// M⁻¹, as in SpatialMatrix. Zero unless the body is free.
-struct Mobility {
-  mat3 linear;
-  mat3 coupling;
-  mat3 angular;
-};
-BUFFER(Mobilities, Mobility)
 
 struct TallyPressureArgs {
   CutFields cut;
@@ -41,9 +25,8 @@ inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
   CellRegion region = args.regions.at[solid];
   vec3 centre = args.cut.container.colliders.motions.at[solid].centre;
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint line = tally % talliesPerSolid; line < uint(region.size.y * region.size.z);
-       line += talliesPerSolid) {
-    ivec3 cell = region.low + cellOfBox(ivec3(1, region.size.y, region.size.z), line);
+  for (uint line = tally % talliesPerSolid; line < linesOf(region); line += talliesPerSolid) {
+    ivec3 cell = startOfLine(region, line);
     uint index = cellIndex(args.cut.grid, cell);
     for (int x = 0; x < region.size.x;
          ++x, ++cell.x, index = neighbourOf(args.cut.grid, index, axisStep(0))) {
@@ -55,8 +38,7 @@ inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
         if (side.outwardArea == 0.0f || side.owner != solid) continue;
         vec3 force = vec3(0.0f);
         force[face / 2] = side.outwardArea * pressure;
-        sum.force += force;
-        sum.torque += cross(side.centre - centre, force);
+        addForce(sum, side.centre - centre, force);
       }
     }
   }
@@ -64,27 +46,21 @@ inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
 }
 KERNEL(tallyPressure, TallyPressureArgs, 500)
 
-struct SumWrenchesArgs {
-  Wrenches tallies;
+struct RespondToWrenchesArgs {
+  SumWrenchesArgs sum;
   SolidMotions motions;
   Mobilities mobilities;
-  Wrenches sums;
   SolidMotions responses;  ///< The accelerations that the sums give.
 };
 
-inline void sumWrenches(IN(SumWrenchesArgs) args, uint solid) {
-  Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint tally = solid * talliesPerSolid; tally < (solid + 1u) * talliesPerSolid; ++tally) {
-    sum.force += args.tallies.at[tally].force;
-    sum.torque += args.tallies.at[tally].torque;
-  }
-  args.sums.at[solid] = sum;
-  Mobility mobility = args.mobilities.at[solid];
+inline void respondToWrenches(IN(RespondToWrenchesArgs) args, uint solid) {
+  sumWrenches(args.sum, solid);
+  Wrench response = timesMatrix(args.mobilities.at[solid], args.sum.sums.at[solid]);
   args.responses.at[solid].centre = args.motions.at[solid].centre;
-  args.responses.at[solid].velocity = mobility.linear * sum.force + mobility.coupling * sum.torque;
-  args.responses.at[solid].spin = sum.force * mobility.coupling + mobility.angular * sum.torque;
+  args.responses.at[solid].velocity = response.force;
+  args.responses.at[solid].spin = response.torque;
 }
-KERNEL(sumWrenches, SumWrenchesArgs, 200)
+KERNEL(respondToWrenches, RespondToWrenchesArgs, 200)
 
 struct AddColliderOutflowArgs {
   CutFields cut;

@@ -19,7 +19,8 @@ struct BuildDensityEquationArgs {
   Floats fraction;
   Floats openShare;
   Floats openArea;
-  uint solidsMove;
+  Floats pressure;
+  float deepPressure;  ///< See `isClearOfSurface`.
 };
 
 /// φ may be from 1 − (1 − φₙ)² up to 1, where φₙ is that of the emptiest neighbour. So the bulk is driven to
@@ -36,20 +37,23 @@ inline FloatN densitySource(FloatN fraction, FloatN emptiest, FloatN share, Floa
   return sharePerStep * error * volume;
 }
 
+/// Beside a collider the surface may pass with no cell of air to show it, and liquid at rest must not be
+/// drawn into that corner. A cell's pressure tells that it is not so near. Where colliders move,
+/// `deepPressure` is zero, or they would only ever spread liquid.
+inline MaskN isClearOfSurface(FloatN pressure, float deepPressure) { return abs(pressure) >= deepPressure; }
+
 inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
   IN(Grid) grid = args.equation.matrix.grid;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   FloatN share = load(args.openShare, cell);
-  // Cells inside a collider have φ = 0, which lifts the lower bound from liquid beside it. That keeps liquid
-  // at rest beside a fixed collider. But a moving one would then only ever spread liquid and gain volume, so
-  // in such scenes cells that are mostly open take a neighbour behind a closed face for full.
-  float roomyShare = args.solidsMove != 0u ? 0.5f : farAway;
+  // Cells inside a collider have φ = 0, which would lift the lower bound from the liquid beside it.
+  MaskN isBounded = share > 0.5f && isClearOfSurface(load(args.pressure, cell), args.deepPressure);
   FloatN emptiest = 1.0f;
   FloatN area = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     area += loadSide(grid, args.openArea, axis, cell, 0) + loadSide(grid, args.openArea, axis, cell, 1);
     UNROLL for (int side = 0; side < 2; ++side) {
-      MaskN isSolid = share > roomyShare && loadSide(grid, args.openArea, axis, cell, side) < 1e-6f;
+      MaskN isSolid = isBounded && loadSide(grid, args.openArea, axis, cell, side) < 1e-6f;
       FloatN neighbour = loadCell(grid, args.fraction, cell, acrossFace(axis, side));
       emptiest = min(emptiest, where(isSolid, FloatN(1.0f), neighbour));
     }

@@ -12,8 +12,9 @@ struct PressureField {
   Floats pressure;
   Floats diagonal;  ///< Not zero in the cells that have pressure.
   Floats fraction;
+  Floats pockets;  ///< Not zero in trapped air; read if hasPockets.
   vec3 gravity;
-  uint unused;
+  uint hasPockets;
 };
 
 struct PressureSample {
@@ -21,6 +22,7 @@ struct PressureSample {
   vec3 toCells;   ///< To the mean of the centres that were read.
   float wetness;  ///< 0 in air, and 1 in liquid.
   float trust;    ///< 1 unless it was read from slivers, whose pressure is mostly noise.
+  float air;      ///< The pressure of trapped air beside the point, which `pressure` includes.
 };
 
 /// Interpolates between the liquid cells that can be seen from `eye`, which is at or beside the point. A
@@ -28,7 +30,7 @@ struct PressureSample {
 /// liquid.
 OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 eye) {
   IN(Grid) grid = field.cut.grid;
-  PressureSample found = {0.0f, vec3(0.0f), 0.0f, 1.0f};
+  PressureSample found = {0.0f, vec3(0.0f), 0.0f, 1.0f, 0.0f};
   Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
   if (!isWithin(growBounds(stored, -2.0f), eye)) return found;
   uint own = cellIndex(grid, ivec3(floor(eye)));
@@ -42,6 +44,7 @@ OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 
   // In a corner of a thin solid, all eight cells around the eye may be hidden.
   vec3 base = clamp(floor(eye - 0.5f), vec3(view.home - 1), vec3(view.home));
   uint first = cellIndex(grid, ivec3(base));
+  float sum = 0.0f;
   float wet = 0.0f;
   float wetAtAll = 0.0f;
   vec2 fraction = vec2(0.0f, 1e-20f);
@@ -52,20 +55,25 @@ OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 
     float weight = cornerWeight(corner, clamp(point - 0.5f - base, 0.0f, 1.0f)) + 1e-6f;
     fraction += weight * field.cut.openShare.at[index] * vec2(field.fraction.at[index], 1.0f);
     if (field.diagonal.at[index] == 0.0f) continue;
+    if (field.hasPockets != 0u && field.pockets.at[index] != 0.0f) {
+      found.air = field.pressure.at[index];
+      continue;
+    }
     wetAtAll += weight;
     weight *= min(field.diagonal.at[index] * field.diagonal.at[index], 1.0f);
-    found.pressure += weight * field.pressure.at[index];
+    sum += weight * field.pressure.at[index];
     found.toCells += weight * (cellCentre(cell) - point);
     wet += weight;
   }
+  found.pressure = found.air;
   if (wet == 0.0f) return found;
   found.toCells /= wet;
   found.trust = wet / wetAtAll;
-  float mean = found.pressure / wet;
+  float mean = sum / wet - found.air;
   // The fraction is 0.5 at the surface, and this much less a third of a cell above it.
   found.wetness = smoothstep(0.2f, 0.35f, fraction.x / fraction.y);
-  // Above the surface the hydrostatic term alone would read as suction.
-  found.pressure = found.wetness * max(mean - dot(field.gravity, found.toCells), min(mean, 0.0f));
+  // Above the surface the hydrostatic term alone would read as suction. Real suction it may deepen.
+  found.pressure += found.wetness * max(mean - dot(field.gravity, found.toCells), 2.0f * min(mean, 0.0f));
   return found;
 }
 

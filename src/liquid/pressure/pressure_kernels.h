@@ -4,10 +4,12 @@
 // With u* the velocity after forces, a the open share of a face and q the flux of colliders through it, each
 // liquid cell has
 //
-//   Σ a (p − pₙ) / θ = −Σ (a u* + q)·n / Δt     over its six faces, and then   u = u* − Δt (pₙ − p) / θ.
+//   Σ a (p − pₙ) / θ = −Σ (a u* + q)·n / Δt + δ / Δt     over its six faces, and then   u = u* − Δt (pₙ − p)
+//   / θ.
 //
-// θ is 1 toward a liquid neighbour. Toward air it is the distance to the surface, and pₙ is 0. Pressure is
-// kinematic and in cells: pascals over density and over the cell's side squared.
+// δ is `divergenceOfStraightMoves`. θ is 1 toward a liquid neighbour. Toward air it is the distance to the
+// surface, and pₙ is 0. Pressure is kinematic and in cells: pascals over density and over the cell's side
+// squared.
 #if defined(MENISCUS_LIQUID_PRESSURE_PRESSURE_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_PRESSURE_PRESSURE_KERNELS_H
 #undef MENISCUS_LIQUID_PRESSURE_PRESSURE_KERNELS_H
@@ -59,12 +61,38 @@ struct BuildPressureEquationArgs {
   Equation equation;
   Floats fraction;
   Floats openArea;
-  Floats velocity;
+  Floats transferred;
+  Floats velocity;   ///< With tension and viscosity.
   Floats inletFlux;  ///< Read if hasInletFlux.
   StepLengths step;
   vec3 gravity;
   uint hasInletFlux;
 };
+
+/// Of component `axis`, along another axis, at the cell's centre.
+inline FloatN crossDerivative(IN(Grid) grid, Floats velocity, uint cell, int axis, int along) {
+  ivec3 step = axisStep(along);
+  return 0.25f * ((loadFace(grid, velocity, axis, cell, step) - loadFace(grid, velocity, axis, cell, -step)) +
+                  (loadFace(grid, velocity, axis, cell, axisStep(axis) + step) -
+                   loadFace(grid, velocity, axis, cell, axisStep(axis) - step)));
+}
+
+/// Particles move in straight lines, which keep volume if det(1 + Δt ∇u) = 1. To second order that is ∇·u =
+/// −Δt I₂, with I₂ the second invariant of ∇u. A projection to ∇·u = 0 would lose energy in proportion to the
+/// step, as projecting a pendulum's velocity on its circle does; this is the counterpart of SHAKE (Ryckaert
+/// et al. 1977).
+inline FloatN divergenceOfStraightMoves(IN(Grid) grid, Floats velocity, uint cell, float duration) {
+  const float mostPerStep = 0.25f;  // Beyond this the series is no guide.
+  FloatN sum = 0.0f;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    int next = (axis + 1) % 3;
+    sum +=
+        (loadSide(grid, velocity, axis, cell, 1) - loadSide(grid, velocity, axis, cell, 0)) *
+            (loadSide(grid, velocity, next, cell, 1) - loadSide(grid, velocity, next, cell, 0)) -
+        crossDerivative(grid, velocity, cell, axis, next) * crossDerivative(grid, velocity, cell, next, axis);
+  }
+  return clamp(-duration * sum, FloatN(-mostPerStep / duration), FloatN(mostPerStep / duration));
+}
 
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
   IN(Grid) grid = args.equation.matrix.grid;
@@ -75,6 +103,7 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
   FloatN diagonal = 0.0f;
   FloatN dirichlet = 0.0f;
   FloatN inflow = 0.0f;
+  FloatN openArea = 0.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     UNROLL for (int side = 0; side < 2; ++side) {
       FloatN area = where(isLiquid, loadSide(grid, args.openArea, axis, cell, side), FloatN(0.0f));
@@ -84,6 +113,7 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
       FloatN coupling = where(isCoupled, area, FloatN(0.0f));
       if (side == 0) store(args.equation.matrix.couplings, faceIndex(grid, axis, cell), coupling);
       diagonal += coupling + toAir;
+      openArea += area;
       // A coarse centre is never as close to the surface as a fine one can be.
       dirichlet += min(toAir, 2.0f * area);
       FloatN flux =
@@ -92,6 +122,9 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
       inflow += side == 0 ? flux : -flux;
     }
   }
+  if (!inAllLanes(!isLiquid))
+    inflow += openArea * (1.0f / 6.0f) *
+              divergenceOfStraightMoves(grid, args.transferred, cell, args.step.at[0].duration);
   store(args.equation.matrix.diagonal, cell, diagonal);
   store(args.equation.matrix.dirichlet, cell, dirichlet);
   store(args.equation.rightSide, cell, where(diagonal > 0.0f, inflow * (1.0f / kickDuration), FloatN(0.0f)));

@@ -1,31 +1,50 @@
 #include "liquid/pressure/projection.h"
 
 #include "grid/grid_layout.h"
+#include "liquid/air/release_kernels.h"
+#include "liquid/air/wall_cell_kernels.h"
 #include "liquid/pressure/density_kernels.h"
 #include "liquid/pressure/pressure_field.h"
 #include "liquid/pressure/pressure_kernels.h"
 #include "liquid/thin_walls/thin_density_kernels.h"
 
 namespace meniscus {
+namespace {
 
-Projection::Projection(Device& device, Colliders& colliders, Span<StepState> state, vec3 gravity,
-                       float tolerance, const Cohesion& cohesion)
+AirFields airFields(const ProjectionFields& fields) {
+  return {.density = fields.density,
+          .unreleased = fields.unreleased,
+          .released = fields.released,
+          .fraction = fields.fraction};
+}
+
+}  // namespace
+
+Projection::Projection(Device& device, Colliders& colliders, Span<StepState> state,
+                       const ProjectionSettings& settings)
     : device_(&device),
       colliders_(&colliders),
       step_(memberOf(state, &StepState::step)),
-      gravity_(gravity),
+      settings_(settings),
       poisson_(device, colliders.cut().grid),
-      pcg_(device, colliders.cut().grid.fieldSize, {.tolerance = tolerance, .mostIterations = 200},
+      pcg_(device, colliders.cut().grid.fieldSize, {.tolerance = settings.tolerance, .mostIterations = 200},
            memberOf(state, &StepState::pressure)),
       bodies_(device, colliders) {
   const Grid& grid = colliders.cut().grid;
+  const Cohesion& cohesion = settings.cohesion;
+  if (settings.atmosphere > 0)
+    air_.emplace(device, grid, step_, settings.atmosphere, 0.25f * gridFrequency(settings.gravity, cohesion));
+  if (settings.findsRooms) rooms_.emplace(device, grid);
   if (cohesion.tension > 0) tension_.emplace(device, grid, step_, cohesion.tension, cohesion.contactAngle);
-  if (cohesion.viscosity > 0) viscosity_.emplace(device, grid, state, cohesion.viscosity);
+  if (cohesion.viscosity > 0)
+    viscosity_.emplace(device, colliders, state, cohesion.viscosity, settings.floorSlip);
   if (tension_ || viscosity_) forced_ = allocateField(device, grid, 3);
 }
 
 void Projection::layOut(const Grid& strip) {
   poisson_.multigrid().layOut(strip);
+  if (air_) air_->layOut(strip);
+  if (rooms_) rooms_->layOut(strip);
   if (tension_) tension_->layOut(strip);
   if (viscosity_) viscosity_->layOut(strip);
 }
@@ -34,9 +53,43 @@ Floats Projection::forced(const ProjectionFields& fields) const {
   return forced_.size() > 0 ? forced_ : fields.transferred;
 }
 
+void Projection::findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure) {
+  const Stage stage(*device_, "air");
+  const CutFields& cut = colliders_->cut();
+  // Thick liquid does not slide, so air cannot creep in behind it.
+  device_->run(FlagWallCellsArgs{.grid = cut.grid,
+                                 .rows = active.rows(),
+                                 .openArea = cut.openArea,
+                                 .unreleased = fields.unreleased,
+                                 .pressure = pressure(),
+                                 .flags = fields.released,
+                                 .fraction = fields.fraction,
+                                 .releases = !viscosity_},
+               active.cellCount());
+  // Against noise, and for the meniscus that a gap under a cell wide holds.
+  const float adhesion = 0.1f * length(settings_.gravity) + 2 * settings_.cohesion.tension;
+  device_->run(ReleaseWallCellsArgs{.cut = cut,
+                                    .rows = active.rows(),
+                                    .unreleased = fields.unreleased,
+                                    .velocity = fields.transferred,
+                                    .pressure = pressure(),
+                                    .released = fields.released,
+                                    .fraction = fields.fraction,
+                                    .gravity = settings_.gravity,
+                                    .adhesion = adhesion,
+                                    .lids = enclosure.lids,
+                                    .ceilingsVent = air_.has_value()},
+               active.rowCount());
+  region_ = mergeRegions(active.region(), enclosure.region);
+  if (air_) air_->find(cut, airFields(fields), enclosure, poisson_);
+  if (rooms_) rooms_->find(cut, fields.density, fields.fraction, enclosure);
+}
+
 SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fields,
-                              const std::vector<Inlet>& inlets, std::span<FreeBody> bodies,
-                              float kickDuration) {
+                              const ProjectionContext& context) {
+  const std::span<FreeBody> bodies = context.bodies;
+  const float kickDuration = context.kickDuration;
+  findAir(active, fields, context.enclosure);
   if (forced_.size() > 0)
     device_->run(
         CopyFacesArgs{
@@ -55,7 +108,8 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
                               .forced = forced_,
                               .projected = fields.velocity,
                               .change = fields.change};
-  viscousResult_ = viscosity_->diffuse(colliders_->cut(), active, viscous, inlets);
+  viscousResult_ =
+      viscosity_->diffuse(active, viscous, *context.particles, *context.inlets, bodies, kickDuration);
 
   const SolveResult last = project(Pass::last, active, fields, bodies, kickDuration);
   viscosity_->keepThinFlow(viscous);
@@ -67,28 +121,39 @@ PressureField Projection::pressureField(Floats fraction) const {
           .pressure = pressure(),
           .diagonal = equation().matrix.diagonal,
           .fraction = fraction,
-          .gravity = gravity_};
+          .pockets = air_ ? air_->compliance() : Floats{},
+          .gravity = settings_.gravity,
+          .hasPockets = air_.has_value()};
 }
 
 std::vector<SpatialVector> Projection::colliderWrenches(Floats fraction, Floats velocity) const {
-  return bodies_.wrenches(pressureField(fraction), velocity);
+  std::vector<SpatialVector> wrenches = bodies_.wrenches(pressureField(fraction), velocity);
+  if (viscosity_) std::ranges::transform(wrenches, viscosity_->wrenches(), wrenches.begin(), std::plus());
+  return wrenches;
 }
 
 void Projection::buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies,
                                float kickDuration) {
   const Count cells = poisson_.items();
-  device_->run(BuildPressureEquationArgs{.equation = equation(),
-                                         .fraction = fields.fraction,
-                                         .openArea = colliders_->cut().openArea,
-                                         .velocity = forced(fields),
-                                         .inletFlux = colliders_->inletFlux(),
-                                         .step = step_,
-                                         .gravity = gravity_,
-                                         .hasInletFlux = colliders_->inletFlux().at != nullptr},
-               cells);
-  bodies_.addSlipFlux(equation(), cells, fields.transferred, bodies, kickDuration);
+  const BuildPressureEquationArgs terms{.equation = equation(),
+                                        .fraction = fields.fraction,
+                                        .openArea = colliders_->cut().openArea,
+                                        .transferred = fields.transferred,
+                                        .velocity = forced(fields),
+                                        .inletFlux = colliders_->inletFlux(),
+                                        .step = step_,
+                                        .gravity = settings_.gravity,
+                                        .hasInletFlux = colliders_->inletFlux().at != nullptr};
+  device_->run(terms, cells);
+  if (air_) air_->couple(terms, cells);
+  bodies_.addSlipFlux(equation(), cells, fields.transferred, fields.fraction, bodies, kickDuration);
   poisson_.setExtraTerm(bodies_.couple(equation(), cells, bodies, kickDuration));
+  if (rooms_)
+    rooms_->balance(equation().rightSide, pressure(),
+                    dot(abs(settings_.gravity), colliders_->cut().container.extent));
 }
+
+SolveResult Projection::solve() { return air_ ? air_->solve(pcg_, poisson_) : pcg_.solve(poisson_); }
 
 SolveResult Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
                                 std::span<FreeBody> bodies, float kickDuration) {
@@ -102,35 +167,40 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
     device_->run(
         MarkLiquidRowsArgs{.activeRows = active.rows(), .fraction = fields.fraction, .marks = liquid.marks()},
         active.rowCount());
-    liquid.commit(active.region());
+    liquid.commit(region_);
   }
   buildEquation(fields, bodies, kickDuration);
   if (isMatrixNew) multigrid.coarsen();
-  SolveResult result = pcg_.solve(poisson_);
-  if (std::isfinite(result.relativeResidual) &&
+  SolveResult result = solve();
+  // After viscosity nothing would damp what a new correction does to a body.
+  if (isMatrixNew && std::isfinite(result.relativeResidual) &&
       bodies_.renew(pressureField(fields.density), fields.transferred, bodies, kickDuration)) {
     buildEquation(fields, bodies, kickDuration);
-    const SolveResult again = pcg_.solve(poisson_);
+    const SolveResult again = solve();
     result = {result.iterations + again.iterations, again.relativeResidual};
   }
   bodies_.applyPressure(pressureField(fields.density), bodies, kickDuration);
 
   if (pass == Pass::last) {
+    const float deepPressure = colliders_->anyMoves() ? 0 : 2 * length(settings_.gravity);
     // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
     device_->run(BuildDensityEquationArgs{.equation = equation(),
                                           .fraction = fields.density,
                                           .openShare = cut.openShare,
                                           .openArea = cut.openArea,
-                                          .solidsMove = colliders_->anyMoves()},
+                                          .pressure = pressure(),
+                                          .deepPressure = deepPressure},
                  liquid.cellCount());
     if (colliders_->anyIsThin())
       device_->run(BuildDensityAtThinWallsArgs{.cut = cut,
                                                .equation = equation(),
                                                .homes = fields.homes,
                                                .fraction = fields.density,
-                                               .gravity = gravity_,
-                                               .solidsMove = colliders_->anyMoves()},
+                                               .pressure = pressure(),
+                                               .gravity = settings_.gravity,
+                                               .deepPressure = deepPressure},
                    liquid.cellCount());
+    if (air_) air_->correctDensitySources(equation(), airFields(fields), cut.openShare, liquid.cellCount());
     multigrid.cycle();
   }
 
@@ -146,7 +216,7 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                  .change = fields.change,
                                  .shift = fields.shift,
                                  .step = step_,
-                                 .gravity = gravity_,
+                                 .gravity = settings_.gravity,
                                  .hasChange = fields.change.at != nullptr},
                active.cellCount());
   return result;

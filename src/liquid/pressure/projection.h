@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "liquid/air/sealed_rooms.h"
+#include "liquid/air/trapped_air.h"
 #include "liquid/pressure/body_coupling.h"
 #include "liquid/tension/tension.h"
 #include "liquid/thin_walls/particle_homes.h"
@@ -13,14 +15,41 @@ class Record;
 
 /// How the liquid holds together, over its density and in cells. Zero turns a term off.
 struct Cohesion {
-  float viscosity = 0;
+  float viscosity = 0;  ///< The greatest, if particles carry their own.
   float tension = 0;
   float contactAngle = pi / 2;
+  float leastViscosity = 0;
+};
+
+struct ProjectionSettings {
+  vec3 gravity{0};
+  float tolerance = 0;
+  Cohesion cohesion;
+  float atmosphere = 0;  ///< Its pressure, over the density and in cells. With 0, trapped air collapses.
+  float floorSlip = 1;
+  bool findsRooms = false;
+};
+
+/// About the angular frequency of the shortest wave on the grid: the slowest rate that is still quick beside
+/// all that the grid resolves.
+inline float gridFrequency(vec3 gravity, const Cohesion& cohesion) {
+  return sqrt(length(gravity) + cohesion.tension);
+}
+
+/// What a step meets besides the grid's fields.
+struct ProjectionContext {
+  const ParticleStore* particles;
+  const std::vector<Inlet>* inlets;
+  std::span<FreeBody> bodies;
+  Enclosure enclosure;
+  float kickDuration;  ///< For free bodies, whose motions are on the host.
 };
 
 /// The fields, on the rows that particles reach, that a projection reads and writes.
 struct ProjectionFields {
-  Floats fraction;  ///< Corrected beside colliders; see boundary_fraction_kernels.h.
+  Floats unreleased;  ///< The fraction, corrected beside colliders; see boundary_fraction_kernels.h.
+  Floats released;    ///< Out; see release_kernels.h.
+  Floats fraction;    ///< Out: with released cells as air, and small voids as liquid.
   Floats transferred;
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.
@@ -34,12 +63,9 @@ struct ProjectionFields {
 class Projection {
  public:
   /// `colliders` and `state` must outlive this.
-  Projection(Device& device, Colliders& colliders, Span<StepState> state, vec3 gravity, float tolerance,
-             const Cohesion& cohesion);
+  Projection(Device& device, Colliders& colliders, Span<StepState> state, const ProjectionSettings& settings);
 
-  /// `kickDuration` is the step's, for free bodies, whose motions are on the host.
-  SolveResult apply(const RowSet& active, const ProjectionFields& fields, const std::vector<Inlet>& inlets,
-                    std::span<FreeBody> bodies, float kickDuration);
+  SolveResult apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
 
   /// Moves to another strip of the grid that it was made with.
   void layOut(const Grid& strip);
@@ -49,6 +75,8 @@ class Projection {
   Equation equation() const { return poisson_.multigrid().finest(); }
   PressureField pressureField(Floats fraction) const;
   std::vector<SpatialVector> colliderWrenches(Floats fraction, Floats velocity) const;
+  /// Null unless `findsRooms`.
+  SealedRooms* rooms() { return rooms_ ? &*rooms_ : nullptr; }
   SolveResult viscousResult() const { return viscousResult_; }
 
   /// The last answers, from which the next solves start.
@@ -58,6 +86,8 @@ class Projection {
  private:
   enum class Pass { beforeViscosity, last };
 
+  void findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure);
+  SolveResult solve();
   SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields,
                       std::span<FreeBody> bodies, float kickDuration);
   void buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies, float kickDuration);
@@ -66,10 +96,13 @@ class Projection {
   Device* device_;
   Colliders* colliders_;
   StepLengths step_;
-  vec3 gravity_;
+  ProjectionSettings settings_;
   PoissonSystem poisson_;
   Pcg pcg_;
   BodyCoupling bodies_;
+  std::optional<TrappedAir> air_;
+  std::optional<SealedRooms> rooms_;
+  CellRegion region_{};  ///< Holds every cell with a pressure.
   std::optional<Tension> tension_;
   std::optional<Viscosity> viscosity_;
   Buffer<float> forced_;

@@ -92,7 +92,7 @@ OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, uint solid, vec3 poi
       if (side > 0 ? hit.distance < farAway : isEntry(hit, across)) continue;
       PressureSample found = pressureAt(field, opening, opening);
       float carried = found.pressure + found.wetness * dot(field.gravity, point - opening);
-      return vec2(max(carried, min(found.pressure, 0.0f)), 1.0f) * found.trust / along;
+      return vec2(max(carried, min(found.pressure, found.air)), 1.0f) * found.trust / along;
     }
   }
   return vec2(0.0f);
@@ -187,7 +187,7 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
     // A fixed solid that touches is built in, and nothing seeps under it.
     if (gap < (batch.moves != 0u ? -contactDepth : 0.0f)) continue;
     PressureSample found = pressureAt(args.field, point, eye);
-    if (isCurved && gap >= 1.0f && found.pressure != 0.0f) {
+    if (isCurved && gap >= 1.0f && found.pressure != found.air) {
       found.pressure -=
           found.wetness * dot(found.toCells, normal) * centripetalGradient(args, batch.solid, point, normal);
     }
@@ -195,19 +195,19 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
       found.pressure += (1.0f - found.wetness) * pressureOfPuddle(args.field, eye, normal);
     if (gap < 1.0f) {
       float seeping = pressureInGap(args.field, batch.solid, eye, ways, found.pressure);
-      if (seeping != 0.0f) seeping += dot(args.field.gravity, point - eye);
+      if (seeping != found.air) seeping += dot(args.field.gravity, point - eye);
       // Liquid that the grid does hold there is squeezed as the gap closes, and cushions the body.
       float inGap = found.wetness > 0.0f ? max(seeping, found.pressure) : seeping;
       found.pressure = mix(seeping, mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap)), found.trust);
     }
-    float wetness = found.pressure != 0.0f ? 1.0f : found.wetness;
-    if (wetness == 0.0f) continue;
+    float wetness = found.pressure != found.air ? 1.0f : found.wetness;
+    if (wetness == 0.0f && found.air == 0.0f) continue;
 
     vec3 lever = cross(point - centre, normal);
     load.force -= area * found.pressure * normal;
     load.torque -= area * found.pressure * lever;
     // Above the surface there is no liquid to carry.
-    float depth = found.pressure != 0.0f ? dot(found.toCells, normal) : 0.0f;
+    float depth = found.pressure != found.air ? dot(found.toCells, normal) : 0.0f;
     float layer = wetness * area * max(depth, thinnestLayer);
     load.linear += layer * outerProduct(normal, normal);
     load.coupling += layer * outerProduct(normal, lever);

@@ -10,8 +10,11 @@ namespace meniscus {
 
 using glm::dvec3;
 
-DiscEmitter::DiscEmitter(const Emitter& emitter, double cell)
-    : radius_(emitter.radius / cell), start_(emitter.start), stop_(emitter.stop.value_or(farAway)) {
+DiscEmitter::DiscEmitter(const Emitter& emitter, double cell, double viscosity)
+    : radius_(emitter.radius / cell),
+      start_(emitter.start),
+      stop_(emitter.stop.value_or(farAway)),
+      viscosity_(float(emitter.viscosity.value_or(viscosity) / (cell * cell))) {
   Vec3 position = emitter.position;
   Vec3 direction = emitter.direction;
   double speed = emitter.speed;
@@ -44,9 +47,13 @@ Bounds DiscEmitter::boundsAt(double time) const {
   return {position_.at(time) - radius_, position_.at(time) + radius_};
 }
 
+vec3 DiscEmitter::mouthAt(double time) const {
+  return vec3(position_.at(time)) + 0.9f * directionOrUp(direction_.at(time));
+}
+
 std::optional<Inlet> DiscEmitter::inletAt(double time) const {
   const float speed = speed_.at(time).x;
-  if (!isOn_ || time < start_ || time > stop_ || speed == 0) return std::nullopt;
+  if (!isDue(time) || isShut_ || speed == 0) return std::nullopt;
   return Inlet{position_.at(time), speed * directionOrUp(direction_.at(time)), float(radius_)};
 }
 
@@ -63,7 +70,7 @@ bool DiscEmitter::emit(double time, double duration, vec3 gravity, vec3 extent, 
                        std::vector<Birth>& births) {
   const double from = std::max(time, start_);
   const double span = std::min(time + duration, stop_) - from;
-  if (!isOn_ || span <= 0) return true;
+  if (!isOn_ || isShut_ || span <= 0) return true;
   const double flowing = particlesPerLength() * speed_.at(from + span / 2).x * span;
   const Bounds domain = growBounds({vec3(0), extent}, 1e-3f);
 
@@ -80,8 +87,8 @@ bool DiscEmitter::emit(double time, double duration, vec3 gravity, vec3 extent, 
     // Velocities belong to the middle of the step.
     const vec3 velocity = direction * speed_.at(born).x;
     const float age = time + duration - born;
-    births.push_back(
-        {origin, age * (velocity + 0.5f * age * gravity), velocity + float(age - duration / 2) * gravity});
+    births.push_back({origin, age * (velocity + 0.5f * age * gravity),
+                      velocity + float(age - duration / 2) * gravity, viscosity_});
   }
   owed_ += flowing - double(due);
   return true;

@@ -19,9 +19,16 @@ class Record;
 /// that is evenly spread over any stretch of it.
 class DiscEmitter {
  public:
-  DiscEmitter(const Emitter& emitter, double cell);
+  /// `viscosity` is the liquid's, in m²/s.
+  DiscEmitter(const Emitter& emitter, double cell, double viscosity);
 
   void setOn(bool isOn) { isOn_ = isOn; }
+  /// While its room is full.
+  void setShut(bool isShut) { isShut_ = isShut; }
+  bool isShut() const { return isShut_; }
+  /// A point in the stream, clear of any wall that the disc lies on.
+  vec3 mouthAt(double time) const;
+  bool isDue(double time) const { return isOn_ && time >= start_ && time <= stop_; }
   /// The top speed of what it may emit in the next moments.
   double speedAround(double time) const;
   /// No fewer than it emits up to `time`.
@@ -48,7 +55,9 @@ class DiscEmitter {
   double radius_;
   double start_;
   double stop_;
+  float viscosity_;
   bool isOn_ = true;
+  bool isShut_ = false;
   double owed_ = 0.5;  ///< The share of the next particle that has flowed.
   glm::dvec2 place_{0.5};
 };

@@ -67,14 +67,20 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   }
 }
 
-void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocities) const {
+void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocities,
+                    const std::vector<float>& viscosities) const {
   if (isAnyPartial_) particles.declareShares();
   particles.append(count_);
   const Buffer<vec3> onDevice = device_->store(velocities);
-  device_->run(
-      PlaceSeedsArgs{
-          .region = fills_.region, .starts = starts_, .velocities = onDevice, .particles = particles.moved()},
-      volumeOf(fills_.region.size));
+  const Buffer<float> viscositiesOnDevice = device_->store(viscosities);
+  device_->run(PlaceSeedsArgs{.region = fills_.region,
+                              .starts = starts_,
+                              .velocities = onDevice,
+                              .viscositiesOfFills = viscositiesOnDevice,
+                              .particles = particles.moved(),
+                              .viscosities = particles.viscosities(),
+                              .hasViscosities = particles.viscosities().at != nullptr},
+               volumeOf(fills_.region.size));
 }
 
 }  // namespace meniscus

@@ -26,8 +26,9 @@ class Seeding {
   uint count() const { return count_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
-  /// Into an empty store. `velocities` has one for each fill.
-  void place(ParticleStore& particles, const std::vector<vec3>& velocities) const;
+  /// Into an empty store. The lists have an entry for each fill.
+  void place(ParticleStore& particles, const std::vector<vec3>& velocities,
+             const std::vector<float>& viscosities) const;
 
  private:
   Device* device_;

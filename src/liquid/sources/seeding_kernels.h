@@ -185,7 +185,10 @@ struct PlaceSeedsArgs {
   FillRegion region;
   Uints starts;
   Vec3s velocities;
+  Floats viscositiesOfFills;
   Particles particles;
+  Floats viscosities;  ///< Written if hasViscosities.
+  uint hasViscosities;
 };
 
 inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
@@ -200,6 +203,7 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
     storeVector(args.particles.position, args.particles.stride, particle, site);
     storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
     if (args.particles.hasShares != 0u) args.particles.share.at[particle] = seed.share;
+    if (args.hasViscosities != 0u) args.viscosities.at[particle] = args.viscositiesOfFills.at[seed.fill];
     args.particles.id.at[particle] = particle;
     ++particle;
   }

@@ -15,7 +15,7 @@ struct Birth {
   vec3 origin;  ///< On the emitter's disc.
   vec3 flight;  ///< From there until the step's end.
   vec3 velocity;
-  uint unused;  ///< Without it, spirv-opt 2023.1 confuses this buffer with that of triangles.
+  float viscosity;
 };
 BUFFER(Births, Birth)
 
@@ -33,10 +33,12 @@ struct EmitParticlesArgs {
   RemovedParticleCounts removed;
   Uints drainedVolume;  ///< That of `removed`.
   Uints highIds;        ///< Written if hasHighIds.
+  Floats viscosities;   ///< Written if hasViscosities.
   uvec2 firstId;
   uint firstPlace;
   uint hasAffine;
   uint hasHighIds;
+  uint hasViscosities;
 };
 
 inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
@@ -70,6 +72,7 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   uint id = args.firstId.x + item;
   args.particles.id.at[particle] = id;
   if (args.hasHighIds != 0u) args.highIds.at[particle] = args.firstId.y + (id < item ? 1u : 0u);
+  if (args.hasViscosities != 0u) args.viscosities.at[particle] = birth.viscosity;
   for (uint entry = 0u; entry < 9u * args.hasAffine; ++entry)
     args.affine.at[entry * args.particles.stride + particle] = 0.0f;
 }

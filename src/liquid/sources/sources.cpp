@@ -46,6 +46,17 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
   }
 }
 
+void Sources::shutWhereFull(Solver& solver, double time) {
+  if (std::ranges::none_of(discEmitters_, [&](const DiscEmitter& emitter) { return emitter.isDue(time); }))
+    return;
+  std::vector<vec3> mouths(discEmitters_.size());
+  std::ranges::transform(discEmitters_, mouths.begin(),
+                         [&](const DiscEmitter& emitter) { return emitter.mouthAt(time); });
+  const std::vector<uint> areFull = solver.rooms()->areFull(mouths);
+  for (std::size_t i = 0; i < areFull.size(); ++i)
+    discEmitters_[i].setShut(areFull[i] != 0 && discEmitters_[i].isDue(time));
+}
+
 std::vector<Inlet> Sources::inlets() const {
   std::vector<Inlet> inlets(openInlets_.size());
   std::ranges::transform(openInlets_, inlets.begin(), [](const auto& open) { return open.first; });
@@ -105,10 +116,12 @@ void Sources::emit(Solver& solver, double time, double duration) {
                                  .removed = removed,
                                  .drainedVolume = {removed.at->drainedVolume},
                                  .highIds = particles.highIds(),
+                                 .viscosities = particles.viscosities(),
                                  .firstId = splitWords(firstId),
                                  .firstPlace = firstPlace,
                                  .hasAffine = particles.affine().at != nullptr,
-                                 .hasHighIds = particles.highIds().at != nullptr},
+                                 .hasHighIds = particles.highIds().at != nullptr,
+                                 .hasViscosities = particles.viscosities().at != nullptr},
                births.size());
   offeredInStep_ = births.size();
   offered_ += births.size();

@@ -15,6 +15,8 @@ class Sources {
   /// Before the solver projects, and after it has extrapolated.
   void openInlets(const Solver& solver, double time, double duration);
   void driveInlets(const Solver& solver);
+  /// After the solver has projected. Waits for the device while an emitter is due to flow.
+  void shutWhereFull(Solver& solver, double time);
   /// Those that are open.
   std::vector<Inlet> inlets() const;
   /// On the moved particles, before the solver sorts them.
@@ -24,6 +26,7 @@ class Sources {
   void settleAccounts(Solver& solver, VolumeLedger& ledger);
 
   DiscEmitter& discEmitter(std::size_t index) { return discEmitters_.at(index); }
+  const std::vector<DiscEmitter>& discEmitters() const { return discEmitters_; }
   double topSpeed(double time) const;
   /// Of the discs that may flow in the `duration` after `time`.
   Bounds emitterBounds(double time, double duration) const;

@@ -8,6 +8,7 @@
 #define MENISCUS_LIQUID_THIN_WALLS_SLIP_KERNELS_H
 
 #include "linear/equation.h"
+#include "liquid/level_set/free_surface.h"
 #include "liquid/thin_walls/visibility.h"
 
 BEGIN_KERNELS
@@ -17,6 +18,7 @@ struct AddSlipFluxArgs {
   Equation equation;
   SolidMotions motions;  ///< Of the same time as `velocity`.
   Floats velocity;
+  Floats fraction;
   float scale;
 };
 
@@ -49,12 +51,13 @@ inline vec3 slipPotentialOnEdge(IN(AddSlipFluxArgs) args, ivec3 cell, ivec3 outw
   vec4 sum = vec4(0.0f);
   float open = 1.0f;
   for (int turn = 0; turn < 3; ++turn) {
-    if (args.equation.matrix.diagonal.at[cellIndex(args.cut.grid, cell)] != 0.0f)
+    uint index = cellIndex(args.cut.grid, cell);
+    if (args.equation.matrix.diagonal.at[index] != 0.0f && isLiquidAt(args.fraction.at[index]))
       sum += vec4(slipPotential(args, cell, edge), 1.0f);
     ivec3 onward = turn == 0 ? aside : turn == 1 ? outward : -aside;
     int axis = onward.x != 0 ? 0 : onward.y != 0 ? 1 : 2;
     uint above = cellIndex(args.cut.grid, max(cell, cell + onward));
-    if (isLinkCut(args.cut, axis, above)) return open * vec3(sum) / sum.w;
+    if (isLinkCut(args.cut, axis, above)) return open * vec3(sum) / max(sum.w, 1.0f);
     open = min(open, args.cut.openArea.at[faceIndex(args.cut.grid, axis, above)]);
     if (open == 0.0f) break;
     cell += onward;

@@ -66,9 +66,8 @@ inline void tallyHiddenWeights(IN(TallyHiddenWeightsArgs) args, uint item) {
   uint sites = args.cut.sites.at[index];
   for (uint open = (sites | sites >> 8u) & 255u; open != 0u; open &= open - 1u) {
     uint site = uint(findLSB(open));
-    uint details = args.cut.siteDetails.at[4u * index + site / 2u] >> 16u * (site % 2u);
-    addHiddenWeight(args, args.homes.hiddenOfSites, siteOf(cell, int(site)), details >> 8u & 31u,
-                    float(details & 255u) / float(wholeSite));
+    SiteDetails details = detailsOfSite(args.cut, index, site);
+    addHiddenWeight(args, args.homes.hiddenOfSites, siteOf(cell, int(site)), details.home, details.volume);
   }
 }
 KERNEL(tallyHiddenWeights, TallyHiddenWeightsArgs, 100)
@@ -92,8 +91,9 @@ struct BuildDensityAtThinWallsArgs {
   Equation equation;
   ParticleHomes homes;
   Floats fraction;
+  Floats pressure;
   vec3 gravity;
-  uint solidsMove;
+  float deepPressure;
 };
 
 /// A cell's density in x and its open share in y, with their hidden weights.
@@ -122,7 +122,7 @@ inline void buildDensityAtThinWalls(IN(BuildDensityAtThinWallsArgs) args, uint i
     bool isOverhead = dot(vec3(outward), args.gravity) < -0.5f * length(args.gravity);
     if (open > 0.0f)
       emptiest = min(emptiest, other.x / other.y);
-    else if (isOverhead && args.solidsMove == 0u)
+    else if (isOverhead && !isClearOfSurface(args.pressure.at[cell], args.deepPressure))
       emptiest = 0.0f;
   }
 

@@ -45,10 +45,12 @@ struct G2pOwnSideArgs {
   Bins bins;
   Uints rows;
   ParticleHomes homes;
+  Floats released;  ///< See release_kernels.h.
 };
 
 /// The velocity on a cell's face whose link is cut, as that cell's side has it.
-inline float velocityOnCutFace(IN(CutFields) cut, Floats velocity, ivec3 cell, int axis, int side) {
+inline float velocityOnCutFace(IN(CutFields) cut, Floats velocity, ivec3 cell, int axis, int side,
+                               bool isReleased) {
   IN(ColliderSet) colliders = cut.container.colliders;
   uint index = cellIndex(cut.grid, cell);
   ivec3 above = cell + side * axisStep(axis);
@@ -70,6 +72,7 @@ inline float velocityOnCutFace(IN(CutFields) cut, Floats velocity, ivec3 cell, i
       max(cut.thin.distance.at[index] - dot(normal, vectorOfCell(cut.grid, cut.thin.anchor, index)), 0.0f);
   float across = dot(normal, relative);
   float acrossOnFace = across * (gap + 0.5f * outward) / (gap + 0.5f * dot(normal * normal, abs(normal)));
+  if (isReleased && across > 0.0f) acrossOnFace = across;
   return ofWall + normal[axis] * acrossOnFace +
          colliderSurface(colliders, wall).slip * (relative[axis] - normal[axis] * across);
 }
@@ -105,7 +108,7 @@ inline vec2 meanOfNeighbours(IN(FacePatch) faces, int kinds[patchFaces], int fac
 
 /// With `isChange` the field is FLIP's change of velocity, which has no boundary condition.
 OUT_OF_LINE FacePatch patchSeenFrom(IN(CutFields) cut, IN(Visibility) view, ivec3 cell, Floats field,
-                                    int axis, bool isChange) {
+                                    int axis, bool isChange, bool isReleased) {
   FacePatch faces;
   int kinds[patchFaces];
   int unknown = 0;
@@ -122,7 +125,7 @@ OUT_OF_LINE FacePatch patchSeenFrom(IN(CutFields) cut, IN(Visibility) view, ivec
     unknown += int(kinds[face] == unknownFace);
     if (kinds[face] != cutFace) continue;
     int side = int(seesLow && (!seesHigh || view.home[axis] < high[axis]));
-    faces.values[face] = velocityOnCutFace(cut, field, high - side * axisStep(axis), axis, side);
+    faces.values[face] = velocityOnCutFace(cut, field, high - side * axisStep(axis), axis, side, isReleased);
   }
 
   uint home = cellIndex(cut.grid, view.home);
@@ -213,10 +216,11 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
     uint homeIndex = cellIndex(args.cut.grid, view.home);
     if (home != noHome) view.hidden = hiddenFrom(args.cut, homeIndex);
     FacePatch patches[6];
-    for (int i = 0; i < (transfer.flipRatio > 0.0f ? 6 : 3); ++i) {
+    for (int i = 0; i < (transfer.flip.ratio > 0.0f ? 6 : 3); ++i) {
       Floats field = transfer.velocity;
       if (i >= 3) field = transfer.change;
-      patches[i] = patchSeenFrom(args.cut, view, cell, field, i % 3, i >= 3);
+      patches[i] =
+          patchSeenFrom(args.cut, view, cell, field, i % 3, i >= 3, args.released.at[homeIndex] != 0.0f);
     }
 
     for (uint particle = range.begin; particle < range.end; ++particle) {
@@ -232,16 +236,14 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
       FaceSample flow[3];
       for (int axis = 0; axis < 3; ++axis) {
         flow[axis] = samplePatch(patches[axis], stencil, axis);
-        if (coasts) {
-          flow[axis].value = velocityOf(transfer.source, particle)[axis];
-          for (int i = 0; i < 3; ++i) flow[axis].gradient[i] = 0.0f;
-        }
-        at.velocity[axis] = flow[axis].value;
+        if (!coasts) continue;
+        flow[axis].value = velocityOf(transfer.source, particle)[axis];
+        for (int i = 0; i < 3; ++i) flow[axis].gradient[i] = 0.0f;
       }
+      at.flipShare = coasts ? 0.0f : flipShareAt(transfer, flow[0], flow[1], flow[2]);
       for (int axis = 0; axis < 3; ++axis) {
         at.flow = flow[axis];
-        at.change =
-            transfer.flipRatio > 0.0f && !coasts ? samplePatch(patches[3 + axis], stencil, axis).value : 0.0f;
+        at.change = at.flipShare > 0.0f ? samplePatch(patches[3 + axis], stencil, axis).value : 0.0f;
         at.shift =
             home == noHome ? 0.0f : sampleShift(transfer, homeIndex, axis, inHome[axis]) + offWall[axis];
         advanceAlong(transfer, axis, particle, at);

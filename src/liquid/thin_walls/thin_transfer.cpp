@@ -48,12 +48,13 @@ void ThinTransfer::correctExtrapolation(Floats before, Floats after, int compone
                active_->cellCount());
 }
 
-void ThinTransfer::correctG2p(const G2pArgs& transfer, const Bins& bins) const {
+void ThinTransfer::correctG2p(const G2pArgs& transfer, const Bins& bins, Floats released) const {
   device_->run(G2pOwnSideArgs{.cut = colliders_->cut(),
                               .transfer = transfer,
                               .bins = bins,
                               .rows = active_->rows(),
-                              .homes = homes()},
+                              .homes = homes(),
+                              .released = released},
                active_->cellCount());
 }
 

@@ -21,7 +21,7 @@ class ThinTransfer {
   /// Once the fraction is measured, and before the sums are normalised.
   void correctP2g(const P2gArgs& transfer, Floats fraction) const;
   void correctExtrapolation(Floats before, Floats after, int components) const;
-  void correctG2p(const G2pArgs& transfer, const Bins& bins) const;
+  void correctG2p(const G2pArgs& transfer, const Bins& bins, Floats released) const;
 
  private:
   Device* device_;

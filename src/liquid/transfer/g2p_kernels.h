@@ -2,11 +2,11 @@
 //
 // With w the quadratic B-spline and uᵢ the faces' velocities, a particle at x takes
 //
-//   v = Σ wᵢ uᵢ   and   C = 4 Σ wᵢ uᵢ (xᵢ − x)ᵀ,   and moves by   Δt (v + ½ Δt C v).
+//   v = Σ wᵢ uᵢ   and   C = 4 Σ wᵢ uᵢ (xᵢ − x)ᵀ,   and moves by   Δt v.
 //
-// C is the velocity gradient, so that move is second order and needs no second gather. With FLIP, v is
-// blended with the particle's own velocity plus the grid's change (Zhu and Bridson 2005). Where there is too
-// little liquid for the grid to resolve, a particle flies ballistically.
+// That move is second order, since v belongs to the middle of the step. With FLIP, the velocity that it keeps
+// is blended with its own plus the grid's change (Zhu and Bridson 2005); affine FLIP does both (Fei et al.
+// 2021). Where there is too little liquid for the grid to resolve, a particle flies ballistically.
 #if defined(MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
 #undef MENISCUS_LIQUID_TRANSFER_G2P_KERNELS_H
@@ -32,18 +32,25 @@ const vec2 flightRange = vec2(flyingFraction, carriedFraction);
 // Viscosity holds much thinner threads together. A lone particle sees less than 0.04, and still flies.
 const vec2 viscousFlightRange = vec2(0.04f, 0.08f);
 
+/// The share of FLIP in its blend with PIC is ratio − Δt (picRate + picPerStrain |∇u|), or zero.
+struct FlipBlend {
+  float ratio;
+  float picRate;
+  float picPerStrain;
+};
+
 struct G2pArgs {
   Grid grid;
   Particles source;
   Particles target;
   Floats affine;
   Floats velocity;
-  Floats change;  ///< Of the grid's velocity in this step; read if flipRatio is above zero.
+  Floats change;  ///< Of the grid's velocity in this step; read if the FLIP ratio is above zero.
   Floats shift;   ///< The density correction, in cells.
   Floats fraction;
   StepLengths step;
   Bounds walls;
-  float flipRatio;
+  FlipBlend flip;
   uint hasAffine;
   vec2 flightRange;
 };
@@ -147,11 +154,24 @@ inline FloatN sampleShift(IN(G2pArgs) args, uint cell, int axis, FloatN within) 
              FloatN(faceValue(args.grid, args.shift, axis, cell, axisStep(axis))), within);
 }
 
+inline FloatN squaredGradient(IN(FaceSample) flow) {
+  return flow.gradient[0] * flow.gradient[0] + flow.gradient[1] * flow.gradient[1] +
+         flow.gradient[2] * flow.gradient[2];
+}
+
+inline FloatN flipShareAt(IN(G2pArgs) args, IN(FaceSample) x, IN(FaceSample) y, IN(FaceSample) z) {
+  FloatN strainRate = sqrt(squaredGradient(x) + squaredGradient(y) + squaredGradient(z));
+  return max(
+      args.flip.ratio - args.step.at[0].duration * (args.flip.picRate + args.flip.picPerStrain * strainRate),
+      FloatN(0.0f));
+}
+
 /// What the grid holds at a particle, for its motion along one axis.
 struct Surroundings {
   FaceSample flow;
-  FloatN velocity[3];
-  FloatN change;
+
+  FloatN flipShare;
+  FloatN change;  ///< Any finite value, if that share is zero.
   FloatN shift;
   FloatN carried;
 };
@@ -161,16 +181,14 @@ inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundi
   FloatN before = load(args.source.velocity, place);
   float duration = args.step.at[0].duration;
   FloatN flying = before + args.step.at[0].gravityKick[axis];
-  FloatN velocity = mix(flying, mix(at.flow.value, before + at.change, FloatN(args.flipRatio)), at.carried);
+  FloatN velocity = mix(flying, mix(at.flow.value, before + at.change, at.flipShare), at.carried);
 
-  FloatN turning = 0.0f;
   UNROLL for (int i = 0; i < 3; ++i) {
-    turning += at.flow.gradient[i] * at.velocity[i];
     if (args.hasAffine != 0u)
       store(args.affine, uint(3 * axis + i) * args.source.stride + particle,
             at.carried * at.flow.gradient[i]);
   }
-  FloatN drift = mix(flying, at.flow.value + 0.5f * duration * turning, at.carried);
+  FloatN drift = mix(flying, at.flow.value, at.carried);
   FloatN position = load(args.source.position, place) + duration * drift + at.shift;
 
   // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
@@ -191,13 +209,12 @@ inline void g2p(IN(G2pArgs) args, uint particle) {
   Surroundings at;
   at.carried = isCarriedWhole(args, cell) ? 1.0f : carriedShare(args, stencil);
   FaceSample flow[3];
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    flow[axis] = sampleFaces(args.grid, args.velocity, stencil, axis);
-    at.velocity[axis] = flow[axis].value;
-  }
+  UNROLL for (int axis = 0; axis < 3; ++axis) flow[axis] =
+      sampleFaces(args.grid, args.velocity, stencil, axis);
+  at.flipShare = flipShareAt(args, flow[0], flow[1], flow[2]);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     at.flow = flow[axis];
-    at.change = args.flipRatio > 0.0f ? sampleFaces(args.grid, args.change, stencil, axis).value : 0.0f;
+    at.change = at.flipShare > 0.0f ? sampleFaces(args.grid, args.change, stencil, axis).value : 0.0f;
     at.shift = sampleShift(args, cell, axis, within[axis]);
     advanceAlong(args, axis, particle, at);
   }

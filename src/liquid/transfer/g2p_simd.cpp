@@ -85,7 +85,7 @@ struct alignas(32) Samples {
 };
 
 /// Lanes past the cell's last particle get rubbish, which the next cell overwrites.
-template <int axis>
+template <int axis, bool withGradient>
 HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine, const Places (&places)[3],
                                      std::size_t i, Samples& HWY_RESTRICT samples) {
   struct Place {
@@ -125,12 +125,14 @@ HWY_NOINLINE HWY_FLATTEN void sample(const Patch& patch, std::size_t cellInLine,
     twiceOuter += weight * outer.twiceGradient(plane);
   }
   store(samples.value + i, value);
+  if (!withGradient) return;
   store(samples.gradient[axis] + i, along);
   store(samples.gradient[firstAcross(axis)] + i, 0.5f * twiceInner);
   store(samples.gradient[secondAcross(axis)] + i, 0.5f * twiceOuter);
 }
 
 /// The velocity, or its change, as a batch of particles samples it.
+template <bool withGradient>
 class FieldSampler {
  public:
   FieldSampler(const Grid& grid, Floats field) : grid_(grid), field_(field) {}
@@ -140,9 +142,9 @@ class FieldSampler {
       lineStart_ = cell;
       for (int axis = 0; axis < 3; ++axis) fit(grid_, field_, axis, cell, patches_[axis]);
     }
-    sample<0>(patches_[0], cell - lineStart_, places, i, samples_[0]);
-    sample<1>(patches_[1], cell - lineStart_, places, i, samples_[1]);
-    sample<2>(patches_[2], cell - lineStart_, places, i, samples_[2]);
+    sample<0, withGradient>(patches_[0], cell - lineStart_, places, i, samples_[0]);
+    sample<1, withGradient>(patches_[1], cell - lineStart_, places, i, samples_[1]);
+    sample<2, withGradient>(patches_[2], cell - lineStart_, places, i, samples_[2]);
   }
 
   HWY_INLINE FaceSample at(int axis, uint i) const {
@@ -168,6 +170,7 @@ class G2pBatches {
     batch_.locate(args_.grid, args_.source, begin, end);
     weighBatch();
     for (uint i = 0; i < batch_.size; i += batch_.lanesInCell(i)) sampleCell(i);
+    if (args_.flip.ratio > 0) sampleChange();
     for (int axis = 0; axis < 3; ++axis) advance(axis);
   }
 
@@ -195,7 +198,17 @@ class G2pBatches {
     UNROLL for (int axis = 0; axis < 3; ++axis)
         store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
     velocity_.sampleCell(cell, places_, i);
-    if (args_.flipRatio > 0) change_.sampleCell(cell, places_, i);
+  }
+
+  /// Violent flow takes no FLIP, which saves its gather.
+  HWY_NOINLINE void sampleChange() {
+    for (uint i = 0; i < batch_.size; i += laneCount)
+      store(flipShares_ + i, flipShareAt(args_, velocity_.at(0, i), velocity_.at(1, i), velocity_.at(2, i)));
+    for (uint i = 0, lanes = 0; i < batch_.size; i += lanes) {
+      lanes = batch_.lanesInCell(i);
+      if (!inAllLanes(load(flipShares_ + i) == 0.0f || laneNumber() >= float(lanes)))
+        change_.sampleCell(batch_.cells[i], places_, i);
+    }
   }
 
   HWY_NOINLINE HWY_FLATTEN void advance(int axis) const {
@@ -206,10 +219,9 @@ class G2pBatches {
     for (uint i = 0; i < batch_.size; i += laneCount) {
       const Surroundings surroundings{
           velocity_.at(axis, i),
-          {velocity_.at(0, i).value, velocity_.at(1, i).value, velocity_.at(2, i).value},
-          args.flipRatio > 0 ? change_.at(axis, i).value : FloatN(0.0f),
-          load(shifts_[axis] + i),
-          load(carried_ + i)};
+
+          load(flipShares_ + i), where(load(flipShares_ + i) > 0.0f, change_.at(axis, i).value, FloatN(0.0f)),
+          load(shifts_[axis] + i), load(carried_ + i)};
       advanceAlong(args, axis, batch_.first + i, surroundings);
     }
   }
@@ -218,8 +230,9 @@ class G2pBatches {
   Places places_[3]{};
   alignas(32) Column shifts_[3];
   Column carried_;
-  FieldSampler velocity_;
-  FieldSampler change_;
+  Column flipShares_{};
+  FieldSampler<true> velocity_;
+  FieldSampler<false> change_;
   G2pArgs args_;
 };
 

@@ -11,10 +11,12 @@
 
 BEGIN_LANE_KERNELS
 
-inline FloatN knownWhere(MaskN isKnown, FloatN value) {
+inline FloatN asKnown(FloatN value) {
   const float knownZero = 1e-12f;
-  return where(isKnown, where(abs(value) < knownZero, FloatN(knownZero), value), FloatN(0.0f));
+  return where(abs(value) < knownZero, FloatN(knownZero), value);
 }
+
+inline FloatN knownWhere(MaskN isKnown, FloatN value) { return where(isKnown, asKnown(value), FloatN(0.0f)); }
 
 inline FloatN knownOr(FloatN value, FloatN fallback) { return where(value != 0.0f, value, fallback); }
 

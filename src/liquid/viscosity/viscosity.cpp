@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "grid/grid_layout.h"
+#include "liquid/saved_state.h"
+#include "liquid/viscosity/particle_viscosity_kernels.h"
 #include "liquid/viscosity/viscous_boundary_kernels.h"
 #include "liquid/viscosity/viscous_solve_kernels.h"
 
@@ -13,86 +15,147 @@ enum Field : uint {
   flowField = 0,
   inertiaField = 3,
   stiffnessField = 6,
-  inverseDiagonalField = 12,
+  tiesField = 12,
   stressField = 15,  // Also scratch, outside the solve.
-  residualField = 21,
-  directionField = 24,
-  changeField = 27,
-  fieldCount = 30
+  directionField = 21,
+  changeField = 24,
+  multiplierField = 27,  // It is saved with the change.
+  bulkField,
+  viscosityField,
+  fieldCount
 };
 
-class JacobiSystem final : public PcgSystem {
+class MultigridSystem final : public PcgSystem {
  public:
-  /// The right side is the system's residual, plus the viscous force of `flow`.
-  JacobiSystem(Device& device, const ViscousSystem& system, Count cells, Floats flow)
-      : device_(&device), system_(system), cells_(cells), flow_(flow) {}
+  /// The right side is that of the system's equations, plus the force of the stress that `stressOfFlow`
+  /// finds.
+  MultigridSystem(Device& device, const FindStressArgs& stressOfFlow, Count cells,
+                  std::span<Multigrid> multigrids, const ViscousCoupling& bodies)
+      : device_(&device),
+        stressOfFlow_(stressOfFlow),
+        system_(stressOfFlow.system),
+        cells_(cells),
+        multigrids_(multigrids),
+        bodies_(&bodies) {}
 
   Count items() const override { return cells_; }
 
   void start(Floats products) override {
-    device_->run(FindStressArgs{.system = system_, .velocity = flow_, .products = products}, cells_);
+    device_->run(stressOfFlow_, cells_);
     device_->run(StartViscousSolveArgs{.system = system_, .products = products}, cells_);
+    bodies_->start(stressOfFlow_.velocity, products);
   }
 
   void takeGuess(Floats products) override {
     device_->run(TakeViscousGuessArgs{.system = system_, .products = products}, cells_);
+    bodies_->takeGuess(products);
   }
 
-  void precondition(Floats /*products*/) override {}  // `advance` has left r·z there, as the residual's norm.
+  void precondition(Floats products) override {
+    for (Multigrid& multigrid : multigrids_) multigrid.cycle();
+    device_->run(MultiplyPreconditionedArgs{.system = system_, .products = products}, cells_);
+    bodies_->precondition(products);
+  }
 
   void updateDirection(Quotient beta) override {
     device_->run(UpdateViscousDirectionArgs{.system = system_, .beta = beta}, cells_);
+    bodies_->updateDirection(beta);
   }
 
   void applyMatrix(Floats products) override {
-    device_->run(FindStressArgs{.system = system_, .velocity = system_.direction, .products = products},
-                 cells_);
+    bodies_->moveFaces();
+    device_->run(FindStressArgs{.system = system_, .velocity = system_.direction}, cells_);
+    device_->run(
+        ApplyViscousMatrixArgs{.system = system_, .products = products, .hasBodies = bodies_->anyIsFree()},
+        cells_);
+    bodies_->applyMatrix(products);
   }
 
   void advance(const LineSearch& search, Floats products) override {
     device_->run(AdvanceViscousArgs{.system = system_, .products = products, .search = search}, cells_);
+    bodies_->advance(search, products);
   }
 
  private:
   Device* device_;
+  FindStressArgs stressOfFlow_;
   ViscousSystem system_;
   Count cells_;
-  Floats flow_;
+  std::span<Multigrid> multigrids_;
+  const ViscousCoupling* bodies_;
 };
 
 }  // namespace
 
-Viscosity::Viscosity(Device& device, const Grid& grid, Span<StepState> state, float viscosity)
+Viscosity::Viscosity(Device& device, Colliders& colliders, Span<StepState> state, float viscosity,
+                     float floorSlip)
     : device_(&device),
+      colliders_(&colliders),
       step_(memberOf(state, &StepState::step)),
       viscosity_(viscosity),
-      rows_(device, grid, fieldCount),
-      pcg_(device, grid.fieldSize, {.tolerance = tolerance, .mostIterations = 2000, .iterationsPerCheck = 4},
+      floorSlip_(floorSlip),
+      rows_(device, colliders.cut().grid, fieldCount),
+      multigrids_{{{device, rows_.grid(), 0}, {device, rows_.grid(), 0}, {device, rows_.grid(), 0}}},
+      coupling_(device, colliders),
+      // A body may creep at a small share of what gravity adds in a step.
+      pcg_(device, rows_.grid().fieldSize,
+           {.tolerance = colliders.anyMoves() ? tolerance / 5 : tolerance, .mostIterations = 500},
            memberOf(state, &StepState::viscosity)) {}
+
+void Viscosity::layOut(const Grid& strip) {
+  rows_.layOut(strip);
+  for (Multigrid& multigrid : multigrids_) multigrid.layOut(strip);
+}
 
 ViscousSystem Viscosity::system() const {
   return {.grid = rows_.grid(),
           .rows = rows_.rows(),
           .inertia = rows_.field(inertiaField),
           .stiffness = rows_.field(stiffnessField),
-          .inverseDiagonal = rows_.field(inverseDiagonalField),
+          .bulk = rows_.field(bulkField),
           .stress = rows_.field(stressField),
-          .residual = rows_.field(residualField),
           .direction = rows_.field(directionField),
-          .change = rows_.field(changeField)};
+          .change = rows_.field(changeField),
+          .equations = {multigrids_[0].finest(), multigrids_[1].finest(), multigrids_[2].finest()}};
 }
 
-SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
-                               const std::vector<Inlet>& inlets) {
-  const Stage stage(*device_, "viscosity");
-  device_->run(
-      MarkViscousRowsArgs{.activeRows = active.rows(), .fraction = fields.fraction, .marks = rows_.marks()},
-      active.cellCount());
-  rows_.commit(active.region());
+void Viscosity::selectRows(const RowSet& active, Floats fraction) {
+  for (RowSet* rows :
+       {&rows_, &multigrids_[0].finestRows(), &multigrids_[1].finestRows(), &multigrids_[2].finestRows()}) {
+    device_->run(
+        MarkViscousRowsArgs{.activeRows = active.rows(), .fraction = fraction, .marks = rows->marks()},
+        active.rowCount());
+    rows->commit(active.region());
+  }
+}
+
+void Viscosity::findCellViscosities(const ParticleStore& particles) {
+  constexpr float leastShare = 1e-4f;  // Bounds the matrix's condition, and the logarithm.
+  const Floats sums = rows_.field(stressField);
+  const bool isCarried = particles.viscosities().at != nullptr;
+  if (isCarried)
+    device_->run(SumCellViscosityArgs{.grid = rows_.grid(),
+                                      .rows = rows_.rows(),
+                                      .particles = particles.sorted(),
+                                      .bins = particles.bins(),
+                                      .viscosities = particles.viscosities(),
+                                      .sums = sums,
+                                      .least = leastShare * viscosity_},
+                 rows_.cellCount());
+  device_->run(FindCellViscosityArgs{.grid = rows_.grid(),
+                                     .rows = rows_.rows(),
+                                     .sums = sums,
+                                     .viscosity = rows_.field(viscosityField),
+                                     .usual = isCarried ? leastShare * viscosity_ : viscosity_,
+                                     .hasSums = isCarried},
+               rows_.cellCount());
+}
+
+void Viscosity::buildSystem(const ViscousFields& fields, const std::vector<Inlet>& inlets) {
   const Count cells = rows_.cellCount();
   const Floats flow = rows_.field(flowField);
   const Floats kick = spreadKick(fields.fraction, fields.transferred, fields.projected);
-  device_->run(AddKickArgs{.grid = cut.grid,
+  device_->run(AddKickArgs{.grid = rows_.grid(),
                            .rows = rows_.rows(),
                            .before = fields.transferred,
                            .kick = kick,
@@ -104,36 +167,74 @@ SolveResult Viscosity::diffuse(const CutFields& cut, const RowSet& active, const
   if (inlets.size() > inlets_.size()) inlets_ = device_->allocate<Inlet>(inlets.size());
   device_->upload(inlets_.from(0), inlets);
   const Floats grip = rows_.field(stressField);
-
-  device_->run(HoldFacesArgs{.cut = cut,
+  device_->run(HoldFacesArgs{.cut = colliders_->cut(),
                              .fraction = fields.fraction,
                              .system = system(),
                              .flow = flow,
                              .forced = fields.forced,
                              .grip = grip,
+                             .ties = rows_.field(tiesField),
+                             .viscosity = rows_.field(viscosityField),
                              .inlets = inlets_,
                              .step = step_,
                              .inletCount = uint(inlets.size()),
-                             .viscosity = viscosity_},
+                             .floorSlip = floorSlip_},
                cells);
   device_->run(WeighStiffnessArgs{.system = system(),
                                   .fraction = fields.fraction,
                                   .grip = grip,
-                                  .step = step_,
-                                  .viscosity = viscosity_},
+                                  .viscosity = rows_.field(viscosityField),
+                                  .step = step_},
                cells);
-  JacobiSystem preconditioned(*device_, system(), cells, flow);
+  device_->run(BuildComponentMatricesArgs{.system = system()}, cells);
+}
+
+SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields,
+                               const ParticleStore& particles, const std::vector<Inlet>& inlets,
+                               std::span<FreeBody> bodies, float kickDuration) {
+  const Stage stage(*device_, "viscosity");
+  selectRows(active, fields.fraction);
+  findCellViscosities(particles);
+  const Count cells = rows_.cellCount();
+  coupling_.begin(system(), cells, rows_.field(tiesField), bodies, viscosity_ * kickDuration);
+  buildSystem(fields, inlets);
+
+  const Floats flow = rows_.field(flowField);
+  const Floats multiplier = rows_.field(multiplierField);
+  FindStressArgs stressOfFlow{
+      .system = system(), .velocity = flow, .multiplier = multiplier, .hasMultiplier = 1};
+  // Where a step diffuses less than a cell, the diagonal does as well for less. Its product is in the scratch
+  // fields.
+  const bool needsMultigrid = viscosity_ * kickDuration > 1;
+  const std::span<Multigrid> multigrids(multigrids_.data(), needsMultigrid ? 3 : 0);
+  for (Multigrid& multigrid : multigrids) multigrid.coarsen(Multigrid::Dirichlet::mass);
+  for (Equation& equation : stressOfFlow.system.equations)
+    equation.solution = needsMultigrid ? equation.solution : equation.scratch;
+  MultigridSystem preconditioned(*device_, stressOfFlow, cells, multigrids, coupling_);
   const SolveResult result = pcg_.solve(preconditioned);
 
   for (const Floats target : {flow, fields.forced})
-    device_->run(AddKickArgs{.grid = cut.grid,
+    device_->run(AddKickArgs{.grid = rows_.grid(),
                              .rows = rows_.rows(),
                              .before = target,
                              .kick = system().change,
                              .after = target,
                              .step = step_},
                  cells);
+  if (colliders_->count() > 0) device_->run(stressOfFlow, cells);
+  coupling_.finish(flow, bodies, kickDuration);
+  device_->run(UpdateMultiplierArgs{.system = system(), .velocity = flow, .multiplier = multiplier}, cells);
   return result;
+}
+
+void Viscosity::save(Record& record) const {
+  saveField(*device_, rows_, system().change, 4, "viscous", record);
+  coupling_.save(record);
+}
+
+void Viscosity::restore(const Record& record) {
+  restoreField(*device_, rows_, system().change, 4, "viscous", record);
+  coupling_.restore(record);
 }
 
 void Viscosity::keepThinFlow(const ViscousFields& fields) {

@@ -7,16 +7,18 @@
 // That leaves the surface free of stress and rigid motion untouched, at any step length. It runs between two
 // projections, so it sees gravity already balanced by pressure.
 //
-// Limits: stress and pressure are solved in turn, so once a step's diffusion spans a thread, the thread
-// resists stretching with about two thirds of its true viscosity. Free bodies drag liquid but feel no shear.
+// The viscous part of the pressure must be found together with the stress, or thick liquid would give way
+// like a sponge. So u is also held to ∇·u = 0, by an augmented Lagrangian (Fortin and Glowinski 1983): the
+// integrand gains ½ Δt λ (∇·u + e)², and each step makes one update of the multiplier e, which it leaves to
+// the next.
 #pragma once
 
-#include "grid/row_set.h"
+#include "linear/multigrid.h"
 #include "linear/pcg.h"
-#include "liquid/boundary/cut_fields.h"
+#include "liquid/particles/particle_store.h"
 #include "liquid/sources/inlet.h"
 #include "liquid/step_state.h"
-#include "liquid/viscosity/viscous_system.h"
+#include "liquid/viscosity/viscous_coupling.h"
 
 namespace meniscus {
 
@@ -35,28 +37,40 @@ class Viscosity {
  public:
   static constexpr float tolerance = 1e-3f;
 
-  /// `viscosity` is kinematic, in cells²/s.
-  Viscosity(Device& device, const Grid& grid, Span<StepState> state, float viscosity);
+  /// `viscosity` is kinematic, in cells²/s; the greatest, if particles carry their own. `colliders` must
+  /// outlive this.
+  Viscosity(Device& device, Colliders& colliders, Span<StepState> state, float viscosity, float floorSlip);
 
-  /// After the first projection: diffuses the projected flow, and adds the change to `forced`.
-  SolveResult diffuse(const CutFields& cut, const RowSet& active, const ViscousFields& fields,
-                      const std::vector<Inlet>& inlets);
+  /// After the first projection: diffuses the projected flow, and adds the change to `forced` and to the
+  /// bodies' loads.
+  SolveResult diffuse(const RowSet& active, const ViscousFields& fields, const ParticleStore& particles,
+                      const std::vector<Inlet>& inlets, std::span<FreeBody> bodies, float kickDuration);
   /// After the second: completes the projected flow where the liquid is too thin to have pressure.
   void keepThinFlow(const ViscousFields& fields);
+
+  /// On each solid in the last step.
+  std::vector<SpatialVector> wrenches() const { return coupling_.wrenches(); }
 
   /// The last answer, from which the next solve starts.
   void save(Record& record) const;
   void restore(const Record& record);
-  void layOut(const Grid& grid) { rows_.layOut(grid); }
+  void layOut(const Grid& strip);
 
  private:
   ViscousSystem system() const;
+  void selectRows(const RowSet& active, Floats fraction);
+  void findCellViscosities(const ParticleStore& particles);
+  void buildSystem(const ViscousFields& fields, const std::vector<Inlet>& inlets);
   Floats spreadKick(Floats fraction, Floats before, Floats projected);
 
   Device* device_;
+  Colliders* colliders_;
   StepLengths step_;
   float viscosity_;
+  float floorSlip_;
   RowSet rows_;
+  std::array<Multigrid, 3> multigrids_;  ///< On the same rows.
+  ViscousCoupling coupling_;
   Pcg pcg_;
   Buffer<Inlet> inlets_;
 };

@@ -28,8 +28,8 @@ struct WeighStiffnessArgs {
   ViscousSystem system;
   Floats fraction;
   Floats grip;
+  Floats viscosity;  ///< On cells.
   StepLengths step;
-  float viscosity;
 };
 
 inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
@@ -37,11 +37,15 @@ inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
   uint cell = cellOfItem(args.system.rows, item);
   FloatN fraction = load(args.fraction, cell);
   FloatN depth = depthAt(fraction);
-  float diffusion = args.viscosity * args.step.at[0].kickDuration;
+  float duration = args.step.at[0].kickDuration;
+  FloatN viscosity = load(args.viscosity, cell);
+  FloatN stretching = duration * viscosity * viscousWeight(fraction, depth);
+  FloatN leastGrip = 1.0f;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(grid, axis, cell);
-    FloatN grip = min(load(args.grip, face), loadSide(grid, args.grip, axis, cell, 1));
-    store(args.system.stiffness, face, 2.0f * diffusion * grip * viscousWeight(fraction, depth));
+    FloatN grip = min(abs(load(args.grip, face)), abs(loadSide(grid, args.grip, axis, cell, 1)));
+    store(args.system.stiffness, face, 2.0f * grip * stretching);
+    leastGrip = min(leastGrip, grip);
 
     int next = (axis + 1) % 3;
     int last = (axis + 2) % 3;
@@ -51,15 +55,20 @@ inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
                min(load(args.grip, lastFace), loadFace(grid, args.grip, last, cell, -axisStep(next))));
     FloatN fractions = fraction;
     FloatN depths = depth;
+    FloatN fluidities = 1.0f / max(viscosity, FloatN(1e-20f));  // Layers in shear act in series.
     UNROLL for (int corner = 1; corner < 4; ++corner) {
-      FloatN other = loadCell(grid, args.fraction, cell,
-                              -(corner & 1) * axisStep(next) - (corner >> 1) * axisStep(last));
+      ivec3 offset = -(corner & 1) * axisStep(next) - (corner >> 1) * axisStep(last);
+      FloatN other = loadCell(grid, args.fraction, cell, offset);
+      fluidities += 1.0f / max(loadCell(grid, args.viscosity, cell, offset), FloatN(1e-20f));
       fractions += other;
       depths += depthAt(other);
     }
     store(args.system.stiffness, faceIndex(grid, 3 + axis, cell),
-          diffusion * grip * viscousWeight(0.25f * fractions, 0.25f * depths));
+          4.0f * duration / fluidities * max(grip, FloatN(0.0f)) *
+              viscousWeight(0.25f * fractions, 0.25f * depths));
   }
+  // Where there is more air than liquid, that can be squeezed out.
+  store(args.system.bulk, cell, where(fraction > 0.3f, bulkRatio * leastGrip * stretching, FloatN(0.0f)));
 }
 LANE_KERNEL(weighStiffness, WeighStiffnessArgs, 50)
 

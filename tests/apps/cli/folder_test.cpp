@@ -241,11 +241,11 @@ TEST_F(Reported, WarningsReachTheReportAndTheTable) {
   expectExit(outcome, 0, lost);
   EXPECT_THAT(readReport()["warnings"].dump(), HasSubstr(lost));
 
-  expectExit(call(Arguments{"sweep", "-o", "study", "--vary", "liquid.transfer=apic"} + dam), 0);
+  expectExit(call(Arguments{"sweep", "-o", "study", "--vary", "liquid.transfer=aflip"} + dam), 0);
   EXPECT_THAT(readFile("study/sweep.csv"), testing::AllOf(HasSubstr(",warnings\n"), HasSubstr(lost)));
 }
 
-TEST_F(Reported, APressureSolveThatFailsIsNoCompleteRun) {
+TEST_F(Reported, SqueezedLiquidIsNoCompleteRun) {
   // A piston in a closed and full tank leaves the liquid nowhere to go.
   scratch.write("piston.toml", R"(
     domain = { size = [0.8, 0.4, 0.4], cell = 0.1 }
@@ -253,9 +253,9 @@ TEST_F(Reported, APressureSolveThatFailsIsNoCompleteRun) {
     fill = [{ size = [2, 2, 2] }]
     solid = [{ size = [1, 1, 1], keyframes = [{ time = 0, position = [-0.4, 0.2, 0.2] },
                                               { time = 0.2, position = [-0.2, 0.2, 0.2] }] }])");
-  expectExit(call(Arguments{"simulate", "piston.toml"} + onCpu), 1, "the pressure solve failed");
+  expectExit(call(Arguments{"simulate", "piston.toml"} + onCpu), 1, "squeezes sealed liquid");
   EXPECT_EQ(readReport()["complete"], false);
-  EXPECT_THAT(readReport()["warnings"].dump(), HasSubstr("failed to converge"));
+  EXPECT_THAT(readReport()["warnings"].dump(), HasSubstr("squeezes sealed liquid"));
 }
 
 TEST_F(Reported, NoTwoColumnsShareAName) {

@@ -66,7 +66,7 @@ void expectResumesExactly(const Scene& scene, const DeviceOptions& device = onCp
 }
 
 TEST(Checkpoint, ResumesEachTransfer) {
-  for (const Transfer transfer : {Transfer::apic, Transfer::flip, Transfer::pic}) {
+  for (const Transfer transfer : {Transfer::apic, Transfer::flip, Transfer::pic, Transfer::aflip}) {
     Scene scene = smallDam();
     scene.liquid.transfer = transfer;
     expectResumesExactly(scene);

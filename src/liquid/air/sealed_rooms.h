@@ -1,0 +1,37 @@
+#pragma once
+
+#include "liquid/air/labelling.h"
+
+namespace meniscus {
+
+/// The parts of the container that the atmosphere cannot reach. More may be forced into one than it holds,
+/// and one with no air has a singular pressure equation.
+class SealedRooms {
+ public:
+  SealedRooms(Device& device, const Grid& grid);
+
+  /// `density` is the fraction as measured, and `fraction` as the pressure equation has it.
+  void find(const CutFields& cut, Floats density, Floats fraction, const Enclosure& enclosure);
+  /// In a room where nothing can give way, the equation has an answer only if its right side sums to zero,
+  /// and then
+  /// only up to a constant. This spreads whatever is forced in, and keeps the guess's mean within
+  /// `usualPressure`.
+  void balance(Floats rightSide, Floats guess, float usualPressure) const;
+
+  /// These two wait for the device. The first is whether a solid is pressing liquid into too little room.
+  bool isAnyCrushed() const;
+  std::vector<uint> areFull(const std::vector<vec3>& points);
+
+  void layOut(const Grid& strip) { labelling_.rows().layOut(strip); }
+
+ private:
+  Device* device_;
+  Labelling labelling_;
+  bool mayExist_ = false;
+  Buffer<uint> states_;
+  Buffer<uint> isCrushed_;
+  Buffer<vec3> points_;
+  Buffer<uint> areFull_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,192 @@
+#include "liquid/air/trapped_air.h"
+
+#include "liquid/air/pocket_equation_kernels.h"
+#include "liquid/air/pocket_kernels.h"
+#include "liquid/air/release_kernels.h"
+#include "liquid/pressure/pressure_kernels.h"
+#include "liquid/saved_state.h"
+#include "liquid/transfer/p2g_kernels.h"
+
+namespace meniscus {
+namespace {
+
+enum Field : uint { numberField, massField, complianceField, sourceField, fieldCount };
+
+/// Projected PCG: every vector is replaced by its mean over each pocket.
+class PocketSystem final : public PcgSystem {
+ public:
+  PocketSystem(Device& device, PoissonSystem& poisson, const Labelling& labelling)
+      : device_(&device),
+        poisson_(&poisson),
+        labelling_(&labelling),
+        equation_(poisson.multigrid().finest()) {}
+
+  Count items() const override { return poisson_->items(); }
+
+  void start(Floats products) override {
+    average(equation_.rightSide);
+    poisson_->start(products);
+    weigh(products);
+  }
+
+  void takeGuess(Floats products) override { poisson_->takeGuess(products); }
+
+  void precondition(Floats products) override {
+    poisson_->precondition(products);
+    average(equation_.solution);
+  }
+
+  void updateDirection(Quotient beta) override { poisson_->updateDirection(beta); }
+
+  void applyMatrix(Floats products) override {
+    poisson_->applyMatrix(products);
+    average(equation_.scratch);
+  }
+
+  void advance(const LineSearch& search, Floats products) override {
+    poisson_->advance(search, products);
+    weigh(products);
+  }
+
+ private:
+  Floats compliance() const { return labelling_->extraField(complianceField); }
+
+  void average(Floats field) const {
+    labelling_->sumField(field);
+    device_->run(SpreadMeansArgs{.set = labelling_->components(), .compliance = compliance(), .field = field},
+                 labelling_->rows().cellCount());
+  }
+
+  void weigh(Floats products) const {
+    device_->run(
+        WeighResidualsArgs{.rows = equation_.matrix.rows, .compliance = compliance(), .products = products},
+        items());
+  }
+
+  Device* device_;
+  PoissonSystem* poisson_;
+  const Labelling* labelling_;
+  Equation equation_;
+};
+
+}  // namespace
+
+TrappedAir::TrappedAir(Device& device, const Grid& grid, StepLengths step, float atmosphere,
+                       float relaxationRate)
+    : device_(&device),
+      step_(step),
+      atmosphere_(atmosphere),
+      relaxationRate_(relaxationRate),
+      labelling_(device, grid, Labelling::Of::air, fieldCount),
+      survivors_(device.allocate<uint>(labelling_.numberCount().most)),
+      anyPocket_(device.allocate<uint>(1)) {}
+
+Floats TrappedAir::compliance() const { return labelling_.extraField(complianceField); }
+
+PocketFields TrappedAir::pockets() const {
+  return {.number = labelling_.extraField(numberField),
+          .mass = labelling_.extraField(massField),
+          .compliance = compliance(),
+          .source = labelling_.extraField(sourceField),
+          .survivors = survivors_};
+}
+
+void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
+                      PoissonSystem& poisson) {
+  const RowSet& rows = labelling_.rows();
+  const bool hadPockets = mayExist_;
+  labelling_.connect(cut, fields.fraction, enclosure);
+  device_->run(JoinAroundEdgesArgs{.grid = cut.grid,
+                                   .rows = rows.rows(),
+                                   .parents = labelling_.parents(),
+                                   .released = fields.released},
+               rows.cellCount());
+  device_->run(TakeBackUnventedArgs{.rows = rows.rows(),
+                                    .parents = labelling_.parents(),
+                                    .unreleased = fields.unreleased,
+                                    .released = fields.released,
+                                    .fraction = fields.fraction},
+               rows.cellCount());
+  mayExist_ = mayHaveVoids_ = labelling_.number(cut, fields.fraction);
+  if (!mayExist_) {
+    if (hadPockets)
+      device_->run(
+          ClearFieldsArgs{
+              .grid = cut.grid, .rows = rows.rows(), .fields = pockets().number, .components = fieldCount},
+          rows.cellCount());
+    return;
+  }
+
+  if (hadPockets) {
+    device_->run(
+        ClearSurvivorsArgs{.rows = rows.rows(), .pockets = pockets(), .mostNumbers = uint(survivors_.size())},
+        rows.cellCount());
+    device_->run(
+        CountSurvivorsArgs{
+            .rows = rows.rows(), .pockets = pockets(), .numbers = labelling_.components().numbers},
+        rows.cellCount());
+  }
+  device_->run(TallyPocketsArgs{.set = labelling_.components(),
+                                .cut = cut,
+                                .pockets = pockets(),
+                                .fraction = fields.fraction,
+                                .density = fields.density,
+                                .pressure = poisson.unknown()},
+               labelling_.chunkCount());
+  labelling_.sumTallies(pocketTerms);
+  device_->clear(anyPocket_);
+  device_->run(SettlePocketsArgs{.set = labelling_.components(),
+                                 .pockets = pockets(),
+                                 .fraction = fields.fraction,
+                                 .pressure = poisson.unknown(),
+                                 .pressureRows = poisson.multigrid().finestRows().marks(),
+                                 .anyPocket = anyPocket_,
+                                 .step = step_,
+                                 .atmosphere = atmosphere_,
+                                 .relaxationRate = relaxationRate_},
+               rows.cellCount());
+  if (labelling_.isOnCpu()) mayExist_ = device_->download(anyPocket_)[0] != 0;
+}
+
+void TrappedAir::couple(const BuildPressureEquationArgs& built, Count cells) const {
+  if (!mayExist_) return;
+  device_->run(CouplePocketsArgs{.equation = built.equation,
+                                 .fraction = built.fraction,
+                                 .openArea = built.openArea,
+                                 .velocity = built.velocity,
+                                 .inletFlux = built.inletFlux,
+                                 .compliance = compliance(),
+                                 .source = pockets().source,
+                                 .step = step_,
+                                 .gravity = built.gravity,
+                                 .hasInletFlux = built.hasInletFlux},
+               cells);
+}
+
+SolveResult TrappedAir::solve(Pcg& pcg, PoissonSystem& poisson) const {
+  if (!mayExist_) return pcg.solve(poisson);
+  PocketSystem system(*device_, poisson, labelling_);
+  return pcg.solve(system);
+}
+
+void TrappedAir::correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,
+                                       Count cells) const {
+  if (!mayHaveVoids_) return;
+  device_->run(CorrectDensitySourcesArgs{.equation = equation,
+                                         .compliance = compliance(),
+                                         .density = fields.density,
+                                         .fraction = fields.fraction,
+                                         .openShare = openShare},
+               cells);
+}
+
+void TrappedAir::save(Record& record) const {
+  saveField(*device_, labelling_.rows(), pockets().number, 2, "air", record);
+}
+
+void TrappedAir::restore(const Record& record) {
+  restoreField(*device_, labelling_.rows(), pockets().number, 2, "air", record);
+  mayExist_ = true;
+}
+
+}  // namespace meniscus

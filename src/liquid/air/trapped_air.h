@@ -1,0 +1,61 @@
+// Pockets of air that liquid and solids shut off from the atmosphere. No air flow is simulated: each pocket
+// has one pressure, which obeys the gas law. See pocket_kernels.h and pocket_equation_kernels.h.
+#pragma once
+
+#include "linear/poisson.h"
+#include "liquid/air/labelling.h"
+#include "liquid/step_state.h"
+
+namespace meniscus {
+
+struct BuildPressureEquationArgs;
+struct PocketFields;
+class Record;
+
+/// On the rows that particles reach.
+struct AirFields {
+  Floats density;     ///< The fraction as it was measured.
+  Floats unreleased;  ///< The fraction before release_kernels.h.
+  Floats released;
+  Floats fraction;  ///< Voids too small to be pockets are filled in.
+};
+
+class TrappedAir {
+ public:
+  /// `atmosphere` is its pressure, over the liquid's density and in cells. A pocket's volume relaxes to the
+  /// gas law's at `relaxationRate`.
+  TrappedAir(Device& device, const Grid& grid, StepLengths step, float atmosphere, float relaxationRate);
+
+  /// Reads the last step's pressure from `poisson`, and marks the pockets' rows there.
+  void find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
+            PoissonSystem& poisson);
+  /// Adds the pockets to the equation that was built with these arguments.
+  void couple(const BuildPressureEquationArgs& built, Count cells) const;
+  SolveResult solve(Pcg& pcg, PoissonSystem& poisson) const;
+  /// In the density equation, leaves pockets alone and closes voids.
+  void correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,
+                             Count cells) const;
+
+  /// Above zero in pockets' cells alone.
+  Floats compliance() const;
+
+  void save(Record& record) const;
+  void restore(const Record& record);
+  void layOut(const Grid& strip) { labelling_.rows().layOut(strip); }
+
+ private:
+  PocketFields pockets() const;
+
+  Device* device_;
+  StepLengths step_;
+  float atmosphere_;
+  float relaxationRate_;
+  Labelling labelling_;
+  Buffer<uint> survivors_;
+  Buffer<uint> anyPocket_;
+  /// On a GPU both always hold, since to know would take a wait.
+  bool mayExist_ = false;
+  bool mayHaveVoids_ = false;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "geometry/free_body.h"
+#include "liquid/boundary/colliders.h"
+#include "liquid/boundary/wrench_kernels.h"
+
+namespace meniscus {
+
+/// The buffers of a kernel that tallies a wrench for each solid, over the cells around it.
+class WrenchSums {
+ public:
+  WrenchSums(Device& device, uint solids)
+      : device_(&device),
+        regions_(device.allocate<CellRegion>(solids)),
+        tallies_(device.allocate<Wrench>(std::size_t{solids} * talliesPerSolid)),
+        sums_(device.allocate<Wrench>(solids)) {}
+
+  /// Solids that are not chosen have no wrench. `reach` is in cells.
+  void chooseBodies(const Colliders& colliders, std::span<const FreeBody> bodies, float reach) const;
+  void chooseAll(const Colliders& colliders, float reach) const;
+
+  CellRegions regions() const { return regions_; }
+  Count tallyCount() const { return tallies_.size(); }
+  SumWrenchesArgs buffers() const { return {.tallies = tallies_, .sums = sums_}; }
+  void sum() const { device_->run(buffers(), sums_.size()); }
+  /// Waits for the device.
+  std::vector<SpatialVector> download() const;
+
+ private:
+  Device* device_;
+  Buffer<CellRegion> regions_;
+  Buffer<Wrench> tallies_;
+  Buffer<Wrench> sums_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,92 @@
+#include "liquid/friction/wall_friction.h"
+
+#include "grid/grid_layout.h"
+#include "liquid/friction/wall_law_kernels.h"
+
+namespace meniscus {
+
+WallFriction::WallFriction(Device& device, Colliders& colliders, StepLengths step, float viscosity,
+                           float floorRoughness)
+    : device_(&device),
+      colliders_(&colliders),
+      step_(step),
+      viscosity_(viscosity),
+      floorRoughness_(floorRoughness),
+      sums_(device, colliders.count()) {}
+
+WallFlow WallFriction::flowOf(Floats fraction, Floats velocity) const {
+  return {.cut = colliders_->cut(),
+          .fraction = fraction,
+          .velocity = velocity,
+          .step = step_,
+          .viscosity = viscosity_,
+          .floorRoughness = floorRoughness_};
+}
+
+std::vector<SpatialVector> WallFriction::sumImpulses(const WallFlow& flow) const {
+  device_->run(
+      TallyFrictionArgs{.flow = flow, .regions = sums_.regions(), .tallies = sums_.buffers().tallies},
+      sums_.tallyCount());
+  sums_.sum();
+  return sums_.download();
+}
+
+std::vector<SpatialVector> WallFriction::impulses(Floats fraction, Floats velocity) const {
+  sums_.chooseAll(*colliders_, faceReach);
+  return sumImpulses(flowOf(fraction, velocity));
+}
+
+void WallFriction::apply(const RowSet& active, const FrictionFields& fields, const ParticleStore& particles,
+                         const CellRegion& region, std::span<const FreeBody> bodies) {
+  const Stage stage(*device_, "friction");
+  const WallFlow flow = flowOf(fields.fraction, fields.velocity);
+  const uint hasSolids = colliders_->count() > 0;
+  const Uints impulses = asWords(fields.scratch);
+  device_->run(FindFrictionArgs{.flow = flow,
+                                .rows = active.rows(),
+                                .particles = particles.sorted(),
+                                .bins = particles.bins(),
+                                .impulses = impulses},
+               active.rowCount());
+  device_->run(ScaleImpulsesArgs{.grid = active.grid(),
+                                 .rows = active.rows(),
+                                 .impulses = impulses,
+                                 .step = step_,
+                                 .hasSolids = hasSolids},
+               active.rowCount());
+  if (!bodies.empty()) {
+    sums_.chooseBodies(*colliders_, bodies, faceReach);
+    const std::vector<SpatialVector> taken = sumImpulses(flow);
+    std::vector<SolidMotion> motions = colliders_->motions();
+    for (const FreeBody& body : bodies) {
+      SolidMotion& motion = motions[body.solid];
+      setTwist(motion, SpatialVector{motion.velocity, motion.spin} + body.mobility() * taken[body.solid]);
+    }
+    colliders_->setMotions(std::move(motions));
+  }
+  const uint hasChange = fields.change.at != nullptr;
+  device_->run(SpreadImpulsesArgs{.grid = active.grid(),
+                                  .rows = active.rows(),
+                                  .openArea = flow.cut.openArea,
+                                  .impulses = fields.scratch,
+                                  .velocity = fields.velocity,
+                                  .change = fields.change,
+                                  .hasChange = hasChange,
+                                  .hasSolids = hasSolids},
+               active.cellCount());
+  const CellRegion columns = inWholeRows(active.grid(), region);
+  device_->run(MixAboveBedArgs{.grid = active.grid(),
+                               .openArea = flow.cut.openArea,
+                               .fraction = fields.fraction,
+                               .pressure = fields.pressure,
+                               .impulses = fields.scratch,
+                               .velocity = fields.velocity,
+                               .change = fields.change,
+                               .step = step_,
+                               .columns = columns,
+                               .hasChange = hasChange,
+                               .hasSolids = hasSolids},
+               columns.size.x * columns.size.z);
+}
+
+}  // namespace meniscus
