@@ -43,14 +43,37 @@ THIN_WALLS = {
     "Vessels": "Vessel.HoldsItsTrueVolume",
     "Fish": "Fish.*",
 }
+FRAME_RATE = {
+    "Standing wave": "FrameRate.AStandingWave*",
+    "Dam": "FrameRate.TheDam*",
+    "Thick block": "FrameRate.ThickLiquid*",
+}
+AIR = {
+    "Diving bell": "TrappedAir.KeepsWaterOut*",
+    "Upturned glass": "TrappedAir.WaterHangs*",
+    "Deep shaft": "TrappedAir.IsCompressed*",
+    "Piston": "SealedRoom.APistonCompresses*",
+    "Cushion": "Air.*/cpu",
+    "Bubble": "TrappedAir.ABubble*",
+    "Siphon": "TrappedAir.ASiphon*",
+    "Slab": "Release.ASlab*",
+    "Slot": "Release.AJet*",
+}
+FRICTION = {
+    "Channel": "WallLaw.AChannel*",
+    "Sledge": "WallLaw.ABody*",
+}
 VISCOSITY = {
+    "Sinking ball": "Stokes.ABallSinks*",
+    "Turning ball": "Stokes.ATurning*",
+    "Two layers": "Viscosity.IsCarried*",
     "Rotating ball": "Viscosity.LeavesRigid*",
     "Drop on a turntable": "Viscosity.ATurntable*",
     "Hanging threads": "Viscosity.HoldsBack*",
     "Nusselt's film": "Viscosity.AFilm*",
     "At rest in a turned box": "Viscosity.LiquidRestsInATurnedBox",
     "At rest in a bowl": "Viscosity.LiquidRestsInARoundBowl",
-    "Fourier mode, APIC": "Viscous.AFourierMode*/cpu",
+    "Fourier mode": "Viscous.AFourierMode*/cpu",
     "Fourier mode, FLIP": "Viscous.PureFlip*/cpu",
 }
 TENSION = {
@@ -71,6 +94,9 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "solids": partial(run_cases, SOLIDS),
     "bodies": partial(run_cases, BODIES),
     "thin-walls": partial(run_cases, THIN_WALLS),
+    "frame-rate": partial(run_cases, FRAME_RATE),
+    "air": partial(run_cases, AIR),
+    "friction": partial(run_cases, FRICTION),
     "viscosity": partial(run_cases, VISCOSITY),
     "tension": partial(run_cases, TENSION),
     "devices": partial(run_tests, "sim", "Determinism.*:Devices.*"),

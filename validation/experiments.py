@@ -67,9 +67,19 @@ def martin_moyce() -> list[Figure]:
     def mean_error(shift: float) -> float:
         return float(100 * np.mean(np.abs(np.interp(real_time, time + shift, front) / real_front - 1)))
 
+    def front_speed(title: str, times: Series, fronts: Series) -> Figure:
+        chosen = (fronts > 2) & (times < time[-1])
+        real = np.polyfit(times[chosen], fronts[chosen], 1)[0]
+        return Figure(title, np.polyfit(times[chosen], np.interp(times[chosen], time, front), 1)[0], real, 0.05 * real)
+
     # The release's timing is uncertain. The shift is the one that the Lethe solver publishes.
     name = f"Front, mean error with T shifted by 0.175, % (with no shift, {mean_error(0):.1f})"
-    return [Figure(name, mean_error(0.175), 0, 10)]
+    _, long_time, long_front = measurements("martin_moyce_1952_front_2to1_long.csv")
+    return [
+        Figure(name, mean_error(0.175), 0, 10),
+        front_speed("Front speed beyond Z = 2", real_time, real_front),
+        front_speed("The same on the long record", long_time, long_front),
+    ]
 
 
 def impact_on_p1() -> tuple[Series, Series]:
