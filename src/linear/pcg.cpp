@@ -24,7 +24,7 @@ SolveResult Pcg::solve(PcgSystem& system) {
   searchLine(system, 0, dots_.from(evenRz));
 
   uint queued = 0;
-  for (uint wanted = queuesAhead_ ? lastIterations_ : 0;; wanted += settings_.iterationsPerCheck) {
+  for (uint wanted = queuesAhead_ ? lastIterations_ : 0;; ++wanted) {
     while (queued < wanted) iterate(system, ++queued);
     const auto [squaredRightSide, squaredResidual, iterations] = device_->download(state_, 1)[0];
     if (isUnconverged(squaredRightSide, squaredResidual, squaredTolerance()) &&
@@ -54,8 +54,8 @@ void Pcg::searchLine(PcgSystem& system, uint iteration, Floats numerator) {
                   .squaredTolerance = squaredTolerance(),
                   .iteration = iteration},
                  products_);
-  if (iteration % settings_.iterationsPerCheck == 0)
-    sumProducts(system, memberOf(state_, &SolveState::squaredResidual));
+
+  sumProducts(system, memberOf(state_, &SolveState::squaredResidual));
 }
 
 void Pcg::sumProducts(const PcgSystem& system, Floats result) {

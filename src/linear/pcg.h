@@ -37,7 +37,6 @@ class PcgSystem {
 struct PcgSettings {
   float tolerance = 0;  ///< Of the residual's norm, relative to the right side's.
   uint mostIterations = 0;
-  uint iterationsPerCheck = 1;
 };
 
 struct SolveResult {

@@ -9,7 +9,7 @@ BEGIN_KERNELS
 /// The norms are those by which the system measures convergence.
 struct SolveState {
   float squaredRightSide;
-  float squaredResidual;  ///< At the last check.
+  float squaredResidual;
   uint iterations;
 };
 BUFFER(SolveStates, SolveState)

@@ -51,10 +51,10 @@ class String final : public PcgSystem {
   std::valarray<float> ad_;
 };
 
-SolveResult solve(String& string, uint mostIterations = 100, uint iterationsPerCheck = 1) {
+SolveResult solve(String& string, uint mostIterations = 100) {
   const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::off);
   const Buffer<SolveState> state = cpu->allocate<SolveState>(1);
-  return Pcg(*cpu, string.x.size(), {1e-4f, mostIterations, iterationsPerCheck}, state).solve(string);
+  return Pcg(*cpu, string.x.size(), {1e-4f, mostIterations}, state).solve(string);
 }
 
 TEST(Pcg, FindsTheParabolaInAsManyIterationsAsTheLoadHasModes) {
@@ -71,9 +71,7 @@ TEST(Pcg, NeedsNoIterationFromAnyMultipleOfTheAnswer) {
   EXPECT_NEAR(string.x[0], 20, 1e-3);
 }
 
-TEST(Pcg, StopsAtACheckOrWhenItsIterationsRunOut) {
-  String checkedSeldom(20, 2);
-  EXPECT_EQ(solve(checkedSeldom, 100, 4).iterations, 12);
+TEST(Pcg, StopsWhenItsIterationsRunOut) {
   String cutShort(20, 2);
   const SolveResult result = solve(cutShort, 3);
   EXPECT_EQ(result.iterations, 3);

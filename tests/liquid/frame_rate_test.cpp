@@ -24,7 +24,7 @@ double lossOfStandingWave(double length, double depth, double fps, int periods) 
   constexpr int samples = 24;
   for (int sample = 0; sample < samples * periods; ++sample) {
     const double time = sample * period / samples;
-    for (double steps = std::ceil((time - world.time()) * fps); steps > 0; --steps)
+    for (int steps = int(std::ceil((time - world.time()) * fps)); steps > 0; --steps)
       world.advanceTo(world.time() + (time - world.time()) / steps);
     phasors[sample / samples] += (probeValue(world, 1) - probeValue(world, 0)) *
                                  glm::dvec2(std::cos(frequency * time), std::sin(frequency * time));

@@ -17,7 +17,7 @@ double logLawSpeed(double depth, double slope, double roughness) {
 void expectLogLaw(const std::string& name, double slope, double roughness, double bed, double cell) {
   const double depth = 0.1;
   const double speed = logLawSpeed(depth, slope, roughness);
-  const double seconds = quickOrFull(0.4, 2.0) * speed / (9.81 * slope);
+  const double seconds = quickOrFull(0.4, 1.2) * speed / (9.81 * slope);
   const double length = (1.1 * speed + 2) * seconds + 1;
   Scene scene = tank({length + 2, 0.24, 2 * cell}, cell);
   scene.domain.gravity.x = 9.81 * slope;

@@ -29,6 +29,7 @@ struct MarkLiquidRowsArgs {
   Uints activeRows;
   Floats fraction;
   Uints marks;
+  float leastFraction;
 };
 
 inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
@@ -36,7 +37,7 @@ inline void markLiquidRows(IN(MarkLiquidRowsArgs) args, uint item) {
   float fullest = 0.0f;
   for (uint cell = 0u; cell < rowLength; ++cell)
     fullest = max(fullest, args.fraction.at[cellOfRow(row, cell)]);
-  if (fullest > surfaceFraction) args.marks.at[row] = 1u;
+  if (fullest > args.leastFraction) args.marks.at[row] = 1u;
 }
 KERNEL(markLiquidRows, MarkLiquidRowsArgs, 3)
 #endif

@@ -164,9 +164,11 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
 
   const bool isMatrixNew = pass == Pass::beforeViscosity || !viscosity_;
   if (isMatrixNew) {
-    device_->run(
-        MarkLiquidRowsArgs{.activeRows = active.rows(), .fraction = fields.fraction, .marks = liquid.marks()},
-        active.rowCount());
+    device_->run(MarkLiquidRowsArgs{.activeRows = active.rows(),
+                                    .fraction = fields.fraction,
+                                    .marks = liquid.marks(),
+                                    .leastFraction = surfaceFraction},
+                 active.rowCount());
     liquid.commit(region_);
   }
   buildEquation(fields, bodies, kickDuration);

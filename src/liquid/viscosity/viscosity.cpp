@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "grid/grid_layout.h"
+#include "liquid/pressure/pressure_kernels.h"
 #include "liquid/saved_state.h"
 #include "liquid/viscosity/particle_viscosity_kernels.h"
 #include "liquid/viscosity/viscous_boundary_kernels.h"
@@ -122,9 +123,11 @@ ViscousSystem Viscosity::system() const {
 void Viscosity::selectRows(const RowSet& active, Floats fraction) {
   for (RowSet* rows :
        {&rows_, &multigrids_[0].finestRows(), &multigrids_[1].finestRows(), &multigrids_[2].finestRows()}) {
-    device_->run(
-        MarkViscousRowsArgs{.activeRows = active.rows(), .fraction = fraction, .marks = rows->marks()},
-        active.rowCount());
+    device_->run(MarkLiquidRowsArgs{.activeRows = active.rows(),
+                                    .fraction = fraction,
+                                    .marks = rows->marks(),
+                                    .leastFraction = leastViscousFraction},
+                 active.rowCount());
     rows->commit(active.region());
   }
 }

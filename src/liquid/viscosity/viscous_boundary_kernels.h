@@ -12,21 +12,6 @@
 
 BEGIN_KERNELS
 
-struct MarkViscousRowsArgs {
-  Uints activeRows;
-  Floats fraction;
-  Uints marks;
-};
-
-inline void markViscousRows(IN(MarkViscousRowsArgs) args, uint item) {
-  uint row = args.activeRows.at[item];
-  float fullest = 0.0f;
-  for (uint cell = 0u; cell < rowLength; ++cell)
-    fullest = max(fullest, args.fraction.at[cellOfRow(row, cell)]);
-  if (fullest > leastViscousFraction) args.marks.at[row] = 1u;
-}
-KERNEL(markViscousRows, MarkViscousRowsArgs, 3)
-
 inline bool isInnerFace(IN(CutFields) cut, int axis, ivec3 cell) {
   return areaWithinWalls(wallsOf(cut.container), cell, axis) > 0.0f;
 }
