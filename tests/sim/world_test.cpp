@@ -177,7 +177,7 @@ TEST(Volume, TheDamKeepsIt) {
       ASSERT_LE(*now.pressureResidual, 1e-3);
       worst = maxOrNan(worst, std::abs(*now.volume / 0.8 - 1));
     }
-    expectFigure(name + ", worst frame's error, %", 100 * worst, 0, 5);
+    expectFigure(name + ", worst frame's error, %", 100 * worst, 0, 2);
     expectFigure(name + ", volume at the end, m³", *world.measure().volume, 0.8, 0.02 * 0.8);
   }
 }
