@@ -18,10 +18,13 @@ SpatialMatrix inverseOf(const SpatialMatrix& matrix) {
 
 }  // namespace
 
-SpatialMatrix FreeBody::mobility() const {
+SpatialMatrix FreeBody::wholeInertia() const {
   const SpatialMatrix& layer = subgrid.layerInertia;
-  const SpatialMatrix unheld = inverseOf(
-      {inertia.linear + layer.linear, inertia.coupling + layer.coupling, inertia.angular + layer.angular});
+  return {inertia.linear + layer.linear, inertia.coupling + layer.coupling, inertia.angular + layer.angular};
+}
+
+SpatialMatrix FreeBody::mobility() const {
+  const SpatialMatrix unheld = inverseOf(wholeInertia());
   SpatialMatrix result = unheld;
   for (const SpatialVector& wrench : held) {
     const SpatialVector yield = result * wrench;

@@ -46,6 +46,8 @@ struct SubgridLoad {
 };
 
 struct FreeBody {
+  /// With the layer's.
+  SpatialMatrix wholeInertia() const;
   /// The acceleration for a wrench, with the layer's inertia and with the held directions taken out.
   SpatialMatrix mobility() const;
   /// After `duration` of its load, the correction and `pressure`.

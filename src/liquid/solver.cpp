@@ -48,7 +48,8 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
                    .findsRooms = mayFillARoom(settings)}) {
   const auto hasWallLaw = [](const ColliderSettings& wall) { return wall.roughness >= 0; };
   if (hasWallLaw(settings.floor) || std::ranges::any_of(settings.solids, hasWallLaw))
-    friction_.emplace(device, colliders_, stepLength(), settings.wallViscosity, settings.floor.roughness);
+    friction_.emplace(device, colliders_, stepLength(), settings.cohesion.leastViscosity,
+                      settings.floor.roughness);
   if (colliders_.anyIsThin()) thinTransfer_.emplace(device, colliders_, active_, settings.capacity);
   if (!settings.followsLiquid) colliders_.cover(wholeOf(grid()));
   if (device.info().kind == DeviceKind::cpu) return;
@@ -185,9 +186,8 @@ FlipBlend Solver::flipBlend() const {
   if (settings_.transfer != Transfer::aflip) return {.ratio = hasChange() ? settings_.flipRatio : 0.0f};
   const Cohesion& cohesion = settings_.cohesion;
   // Motion finer than the grid is damped as fast as the grid's own shortest waves swing, as eddies turn over,
-  // and as
-  // viscosity would damp it. Violent flow is then about as calm as with APIC at the automatic step, at any
-  // step.
+  // and as viscosity would damp it. Violent flow is then about as calm as with APIC at the automatic step, at
+  // any step.
   return {.ratio = 1,
           .picRate =
               gridFrequency(settings_.gravity, cohesion) + min(cohesion.leastViscosity, cohesion.viscosity),

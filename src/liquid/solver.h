@@ -30,8 +30,7 @@ struct SolverSettings {
   uint capacity = 0;  ///< Particles.
   std::vector<ColliderSettings> solids;
   ColliderSettings floor;
-  float wallViscosity =
-      0;                 ///< For the law of the wall: the liquid's own, also where `cohesion` leaves it out.
+
   float atmosphere = 0;  ///< Its pressure, over the density. With 0, trapped air collapses.
   bool hasInlets = false;
 

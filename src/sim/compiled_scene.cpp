@@ -129,7 +129,7 @@ SolverSettings CompiledScene::solverSettings() const {
   settings.followsLiquid = isOnCpu_ && volumeOf(cellsCovering(container_.extent)) >= leastCellsToFollow &&
                            !scene_.whitewater.enabled;
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
-  settings.wallViscosity = settings.cohesion.leastViscosity;
+
   const bool isViscous = settings.cohesion.viscosity > 0;
   const auto wallOf = [&](const auto& wall, bool moves) {
     return ColliderSettings{.moves = moves,

@@ -70,10 +70,6 @@ struct TallyPocketsArgs {
   Floats pressure;  ///< The last step's.
 };
 
-inline bool isOpenToward(IN(CutFields) cut, uint cell, int face) {
-  return faceValue(cut.grid, cut.openArea, face / 2, cell, (face % 2) * axisStep(face / 2)) > 0.0f;
-}
-
 inline float airInCell(IN(TallyPocketsArgs) args, uint cell) {
   return roomOfCell(args.cut, cell) * max(1.0f - args.density.at[cell], 0.0f);
 }

@@ -33,11 +33,6 @@ struct ReleaseWallCellsArgs {
   uint ceilingsVent;
 };
 
-inline bool isOpenSide(IN(CutFields) cut, uint cell, ivec3 outward) {
-  int axis = outward.x != 0 ? 0 : outward.y != 0 ? 1 : 2;
-  return faceValue(cut.grid, cut.openArea, axis, cell, max(outward, 0)) > 0.0f;
-}
-
 /// The walls of one cell, and how the liquid moves there.
 struct WallContact {
   vec3 normal;    ///< Away from them.
@@ -80,14 +75,15 @@ inline AirContact airAtWall(IN(ReleaseWallCellsArgs) args, uint index, IN(WallCo
                             float plainSpeed) {
   IN(Grid) grid = args.cut.grid;
   int across = dominantAxis(wall.normal);
-  ivec3 toWall = acrossFace(across, int(wall.normal[across] < 0.0f));
+  int wallSide = int(wall.normal[across] < 0.0f);
+  ivec3 toWall = acrossFace(across, wallSide);
   AirContact air = {wall.isAtLid ? 0.0f : -farAway, releasedCell};
   for (int face = 0; face < 6; ++face) {
-    if (!isOpenSide(args.cut, index, acrossFace(face / 2, face % 2))) continue;
+    if (!isOpenToward(args.cut, index, face)) continue;
     uint other = neighbourOf(grid, index, acrossFace(face / 2, face % 2));
     bool isAir = !isLiquidAt(args.unreleased.at[other]);
     float release = releasedCell;
-    if (!isAir && face / 2 != across && isOpenSide(args.cut, other, toWall) &&
+    if (!isAir && face / 2 != across && isOpenToward(args.cut, other, 2 * across + wallSide) &&
         !isLiquidAt(cellValue(grid, args.unreleased, other, toWall))) {
       other = neighbourOf(grid, other, toWall);
       isAir = true;

@@ -79,6 +79,11 @@ inline vec3 solidAreaVector(IN(CutFields) cut, ivec3 cell) {
   return area;
 }
 
+/// A cell's faces are numbered by axis, the low one first.
+inline bool isOpenToward(IN(CutFields) cut, uint cell, int face) {
+  return faceValue(cut.grid, cut.openArea, face / 2, cell, (face % 2) * axisStep(face / 2)) > 0.0f;
+}
+
 inline float openAreaAlong(IN(CutFields) cut, uint cell, int axis) {
   return faceValue(cut.grid, cut.openArea, axis, cell, ivec3(0)) +
          faceValue(cut.grid, cut.openArea, axis, cell, axisStep(axis));

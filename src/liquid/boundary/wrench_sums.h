@@ -8,6 +8,10 @@
 
 namespace meniscus {
 
+inline Mobility onDevice(const SpatialMatrix& matrix) {
+  return {matrix.linear, matrix.coupling, matrix.angular};
+}
+
 /// The buffers of a kernel that tallies a wrench for each solid, over the cells around it.
 class WrenchSums {
  public:

@@ -1,8 +1,8 @@
 // Friction where the boundary layer is too thin for the grid: the law of the wall (Schlichting, chapter 20).
 //
 // At a height y above a wall of sand roughness k, turbulent flow has the speed (u* / κ) ln(1 + y / z₀), with
-// z₀ = k / 30 + ν / (9 u*). The mean speed in a cell beside the wall gives the friction velocity u*, and the
-// wall's stress is u*².
+// z₀ = k / 30 + ν / (9 u*). The mean speed of the layer beside the wall gives the friction velocity u*, and
+// the wall's stress is u*².
 #ifndef MENISCUS_LIQUID_FRICTION_WALL_LAW_KERNELS_H
 #define MENISCUS_LIQUID_FRICTION_WALL_LAW_KERNELS_H
 
@@ -123,7 +123,7 @@ inline WallLayer layerOn(IN(WallFlow) flow, IN(WallPatch) wall, uint cell) {
     UNROLL for (int i = 0; i < 3; ++i) velocity[i] =
         openAreaAlong(cut, cell, i) > 0.0f ? velocity[i] : wall.velocity[i];
     sum += (layer.cells++ == 0 ? layer.firstMass : 1.0f) * vec4(velocity, 1.0f);
-    if (faceValue(cut.grid, cut.openArea, axis, cell, side * axisStep(axis)) == 0.0f) break;
+    if (!isOpenToward(cut, cell, 2 * axis + side)) break;
     cell = neighbourOf(cut.grid, cell, layer.outward);
   } while (layer.cells < wallLayerCells && isLiquidAt(flow.fraction.at[cell]));
   layer.kick = frictionKick(flow, wall, vec3(sum) / sum.w, max(sum.w * abs(wall.normal[axis]), 0.5f), sum.w);

@@ -94,8 +94,7 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
   for (const FreeBody& body : bodies) {
     setTwist(motions[body.solid], body.twistAfter(kickDuration));
 
-    const SpatialMatrix mobility = body.mobility();
-    mobilities[body.solid] = {mobility.linear, mobility.coupling, mobility.angular};
+    mobilities[body.solid] = onDevice(body.mobility());
   }
   colliders_->setMotions(std::move(motions));
   const CutFields& cut = colliders_->cut();

@@ -18,7 +18,7 @@ struct Cohesion {
   float viscosity = 0;  ///< The greatest, if particles carry their own.
   float tension = 0;
   float contactAngle = pi / 2;
-  float leastViscosity = 0;
+  float leastViscosity = 0;  ///< Kept even where it is not resolved, for the law of the wall.
 };
 
 struct ProjectionSettings {

@@ -6,14 +6,6 @@
 namespace meniscus {
 namespace {
 
-Mobility onDevice(const SpatialMatrix& matrix) { return {matrix.linear, matrix.coupling, matrix.angular}; }
-
-SpatialMatrix wholeInertia(const FreeBody& body) {
-  const SpatialMatrix& layer = body.subgrid.layerInertia;
-  return {body.inertia.linear + layer.linear, body.inertia.coupling + layer.coupling,
-          body.inertia.angular + layer.angular};
-}
-
 /// With what a step's drag adds to its inertia, were it a ball that fills its bounds: liquid that stands
 /// still `layers` cells away.
 FreeBody withDrag(FreeBody body, const Bounds& bounds, double diffusion, double layers) {
@@ -46,8 +38,7 @@ void ViscousCoupling::begin(const ViscousSystem& system, Count cells, Floats tie
   anyIsFree_ = !bodies.empty();
   if (!anyIsFree_) return;
   // The solve starts from the bodies' last twists. From those that the forces alone would give, a light
-  // body's right
-  // side would be so large that the tolerance left it any speed.
+  // body's right side would be so large that the tolerance left it any speed.
   std::vector<SolidMotion> motions = colliders_->motions();
   kicks_.resize(motions.size());
   std::vector<ViscousBody> terms(colliders_->count());
@@ -55,9 +46,9 @@ void ViscousCoupling::begin(const ViscousSystem& system, Count cells, Floats tie
     SolidMotion& motion = motions[body.solid];
     kicks_[body.solid] = SpatialVector{motion.velocity, motion.spin} - body.twist;
     setTwist(motion, body.twist);
-    const SpatialVector impulse = wholeInertia(body) * kicks_[body.solid];
+    const SpatialVector impulse = body.wholeInertia() * kicks_[body.solid];
     terms[body.solid] = {
-        .inertia = onDevice(wholeInertia(body)),
+        .inertia = onDevice(body.wholeInertia()),
         .preconditioner =
             onDevice(withDrag(body, colliders_->shapes().bounds(body.solid), diffusion, 1.5).mobility()),
         .change = changes_[body.solid],
@@ -121,11 +112,11 @@ void ViscousCoupling::finish(Floats flow, std::span<FreeBody> bodies, float kick
       const auto [velocity, spin] = changes_[body.solid] = solved[body.solid].change;
       // In the last projection the body then has this twist, and yields to pressure only as it would against
       // drag.
-      const SpatialVector before = wholeInertia(body) * kicks_[body.solid];
+      const SpatialVector before = body.wholeInertia() * kicks_[body.solid];
       if (body.subgrid.layerInertia.linear != glm::dmat3(0))
         body = withDrag(body, colliders_->shapes().bounds(body.solid), diffusion_, farAway);
       body.load =
-          body.load + 1 / kickDuration * (wholeInertia(body) * SpatialVector{velocity, spin} - before);
+          body.load + 1 / kickDuration * (body.wholeInertia() * SpatialVector{velocity, spin} - before);
       motions[body.solid].velocity += velocity;
       motions[body.solid].spin += spin;
     }
