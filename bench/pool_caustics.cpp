@@ -49,13 +49,13 @@ void run(uint samples, const char* file) {
       .floor = {.color = Color{0.8, 0.8, 0.8}}};
   const std::unique_ptr<Device> device = openDevice({});
   const vec3 extent = glm::dvec3(size.x, size.y, size.z) / cell;
-  SurfaceField surface(*device, extent);
+  SurfaceField surface(*device, {vec3(0), extent});
   test::writeField(*device, surface, aboveWater);
 
   const Stopwatch stopwatch;
   const std::clock_t started = std::clock();
   const ShapeSet solids(*device, scene);
-  Integrator integrator(*device, scene, solids);
+  Integrator integrator(*device, scene, solids, {vec3(0), extent});
   integrator.update({surface.view()});
   OfflineRenderer renderer(*device, {640, 360});
   renderer.render(integrator, aimLens(scene.camera, {640, 360}, {vec3(0), extent}, cell), samples);

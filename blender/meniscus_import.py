@@ -21,7 +21,7 @@ bl_info = {
 
 MANIFEST = "export.ply.json"
 Z_UP_FROM_Y_UP = Matrix(((1, 0, 0), (0, 0, -1), (0, 1, 0)))
-PLY_TYPES = {"float": "<f4", "uint": "<u4"}
+PLY_TYPES = {"double": "<f8", "float": "<f4", "uint": "<u4"}
 PLY_TRIANGLE = np.dtype([("count", "u1"), ("corners", "<i4", 3)])
 FIRST_FRAME = 1  # Blender's, for time 0.
 

@@ -77,7 +77,12 @@ class Run {
       printWhatIsKept(failures_.attempt([&] { saveReport(); }));
     });
     failures_.attempt([&] {
-      recordFrames();
+      try {
+        recordFrames();
+      } catch (const MemoryError&) {
+        if (cache_) cache_->checkpoint();
+        throw;
+      }
       if (cache_) cache_->checkpoint();
       report_.stateHash = world_.stateHash();
       requireSolved(report_, scene_.liquid);

@@ -7,16 +7,17 @@ namespace {
 
 constexpr double steepest = 1.5;  ///< Radians.
 
-bool isBetweenWalls(const Vec3& point, const Vec3& size) {
+bool isBetweenWalls(dvec3 point, dvec3 size) {
   return point.x > 0 && point.x < size.x && point.z > 0 && point.z < size.z;
 }
 
 }  // namespace
 
 Orbit::Orbit(const Camera& pose, const Domain& domain)
-    : size_(toVector(domain.size)),
+    : origin_(toVector(domain.origin)),
+      size_(toVector(domain.size)),
       fov_(pose.fov),
-      isIndoors_(isBetweenWalls(*pose.position, domain.size)),
+      isIndoors_(isBetweenWalls(toVector(*pose.position) - origin_, size_)),
       target_(toVector(*pose.target)) {
   standAt(toVector(*pose.position));
 }
@@ -37,7 +38,8 @@ void Orbit::lookAt(dvec3 target) {
 void Orbit::turn(dvec2 move) {
   yaw_ -= 4 * move.x;
   // No lower than the floor allows, or the drag would go on with nothing to show for it.
-  const double lowest = std::min(-std::asin(std::clamp(target_.y / distance_, 0.0, 0.99)), pitch_);
+  const double lowest =
+      std::min(-std::asin(std::clamp((target_.y - origin_.y) / distance_, 0.0, 0.99)), pitch_);
   pitch_ = std::clamp(pitch_ + 2.5 * move.y, lowest, steepest);
 }
 
@@ -53,12 +55,13 @@ void Orbit::zoom(double clicks) {
 
 Camera Orbit::camera() const {
   const double clearance = 0.005 * length(size_);
-  dvec3 position = target_ + distance_ * backward();
+  dvec3 position = target_ - origin_ + distance_ * backward();
   position.y = std::max(position.y, clearance);
   if (isIndoors_) {
     position.x = glm::clamp(position.x, clearance, size_.x - clearance);
     position.z = glm::clamp(position.z, clearance, size_.z - clearance);
   }
+  position += origin_;
   if (distance(position, target_) < 0.1 * clearance) position.y += clearance;
   return {toVec3(position), toVec3(target_), fov_};
 }

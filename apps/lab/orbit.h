@@ -28,6 +28,7 @@ class Orbit {
   dvec3 backward() const { return -std::cos(pitch_) * ahead() + std::sin(pitch_) * up; }
   void standAt(dvec3 position);
 
+  dvec3 origin_;
   dvec3 size_;
   double fov_;
   bool isIndoors_;

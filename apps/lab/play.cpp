@@ -47,7 +47,8 @@ Bulk bulkOf(const Shape& shape) {
 }  // namespace
 
 Play::Play(const Scene& scene, double substep)
-    : size_(toVector(scene.domain.size)),
+    : origin_(toVector(scene.domain.origin)),
+      size_(toVector(scene.domain.size)),
       gravity_(toVector(scene.domain.gravity)),
       strength_(std::max(length(gravity_), 0.1 * length(size_))),
       substep_(substep) {
@@ -123,7 +124,7 @@ dvec3 Play::forceOnBall(const Body& ball, dvec3 direction, double time) {
 /// A critically damped spring, as stiff as the substep allows, that also bears the body's weight.
 dvec3 Play::forceOfGrip(const Body& body) const {
   const double frequency = std::min(0.3 / substep_, 3 * std::sqrt(strength_ / body.reach()));
-  const dvec3 goal = clamp(grip_->point - grip_->offset, dvec3(0), size_);
+  const dvec3 goal = clamp(grip_->point - grip_->offset, origin_, origin_ + size_);
   dvec3 pull = frequency * (frequency * (goal - body.position) - 2.0 * body.velocity);
   const double strongest = 2 * strength_ * (body.mass + 4 * body.addedMass) / body.mass;
   if (length(pull) > strongest) pull *= strongest / length(pull);
@@ -135,7 +136,7 @@ Keyframe Play::nextPoseOf(const Body& stirrer, double time) const {
   dvec3 move(0);
   if (held() == stirrerName) {
     const dvec3 margin = min(dvec3(stirrer.reach()), size_ / 2.0);
-    move = clamp(grip_->point - grip_->offset, margin, size_ - margin) - stirrer.position;
+    move = clamp(grip_->point - grip_->offset, origin_ + margin, origin_ + size_ - margin) - stirrer.position;
     move.y = 0;
   }
   const double furthest = std::sqrt(strength_ * stirrer.reach()) * substep_;
@@ -177,7 +178,7 @@ void Play::dragTo(const Sightline& line) {
 std::optional<dvec3> Play::subject() const {
   const auto body = bodies_.find(subject_);
   if (body == bodies_.end()) return std::nullopt;
-  return clamp(body->second.position + body->second.high.y * up, dvec3(0), size_);
+  return clamp(body->second.position + body->second.high.y * up, origin_, origin_ + size_);
 }
 
 }  // namespace meniscus::lab

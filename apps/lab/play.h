@@ -60,6 +60,7 @@ class Play {
   Keyframe nextPoseOf(const Body& stirrer, double time) const;
 
   std::map<std::string, Body> bodies_;
+  dvec3 origin_;
   dvec3 size_;
   dvec3 gravity_;
   double strength_;  ///< m/s²: gravity's, or in a weightless scene one that suits its size.

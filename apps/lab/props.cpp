@@ -50,7 +50,7 @@ std::shared_ptr<const Mesh> makeHull() {
 
 /// Of the boxes of liquid that lie over a point of the floor.
 double levelAt(const Scene& scene, dvec3 point) {
-  double level = 0;
+  double level = scene.domain.origin.y;
   for (const Fill& fill : scene.fills) {
     const dvec3 beyond = abs(point - toVector(fill.shape.position)) - 0.5 * toVector(fill.shape.size);
     if (std::max(beyond.x, beyond.z) < 0)
@@ -62,14 +62,15 @@ double levelAt(const Scene& scene, dvec3 point) {
 /// Over shares of the floor's sides, `lift` above the liquid, and at least `reach` from the walls.
 dvec3 placeOver(const Scene& scene, dvec2 shares, double lift, double reach) {
   const dvec3 size = toVector(scene.domain.size);
-  dvec3 place = size * dvec3(shares.x, 0, shares.y);
+  const dvec3 origin = toVector(scene.domain.origin);
+  dvec3 place = origin + size * dvec3(shares.x, 0, shares.y);
   place.y = levelAt(scene, place) + lift;
   const dvec3 margin(reach, lift, reach);
-  return min(max(place, margin), size - margin);
+  return min(max(place, origin + margin), origin + size - margin);
 }
 
 std::string listOf(dvec3 vector) {
-  return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", vector.x, vector.y, vector.z);
+  return fmt::format("[{:.4f}, {:.4f}, {:.4f}]", vector.x, vector.y, vector.z);
 }
 
 }  // namespace
@@ -110,8 +111,8 @@ void addProps(SceneRecipe& recipe, const Scene& scene, const Props& props) {
   }
   if (props.hasStirrer) {
     dvec3 place = placeOver(scene, {0.6, 0.3}, 0, 0.45 * length);
-    const double height = place.y + 0.15 * length;
-    place.y = height / 2;
+    const double height = place.y - scene.domain.origin.y + 0.15 * length;
+    place.y = scene.domain.origin.y + height / 2;
     // Its tips move at two thirds of the speed of the longest waves, for an hour or so.
     constexpr double turns = 2500;
     const double waveSpeed = std::sqrt(9.81 * height);

@@ -30,6 +30,13 @@ class MENISCUS_API DeviceMemoryError : public DeviceError {
   using DeviceError::DeviceError;
 };
 
+/// The liquid is about to outgrow the memory that the process may have. The world is as its last step left
+/// it, so it can still be measured and saved.
+class MENISCUS_API MemoryError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 /// The solver could not go on. The state is not to be trusted afterwards.
 class MENISCUS_API SimulationError : public Error {
  public:

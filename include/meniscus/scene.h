@@ -62,6 +62,7 @@ struct Domain {
   std::optional<double> slip;  ///< Of the floor, as for a solid.
   double roughnessHeight = 0;  ///< Of the floor, as for a solid.
   bool air = true;             ///< Without it, trapped air collapses.
+  Vec3 origin;                 ///< Its lowest corner.
 };
 
 struct Time {

@@ -55,7 +55,7 @@ struct Measurements {
   std::optional<double> volume;  ///< m³ enclosed by the surface, outside solids.
   double maxSpeed = 0;
   double kineticEnergy = 0;
-  double potentialEnergy = 0;              ///< Zero at the origin.
+  double potentialEnergy = 0;              ///< Zero at the domain's origin.
   std::optional<double> pressureResidual;  ///< The worst of the steps since the last measurement.
   double emitted = 0;                      ///< m³ since time 0.
   double drained = 0;                      ///< m³ since time 0, by drains and open sides.
@@ -86,6 +86,9 @@ struct ParticleSnapshot {
       volumes;  ///< m³: an eighth of a cell, but for one that began beside a fill's side or a solid.
   /// Ids have 64 bits, and these are their high words. Empty until a world has made 2³² particles.
   std::vector<std::uint32_t> highIds;
+  /// The positions again. Empty unless the domain reaches over 4096 cells from zero, where floats are too
+  /// coarse.
+  std::vector<std::array<double, 3>> exactPositions;
 };
 
 /// The liquid at a point, and its surface on the vertical through that point.
@@ -158,7 +161,7 @@ struct MeshSummary {
 struct SceneEstimate {
   std::uint64_t particles = 0;
   std::array<int, 3> cells{};
-  std::uint64_t bytes = 0;            ///< Were the liquid to visit the whole domain.
+  std::uint64_t bytes = 0;            ///< At the start. It grows as the liquid spreads or is added to.
   std::vector<std::string> warnings;  ///< Fills and solids that have no effect.
   std::vector<MeshSummary> meshes;
   /// The fewest, and about as many as if the liquid were always as fast as a fall through the domain makes

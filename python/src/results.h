@@ -59,10 +59,11 @@ inline py::object toPython(const ParticleSnapshot& particles) {
   std::vector<std::uint64_t> wideIds(particles.highIds.size());
   for (std::size_t i = 0; i < wideIds.size(); ++i)
     wideIds[i] = std::uint64_t{particles.highIds[i]} << 32 | particles.ids[i];
-  return result("Particles")("ids"_a = wideIds.empty() ? arrayOf(particles.ids) : arrayOf(wideIds),
-                             "positions"_a = arrayOf(particles.positions),
-                             "velocities"_a = arrayOf(particles.velocities),
-                             "volumes"_a = arrayOf(particles.volumes));
+  return result("Particles")(
+      "ids"_a = wideIds.empty() ? arrayOf(particles.ids) : arrayOf(wideIds),
+      "positions"_a =
+          particles.exactPositions.empty() ? arrayOf(particles.positions) : arrayOf(particles.exactPositions),
+      "velocities"_a = arrayOf(particles.velocities), "volumes"_a = arrayOf(particles.volumes));
 }
 
 inline py::object toPython(const SurfaceMesh& mesh) {

@@ -74,6 +74,7 @@ void bindScene(py::module_& module) {
       .def("estimate", &estimateOf, "Counts what a World would hold, without making one.")
       .def_property_readonly("frame_times", &frameTimes, "From 0 to the duration, in seconds.")
       .def_property_readonly("size", [](const ReadScene& self) { return self.scene.domain.size; })
+      .def_property_readonly("origin", [](const ReadScene& self) { return self.scene.domain.origin; })
       .def_property_readonly("cell", [](const ReadScene& self) { return self.scene.domain.cell; });
 }
 

@@ -49,6 +49,19 @@ class Device {
   Buffer<T> allocate(std::size_t size) {
     return {allocateBytes(std::max<std::size_t>(size, 1) * sizeof(T)), size};
   }
+  /// Replaces a buffer that is too small, and what it held, with one that has room to spare.
+  template <class T>
+  void reserve(Buffer<T>& buffer, std::size_t size) {
+    if (buffer.size() < size || buffer.size() == 0) buffer = allocate<T>(size + size / 2 + 1);
+  }
+
+  /// As `store`, into a buffer that is kept from call to call.
+  template <class T>
+  void replace(Buffer<T>& buffer, const std::vector<T>& values) {
+    reserve(buffer, values.size());
+    upload(buffer.from(0), values);
+  }
+
   template <class T>
   Buffer<T> store(const std::vector<T>& values) {
     Buffer<T> buffer = allocate<T>(values.size());

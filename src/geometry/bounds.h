@@ -31,6 +31,8 @@ inline Bounds mergeBounds(IN(Bounds) a, IN(Bounds) b) {
   return bounds;
 }
 
+inline vec3 centreOf(IN(Bounds) bounds) { return 0.5f * (bounds.low + bounds.high); }
+
 inline Bounds growBounds(IN(Bounds) bounds, float margin) {
   Bounds grown = {bounds.low - margin, bounds.high + margin};
   return grown;

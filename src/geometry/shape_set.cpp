@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/vectors.h"
+#include "geometry/domain_bounds.h"
 #include "geometry/mesh/bvh.h"
 #include "geometry/mesh/mesh_shell.h"
 #include "geometry/mesh/shading_normals.h"
@@ -72,10 +73,10 @@ struct MeshSource {
 };
 
 /// The domain's bounds in a shape's frame.
-Bounds domainSeenFrom(const PlacedShape& shape, vec3 extent) {
+Bounds domainSeenFrom(const PlacedShape& shape, const Bounds& domain) {
   const mat3 turn = transpose(shape.worldFromShape);
-  const vec3 reach = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2])) * (0.5f * extent);
-  return {pointInShape(shape, 0.5f * extent) - reach, pointInShape(shape, 0.5f * extent) + reach};
+  const vec3 reach = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2])) * (0.5f * (domain.high - domain.low));
+  return {pointInShape(shape, centreOf(domain)) - reach, pointInShape(shape, centreOf(domain)) + reach};
 }
 
 Bounds worldBounds(const PlacedShape& shape, const std::vector<BakedMesh>& bakes) {
@@ -144,7 +145,7 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, c
     placed.bounds = worldBounds(placed, bakes_);
 
     if (solid == nullptr || (solid->name.empty() && !isFree(*solid))) continue;
-    Bounds window = domainSeenFrom(placed, toVector(scene->domain.size) / cell);
+    Bounds window = domainSeenFrom(placed, boundsOf(scene->domain));
     if (isFree(*solid) || !solid->keyframes.empty())
       window =
           placed.kind == planeShape ? growBounds(window, distance(window.low, window.high)) : everywhere();

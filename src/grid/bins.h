@@ -1,4 +1,4 @@
-// Bricks of 8³ cells, and the index by which sorted particles are found by cell.
+// The index by which sorted particles are found by cell.
 #ifndef MENISCUS_GRID_BINS_H
 #define MENISCUS_GRID_BINS_H
 
@@ -6,18 +6,12 @@
 
 BEGIN_KERNELS
 
-const int brickSide = 8;
-const uint brickCells = 512u;
-
-inline uint brickOf(ivec3 bricks, ivec3 cell) { return numberInBox(bricks, cell >> 3); }
-inline uint cellInBrick(ivec3 cell) { return numberInBox(ivec3(brickSide), cell & 7); }
-
-/// Particles sorted by brick, then by cell. Only bricks that hold particles have bins, one for each cell.
+/// Particles sorted by tile, then by cell. Only tiles that hold particles have bins of their own, one for
+/// each cell; the rest share the first 512, which are empty.
 struct Bins {
-  Uints brickSlots;  ///< See IndexSet.
+  Grid grid;
+  Uints firstBins;  ///< By slot.
   Uints starts;
-  ivec3 bricks;
-  uint unused;
 };
 
 struct ParticleRange {
@@ -25,19 +19,25 @@ struct ParticleRange {
   uint end;
 };
 
+inline uint binOf(IN(Bins) bins, uint cell) { return bins.firstBins.at[cell / tileCells] + cell % tileCells; }
+
+inline ParticleRange particlesInBins(IN(Bins) bins, uint first, uint count) {
+  ParticleRange range = {bins.starts.at[first], bins.starts.at[first + count]};
+  return range;
+}
+
+inline ParticleRange particlesOfCell(IN(Bins) bins, uint cell) {
+  return particlesInBins(bins, binOf(bins, cell), 1u);
+}
+
 /// Any cell may be asked for.
 inline ParticleRange particlesIn(IN(Bins) bins, ivec3 cell) {
-  ParticleRange range;
-  range.begin = 0u;
-  range.end = 0u;
-  if (!isInBox(bins.bricks * brickSide, cell)) return range;
-  uint brick = brickOf(bins.bricks, cell);
-  uint slot = bins.brickSlots.at[brick];
-  if (slot == bins.brickSlots.at[brick + 1u]) return range;
-  uint bin = slot * brickCells + cellInBrick(cell);
-  range.begin = bins.starts.at[bin];
-  range.end = bins.starts.at[bin + 1u];
-  return range;
+  return particlesOfCell(bins, cellIndex(bins.grid, cell));
+}
+
+/// When a kernel has an item for each layer along z of each tile that holds particles.
+inline ParticleRange particlesOfLayer(IN(Bins) bins, uint item) {
+  return particlesInBins(bins, tileCells + 64u * item, 64u);
 }
 
 END_KERNELS

@@ -1,15 +1,14 @@
-// The staggered (MAC) grid of Harlow and Welch 1965, and the multigrid's coarser grids.
+// The staggered (MAC) grid of Harlow and Welch 1965, on sparse tiles, and the multigrid's coarser grids.
 //
-// Lengths are in cells, and cell (0, 0, 0) starts at the domain's corner. A face is stored with the cell
-// above it along its axis. A field is dense and padded, but kernels visit only listed rows: eight cells along
-// x whose first index is a multiple of eight. Outside those a field holds zeros.
+// Lengths are in cells. A face is stored with the cell above it along its axis. Kernels visit only listed
+// rows, which are a tile's lines of eight cells along x. Outside those a field holds zeros.
 //
 // Only this folder knows how cells are laid out. Kernels elsewhere name a neighbour by its offset from a
 // cell: here for single values, in stencil.h for SIMD lanes.
 #ifndef MENISCUS_GRID_GRID_H
 #define MENISCUS_GRID_GRID_H
 
-#include "kernel/dialect.h"
+#include "grid/tile_map.h"
 
 BEGIN_KERNELS
 
@@ -18,31 +17,29 @@ const float particlesPerCell = 8.0f;
 /// The liquid fraction is density over the open share, or over this deep in a solid.
 const float leastOpenShare = 0.02f;
 
+/// A tile has this many links. The first 27 are for its neighbours and itself: what to add to an index that
+/// has run off the tile. The rest are for coarsening.h.
+const uint linksPerTile = 36u;
+
 struct Grid {
-  ivec3 low;         ///< The first cell that is stored.
-  ivec3 size;        ///< Cells stored along each axis.
-  uvec3 cellStride;  ///< From a cell's index to its neighbour's.
-  uint first;        ///< The index of `low`; the margin before it keeps every stencil in bounds.
-  uint fieldSize;    ///< From one component of a field to the next.
+  TileMap map;
+  Uints links;
+  uint fieldSize;  ///< From one component of a field to the next.
   uint unused;
 };
 
-/// A box of cells.
-struct CellRegion {
-  ivec3 low;
-  ivec3 size;
-};
+/// Holds the index, on the coarser grid, of the parent of the tile's first cell.
+const uint parentLink = 27u;
+/// These eight hold the index of the first cell of each tile of the finer grid.
+const uint firstChildLink = 28u;
 
-inline uint cellIndex(IN(Grid) grid, ivec3 cell) {
-  uvec3 offset = uvec3(cell - grid.low);
-  return grid.first + offset.x + offset.y * grid.cellStride.y + offset.z * grid.cellStride.z;
-}
+/// Any cell may be asked for, but only one that `isStored` may be written.
+inline uint cellIndex(IN(Grid) grid, ivec3 cell) { return indexInMap(grid.map, cell); }
+
+inline uint cellAround(IN(Grid) grid, vec3 point) { return cellIndex(grid, ivec3(floor(point))); }
 
 inline ivec3 cellAt(IN(Grid) grid, uint index) {
-  uint offset = index - grid.first;
-  uint inLayer = offset % grid.cellStride.z;
-  return grid.low +
-         ivec3(inLayer % grid.cellStride.y, inLayer / grid.cellStride.y, offset / grid.cellStride.z);
+  return grid.map.corners.at[index / tileCells] + placeInTile(index);
 }
 
 inline uint faceIndex(IN(Grid) grid, int axis, uint cell) { return uint(axis) * grid.fieldSize + cell; }
@@ -52,8 +49,13 @@ inline ivec3 axisStep(int axis) { return ivec3(axis == 0 ? 1 : 0, axis == 1 ? 1 
 /// The offset of the cell beyond the low face along an axis (side 0), or beyond the high one (side 1).
 inline ivec3 acrossFace(int axis, int side) { return (2 * side - 1) * axisStep(axis); }
 
+/// Up to eight cells away along each axis. The neighbours of a cell that is not stored are not either.
 inline uint neighbourOf(IN(Grid) grid, uint cell, ivec3 offset) {
-  return cell + uint(offset.x) + uint(offset.y) * grid.cellStride.y + uint(offset.z) * grid.cellStride.z;
+  if (offset == ivec3(0)) return cell;
+  ivec3 place = placeInTile(cell) + offset;
+  int link = 13 + (place.x >> 3) + 3 * (place.y >> 3) + 9 * (place.z >> 3);
+  return cell + numberInBox(ivec3(tileSide), offset) +
+         grid.links.at[cell / tileCells * linksPerTile + uint(link)];
 }
 
 inline float cellValue(IN(Grid) grid, Floats field, uint cell, ivec3 offset) {
@@ -91,31 +93,31 @@ inline uint cellOfItem(Uints rows, uint item) {
   return cellOfRow(rows.at[item / rowLength], item % rowLength);
 }
 
-/// For a RowSet: marks every row within `reach` cells, along each axis, of a run of cells along x.
-inline void markRowsAround(IN(Grid) grid, Uints marks, uint firstCell, uint lastCell, int reach) {
-  uvec3 rowStride = grid.cellStride / rowLength;
-  uint lastRow = rowOf(neighbourOf(grid, lastCell, ivec3(reach, -reach, -reach)));
-  for (uint row = rowOf(neighbourOf(grid, firstCell, ivec3(-reach))); row <= lastRow; ++row) {
-    for (uint z = 0u; z <= uint(2 * reach); ++z) {
-      for (uint y = 0u; y <= uint(2 * reach); ++y)
-        atomicWrite(marks.at[row + y * rowStride.y + z * rowStride.z], 1u);
+/// The cell that a kernel's item stands for, when it runs over the tiles in `slots` with an item for each
+/// column along y: the one at `height` in its tile.
+inline uint cellOfColumn(Uints slots, uint item, int height) {
+  return slots.at[item / 64u] * tileCells +
+         numberInBox(ivec3(tileSide), ivec3(item % 8u, height, item / 8u % 8u));
+}
+
+/// For a field with a value for each such column.
+inline uint columnOf(uint cell) { return cell / 64u * 8u + cell % 8u; }
+
+/// For a RowSet: marks every row within `reach` cells of some rows of one layer along z. `first` is the
+/// layer's first cell, `rows` has a bit for each y, and `side` is −1, 0 or 1 for the tile along x that is to
+/// be marked.
+inline void markRowsAround(IN(Grid) grid, Uints marks, uint first, uint rows, int side, int reach) {
+  uint widened = 0u;
+  for (int y = -reach; y <= reach; ++y) widened |= rows << uint(tileSide + y);
+  for (int z = -reach; z <= reach && rows != 0u; ++z) {
+    for (int above = -1; above <= 1; ++above) {
+      uint rest = widened >> uint(tileSide * (above + 1)) & 255u;
+      uint cell = neighbourOf(grid, first, ivec3(tileSide * side, tileSide * above, z));
+      for (; rest != 0u && isStored(cell); rest &= rest - 1u)
+        atomicWrite(marks.at[rowOf(cell) + uint(findLSB(rest))], 1u);
     }
   }
 }
-
-/// The cell of a box of `size` cells that comes `number`-th, x fastest.
-inline ivec3 cellOfBox(ivec3 size, uint number) {
-  uvec3 sides = uvec3(size);
-  return ivec3(number % sides.x, number / sides.x % sides.y, number / (sides.x * sides.y));
-}
-
-inline uint numberInBox(ivec3 size, ivec3 cell) { return uint(cell.x + size.x * (cell.y + size.y * cell.z)); }
-
-inline bool isInBox(ivec3 size, ivec3 cell) {
-  return all(greaterThanEqual(cell, ivec3(0))) && all(lessThan(cell, size));
-}
-
-inline ivec3 cornerOfCube(int corner) { return ivec3(corner & 1, (corner >> 1) & 1, corner >> 2); }
 
 /// The trilinear weight of a cube's corner at `within`, in [0, 1]³.
 inline float cornerWeight(int corner, vec3 within) {
@@ -125,11 +127,11 @@ inline float cornerWeight(int corner, vec3 within) {
 
 inline float sampleComponent(IN(Grid) grid, Floats field, int component, vec3 point) {
   vec3 base = floor(point - 0.5f);
+  uint first = cellIndex(grid, ivec3(base));
   float sum = 0.0f;
-  for (int corner = 0; corner < 8; ++corner) {
-    sum += cornerWeight(corner, point - 0.5f - base) *
-           field.at[faceIndex(grid, component, cellIndex(grid, ivec3(base) + cornerOfCube(corner)))];
-  }
+  UNROLL for (int corner = 0; corner < 8; ++corner) sum +=
+      cornerWeight(corner, point - 0.5f - base) *
+      faceValue(grid, field, component, first, cornerOfCube(corner));
   return sum;
 }
 

@@ -1,46 +1,38 @@
 #include "grid/row_set.h"
 
-#include <utility>
-
-#include "grid/grid_layout.h"
 #include "grid/row_set_kernels.h"
+#include "grid/row_sum_kernels.h"
 
 namespace meniscus {
 
-RowSet::RowSet(Device& device, const Grid& grid, uint components)
+RowSet::RowSet(Device& device, const Tiles& tiles, uint components)
     : device_(&device),
-      grid_(grid),
+      tiles_(&tiles),
       components_(components),
-      marks_(device.allocate<uint>(grid.fieldSize / rowLength)),
-      lineStarts_(device.allocate<uint>(grid.size.y * grid.size.z + 1)),
-      rows_(device.allocate<uint>(volumeOf(grid.size) / rowLength)),
+      marks_(tiles.allocateField(1, rowOf(tileCells))),
+      layerStarts_(tiles.allocateList(tileSide)),
+      rows_(tiles.allocateList(rowOf(tileCells))),
+      sums_(tiles.allocateList(rowLength)),
       count_(device.allocate<uint>(1)),
-      fields_(allocateField(device, grid, components)) {}
+      fields_(tiles.allocateField(components)) {}
 
-void RowSet::commit(const CellRegion& region) {
-  // Rows that leave are in the last region.
-  const MarkedLines lines{.grid = grid_,
-                          .region = inWholeRows(grid_, mergeRegions(std::exchange(region_, region), region)),
-                          .marks = marks_,
-                          .starts = lineStarts_};
-  const uint lineCount = lines.region.size.y * lines.region.size.z;
-  device_->run(SiftRowsArgs{.lines = lines, .fields = fields_, .components = components_}, lineCount);
-  device_->scan(lineStarts_, lineStarts_, lineCount);
-  device_->run(ListRowsArgs{.lines = lines, .rows = rows_, .count = count_}, lineCount);
+void RowSet::commit() {
+  if (tiles_->table().size() == 0) return device_->clear(count_);
+  const Count count = tiles_->count(tileSide);
+  const MarkedLayers layers{
+      .slots = tiles_->order(), .tileCount = count.counter, .marks = marks_, .starts = layerStarts_};
+  device_->run(
+      SiftRowsArgs{
+          .layers = layers, .fields = fields_, .fieldSize = grid().fieldSize, .components = components_},
+      count);
+  device_->scan(layerStarts_, layerStarts_, count);
+  device_->run(ListRowsArgs{.layers = layers, .rows = rows_, .count = count_}, count);
 }
 
-void RowSet::layOut(const Grid& grid) {
-  RowSet moved(*device_, grid, components_);
-  device_->run(MoveRowsArgs{.oldGrid = grid_,
-                            .newGrid = grid,
-                            .oldRows = rows_,
-                            .oldFields = fields_,
-                            .newFields = moved.fields_,
-                            .newMarks = moved.marks_,
-                            .components = components_},
-               cellCount());
-  moved.commit(region_);
-  *this = std::move(moved);
+void RowSet::sum(Floats terms, Floats result) const {
+  device_->run(SumByTileArgs{.layerStarts = layerStarts_, .terms = terms, .sums = sums_},
+               tiles_->count(rowLength));
+  device_->reduce(Reduction::sum, sums_, tiles_->count(rowLength), result);
 }
 
 }  // namespace meniscus

@@ -1,44 +1,42 @@
 #pragma once
 
-#include "device/device.h"
-#include "grid/grid.h"
+#include "grid/tiles.h"
 
 namespace meniscus {
 
 /// The rows of a grid on which some work is done, and fields that are zero everywhere else.
 class RowSet {
  public:
-  RowSet(Device& device, const Grid& grid, uint components);
+  /// `tiles` must outlive this.
+  RowSet(Device& device, const Tiles& tiles, uint components);
 
   /// The field that starts at this component.
-  Floats field(uint component) const { return fields_.from(std::size_t{component} * grid_.fieldSize); }
+  Floats field(uint component) const { return fields_.floats(component); }
 
   /// Not zero for the set's rows. To change the set, a kernel marks every row that belongs with 1, and
-  /// `commit` follows.
+  /// `commit` follows. It must also follow a change of the tiles, before the list is used.
   Uints marks() const { return marks_; }
-  /// Looks for marks in this region alone.
-  void commit(const CellRegion& region);
+  void commit();
 
-  /// Keeps the rows that the new grid has, with their fields.
-  void layOut(const Grid& grid);
+  /// `terms` has one for each cell of the list.
+  void sum(Floats terms, Floats result) const;
 
-  const Grid& grid() const { return grid_; }
-  /// That of the last `commit`.
-  const CellRegion& region() const { return region_; }
+  const Tiles& tiles() const { return *tiles_; }
+  Grid grid() const { return tiles_->grid(); }
   Uints rows() const { return rows_; }
-  Count rowCount() const { return {count_, 1, uint(rows_.size())}; }
-  Count cellCount() const { return {count_, rowLength, uint(rows_.size()) * rowLength}; }
+  Count rowCount() const { return {count_, 1, rowOf(tiles_->capacity() * tileCells)}; }
+  Count cellCount() const { return {count_, rowLength, tiles_->capacity() * tileCells}; }
 
  private:
   Device* device_;
-  Grid grid_;
+  const Tiles* tiles_;
   uint components_;
-  CellRegion region_{};
-  Buffer<uint> marks_;
-  Buffer<uint> lineStarts_;
-  Buffer<uint> rows_;
+  TileArray marks_;
+  TileArray layerStarts_;
+  TileArray rows_;
+  TileArray sums_;
   Buffer<uint> count_;
-  Buffer<float> fields_;
+  TileArray fields_;
 };
 
 }  // namespace meniscus

@@ -68,6 +68,7 @@ BEGIN_KERNELS
 BUFFER(Floats, float)
 BUFFER(Uints, uint)
 BUFFER(Vec3s, vec3)
+BUFFER(Ivec3s, ivec3)
 
 const float pi = 3.14159265f;
 const float farAway = 1e30f;

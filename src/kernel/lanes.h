@@ -36,9 +36,9 @@ const uint laneCount = 1u;
 inline FloatN load(Floats values, uint index) { return values.at[index]; }
 inline void store(Floats values, uint index, FloatN value) { values.at[index] = value; }
 
-/// Lane i reads a half of the pair of floats at `index` + 2i.
-inline FloatN loadFirstOfPair(Floats values, uint index) { return values.at[index]; }
-inline FloatN loadSecondOfPair(Floats values, uint index) { return values.at[index + 1u]; }
+/// Of the lanes of `low` and then those of `high`.
+inline FloatN evenLanes(FloatN low, FloatN UNUSED(high)) { return low; }
+inline FloatN oddLanes(FloatN UNUSED(low), FloatN high) { return high; }
 
 /// Lane i reads at `index` + i/2.
 inline FloatN loadEachTwice(Floats values, uint index) { return values.at[index]; }

@@ -70,15 +70,17 @@ HWY_INLINE void store(float* values, FloatN value) { simd::StoreU(value.lanes, L
 HWY_INLINE FloatN load(Floats values, uint index) { return load(values.at + index); }
 HWY_INLINE void store(Floats values, uint index, FloatN value) { store(values.at + index, value); }
 
-template <int half>
-HWY_INLINE FloatN loadHalfOfPair(Floats values, uint index) {
-  simd::Vec<LaneTag> halves[2];
-  simd::LoadInterleaved2(LaneTag(), values.at + index, halves[0], halves[1]);
-  return FloatN(halves[half]);
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE FloatN evenLanes(FloatN low, FloatN /*high*/) { return low; }
+HWY_INLINE FloatN oddLanes(FloatN /*low*/, FloatN high) { return high; }
+#else
+HWY_INLINE FloatN evenLanes(FloatN low, FloatN high) {
+  return FloatN(simd::ConcatEven(LaneTag(), high.lanes, low.lanes));
 }
-
-HWY_INLINE FloatN loadFirstOfPair(Floats values, uint index) { return loadHalfOfPair<0>(values, index); }
-HWY_INLINE FloatN loadSecondOfPair(Floats values, uint index) { return loadHalfOfPair<1>(values, index); }
+HWY_INLINE FloatN oddLanes(FloatN low, FloatN high) {
+  return FloatN(simd::ConcatOdd(LaneTag(), high.lanes, low.lanes));
+}
+#endif
 
 HWY_INLINE FloatN loadEachTwice(Floats values, uint index) {
   static constexpr int halves[] = {0, 0, 1, 1, 2, 2, 3, 3};

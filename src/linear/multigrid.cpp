@@ -1,6 +1,7 @@
 #include "linear/multigrid.h"
 
-#include "grid/grid_layout.h"
+#include <algorithm>
+#include <span>
 #include "linear/coarse_cycle_kernels.h"
 
 namespace meniscus {
@@ -10,12 +11,8 @@ enum Field : uint { couplings = 0, diagonal = 3, rightSide, solution, scratch, f
 
 }  // namespace
 
-Multigrid::Multigrid(Device& device, const Grid& grid, uint extraFields) : device_(&device) {
-  levels_.emplace_back(device, grid, fieldCount + extraFields);
-  for (int side = max(grid.size.x, max(grid.size.y, grid.size.z)); side > 4; side = (side + 1) / 2) {
-    levels_.emplace_back(device, coarserGrid(levels_.back().grid()), fieldCount);
-  }
-  chainSmallLevels();
+Multigrid::Multigrid(Device& device, const Tiles& tiles, uint extraFields) : device_(&device) {
+  levels_.emplace_back(device, tiles, fieldCount + extraFields);
 }
 
 Floats Multigrid::extraField(uint number) const { return finestRows().field(fieldCount + number); }
@@ -29,44 +26,45 @@ Equation Multigrid::equationOn(std::size_t level) const {
           set.field(scratch)};
 }
 
-void Multigrid::layOut(const Grid& strip) {
-  Grid second = levels_[1].grid();
-  second.low -= (strip.low - finestRows().grid().low) / 2;
-  levels_[1] = RowSet(*device_, second, fieldCount);
-  finestRows().layOut(strip);
-  chainSmallLevels();
-}
-
 void Multigrid::coarsen(Dirichlet dirichlet) {
-  for (std::size_t level = 1; level < levels_.size(); ++level) {
+  for (std::size_t level = 1; level < finestRows().tiles().levels(); ++level) {
+    if (level == levels_.size()) levels_.emplace_back(*device_, levels_.back().tiles().coarser(), fieldCount);
     const Laplacian fine = equationOn(level - 1).matrix;
     const Laplacian coarse = equationOn(level).matrix;
     RowSet& rows = levels_[level];
-    device_->run(MarkParentRowsArgs{.fine = fine, .coarse = coarse.grid, .marks = rows.marks()},
-                 levels_[level - 1].rowCount());
-    rows.commit(coarserRegion(fine.grid, levels_[level - 1].region()));
+    device_->run(MarkParentRowsArgs{.fine = fine, .marks = rows.marks()}, levels_[level - 1].rowCount());
+    rows.commit();
     device_->run(
         CoarsenCouplingsArgs{
             .fine = fine, .coarse = coarse, .dirichletShare = dirichlet == Dirichlet::mass ? 1 : 0.5f},
         rows.cellCount());
     device_->run(SumDiagonalArgs{.matrix = coarse}, rows.cellCount());
   }
+  chainSmallLevels();
 }
 
 void Multigrid::chainSmallLevels() {
   // Small enough for one workgroup to make a pass in about the time of a dispatch. Not tuned on a GPU.
   constexpr uint mostCells = 1024;
+  const Tiles& tiles = finestRows().tiles();
+  const auto mostCellsOn = [&](int level) {
+    const ivec3 box = ((tiles.table().cells().size - 1) >> level) + 1;
+    return std::min(countOf({ivec3(0), box}),
+                    double(tiles.table().size()) * max(tileCells >> 2 * min(level, 3), rowLength));
+  };
+  firstChained_ = 1;
+  while (firstChained_ + 1 < tiles.levels() && mostCellsOn(int(firstChained_)) > mostCells) ++firstChained_;
+
   std::vector<MultigridLevel> chained;
-  for (std::size_t level = 1; level < levels_.size(); ++level) {
-    if (volumeOf(levels_[level].grid().size) <= mostCells)
-      chained.push_back({equationOn(level), levels_[level].rowCount().counter});
-  }
-  chained_ = device_->store(chained);
+  for (std::size_t level = firstChained_; level < tiles.levels(); ++level)
+    chained.push_back({equationOn(level), levels_[level].rowCount().counter});
+  if (!std::ranges::equal(std::as_bytes(std::span(chained)), std::as_bytes(std::span(chained_))))
+    device_->replace(storedChain_, chained_ = std::move(chained));
 }
 
 void Multigrid::cycleFrom(std::size_t level, Floats products) {
-  if (level + chained_.size() == levels_.size())
-    return device_->run(CycleCoarseLevelsArgs{.levels = chained_, .count = uint(chained_.size())},
+  if (level == firstChained_)
+    return device_->run(CycleCoarseLevelsArgs{.levels = storedChain_, .count = uint(chained_.size())},
                         chainMembers);
   const Equation fine = equationOn(level);
   const Count cells = levels_[level].cellCount();

@@ -6,6 +6,7 @@
 // with no geometry. A sealed region has no Dirichlet term, and drops out once it fits in one cell.
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "grid/row_set.h"
@@ -16,7 +17,7 @@ namespace meniscus {
 class Multigrid {
  public:
   /// The finest level's rows also carry `extraFields` fields for the caller.
-  Multigrid(Device& device, const Grid& grid, uint extraFields);
+  Multigrid(Device& device, const Tiles& tiles, uint extraFields);
 
   /// The caller selects the finest rows and fills in their matrix, and then calls `coarsen`.
   RowSet& finestRows() { return levels_.front(); }
@@ -26,9 +27,6 @@ class Multigrid {
   /// The Dirichlet term is halved on each level, as the couplings are, unless it is mostly a mass.
   enum class Dirichlet { boundary, mass };
   void coarsen(Dirichlet dirichlet = Dirichlet::boundary);
-  /// Stores the finest level in another strip of the grid that it was made with; see `stripOf`. Coarser
-  /// levels still span the whole grid, so no result changes.
-  void layOut(const Grid& strip);
 
   /// Approximates the solution for a right side that was set with `storeRightSide`.
   /// `products`, if given, gets the right side times the solution, for each item.
@@ -40,8 +38,10 @@ class Multigrid {
   void cycleFrom(std::size_t level, Floats products);
 
   Device* device_;
-  std::vector<RowSet> levels_;
-  Buffer<MultigridLevel> chained_;  ///< The coarsest levels, which one dispatch cycles. Never empty.
+  std::deque<RowSet> levels_;  ///< There may be more than the tiles now need.
+  std::size_t firstChained_ = 0;
+  std::vector<MultigridLevel> chained_;  ///< The coarsest levels, which one dispatch cycles.
+  Buffer<MultigridLevel> storedChain_;
 };
 
 }  // namespace meniscus

@@ -15,12 +15,11 @@ BEGIN_LANE_KERNELS
 #ifndef MENISCUS_SIMD
 struct MarkParentRowsArgs {
   Laplacian fine;
-  Grid coarse;
   Uints marks;
 };
 
 inline void markParentRows(IN(MarkParentRowsArgs) args, uint item) {
-  uint parent = parentOf(args.fine.grid, args.coarse, cellOfRow(args.fine.rows.at[item], 0u));
+  uint parent = parentOf(args.fine.grid, cellOfRow(args.fine.rows.at[item], 0u));
   atomicWrite(args.marks.at[rowOf(parent)], 1u);
 }
 KERNEL(markParentRows, MarkParentRowsArgs, 4)
@@ -35,7 +34,7 @@ struct CoarsenCouplingsArgs {
 /// Half of the Galerkin product for constant interpolation, which in the bulk is the Laplacian again.
 inline void coarsenCouplings(IN(CoarsenCouplingsArgs) args, uint item) {
   uint cell = cellOfItem(args.coarse.rows, item);
-  Children children = childrenOf(args.fine.grid, args.coarse.grid, cell);
+  Children children = childrenOf(args.coarse.grid, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     store(args.coarse.couplings, faceIndex(args.coarse.grid, axis, cell),
           0.5f * sumOfChildren(args.fine.grid, children, args.fine.couplings, axis));
@@ -118,7 +117,7 @@ struct RestrictResidualArgs {
 
 inline void restrictResidual(IN(RestrictResidualArgs) args, uint item) {
   uint cell = cellOfItem(args.coarse.matrix.rows, item);
-  Children children = childrenOf(args.fine.matrix.grid, args.coarse.matrix.grid, cell);
+  Children children = childrenOf(args.coarse.matrix.grid, cell);
   storeRightSide(args.coarse, cell, sumOfChildren(args.fine.matrix.grid, children, args.fine.scratch, -1));
 }
 LANE_KERNEL(restrictResidual, RestrictResidualArgs, 16)
@@ -130,7 +129,7 @@ struct AddCorrectionArgs {
 
 inline void addCorrection(IN(AddCorrectionArgs) args, uint item) {
   uint cell = cellOfItem(args.fine.matrix.rows, item);
-  FloatN correction = loadParent(args.fine.matrix.grid, args.coarse.matrix.grid, args.coarse.solution, cell);
+  FloatN correction = loadParent(args.fine.matrix.grid, args.coarse.solution, cell);
   store(args.fine.solution, cell,
         where(load(args.fine.matrix.diagonal, cell) > 0.0f, load(args.fine.solution, cell) + correction,
               FloatN(0.0f)));

@@ -8,11 +8,11 @@ enum Dot : uint { dAd, evenRz, oddRz, zero, dotCount };
 
 }  // namespace
 
-Pcg::Pcg(Device& device, uint mostItems, const PcgSettings& settings, SolveStates state)
+Pcg::Pcg(Device& device, const Tiles& tiles, const PcgSettings& settings, SolveStates state)
     : device_(&device),
       settings_(settings),
       state_(state),
-      products_(device.allocate<float>(mostItems)),
+      products_(tiles.allocateList(tileCells)),
       dots_(device.allocate<float>(dotCount)),
       queuesAhead_(device.info().kind != DeviceKind::cpu) {}
 
@@ -58,8 +58,6 @@ void Pcg::searchLine(PcgSystem& system, uint iteration, Floats numerator) {
   sumProducts(system, memberOf(state_, &SolveState::squaredResidual));
 }
 
-void Pcg::sumProducts(const PcgSystem& system, Floats result) {
-  device_->reduce(Reduction::sum, products_, system.items(), result);
-}
+void Pcg::sumProducts(const PcgSystem& system, Floats result) { system.rows().sum(products_, result); }
 
 }  // namespace meniscus

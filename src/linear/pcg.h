@@ -8,7 +8,7 @@
 // from zero, even after an impact.
 #pragma once
 
-#include "device/device.h"
+#include "grid/row_set.h"
 #include "linear/pcg_scalars.h"
 
 namespace meniscus {
@@ -19,7 +19,8 @@ class PcgSystem {
  public:
   virtual ~PcgSystem() = default;
 
-  virtual Count items() const = 0;
+  /// Its items are their cells.
+  virtual const RowSet& rows() const = 0;
   /// r = b. Products: its squared norm.
   virtual void start(Floats products) = 0;
   /// d = x, and then x = 0. Products: r·d.
@@ -47,7 +48,7 @@ struct SolveResult {
 class Pcg {
  public:
   /// `state` must outlive this.
-  Pcg(Device& device, uint mostItems, const PcgSettings& settings, SolveStates state);
+  Pcg(Device& device, const Tiles& tiles, const PcgSettings& settings, SolveStates state);
 
   /// Waits for the device at least once.
   SolveResult solve(PcgSystem& system);
@@ -61,7 +62,7 @@ class Pcg {
   Device* device_;
   PcgSettings settings_;
   SolveStates state_;
-  Buffer<float> products_;
+  TileArray products_;
   Buffer<float> dots_;
   /// A GPU is given as many iterations as the last solve took before the host first looks at the residual.
   bool queuesAhead_;

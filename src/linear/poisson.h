@@ -14,7 +14,7 @@ using ExtraTerm = std::function<void(Floats values, Floats sums)>;
 /// in the 2-norm, and a solve leaves the residual in the equation's right side.
 class PoissonSystem final : public PcgSystem {
  public:
-  PoissonSystem(Device& device, const Grid& grid) : device_(&device), multigrid_(device, grid, 2) {}
+  PoissonSystem(Device& device, const Tiles& tiles) : device_(&device), multigrid_(device, tiles, 2) {}
 
   Multigrid& multigrid() { return multigrid_; }
   const Multigrid& multigrid() const { return multigrid_; }
@@ -23,7 +23,8 @@ class PoissonSystem final : public PcgSystem {
   /// The preconditioner does not see it. It may be empty.
   void setExtraTerm(ExtraTerm term) { extraTerm_ = std::move(term); }
 
-  Count items() const override { return multigrid_.finestRows().cellCount(); }
+  const RowSet& rows() const override { return multigrid_.finestRows(); }
+  Count items() const { return rows().cellCount(); }
   void start(Floats products) override;
   void takeGuess(Floats products) override;
   void precondition(Floats products) override { multigrid_.cycle(products); }

@@ -2,14 +2,18 @@
 #include "liquid/saved_state.h"
 
 #include <bit>
+#include <numeric>
 
-#include "grid/grid_layout.h"
+#include "grid/tile_selection.h"
 #include "liquid/sources/sources.h"
 
 namespace meniscus {
 namespace {
 
 constexpr const char* filledVolumeName = "liquid.filled_volume";
+constexpr const char* volumesName = "liquid.volume";
+constexpr const char* tileCountsName = "liquid.tile.count";
+/// Format 1 has volumes by id, up to the last that is not whole.
 constexpr const char* sharesName = "liquid.share_by_id";
 
 Floats streamOf(Floats streams, uint stride, int stream) {
@@ -28,11 +32,11 @@ std::string valueName(const std::string& name, int components, int component) {
 
 void saveField(Device& device, const RowSet& rows, Floats field, int components, const std::string& name,
                Record& record) {
-  const Grid& grid = rows.grid();
+  const Grid grid = rows.tiles().hostGrid();
   const std::vector<float> values = device.download(field, std::size_t{grid.fieldSize} * components);
   std::vector<uint> cells;
-  for (const uint row : device.download(rows.rows(), device.download(rows.rowCount().counter, 1)[0])) {
-    for (uint cell = row * rowLength; cell < (row + 1) * rowLength; ++cell) {
+  for (const uint slot : rows.tiles().table().slots()) {
+    for (uint cell = slot * tileCells; cell < (slot + 1) * tileCells; ++cell) {
       uint bits = 0;
       for (int axis = 0; axis < components; ++axis)
         bits |= std::bit_cast<uint>(values[faceIndex(grid, axis, cell)]);
@@ -50,60 +54,90 @@ void saveField(Device& device, const RowSet& rows, Floats field, int components,
 
 void restoreField(Device& device, RowSet& rows, Floats field, int components, const std::string& name,
                   const Record& record) {
-  const Grid& grid = rows.grid();
+  const Grid grid = rows.tiles().hostGrid();
   std::vector<float> values(std::size_t{grid.fieldSize} * components);
   std::vector<uint> marks(grid.fieldSize / rowLength);
   for (int axis = 0; axis < components && record.has(valueName(name, components, axis)); ++axis) {
     const std::vector<float>& column = record.get<float>(valueName(name, components, axis));
     const std::vector<ivec3> cells = record.vectors<ivec3>(name + ".cell", column.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!isInBox(grid.size, cells[i] - grid.low)) continue;
+      if (!isStored(cellIndex(grid, cells[i]))) continue;
       values[faceIndex(grid, axis, cellIndex(grid, cells[i]))] = column[i];
       marks[rowOf(cellIndex(grid, cells[i]))] = 1;
     }
   }
-  rows.commit(rows.region());  // With no new marks, this empties it.
+  rows.commit();  // With no new marks, this empties it.
   device.upload(rows.marks(), marks);
-  rows.commit(wholeOf(grid));
+  rows.commit();
   device.upload(field, values);
 }
 
-/// Format 1 has them by id, up to the last that is not whole. Only seeded particles, which come first, are
-/// not.
-void ParticleStore::saveShares(Record& record) const {
-  if (sorted().hasShares == 0) return;
-  const std::vector<float> shares = device_->download(sorted().share, count_);
-  const std::vector<uint>& ids = record.get<uint>("liquid.id");
-  std::vector<float> byId;
+void ParticleStore::savePositions(Record& record) const {
+  const std::vector<uint> cells = device_->download(sorted().cell, count_);
+  std::vector<uint> counts;
   for (uint particle = 0; particle < count_; ++particle) {
-    if (shares[particle] == 1) continue;
-    byId.resize(std::max<std::size_t>(byId.size(), ids[particle] + 1), 1);
-    byId[ids[particle]] = shares[particle];
+    if (particle == 0 || cells[particle] / tileCells != cells[particle - 1] / tileCells) counts.push_back(0);
+    ++counts.back();
   }
-  record.put(sharesName, std::move(byId));
+  record.put(tileCountsName, std::move(counts));
+  record.putVectors("liquid.tile.corner", wetTiles_,
+                    [](const WetTile& wet) { return cornerOfTile(wet.tile); });
+  for (int axis = 0; axis < 3; ++axis)
+    record.put(componentName("liquid.offset", axis),
+               device_->download(streamOf(sorted().offset, attributes_.stride(), axis), count_));
+}
+
+void ParticleStore::restorePositions(const Record& record) {
+  const bool isTiled = record.has(tileCountsName);  // Format 1 has whole positions.
+  for (int axis = 0; axis < 3; ++axis) {
+    device_->upload(
+        streamOf(moved().offset, attributes_.stride(), axis),
+        record.get<float>(componentName(isTiled ? "liquid.offset" : "liquid.position", axis), count_));
+  }
+  if (!isTiled) return;
+
+  const std::vector<uint>& counts = record.get<uint>(tileCountsName);
+  if (std::reduce(counts.begin(), counts.end(), std::uint64_t{0}) != count_)
+    throw InputError(fmt::format("the saved \"{}\" does not add up to {} particles", tileCountsName, count_));
+  const std::vector<ivec3> corners = record.vectors<ivec3>("liquid.tile.corner", counts.size());
+  TileSelection tiles(tiles_->table());
+  for (const ivec3 tile : tiles_->table().tiles()) tiles.add(tile);  // Those that stay need not be cut again.
+  for (const ivec3 corner : corners) tiles.add(tileOf(corner));
+  expect(tiles.list());
+
+  std::vector<uint> cells;
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    cells.insert(cells.end(), counts[i], indexInMap(tiles_->table().hostView(), corners[i]));
+  device_->upload(moved().cell, cells);
 }
 
 void ParticleStore::restoreShares(const Record& record) {
-  if (!record.has(sharesName)) return;
-  const std::vector<float>& byId = record.get<float>(sharesName);
-  const std::vector<uint>& ids = record.get<uint>("liquid.id");
-  const std::vector<uint> high = device_->download(highIds(), highIds().at != nullptr ? count_ : 0);
-  std::vector<float> shares(count_, 1);
-  for (uint particle = 0; particle < count_; ++particle) {
-    if (ids[particle] < byId.size() && (high.empty() || high[particle] == 0))
-      shares[particle] = byId[ids[particle]];
+  std::vector<float> shares =
+      record.has(volumesName) ? record.get<float>(volumesName, count_) : std::vector<float>(count_, 1);
+  if (record.has(sharesName)) {
+    const std::vector<float>& byId = record.get<float>(sharesName);
+    const std::vector<uint>& ids = record.get<uint>("liquid.id");
+    const std::vector<uint> high = device_->download(highIds(), highIds().at != nullptr ? count_ : 0);
+    for (uint particle = 0; particle < count_; ++particle) {
+      if (ids[particle] < byId.size() && (high.empty() || high[particle] == 0))
+        shares[particle] = byId[ids[particle]];
+    }
   }
+  if (std::ranges::all_of(shares, [](float share) { return share == 1; })) return;
+  declareShares();
   device_->upload(moved().share, shares);
 }
 
 void ParticleStore::save(Record& record, Saved saved) const {
   attributes_.save(record, "liquid", count_);
-  saveShares(record);
+  savePositions(record);
+  record.put(volumesName, sorted().hasShares != 0 ? device_->download(sorted().share, count_)
+                                                  : std::vector<float>(count_, 1));
   if (saved == Saved::frame || affine_.size() == 0) return;
   const std::vector<uint> places = device_->download(order(), count_);
   for (int entry = 0; entry < 9; ++entry) {
     const std::vector<float> unsorted =
-        device_->download(streamOf(affine_, attributes_.stride(), entry), sortedCount_);
+        device_->download(streamOf(affine(), attributes_.stride(), entry), sortedCount_);
     std::vector<float> column(count_);
     std::ranges::transform(places, column.begin(), [&](uint place) { return unsorted[place]; });
     record.put(gradientName(entry), std::move(column));
@@ -111,13 +145,15 @@ void ParticleStore::save(Record& record, Saved saved) const {
 }
 
 void ParticleStore::restore(const Record& record) {
-  if (record.has(sharesName)) declareShares();
+  count_ = 0;
+  reserve(record.get<uint>("liquid.id").size());
   if (record.has("liquid.id_high")) declareHighIds();
   count_ = attributes_.restore(record, "liquid", AttributeTable::Set::advected);
+  restorePositions(record);
   restoreShares(record);
   for (int entry = 0; entry < 9 && affine_.size() > 0; ++entry) {
     const std::string name = gradientName(entry);
-    device_->upload(streamOf(affine_, attributes_.stride(), entry),
+    device_->upload(streamOf(affine(), attributes_.stride(), entry),
                     record.has(name) ? record.get<float>(name, count_) : std::vector<float>(count_));
   }
 }
@@ -140,21 +176,15 @@ void Solver::save(Record& record, Saved saved) const {
   record.putValue("liquid.last_step", step_.duration);
   if (saved == Saved::frame) return;
   projection_.save(record);
-  // Sums over a solid's cells take their order from it.
-  if (hasChosenStrip_) record.put("liquid.strip", std::vector{grid().low.x, grid().low.x + grid().size.x});
 }
 
 void Solver::restore(const Record& record) {
   particles_.restore(record);
 
-  if (settings_.followsLiquid && record.has("liquid.strip")) {
-    const std::vector<int>& ends = record.get<int>("liquid.strip", 2);
-    layOut(ends[0], ends[1]);
-  }
-  projection_.restore(record);
   step_.duration = record.value<float>("liquid.last_step");
   if (colliders_.anyMoves()) colliders_.listMovedShapes();
   sortAndP2g();
+  projection_.restore(record);
 }
 
 void DiscEmitter::save(Record& record, const std::string& name) const {

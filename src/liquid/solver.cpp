@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "grid/grid_layout.h"
 #include "liquid/boundary/collision_kernels.h"
 #include "liquid/boundary/sweep_kernels.h"
 #include "liquid/level_set/boundary_fraction_kernels.h"
+#include "liquid/tile_choice.h"
 #include "liquid/transfer/p2g_tile_kernels.h"
 #include "liquid/viscosity/stray_kernels.h"
 
@@ -22,7 +22,7 @@ enum Field : uint {
 };
 
 bool mayFillARoom(const SolverSettings& settings) {
-  const vec3 extent = settings.extent;
+  const vec3 extent = settings.domain.high - settings.domain.low;
   return settings.hasInlets || !settings.solids.empty() ||
          float(settings.capacity) > 0.5f * particlesPerCell * extent.x * extent.y * extent.z;
 }
@@ -33,12 +33,14 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
     : device_(&device),
       settings_(settings),
       state_(device.allocate<StepState>(1)),
-      particles_(device, settings.capacity, cellsCovering(settings.extent), hasAffine()),
-      active_(device, wholeGrid(), flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
-      colliders_(device, grid(), {.extent = settings.extent, .openSides = settings.openSides}, solids,
+      tiles_(device),
+      particles_(device, tiles_, settings.capacity, hasAffine()),
+      active_(device, tiles_, flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
+      colliders_(device, tiles_, {.domain = settings.domain, .openSides = settings.openSides}, solids,
                  settings.solids, settings.hasInlets),
 
-      workspace_(allocateField(device, grid(), 3 + flowComponents())),
+      workspace_(tiles_.allocateField(3 + flowComponents())),
+      isOnCpu_(device.info().kind == DeviceKind::cpu),
       projection_(device, colliders_, state_,
                   {.gravity = settings.gravity,
                    .tolerance = settings.pressureTolerance,
@@ -50,11 +52,15 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
   if (hasWallLaw(settings.floor) || std::ranges::any_of(settings.solids, hasWallLaw))
     friction_.emplace(device, colliders_, stepLength(), settings.cohesion.leastViscosity,
                       settings.floor.roughness);
-  if (colliders_.anyIsThin()) thinTransfer_.emplace(device, colliders_, active_, settings.capacity);
-  if (!settings.followsLiquid) colliders_.cover(wholeOf(grid()));
-  if (device.info().kind == DeviceKind::cpu) return;
-  tiles_ = device.allocate<vec2>(std::size_t{3} * tileFaces *
-                                 min(volumeOf(particles_.bins().bricks), settings.capacity));
+  if (colliders_.anyIsThin()) thinTransfer_.emplace(device, colliders_, active_);
+}
+
+UnitBytes Solver::unitBytes() const {
+  // The multigrid's coarser grids have a seventh as many cells and fewer fields. A tile's bins are sorted on
+  // each thread.
+  const std::size_t ofSort = std::size_t{3} * tileCells * sizeof(uint);
+  return {particles_.bytesPerParticle(),
+          tiles_.bytesPerTile() * 15 / 14 + ofSort + (isOnCpu_ ? 0 : sizeof(vec2) * 3 * windowFaces)};
 }
 
 Floats Solver::fraction() const { return active_.field(fractionField); }
@@ -64,7 +70,7 @@ Floats Solver::transferredVelocity() const { return active_.field(transferredFie
 Floats Solver::velocity() const { return active_.field(flowFields); }
 Floats Solver::velocityChange() const { return hasChange() ? active_.field(flowFields + 3) : Floats{}; }
 Floats Solver::shift() const { return workspace_; }
-Floats Solver::extrapolatedVelocity() const { return workspace_.from(std::size_t{3} * grid().fieldSize); }
+Floats Solver::extrapolatedVelocity() const { return workspace_.floats(3); }
 
 Floats Solver::correctedFraction() const {
   return correctsBoundaryFraction() ? active_.field(flowFields + flowComponents()) : fraction();
@@ -114,7 +120,7 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drai
                                                {.particles = &particles_,
                                                 .inlets = &inlets,
                                                 .bodies = bodies,
-                                                .enclosure = {enclosing_, lids(), drains},
+                                                .enclosure = {lids(), drains},
                                                 .kickDuration = step_.kickDuration});
   if (friction_ && std::isfinite(result.relativeResidual))
     friction_->apply(active_,
@@ -123,7 +129,7 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drai
                       .velocity = velocity(),
                       .change = velocityChange(),
                       .scratch = extrapolatedVelocity()},
-                     particles_, enclosing_, bodies);
+                     particles_, bodies);
   return result;
 }
 
@@ -237,53 +243,19 @@ void Solver::collide(const Particles& before, const Particles& after, Count coun
       count);
 }
 
-Grid Solver::wholeGrid() const { return gridAround(cellsCovering(settings_.extent)); }
-
-/// Fields take memory by the page, and a page runs along x. So a long domain is stored as a strip.
-void Solver::layOut(int lowX, int endX) {
-  hasChosenStrip_ = true;
-  const Grid strip = stripOf(wholeGrid(), lowX, endX);
-  if (strip.low == grid().low && strip.size == grid().size) return;
-  active_.layOut(strip);
-  colliders_.layOut(strip);
-  projection_.layOut(strip);
-}
-
-/// A GPU goes over the whole domain sooner than it is waited for.
-void Solver::findEnclosures() {
-  enclosing_ = {ivec3(0), cellsCovering(settings_.extent)};
-  if (tiles_.size() > 0) return;
-  enclosing_ = particles_.occupiedRegion();
-  if (volumeOf(enclosing_.size) > 0)
-    enclosing_ = regionOfEnclosures(enclosing_, colliders_.shapes(), settings_.extent);
-}
-
-void Solver::followLiquid() {
-  const CellRegion occupied = enclosing_;
-  if (volumeOf(occupied.size) == 0) return;
-  // Further than a particle goes in a step, or than the surface's bricks reach.
-  const int margin = 9 + cutEdge;
-  const auto [low, size] = inWholeRows(wholeGrid(), {occupied.low - margin, occupied.size + 2 * margin});
-
-  if (!hasChosenStrip_ || low.x < grid().low.x || low.x + size.x > grid().low.x + grid().size.x) {
-    const int spare = max(size.x, 48);  // Each new strip is cut and paged in anew.
-    layOut(low.x - spare, low.x + size.x + spare);
-  }
-  colliders_.cover({low, size});
-}
-
 void Solver::sumOnFaces(const P2gArgs& transfer) {
-  if (tiles_.size() == 0) return device_->run(transfer, active_.cellCount());
-  device_->run(P2gIntoTilesArgs{.transfer = transfer, .tiles = tiles_},
-               particles_.occupiedBrickCount(3 * workgroupSize));
-  device_->run(MergeP2gTilesArgs{.transfer = transfer, .tiles = tiles_}, active_.cellCount());
+  if (isOnCpu_) return device_->run(transfer, active_.cellCount());
+  device_->reserve(windows_, 3 * windowFaces * particles_.wetTiles().size());
+  device_->run(P2gIntoTilesArgs{.transfer = transfer, .windows = windows_},
+               particles_.wetTileCount(3 * workgroupSize));
+  device_->run(MergeP2gTilesArgs{.transfer = transfer, .windows = windows_}, active_.cellCount());
 }
 
 void Solver::sortAndP2g() {
   sort();
-  if (colliders_.anyMoves()) {
+  if (const std::vector<ivec3> changes = tiles_.takeChanges(); !changes.empty() || colliders_.anyMoves()) {
     const Stage stage(*device_, "cut_cells");
-    colliders_.followShapes(particles_.bins(), enclosing_);
+    colliders_.cutAgain(changes);
   }
   p2g();
 }
@@ -295,10 +267,13 @@ void Solver::sort() {
                                .fields = workspace_,
                                .components = int(3 + flowComponents())},
                active_.cellCount());
+  particles_.locate();
+  const TileNeeds needs{.hasWideHalo = settings_.cohesion.tension > 0,
+                        .holdsAir = settings_.atmosphere > 0 || rooms() != nullptr};
+  tiles_.assign(
+      chooseTiles(particles_.wetTiles(), colliders_.shapes().poses(), container(), needs, tiles_.table()));
   particles_.sort();
-  findEnclosures();
-  if (settings_.followsLiquid) followLiquid();
-  particles_.selectActiveRows(active_, colliders_.covered());
+  particles_.selectActiveRows(active_);
 }
 
 void Solver::p2g() {
@@ -306,7 +281,8 @@ void Solver::p2g() {
   const P2gArgs transfer{.grid = grid(),
                          .particles = particles_.sorted(),
                          .bins = particles_.bins(),
-                         .occupiedBricks = particles_.occupiedBricks(),
+                         .wetSlots = particles_.wetSlots(),
+                         .wetTileCount = particles_.wetTileCount().counter,
                          .rows = active_.rows(),
                          .affine = particles_.affine(),
                          .order = particles_.order(),

@@ -20,22 +20,26 @@ inline bool hasAffine(Transfer transfer) { return transfer == Transfer::apic || 
 inline bool hasChange(Transfer transfer) { return transfer == Transfer::flip || transfer == Transfer::aflip; }
 
 struct SolverSettings {
-  vec3 extent{0};
+  Bounds domain{};
   uint openSides = 0;  ///< A bit for each Side.
   vec3 gravity{0};
   Transfer transfer = Transfer::aflip;
   float flipRatio = 0.95f;
   float pressureTolerance = 1e-3f;
   Cohesion cohesion;
-  uint capacity = 0;  ///< Particles.
+  uint capacity = 0;         ///< The particles that there is room for at first.
+  uint mostParticles = ~0u;  ///< Emitters add no more.
   std::vector<ColliderSettings> solids;
   ColliderSettings floor;
 
   float atmosphere = 0;  ///< Its pressure, over the density. With 0, trapped air collapses.
   bool hasInlets = false;
+};
 
-  /// Leaves alone the part of the domain that liquid has not come near, at the price of a wait in each step.
-  bool followsLiquid = false;
+/// What storage grows by.
+struct UnitBytes {
+  std::size_t particle = 0;
+  std::size_t tile = 0;
 };
 
 class Solver {
@@ -57,7 +61,7 @@ class Solver {
   void g2p();
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
-  /// Also cuts the cells around the solids that have moved.
+  /// Also chooses the tiles, and cuts the cells around the solids that have moved. Waits for the device.
   void sortAndP2g();
 
   /// Between steps. Whatever a step leaves for the next must be saved, in saved_state.cpp.
@@ -66,8 +70,10 @@ class Solver {
   void restore(const Record& record);
 
   const SolverSettings& settings() const { return settings_; }
-  /// With `followsLiquid` it is a strip of the domain, which `sortAndP2g` may change. Fields keep their size.
-  const Grid& grid() const { return active_.grid(); }
+  UnitBytes unitBytes() const;
+  /// `sortAndP2g` changes them, and may move every field.
+  const Tiles& tiles() const { return tiles_; }
+  Grid grid() const { return tiles_.grid(); }
   const Container& container() const { return colliders_.cut().container; }
   const RowSet& activeRows() const { return active_; }
 
@@ -100,11 +106,8 @@ class Solver {
 
   bool correctsBoundaryFraction() const;
 
-  Grid wholeGrid() const;
   uint lids() const;
-  void findEnclosures();
-  void followLiquid();
-  void layOut(int lowX, int endX);
+
   void gatherStrays();
   void sort();
   void p2g();
@@ -121,6 +124,7 @@ class Solver {
   Device* device_;
   SolverSettings settings_;
   Buffer<StepState> state_;
+  Tiles tiles_;
   ParticleStore particles_;
   RowSet active_;
   Colliders colliders_;
@@ -128,13 +132,13 @@ class Solver {
   float solidTravel_ = 0;  ///< The furthest that any point of a solid has moved in this step.
   /// Holds P2G's sums, and from `project` to `g2p` the density shift and the extrapolated velocity. Each
   /// finds it zeroed.
-  Buffer<float> workspace_;
-  Buffer<vec2> tiles_;  ///< On a GPU.
+  TileArray workspace_;
+  bool isOnCpu_;
+  Buffer<vec2> windows_;  ///< For P2G on a GPU.
   Projection projection_;
   std::optional<WallFriction> friction_;
-  CellRegion enclosing_{};  ///< Where air may be trapped.
-  StepLength step_{};       ///< The present one, and between steps the last.
-  bool hasChosenStrip_ = false;
+
+  StepLength step_{};  ///< The present one, and between steps the last.
 };
 
 }  // namespace meniscus

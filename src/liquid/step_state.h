@@ -30,7 +30,6 @@ struct StepState {
   SolveState pressure;
   SolveState viscosity;
   RemovedParticles removed;
-  float squaredTopSpeed;  ///< Of the particles, for the next step's CFL condition.
 };
 
 END_KERNELS

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 
@@ -18,12 +19,15 @@ std::string processorName() {
   return "CPU";
 }
 
-std::uint64_t memoryAllowed() {
+namespace {
+
+std::uint64_t capOf(decltype(RLIMIT_AS) resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
+
+std::uint64_t capOnResident() {
   std::uint64_t bytes = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-      bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
-  }
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     if (!line.starts_with("0::/")) continue;
@@ -36,12 +40,32 @@ std::uint64_t memoryAllowed() {
   return bytes;
 }
 
-std::uint64_t residentBytes() {
-  std::uint64_t size = 0;
+struct Usage {
+  std::uint64_t reserved = 0;
   std::uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
+  std::uint64_t data = 0;
+};
+
+Usage usage() {
+  std::array<std::uint64_t, 6> pages{};
+  std::ifstream fields("/proc/self/statm");
+  for (std::uint64_t& field : pages) fields >> field;
+  const std::uint64_t page = sysconf(_SC_PAGESIZE);
+  return {pages[0] * page, pages[1] * page, pages[5] * page};
 }
+
+}  // namespace
+
+std::uint64_t memoryAllowed() { return std::min({capOnResident(), capOf(RLIMIT_AS), capOf(RLIMIT_DATA)}); }
+
+std::uint64_t memoryLeft() {
+  const auto [reserved, resident, data] = usage();
+  const auto left = [](std::uint64_t cap, std::uint64_t used) { return cap - std::min(cap, used); };
+  return std::min(
+      {left(capOnResident(), resident), left(capOf(RLIMIT_AS), reserved), left(capOf(RLIMIT_DATA), data)});
+}
+
+std::uint64_t residentBytes() { return usage().resident; }
 
 void keepNoFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 128 << 10);

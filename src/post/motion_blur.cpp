@@ -1,18 +1,15 @@
 #include "post/motion_blur.h"
 
-#include "grid/grid_layout.h"
 #include "post/motion_blur_kernels.h"
 
 namespace meniscus {
 
-LiquidMotion::LiquidMotion(Device& device, const ParticleStore& particles, vec3 extent)
-    : device_(&device),
-      particles_(&particles),
-      extent_(extent),
-      velocities_(device.allocate<vec3>(particles.capacity())) {}
+LiquidMotion::LiquidMotion(Device& device, const ParticleStore& particles, const Bounds& domain)
+    : device_(&device), particles_(&particles), domain_(domain) {}
 
 void LiquidMotion::update() {
   const Stage stage(*device_, "guides");
+  device_->reserve(velocities_, particles_->count());
   device_->run(
       AverageCellVelocitiesArgs{.particles = particles_->sorted(), .cellVelocities = cellVelocities()},
       particles_->count());
@@ -20,23 +17,27 @@ void LiquidMotion::update() {
 
 Field LiquidMotion::drift(const Field& present, float seconds) {
   const Stage stage(*device_, "drift");
-  const ivec3 cells = cellsCovering(extent_);
   if (!drifted_) {
-    arrivals_ = device_->allocate<uint>(std::size_t{4} * volumeOf(cells));
-    drifted_.emplace(*device_, extent_);
+    tiles_.emplace(*device_);
+    drifted_.emplace(*device_, domain_);
   }
-  const Arrivals arrivals{arrivals_, cells};
+  const CellShifts shifts{.particles = particles_->sorted(),
+                          .cellVelocities = cellVelocities(),
+                          .domain = cellsBetween(domain_.low, domain_.high),
+                          .seconds = seconds};
+  const TileTable& tiles = tiles_->find([&](const TileRequests& requests) {
+    device_->run(RequestDriftedTilesArgs{.shifts = shifts, .tiles = requests}, particles_->count());
+  });
+  drifted_->layOut(tiles.tiles());
+  device_->reserve(arrivals_, std::size_t{4} * tileCells * tiles.slotCount());
+  const Arrivals arrivals{arrivals_, tiles.view(), shifts.domain};
   IndexSet& bricks = drifted_->detailedBricks();
   device_->clear(arrivals_);
-  device_->run(SplatCellShiftsArgs{.particles = particles_->sorted(),
-                                   .cellVelocities = cellVelocities(),
-                                   .arrivals = arrivals,
-                                   .seconds = seconds},
-               particles_->count());
+  device_->run(SplatCellShiftsArgs{.shifts = shifts, .arrivals = arrivals}, particles_->count());
   device_->run(
       ChooseDriftedBricksArgs{
           .source = present, .target = drifted_->view(), .arrivals = arrivals, .marks = bricks.marks()},
-      bricks.capacity());
+      drifted_->brickCount());
   bricks.compact();
   device_->run(
       DriftNodesArgs{

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "grid/tile_finder.h"
 #include "liquid/particles/particle_store.h"
 #include "render/camera/cell_velocities.h"
 #include "surface/surface_field.h"
@@ -12,7 +13,7 @@ namespace meniscus {
 class LiquidMotion {
  public:
   /// `particles` must outlive this.
-  LiquidMotion(Device& device, const ParticleStore& particles, vec3 extent);
+  LiquidMotion(Device& device, const ParticleStore& particles, const Bounds& domain);
 
   /// Whenever the particles have changed.
   void update();
@@ -24,10 +25,11 @@ class LiquidMotion {
  private:
   Device* device_;
   const ParticleStore* particles_;
-  vec3 extent_;
+  Bounds domain_;
   Buffer<vec3> velocities_;
 
   // Made for the first drift.
+  std::optional<TileFinder> tiles_;
   Buffer<uint> arrivals_;
   std::optional<SurfaceField> drifted_;
 };

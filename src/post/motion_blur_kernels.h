@@ -7,6 +7,7 @@
 #ifndef MENISCUS_POST_MOTION_BLUR_KERNELS_H
 #define MENISCUS_POST_MOTION_BLUR_KERNELS_H
 
+#include "grid/tile_requests.h"
 #include "render/camera/cell_velocities.h"
 #include "surface/liquid_view.h"
 
@@ -14,8 +15,7 @@ BEGIN_KERNELS
 
 /// Empty unless `particle` is the first of its cell.
 inline ParticleRange cellLedBy(IN(Particles) particles, IN(Bins) bins, uint particle) {
-  ivec3 cell = clamp(ivec3(positionOf(particles, particle)), ivec3(0), bins.bricks * brickSide - 1);
-  ParticleRange range = particlesIn(bins, cell);
+  ParticleRange range = particlesOfCell(bins, particles.cell.at[particle]);
   if (range.begin != particle) range.end = range.begin;
   return range;
 }
@@ -37,41 +37,72 @@ KERNEL(averageCellVelocities, AverageCellVelocitiesArgs, 8)
 /// Four words a cell: the weighted shift, and the weight.
 struct Arrivals {
   Uints sums;
-  ivec3 cells;
-  uint unused;
+  TileMap map;
+  CellRegion domain;
 };
 const float shiftUnitsPerCell = 1024.0f;
 
-/// The shift in cells times the weight, and then the weight. Beyond the grid, its nearest cell's.
+/// The shift in cells times the weight, and then the weight. Beyond the domain, its nearest cell's.
 inline vec4 arrivalsIn(IN(Arrivals) arrivals, ivec3 cell) {
-  uint first = 4u * numberInBox(arrivals.cells, clamp(cell, ivec3(0), arrivals.cells - 1));
+  uint first = 4u * indexInMap(arrivals.map, clampToRegion(arrivals.domain, cell));
   ivec3 shift = ivec3(arrivals.sums.at[first], arrivals.sums.at[first + 1u], arrivals.sums.at[first + 2u]);
   return vec4(vec3(shift) / shiftUnitsPerCell, float(arrivals.sums.at[first + 3u]));
 }
 
-struct SplatCellShiftsArgs {
+struct CellShifts {
   Particles particles;
   CellVelocities cellVelocities;
-  Arrivals arrivals;
+  CellRegion domain;
   float seconds;
+  uint unused;
+};
+
+inline vec3 shiftOfCell(IN(CellShifts) shifts, ParticleRange range) {
+  return shifts.seconds * shifts.cellVelocities.velocities.at[range.begin];
+}
+
+inline vec3 arrivalOfCell(IN(CellShifts) shifts, ParticleRange range) {
+  vec3 sum = vec3(0.0f);
+  for (uint member = range.begin; member < range.end; ++member) sum += offsetOf(shifts.particles, member);
+  vec3 middle = vec3(tileCornerOf(shifts.particles, range.begin)) + sum / float(range.end - range.begin);
+  return clamp(middle + shiftOfCell(shifts, range), vec3(shifts.domain.low),
+               vec3(shifts.domain.low + shifts.domain.size) - 1e-3f);
+}
+
+struct RequestDriftedTilesArgs {
+  CellShifts shifts;
+  TileRequests tiles;
+};
+
+inline void requestDriftedTiles(IN(RequestDriftedTilesArgs) args, uint particle) {
+  const int reach = 2;  // Of the splat, and of the nodes that read it.
+  ParticleRange range = cellLedBy(args.shifts.particles, args.shifts.cellVelocities.bins, particle);
+  if (range.begin == range.end) return;
+  ivec3 cell = ivec3(floor(arrivalOfCell(args.shifts, range)));
+  requestTiles(args.tiles, cell - reach, cell + reach);
+}
+KERNEL(requestDriftedTiles, RequestDriftedTilesArgs, 10)
+
+struct SplatCellShiftsArgs {
+  CellShifts shifts;
+  Arrivals arrivals;
 };
 
 inline void splatCellShifts(IN(SplatCellShiftsArgs) args, uint particle) {
-  ParticleRange range = cellLedBy(args.particles, args.cellVelocities.bins, particle);
+  ParticleRange range = cellLedBy(args.shifts.particles, args.shifts.cellVelocities.bins, particle);
   if (range.begin == range.end) return;
-  vec3 middle = vec3(0.0f);
-  for (uint member = range.begin; member < range.end; ++member) middle += positionOf(args.particles, member);
+
   float members = float(range.end - range.begin);
-  vec3 shift = args.seconds * args.cellVelocities.velocities.at[particle];
-  vec3 arrival = clamp(middle / members + shift, vec3(0.0f), vec3(args.arrivals.cells) - 1e-3f);
+  vec3 shift = shiftOfCell(args.shifts, range);
+  vec3 arrival = arrivalOfCell(args.shifts, range);
   ivec3 units = ivec3(floor(shift * shiftUnitsPerCell + 0.5f));
 
   for (uint neighbour = 0u; neighbour < 27u; ++neighbour) {
-    ivec3 cell = ivec3(arrival) + cellOfBox(ivec3(3), neighbour) - 1;
-    if (!isInBox(args.arrivals.cells, cell)) continue;
+    ivec3 cell = ivec3(floor(arrival)) + cellOfBox(ivec3(3), neighbour) - 1;
+    if (!isInRegion(args.arrivals.domain, cell)) continue;
     vec3 tent = max(1.5f - abs(cellCentre(cell) - arrival), 0.0f);
     int weight = 1 + int(4.0f * members * tent.x * tent.y * tent.z);
-    uint first = 4u * numberInBox(args.arrivals.cells, cell);
+    uint first = 4u * indexInMap(args.arrivals.map, cell);
     for (int axis = 0; axis < 3; ++axis)
       atomicAdd(args.arrivals.sums.at[first + uint(axis)], uint(weight * units[axis]));
     atomicAdd(args.arrivals.sums.at[first + 3u], uint(weight));
@@ -88,11 +119,12 @@ struct ChooseDriftedBricksArgs {
 
 /// A brick needs no nodes if nothing arrives in or beside it, or if all that does is from deep in the liquid.
 inline void chooseDriftedBricks(IN(ChooseDriftedBricksArgs) args, uint brick) {
-  ivec3 corner = cellOfBox(args.target.bricks, brick) * cellsPerBrick - 1;
+  ivec3 corner = placeOfBrick(args.target, brick) * cellsPerBrick - 1;
   ivec3 box = ivec3(cellsPerBrick + 2);
   bool isReached = false;
-  bool isFull = true;
-  for (uint number = 0u; number < uint(box.x * box.y * box.z); ++number) {
+  bool isFull = isBrickInDomain(args.target, brick);
+  uint cells = isFull ? volumeOf(box) : 0u;
+  for (uint number = 0u; number < cells; ++number) {
     ivec3 cell = corner + cellOfBox(box, number);
     vec4 arrived = arrivalsIn(args.arrivals, cell);
     isReached = isReached || arrived.w > 0.0f;

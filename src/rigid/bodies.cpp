@@ -1,4 +1,5 @@
 #include "rigid/bodies.h"
+#include "geometry/domain_bounds.h"
 #include "geometry/mesh/shape_mesh.h"
 
 #include <algorithm>
@@ -28,7 +29,7 @@ Bodies::Bodies(const Scene& scene, ShapeSet& shapes)
       cell_(scene.domain.cell),
       unitMass_(scene.liquid.density * cell_ * cell_ * cell_),
       frameTime_(1 / scene.time.fps),
-      extent_(toVector(scene.domain.size) / cell_),
+      domain_(boundsOf(scene.domain)),
       gravity_(toVector(scene.domain.gravity) / cell_) {
   std::vector<std::optional<MassProperties>> masses;
   std::vector<Pose> poses;
@@ -275,8 +276,8 @@ dvec3 Bodies::centreOf(uint solid) const {
 /// An upper bound, over the part of the solid's box that is in the domain.
 double Bodies::fastestPoint(uint solid, const Twist& twist) const {
   const Bounds bounds = shapes_->bounds(solid);
-  const dvec3 low = clamp(dvec3(bounds.low), dvec3(0), extent_);
-  const dvec3 high = clamp(dvec3(bounds.high), dvec3(0), extent_);
+  const dvec3 low = clamp(dvec3(bounds.low), dvec3(domain_.low), dvec3(domain_.high));
+  const dvec3 high = clamp(dvec3(bounds.high), dvec3(domain_.low), dvec3(domain_.high));
   // One that has left by an open side falls ever faster, and must not shorten the steps.
   if (bodies_[solid].mass && any(equal(low, high))) return 0;
 

@@ -101,7 +101,7 @@ class Bodies {
   double cell_;
   double unitMass_;  ///< kg.
   double frameTime_;
-  glm::dvec3 extent_;
+  Bounds domain_;
   glm::dvec3 gravity_;
   std::vector<Body> bodies_;
   std::vector<FreeBody> freeBodies_;

@@ -109,7 +109,7 @@ Collider ColliderFactory::wall(int side) const {
   Collider wall;
   wall.shapes.push_back(std::make_unique<btBoxShape>(btVector3(far_, far_, far_)));
   wall.body = std::make_unique<btRigidBody>(0, nullptr, wall.shapes.back().get());
-  wall.body->getWorldTransform().setOrigin(toBullet(centre));
+  wall.body->getWorldTransform().setOrigin(toBullet(low_ + centre));
   wall.body->setUserIndex(wallMark);
   return wall;
 }

@@ -29,7 +29,9 @@ struct Collider {
 class ColliderFactory {
  public:
   /// Planes and walls become boxes far larger than the domain, because boxes touch at several points at once.
-  ColliderFactory(double cell, glm::dvec3 extent) : cell_(cell), extent_(extent), far_(8 * length(extent)) {}
+  /// The domain is in cells.
+  ColliderFactory(double cell, glm::dvec3 low, glm::dvec3 extent)
+      : cell_(cell), low_(low), extent_(extent), far_(8 * length(extent)) {}
 
   Collider solid(const Solid& solid, const std::optional<MassProperties>& mass);
   Collider wall(int side) const;
@@ -40,6 +42,7 @@ class ColliderFactory {
   void addPrimitive(Collider& collider, const Shape& shape) const;
 
   double cell_;
+  glm::dvec3 low_;
   glm::dvec3 extent_;
   double far_;
   std::map<MeshKey, std::vector<std::vector<vec3>>> convexParts_;

@@ -129,7 +129,8 @@ Collisions::Collisions(const Scene& scene, std::span<const std::optional<MassPro
                        std::vector<CompiledJoint> joints)
     : state_(std::make_unique<State>()) {
   const Domain& domain = scene.domain;
-  ColliderFactory factory(domain.cell, toVector(domain.size) / domain.cell);
+  ColliderFactory factory(domain.cell, toVector(domain.origin) / domain.cell,
+                          toVector(domain.size) / domain.cell);
   state_->joints = std::move(joints);
   for (std::size_t solid = 0; solid < masses.size(); ++solid)
     state_->colliders.push_back(factory.solid(scene.solids[solid], masses[solid]));

@@ -5,9 +5,9 @@
 
 namespace meniscus::limits {
 
-constexpr int cellsAlongAxis = 4096;
-constexpr int paddingCells = 4;  ///< What the solver's grid adds on each side of each axis.
-constexpr std::int64_t paddedCells = std::int64_t{1} << 26;
+constexpr int cellsAlongAxis = 1'000'000;
+/// Up to this many cells from zero, a float places a point to within 1/4000 of a cell.
+constexpr int preciseCells = 4096;
 constexpr int frames = 100'000;
 constexpr int fixedSteps = 100'000'000;
 constexpr int pictureSide = 8192;

@@ -8,6 +8,7 @@
 #include "scene/body_checks.h"
 #include "scene/camera_checks.h"
 #include "scene/looks_checks.h"
+#include "scene/moved_scene.h"
 #include "scene/scene_limits.h"
 #include "scene/value_checks.h"
 
@@ -29,6 +30,7 @@ void checkFriction(const std::string& table, const Wall& wall) {
 void checkDomain(const Domain& domain) {
   checkPositive("domain.size", domain.size);
   checkPositive("domain.cell", domain.cell);
+  checkPosition("domain.origin", domain.origin);
   checkFinite("domain.gravity", domain.gravity);
   checkFriction("domain", domain);
 
@@ -43,7 +45,7 @@ void checkDomain(const Domain& domain) {
   }
 
   const auto cellsAlong = [&](double length) { return std::ceil(length / domain.cell - wholeTolerance); };
-  const auto padded = [&](double length) { return cellsAlong(length) + 2 * limits::paddingCells; };
+
   const auto tooMany = [&](const std::string& limit) {
     return SceneError("domain.cell",
                       fmt::format("{} x {} x {} cells is over the limit of {}; raise domain.cell or lower "
@@ -52,10 +54,6 @@ void checkDomain(const Domain& domain) {
   };
   if (cellsAlong(std::max({size.x, size.y, size.z})) > limits::cellsAlongAxis) {
     throw tooMany(fmt::format("{} along an axis", limits::cellsAlongAxis));
-  }
-  if (padded(size.x) * padded(size.y) * padded(size.z) > limits::paddedCells) {
-    throw tooMany(
-        fmt::format("{} in all, counting {} more on each side", limits::paddedCells, limits::paddingCells));
   }
 }
 
@@ -235,7 +233,8 @@ void checkNamesDiffer(const char* list, const std::vector<Item>& items, bool may
 }
 
 void checkProbe(const std::string& table, const Probe& probe, const Scene& scene) {
-  const Vec3& domainSize = scene.domain.size;
+  const Vec3& low = scene.domain.origin;
+  const Vec3 high = movedBy(low, toVector(scene.domain.size));
   if (probe.kind == ProbeKind::wall && std::ranges::count(scene.domain.open, probe.side) > 0)
     throw SceneError(table + ".side", "is open, so there is no wall to push on; name another side");
   if (!probe.parent.empty()) solidNamed(table + ".parent", probe.parent, scene);
@@ -246,12 +245,16 @@ void checkProbe(const std::string& table, const Probe& probe, const Scene& scene
   const Vec3& at = probe.shape.position;
   checkPosition(table + ".position", at);
   if (!probe.parent.empty()) return;
-  const auto outside = [](double value, double length) { return value < 0 || value > length; };
-  if (outside(at.x, domainSize.x) || outside(at.z, domainSize.z) ||
-      (probe.kind != ProbeKind::height && outside(at.y, domainSize.y))) {
-    throw SceneError(table + ".position",
-                     fmt::format("is outside the domain; move it to between [0, 0, 0] and [{}, {}, {}]",
-                                 domainSize.x, domainSize.y, domainSize.z));
+  // The slack is for the rounding of the domain's far corner.
+  const auto outside = [](double value, double from, double to) {
+    return value < from || value > to + 1e-15 * (std::abs(from) + std::abs(to));
+  };
+  if (outside(at.x, low.x, high.x) || outside(at.z, low.z, high.z) ||
+      (probe.kind != ProbeKind::height && outside(at.y, low.y, high.y))) {
+    throw SceneError(
+        table + ".position",
+        fmt::format("is outside the domain; move it to between [{}, {}, {}] and [{:.15g}, {:.15g}, {:.15g}]",
+                    low.x, low.y, low.z, high.x, high.y, high.z));
   }
 }
 

@@ -1,7 +1,10 @@
 #include "sim/compiled_scene.h"
 
 #include "core/vectors.h"
-#include "grid/grid_layout.h"
+#include "geometry/domain_bounds.h"
+#include "geometry/mesh/shape_mesh.h"
+#include "liquid/tile_choice.h"
+#include "scene/moved_scene.h"
 #include "scene/scene_limits.h"
 #include "sim/memory.h"
 #include "sim/mesh_summaries.h"
@@ -10,12 +13,6 @@
 
 namespace meniscus {
 namespace {
-
-/// A side that is a whole number of cells but for rounding becomes exactly that.
-vec3 extentOf(const Domain& domain) {
-  const glm::dvec3 exact = toVector(domain.size) / domain.cell;
-  return mix(exact, round(exact), lessThan(abs(exact - round(exact)), glm::dvec3(1e-3)));
-}
 
 /// The least and the greatest among the liquid's sources.
 std::ranges::min_max_result<double> viscositiesOf(const Scene& scene) {
@@ -42,12 +39,36 @@ Cohesion resolvedCohesion(const Scene& scene) {
           .leastViscosity = float(viscositiesOf(scene).min / (cell * cell))};
 }
 
+glm::dvec3 zeroOf(const Scene& scene) {
+  const Domain& domain = scene.domain;
+  glm::dvec3 source = toVector(domain.origin);
+  if (!scene.emitters.empty()) {
+    const Emitter& emitter = scene.emitters.front();
+    source =
+        toVector(emitter.keyframes.empty() ? emitter.position
+                                           : emitter.keyframes.front().position.value_or(emitter.position));
+  }
+  if (!scene.fills.empty()) {
+    const Shape& fill = scene.fills.front().shape;
+    source =
+        toVector(fill.position) + glm::dquat(radians(toVector(fill.rotation))) * anchorOf(fill, domain.cell);
+  }
+  const glm::dvec3 cells =
+      clamp(source - toVector(domain.origin), glm::dvec3(0), toVector(domain.size)) / domain.cell;
+  const glm::dvec3 isFar = greaterThan(cells, glm::dvec3(limits::preciseCells + 1));
+  return toVector(domain.origin) + isFar * floor(cells / double{tileSide}) * (tileSide * domain.cell);
+}
+
 /// Counting every particle of far too large a scene would take seconds, so a sample is counted first.
 Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& container,
                           const ShapeSet& fills) {
   const std::uint64_t least = leastSeeds(device, container, fills);
-  bytesIfAffordable(scene, {least, least, cellsCovering(container.extent), resolvedCohesion(scene), false},
-                    "at least ");
+  // A solver with the fewest fields and streams.
+  const ShapeSet none(device, std::span<const Shape>(), 1);
+  const Solver plainest(device, {.domain = container.domain, .transfer = scene.liquid.transfer}, none);
+  bytesIfAffordable(
+      scene, {least, std::uint64_t(double(least) / particlesPerCell / tileCells), plainest.unitBytes()},
+      "at least ");
   return {device, container, fills};
 }
 
@@ -60,22 +81,39 @@ Scene withPlanesLast(Scene scene) {
 }
 
 CompiledScene::CompiledScene(Device& device, const Scene& scene)
-    : scene_((validate(scene), withPlanesLast(scene))),
+    : given_((validate(scene), withPlanesLast(scene))),
+      zero_(zeroOf(given_)),
+      scene_(movedBy(given_, -zero_)),
       solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
-      solidBins_(binsOfColliders(device, solids_, extentOf(scene.domain))),
+      solidBins_(binsOfColliders(device, solids_, boundsOf(scene_.domain))),
       container_{.colliders = {.shapes = solids_.view(), .lists = solidBins_.view()},
-                 .extent = extentOf(scene.domain)},
-      seeding_(seedingThatMayFit(device, scene_, container_, fills_)),
-      isOnCpu_(device.info().kind == DeviceKind::cpu) {
-  const ivec3 cells = cellsCovering(container_.extent);
-  estimate_ = {seeding_.count(),
-               {cells.x, cells.y, cells.z},
-               bytesIfAffordable(scene, {seeding_.count(), capacity(), cells, resolvedCohesion(scene),
-                                         std::ranges::any_of(solids().poses(), &PlacedShape::isThin)})};
+                 .domain = boundsOf(scene_.domain)},
+      seeding_(seedingThatMayFit(device, scene_, container_, fills_)) {
+  const ivec3 cells = cellsOf(container_).size;
+  estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesIfAffordable(scene, size(device))};
 
   estimate_.warnings = warningsAbout(device, scene, *this);
+}
+
+SceneSize CompiledScene::size(Device& device) const {
+  SolverSettings settings = solverSettings();
+  settings.capacity = 0;
+  Solver empty(device, settings, solids_);
+  declareAttributes(empty.particles());
+  std::vector<WetTile> wet;
+  for (const ivec3 tile : seeding_.tiles()) wet.push_back({tile, 255});
+  const TileNeeds needs{.holdsAir = scene_.domain.air};
+  return {seeding_.count(),
+          chooseTiles(wet, solids_.poses(), empty.container(), needs, empty.tiles().table()).size(),
+          empty.unitBytes()};
+}
+
+bool CompiledScene::isFarOut() const {
+  const glm::dvec3 low = toVector(given_.domain.origin);
+  return mostOf(vec3(max(abs(low), abs(low + toVector(given_.domain.size))) / cell())) >
+         limits::preciseCells + 1;
 }
 
 vec3 CompiledScene::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
@@ -99,35 +137,46 @@ std::uint64_t CompiledScene::firstEmittedId() const {
                                    std::max<std::uint64_t>(limits::particles, seeding_.count()));
 }
 
-std::uint64_t CompiledScene::capacity() const {
-  double wanted = double(firstEmittedId());
-  for (const DiscEmitter& discEmitter : discEmitters())
-    wanted += discEmitter.mostParticlesUntil(scene_.time.duration);
-  const vec3 extent = container_.extent;
+std::uint64_t CompiledScene::mostParticles() const {
+  const glm::dvec3 extent = container_.domain.high - container_.domain.low;
   // A little more than the domain holds, so that a full one is reported as that.
-  wanted =
-      std::min({wanted, 1.02 * particlesPerCell * extent.x * extent.y * extent.z, double{limits::particles}});
-  if (scene_.liquid.maxParticles && !scene_.emitters.empty()) wanted = *scene_.liquid.maxParticles;
-  return std::max<std::uint64_t>(wanted, firstEmittedId());
+  double most = std::min(1.02 * particlesPerCell * extent.x * extent.y * extent.z, double{limits::particles});
+  if (scene_.liquid.maxParticles) most = *scene_.liquid.maxParticles;
+  return std::max<std::uint64_t>(most, firstEmittedId());
+}
+
+Bounds CompiledScene::stage() const {
+  constexpr float vast = 512;  // Cells.
+  Bounds set = emptyBounds();
+  for (const PlacedShape& fill : fills_.poses()) set = mergeBounds(set, fill.bounds);
+  for (const Emitter& emitter : scene_.emitters)
+    set = mergeBounds(set, growBounds(boundsOfPath(emitter.position, emitter.keyframes),
+                                      float(8 * emitter.radius / cell())));
+  const Bounds& domain = container_.domain;
+  if (!boundsOverlap(set, domain)) return domain;
+
+  set = {max(set.low, domain.low), min(set.high, domain.high)};
+  set = growBounds(set, max(mostOf(set.high - set.low), 32.0f));
+  const bvec3 isVast = greaterThan(domain.high - domain.low, max(3.0f * (set.high - set.low), vast));
+  return {mix(domain.low, max(set.low, domain.low), isVast),
+          mix(domain.high, min(set.high, domain.high), isVast)};
 }
 
 SolverSettings CompiledScene::solverSettings() const {
   constexpr double atmosphere = 101'325;
   const Liquid& liquid = scene_.liquid;
   SolverSettings settings{
-      .extent = container_.extent,
+      .domain = container_.domain,
       .gravity = inCells(scene_.domain.gravity),
       .transfer = liquid.transfer,
       .flipRatio = float(liquid.flipRatio),
       .pressureTolerance = float(liquid.pressureTolerance),
       .cohesion = resolvedCohesion(scene_),
-      .capacity = uint(capacity()),
+      .capacity = seeding_.count(),
+      .mostParticles = uint(mostParticles()),
       .atmosphere = float(scene_.domain.air ? atmosphere / (liquid.density * cell() * cell()) : 0),
       .hasInlets = !scene_.emitters.empty()};
-  // A GPU goes over a whole domain sooner than it is waited for. Spray flies far from the liquid.
-  const uint leastCellsToFollow = 1 << 18;
-  settings.followsLiquid = isOnCpu_ && volumeOf(cellsCovering(container_.extent)) >= leastCellsToFollow &&
-                           !scene_.whitewater.enabled;
+
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
 
   const bool isViscous = settings.cohesion.viscosity > 0;
@@ -143,6 +192,12 @@ SolverSettings CompiledScene::solverSettings() const {
   return settings;
 }
 
+void CompiledScene::declareAttributes(ParticleStore& particles) const {
+  if (seeding_.isAnyPartial()) particles.declareShares();
+  if (const auto [least, most] = viscositiesOf(scene_); least < most)
+    particles.declareViscosities(float(scene_.liquid.viscosity / (cell() * cell())));
+}
+
 void CompiledScene::placeParticles(ParticleStore& particles) const {
   std::vector<vec3> velocities(scene_.fills.size());
   std::ranges::transform(scene_.fills, velocities.begin(),
@@ -152,8 +207,7 @@ void CompiledScene::placeParticles(ParticleStore& particles) const {
   std::ranges::transform(scene_.fills, viscosities.begin(), [&](const Fill& fill) {
     return inCellsSquared(fill.viscosity.value_or(scene_.liquid.viscosity));
   });
-  if (const auto [least, most] = viscositiesOf(scene_); least < most)
-    particles.declareViscosities(inCellsSquared(scene_.liquid.viscosity));
+  declareAttributes(particles);
   seeding_.place(particles, velocities, viscosities);
 }
 

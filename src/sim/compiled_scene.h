@@ -9,16 +9,28 @@
 
 namespace meniscus {
 
+struct SceneSize;
+
 Scene withPlanesLast(Scene scene);
 
 /// A valid scene on a device, in cell units, before anything of the liquid's size is allocated.
+///
+/// Solids, lights and rays use floats, so the scene is moved to where those are precise. The domain's corner
+/// goes to zero; or, along an axis on which the first source is far from that, a whole number of tiles below
+/// it.
 class CompiledScene {
  public:
   /// Throws SceneError for a scene that would not fit in memory.
   CompiledScene(Device& device, const Scene& scene);
 
   /// The scene with its planes after the other solids, which is the order of `solids()`.
+  const Scene& givenScene() const { return given_; }
+  /// The same, moved. All else here is about this one.
   const Scene& scene() const { return scene_; }
+  /// Where its zero lies in the given scene, in metres.
+  glm::dvec3 zero() const { return zero_; }
+  /// Whether the given scene reaches beyond where floats in metres are precise.
+  bool isFarOut() const;
   double cell() const { return scene_.domain.cell; }
   vec3 inCells(const Vec3& metres) const;
   /// Of the places that a solid's `PlacedShape::position` takes, were it never turned from its first pose.
@@ -45,6 +57,9 @@ class CompiledScene {
   const ShapeSet& fills() const { return fills_; }
   const std::vector<uint>& idleFills() const { return seeding_.idleFills(); }
   const Container& container() const { return container_; }
+  /// The domain; but along an axis on which that is vast beside the fills and emitters, the part around
+  /// those. Default cameras, lamps and floors are made to fit it.
+  Bounds stage() const;
   const SceneEstimate& estimate() const { return estimate_; }
 
   /// Those of the fills come before it.
@@ -54,8 +69,12 @@ class CompiledScene {
   void placeParticles(ParticleStore& particles) const;
 
  private:
-  std::uint64_t capacity() const;
+  std::uint64_t mostParticles() const;
+  SceneSize size(Device& device) const;
+  void declareAttributes(ParticleStore& particles) const;
 
+  Scene given_;
+  glm::dvec3 zero_;
   Scene scene_;
   ShapeSet solids_;
   Bodies bodies_;
@@ -63,7 +82,7 @@ class CompiledScene {
   ShapeBins solidBins_;  ///< As they stand at time 0.
   Container container_;
   Seeding seeding_;
-  bool isOnCpu_;
+
   SceneEstimate estimate_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/record.h"
 #include "scene/body_checks.h"
+#include "scene/moved_scene.h"
 
 namespace meniscus {
 namespace {
@@ -68,7 +69,8 @@ ProbeSample Instruments::readProbe(uint probe) {
   const double cell = compiled.cell();
   const double pascalsPerUnit = compiled.scene().liquid.density * cell * cell;
   const Probe& settings = compiled.scene().probes[probe];
-  const vec3 point = clamp(placeProbe(probe), vec3(0), compiled.container().extent);
+  const vec3 point =
+      clamp(placeProbe(probe), compiled.container().domain.low, compiled.container().domain.high);
   ProbeSample sample{simulation_->time};
   switch (settings.kind) {
     case ProbeKind::height:
@@ -78,7 +80,7 @@ ProbeSample Instruments::readProbe(uint probe) {
       if (hasPressure_) sample.value = probes.pressureAt(point) * pascalsPerUnit;
       break;
     case ProbeKind::front:
-      sample.value = probes.front() * cell;
+      sample.value = probes.front() * cell + compiled.zero().x;
       break;
     case ProbeKind::volume:
       sample.value = probes.volumeIn(probeShapes_.view(), probe) * cell * cell * cell;
@@ -137,6 +139,7 @@ std::vector<BodyReading> Instruments::readBodies() {
   for (uint solid = 0; solid < solids.size(); ++solid) {
     if (solids[solid].name.empty()) continue;
     BodyReading& reading = readings.emplace_back(compiled.bodies().reading(solid));
+    reading.position = movedBy(reading.position, compiled.zero());
     if (!hasPressure_) continue;
     reading.force = toPublic(newtonsPerUnit * wrenches[solid].linear);
     reading.torque = toPublic(newtonsPerUnit * compiled.cell() * wrenches[solid].angular);

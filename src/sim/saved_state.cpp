@@ -12,15 +12,18 @@ struct Range {
 };
 
 /// Kernels make addresses of some columns, and loop on others.
-Range rangeOf(const std::string& column, vec3 extent) {
+Range rangeOf(const std::string& column, const Bounds& domain) {
   for (int axis = 0; axis < 3; ++axis) {
     if (column == componentName("liquid.position", axis) ||
         column == componentName("whitewater.position", axis))
-      return {0, extent[axis]};
+      return {domain.low[axis], domain.high[axis]};
+    if (column == componentName("liquid.tile.corner", axis))
+      return {domain.low[axis] - tileSide, domain.high[axis]};
+    if (column == componentName("liquid.offset", axis)) return {0, tileSide};
   }
-  if (column == "liquid.strip") return {-1e9, 1e9};
+
   if (column == "whitewater.kind") return {foamKind, bubbleKind};
-  if (column == "liquid.share_by_id") return {0, 8};
+  if (column == "liquid.share_by_id" || column == "liquid.volume") return {0, 64};
   if (column.ends_with(".owed") || column.ends_with(".place")) return {0, 1};
   if (column.starts_with("solid.load.")) return {-farAway, farAway};  // In cells, a torque goes as cell⁻⁵.
   return {-1e15, 1e15};  // Far beyond any speed or pressure, but short of overflow when squared and summed.
@@ -29,9 +32,9 @@ Range rangeOf(const std::string& column, vec3 extent) {
 }  // namespace
 
 void checkSavedValues(World& world, const Record& record) {
-  const vec3 extent = stateOf(world).compiled.container().extent;
+  const Bounds& domain = stateOf(world).compiled.container().domain;
   for (const auto& [name, column] : record.columns()) {
-    const Range range = rangeOf(name, extent);
+    const Range range = rangeOf(name, domain);
     const auto isInRange = [&](auto value) {
       return double(value) >= range.least && double(value) <= range.most;
     };
@@ -47,6 +50,8 @@ Record saveState(World& world, Saved saved) {
   Record record;
   record.putValue("time", simulation.time);
   record.putValue("cell", state.compiled.cell());
+  const glm::dvec3 zero = state.compiled.zero();
+  record.put("zero", std::vector{zero.x, zero.y, zero.z});
   state.diagnostics.save(record);
   state.instruments.save(record);
 

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "core/vectors.h"
-#include "grid/grid_layout.h"
 #include "sim/reach_kernels.h"
 
 namespace meniscus {
@@ -16,18 +15,18 @@ using Remark = std::optional<std::string>;
 
 double largestOf(dvec3 sides) { return max(sides.x, max(sides.y, sides.z)); }
 
-bool missesDomain(const Bounds& bounds, vec3 extent) {
-  return any(greaterThanEqual(bounds.low, extent)) || any(greaterThanEqual(vec3(0), bounds.high));
+bool missesDomain(const Bounds& bounds, const Bounds& domain) {
+  return any(greaterThanEqual(bounds.low, domain.high)) || any(greaterThanEqual(domain.low, bounds.high));
 }
 
 /// 1 for each shape that reaches into the domain, or comes within about a cell of it.
-std::vector<uint> whichReachDomain(Device& device, const ShapeSet& shapes, vec3 extent) {
+std::vector<uint> whichReachDomain(Device& device, const ShapeSet& shapes, const Bounds& domain) {
   constexpr int mostBlocks = 48;
   const Buffer<uint> isFound = device.allocate<uint>(shapes.view().count);
   for (uint shape = 0; shape < shapes.view().count; ++shape) {
     const Bounds bounds = shapes.bounds(shape);
-    if (missesDomain(bounds, extent)) continue;
-    const Bounds region{max(bounds.low, 0.0f), min(bounds.high, extent)};
+    if (missesDomain(bounds, domain)) continue;
+    const Bounds region{max(bounds.low, domain.low), min(bounds.high, domain.high)};
     const ivec3 blocks = clamp(ivec3(region.high - region.low), 1, mostBlocks);
     device.run(
         FindShapeArgs{
@@ -92,7 +91,7 @@ Remark remarkOnEmitter(Device& device, const Emitter& emitter, const CompiledSce
   const Bounds reach =
       moves ? growBounds(compiled.boundsOfPath(emitter.position, emitter.keyframes), radius)
             : boundsOf(Inlet{compiled.inCells(emitter.position), toVector(emitter.direction), radius});
-  if (missesDomain(growBounds(reach, 1e-3f), compiled.container().extent))
+  if (missesDomain(growBounds(reach, 1e-3f), compiled.container().domain))
     return "is outside the domain, so it adds no liquid";
   if (!moves && isBuried(device, emitter, compiled)) return "starts inside a solid, where it adds no liquid";
   return {};
@@ -118,8 +117,8 @@ bool isBeyondAWall(const Bounds& bounds, const CompiledScene& compiled) {
     return std::ranges::count(compiled.scene().domain.open, Side(side)) == 0;
   };
   for (int axis = 0; axis < 3; ++axis) {
-    if (bounds.high[axis] <= 0 && isWall(2 * axis)) return true;
-    if (bounds.low[axis] >= compiled.container().extent[axis] && isWall(2 * axis + 1)) return true;
+    if (bounds.high[axis] <= compiled.container().domain.low[axis] && isWall(2 * axis)) return true;
+    if (bounds.low[axis] >= compiled.container().domain.high[axis] && isWall(2 * axis + 1)) return true;
   }
   return false;
 }
@@ -129,7 +128,7 @@ Remark remarkOnSolidOutside(const Solid& solid, uint place, const CompiledScene&
   if (isFree(solid) && isBeyondAWall(compiled.solids().bounds(place), compiled))
     return name + "starts beyond a wall of the domain, which pushes it in; move it, or open that side";
   if (compiled.bodies().moves(place) &&
-      !missesDomain(reachOf(solid, place, compiled), compiled.container().extent))
+      !missesDomain(reachOf(solid, place, compiled), compiled.container().domain))
     return {};
   return name + "is outside the domain, so the liquid cannot touch it; if that is meant, set decor = true";
 }
@@ -166,7 +165,7 @@ class Inspection {
 
   void inspectSolids() {
     const std::vector<uint> reaches =
-        whichReachDomain(*device_, compiled_->solids(), compiled_->container().extent);
+        whichReachDomain(*device_, compiled_->solids(), compiled_->container().domain);
     const auto isPlane = [](const Solid& solid) { return solid.shape.kind == ShapeKind::plane; };
     uint nextOther = 0;  // The compiled scene has the planes last.
     uint nextPlane = scene_->solids.size() - std::ranges::count_if(scene_->solids, isPlane);
@@ -182,7 +181,7 @@ class Inspection {
   void inspectRegions(const char* table, const std::vector<Shape>& shapes) {
     if (shapes.empty()) return;
     const std::vector<uint> reaches = whichReachDomain(
-        *device_, ShapeSet(*device_, shapes, compiled_->cell()), compiled_->container().extent);
+        *device_, ShapeSet(*device_, shapes, compiled_->cell()), compiled_->container().domain);
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       note(table, index, remarkOnScale(shapes[index], scene_->domain));
       if (reaches[index] == 0) note(table, index, "is outside the domain, so it does nothing");

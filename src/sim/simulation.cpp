@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "grid/grid_layout.h"
 #include "meniscus/error.h"
 #include "sim/time_step.h"
 
@@ -62,12 +61,9 @@ double Simulation::longestStep() {
   const Time& timing = compiled->scene().time;
   const double ofLiquid = liquidStepsPerSecond(
       timing, solver.settings(), std::max(probes.topSpeed(), sources.topSpeed(time)), forces.strongest());
-  const auto ofSolidsNear = [&](const Bounds& region) {
-    return compiled->bodies().topSpeed(time, region, 1 / ofLiquid) / colliderCfl;
-  };
-  // Finding the liquid costs a wait, so it is done only if that may lengthen the step.
-  if (ofSolidsNear({vec3(0), solver.container().extent}) <= ofLiquid) return 1 / ofLiquid;
-  return 1 / std::max(ofLiquid, ofSolidsNear(reachOfLiquid(1 / ofLiquid)));
+  const double ofSolids =
+      compiled->bodies().topSpeed(time, reachOfLiquid(1 / ofLiquid), 1 / ofLiquid) / colliderCfl;
+  return 1 / std::max(ofLiquid, ofSolids);
 }
 
 Bounds Simulation::reachOfLiquid(double duration) const {
@@ -75,7 +71,7 @@ Bounds Simulation::reachOfLiquid(double duration) const {
   const Bounds occupied = volumeOf(size) > 0 ? Bounds{vec3(low), vec3(low + size)} : emptyBounds();
   const Bounds reach = growBounds(mergeBounds(occupied, sources.emitterBounds(time, duration)),
                                   float(liquidCfl(compiled->scene().time)) + 1);
-  return {max(reach.low, vec3(0)), min(reach.high, solver.container().extent)};
+  return {max(reach.low, solver.container().domain.low), min(reach.high, solver.container().domain.high)};
 }
 
 }  // namespace meniscus

@@ -19,12 +19,42 @@ ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count,
     }
     return vectors;
   };
-  return {device.download(view.id, count), vectorsOf(view.position), vectorsOf(view.velocity)};
+  ParticleSnapshot snapshot{device.download(view.id, count), std::vector<std::array<float, 3>>(count),
+                            vectorsOf(view.velocity)};
+  std::ranges::transform(positionsOf(device, view, count), snapshot.positions.begin(),
+                         [&](glm::dvec3 position) {
+                           const vec3 scaled = position * double{scale};
+                           return std::array{scaled.x, scaled.y, scaled.z};
+                         });
+  return snapshot;
 }
 
-ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particles, float cell) {
+std::vector<std::array<double, 3>> givenPositionsOf(Device& device, const Particles& view, uint count,
+                                                    const CompiledScene& compiled) {
+  std::vector<std::array<double, 3>> positions(count);
+  std::ranges::transform(positionsOf(device, view, count), positions.begin(), [&](glm::dvec3 inCells) {
+    const glm::dvec3 position = inCells * compiled.cell() + compiled.zero();
+    return std::array{position.x, position.y, position.z};
+  });
+  return positions;
+}
+
+std::vector<std::array<float, 3>> rounded(const std::vector<std::array<double, 3>>& positions) {
+  std::vector<std::array<float, 3>> floats(positions.size());
+  std::ranges::transform(positions, floats.begin(), [](const auto& at) {
+    return std::array{float(at[0]), float(at[1]), float(at[2])};
+  });
+  return floats;
+}
+
+ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particles,
+                                   const CompiledScene& compiled) {
+  const auto cell = float(compiled.cell());
   ParticleSnapshot snapshot = takeSnapshot(device, particles, cell);
   const Particles view = particles.sorted();
+  std::vector<std::array<double, 3>> positions = givenPositionsOf(device, view, particles.count(), compiled);
+  snapshot.positions = rounded(positions);
+  if (compiled.isFarOut()) snapshot.exactPositions = std::move(positions);
   snapshot.volumes = view.hasShares != 0 ? device.download(view.share, particles.count())
                                          : std::vector<float>(particles.count(), 1);
   for (float& volume : snapshot.volumes) volume *= cell * cell * cell / particlesPerCell;

@@ -3,6 +3,7 @@
 
 #include "liquid/particles/particle_store.h"
 #include "meniscus/world.h"
+#include "sim/compiled_scene.h"
 
 namespace meniscus {
 
@@ -10,8 +11,15 @@ namespace meniscus {
 ParticleSnapshot takeSnapshot(Device& device, const ParticleStore& particles, float scale);
 ParticleSnapshot takeSnapshot(Device& device, const Particles& view, uint count, float scale);
 
-/// With every field, for cells of `cell` metres.
-ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particles, float cell);
+/// With every field, and placed as in the scene that was given.
+ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particles,
+                                   const CompiledScene& compiled);
+
+/// In metres, as in the scene that was given.
+std::vector<std::array<double, 3>> givenPositionsOf(Device& device, const Particles& view, uint count,
+                                                    const CompiledScene& compiled);
+
+std::vector<std::array<float, 3>> rounded(const std::vector<std::array<double, 3>>& positions);
 
 /// Sixteen hexadecimal digits.
 std::string hashOf(const ParticleSnapshot& snapshot);

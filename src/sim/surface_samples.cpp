@@ -1,3 +1,4 @@
+#include "scene/moved_scene.h"
 #include "scene/value_checks.h"
 #include "sim/surface_sample_kernels.h"
 #include "sim/world_state.h"
@@ -5,9 +6,11 @@
 namespace meniscus {
 namespace {
 
-SurfaceSample inMetres(const PointSample& sample, double cell) {
+SurfaceSample inMetres(const PointSample& sample, const CompiledScene& compiled) {
+  const double cell = compiled.cell();
   return {.isInside = sample.isInside != 0,
-          .level = sample.level == noLevel ? std::nullopt : std::optional(sample.level * cell),
+          .level =
+              sample.level == noLevel ? std::nullopt : std::optional(sample.level * cell + compiled.zero().y),
           .normal = toPublic(sample.normal),
           .velocity = toPublic(glm::dvec3(sample.velocity) * cell)};
 }
@@ -19,7 +22,7 @@ std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
   std::vector<vec3> inCells(points.size());
   std::ranges::transform(points, inCells.begin(), [&](const Vec3& point) {
     checkFinite("points", point);
-    return compiled.inCells(point);
+    return compiled.inCells(movedBy(point, -compiled.zero()));
   });
 
   Device& device = *state_->device;
@@ -32,12 +35,12 @@ std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
                               .solids = compiled.solids().view(),
                               .points = stored,
                               .samples = found,
-                              .extent = compiled.container().extent},
+                              .domain = compiled.container().domain},
              found.size());
 
   std::vector<SurfaceSample> samples(points.size());
   std::ranges::transform(device.download(found), samples.begin(),
-                         [&](const PointSample& sample) { return inMetres(sample, compiled.cell()); });
+                         [&](const PointSample& sample) { return inMetres(sample, compiled); });
   return samples;
 }
 

@@ -27,8 +27,8 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
       forcing = std::max(forcing, std::abs(force.strength) / compiled.cell());
   }
   // Ritter's front runs at 2 √(g h).
-  const double fallSpeed =
-      2 * std::sqrt(dot(abs(settings.gravity), settings.extent) + forcing * length(settings.extent));
+  const vec3 extent = compiled.stage().high - compiled.stage().low;
+  const double fallSpeed = 2 * std::sqrt(dot(abs(settings.gravity), extent) + forcing * length(extent));
   const std::vector<DiscEmitter> emitters = compiled.discEmitters();
 
   const int frames = frameCount(scene.time) - 1;
@@ -38,8 +38,7 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
     const double time = double(sample) * frames / samples / scene.time.fps;
     double speed = firstSpeed;
     for (const DiscEmitter& emitter : emitters) speed = std::max(speed, emitter.speedAround(time));
-    const double solidSpeed =
-        compiled.bodies().topSpeed(time, {vec3(0), settings.extent}, scene.time.duration);
+    const double solidSpeed = compiled.bodies().topSpeed(time, settings.domain, scene.time.duration);
     const glm::dvec2 rates(
         liquidStepsPerSecond(scene.time, settings, 0, forcing),
         std::max(liquidStepsPerSecond(scene.time, settings, std::hypot(speed, fallSpeed), forcing),

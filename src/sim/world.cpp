@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "scene/moved_scene.h"
 #include "scene/value_checks.h"
 #include "sim/device_choice.h"
 #include "sim/snapshot.h"
@@ -90,7 +91,9 @@ void World::moveSolid(const std::string& name, const Keyframe& goal) {
   }
   if (goal.position) checkPosition("position", *goal.position);
   if (goal.rotation) checkFinite("rotation", *goal.rotation);
-  state_->compiled.bodies().startMove(index, time(), goal);
+  Keyframe moved = goal;
+  if (goal.position) moved.position = movedBy(*goal.position, -state_->compiled.zero());
+  state_->compiled.bodies().startMove(index, time(), moved);
 }
 
 BodyReading World::body(const std::string& name) {
@@ -121,8 +124,7 @@ Measurements World::measure(WithSurface surface) {
 }
 
 ParticleSnapshot World::particles() {
-  return takeWholeSnapshot(*state_->device, state_->simulation.solver.particles(),
-                           float(state_->compiled.cell()));
+  return takeWholeSnapshot(*state_->device, state_->simulation.solver.particles(), state_->compiled);
 }
 
 std::string World::stateHash() {

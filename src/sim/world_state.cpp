@@ -14,6 +14,7 @@ WorldState::WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
       diagnostics(compiled.estimate().warnings) {}
 
 void WorldState::step(double duration) {
+  if (isOnCpu) memory.check(simulation.solver, simulation.time);
   const bool wasFull = simulation.sources.hasFilledUp();
   const SolveResult result = simulation.step(duration);
   if (!std::isfinite(result.relativeResidual))

@@ -6,6 +6,7 @@
 #include "meniscus/world.h"
 #include "sim/diagnostics.h"
 #include "sim/instruments.h"
+#include "sim/memory.h"
 #include "sim/timing.h"
 #include "surface/reconstruction.h"
 
@@ -23,11 +24,13 @@ struct WorldState {
 
   DeviceOptions options;  ///< As they were asked for.
   std::unique_ptr<Device> device;
+  bool isOnCpu = device->info().kind == DeviceKind::cpu;
   CompiledScene compiled;
   Simulation simulation;
   Instruments instruments;
   Diagnostics diagnostics;
   Timings timings;
+  MemoryWatch memory;
   std::optional<Reconstruction> surface;
   bool isSurfaceCurrent = false;
   std::shared_ptr<FramePipeline> pipeline;  ///< For `World::render`.

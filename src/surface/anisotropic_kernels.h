@@ -36,12 +36,12 @@ inline void separateBody(IN(SeparateBodyArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   vec3 centre = cellCentre(cellAt(args.liquid.grid, cell));
   FloatN thin = 0.0f;
-  Runs runs = runsBetween(args.liquid.bins, centre - reach, centre + reach + vec3(laneCount - 1u, 0, 0));
+  Runs runs = runsBetween(centre - reach, centre + reach + vec3(laneCount - 1u, 0, 0));
   while (nextRun(args.liquid.bins, runs)) {
     if (args.ellipsoids.slots.at[runs.range.begin] == args.ellipsoids.slots.at[runs.range.end]) continue;
     for (uint particle = runs.range.begin; particle < runs.range.end; ++particle) {
       float share = args.ellipsoids.thinShare.at[particle];
-      vec3 offset = centre - positionOf(args.liquid.particles, particle);
+      vec3 offset = (centre - runs.corner) - offsetOf(args.liquid.particles, particle);
       if (share == 0.0f || max(abs(offset.y), abs(offset.z)) >= reach) continue;
       FloatN alongX = offset.x + laneNumber();
       FloatN y = splineWeight(offset.y);

@@ -38,13 +38,13 @@ HWY_INLINE void smoothOntoNodes(const LiquidView& liquid, ivec3 lowCell, const T
     }
   };
 
+  const uint corner = cellIndex(liquid.grid, lowCell + 1);
   float layers[side][brickNodeSide][paddedLine];
   for (int z = 0; z < side; ++z) {
     float lines[side][paddedLine] = {};
     for (int y = 0; y < side; ++y) {
-      const uint start = cellIndex(liquid.grid, min(lowCell + ivec3(0, y, z), liquid.cells + 1));
       float cells[side];
-      for (int x = 0; x < side; ++x) cells[x] = valueOf(neighbourOf(liquid.grid, start, ivec3(x, 0, 0)));
+      for (int x = 0; x < side; ++x) cells[x] = valueOf(neighbourOf(liquid.grid, corner, ivec3(x, y, z) - 1));
       for (int x = 0; x < brickNodeSide; ++x) {
         const float* three = cells + taps[0].first[x];
         lines[y][x] = dot(taps[0].weights[x], vec3(three[0], three[1], three[2]));
@@ -67,7 +67,7 @@ HWY_INLINE void fillWithBody(const LiquidView& body, ivec3 origin, BrickLines& d
   for (int node = 0; node < brickNodeSide; ++node) {
     const vec3 point = pointOnGrid(body, origin + node);
     for (int axis = 0; axis < 3; ++axis) {
-      taps[axis].first[node] = int(point[axis]) - 1 - lowCell[axis];
+      taps[axis].first[node] = int(floor(point[axis])) - 1 - lowCell[axis];
       taps[axis].weights[node] = smoothingWeights(fract(point[axis]));
     }
   }
@@ -121,8 +121,7 @@ HWY_INLINE void fillBrick(const FillAnisotropicNodesArgs& args, uint slot) {
   if (args.isReached.at[args.detailedBricks.at[slot]] != 0) {
     const vec3 corner = vec3(origin) / nodesPerCell;
     const uint* slots = args.ellipsoids.slots.at;
-    Runs runs =
-        runsBetween(args.body.bins, corner - ellipsoidReach, corner + (cellsPerBrick + ellipsoidReach));
+    Runs runs = runsBetween(corner - ellipsoidReach, corner + (cellsPerBrick + ellipsoidReach));
     while (nextRun(args.body.bins, runs)) {
       for (uint ellipsoid = slots[runs.range.begin]; ellipsoid < slots[runs.range.end]; ++ellipsoid)
         scatterEllipsoid(args.ellipsoids, ellipsoid, corner, thin);

@@ -14,15 +14,15 @@ struct ClassifyBricksArgs {
 };
 
 inline void classifyBricks(IN(ClassifyBricksArgs) args, uint brick) {
-  ivec3 first = cellOfBox(args.field.bricks, brick) * cellsPerBrick - 1;
-  ivec3 last = min(first + cellsPerBrick + 1, args.liquid.cells);
+  ivec3 corner = placeOfBrick(args.field, brick) * cellsPerBrick;
+  uint own = cellIndex(args.liquid.grid, corner);
+  ivec3 first = ivec3(-1);
+  ivec3 last = min(args.liquid.high - corner, cellsPerBrick);
+
   bool isNearParticles = false;
-  for (int corner = 0; corner < 8; ++corner) {
-    ivec3 cell =
-        clamp(first - 1 + cornerOfCube(corner) * (cellsPerBrick + 3), ivec3(0), args.liquid.cells - 1);
-    uint occupied = brickOf(args.liquid.bins.bricks, cell);
-    isNearParticles = isNearParticles || args.liquid.bins.brickSlots.at[occupied + 1u] !=
-                                             args.liquid.bins.brickSlots.at[occupied];
+  for (int way = 0; way < 8 && isBrickInDomain(args.field, brick); ++way) {
+    uint cell = neighbourOf(args.liquid.grid, own, cornerOfCube(way) * (cellsPerBrick + 3) - 2);
+    isNearParticles = isNearParticles || binOf(args.liquid.bins, cell) >= tileCells;
   }
 
   float least = 1.0f;
@@ -30,7 +30,7 @@ inline void classifyBricks(IN(ClassifyBricksArgs) args, uint brick) {
   for (int z = first.z; z <= last.z && isNearParticles; ++z) {
     for (int y = first.y; y <= last.y; ++y) {
       for (int x = first.x; x <= last.x; ++x) {
-        uint cell = cellIndex(args.liquid.grid, ivec3(x, y, z));
+        uint cell = neighbourOf(args.liquid.grid, own, ivec3(x, y, z));
         float fraction = args.liquid.fraction.at[cell];
         most = max(most, fraction);
         if (args.liquid.openShare.at[cell] > 0.1f) least = min(least, fraction);

@@ -40,7 +40,7 @@ struct FindThinParticlesArgs {
 
 inline void findThinParticles(IN(FindThinParticlesArgs) args, uint particle) {
   vec3 point = clampToCells(args.liquid, positionOf(args.liquid.particles, particle));
-  bool isDeep = args.liquid.fraction.at[cellIndex(args.liquid.grid, ivec3(point))] > 0.9f;
+  bool isDeep = args.liquid.fraction.at[args.liquid.particles.cell.at[particle]] > 0.9f;
   // The peaks of sheets 1 and 1.75 cells thick: the level set loses all of one, and 3 % of the other.
   float share = isDeep ? 0.0f : 1.0f - smoothstep(0.5f, 0.75f, nearbyPeak(args.liquid, point));
   args.ellipsoids.thinShare.at[particle] = share * shareOf(args.liquid.particles, particle);
@@ -57,15 +57,15 @@ struct Neighbourhood {
 inline Neighbourhood neighbourhoodOf(IN(LiquidView) liquid, vec3 point) {
   FloatN total = 0.0f;
   FloatN sums[9] = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-  Runs runs = runsBetween(liquid.bins, point - neighbourRadius, point + neighbourRadius);
+  Runs runs = runsBetween(point - neighbourRadius, point + neighbourRadius);
   while (nextRun(liquid.bins, runs)) {
     for (uint other = runs.range.begin; other < runs.range.end; other += laneCount) {
       MaskN isInRun = laneNumber() < float(runs.range.end - other);
       FloatN offset[3];
       FloatN squared = 0.0f;
       UNROLL for (uint axis = 0u; axis < 3u; ++axis) {
-        FloatN position = load(liquid.particles.position, axis * liquid.particles.stride + other);
-        offset[axis] = where(isInRun, position - point[axis], FloatN(neighbourRadius));
+        FloatN position = load(liquid.particles.offset, axis * liquid.particles.stride + other);
+        offset[axis] = where(isInRun, position - (point[axis] - runs.corner[axis]), FloatN(neighbourRadius));
         squared += offset[axis] * offset[axis];
       }
       FloatN closeness = max(1.0f - squared * (1.0f / (neighbourRadius * neighbourRadius)), FloatN(0.0f));
@@ -168,12 +168,14 @@ struct ShapeEllipsoidsArgs {
 
 inline void markReachedBricks(IN(ShapeEllipsoidsArgs) args, vec3 low, vec3 high) {
   const float bricksPerCell = 1.0f / float(cellsPerBrick);
-  ivec3 first = max(ivec3(low * bricksPerCell), 0);
-  ivec3 last = min(ivec3(high * bricksPerCell), args.field.bricks - 1);
+  ivec3 first = max(ivec3(floor(low * bricksPerCell)), args.field.low);
+  ivec3 last = min(ivec3(floor(high * bricksPerCell)), args.field.high - 1);
   for (int z = first.z; z <= last.z; ++z) {
     for (int y = first.y; y <= last.y; ++y) {
-      for (int x = first.x; x <= last.x; ++x)
-        raiseFlag(args.isReached, numberInBox(args.field.bricks, ivec3(x, y, z)));
+      for (int x = first.x; x <= last.x; ++x) {
+        uint brick = brickAt(args.field, ivec3(x, y, z));
+        if (brick >= 8u) raiseFlag(args.isReached, brick);
+      }
     }
   }
 }

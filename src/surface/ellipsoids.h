@@ -67,7 +67,7 @@ inline float sumOfLanes(FloatN value) {
 /// The sum of all the ellipsoids, with the weights of one stream. Lanes are ellipsoids.
 inline float thinDensityAt(IN(Ellipsoids) ellipsoids, IN(Bins) bins, uint weightStream, vec3 point) {
   FloatN density = 0.0f;
-  Runs runs = runsBetween(bins, point - ellipsoidReach, point + ellipsoidReach);
+  Runs runs = runsBetween(point - ellipsoidReach, point + ellipsoidReach);
   while (nextRun(bins, runs)) {
     uint end = ellipsoids.slots.at[runs.range.end];
     for (uint slot = ellipsoids.slots.at[runs.range.begin]; slot < end; slot += laneCount) {

@@ -1,16 +1,20 @@
 // The liquid's surface: the zero set of a sparse trilinear field that is negative inside.
 //
 // The field has two nodes to a solver cell. It is stored in bricks of 8³ field cells, each with all of
-// its 9³ nodes, so a cell never needs a second brick. It is not a distance.
+// its 9³ nodes, so a cell never needs a second brick. A brick is an octant of a tile; where there is no tile
+// there is air. It is not a distance.
 #ifndef MENISCUS_SURFACE_FIELD_H
 #define MENISCUS_SURFACE_FIELD_H
 
-#include "grid/bins.h"
+#include "grid/grid.h"
 #include "kernel/ray_code.h"
 
 BEGIN_KERNELS
 
 const float nodesPerCell = 2.0f;
+const int brickSide = 8;
+const uint brickCells = 512u;
+const int cellsPerBrick = 4;  ///< Solver cells along its side.
 const int brickNodeSide = 9;
 const uint brickNodes = 729u;
 const uint maskWords = 16u;
@@ -24,9 +28,30 @@ struct Field {
   Floats nodes;   ///< By slot.
   Uints masks;    ///< By slot: a bit for each cell that the surface crosses.
   Uints crossed;  ///< By brick: the packed bounds of those cells, or 0 for none.
-  ivec3 bricks;
+  TileMap map;
+  ivec3 low;  ///< The domain's bricks, with `high` left out.
+  ivec3 high;
+  ivec3 storedLow;  ///< The box around those of them that are stored.
+  ivec3 storedHigh;
+  uint brickCount;  ///< With the eight of slot 0.
   uint unused;
 };
+
+/// Its number, by which the field's arrays are indexed.
+inline uint brickAt(IN(Field) field, ivec3 place) {
+  return 8u * slotOfTile(field.map, (place + 1) >> 1) + numberInBox(ivec3(2), (place + 1) & 1);
+}
+
+inline ivec3 placeOfBrick(IN(Field) field, uint brick) {
+  return (field.map.corners.at[brick / 8u] >> 2) + cornerOfCube(int(brick % 8u));
+}
+
+/// The others are air, and never read.
+inline bool isBrickInDomain(IN(Field) field, uint brick) {
+  return brick >= 8u && isInBox(field.high - field.low, placeOfBrick(field, brick) - field.low);
+}
+
+inline uint cellInBrick(ivec3 cell) { return numberInBox(ivec3(brickSide), cell & 7); }
 
 END_KERNELS
 BEGIN_RAY_CODE
@@ -74,10 +99,10 @@ inline vec3 gradientOf(IN(Corners) corners, vec3 within) {
 
 /// `point` is in solver cells. Beyond the bricks the field repeats its outermost nodes.
 inline float fieldAt(IN(Field) field, vec3 point) {
-  ivec3 cells = field.bricks * brickSide;
-  vec3 inNodes = clamp(point * nodesPerCell, vec3(0.0f), vec3(cells));
-  ivec3 cell = min(ivec3(inNodes), cells - 1);
-  uint brick = brickOf(field.bricks, cell);
+  ivec3 end = ivec3(field.high) * brickSide;
+  vec3 inNodes = clamp(point * nodesPerCell, vec3(ivec3(field.low) * brickSide), vec3(end));
+  ivec3 cell = min(ivec3(floor(inNodes)), end - 1);
+  uint brick = brickAt(field, cell >> 3);
   uint slot = field.slots.at[brick];
   if (slot == field.slots.at[brick + 1u]) return field.isFull.at[brick] != 0u ? -plainValue : plainValue;
   return interpolate(cornersOf(field, slot, cell & 7), inNodes - vec3(cell));

@@ -123,7 +123,7 @@ inline void measureBrickVolume(IN(MeasureBrickVolumeArgs) args, uint brick) {
   args.volumes.at[brick] = 0.0f;
   if (!hasNodes && args.field.isFull.at[brick] == 0u) return;
 
-  ivec3 first = cellOfBox(args.field.bricks, brick) * brickSide;
+  ivec3 first = placeOfBrick(args.field, brick) * brickSide;
   vec3 middle = (vec3(first) + 0.5f * float(brickSide)) / nodesPerCell;
   IN(ColliderSet) colliders = args.container.colliders;
   ColliderList near = collidersNear(colliders, middle, allColliders);
@@ -138,7 +138,7 @@ inline void measureBrickVolume(IN(MeasureBrickVolumeArgs) args, uint brick) {
     vec3 centre = cellCentre(first + cell) / nodesPerCell;
     if (thin.first < thin.end) share = shareOutsideThinWalls(args.field, colliders, thin, centre, share);
     if (share == 0.0f) continue;
-    vec3 withinWalls = clamp(args.container.extent * nodesPerCell - vec3(first + cell), 0.0f, 1.0f);
+    vec3 withinWalls = clamp(args.container.domain.high * nodesPerCell - vec3(first + cell), 0.0f, 1.0f);
     if (thick.first < thick.end) share *= shareBeyond(nearestInList(colliders, thick, centre).distance);
     volume += share * withinWalls.x * withinWalls.y * withinWalls.z;
   }

@@ -113,7 +113,7 @@ struct Walk {
 inline Walk startWalk(IN(FieldRay) ray, float distance, float side, ivec3 low, ivec3 high) {
   bvec3 isForward = greaterThan(ray.reciprocal, vec3(0.0f));
   Walk walk;
-  walk.cube = clamp(ivec3((ray.origin + distance * ray.direction) / side), low, high - 1);
+  walk.cube = clamp(ivec3(floor((ray.origin + distance * ray.direction) / side)), low, high - 1);
   walk.end = mix(low - 1, high, isForward);
   walk.step = mix(ivec3(-1), ivec3(1), isForward);
   walk.leave = (vec3(walk.cube + ivec3(isForward)) * side - ray.origin) * ray.reciprocal;
@@ -136,15 +136,15 @@ struct FieldHit {
   vec3 gradient;   ///< Of the cell that was hit.
 };
 
-inline FieldHit intersectBrick(IN(Field) field, IN(FieldRay) ray, ivec3 brick, uint packedBox, vec2 range) {
+inline FieldHit intersectBrick(IN(Field) field, IN(FieldRay) ray, ivec3 place, uint brick, vec2 range) {
   FieldHit hit = {farAway, vec3(0.0f)};
-  CellBox box = unpackBox(packedBox);
-  ivec3 low = brick * brickSide + box.low;
-  ivec3 high = brick * brickSide + box.high;
+  CellBox box = unpackBox(field.crossed.at[brick]);
+  ivec3 low = place * brickSide + box.low;
+  ivec3 high = place * brickSide + box.high;
   vec2 inside = clipToBox(ray.origin, ray.reciprocal, vec3(low), vec3(high), range);
   if (inside.x > inside.y) return hit;
 
-  uint slot = field.slots.at[numberInBox(field.bricks, brick)];
+  uint slot = field.slots.at[brick];
   Walk walk = startWalk(ray, inside.x, 1.0f, low, high);
   float enter = inside.x;
   do {
@@ -172,14 +172,14 @@ inline FieldHit intersectField(IN(Field) field, vec3 origin, vec3 direction, vec
   FieldRay ray = {origin * nodesPerCell, direction, reciprocalDirection(direction),
                   isFromLiquid ? -1.0f : 1.0f};
   FieldHit hit = {farAway, vec3(0.0f)};
-  vec2 inside =
-      clipToBox(ray.origin, ray.reciprocal, vec3(0.0f), vec3(field.bricks * brickSide), range * nodesPerCell);
-  if (inside.x > inside.y) return hit;
+  vec2 inside = clipToBox(ray.origin, ray.reciprocal, vec3(field.storedLow * brickSide),
+                          vec3(field.storedHigh * brickSide), range * nodesPerCell);
+  if (inside.x > inside.y || field.brickCount <= 8u) return hit;
 
-  Walk walk = startWalk(ray, inside.x, float(brickSide), ivec3(0), field.bricks);
+  Walk walk = startWalk(ray, inside.x, float(brickSide), field.storedLow, field.storedHigh);
   do {
-    uint packedBox = field.crossed.at[numberInBox(field.bricks, walk.cube)];
-    if (packedBox != 0u) hit = intersectBrick(field, ray, walk.cube, packedBox, inside);
+    uint brick = brickAt(field, walk.cube);
+    if (field.crossed.at[brick] != 0u) hit = intersectBrick(field, ray, walk.cube, brick, inside);
   } while (hit.distance == farAway && leavingDistance(walk) < inside.y && advance(walk));
   if (hit.distance < farAway) hit.distance /= nodesPerCell;
   return hit;

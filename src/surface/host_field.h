@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "device/device.h"
-#include "grid/grid_layout.h"
+#include "grid/tile_table.h"
 #include "surface/field.h"
 
 namespace meniscus {
@@ -12,29 +12,33 @@ namespace meniscus {
 class HostField {
  public:
   HostField(Device& device, const Field& field)
-      : slots_(device.download(field.slots, volumeOf(field.bricks) + 1)),
-        isFull_(device.download(field.isFull, volumeOf(field.bricks))),
+      : slots_(device.download(field.slots, field.brickCount + 1)),
+        isFull_(device.download(field.isFull, field.brickCount)),
         nodes_(device.download(field.nodes, std::size_t{slots_.back()} * brickNodes)),
-        view_{.slots = {slots_.data()},
-              .isFull = {isFull_.data()},
-              .nodes = {nodes_.data()},
-              .bricks = field.bricks} {}
+        entries_(device.download(field.map.entries, entriesOf(field.map))),
+        corners_(device.download(field.map.corners, field.brickCount / 8)),
+        view_(field) {
+    view_.slots = {slots_.data()};
+    view_.isFull = {isFull_.data()};
+    view_.nodes = {nodes_.data()};
+    view_.masks = view_.crossed = {};
+    view_.map.entries = {entries_.data()};
+    view_.map.corners = {corners_.data()};
+  }
   HostField(const HostField&) = delete;
   HostField& operator=(const HostField&) = delete;
 
   const Field& view() const { return view_; }
   const std::vector<float>& nodes() const { return nodes_; }
 
-  /// A brick beyond the field counts as the nearest within it.
-  bool isAllAir(ivec3 brick) const {
-    const uint number = numberInBox(view_.bricks, clamp(brick, ivec3(0), view_.bricks - 1));
-    return slots_[number] == slots_[number + 1] && isFull_[number] == 0;
-  }
+  bool isAllAir(uint brick) const { return slots_[brick] == slots_[brick + 1] && isFull_[brick] == 0; }
 
  private:
   std::vector<uint> slots_;
   std::vector<uint> isFull_;
   std::vector<float> nodes_;
+  std::vector<TileEntry> entries_;
+  std::vector<ivec3> corners_;
   Field view_;
 };
 

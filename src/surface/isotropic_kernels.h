@@ -20,10 +20,10 @@ const float particleRadius = 0.246f * kernelRadius;
 /// Of those that none of `walls` hides from `eye`.
 inline float distanceToParticles(IN(LiquidView) liquid, vec3 point, ColliderList walls, vec3 eye) {
   vec4 sum = vec4(0.0f);
-  Runs runs = runsBetween(liquid.bins, point - kernelRadius, point + kernelRadius);
+  Runs runs = runsBetween(point - kernelRadius, point + kernelRadius);
   while (nextRun(liquid.bins, runs)) {
     for (uint particle = runs.range.begin; particle < runs.range.end; ++particle) {
-      vec3 offset = positionOf(liquid.particles, particle) - point;
+      vec3 offset = offsetOf(liquid.particles, particle) - (point - runs.corner);
       float closeness = max(1.0f - dot(offset, offset) / (kernelRadius * kernelRadius), 0.0f);
       if (walls.first < walls.end && closeness > 0.0f &&
           firstHitBetween(liquid.cut.container.colliders, walls, eye, point + offset).distance < farAway)

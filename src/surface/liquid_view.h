@@ -16,26 +16,24 @@ struct LiquidView {
   Floats fraction;
   Floats openShare;
   CutFields cut;
-  ivec3 cells;
-  uint unused;
+  ivec3 low;  ///< The domain's cells, with `high` left out.
+  ivec3 high;
 };
-
-const int cellsPerBrick = 4;
 
 /// The node that a kernel's item stands for, when it runs over the nodes of `bricks`.
 inline ivec3 nodeOfItem(IN(Field) field, Uints bricks, uint item) {
-  return cellOfBox(field.bricks, bricks.at[item / brickNodes]) * brickSide +
+  return placeOfBrick(field, bricks.at[item / brickNodes]) * brickSide +
          cellOfBox(ivec3(brickNodeSide), item % brickNodes);
 }
 
-/// Where a node reads the grid: bricks may overhang what is stored.
+/// Where a node reads the grid: bricks may overhang the walls.
 inline vec3 pointOnGrid(IN(LiquidView) liquid, ivec3 node) {
-  return vec3(min(node, 2 * liquid.cells + 1)) / nodesPerCell;
+  return vec3(min(node, 2 * liquid.high + 1)) / nodesPerCell;
 }
 
 /// To where the grid can be read.
 inline vec3 clampToCells(IN(LiquidView) liquid, vec3 point) {
-  return clamp(point, vec3(-1.0f), vec3(liquid.cells + 1));
+  return clamp(point, vec3(liquid.low - 1), vec3(liquid.high + 1));
 }
 
 /// The share of open space below which a point counts as buried in a solid.
@@ -46,9 +44,8 @@ struct SmoothFraction {
   vec3 gradient;
 };
 
-inline vec3 threeAlongX(IN(Grid) grid, Floats field, uint cell, int y, int z) {
-  return vec3(cellValue(grid, field, cell, ivec3(0, y, z)), cellValue(grid, field, cell, ivec3(1, y, z)),
-              cellValue(grid, field, cell, ivec3(2, y, z)));
+inline vec3 valuesIn(Floats field, uvec3 cells) {
+  return vec3(field.at[cells.x], field.at[cells.y], field.at[cells.z]);
 }
 
 /// Weighted by the open share, so that solids neither add liquid nor thin it.
@@ -62,13 +59,15 @@ inline SmoothFraction smoothFractionSeen(IN(LiquidView) liquid, IN(Visibility) v
   }
   // A point on a cell's low face, as every other node is, needs only two cells.
   ivec3 cells = 2 + ivec3(greaterThan(within, vec3(0.0f)));
-  uint first = cellIndex(liquid.grid, ivec3(floor(point)) - 1);
+  uint middle = cellAround(liquid.grid, point);
   vec4 amount = vec4(0.0f);  // The gradient, and then the value.
   vec4 space = vec4(0.0f);
   for (int z = 0; z < cells.z; ++z) {
     for (int y = 0; y < cells.y; ++y) {
-      vec3 open = threeAlongX(liquid.grid, liquid.openShare, first, y, z);
-      vec3 held = max(open, leastOpenShare) * threeAlongX(liquid.grid, liquid.fraction, first, y, z);
+      uvec3 three;
+      UNROLL for (int x = 0; x < 3; ++x) three[x] = neighbourOf(liquid.grid, middle, ivec3(x, y, z) - 1);
+      vec3 open = valuesIn(liquid.openShare, three);
+      vec3 held = max(open, leastOpenShare) * valuesIn(liquid.fraction, three);
       for (int x = 0; x < 3 && view.hidden.w != 0u; ++x) {
         bool isSeen = isSeenFrom(view, ivec3(floor(point)) + ivec3(x, y, z) - 1);
         open[x] = isSeen ? open[x] : 0.0f;

@@ -1,6 +1,5 @@
 #include "surface/reconstruction.h"
 
-#include "grid/grid_layout.h"
 #include "surface/anisotropic_kernels.h"
 #include "surface/brick_kernels.h"
 #include "surface/bulge_kernels.h"
@@ -14,25 +13,30 @@ Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKern
     : device_(&device),
       solver_(&solver),
       kernel_(kernel),
-      field_(device, solver.container().extent),
-      isReached_(device.allocate<uint>(field_.detailedBricks().capacity())) {
-  if (kernel == SurfaceKernel::isotropic) return;
-  const ParticleStore& particles = solver.particles();
-  thinShare_ = device.allocate<float>(particles.capacity());
-  ellipsoidSlots_ = device.allocate<uint>(particles.capacity() + 1);
-  ellipsoidStreams_ = device.allocate<float>(std::size_t{ellipsoidStreams} * particles.sorted().stride);
-  bodyFraction_ = allocateField(device, solver.grid());
+      isOnCpu_(device.info().kind == DeviceKind::cpu),
+      field_(device, solver.container().domain) {
+  if (kernel == SurfaceKernel::anisotropic) bodyFraction_ = solver.tiles().allocateField();
+}
+
+UnitBytes Reconstruction::unitBytes(SurfaceKernel kernel) {
+  const std::size_t ofField = sizeof(float) * 8 * (brickNodes + maskWords);
+  if (kernel == SurfaceKernel::isotropic) return {0, ofField};
+  return {sizeof(float) + sizeof(uint), ofField + tileCells * sizeof(float)};
 }
 
 void Reconstruction::update() {
   const Solver& solver = *solver_;
+  field_.layOut(solver.tiles().table().tiles());
+  device_->reserve(isReached_, field_.brickCount());
+  const CellRegion domain = cellsOf(solver.container());
   const LiquidView liquid{.grid = solver.grid(),
                           .particles = solver.particles().sorted(),
                           .bins = solver.particles().bins(),
                           .fraction = solver.fraction(),
                           .openShare = solver.colliders().cut().openShare,
                           .cut = solver.colliders().cut(),
-                          .cells = cellsCovering(solver.container().extent)};
+                          .low = domain.low,
+                          .high = domain.low + domain.size};
   if (kernel_ == SurfaceKernel::isotropic) {
     fillIsotropic(liquid);
   } else {
@@ -46,7 +50,7 @@ void Reconstruction::chooseBricks(const LiquidView& liquid) {
   device_->run(
       ClassifyBricksArgs{
           .liquid = liquid, .field = field_.view(), .isReached = isReached_, .marks = bricks.marks()},
-      bricks.capacity());
+      field_.brickCount());
   bricks.compact();
 }
 
@@ -73,12 +77,19 @@ void Reconstruction::fillIsotropic(const LiquidView& liquid) {
 
 void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
   const uint particles = solver_->particles().count();
-  const Ellipsoids ellipsoids{.thinShare = thinShare_,
-                              .slots = ellipsoidSlots_,
-                              .streams = ellipsoidStreams_,
-                              .stride = liquid.particles.stride};
+  device_->reserve(thinShare_, particles);
+  device_->reserve(ellipsoidSlots_, particles + 1);
+  Ellipsoids ellipsoids{.thinShare = thinShare_, .slots = ellipsoidSlots_};
   device_->run(FindThinParticlesArgs{.liquid = liquid, .ellipsoids = ellipsoids}, particles);
   device_->scan(ellipsoidSlots_, ellipsoidSlots_, particles);
+
+  // A GPU has room for every particle to be thin, since to count them would take a wait.
+
+  const std::size_t most = isOnCpu_ ? device_->download(ellipsoidSlots_.from(particles), 1)[0] : particles;
+  device_->reserve(ellipsoidStreams_, ellipsoidStreams * (most + 16));
+  ellipsoids.streams = ellipsoidStreams_;
+  ellipsoids.stride = ellipsoidStreams_.size() / ellipsoidStreams;
+
   device_->clear(isReached_);
   device_->run(ShapeEllipsoidsArgs{.liquid = liquid,
                                    .container = solver_->container(),

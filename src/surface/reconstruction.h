@@ -14,6 +14,9 @@ class Reconstruction {
   /// The solver must outlive this.
   Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel);
 
+  /// Beside the solver's, were every brick to have nodes.
+  static UnitBytes unitBytes(SurfaceKernel kernel);
+
   /// Between the solver's steps.
   void update();
   SurfaceField& field() { return field_; }
@@ -27,6 +30,7 @@ class Reconstruction {
   Device* device_;
   const Solver* solver_;
   SurfaceKernel kernel_;
+  bool isOnCpu_;
   SurfaceField field_;
   Buffer<uint> isReached_;
 
@@ -34,7 +38,7 @@ class Reconstruction {
   Buffer<float> thinShare_;
   Buffer<uint> ellipsoidSlots_;
   Buffer<float> ellipsoidStreams_;
-  Buffer<float> bodyFraction_;  ///< Zero between updates.
+  TileArray bodyFraction_;  ///< Zero between updates.
 };
 
 }  // namespace meniscus

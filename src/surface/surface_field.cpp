@@ -1,27 +1,53 @@
 #include "surface/surface_field.h"
 
-#include "grid/grid_layout.h"
 #include "surface/field_kernels.h"
 
 namespace meniscus {
 
-SurfaceField::SurfaceField(Device& device, vec3 extent)
+SurfaceField::SurfaceField(Device& device, const Bounds& domain)
     : device_(&device),
-      bricks_(cellsCovering(extent * nodesPerCell / float{brickSide})),
-      detailed_(device, volumeOf(bricks_)),
-      isFull_(device.allocate<uint>(volumeOf(bricks_))),
-      nodes_(device.allocate<float>(std::size_t{volumeOf(bricks_)} * brickNodes)),
-      masks_(device.allocate<uint>(std::size_t{volumeOf(bricks_)} * maskWords)),
-      crossed_(device.allocate<uint>(volumeOf(bricks_))),
-      volumes_(device.allocate<float>(volumeOf(bricks_) + 1)) {}
+      domain_(cellsBetween(domain.low / float{cellsPerBrick}, domain.high / float{cellsPerBrick})),
+      table_(device) {
+  layOut({});
+}
+
+void SurfaceField::layOut(const std::vector<ivec3>& tiles) {
+  if (tiles != table_.tiles()) table_.assign(tiles);
+  if (detailed_ && detailed_->capacity() >= brickCount()) return detailed_->clearMarks();
+
+  const std::size_t bricks = brickCount() + brickCount() / 4;
+  nodes_ = {};
+  detailed_.emplace(*device_, bricks);
+  isFull_ = device_->allocate<uint>(bricks);
+  nodes_ = device_->allocate<float>(bricks * brickNodes);
+  masks_ = device_->allocate<uint>(bricks * maskWords);
+  crossed_ = device_->allocate<uint>(bricks);
+  volumes_ = device_->allocate<float>(bricks + 1);
+}
+
+Field SurfaceField::view() const {
+  const CellRegion stored =
+      overlapOf(domain_, {table_.cells().low / cellsPerBrick, table_.cells().size / cellsPerBrick});
+  return {.slots = detailed_->slots(),
+          .isFull = isFull_,
+          .nodes = nodes_,
+          .masks = masks_,
+          .crossed = crossed_,
+          .map = table_.view(),
+          .low = domain_.low,
+          .high = domain_.low + domain_.size,
+          .storedLow = stored.low,
+          .storedHigh = stored.low + stored.size,
+          .brickCount = brickCount()};
+}
 
 void SurfaceField::findCrossings() {
-  device_->run(MaskCrossedCellsArgs{.field = view()}, detailed_.count(maskWords));
-  device_->run(BoundCrossedCellsArgs{.field = view()}, volumeOf(bricks_));
+  device_->run(MaskCrossedCellsArgs{.field = view()}, detailed_->count(maskWords));
+  device_->run(BoundCrossedCellsArgs{.field = view()}, brickCount());
 }
 
 double SurfaceField::volume(const Container& container) {
-  const uint bricks = volumeOf(bricks_);
+  const uint bricks = brickCount();
   device_->run(MeasureBrickVolumeArgs{.field = view(), .container = container, .volumes = volumes_}, bricks);
   device_->reduce(Reduction::sum, volumes_, bricks, volumes_.from(bricks));
   return device_->download(volumes_.from(bricks), 1)[0];

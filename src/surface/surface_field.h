@@ -1,21 +1,28 @@
 #pragma once
 
-#include "device/index_set.h"
+#include <optional>
 
+#include "device/index_set.h"
+#include "geometry/bounds.h"
+#include "grid/tile_table.h"
 #include "surface/field.h"
 
 namespace meniscus {
 
 struct Container;
 
-/// The storage of a Field, which starts as all air. To change it: mark the bricks that need nodes and set
-/// `isFull` for the rest, compact the set, write the nodes, and call `findCrossings`.
+/// The storage of a Field, which starts as all air. To change it: `layOut`, mark the bricks that need nodes
+/// and set `isFull` for the rest, compact the set, write the nodes, and call `findCrossings`.
 class SurfaceField {
  public:
-  SurfaceField(Device& device, vec3 extent);
+  SurfaceField(Device& device, const Bounds& domain);
 
-  Field view() const { return {detailed_.slots(), isFull_, nodes_, masks_, crossed_, bricks_}; }
-  IndexSet& detailedBricks() { return detailed_; }
+  /// On these tiles, which are in order. Earlier views are no longer valid.
+  void layOut(const std::vector<ivec3>& tiles);
+
+  Field view() const;
+  uint brickCount() const { return 8 * table_.slotCount(); }
+  IndexSet& detailedBricks() { return *detailed_; }
   void findCrossings();
 
   /// In solver cells, within the container. Waits for the device.
@@ -23,8 +30,9 @@ class SurfaceField {
 
  private:
   Device* device_;
-  ivec3 bricks_;
-  IndexSet detailed_;
+  CellRegion domain_;  ///< In bricks.
+  TileTable table_;
+  std::optional<IndexSet> detailed_;  ///< It may have room for more bricks than there are.
   Buffer<uint> isFull_;
   Buffer<float> nodes_;
   Buffer<uint> masks_;

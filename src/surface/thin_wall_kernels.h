@@ -24,7 +24,7 @@ struct PartNodesAtThinWallsArgs {
 inline float thinDensitySeen(IN(PartNodesAtThinWallsArgs) args, ColliderList walls, vec3 eye, vec3 point) {
   IN(Ellipsoids) ellipsoids = args.ellipsoids;
   float density = 0.0f;
-  Runs runs = runsBetween(args.body.bins, point - ellipsoidReach, point + ellipsoidReach);
+  Runs runs = runsBetween(point - ellipsoidReach, point + ellipsoidReach);
   while (nextRun(args.body.bins, runs)) {
     if (ellipsoids.slots.at[runs.range.begin] == ellipsoids.slots.at[runs.range.end]) continue;
     for (uint particle = runs.range.begin; particle < runs.range.end; ++particle) {
@@ -57,7 +57,7 @@ inline void partNodesAtThinWalls(IN(PartNodesAtThinWallsArgs) args, uint item) {
   const float leastInset = 0.03f;  // A curved sheet must stay outside the flat pieces of the surface.
   IN(Container) container = args.body.cut.container;
   vec3 node = pointOnGrid(args.body, nodeOfItem(args.field, args.detailedBricks, item));
-  if (!isNearThinWall(args.body.cut, cellIndex(args.body.grid, ivec3(node)))) return;
+  if (!isNearThinWall(args.body.cut, cellAround(args.body.grid, node))) return;
   bool isReached =
       args.hasEllipsoids != 0u && args.isReached.at[args.detailedBricks.at[item / brickNodes]] != 0u;
   // A plate ends at the domain's walls, but parts the nodes on and behind them too.

@@ -1,6 +1,7 @@
 #include "view/camera_rig.h"
 #include "render/camera/aiming.h"
 #include "scene/camera_checks.h"
+#include "scene/moved_scene.h"
 
 namespace meniscus {
 namespace {
@@ -14,8 +15,8 @@ float highestReach(const CompiledScene& compiled, uint index) {
 
 /// The floor, and room for a splash above the highest thing in the scene.
 Bounds subjectOf(const CompiledScene& compiled) {
-  const vec3 extent = compiled.container().extent;
-  float top = 0.3f * extent.y;
+  const auto [low, high] = compiled.stage();
+  float top = mix(low.y, high.y, 0.3f);
   for (uint fill = 0; fill < compiled.scene().fills.size(); ++fill)
     top = max(top, compiled.fills().bounds(fill).high.y);
   for (uint solid = 0; solid < compiled.scene().solids.size(); ++solid) {
@@ -24,13 +25,16 @@ Bounds subjectOf(const CompiledScene& compiled) {
   }
   for (const Emitter& emitter : compiled.scene().emitters)
     top = max(top, compiled.boundsOfPath(emitter.position, emitter.keyframes).high.y);
-  return {vec3(0), {extent.x, min(1.8f * top, extent.y), extent.z}};
+  return {low, {high.x, min(mix(low.y, top, 1.8f), high.y), high.z}};
 }
 
 }  // namespace
 
 CameraRig::CameraRig(const CompiledScene& compiled)
-    : camera_(compiled.scene().camera), subject_(subjectOf(compiled)), cell_(compiled.cell()) {}
+    : camera_(compiled.givenScene().camera),
+      zero_(compiled.zero()),
+      subject_(subjectOf(compiled)),
+      cell_(compiled.cell()) {}
 
 void CameraRig::setCamera(const Camera& camera) {
   checkCamera(camera);
@@ -38,13 +42,14 @@ void CameraRig::setCamera(const Camera& camera) {
 }
 
 Camera CameraRig::poseAt(double time, ivec2 size) const {
-  Camera pose = completed(cameraAt(camera_, time, size, subject_, cell_), size, subject_, cell_);
+  Camera pose =
+      completed(cameraAt(movedBy(camera_, -zero_), time, size, subject_, cell_), size, subject_, cell_);
   pose.shutter = camera_.shutter;
-  return pose;
+  return movedBy(pose, zero_);
 }
 
 Lens CameraRig::lensAt(double time, ivec2 size) const {
-  return aimLens(cameraAt(camera_, time, size, subject_, cell_), size, subject_, cell_);
+  return aimLens(cameraAt(movedBy(camera_, -zero_), time, size, subject_, cell_), size, subject_, cell_);
 }
 
 }  // namespace meniscus

@@ -20,6 +20,7 @@ class CameraRig {
 
  private:
   Camera camera_;
+  glm::dvec3 zero_;  ///< See CompiledScene. Cameras are as given, and lenses moved.
   Bounds subject_;
   double cell_;
 };

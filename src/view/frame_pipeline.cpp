@@ -6,6 +6,7 @@
 #include "post/open_image_denoise.h"
 #include "render/camera/aiming.h"
 #include "scene/camera_checks.h"
+#include "scene/moved_scene.h"
 #include "scene/value_checks.h"
 #include "view/frame_timer.h"
 #include "view/overlay.h"
@@ -89,8 +90,8 @@ void FramePipeline::postProcess() {
 }
 
 void FramePipeline::addOverlay() {
-  legend_ = paintOverlay(*world_, overlay_, lens(), world_->compiled.inCells(*pose().target),
-                         postProcess_->pixels());
+  legend_ = paintOverlay(*world_, overlay_, lens(),
+                         world_->compiled.inCells(movedBy(*pose().target, -zero())), postProcess_->pixels());
 }
 
 void FramePipeline::renderOffline(const Field& liquid) {

@@ -47,6 +47,7 @@ class FramePipeline {
   std::uint64_t pathsCutShort() { return scene_.pathsCutShort(); }
 
   double cell() const { return world_->compiled.cell(); }
+  glm::dvec3 zero() const { return world_->compiled.zero(); }
   Camera pose() const { return rig_.poseAt(world_->simulation.time, size()); }
   /// At the picture's size, and the world's time plus `secondsAhead`.
   Lens lens(double secondsAhead = 0) const {

@@ -70,7 +70,7 @@ void OfflineRenderer::render(Integrator& integrator, const Render& settings, uin
   }
 
   const Stage stage(*device_, "filter");
-  filter_.resolve(film_, samples, usualPixelSide(lens, integrator.sceneView().extent),
+  filter_.resolve(film_, samples, usualPixelSide(lens, integrator.sceneView().backdrop.stage),
                   widestSpacing(settings));
   if (settings.denoiser == Denoiser::oidn) openImageDenoise(*device_, film_, samples, lens.size, radiance());
 }

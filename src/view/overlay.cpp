@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "grid/grid_layout.h"
 #include "view/overlay_kernels.h"
 
 namespace meniscus {
@@ -59,7 +58,7 @@ OverlayLegend legendOf(Overlay overlay, const Scale& scale) {
 void cutOpen(DrawOverlayArgs& args, vec3 target) {
   const vec3 ahead = target - args.lens.position;
   const int axis = abs(ahead.x) > abs(ahead.z) ? 0 : 2;
-  const int plane = int(max(min(target[axis], float(args.high[axis] - 1)), float(args.low[axis])));
+  const int plane = int(max(min(floor(target[axis]), float(args.high[axis] - 1)), float(args.low[axis])));
   if (ahead[axis] > 0) {
     args.low[axis] = plane;
   } else {
@@ -74,7 +73,7 @@ OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens,
   const Stage stage(*world.device, "overlay");
   const Solver& solver = world.simulation.solver;
   const Scale scale = scaleFor(world, overlay);
-  const CellRegion& active = solver.activeRows().region();  // Fields may not exist far beyond it.
+  const CellRegion stored = overlapOf(solver.tiles().table().cells(), cellsOf(solver.container()));
   DrawOverlayArgs args{.cut = solver.colliders().cut(),
                        .particles = solver.particles().sorted(),
                        .bins = solver.particles().bins(),
@@ -84,8 +83,8 @@ OverlayLegend paintOverlay(WorldState& world, Overlay overlay, const Lens& lens,
 
                        .pixels = pixels,
                        .lens = lens,
-                       .low = max(active.low, 0),
-                       .high = min(active.low + active.size, cellsCovering(solver.container().extent)),
+                       .low = stored.low,
+                       .high = stored.low + stored.size,
                        .fullScale = float(scale.most / scale.unit),
                        .subject = static_cast<uint>(overlay)};
   if (overlay != Overlay::particles) cutOpen(args, target);

@@ -134,13 +134,13 @@ inline vec4 overlaySeen(IN(DrawOverlayArgs) args, vec3 direction) {
   if (travelled >= farAway) return vec4(0.0f);
 
   ivec3 isForward = ivec3(greaterThan(reciprocal, vec3(0.0f)));
-  ivec3 cell = clamp(ivec3(origin + travelled * direction), args.low, args.high - 1);
+  ivec3 cell = clamp(ivec3(floor(origin + travelled * direction)), args.low, args.high - 1);
   vec3 leave = (vec3(cell + isForward) - origin) * reciprocal;
   int axis = leastAxis(abs(reciprocal) - leave);
   while (isInBox(args.high - args.low, cell - args.low)) {
     vec3 entry = origin + travelled * direction;
     uint index = cellIndex(args.cut.grid, cell);
-    bool isSolid = args.cut.openShare.at[index] < 0.3f;
+    bool isSolid = isStored(index) && args.cut.openShare.at[index] < 0.3f;
     if (args.subject == showsParticles) {
       vec4 seen = particleSeen(args, cell, entry, direction);
       if (seen.w > 0.0f || isSolid) return seen;

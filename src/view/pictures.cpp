@@ -56,7 +56,8 @@ void View::copyTo(std::span<std::uint8_t> rgba) const {
 
 std::optional<PicturePoint> View::project(const Vec3& point) const {
   const Lens lens = pipeline_->lens();
-  const glm::dvec3 onFilm = onFilmOf(viewpointOf(lens), toVector(point) / pipeline_->cell());
+  const glm::dvec3 onFilm =
+      onFilmOf(viewpointOf(lens), (toVector(point) - pipeline_->zero()) / pipeline_->cell());
   if (!(onFilm.z > 0)) return std::nullopt;
   return PicturePoint{lens.size.x * onFilm.x / onFilm.z, lens.size.y * onFilm.y / onFilm.z,
                       onFilm.z * pipeline_->cell()};
@@ -64,7 +65,7 @@ std::optional<PicturePoint> View::project(const Vec3& point) const {
 
 Sightline View::sightline(double x, double y) const {
   const Lens lens = pipeline_->lens();
-  const glm::dvec3 origin = glm::dvec3(lens.position) * pipeline_->cell();
+  const glm::dvec3 origin = glm::dvec3(lens.position) * pipeline_->cell() + pipeline_->zero();
   const vec3 direction = sightThrough(lens, vec2(x, y));
   return {{origin.x, origin.y, origin.z}, {direction.x, direction.y, direction.z}};
 }

@@ -35,7 +35,7 @@ void RealtimeRenderer::render(Integrator& integrator, const Render& settings, co
   integrator.render({lens, place, frame_, true, settings.restir, showsCaustics,
                      gbufferWriterFor(traced_->gbuffer, velocities)},
                     traced_->film);
-  denoise(settings, lens, interval, integrator.sceneView().extent);
+  denoise(settings, lens, interval, integrator.sceneView().backdrop.stage);
 
   const Stage stage(*device_, "upscale");
   upscaler_.add({traced_->filter.radiance(), traced_->history.motions(), lens.size, place}, historyFrames(),
@@ -45,13 +45,13 @@ void RealtimeRenderer::render(Integrator& integrator, const Render& settings, co
 }
 
 void RealtimeRenderer::denoise(const Render& settings, const Lens& lens, const Interval& interval,
-                               vec3 extent) {
+                               const Bounds& subject) {
   const Stage stage(*device_, "filter");
   const bool isOn = settings.denoiser != Denoiser::none;
   traced_->history.reproject(traced_->film, traced_->gbuffer, lens, interval, isOn ? historyFrames() : 0);
   traced_->filter.forgetGBuffer();
   traced_->filter.addGBuffer(traced_->gbuffer);
-  traced_->filter.resolve(traced_->film, 1, usualPixelSide(lens, extent), isOn ? widestSpacing : 0);
+  traced_->filter.resolve(traced_->film, 1, usualPixelSide(lens, subject), isOn ? widestSpacing : 0);
 }
 
 /// A pause lengthens the history by only half its frames, so that those from before it fade.

@@ -35,7 +35,7 @@ class RealtimeRenderer {
     AtrousDenoiser filter;
   };
 
-  void denoise(const Render& settings, const Lens& lens, const Interval& interval, vec3 extent);
+  void denoise(const Render& settings, const Lens& lens, const Interval& interval, const Bounds& subject);
   float historyFrames() const;
 
   Device* device_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/vectors.h"
-#include "grid/grid_layout.h"
+#include "scene/moved_scene.h"
 
 namespace meniscus {
 namespace {
@@ -32,17 +32,18 @@ Scene withLooksOf(const Scene& scene, const Scene& looks) {
 
 RenderScene::RenderScene(WorldState& world)
     : world_(&world),
-      integrator_(
-          std::make_unique<Integrator>(*world.device, world.compiled.scene(), world.compiled.solids())),
+      integrator_(std::make_unique<Integrator>(*world.device, world.compiled.scene(), world.compiled.solids(),
+                                               world.compiled.stage())),
       rippleSpeed_(rippleSpeedOf(world.compiled.scene())) {
   if (const Whitewater& whitewater = world.compiled.scene().whitewater; whitewater.enabled)
-    spheres_.emplace(*world.device, whitewater.capacity, cellsCovering(integrator_->sceneView().extent));
+    spheres_.emplace(*world.device, whitewater.capacity);
 }
 
 void RenderScene::setLooks(const Scene& scene) {
   validate(scene);
-  const Scene looks = withLooksOf(world_->compiled.scene(), scene);
-  auto integrator = std::make_unique<Integrator>(*world_->device, looks, world_->compiled.solids());
+  const Scene looks = withLooksOf(world_->compiled.scene(), movedBy(scene, -world_->compiled.zero()));
+  auto integrator = std::make_unique<Integrator>(*world_->device, looks, world_->compiled.solids(),
+                                                 world_->compiled.stage());
   cutUnderEarlierLooks_ = pathsCutShort();
   integrator_ = std::move(integrator);
   rippleSpeed_ = rippleSpeedOf(looks);

@@ -41,11 +41,12 @@ inline void countBirths(IN(CountBirthsArgs) args, uint item) {
   Potentials potentials = potentialsAt(args.cells.flow, cell, args.cells.breakingSpeed);
   float potential = potentials.trappedAir + potentials.crest;
   if (!(potential > 0.0f)) return;
-  ParticleRange parents = particlesIn(args.cells.bins, cellAt(args.cells.flow.cut.grid, cell));
+  ParticleRange parents = particlesOfCell(args.cells.bins, cell);
   float expected = potential * float(parents.end - parents.begin) / particlesPerCell *
                    (args.birthRate * args.step.at[0].duration);
-  args.cells.firstBirths.at[item] =
-      uint(min(expected + toUnitInterval(scramble(scramble(cell) + args.cells.seed)), args.mostPerCell));
+  uvec3 place = uvec3(cellAt(args.cells.flow.cut.grid, cell));
+  uint random = scramble(scramble(scramble(place.x + args.cells.seed) + place.y) + place.z);
+  args.cells.firstBirths.at[item] = uint(min(expected + toUnitInterval(random), args.mostPerCell));
 }
 KERNEL(countBirths, CountBirthsArgs, 15)
 
@@ -115,7 +116,7 @@ inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   uint cell = cellOfBirth(args.cells, min(birth + skipped, wanted - 1u));
 
   uint random = scramble(birth) - args.cells.seed;
-  ParticleRange range = particlesIn(args.cells.bins, cellAt(args.cells.flow.cut.grid, cell));
+  ParticleRange range = particlesOfCell(args.cells.bins, cell);
   uint parent = range.begin + uint(nextRandom(random) * float(range.end - range.begin));
   DiffuseParticle particle;
   particle.id = args.totals.at[0].born.x - admitted + birth;

@@ -30,7 +30,7 @@ inline DiffuseParticle loadDiffuse(IN(DiffuseParticles) diffuse, uint place) {
 }
 
 inline void storeDiffuse(IN(DiffuseParticles) diffuse, uint place, IN(DiffuseParticle) particle) {
-  storeVector(diffuse.particles.position, diffuse.particles.stride, place, particle.position);
+  storeVector(diffuse.particles.offset, diffuse.particles.stride, place, particle.position);
   storeVector(diffuse.particles.velocity, diffuse.particles.stride, place, particle.velocity);
   diffuse.particles.id.at[place] = particle.id;
   diffuse.kind.at[place] = particle.kind;

@@ -21,7 +21,7 @@ DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solve
       attributes_(device, capacity_),
       order_(device.allocate<uint>(capacity_)),
       places_(device.allocate<uint>(capacity_ + 1)),
-      firstBirths_(device.allocate<uint>(solver.grid().fieldSize + 1)),
+      firstBirths_(solver.tiles().allocateList(tileCells)),
       living_(device.allocate<uint>(1)),
       admitted_(device.allocate<uint>(1)),
       present_(device.allocate<uint>(1)),
@@ -36,8 +36,8 @@ DiffuseParticles DiffusePool::view(AttributeTable::Set set) const {
           attributes_.streams<float>("life", set)};
 }
 
-std::uint64_t DiffusePool::bytesFor(uint capacity, const Grid& grid) {
-  return capacity * 2 * (sizeof(DiffuseParticle) + sizeof(uint)) + grid.fieldSize * sizeof(uint);
+std::uint64_t DiffusePool::bytesFor(uint capacity) {
+  return capacity * 2 * (sizeof(DiffuseParticle) + sizeof(uint));
 }
 
 void DiffusePool::advance() {
@@ -68,7 +68,8 @@ void DiffusePool::spawn() {
                          .firstBirths = firstBirths_,
                          .breakingSpeed = behaviour_.breakingSpeed,
                          .seed = scramble(steps_++)};
-  const uint mostPerCell = std::numeric_limits<int>::max() / firstBirths_.size();
+  const uint mostPerCell =
+      std::numeric_limits<int>::max() / (tileCells * (solver_->tiles().table().size() + 1));
   device_->run(CountBirthsArgs{.cells = cells,
                                .step = solver_->stepLength(),
                                .birthRate = behaviour_.birthRate,

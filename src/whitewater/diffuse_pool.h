@@ -11,12 +11,12 @@ namespace meniscus {
 
 struct BirthTotals;
 
-/// All its memory is reserved up front, and a step reads nothing back from the device.
+/// Its particles' memory is reserved up front, and a step reads nothing back from the device.
 class DiffusePool {
  public:
   DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains);
 
-  static std::uint64_t bytesFor(uint capacity, const Grid& grid);
+  static std::uint64_t bytesFor(uint capacity);
 
   /// Right after the solver has moved its particles.
   void advance();
@@ -45,7 +45,7 @@ class DiffusePool {
   AttributeTable attributes_;
   Buffer<uint> order_;
   Buffer<uint> places_;
-  Buffer<uint> firstBirths_;
+  TileArray firstBirths_;
   Buffer<uint> living_;
   Buffer<uint> admitted_;
   Buffer<uint> present_;

@@ -26,12 +26,13 @@ inline Wetness wetnessAt(IN(Flow) flow, vec3 point) {
   const float leastSlope = 0.3f;  // Half that across a flat surface.
   vec3 base = floor(point - 0.5f);
   vec3 within = point - 0.5f - base;
+  uint first = cellIndex(flow.cut.grid, ivec3(base));
   float fraction = 0.0f;
   vec3 slope = vec3(0.0f);
   for (int corner = 0; corner < 8; ++corner) {
     vec3 side = vec3(cornerOfCube(corner));
     vec3 weights = mix(1.0f - within, within, side);
-    float value = min(flow.fraction.at[cellIndex(flow.cut.grid, ivec3(base + side))], 1.0f);
+    float value = min(cellValue(flow.cut.grid, flow.fraction, first, cornerOfCube(corner)), 1.0f);
     fraction += value * weights.x * weights.y * weights.z;
     slope += value * (2.0f * side - 1.0f) *
              vec3(weights.y * weights.z, weights.x * weights.z, weights.x * weights.y);

@@ -55,8 +55,9 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
     // A bubble takes about 10 ms to reach its terminal speed, which is no longer than a step.
     vec3 rise = relativeSize(particle.id) * args.bubbleRise;
     vec3 midway = particle.position + 0.5f * duration * (liquidVelocity + rise);
-    particle.velocity =
-        flowVelocity(args.flow, clamp(midway, vec3(0.0f), args.flow.cut.container.extent)) + rise;
+    particle.velocity = flowVelocity(args.flow, clamp(midway, args.flow.cut.container.domain.low,
+                                                      args.flow.cut.container.domain.high)) +
+                        rise;
     particle.position += duration * particle.velocity;
   }
 

@@ -22,9 +22,9 @@ inline void markSurvivors(IN(MarkSurvivorsArgs) args, uint place) {
   DiffuseParticle particle = loadDiffuse(args.diffuse, place);
   // Spray wets what it strikes. Anything else is lost only if a solid has wedged it.
   float leastGap = particle.kind == sprayKind ? wettingGap : 0.0f;
-  Bounds domain = {vec3(0.0f), args.container.extent};
+
   vec3 start = place < args.living.at[0] ? positionOf(args.before, place) : particle.position;
-  bool survives = particle.life > 0.0f && isWithin(domain, particle.position) &&
+  bool survives = particle.life > 0.0f && isWithin(args.container.domain, particle.position) &&
                   isWithin(growBounds(wallsOf(args.container), -leastGap), particle.position) &&
                   nearestCollider(args.container.colliders, particle.position).distance >= leastGap &&
                   !meetsDrain(args.drains, start, particle.position);

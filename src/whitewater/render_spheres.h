@@ -2,7 +2,7 @@
 #ifndef MENISCUS_WHITEWATER_RENDER_SPHERES_H
 #define MENISCUS_WHITEWATER_RENDER_SPHERES_H
 
-#include "grid/bins.h"
+#include "grid/tile_map.h"
 #include "whitewater/kinds.h"
 
 BEGIN_KERNELS
@@ -19,18 +19,16 @@ struct RenderSphere {
 };
 BUFFER(RenderSpheres, RenderSphere)
 
-/// Bins are by brick and then by cell, so that a brick's entries are together. No bricks means no spheres.
+/// A cell's bin is its index in the map. No tiles means no spheres.
 struct SphereBins {
   RenderSpheres spheres;
   Uints entries;  ///< Entry e stands for sphere e / entriesPerSphere.
   Uints starts;
-  ivec3 bricks;
-  uint unused;
+  TileMap map;
+  CellRegion cells;  ///< Around the tiles.
 };
 
-inline uint sphereBinOf(ivec3 bricks, ivec3 cell) {
-  return brickOf(bricks, cell) * brickCells + cellInBrick(cell);
-}
+inline bool hasSpheres(IN(SphereBins) bins) { return bins.cells.size.x > 0; }
 
 END_KERNELS
 

@@ -1,6 +1,7 @@
 #ifndef MENISCUS_WHITEWATER_SPHERE_KERNELS_H
 #define MENISCUS_WHITEWATER_SPHERE_KERNELS_H
 
+#include "grid/tile_requests.h"
 #include "whitewater/diffuse_particles.h"
 #include "whitewater/render_spheres.h"
 
@@ -9,8 +10,8 @@ BEGIN_KERNELS
 struct PlaceSpheresArgs {
   DiffuseParticles diffuse;
   RenderSpheres spheres;
-  Uints keys;
-  ivec3 bricks;
+  TileRequests tiles;
+  uint unused;
   float secondsAhead;
 };
 
@@ -25,16 +26,28 @@ inline void placeSpheres(IN(PlaceSpheresArgs) args, uint place) {
   args.spheres.at[place].radius = radius;
   args.spheres.at[place].kind = particle.kind;
 
-  uint spareBin = uint(args.bricks.x * args.bricks.y * args.bricks.z) * brickCells;
-  ivec3 low = ivec3(floor(particle.position - radius));
-  ivec3 high = ivec3(particle.position + radius);
-  for (uint corner = 0u; corner < entriesPerSphere; ++corner) {
-    ivec3 cell = low + cornerOfCube(int(corner));
-    bool overlaps = !any(greaterThan(cell, high)) && isInBox(args.bricks * brickSide, cell);
-    args.keys.at[place * entriesPerSphere + corner] = overlaps ? sphereBinOf(args.bricks, cell) : spareBin;
-  }
+  requestTiles(args.tiles, ivec3(floor(particle.position - radius)),
+               ivec3(floor(particle.position + radius)));
 }
 KERNEL(placeSpheres, PlaceSpheresArgs, 25)
+
+struct KeySpheresArgs {
+  RenderSpheres spheres;
+  Uints keys;
+  TileMap map;
+};
+
+/// The entries that a sphere does not need go to bin 0, which no ray reads.
+inline void keySpheres(IN(KeySpheresArgs) args, uint place) {
+  vec3 centre = args.spheres.at[place].centre;
+  float radius = args.spheres.at[place].radius;
+  for (uint corner = 0u; corner < entriesPerSphere; ++corner) {
+    ivec3 cell = ivec3(floor(centre - radius)) + cornerOfCube(int(corner));
+    bool overlaps = !any(greaterThan(cell, ivec3(floor(centre + radius))));
+    args.keys.at[place * entriesPerSphere + corner] = overlaps ? indexInMap(args.map, cell) : 0u;
+  }
+}
+KERNEL(keySpheres, KeySpheresArgs, 25)
 
 END_KERNELS
 

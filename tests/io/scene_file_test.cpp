@@ -211,7 +211,8 @@ TEST_F(SceneFile, AnErrorInAnOverrideNamesTheOption) {
       {"fill[0].shape=sphere", "radius"}};
   for (const auto& [option, mend] : cases)
     EXPECT_THAT(verdict(tank, {option}), says("--set " + option, mend));
-  EXPECT_THAT(verdict(tank, {"domain.size=[900,1,1]"}), says("a.toml:3, with --set domain.size=", "4096"));
+  EXPECT_THAT(verdict(tank, {"domain.size=[900000,1,1]"}),
+              says("a.toml:3, with --set domain.size=", "1000000"));
   EXPECT_THAT(verdict(tank + "fps = 0", {"domain.cell=0.2"}), says("a.toml:6: time.fps", "zero"));
 }
 

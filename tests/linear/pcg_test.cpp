@@ -15,7 +15,7 @@ class String final : public PcgSystem {
  public:
   String(uint size, float load) : x(size), load_(load), r_(size), d_(size), ad_(size) {}
 
-  Count items() const override { return uint(x.size()); }
+  const RowSet& rows() const override { return *lent; }
   void start(Floats products) override {
     r_ = load_;
     put(products, r_ * r_);
@@ -39,6 +39,7 @@ class String final : public PcgSystem {
   }
 
   std::valarray<float> x;
+  const RowSet* lent = nullptr;
 
  private:
   static void put(Floats products, const std::valarray<float>& values) {
@@ -54,7 +55,13 @@ class String final : public PcgSystem {
 SolveResult solve(String& string, uint mostIterations = 100) {
   const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::off);
   const Buffer<SolveState> state = cpu->allocate<SolveState>(1);
-  return Pcg(*cpu, string.x.size(), {1e-4f, mostIterations}, state).solve(string);
+  Tiles tiles(*cpu);
+  tiles.assign({ivec3(0)});
+  RowSet rows(*cpu, tiles, 0);
+  cpu->upload(Uints{rows.marks().at + rowOf(tileCells)}, std::vector<uint>((string.x.size() + 7) / 8, 1));
+  rows.commit();
+  string.lent = &rows;
+  return Pcg(*cpu, tiles, {1e-4f, mostIterations}, state).solve(string);
 }
 
 TEST(Pcg, FindsTheParabolaInAsManyIterationsAsTheLoadHasModes) {

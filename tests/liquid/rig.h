@@ -3,7 +3,6 @@
 
 #include <random>
 
-#include "grid/grid_layout.h"
 #include "liquid/solver.h"
 #include "support/extremes.h"
 
@@ -61,7 +60,7 @@ class Rig {
           gradients[(3 * axis + along) * stride + id] = drop.gradient[along][axis];
       }
     }
-    device.upload(store.moved().position, positions);
+    device.upload(store.moved().offset, positions);
     device.upload(store.moved().velocity, velocities);
     device.upload(store.moved().id, ids);
     if (store.affine().at != nullptr) device.upload(store.affine(), gradients);
@@ -81,7 +80,7 @@ class Rig {
   std::vector<Drop> drops() const {
     const ParticleStore& store = solver.particles();
     const uint stride = store.sorted().stride;
-    std::vector<float> positions = device_->download(store.sorted().position, 3 * stride);
+    const std::vector<glm::dvec3> positions = positionsOf(*device_, store.sorted(), store.count());
     std::vector<float> velocities = device_->download(store.sorted().velocity, 3 * stride);
     std::vector<float> gradients =
         device_->download(store.affine(), store.affine().at != nullptr ? 9 * stride : 0);
@@ -90,7 +89,7 @@ class Rig {
     std::vector<Drop> drops(ids.size(), {vec3(NAN)});
     for (uint place = 0; place < ids.size(); ++place) {
       Drop& drop = drops.at(ids[place]);
-      drop = {loadVector({positions.data()}, stride, place), loadVector({velocities.data()}, stride, place)};
+      drop = {positions[place], loadVector({velocities.data()}, stride, place)};
       for (int axis = 0; axis < 3 && !gradients.empty(); ++axis)
         drop.gradient[axis] = loadVector({gradients.data()}, stride, 3 * axis * stride + order[place]);
       drop.gradient = transpose(drop.gradient);
@@ -101,7 +100,7 @@ class Rig {
   std::vector<float> field(Floats onDevice, uint components = 1) const {
     return device_->download(onDevice, components * solver.grid().fieldSize);
   }
-  uint index(ivec3 cell) const { return cellIndex(solver.grid(), cell); }
+  uint index(ivec3 cell) const { return cellIndex(solver.tiles().hostGrid(), cell); }
 
  private:
   static SolverSettings completed(SolverSettings settings, uint drops, std::size_t solids) {

@@ -20,8 +20,10 @@ Rig stirredColumn(Device& device, Transfer transfer = Transfer::apic) {
     drop.velocity = dice.between(vec3(-10), vec3(30));
     if (length(drop.position - vec3(9, 2.2, 5.1)) > 3.4f) drops.push_back(drop);
   }
-  return {
-      device, {.extent = {19.4f, 13, 11.3f}, .gravity = earthGravity, .transfer = transfer}, drops, {ball}};
+  return {device,
+          {.domain = {vec3(0), {19.4f, 13, 11.3f}}, .gravity = earthGravity, .transfer = transfer},
+          drops,
+          {ball}};
 }
 
 TEST_P(Steps, AnyNumberOfParticlesStayFiniteCountedAndInside) {
@@ -33,7 +35,7 @@ TEST_P(Steps, AnyNumberOfParticlesStayFiniteCountedAndInside) {
       drop.position = dice.between(vec3(0), extent * vec3(1, 0.7f, 1));
       drop.velocity = dice.between(vec3(-150), vec3(150));
     }
-    Rig rig(device(), {.extent = extent, .gravity = earthGravity}, drops);
+    Rig rig(device(), {.domain = {vec3(0), extent}, .gravity = earthGravity}, drops);
     for (int step = 0; step < (count > 1000 ? 2 : 12); ++step)
       ASSERT_LE(rig.step(1.0f / 120).relativeResidual, 1e-3);
     const std::vector<Drop> after = rig.drops();
@@ -48,7 +50,8 @@ TEST_P(Steps, FreeFallFollowsTheParabola) {
     std::vector<Drop> drops = blockOfDrops({4, 20, 4}, ivec3(4));
     drops.push_back({{3, 14, 14}});
     for (Drop& drop : drops) drop.velocity = {20, 5, 0};
-    Rig rig(device(), {.extent = {20, 30, 18}, .gravity = earthGravity, .transfer = transfer}, drops);
+    Rig rig(device(), {.domain = {vec3(0), {20, 30, 18}}, .gravity = earthGravity, .transfer = transfer},
+            drops);
     float time = 0;
     for (int step = 0; step < 20; ++step) {
       const float duration = step % 3 == 0 ? 0.016f : 0.011f;
@@ -69,8 +72,8 @@ TEST_P(Steps, PressureAtRestIsHydrostatic) {
   std::erase_if(drops, [](const Drop& drop) {
     return drop.position.y > 9.5f || length(drop.position - vec3(6.3, 3.6, 5.2)) < 2.4f;
   });
-  Rig rig(device(), {.extent = {13, 14, 11}, .gravity = earthGravity, .pressureTolerance = 1e-5f}, drops,
-          {ball});
+  Rig rig(device(), {.domain = {vec3(0), {13, 14, 11}}, .gravity = earthGravity, .pressureTolerance = 1e-5f},
+          drops, {ball});
   rig.step(1.0f / 120);
 
   const std::vector<float> pressure = rig.field(rig.solver.projection().pressure());
@@ -120,7 +123,8 @@ TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
 }
 
 TEST_P(Steps, ASealedFullTankHasNoFreeSurfaceAndStillSolves) {
-  Rig rig(device(), {.extent = {9, 7, 5}, .gravity = earthGravity}, blockOfDrops(ivec3(0), {9, 7, 5}));
+  Rig rig(device(), {.domain = {vec3(0), {9, 7, 5}}, .gravity = earthGravity},
+          blockOfDrops(ivec3(0), {9, 7, 5}));
   for (int step = 0; step < 10; ++step) EXPECT_LE(rig.step(1.0f / 120).relativeResidual, 1e-3);
   for (const Drop& drop : rig.drops()) ASSERT_LT(length(drop.velocity) * metresPerCell, 1e-3);
 }
@@ -128,7 +132,7 @@ TEST_P(Steps, ASealedFullTankHasNoFreeSurfaceAndStillSolves) {
 TEST_P(Steps, CrowdedLiquidSpreadsToItsVolumeAndGainsNoSpeed) {
   std::vector<Drop> drops = blockOfDrops(ivec3(0), {6, 10, 6});
   for (Drop& drop : drops) drop.position.y *= 0.7f;
-  Rig rig(device(), {.extent = {6, 14, 6}}, drops);
+  Rig rig(device(), {.domain = {vec3(0), {6, 14, 6}}}, drops);
   for (int step = 0; step < 20; ++step) rig.step(0.01f);
   double height = 0;
   for (const Drop& drop : rig.drops()) {
@@ -140,7 +144,7 @@ TEST_P(Steps, CrowdedLiquidSpreadsToItsVolumeAndGainsNoSpeed) {
 
 TEST(Colliders, GiveTheDistanceNormalAndVelocityOfTheNearest) {
   const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::off);
-  Rig rig(*cpu, {.extent = vec3(20)}, {},
+  Rig rig(*cpu, {.domain = {vec3(0), vec3(20)}}, {},
           {{.kind = ShapeKind::sphere, .position = {4, 4, 4}, .radius = 2},
            {.position = {12, 4, 4}, .size = {4, 4, 4}}});
   rig.solver.colliders().setMotions({{}, {.centre = {12, 4, 4}, .velocity = {1, 0, 0}, .spin = {0, 0, 3}}});

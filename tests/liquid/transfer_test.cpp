@@ -35,18 +35,20 @@ TEST(Spline, WeightsSumToOneAndBothFormsAgree) {
 TEST_P(Transfers, EveryParticleIsInItsCellsRangeExactlyOnce) {
   for (const auto& [cells, count] :
        {std::pair(ivec3(13, 7, 21), 5000u), {ivec3(3, 35, 9), 257u}, {ivec3(17, 2, 2), 1u}}) {
-    const Rig rig(device(), {.extent = cells}, scatteredDrops(count, vec3(0), cells));
+    const Rig rig(device(), {.domain = {vec3(0), cells}}, scatteredDrops(count, vec3(0), cells));
     const ParticleStore& store = rig.solver.particles();
-    const ivec3 bricks = store.bins().bricks;
-    std::vector<uint> slots = device().download(store.bins().brickSlots, volumeOf(bricks) + 1);
-    std::vector<uint> starts = device().download(store.bins().starts, slots.back() * brickCells + 1);
+    std::vector<uint> firstBins =
+        device().download(store.bins().firstBins, rig.solver.tiles().table().slotCount());
+    std::vector<uint> starts =
+        device().download(store.bins().starts, (store.wetTiles().size() + 1) * tileCells + 1);
     const std::vector<uint> ids = device().download(store.sorted().id, count);
     const std::vector<Drop> drops = rig.drops();
 
     std::vector<int> timesSeen(count);
     for (uint number = 0; number < volumeOf(cells); ++number) {
       const ivec3 cell = cellOfBox(cells, number);
-      const ParticleRange range = particlesIn({{slots.data()}, {starts.data()}, bricks}, cell);
+      const ParticleRange range =
+          particlesIn({rig.solver.tiles().hostGrid(), {firstBins.data()}, {starts.data()}}, cell);
       EXPECT_TRUE(std::is_sorted(ids.begin() + range.begin, ids.begin() + range.end))
           << "ties keep their order";
       for (uint place = range.begin; place < range.end; ++place) {
@@ -59,7 +61,7 @@ TEST_P(Transfers, EveryParticleIsInItsCellsRangeExactlyOnce) {
 }
 
 TEST_P(Transfers, EachParticleGivesTheGridAWeightOfOne) {
-  const Rig rig(device(), {.extent = {19, 14, 13}}, scatteredDrops(999, vec3(4), {15, 10, 9}));
+  const Rig rig(device(), {.domain = {vec3(0), {19, 14, 13}}}, scatteredDrops(999, vec3(4), {15, 10, 9}));
   const std::vector<float> fraction = rig.field(rig.solver.fraction());
   EXPECT_NEAR(std::accumulate(fraction.begin(), fraction.end(), 0.0) * particlesPerCell, 999, 1e-3);
 }
@@ -76,7 +78,7 @@ void expectRoundTrip(Device& device, Transfer transfer, vec3 metresPerSecond, co
     drop.position += dice.between(vec3(-0.25f), vec3(0.25f));
     drop = {drop.position, flowAt(drop.position), gradient};
   }
-  Rig rig(device, {.extent = 2.0f * middle, .transfer = transfer}, before);
+  Rig rig(device, {.domain = {vec3(0), 2.0f * middle}, .transfer = transfer}, before);
   rig.solver.extrapolate();
   rig.solver.g2p();
   rig.solver.sortAndP2g();
@@ -110,7 +112,7 @@ TEST_P(Transfers, FlipKeepsItsShareOfWhatTheGridCannotSee) {
   for (const Drop& drop : blockOfDrops(ivec3(0), ivec3(4)))
     drops.insert(drops.end(), {{drop.position, vec3(8)}, {drop.position, vec3(-8)}});
   for (const auto& [transfer, kept] : {std::pair(Transfer::flip, 0.95f), {Transfer::pic, 0.0f}}) {
-    Rig rig(device(), {.extent = vec3(4), .transfer = transfer}, drops);
+    Rig rig(device(), {.domain = {vec3(0), vec3(4)}, .transfer = transfer}, drops);
     rig.step(1e-3f);
     EXPECT_NEAR(rig.drops()[500].velocity.y, 8 * kept, 1e-4);
   }
@@ -125,7 +127,7 @@ TEST_P(Transfers, AdvectionIsOfSecondOrder) {
   const auto radiusOf = [&](const Drop& drop) { return length(vec2(drop.position - middle)); };
   std::erase_if(drops, [&](const Drop& drop) { return radiusOf(drop) > 5; });
   for (Drop& drop : drops) drop = {drop.position, turning * (drop.position - middle), turning};
-  Rig rig(device(), {.extent = vec3(16)}, drops);
+  Rig rig(device(), {.domain = {vec3(0), vec3(16)}}, drops);
   const auto squaredArea = [&] {
     glm::dmat2 moments(0);
     const std::vector<Drop> now = rig.drops();

@@ -32,7 +32,7 @@ class Trial {
 
   std::vector<Particle> particles() const {
     const Particles sorted = solver().particles().sorted();
-    const std::vector<float> positions = device_->download(sorted.position, 3 * sorted.stride);
+    const std::vector<glm::dvec3> positions = positionsOf(*device_, sorted, solver().particles().count());
     const std::vector<float> velocities = device_->download(sorted.velocity, 3 * sorted.stride);
     std::vector<Particle> particles(solver().particles().count());
     const std::vector<float> shares =
@@ -40,7 +40,7 @@ class Trial {
     for (uint i = 0; i < particles.size(); ++i) {
       if (!shares.empty()) particles[i].share = shares[i];
       for (int axis = 0; axis < 3; ++axis) {
-        particles[i].position[axis] = positions[axis * sorted.stride + i] * compiled_.cell();
+        particles[i].position[axis] = positions[i][axis] * compiled_.cell();
         particles[i].velocity[axis] = velocities[axis * sorted.stride + i] * compiled_.cell();
       }
     }
@@ -61,7 +61,8 @@ class Trial {
       ++i;
     }
 
-    device_->upload(moved.position, positions);
+    device_->upload(moved.cell, std::vector<uint>(i));
+    device_->upload(moved.offset, positions);
     device_->upload(moved.velocity, velocities);
     simulation_.solver.sortAndP2g();
   }

@@ -21,7 +21,7 @@ Light laser(Vec3 from, Vec3 direction, std::optional<double> wavelength) {
 /// Of the scene's first light, brightest first.
 std::vector<Leg> legsIn(Device& device, Tank& tank) {
   const Wavelengths wavelengths(device, tank.scene);
-  const Lights lights(device, tank.scene, wavelengths);
+  const Lights lights(device, tank.scene, wavelengths, boundsOf(tank.scene.domain));
   Lasers lasers(device, lights.sources());
   const Buffer<LedgerPage> ledger = device.allocate<LedgerPage>(ledgerPages);
   const Beams beams = lasers.trace(tank.integrator().sceneView(), ledger);

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "geometry/domain_bounds.h"
 #include "render/camera/aiming.h"
 #include "support/analytic_field.h"
 #include "view/offline_renderer.h"
@@ -46,7 +47,7 @@ class Tank {
               .lights = {{.intensity = 0}},
               .floor = {.color = grey(0)}},
         device_(&device),
-        surface_(device, vec3(16)) {
+        surface_(device, {vec3(0), vec3(16)}) {
     solids_ = std::make_unique<ShapeSet>(device, scene);
     pour(liquid);
   }
@@ -56,7 +57,7 @@ class Tank {
 
   /// A new one, for the scene as it now is.
   Integrator& integrator() {
-    integrator_ = std::make_unique<Integrator>(*device_, scene, *solids_);
+    integrator_ = std::make_unique<Integrator>(*device_, scene, *solids_, boundsOf(scene.domain));
     integrator_->update(input());
     return *integrator_;
   }

@@ -16,10 +16,10 @@ class OneParticle : public testing::Test {
     const Buffer<uint> one = cpu->store<uint>({1});
     const Buffer<uint> kinds = cpu->store<uint>({kind});
     const Buffer<float> life = cpu->store<float>({1});
-    SphereIndex index(*cpu, 1, ivec3(16));
+    SphereIndex index(*cpu, 1);
     const SphereBins bins = index.build(
-        {{.position = position, .velocity = position, .id = one, .stride = 1}, kinds, life}, {one, 1, 1}, 0);
-    const Lights lights(*cpu, tank.scene, Wavelengths(*cpu, tank.scene));
+        {{.offset = position, .velocity = position, .id = one, .stride = 1}, kinds, life}, {one, 1, 1}, 0);
+    const Lights lights(*cpu, tank.scene, Wavelengths(*cpu, tank.scene), boundsOf(tank.scene.domain));
     cpu->run(LightSpheresArgs{.sceneView = tank.integrator().sceneView(),
                               .sky = lights.sky(),
                               .lamps = lights.lamps(),

@@ -109,11 +109,10 @@ TEST(Validate, BoundsTheGridOnBothSides) {
   const auto grid = [](double x, double y, double z) {
     return verdictAfter([&](Scene& scene) { scene.domain.size = {0.1 * x, 0.1 * y, 0.1 * z}; });
   };
-  EXPECT_EQ(grid(2, 2, 4096), "valid");
+  EXPECT_EQ(grid(1e6, 1e6, 1e6), "valid");
   EXPECT_THAT(grid(2, 1.9, 2), refuses("domain.cell", "at least 2 cells"));
-  EXPECT_THAT(grid(2, 2, 4097), refuses("domain.cell", "2 x 2 x 4097 cells is over the limit of 4096"));
-  EXPECT_EQ(grid(504, 248, 504), "valid");  // Exactly 2^26 with the padding.
-  EXPECT_THAT(grid(504, 249, 504), refuses("domain.cell", "67108864"));
+  EXPECT_THAT(grid(2, 2, 1e6 + 1),
+              refuses("domain.cell", "2 x 2 x 1000001 cells is over the limit of 1000000"));
 }
 
 TEST(Validate, BoundsFramesStepsAndPictures) {

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "device/vulkan/api.h"
-#include "grid/grid_layout.h"
 #include "sim/saved_state.h"
 #include "sim/world_state.h"
 #include "support/every_device.h"
@@ -32,40 +31,37 @@ Scene longHall() {
 
 const Solver& solverOf(World& world) { return stateOf(world).simulation.solver; }
 
-TEST(Economy, FollowingTheLiquidChangesNoBit) {
+TEST(Economy, TilesFollowTheLiquidAndTheirSlotsChangeNoBit) {
   for (const double viscosity : {0.0, 0.05}) {
     Scene scene = longHall();
     scene.liquid.viscosity = viscosity;
-    World following(scene, onCpu);
-    scene.whitewater.enabled = true;  // This takes the whole domain, and leaves the liquid alone.
-    World whole(scene, onCpu);
-    EXPECT_LT(volumeOf(solverOf(following).colliders().covered().size),
-              volumeOf(solverOf(whole).grid().size) / 4);
+    scene.whitewater.enabled = true;
+    World unbroken(scene, onCpu);
+    std::set<int> lowEnds;
+    int shuffled = 0;
+    for (int frame = 1; frame < 8; ++frame) {
+      // A new world gives the same tiles other slots, and cuts them all afresh.
+      World resumed(scene, onCpu);
+      restoreState(resumed, saveState(unbroken, Saved::checkpoint));
+      const TileTable& tiles = solverOf(unbroken).tiles().table();
+      ASSERT_EQ(solverOf(resumed).tiles().table().tiles(), tiles.tiles());
+      shuffled += solverOf(resumed).tiles().table().slots() != tiles.slots() ? 1 : 0;
+      lowEnds.insert(tiles.cells().low.x);
+      EXPECT_LT(tiles.size(), 41 * 4 * 6 / 3) << "a third of the hall";
 
-    std::set<int> strips;
-    for (int frame = 0; frame < 7; ++frame) {
-      following.advanceTo(0.1 * frame);
-      whole.advanceTo(0.1 * frame);
-      strips.insert(solverOf(following).grid().low.x);
-      ASSERT_EQ(following.stateHash(), whole.stateHash()) << frame;
-      const Measurements actual = following.measure();
-      const Measurements expected = whole.measure();
+      for (World* world : {&unbroken, &resumed}) world->advanceTo(0.1 * frame);
+      ASSERT_EQ(resumed.stateHash(), unbroken.stateHash()) << frame;
+      const Measurements actual = resumed.measure();
+      const Measurements expected = unbroken.measure();
       EXPECT_EQ(actual.volume, expected.volume);
+      EXPECT_EQ(actual.kineticEnergy, expected.kineticEnergy);
+      EXPECT_EQ(actual.whitewater->spray, expected.whitewater->spray);
       for (std::size_t probe = 0; probe < expected.probes.size(); ++probe)
         EXPECT_EQ(actual.probes[probe].value, expected.probes[probe].value) << probe;
     }
-    EXPECT_GE(strips.size(), 3);
+    EXPECT_GE(lowEnds.size(), 3);
+    EXPECT_GE(shuffled, 5);
   }
-}
-
-TEST(Economy, ACheckpointKeepsItsStrip) {
-  World unbroken(longHall(), onCpu);
-  World resumed(longHall(), onCpu);
-  unbroken.advanceTo(0.4);
-  restoreState(resumed, saveState(unbroken, Saved::checkpoint));
-  EXPECT_EQ(solverOf(resumed).grid().low, solverOf(unbroken).grid().low);
-  for (World* world : {&unbroken, &resumed}) world->advanceTo(0.6);
-  EXPECT_EQ(resumed.stateHash(), unbroken.stateHash());
 }
 
 TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {

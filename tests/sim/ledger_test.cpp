@@ -39,13 +39,16 @@ TEST(Ledger, BalancesExactlyOnVulkan) {
 
 TEST(Ledger, IsRestoredAlsoFromARecordThatHasOnlyTheShares) {
   World world(leakyTank(), onCpu);
-  const Record start = saveState(world, Saved::frame);
+  const ParticleSnapshot start = world.particles();
+  std::vector<float> byId(start.ids.size());
+  const std::vector<float> shares = saveState(world, Saved::frame).get<float>("liquid.volume");
+  for (std::size_t i = 0; i < byId.size(); ++i) byId[start.ids[i]] = shares[i];
   world.advanceTo(0.4);
   const Record now = saveState(world, Saved::frame);
   Record older;
+  older.put("liquid.share_by_id", byId);
   for (const auto& [name, column] : now.columns()) {
-    if (name != "liquid.filled_volume")
-      older.put(name, name == "liquid.share_by_id" ? start.columns().at(name) : column);
+    if (name != "liquid.filled_volume" && name != "liquid.volume") older.put(name, column);
   }
 
   for (const Record& record : {now, older}) {

@@ -50,24 +50,24 @@ Scene damWithBodies() {
 }
 
 TEST_P(Pinned, Dam) {
-  expectHash(after(0.5, damScene(0.08)).stateHash(), "28ae344c875be387", "4418d8730f27d570");
+  expectHash(after(0.5, damScene(0.08)).stateHash(), "8d48ca69a9c21e7f", "ed8f7b66e4bf72c7");
 }
 
 TEST_P(Pinned, DamWithFlip) {
   Scene scene = damScene(0.1);
   scene.liquid.transfer = Transfer::flip;
-  expectHash(after(0.5, scene).stateHash(), "07de7db4a623ee45", "addc021632c55b48");
+  expectHash(after(0.5, scene).stateHash(), "4cb173955984097f", "c646cd9438e8192c");
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "efca56763ccfbbd7", "671cd6e16c62a80c");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "57c6c94ec809aa13", "17ec6f71f24a08f7");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "6ae4c702bbe7cdb1", "c069bd935728ef9f");
+  expectHash(after(0.05, scene).stateHash(), "ef3791cc32f10e93", "4a9b6d9cc1900206");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {
@@ -80,7 +80,7 @@ TEST_P(Pinned, EmitterWithWhitewater) {
   // The state's hash leaves whitewater out, and a picture does not.
   const Image picture = world.render();
   expectHash(digestOf(world.stateHash() + std::string(picture.rgba.begin(), picture.rgba.end())),
-             "7fc5b9c34f3ebe04", "411be785f2764a52");
+             "63bf627edab9348d", "aa1f4e15149e9154");
 }
 
 TEST_P(Pinned, Picture) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "df3bc6df81a3e673", "7fd7d2a8273d2f6e");
+             "95c5e5bc577fc3ae", "0a6ad38c5ac3a4fd");
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "grid/grid_layout.h"
+#include "surface/host_field.h"
 #include "surface/surface_field.h"
 
 namespace meniscus::test {
@@ -14,14 +14,22 @@ using FieldFunction = std::function<float(vec3)>;
 
 /// Bricks far from the surface get no nodes, as after reconstruction.
 inline void writeField(Device& device, SurfaceField& surface, const FieldFunction& function) {
+  const CellRegion box = tilesOf(
+      {cellsPerBrick * surface.view().low, cellsPerBrick * (surface.view().high - surface.view().low)});
+  std::vector<ivec3> tiles(volumeOf(box.size));
+  for (uint i = 0; i < tiles.size(); ++i) tiles[i] = box.low + cellOfBox(box.size, i);
+  putInOrder(tiles);
+  surface.layOut(tiles);
   const Field field = surface.view();
+  const HostField host(device, field);
   std::vector<uint> marks;
   std::vector<uint> isFull;
   std::vector<float> nodes;
-  for (uint brick = 0; brick < volumeOf(field.bricks); ++brick) {
-    std::vector<float> values(brickNodes);
-    for (uint node = 0; node < brickNodes; ++node) {
-      const ivec3 place = cellOfBox(field.bricks, brick) * brickSide + cellOfBox(ivec3(brickNodeSide), node);
+  for (uint brick = 0; brick < field.brickCount; ++brick) {
+    std::vector<float> values(brickNodes, 2 * plainValue);
+    for (uint node = 0; node < brickNodes && isBrickInDomain(host.view(), brick); ++node) {
+      const ivec3 place =
+          placeOfBrick(host.view(), brick) * brickSide + cellOfBox(ivec3(brickNodeSide), node);
       values[node] = function(vec3(place) / nodesPerCell);
     }
     const auto [least, most] = std::ranges::minmax(values);

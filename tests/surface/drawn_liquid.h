@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "grid/grid_layout.h"
 #include "liquid/sources/seeding.h"
 #include "surface/host_field.h"
 #include "surface/reconstruction.h"
@@ -22,7 +21,7 @@ struct Tank {
 
 /// Eight to a cell, as liquid is seeded.
 inline Points sitesWhere(const Tank& tank, const std::function<bool(vec3)>& isLiquid) {
-  const ivec3 cells = cellsCovering(tank.extent);
+  const ivec3 cells = ivec3(ceil(tank.extent));
   Points sites;
   for (uint site = 0; site < 8 * volumeOf(cells); ++site) {
     const vec3 point = siteOf(cellOfBox(cells, site / 8), site % 8);
@@ -38,7 +37,7 @@ class DrawnLiquid {
       : device_(device),
         solids_(device, tank.solids, 1),
         solver_(device,
-                {.extent = tank.extent,
+                {.domain = {vec3(0), tank.extent},
                  .openSides = tank.openSides,
                  .capacity = capacity,
                  .solids = std::vector<ColliderSettings>(tank.solids.size())},
@@ -58,7 +57,8 @@ class DrawnLiquid {
     const Particles moved = particles.moved();
     std::vector<float> streams(std::size_t{3} * moved.stride);
     for (uint i = 0; i < points.size(); ++i) storeVector({streams.data()}, moved.stride, i, points[i]);
-    device_.upload(moved.position, streams);
+    device_.upload(moved.cell, std::vector<uint>(points.size()));
+    device_.upload(moved.offset, streams);
     reconstruct();
   }
 

@@ -16,7 +16,7 @@ ON_EVERY_DEVICE(FieldRays);
 const vec3 extent(20, 16, 12);
 
 std::vector<Crossings> cross(Device& device, const FieldFunction& function, const std::vector<Line>& lines) {
-  SurfaceField surface(device, extent);
+  SurfaceField surface(device, {vec3(0), extent});
   writeField(device, surface, function);
   const Buffer<Line> asked = device.store(lines);
   const Buffer<Crossings> found = device.allocate<Crossings>(lines.size());
@@ -25,10 +25,10 @@ std::vector<Crossings> cross(Device& device, const FieldFunction& function, cons
 }
 
 double volumeWithin(Device& device, const FieldFunction& function) {
-  SurfaceField surface(device, extent);
+  SurfaceField surface(device, {vec3(0), extent});
   writeField(device, surface, function);
   const ShapeSet noSolids(device, {}, 1);
-  return surface.volume({.colliders = {noSolids.view()}, .extent = extent});
+  return surface.volume({.colliders = {noSolids.view()}, .domain = {vec3(0), extent}});
 }
 
 class Dice {
@@ -165,7 +165,7 @@ TEST_P(FieldRays, AgreeWithMarchingInSmallSteps) {
     return sin(1.7f * point.x + sin(2.3f * point.z)) + sin(2.9f * point.y) * cos(0.8f * point.z) + 0.8f;
   };
   const std::unique_ptr<Device> host = openCpuDevice(1, Simd::off);
-  SurfaceField reference(*host, extent);
+  SurfaceField reference(*host, {vec3(0), extent});
   writeField(*host, reference, lumps);
   const Field field = reference.view();
 

@@ -180,8 +180,8 @@ class PeriodicWave : public testing::Test {
   std::unique_ptr<Device> device_ = openDevice(onCpu);
   Scene scene_ = tank({16, 8, 16}, 1);
   ShapeSet solids_{*device_, scene_};
-  SurfaceField surface_{*device_, vec3(16, 8, 16)};
-  Integrator integrator_{*device_, scene_, solids_};
+  SurfaceField surface_{*device_, {vec3(0), vec3(16, 8, 16)}};
+  Integrator integrator_{*device_, scene_, solids_, {vec3(0), vec3(16, 8, 16)}};
   Lens lens_ = aimLens({Vec3{8, 5, 8}, Vec3{8, 0, 8}, 60}, ivec2(side), {}, 1);
 };
 

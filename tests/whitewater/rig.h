@@ -38,7 +38,7 @@ class Rig {
       const DiffuseParticle& particle = diffuse[place];
       for (int axis = 0; axis < 3; ++axis) {
         const uint entry = axis * pool.particles.stride + place;
-        put(pool.particles.position, entry, particle.position[axis] / cell);
+        put(pool.particles.offset, entry, particle.position[axis] / cell);
         put(pool.particles.velocity, entry, particle.velocity[axis] / cell);
       }
       put(pool.particles.id, place, particle.id);
@@ -52,13 +52,15 @@ class Rig {
     const DiffuseParticles pool = simulation_.whitewater->diffuse();
     const uint count = device_->download(simulation_.whitewater->count().counter, 1)[0];
     const uint stride = pool.particles.stride;
-    std::vector<float> position = device_->download(pool.particles.position, 2 * stride + count);
+    std::vector<float> position = device_->download(pool.particles.offset, 2 * stride + count);
     std::vector<float> velocity = device_->download(pool.particles.velocity, 2 * stride + count);
     std::vector<uint> id = device_->download(pool.particles.id, count);
     std::vector<uint> kind = device_->download(pool.kind, count);
     std::vector<float> life = device_->download(pool.life, count);
     const DiffuseParticles copy{
-        {{position.data()}, {velocity.data()}, {id.data()}, {}, stride}, {kind.data()}, {life.data()}};
+        {.offset = {position.data()}, .velocity = {velocity.data()}, .id = {id.data()}, .stride = stride},
+        {kind.data()},
+        {life.data()}};
 
     std::vector<DiffuseParticle> diffuse;
     for (uint place = 0; place < count; ++place) {

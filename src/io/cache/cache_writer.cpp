@@ -83,7 +83,7 @@ void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
 void CacheWriter::Bake::makeRoomFor(std::uint64_t bakedParticles) const {
   const WorldState& state = stateOf(*world);
   if (bakedParticles == state.compiled.estimate().particles || state.isPointedTo) return;
-  Scene scene = state.compiled.scene();
+  Scene scene = state.compiled.givenScene();
   scene.bakedParticles = bakedParticles;
   *world = World(scene, state.options);
 }
@@ -176,6 +176,7 @@ CacheWriter::CacheWriter(const path& folder, const SceneRecipe& recipe, World& w
     bake_->clear();
   }
   storeRecipe(recipe, folder);
+  stateOf(world).memory.keepRoomToSave();
 }
 
 CacheWriter::~CacheWriter() = default;

@@ -20,7 +20,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "MENISCUS";
-constexpr std::uint32_t format = 1;
+constexpr std::uint32_t format = 2;
 constexpr std::uint32_t lastFormatEver = 255;
 constexpr std::size_t blockValues = 1 << 20;
 constexpr std::size_t mostBlockBytes = 16 * blockValues;

@@ -11,10 +11,12 @@
 namespace meniscus {
 
 struct Exporter::State {
-  const Scene& scene() const { return world->compiled.scene(); }
+  const Scene& scene() const { return world->compiled.givenScene(); }
   float cell() const { return float(world->compiled.cell()); }
   Shapes solidsOnHost();
+  /// Of the moved scene; see CompiledScene.
   SurfaceMesh surface() { return surfaceMeshOf(HostLiquid(*world, solidsOnHost()), cell()); }
+  Positions givenPositionsOf(const SurfaceMesh& mesh) const;
   Points pointsOf(Subject subject) const;
   std::string bytesOf(const Part& part);
 
@@ -28,7 +30,7 @@ Shapes Exporter::State::solidsOnHost() {
   if (world->device->info().kind == DeviceKind::cpu) return originals.view();
   if (!solids) {
     host = openDevice({DeviceKind::cpu});
-    solids.emplace(*host, scene());
+    solids.emplace(*host, world->compiled.scene());
   }
   solids->copyPoses(originals);
   return solids->view();
@@ -42,22 +44,40 @@ Points Exporter::State::pointsOf(Subject subject) const {
       isLiquid ? simulation.solver.particles().attributes() : simulation.whitewater.value().attributes();
   const uint count = isLiquid ? simulation.solver.particles().count()
                               : device.download(simulation.whitewater->count().counter, 1)[0];
-  ParticleSnapshot motion = takeSnapshot(device, table.view(AttributeTable::Set::current), count, cell());
-  return {std::move(motion.positions), std::move(motion.velocities), table.exportedColumns(count, cell())};
+  const Particles view =
+      isLiquid ? simulation.solver.particles().sorted() : simulation.whitewater->diffuse().particles;
+  ParticleSnapshot motion = takeSnapshot(device, view, count, cell());
+  return {{meniscus::givenPositionsOf(device, view, count, world->compiled), world->compiled.isFarOut()},
+          std::move(motion.velocities),
+          table.exportedColumns(count, cell())};
+}
+
+Positions Exporter::State::givenPositionsOf(const SurfaceMesh& mesh) const {
+  Positions positions{.needsDoubles = world->compiled.isFarOut()};
+  const glm::dvec3 zero = world->compiled.zero();
+  for (const auto& [x, y, z] : mesh.positions)
+    positions.points.push_back({x + zero.x, y + zero.y, z + zero.z});
+  return positions;
 }
 
 std::string Exporter::State::bytesOf(const Part& part) {
   if (part.subject != Subject::surface)
     return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
   if (part.format == ExportFormat::vdb)
-    return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell());
-  return part.format == ExportFormat::obj ? objOf(surface()) : plyOf(surface());
+    return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell(), world->compiled.zero());
+  const SurfaceMesh mesh = surface();
+  return part.format == ExportFormat::obj ? objOf(givenPositionsOf(mesh), mesh)
+                                          : plyOf(givenPositionsOf(mesh), mesh);
 }
 
 Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) { stateOf(world).isPointedTo = true; }
 Exporter::~Exporter() = default;
 
-SurfaceMesh Exporter::surface() { return state_->surface(); }
+SurfaceMesh Exporter::surface() {
+  SurfaceMesh mesh = state_->surface();
+  mesh.positions = rounded(state_->givenPositionsOf(mesh).points);
+  return mesh;
+}
 
 std::vector<std::filesystem::path> Exporter::filesOf(int frame, const ExportOptions& options) const {
   const std::vector<Part> parts = partsOf(state_->scene(), options);

@@ -18,6 +18,8 @@ void append(std::string& bytes, const Value& value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
+const char* typeOf(const Positions& positions) { return positions.needsDoubles ? "double" : "float"; }
+
 bool isReal(const AttributeColumn& column) {
   return std::holds_alternative<std::vector<float>>(column.values);
 }
@@ -31,14 +33,16 @@ std::string propertyName(const AttributeColumn& column) {
 
 /// The columns of a PLY file's vertices.
 struct PlyVertices {
+  const Positions& positions;
   std::vector<std::pair<const char*, const Vectors*>> vectors;  ///< By the letter before x, y and z.
   std::span<const AttributeColumn> numbers;
 };
 
 std::string plyOf(const PlyVertices& vertices, const Triangles* triangles) {
-  const std::size_t count = vertices.vectors.front().second->size();
+  const std::size_t count = vertices.positions.points.size();
   std::string bytes =
       fmt::format("ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\n", units, count);
+  bytes += fmt::format("property {0} x\nproperty {0} y\nproperty {0} z\n", typeOf(vertices.positions));
   for (const auto& [letter, vectors] : vertices.vectors)
     bytes += fmt::format("property float {0}x\nproperty float {0}y\nproperty float {0}z\n", letter);
   for (const AttributeColumn& column : vertices.numbers)
@@ -48,6 +52,8 @@ std::string plyOf(const PlyVertices& vertices, const Triangles* triangles) {
   bytes += "end_header\n";
 
   for (std::size_t i = 0; i < count; ++i) {
+    for (const double value : vertices.positions.points[i])
+      vertices.positions.needsDoubles ? append(bytes, value) : append(bytes, float(value));
     for (const auto& [letter, vectors] : vertices.vectors) append(bytes, (*vectors)[i]);
     for (const AttributeColumn& column : vertices.numbers)
       std::visit([&](const auto& values) { append(bytes, values[i]); }, column.values);
@@ -80,21 +86,28 @@ void appendVtkNumbers(std::string& bytes, const AttributeColumn& column) {
 
 }  // namespace
 
-std::string plyOf(const SurfaceMesh& mesh) {
-  return plyOf({{{"", &mesh.positions}, {"n", &mesh.normals}, {"v", &mesh.velocities}}}, &mesh.triangles);
+std::string plyOf(const Positions& positions, const SurfaceMesh& mesh) {
+  return plyOf({positions, {{"n", &mesh.normals}, {"v", &mesh.velocities}}}, &mesh.triangles);
 }
 
-std::string plyOf(const Mesh& mesh) { return plyOf({{{"", &mesh.vertices}}}, &mesh.triangles); }
+std::string plyOf(const Mesh& mesh) {
+  Positions positions;
+  for (const auto& [x, y, z] : mesh.vertices) positions.points.push_back({x, y, z});
+  return plyOf({positions}, &mesh.triangles);
+}
 
 std::string plyOf(const Points& points) {
-  return plyOf({{{"", &points.positions}, {"v", &points.velocities}}, points.attributes}, nullptr);
+  return plyOf({points.positions, {{"v", &points.velocities}}, points.attributes}, nullptr);
 }
 
-std::string objOf(const SurfaceMesh& mesh) {
+std::string objOf(const Positions& positions, const SurfaceMesh& mesh) {
   std::string text = fmt::format("# {}; vt is the velocity\n", units);
   const auto out = std::back_inserter(text);
-  for (const auto& [word, vectors] :
-       {std::pair{"v", &mesh.positions}, {"vt", &mesh.velocities}, {"vn", &mesh.normals}}) {
+  for (const auto& [x, y, z] : positions.points) {
+    positions.needsDoubles ? fmt::format_to(out, "v {} {} {}\n", x, y, z)
+                           : fmt::format_to(out, "v {} {} {}\n", float(x), float(y), float(z));
+  }
+  for (const auto& [word, vectors] : {std::pair{"vt", &mesh.velocities}, {"vn", &mesh.normals}}) {
     for (const auto& [x, y, z] : *vectors) fmt::format_to(out, "{} {} {} {}\n", word, x, y, z);
   }
   for (const auto& [a, b, c] : mesh.triangles)
@@ -104,9 +117,14 @@ std::string objOf(const SurfaceMesh& mesh) {
 
 std::string vtkOf(const Points& points) {
   constexpr std::uint32_t vertexCell = 1;
-  const std::size_t count = points.positions.size();
+  const std::size_t count = points.positions.points.size();
   std::string bytes = fmt::format("# vtk DataFile Version 4.2\n{}\nBINARY\nDATASET UNSTRUCTURED_GRID", units);
-  appendVtkVectors(bytes, fmt::format("\nPOINTS {} float\n", count), points.positions);
+  bytes += fmt::format("\nPOINTS {} {}\n", count, typeOf(points.positions));
+  for (const auto& point : points.positions.points) {
+    for (const double value : point)
+      points.positions.needsDoubles ? append(bytes, __builtin_bswap64(std::bit_cast<std::uint64_t>(value)))
+                                    : appendBigEndian(bytes, float(value));
+  }
   bytes += fmt::format("\nCELLS {} {}\n", count, 2 * count);
   for (std::uint32_t point = 0; point < count; ++point) {
     for (const std::uint32_t word : {1u, point}) appendBigEndian(bytes, word);

@@ -9,17 +9,23 @@
 
 namespace meniscus {
 
+struct Positions {
+  std::vector<std::array<double, 3>> points;
+  bool needsDoubles = false;  ///< Otherwise a file has floats.
+};
+
 struct Points {
-  std::vector<std::array<float, 3>> positions;
+  Positions positions;
   std::vector<std::array<float, 3>> velocities;
   std::vector<AttributeColumn> attributes;
 };
 
-std::string plyOf(const SurfaceMesh& mesh);
+/// `positions` stand in for a mesh's own.
+std::string plyOf(const Positions& positions, const SurfaceMesh& mesh);
 std::string plyOf(const Mesh& mesh);
 std::string plyOf(const Points& points);
 /// OBJ has no velocities, so they go in the three texture coordinates.
-std::string objOf(const SurfaceMesh& mesh);
+std::string objOf(const Positions& positions, const SurfaceMesh& mesh);
 /// The legacy format, in binary.
 std::string vtkOf(const Points& points);
 

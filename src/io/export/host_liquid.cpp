@@ -3,7 +3,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "geometry/shape_sdf.h"
-#include "grid/grid_layout.h"
 #include "sim/snapshot.h"
 #include "sim/world_state.h"
 
@@ -22,14 +21,14 @@ void forCellsAround(vec3 point, const Visit& visit) {
 
 HostLiquid::HostLiquid(WorldState& world, const Shapes& solids)
     : solids_(solids),
-      extent_(world.compiled.container().extent),
-      cells_(cellsCovering(extent_)),
+      domain_(world.compiled.container().domain),
+      cells_(cellsOf(world.compiled.container())),
       field_(*world.device, world.currentSurface().view()) {
   gatherFlow(world);
 }
 
 void HostLiquid::gatherFlow(WorldState& world) {
-  flow_.assign(volumeOf(cells_), vec4(0));
+  flow_.assign(std::size_t{field().brickCount} / 8 * tileCells, vec4(0));
   const ParticleSnapshot particles = takeSnapshot(*world.device, world.simulation.solver.particles(), 1);
   for (std::size_t i = 0; i < particles.ids.size(); ++i) {
     const vec4 velocity(glm::make_vec3(particles.velocities[i].data()), 1);
@@ -50,7 +49,7 @@ vec3 HostLiquid::velocityAt(vec3 point) const {
   for (int reach = 1; !(sum.w > 1e-6f) && reach <= furthest; ++reach) {
     const ivec3 box(2 * reach + 1);
     for (uint i = 0; i < volumeOf(box); ++i)
-      sum += flow_[cellNumber(ivec3(point) - reach + cellOfBox(box, i))];
+      sum += flow_[cellNumber(ivec3(floor(point)) - reach + cellOfBox(box, i))];
   }
   return sum.w > 0 ? vec3(sum) / sum.w : vec3(0);
 }
@@ -58,7 +57,7 @@ vec3 HostLiquid::velocityAt(vec3 point) const {
 std::vector<ivec3> HostLiquid::wetCells() const {
   std::vector<ivec3> cells;
   for (uint cell = 0; cell < flow_.size(); ++cell) {
-    if (flow_[cell].w > 0) cells.push_back(cellOfBox(cells_, cell));
+    if (flow_[cell].w > 0) cells.push_back(field().map.corners.at[cell / tileCells] + placeInTile(cell));
   }
   return cells;
 }

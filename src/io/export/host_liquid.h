@@ -17,12 +17,12 @@ class HostLiquid {
 
   const Field& field() const { return field_.view(); }
   const Shapes& solids() const { return solids_; }
-  vec3 extent() const { return extent_; }
+  const Bounds& domain() const { return domain_; }
 
   bool isInSolid(vec3 point) const;
   /// Within the surface and outside the solids. The point must be in the domain.
   bool holds(vec3 point) const { return fieldAt(field(), point) < 0 && !isInSolid(point); }
-  bool isAllAir(ivec3 brick) const { return field_.isAllAir(brick); }
+  bool isAllAir(uint brick) const { return field_.isAllAir(brick); }
 
   /// The mean of the particles around the point or, where there are none, of the nearest. Zero far from any.
   vec3 velocityAt(vec3 point) const;
@@ -31,13 +31,13 @@ class HostLiquid {
 
  private:
   void gatherFlow(WorldState& world);
-  uint cellNumber(ivec3 cell) const { return numberInBox(cells_, clamp(cell, ivec3(0), cells_ - 1)); }
+  uint cellNumber(ivec3 cell) const { return indexInMap(field().map, clampToRegion(cells_, cell)); }
 
   Shapes solids_;
-  vec3 extent_;
-  ivec3 cells_;
+  Bounds domain_;
+  CellRegion cells_;
   HostField field_;
-  std::vector<vec4> flow_;  ///< By cell: weighted velocities, and their weight.
+  std::vector<vec4> flow_;  ///< By cell of the field's tiles: weighted velocities, and their weight.
 };
 
 }  // namespace meniscus

@@ -1,6 +1,7 @@
 #include "io/export/index_files.h"
 
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "core/vectors.h"
 #include "geometry/mesh/shape_mesh.h"
@@ -50,10 +51,13 @@ Frame readFrame(const Scene& scene, const std::vector<glm::dvec3>& anchors, cons
               record.vectors<glm::dvec4>("solid.rotation", scene.solids.size()),
               record.vectors<glm::dvec3>("solid.velocity", scene.solids.size()),
               record.vectors<glm::dvec3>("solid.spin", scene.solids.size())};
+  const Record ofZero = readChunks(frameFile(cache.folder(), number), "zero");
+  const glm::dvec3 zero =
+      ofZero.has("zero") ? glm::make_vec3(ofZero.get<double>("zero", 3).data()) : glm::dvec3(0);
   for (std::size_t i = 0; i < anchors.size(); ++i) {
     const glm::dvec4& turn = frame.rotations[i];
-    frame.positions[i] =
-        frame.positions[i] * scene.domain.cell + glm::dquat(turn.w, turn.x, turn.y, turn.z) * anchors[i];
+    frame.positions[i] = zero + frame.positions[i] * scene.domain.cell +
+                         glm::dquat(turn.w, turn.x, turn.y, turn.z) * anchors[i];
   }
   return frame;
 }
@@ -158,12 +162,14 @@ Json describeFrame(const Frame& frame, const std::vector<Part>& parts) {
 
 Json manifestOf(const Scene& scene, const std::vector<Frame>& frames, const std::vector<Part>& parts) {
   const Vec3& size = scene.domain.size;
+  const Vec3& origin = scene.domain.origin;
   Json json{{"format", 1},
             {"unit", "m"},
             {"up", "y"},
             {"fps", scene.time.fps},
             {"cell", scene.domain.cell},
             {"size", {size.x, size.y, size.z}},
+            {"origin", {origin.x, origin.y, origin.z}},
             {"solids", Json::array()},
             {"frames", Json::array()}};
   for (std::size_t solid = 0; solid < scene.solids.size(); ++solid)

@@ -10,7 +10,6 @@
 #include <unordered_map>
 
 #include "geometry/shape_sdf.h"
-#include "grid/grid_layout.h"
 
 namespace meniscus {
 namespace {
@@ -70,29 +69,38 @@ struct Vertex {
   vec3 normal;
 };
 
+struct EdgeHash {
+  std::size_t operator()(glm::ivec4 edge) const {
+    return ((std::size_t(edge.z) * 2'000'003 + edge.y) * 2'000'003 + edge.x) * 27 + edge.w;
+  }
+};
+
 class Mesher {
  public:
   explicit Mesher(const HostLiquid& liquid)
-      : liquid_(&liquid), lastNode_(ceil(liquid.extent() * nodesPerCell - 0.01f)) {
+      : liquid_(&liquid),
+        firstNode_(liquid.domain().low * nodesPerCell),
+        lastNode_(ceil(liquid.domain().high * nodesPerCell - 0.01f)) {
     // A block's nodes start one before its brick's, which takes in the layer beyond the low walls.
-    const ivec3 blocks = (lastNode_ + 1) / brickSide + 1;
-    for (uint block = 0; block < volumeOf(blocks); ++block) marchBlock(cellOfBox(blocks, block));
+    std::vector<ivec3> blocks;
+    for (uint brick = 0; brick < liquid.field().brickCount; ++brick) {
+      for (int corner = 0; corner < 8 && !liquid.isAllAir(brick); ++corner)
+        blocks.push_back(placeOfBrick(liquid.field(), brick) + cornerOfCube(corner));
+    }
+    putInOrder(blocks);
+    for (const ivec3 block : blocks) marchBlock(block);
   }
 
   std::vector<Vertex> vertices;
   std::vector<std::array<uint, 3>> triangles;
 
  private:
-  bool isInDomain(ivec3 node) const { return isInBox(lastNode_ + 1, node); }
+  bool isInDomain(ivec3 node) const { return isInBox(lastNode_ + 1 - firstNode_, node - firstNode_); }
   vec3 pointOf(ivec3 node) const {
-    return mix(vec3(node) / nodesPerCell, liquid_->extent(), equal(node, lastNode_));
+    return mix(vec3(node) / nodesPerCell, liquid_->domain().high, equal(node, lastNode_));
   }
 
   void marchBlock(ivec3 block) {
-    bool isAllAir = true;
-    for (int corner = 0; corner < 8; ++corner) isAllAir &= liquid_->isAllAir(block - cornerOfCube(corner));
-    if (isAllAir) return;
-
     const ivec3 first = block * brickSide - 1;
     const ivec3 side(brickNodeSide);
     std::array<bool, brickNodes> isWet{};
@@ -141,15 +149,13 @@ class Mesher {
   uint vertexOn(ivec3 wet, ivec3 dry) {
     const bool isOnWall = !isInDomain(dry);
     const uint direction = numberInBox(ivec3(3), isOnWall ? ivec3(1) : dry - wet + 1);
-    const std::uint64_t node =
-        wet.x + std::uint64_t(lastNode_.x + 1) * (wet.y + std::uint64_t(lastNode_.y + 1) * wet.z);
-    const auto [entry, isNew] = numberOfEdge_.try_emplace(27 * node + direction, vertices.size());
+    const auto [entry, isNew] = numberOfEdge_.try_emplace(glm::ivec4(wet, direction), vertices.size());
     if (isNew) vertices.push_back(isOnWall ? vertexOnWall(wet) : vertexBetween(pointOf(wet), pointOf(dry)));
     return entry->second;
   }
 
   Vertex vertexOnWall(ivec3 node) const {
-    return {pointOf(node), directionOrUp(vec3(equal(node, lastNode_)) - vec3(equal(node, ivec3(0))))};
+    return {pointOf(node), directionOrUp(vec3(equal(node, lastNode_)) - vec3(equal(node, firstNode_)))};
   }
 
   Vertex vertexBetween(vec3 wet, vec3 dry) const {
@@ -175,8 +181,9 @@ class Mesher {
   }
 
   const HostLiquid* liquid_;
+  ivec3 firstNode_;
   ivec3 lastNode_;
-  std::unordered_map<std::uint64_t, uint> numberOfEdge_;
+  std::unordered_map<glm::ivec4, uint, EdgeHash> numberOfEdge_;
 };
 
 std::array<float, 3> toArray(vec3 vector) { return {vector.x, vector.y, vector.z}; }

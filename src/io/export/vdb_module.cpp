@@ -75,7 +75,11 @@ struct SeekableArchive : openvdb::io::Archive {
 void meniscusEncodeVdb(const VolumeSource& source, std::string& bytes) {
   openvdb::initialize();
   const FloatGrid::Ptr levelSet = levelSetOf(source);
-  bytes = SeekableArchive().bytesOf({levelSet, velocityOf(source, *levelSet)});
+  const openvdb::GridPtrVec grids{levelSet, velocityOf(source, *levelSet)};
+  for (const auto& grid : grids) {
+    if (const openvdb::Vec3d zero(source.zero.data()); !zero.isZero()) grid->transform().postTranslate(zero);
+  }
+  bytes = SeekableArchive().bytesOf({grids.begin(), grids.end()});
 }
 
 }  // namespace meniscus

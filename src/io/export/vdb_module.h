@@ -17,7 +17,8 @@ struct VolumeSource {
   std::span<const Vector> positions;
   std::span<const std::array<std::uint32_t, 3>> triangles;
   double cell = 0;
-  double voxel = 0;  ///< Of the level set.
+  double voxel = 0;              ///< Of the level set.
+  std::array<double, 3> zero{};  ///< Is added to every place in the file.
   std::vector<std::array<int, 3>> wetCells;
   std::function<bool(Vector)> holdsLiquid;
   std::function<Vector(Vector)> velocityAt;

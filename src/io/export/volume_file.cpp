@@ -8,7 +8,7 @@
 
 namespace meniscus {
 
-std::string vdbOf(const HostLiquid& liquid, double cell) {
+std::string vdbOf(const HostLiquid& liquid, double cell, glm::dvec3 zero) {
   const auto [encode, problem] = findInModule("libmeniscus_vdb.so", "meniscusEncodeVdb");
   if (encode == nullptr)
     throw OutputError(std::string("a .vdb file needs Meniscus built with OpenVDB: ") + problem);
@@ -17,13 +17,14 @@ std::string vdbOf(const HostLiquid& liquid, double cell) {
   const auto inCells = [&](VolumeSource::Vector point) {
     return vec3(point[0], point[1], point[2]) / float(cell);
   };
-  VolumeSource source{surface.positions, surface.triangles, cell, cell / nodesPerCell};
+  VolumeSource source{
+      surface.positions, surface.triangles, cell, cell / nodesPerCell, {zero.x, zero.y, zero.z}};
   std::ranges::transform(liquid.wetCells(), std::back_inserter(source.wetCells), [](ivec3 wet) {
     return std::array{wet.x, wet.y, wet.z};
   });
   source.holdsLiquid = [&](VolumeSource::Vector metres) {
     const vec3 point = inCells(metres);
-    const vec3 inDomain = clamp(point, vec3(0), liquid.extent());
+    const vec3 inDomain = clamp(point, liquid.domain().low, liquid.domain().high);
     return distance(point, inDomain) < 1e-3f && liquid.holds(inDomain);
   };
   source.velocityAt = [&](VolumeSource::Vector metres) {

@@ -16,6 +16,7 @@ NamedValues<Side> sides() {
 void readDomain(TableReader& table, Domain& domain) {
   table.require("size", domain.size);
   table.require("cell", domain.cell);
+  table.read("origin", domain.origin);
   table.read("gravity", domain.gravity);
   table.chooseEach("open", domain.open, sides());
   table.read("slip", domain.slip);

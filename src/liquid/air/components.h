@@ -18,6 +18,9 @@ struct Components {
   Floats sums;
 };
 
+/// Further components count as open.
+const uint componentsPerTile = 16u;
+
 /// A tally sums the cells of one component within a chunk of `order`.
 const uint cellsPerChunk = 128u;
 const uint termsPerSum = 8u;

@@ -2,55 +2,30 @@
 
 #include <utility>
 
-#include "grid/grid_layout.h"
 #include "liquid/air/labelling_kernels.h"
 
 namespace meniscus {
 namespace {
 
-enum Field : uint { parentField, numberField, fieldCount };
+enum Field : uint { nodeField, numberField, fieldCount };
 
 }  // namespace
 
-CellRegion regionOfEnclosures(const CellRegion& liquid, const ShapeSet& solids, vec3 extent) {
-  constexpr float margin = 2;  // Its outermost cells are then air.
-  const Bounds domain{vec3(0), ceil(extent)};
-  const auto inDomain = [&](const Bounds& bounds) {
-    return Bounds{max(floor(bounds.low - margin), domain.low), min(ceil(bounds.high + margin), domain.high)};
-  };
-  Bounds bounds = inDomain({vec3(liquid.low), vec3(liquid.low + liquid.size)});
-  for (bool hasGrown = true; std::exchange(hasGrown, false);) {
-    for (const PlacedShape& solid : solids.poses()) {
-      const Bounds other = inDomain(solid.bounds);
-      if (solid.kind == planeShape ||
-          !all(lessThan(max(other.low, bounds.low), min(other.high, bounds.high))))
-        continue;
-      const Bounds merged = mergeBounds(bounds, other);
-      hasGrown |= merged.low != bounds.low || merged.high != bounds.high;
-      bounds = merged;
-    }
-  }
-  // What reaches from wall to wall may shut off all that is below it.
-  const vec3 size = bounds.high - bounds.low;
-  if (size.x == domain.high.x && size.z == domain.high.z) bounds.low.y = 0;
-  return {ivec3(bounds.low), ivec3(bounds.high - bounds.low)};
-}
-
-Labelling::Labelling(Device& device, const Grid& grid, Of what, uint extraFields)
+Labelling::Labelling(Device& device, const Tiles& tiles, Of what, uint extraFields)
     : device_(&device),
       what_(what),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
-      mostNumbers_(volumeOf(grid.size) / 32),
-      rows_(device, grid, fieldCount + extraFields),
-      skyline_(device.allocate<float>(std::size_t(grid.size.x) * grid.size.z)),
-      keys_(device.allocate<uint>(grid.fieldSize)),
-      order_(device.allocate<uint>(grid.fieldSize)),
-      starts_(device.allocate<uint>(mostNumbers_ + 1)),
+      rows_(device, tiles, fieldCount + extraFields),
+      parents_(tiles.allocateList(tileCells)),
+      skyline_(tiles.allocateList(tileSide * tileSide)),
+      keys_(tiles.allocateList(tileCells)),
+      order_(tiles.allocateList(tileCells)),
+      starts_(tiles.allocateList(componentsPerTile)),
       numberCount_(device.store(std::vector<uint>{1})),
-      tallies_(device.allocate<float>(tallyIndex(grid.fieldSize / cellsPerChunk + 1, mostNumbers_, 0))),
-      sums_(device.allocate<float>(std::size_t{mostNumbers_} * termsPerSum)) {}
+      tallies_(tiles.allocateList(tallyIndex(tileCells / cellsPerChunk, componentsPerTile, 0))),
+      sums_(tiles.allocateList(componentsPerTile * termsPerSum)) {}
 
-Uints Labelling::parents() const { return asWords(rows_.field(parentField)); }
+Forest Labelling::forest() const { return {asWords(rows_.field(nodeField)), parents_}; }
 Floats Labelling::extraField(uint number) const { return rows_.field(fieldCount + number); }
 
 Components Labelling::components() const {
@@ -69,53 +44,48 @@ Passage Labelling::passage(const CutFields& cut, Floats fraction) const {
           .openArea = cut.openArea,
           .fraction = fraction,
           .skyline = skyline_,
-          .region = region_,
-          .columns = inWholeRows(cut.grid, region_),
+          .domain = cellsOf(cut.container),
           .throughLiquid = what_ == Of::airAndLiquid};
 }
 
 void Labelling::connect(const CutFields& cut, Floats fraction, const Enclosure& enclosure) {
-  region_ = enclosure.region;
   const Passage ways = passage(cut, fraction);
-  if (volumeOf(region_.size) > 0)
-    device_->run(FindSkylineArgs{.passage = ways, .marks = rows_.marks()},
-                 ways.columns.size.x * ways.columns.size.z);
-  rows_.commit(region_);
-
-  uint openSides = cut.container.openSides;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (region_.low[axis] > 0) openSides |= 1u << 2 * axis;
-    if (float(region_.low[axis] + region_.size[axis]) < cut.container.extent[axis])
-      openSides |= 2u << 2 * axis;
-  }
+  const Tiles& tiles = rows_.tiles();
+  device_->run(FindSkylineArgs{.passage = ways, .slots = tiles.order(), .marks = rows_.marks()},
+               tiles.count(tileSide * tileSide));
+  rows_.commit();
   device_->run(PlantRootsArgs{.passage = ways,
                               .rows = rows_.rows(),
-                              .parents = parents(),
+                              .forest = forest(),
                               .drains = enclosure.drains,
-                              .openSides = openSides,
+                              .solidDistance = cut.solidDistance,
+                              .hasSolids = cut.solidDistance.at != nullptr,
+                              .openSides = cut.container.openSides,
                               .lids = enclosure.lids},
                rows_.cellCount());
-  device_->run(UniteNeighboursArgs{.passage = ways, .rows = rows_.rows(), .parents = parents()},
+  device_->run(UniteNeighboursArgs{.passage = ways, .rows = rows_.rows(), .forest = forest()},
                rows_.cellCount());
 }
 
 bool Labelling::number(const CutFields& cut, Floats fraction) {
   const Count cells = rows_.cellCount();
-  device_->run(FlagRootsArgs{.set = components(), .parents = parents(), .flags = keys_}, cells);
-  device_->scan(keys_, keys_, cells);
-  device_->upload(numberCount_.from(0), {1});
-  device_->run(NumberRootsArgs{.set = components(),
-                               .parents = parents(),
-                               .rootsBefore = keys_,
-                               .numberCount = numberCount_,
-                               .mostNumbers = mostNumbers_},
-               cells);
+  const Uints rootsBefore = order_;
+  device_->run(FlagRootsArgs{.parents = parents_, .flags = rootsBefore}, cells);
+  device_->scan(rootsBefore, rootsBefore, cells);
+  device_->run(CountComponentsArgs{.rowCount = cells.counter,
+                                   .tileCount = rows_.tiles().count().counter,
+                                   .rootsBefore = rootsBefore,
+                                   .numberCount = numberCount_},
+               1);
   if (isOnCpu_ && device_->download(numberCount_)[0] == 1) return false;
-  device_->run(
-      KeyCellsArgs{
-          .set = components(), .passage = passage(cut, fraction), .parents = parents(), .keys = keys_},
-      cells);
-  device_->run(NumberCellsArgs{.set = components(), .keys = keys_}, cells);
+
+  device_->run(KeyCellsArgs{.set = components(),
+                            .passage = passage(cut, fraction),
+                            .forest = forest(),
+                            .rootsBefore = rootsBefore,
+                            .numberCount = numberCount_,
+                            .keys = keys_},
+               cells);
   device_->sort(keys_, cells, order_, starts_, numberCount());
   return true;
 }

@@ -1,35 +1,31 @@
 // Connected-component labelling of the space that is shut off from the atmosphere.
 #pragma once
 
-#include "geometry/shape_set.h"
 #include "grid/row_set.h"
 #include "liquid/air/components.h"
 #include "liquid/boundary/cut_fields.h"
 
 namespace meniscus {
 
+struct Forest;
 struct Passage;
 
-/// Where to look, and how the atmosphere gets in. It lies all around the region, but for the domain's walls.
+/// How the atmosphere gets in, besides from wherever there are no tiles.
 struct Enclosure {
-  CellRegion region{};
   uint lids = 0;  ///< Walls at which air is the atmosphere; a bit for each Side. The top must be one.
   Shapes drains{};
 };
-
-/// The liquid's bounds, with those of the solids that may enclose air together with it.
-CellRegion regionOfEnclosures(const CellRegion& liquid, const ShapeSet& solids, vec3 extent);
 
 class Labelling {
  public:
   enum class Of { air, airAndLiquid };
 
   /// The rows also carry `extraFields` fields for the caller.
-  Labelling(Device& device, const Grid& grid, Of what, uint extraFields);
+  Labelling(Device& device, const Tiles& tiles, Of what, uint extraFields);
 
   void connect(const CutFields& cut, Floats fraction, const Enclosure& enclosure);
   /// After `connect`; read it with `rootOf`.
-  Uints parents() const;
+  Forest forest() const;
   /// Leaves out cells that have become liquid since `connect`. Returns false if it knows, without a wait,
   /// that there is no component; `components` must then not be read.
   bool number(const CutFields& cut, Floats fraction);
@@ -39,7 +35,7 @@ class Labelling {
   Components components() const;
   /// At least as many items as there are chunks.
   Count chunkCount() const { return rows_.rowCount(); }
-  Count numberCount() const { return {numberCount_, 1, mostNumbers_}; }
+  Count numberCount() const { return {numberCount_, 1, componentsPerTile * rows_.tiles().capacity()}; }
   void sumTallies(uint terms) const;
   /// Into term 0.
   void sumField(Floats field) const;
@@ -55,16 +51,16 @@ class Labelling {
   Device* device_;
   Of what_;
   bool isOnCpu_;
-  uint mostNumbers_;
-  CellRegion region_{};
+
   RowSet rows_;
-  Buffer<float> skyline_;
-  Buffer<uint> keys_;
-  Buffer<uint> order_;
-  Buffer<uint> starts_;
+  TileArray parents_;
+  TileArray skyline_;
+  TileArray keys_;
+  TileArray order_;
+  TileArray starts_;
   Buffer<uint> numberCount_;
-  Buffer<float> tallies_;
-  Buffer<float> sums_;
+  TileArray tallies_;
+  TileArray sums_;
 };
 
 }  // namespace meniscus

@@ -1,5 +1,6 @@
-// Union-find over the sheltered cells (Komura 2015). A cell's parent is a cell of lower index, so the root is
-// the least of its component whatever the order of the threads. Index 0 is the root of all that is open.
+// Union-find over the sheltered cells (Komura 2015). A cell's node is its place in the list of rows, counted
+// from 1, which does not depend on where its tile is stored. A parent is a lower node, so the root is the
+// least of its component whatever the order of the threads. Node 0 is the root of all that is open.
 #ifndef MENISCUS_LIQUID_AIR_LABELLING_KERNELS_H
 #define MENISCUS_LIQUID_AIR_LABELLING_KERNELS_H
 
@@ -13,63 +14,77 @@ inline bool isPassable(IN(Passage) passage, uint cell) {
   return passage.throughLiquid != 0u || !isLiquidAt(passage.fraction.at[cell]);
 }
 
-inline uint rootOf(Uints parents, uint cell) {
-  uint first = atomicRead(parents.at[cell]);
+struct Forest {
+  Uints nodes;    ///< On cells.
+  Uints parents;  ///< By node.
+};
+
+inline uint rootOfNode(Uints parents, uint node) {
+  uint first = atomicRead(parents.at[node]);
   uint root = first;
-  for (uint last = cell; root != last; root = atomicRead(parents.at[root])) last = root;
-  if (root < first) atomicMin(parents.at[cell], root);
+  for (uint last = node; root != last; root = atomicRead(parents.at[root])) last = root;
+  if (root < first) atomicMin(parents.at[node], root);
   return root;
 }
 
-inline void unite(Uints parents, uint one, uint other) {
-  one = rootOf(parents, one);
-  other = rootOf(parents, other);
+inline uint rootOf(IN(Forest) forest, uint cell) { return rootOfNode(forest.parents, forest.nodes.at[cell]); }
+
+inline void unite(IN(Forest) forest, uint cell, uint otherCell) {
+  uint one = rootOf(forest, cell);
+  uint other = rootOf(forest, otherCell);
   while (one != other) {
     uint high = max(one, other);
     other = min(one, other);
-    uint before = atomicMin(parents.at[high], other);
-    one = before == high ? other : rootOf(parents, before);
+    uint before = atomicMin(forest.parents.at[high], other);
+    one = before == high ? other : rootOfNode(forest.parents, before);
   }
 }
 
 struct PlantRootsArgs {
   Passage passage;
   Uints rows;
-  Uints parents;
+  Forest forest;
   Shapes drains;
-  uint openSides;  ///< Of the region; a bit for each Side.
+  Floats solidDistance;  ///< Read if hasSolids.
+  uint hasSolids;
+  uint openSides;  ///< A bit for each Side.
   uint lids;       ///< Sides that are open to air alone.
 };
 
-inline bool isVented(IN(PlantRootsArgs) args, uint index, ivec3 inRegion) {
+inline bool isVented(IN(PlantRootsArgs) args, uint index, ivec3 cell) {
   const float drainReach = 1.5f;  // Of the void that a drain leaves in liquid.
   uint sides = args.openSides | (isVentAt(args.passage, args.passage.fraction.at[index]) ? args.lids : 0u);
-  for (int side = 0; side < 6; ++side) {
-    int last = side % 2 == 0 ? 0 : args.passage.region.size[side / 2] - 1;
-    if ((sides >> uint(side) & 1u) != 0u && inRegion[side / 2] == last) return true;
+  // Where there are no tiles is the atmosphere, unless a solid may be in the way.
+  bool isClear = args.hasSolids == 0u || args.solidDistance.at[index] > 0.6f;
+  UNROLL for (int side = 0; side < 6; ++side) {
+    ivec3 outward = acrossFace(side / 2, side % 2);
+    if (isInRegion(args.passage.domain, cell + outward)
+            ? isClear && !isStored(neighbourOf(args.passage.grid, index, outward))
+            : (sides >> uint(side) & 1u) != 0u)
+      return true;
   }
-  return args.drains.count > 0u &&
-         nearestShape(args.drains, cellCentre(args.passage.region.low + inRegion)).distance < drainReach;
+  return args.drains.count > 0u && nearestShape(args.drains, cellCentre(cell)).distance < drainReach;
 }
 
 inline void plantRoots(IN(PlantRootsArgs) args, uint item) {
   IN(Passage) passage = args.passage;
   uint index = cellOfItem(args.rows, item);
-  args.parents.at[index] = 0u;
+  args.forest.nodes.at[index] = 0u;
+  args.forest.parents.at[item + 1u] = 0u;
   if (!isPassable(passage, index)) return;
   ivec3 cell = cellAt(passage.grid, index);
-  ivec3 column = cell - passage.columns.low;
-  if (isInBox(passage.region.size, cell - passage.region.low) &&
-      float(cell.y) < passage.skyline.at[column.x + passage.columns.size.x * column.z] &&
-      hasOpenFace(passage.grid, passage.openArea, index) && !isVented(args, index, cell - passage.region.low))
-    args.parents.at[index] = index;
+  if (isInRegion(passage.domain, cell) && float(cell.y) < passage.skyline.at[columnOf(index)] &&
+      hasOpenFace(passage.grid, passage.openArea, index) && !isVented(args, index, cell)) {
+    args.forest.nodes.at[index] = item + 1u;
+    args.forest.parents.at[item + 1u] = item + 1u;
+  }
 }
 KERNEL(plantRoots, PlantRootsArgs, 8)
 
 struct UniteNeighboursArgs {
   Passage passage;
   Uints rows;
-  Uints parents;
+  Forest forest;
 };
 
 /// A cell that is known to be open does nothing: each of its neighbours that is not will join it.
@@ -77,68 +92,59 @@ inline void uniteNeighbours(IN(UniteNeighboursArgs) args, uint item) {
   IN(Grid) grid = args.passage.grid;
   uint cell = cellOfItem(args.rows, item);
   UNROLL for (int face = 0; face < 6; ++face) {
-    uint parent = atomicRead(args.parents.at[cell]);
+    uint parent = atomicRead(args.forest.parents.at[item + 1u]);
     if (parent == 0u) return;
     uint other = neighbourOf(grid, cell, acrossFace(face / 2, face % 2));
-    if (atomicRead(args.parents.at[other]) != parent && isPassable(args.passage, other) &&
+    if (atomicRead(args.forest.parents.at[args.forest.nodes.at[other]]) != parent && isStored(other) &&
+        isPassable(args.passage, other) &&
         faceValue(grid, args.passage.openArea, face / 2, cell, (face % 2) * axisStep(face / 2)) > 0.0f)
-      unite(args.parents, cell, other);
+      unite(args.forest, cell, other);
   }
 }
 KERNEL(uniteNeighbours, UniteNeighboursArgs, 15)
 
 struct FlagRootsArgs {
-  Components set;
   Uints parents;
   Uints flags;  ///< By item.
 };
 
 inline void flagRoots(IN(FlagRootsArgs) args, uint item) {
-  uint cell = cellOfItem(args.set.rows, item);
-  args.flags.at[item] = args.parents.at[cell] == cell ? 1u : 0u;
+  args.flags.at[item] = args.parents.at[item + 1u] == item + 1u ? 1u : 0u;
 }
 KERNEL(flagRoots, FlagRootsArgs, 1)
 
-struct NumberRootsArgs {
-  Components set;
-  Uints parents;
+struct CountComponentsArgs {
+  Uints rowCount;
+  Uints tileCount;
   Uints rootsBefore;  ///< By item.
   Uints numberCount;  ///< Out, with number 0.
-  uint mostNumbers;   ///< Further components count as open.
 };
 
-inline void numberRoots(IN(NumberRootsArgs) args, uint item) {
-  uint items = args.set.rowCount.at[0] * rowLength;
-  if (item == 0u) args.numberCount.at[0] = min(args.rootsBefore.at[items] + 1u, args.mostNumbers);
-  uint cell = cellOfItem(args.set.rows, item);
-  uint number = args.rootsBefore.at[item] + 1u;
-  args.set.numbers.at[cell] = args.parents.at[cell] == cell && number < args.mostNumbers ? number : 0u;
+inline void countComponents(IN(CountComponentsArgs) args, uint only) {
+  args.numberCount.at[only] =
+      min(args.rootsBefore.at[args.rowCount.at[0] * rowLength], componentsPerTile * args.tileCount.at[0]) +
+      1u;
 }
-KERNEL(numberRoots, NumberRootsArgs, 1)
+KERNEL(countComponents, CountComponentsArgs, 1)
 
 struct KeyCellsArgs {
   Components set;
   Passage passage;
-  Uints parents;
+  Forest forest;
+  Uints rootsBefore;
+  Uints numberCount;
   Uints keys;
 };
 
 inline void keyCells(IN(KeyCellsArgs) args, uint item) {
   uint cell = cellOfItem(args.set.rows, item);
-  uint root = rootOf(args.parents, cell);
-  args.keys.at[item] = root != 0u && isPassable(args.passage, cell) ? args.set.numbers.at[root] : 0u;
+  uint root = rootOf(args.forest, cell);
+  uint number = root != 0u && isPassable(args.passage, cell) ? args.rootsBefore.at[root - 1u] + 1u : 0u;
+  if (number >= args.numberCount.at[0]) number = 0u;
+  args.keys.at[item] = number;
+  args.set.numbers.at[cell] = number;
 }
 KERNEL(keyCells, KeyCellsArgs, 2)
-
-struct NumberCellsArgs {
-  Components set;
-  Uints keys;
-};
-
-inline void numberCells(IN(NumberCellsArgs) args, uint item) {
-  args.set.numbers.at[cellOfItem(args.set.rows, item)] = args.keys.at[item];
-}
-KERNEL(numberCells, NumberCellsArgs, 1)
 
 struct SumTalliesArgs {
   Components set;

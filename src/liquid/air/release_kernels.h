@@ -53,7 +53,9 @@ inline WallContact wallContact(IN(ReleaseWallCellsArgs) args, uint index, float 
     wall.velocity = colliderVelocity(cut.container.colliders, cut.nearestSolid.at[index], cellCentre(cell));
   }
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    int side = cell[axis] == 0 ? 0 : float(cell[axis] + 1) >= cut.container.extent[axis] ? 1 : -1;
+    int side = float(cell[axis]) == cut.container.domain.low[axis]        ? 0
+               : float(cell[axis] + 1) >= cut.container.domain.high[axis] ? 1
+                                                                          : -1;
     if (side < 0 || (cut.container.openSides >> uint(2 * axis + side) & 1u) != 0u) continue;
     bool isLid = (args.lids >> uint(2 * axis + side) & 1u) != 0u;
     wall.isAtLid = wall.isAtLid || isLid;
@@ -137,7 +139,7 @@ KERNEL(releaseWallCells, ReleaseWallCellsArgs, 30)
 struct JoinAroundEdgesArgs {
   Grid grid;
   Uints rows;
-  Uints parents;
+  Forest forest;
   Floats released;
 };
 
@@ -145,13 +147,13 @@ inline void joinAroundEdges(IN(JoinAroundEdgesArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   float place = args.released.at[cell] - releasedAroundEdge;
   if (place >= 0.0f)
-    unite(args.parents, cell, neighbourOf(args.grid, cell, cellOfBox(ivec3(3), uint(place)) - 1));
+    unite(args.forest, cell, neighbourOf(args.grid, cell, cellOfBox(ivec3(3), uint(place)) - 1));
 }
 KERNEL(joinAroundEdges, JoinAroundEdgesArgs, 1)
 
 struct TakeBackUnventedArgs {
   Uints rows;
-  Uints parents;
+  Forest forest;
   Floats unreleased;
   Floats released;
   Floats fraction;
@@ -159,7 +161,7 @@ struct TakeBackUnventedArgs {
 
 inline void takeBackUnvented(IN(TakeBackUnventedArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  if (args.released.at[cell] != releasedIfVented || rootOf(args.parents, cell) == 0u) return;
+  if (args.released.at[cell] != releasedIfVented || rootOf(args.forest, cell) == 0u) return;
   args.released.at[cell] = 0.0f;
   args.fraction.at[cell] = args.unreleased.at[cell];
 }

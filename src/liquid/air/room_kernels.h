@@ -78,11 +78,8 @@ struct FindFullRoomsArgs {
 };
 
 inline void findFullRooms(IN(FindFullRoomsArgs) args, uint item) {
-  IN(Grid) grid = args.set.grid;
-  args.areFull.at[item] = 0u;
-  ivec3 cell = ivec3(floor(args.points.at[item]));
-  if (!isInBox(grid.size, cell - grid.low)) return;
-  args.areFull.at[item] = args.states.at[args.set.numbers.at[cellIndex(grid, cell)]] & fullRoom;
+  args.areFull.at[item] =
+      args.states.at[args.set.numbers.at[cellAround(args.set.grid, args.points.at[item])]] & fullRoom;
 }
 KERNEL(findFullRooms, FindFullRoomsArgs, 5)
 

@@ -4,10 +4,10 @@
 
 namespace meniscus {
 
-SealedRooms::SealedRooms(Device& device, const Grid& grid)
+SealedRooms::SealedRooms(Device& device, const Tiles& tiles)
     : device_(&device),
-      labelling_(device, grid, Labelling::Of::airAndLiquid, 0),
-      states_(device.allocate<uint>(labelling_.numberCount().most)),
+      labelling_(device, tiles, Labelling::Of::airAndLiquid, 0),
+      states_(tiles.allocateList(componentsPerTile)),
       isCrushed_(device.allocate<uint>(1)) {}
 
 void SealedRooms::find(const CutFields& cut, Floats density, Floats fraction, const Enclosure& enclosure) {

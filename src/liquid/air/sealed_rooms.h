@@ -8,7 +8,7 @@ namespace meniscus {
 /// and one with no air has a singular pressure equation.
 class SealedRooms {
  public:
-  SealedRooms(Device& device, const Grid& grid);
+  SealedRooms(Device& device, const Tiles& tiles);
 
   /// `density` is the fraction as measured, and `fraction` as the pressure equation has it.
   void find(const CutFields& cut, Floats density, Floats fraction, const Enclosure& enclosure);
@@ -22,13 +22,11 @@ class SealedRooms {
   bool isAnyCrushed() const;
   std::vector<uint> areFull(const std::vector<vec3>& points);
 
-  void layOut(const Grid& strip) { labelling_.rows().layOut(strip); }
-
  private:
   Device* device_;
   Labelling labelling_;
   bool mayExist_ = false;
-  Buffer<uint> states_;
+  TileArray states_;
   Buffer<uint> isCrushed_;
   Buffer<vec3> points_;
   Buffer<uint> areFull_;

@@ -16,15 +16,15 @@ struct Passage {
   Grid grid;
   Floats openArea;
   Floats fraction;
-  Floats skyline;  ///< For each column of `columns`, the lowest y that sees the top.
-  CellRegion region;
-  CellRegion columns;  ///< The same in whole rows.
+  Floats skyline;  ///< For each column of each tile, the lowest y that sees the top.
+  CellRegion domain;
   uint throughLiquid;
   uint unused;
 };
 
 struct FindSkylineArgs {
   Passage passage;
+  Uints slots;  ///< The tiles', in order.
   Uints marks;  ///< Of the rows with a sheltered cell.
 };
 
@@ -41,27 +41,30 @@ inline MaskN hasOpenFace(IN(Grid) grid, Floats openArea, uint cell) {
   return area > 0.0f;
 }
 
+/// An item is a tile's column. The highest of a stack of tiles goes down it; above that is the atmosphere.
 inline void findSkyline(IN(FindSkylineArgs) args, uint item) {
   IN(Passage) passage = args.passage;
   IN(Grid) grid = passage.grid;
-  int top = passage.region.low.y + passage.region.size.y - 1;
-  ivec3 first = passage.columns.low + cellOfBox(ivec3(passage.columns.size.x, 1, 1), item);
-  uint cell = cellIndex(grid, ivec3(first.x, top, first.z));
-  FloatN along = float(first.x - passage.region.low.x) + laneNumber();
-  MaskN isInside = along >= 0.0f && along < float(passage.region.size.x);
-  MaskN seesTop = isVentAt(passage, load(passage.fraction, cell));
-  FloatN skyline = float(top + 1);
-  for (int y = top; y >= passage.region.low.y; --y, cell = neighbourOf(grid, cell, -axisStep(1))) {
-    MaskN passes = isInside;
-    if (passage.throughLiquid == 0u) passes = passes && !isLiquidAt(load(passage.fraction, cell));
+  uint cell = cellOfColumn(args.slots, item, tileSide - 1);
+  if (isStored(neighbourOf(grid, cell, axisStep(1)))) return;
+
+  int lid = passage.domain.low.y + passage.domain.size.y - 1;
+  int y = cellAt(grid, cell).y;
+  FloatN skyline = float(y + 1);
+  MaskN seesTop = skyline > float(y);
+  for (; isStored(cell) && y >= passage.domain.low.y; --y, cell = neighbourOf(grid, cell, -axisStep(1))) {
+    if (y > lid) continue;
+    FloatN fraction = load(passage.fraction, cell);
+    if (y == lid) seesTop = isVentAt(passage, fraction);
+    MaskN passes = !isLiquidAt(passage.throughLiquid != 0u ? FloatN(0.0f) : fraction);
     seesTop = seesTop && passes;
     skyline = where(seesTop, FloatN(float(y)), skyline);
+    store(passage.skyline, columnOf(cell), skyline);
     MaskN isSheltered = passes && !seesTop;
     if (!inAllLanes(!isSheltered) && !inAllLanes(!(isSheltered && hasOpenFace(grid, passage.openArea, cell))))
       atomicWrite(args.marks.at[rowOf(cell)], 1u);
     seesTop = seesTop && loadSide(grid, passage.openArea, 1, cell, 0) > 0.0f;
   }
-  store(passage.skyline, item, skyline);
 }
 LANE_KERNEL(findSkyline, FindSkylineArgs, 30)
 

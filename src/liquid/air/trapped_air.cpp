@@ -21,7 +21,7 @@ class PocketSystem final : public PcgSystem {
         labelling_(&labelling),
         equation_(poisson.multigrid().finest()) {}
 
-  Count items() const override { return poisson_->items(); }
+  const RowSet& rows() const override { return poisson_->rows(); }
 
   void start(Floats products) override {
     average(equation_.rightSide);
@@ -60,7 +60,7 @@ class PocketSystem final : public PcgSystem {
   void weigh(Floats products) const {
     device_->run(
         WeighResidualsArgs{.rows = equation_.matrix.rows, .compliance = compliance(), .products = products},
-        items());
+        poisson_->items());
   }
 
   Device* device_;
@@ -71,14 +71,14 @@ class PocketSystem final : public PcgSystem {
 
 }  // namespace
 
-TrappedAir::TrappedAir(Device& device, const Grid& grid, StepLengths step, float atmosphere,
+TrappedAir::TrappedAir(Device& device, const Tiles& tiles, StepLengths step, float atmosphere,
                        float relaxationRate)
     : device_(&device),
       step_(step),
       atmosphere_(atmosphere),
       relaxationRate_(relaxationRate),
-      labelling_(device, grid, Labelling::Of::air, fieldCount),
-      survivors_(device.allocate<uint>(labelling_.numberCount().most)),
+      labelling_(device, tiles, Labelling::Of::air, fieldCount),
+      survivors_(tiles.allocateList(componentsPerTile)),
       anyPocket_(device.allocate<uint>(1)) {}
 
 Floats TrappedAir::compliance() const { return labelling_.extraField(complianceField); }
@@ -96,13 +96,12 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
   const RowSet& rows = labelling_.rows();
   const bool hadPockets = mayExist_;
   labelling_.connect(cut, fields.fraction, enclosure);
-  device_->run(JoinAroundEdgesArgs{.grid = cut.grid,
-                                   .rows = rows.rows(),
-                                   .parents = labelling_.parents(),
-                                   .released = fields.released},
-               rows.cellCount());
+  device_->run(
+      JoinAroundEdgesArgs{
+          .grid = cut.grid, .rows = rows.rows(), .forest = labelling_.forest(), .released = fields.released},
+      rows.cellCount());
   device_->run(TakeBackUnventedArgs{.rows = rows.rows(),
-                                    .parents = labelling_.parents(),
+                                    .forest = labelling_.forest(),
                                     .unreleased = fields.unreleased,
                                     .released = fields.released,
                                     .fraction = fields.fraction},
@@ -119,7 +118,8 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
 
   if (hadPockets) {
     device_->run(
-        ClearSurvivorsArgs{.rows = rows.rows(), .pockets = pockets(), .mostNumbers = uint(survivors_.size())},
+        ClearSurvivorsArgs{
+            .rows = rows.rows(), .pockets = pockets(), .mostNumbers = labelling_.numberCount().most},
         rows.cellCount());
     device_->run(
         CountSurvivorsArgs{

@@ -24,7 +24,7 @@ class TrappedAir {
  public:
   /// `atmosphere` is its pressure, over the liquid's density and in cells. A pocket's volume relaxes to the
   /// gas law's at `relaxationRate`.
-  TrappedAir(Device& device, const Grid& grid, StepLengths step, float atmosphere, float relaxationRate);
+  TrappedAir(Device& device, const Tiles& tiles, StepLengths step, float atmosphere, float relaxationRate);
 
   /// Reads the last step's pressure from `poisson`, and marks the pockets' rows there.
   void find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
@@ -41,7 +41,6 @@ class TrappedAir {
 
   void save(Record& record) const;
   void restore(const Record& record);
-  void layOut(const Grid& strip) { labelling_.rows().layOut(strip); }
 
  private:
   PocketFields pockets() const;
@@ -51,7 +50,7 @@ class TrappedAir {
   float atmosphere_;
   float relaxationRate_;
   Labelling labelling_;
-  Buffer<uint> survivors_;
+  TileArray survivors_;
   Buffer<uint> anyPocket_;
   /// On a GPU both always hold, since to know would take a wait.
   bool mayExist_ = false;

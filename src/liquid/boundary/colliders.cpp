@@ -2,45 +2,45 @@
 
 #include <numeric>
 
-#include "grid/grid_layout.h"
-
 namespace meniscus {
 
-ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, vec3 extent) {
+ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, const Bounds& domain) {
   constexpr std::uint64_t fewSolids = 4;  // One list of them all is as quick.
   constexpr std::uint64_t mostEntries = 1 << 26;
   const std::uint64_t count = shapes.poses().size();
-  ShapeBins bins(device, {ivec3(0), cellsCovering(extent)},
-                 count <= fewSolids ? 1 : std::min(256 * count, mostEntries / count));
   std::vector<Bounds> bounds(count);
   std::ranges::transform(shapes.poses(), bounds.begin(), &PlacedShape::bounds);
+  // The cubes lie where the solids start, with room for them to spread.
+  Bounds all = emptyBounds();
+  for (const PlacedShape& solid : shapes.poses())
+    all = mergeBounds(all, solid.kind == planeShape ? all : solid.bounds);
+  all = growBounds(all, all.low.x > all.high.x ? 0 : mostOf(all.high - all.low) + 64);
+  ShapeBins bins(
+      device, cellsBetween(clamp(all.low, domain.low, domain.high), clamp(all.high, domain.low, domain.high)),
+      count <= fewSolids ? 1 : std::min(256 * count, mostEntries / count));
   bins.fill(bounds, colliderReach);
   return bins;
 }
 
-Colliders::Colliders(Device& device, const Grid& grid, const Container& walls, const ShapeSet& shapes,
+Colliders::Colliders(Device& device, const Tiles& tiles, const Container& walls, const ShapeSet& shapes,
                      std::vector<ColliderSettings> settings, bool hasInlets)
     : device_(&device),
+      tiles_(&tiles),
       shapes_(&shapes),
       settings_(std::move(settings)),
       anyMoves_(std::ranges::any_of(settings_, &ColliderSettings::moves)),
       cutPoses_(shapes.poses()),
       cutPosesOnDevice_(device.store(cutPoses_)),
       motionsOnDevice_(device.allocate<SolidMotion>(count())),
-      bins_(binsOfColliders(device, shapes, walls.extent)),
-      cutCells_(device, grid,
+      bins_(binsOfColliders(device, shapes, walls.domain)),
+      cutCells_(device, tiles,
                 {.colliders = {shapes.view(), motionsOnDevice_, cutPosesOnDevice_,
                                count() > 0 ? bins_.view() : ShapeLists{}},
-                 .extent = walls.extent,
+                 .domain = walls.domain,
                  .openSides = walls.openSides},
                 std::ranges::any_of(cutPoses_, &PlacedShape::isThin)),
-      inletFlux_(hasInlets ? allocateField(device, grid, 3) : Buffer<float>()) {
+      inletFlux_(hasInlets ? tiles.allocateField(3) : TileArray()) {
   setMotions(std::vector<SolidMotion>(count()));
-}
-
-void Colliders::layOut(const Grid& grid) {
-  cutCells_ = CutCells(*device_, grid, cut().container, anyIsThin());
-  if (inletFlux_.size() > 0) inletFlux_ = allocateField(*device_, grid, 3);
 }
 
 void Colliders::setMotions(std::vector<SolidMotion> motions) {
@@ -58,7 +58,8 @@ bool Colliders::hasMoved(uint id) const {
 }
 
 float Colliders::furthestTravel(uint id) const {
-  const CellRegion region = regionOf(id, 0);
+  // Only where there is liquid, or a plane would sweep the far end of a wide domain.
+  const CellRegion region = overlapOf(regionOf(id, 0), tiles_->table().cells());
   float furthest = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const vec3 point = region.low + region.size * cornerOfCube(corner);
@@ -85,16 +86,22 @@ float Colliders::listMovedShapes() {
   return travel;
 }
 
-void Colliders::followShapes(const Bins& bins, const CellRegion& enclosing) {
-  std::vector<CellRegion> changed;
-  for (uint id = 0; id < count(); ++id) {
-    const CellRegion region =
-        regionAround(mergeBounds(cutPoses_[id].bounds, shapes_->bounds(id)), solidHorizon);
-    if (hasMoved(id) && volumeOf(region.size) > 0) changed.push_back(region);
+void Colliders::cutAgain(std::span<const ivec3> changedTiles) {
+  std::vector<CellRegion> stirred;
+  if (anyMoves_) {
+    for (uint id = 0; id < count(); ++id) {
+      if (!hasMoved(id)) continue;
+      // After a restore its two poses may be far apart.
+      const Bounds before = cutPoses_[id].bounds;
+      const Bounds now = shapes_->bounds(id);
+      const bool areNear = boundsOverlap(before, now);
+      stirred.push_back(regionAround(areNear ? mergeBounds(before, now) : now, solidHorizon));
+      if (!areNear) stirred.push_back(regionAround(before, solidHorizon));
+    }
+    cutPoses_ = shapes_->poses();
+    device_->upload(cutPosesOnDevice_.from(0), cutPoses_);
   }
-  cutPoses_ = shapes_->poses();
-  device_->upload(cutPosesOnDevice_.from(0), cutPoses_);
-  cutCells_.update(changed, bins, enclosing);
+  cutCells_.update(changedTiles, stirred, cutPoses_);
 }
 
 }  // namespace meniscus

@@ -15,14 +15,14 @@ struct ColliderSettings {
 };
 
 /// Lists the shapes as they stand, for ColliderSet::lists.
-ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, vec3 extent);
+ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, const Bounds& domain);
 
 /// The solids on the grid: their cut cells and their motions. Their poses are the ShapeSet's, which its owner
 /// moves.
 class Colliders {
  public:
-  /// Of `walls`, only the extent and the open sides are read.
-  Colliders(Device& device, const Grid& grid, const Container& walls, const ShapeSet& shapes,
+  /// Of `walls`, only the domain and the open sides are read.
+  Colliders(Device& device, const Tiles& tiles, const Container& walls, const ShapeSet& shapes,
             std::vector<ColliderSettings> settings, bool hasInlets);
 
   uint count() const { return settings_.size(); }
@@ -32,12 +32,9 @@ class Colliders {
   bool anyIsThin() const { return cut().thin.exist != 0; }
   const CutFields& cut() const { return cutCells_.fields(); }
 
-  /// Nothing of the new grid is covered.
-  void layOut(const Grid& grid);
-  void cover(const CellRegion& wanted) { cutCells_.cover(wanted); }
-  const CellRegion& covered() const { return cutCells_.covered(); }
+  const Tiles& tiles() const { return *tiles_; }
   CellRegion regionAround(const Bounds& bounds, float margin) const {
-    return cutCells_.regionAround(bounds, margin);
+    return meniscus::regionAround(cut().container, bounds, margin);
   }
   /// Around a collider as it stood when the cells were last cut.
   CellRegion regionOf(uint id, float margin) const { return regionAround(cutPoses_[id].bounds, margin); }
@@ -52,15 +49,15 @@ class Colliders {
   /// most easily come first: thick before thin, free bodies by their mass, keyframed ones, and then all at
   /// rest. Returns the furthest that any point has moved.
   float listMovedShapes();
-  /// Cuts the cells again around those that have moved, where the particles of `bins` are near and in
-  /// `enclosing`.
-  void followShapes(const Bins& bins, const CellRegion& enclosing);
+  /// Cuts the cells again around those that have moved, and around the tiles that have come or gone.
+  void cutAgain(std::span<const ivec3> changedTiles);
 
  private:
   bool hasMoved(uint id) const;
   float furthestTravel(uint id) const;
 
   Device* device_;
+  const Tiles* tiles_;
   const ShapeSet* shapes_;
   std::vector<ColliderSettings> settings_;
   bool anyMoves_;
@@ -70,7 +67,7 @@ class Colliders {
   Buffer<SolidMotion> motionsOnDevice_;
   ShapeBins bins_;
   CutCells cutCells_;
-  Buffer<float> inletFlux_;
+  TileArray inletFlux_;
 };
 
 }  // namespace meniscus

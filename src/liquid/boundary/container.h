@@ -9,19 +9,24 @@ BEGIN_KERNELS
 
 struct Container {
   ColliderSet colliders;
-  vec3 extent;
+  Bounds domain;   ///< Its low corner is a cell's.
   uint openSides;  ///< A bit for each Side.
+  uint unused;
 };
 
 /// An open side has its wall out of reach.
 inline Bounds wallsOf(IN(Container) container) {
-  const float outOfReach = 1e5f;
-  Bounds walls = {vec3(0.0f), container.extent};
+  const float outOfReach = 1e7f;
+  Bounds walls = container.domain;
   for (int axis = 0; axis < 3; ++axis) {
     if ((container.openSides >> uint(2 * axis) & 1u) != 0u) walls.low[axis] = -outOfReach;
     if ((container.openSides >> uint(2 * axis) & 2u) != 0u) walls.high[axis] = outOfReach;
   }
   return walls;
+}
+
+inline CellRegion cellsOf(IN(Container) container) {
+  return cellsBetween(container.domain.low, container.domain.high);
 }
 
 inline bool isWithin(IN(Bounds) bounds, vec3 point) {

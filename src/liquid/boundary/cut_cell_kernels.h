@@ -42,11 +42,13 @@ inline float areaOutsideSolids(IN(ColliderSet) colliders, ColliderList thick, ve
   return area;
 }
 
+/// Slivers only make the matrix worse.
+inline float keptArea(float area) { return area < 0.01f ? 0.0f : area; }
+
 inline float openAreaOf(IN(Container) container, ColliderList thick, ivec3 cell, int axis) {
-  const float leastArea = 0.01f;  // Slivers only make the matrix worse.
   float area = areaWithinWalls(wallsOf(container), cell, axis);
   if (area > 0.0f) area *= areaOutsideSolids(container.colliders, thick, faceCentre(cell, axis), axis);
-  return area < leastArea ? 0.0f : area;
+  return keptArea(area);
 }
 
 /// Every site starts at home.
@@ -59,29 +61,31 @@ inline void cutSites(IN(CutFields) cut, ColliderList near, ivec3 cell, uint inde
     details[site / 2] |= (volume | ownHome << 8u) << uint(16 * (site % 2));
   }
   cut.sites.at[index] = sites;
-  for (int word = 0; word < 4 && colliderCount(cut.container.colliders) > 0u; ++word)
-    cut.siteDetails.at[4u * index + uint(word)] = details[word];
+  for (int word = 0; word < 4; ++word) cut.siteDetails.at[4u * index + uint(word)] = details[word];
 }
 
 struct CutCellsArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 /// Thin solids count here only for the sites; link_kernels.h does the rest.
 inline void cutCells(IN(CutCellsArgs) args, uint item) {
   IN(CutFields) cut = args.cut;
   IN(ColliderSet) colliders = cut.container.colliders;
-  ivec3 cell = ivec3(0);
-  if (!findCell(cut, args.range, item, cell)) return;
-  uint index = cellIndex(cut.grid, cell);
+  uint index = cellOfOctants(args.octants, item);
+  ivec3 cell = cellAt(cut.grid, index);
+  if (colliderCount(colliders) == 0u) {
+    for (int axis = 0; axis < 3; ++axis)
+      cut.openArea.at[faceIndex(cut.grid, axis, index)] =
+          keptArea(areaWithinWalls(wallsOf(cut.container), cell, axis));
+    return;
+  }
   vec3 centre = cellCentre(cell);
   ColliderList near = collidersNear(colliders, centre, allColliders);
   NearestShape thick = nearestInList(colliders, ofKinds(near, thickColliders), centre);
-  if (colliderCount(colliders) > 0u) {
-    cut.solidDistance.at[index] = min(thick.distance, solidHorizon);
-    cut.nearestSolid.at[index] = thick.index;
-  }
+  cut.solidDistance.at[index] = min(thick.distance, solidHorizon);
+  cut.nearestSolid.at[index] = thick.index;
 
   // A site's home may be another cell even where its own is clear of every solid. A baked SDF may be half a
   // cell out.
@@ -114,6 +118,10 @@ inline void cutCells(IN(CutCellsArgs) args, uint item) {
 }
 KERNEL(cutCells, CutCellsArgs, 100)
 
+inline float meanOverFaces(vec3 centred, vec3 onFaces) {
+  return dot(onFaces, vec3(centred.y * centred.z, centred.x * centred.z, centred.x * centred.y)) / 6.0f;
+}
+
 /// What a particle this far from a cell's centre adds to the mean weight on the cell's six faces.
 inline float fractionWeight(vec3 offset) {
   vec3 centred;
@@ -122,12 +130,12 @@ inline float fractionWeight(vec3 offset) {
     centred[axis] = splineWeight(offset[axis]);
     onFaces[axis] = splineWeight(offset[axis] - 0.5f) + splineWeight(offset[axis] + 0.5f);
   }
-  return dot(onFaces, vec3(centred.y * centred.z, centred.x * centred.z, centred.x * centred.y)) / 6.0f;
+  return meanOverFaces(centred, onFaces);
 }
 
 struct MeasureOpenShareArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 struct SiteDetails {
@@ -159,7 +167,8 @@ inline float roomOfCell(IN(CutFields) cut, uint cell) {
 /// What some sites of the cell at `offset` add to a cell's open share, in particles.
 inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offset, uint wanted) {
   uint other = neighbourOf(cut.grid, cell, offset);
-  uint sites = cut.sites.at[other];
+  // No liquid is near the edge of the tiles, and there it is enough that a solid goes on as it was.
+  uint sites = isStored(other) ? cut.sites.at[other] : cut.sites.at[cell] & 255u;
   uint table = 256u * numberInBox(ivec3(5), offset + 2);
   bool seesAll = hidden.w == 0u;
   bool isSeen = seesAll || !isHidden(hidden, offset);
@@ -173,18 +182,31 @@ inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offs
   return weight;
 }
 
+/// With nothing but walls near, the sum over the sites is a product of sums along each axis.
+inline float openShareWithinWalls(IN(Bounds) walls, vec3 centre) {
+  if (isWithin(growBounds(walls, -2.0f), centre)) return 1.0f;
+  vec3 centred = vec3(0.0f);
+  vec3 onFaces = vec3(0.0f);
+  for (int site = 0; site < 8; ++site) {
+    float offset = 0.5f * float(site) - 1.75f;
+    vec3 isOpen = vec3(greaterThan(centre + offset, walls.low)) * vec3(lessThan(centre + offset, walls.high));
+    centred += isOpen * splineWeight(offset);
+    onFaces += isOpen * (splineWeight(offset - 0.5f) + splineWeight(offset + 0.5f));
+  }
+  return meanOverFaces(centred, onFaces) / particlesPerCell;
+}
+
 inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
-  ivec3 cell = ivec3(0);
-  if (!findCell(args.cut, args.range, item, cell) || !hasNeighbourhood(args.cut.grid, cell)) return;
-  uint index = cellIndex(args.cut.grid, cell);
+  uint index = cellOfOctants(args.octants, item);
+  ivec3 cell = cellAt(args.cut.grid, index);
   bool isFarFromSolids =
       colliderCount(args.cut.container.colliders) == 0u || args.cut.solidDistance.at[index] > 3.0f;
-  if (isFarFromSolids && isWithin(growBounds(wallsOf(args.cut.container), -2.0f), cellCentre(cell))) {
-    args.cut.openShare.at[index] = 1.0f;
+  if (isFarFromSolids) {
+    args.cut.openShare.at[index] = openShareWithinWalls(wallsOf(args.cut.container), cellCentre(cell));
     return;
   }
 
-  if (!isFarFromSolids && args.cut.solidDistance.at[index] < -3.0f) {
+  if (args.cut.solidDistance.at[index] < -3.0f) {
     args.cut.openShare.at[index] = 0.0f;
     return;
   }
@@ -211,18 +233,16 @@ const float narrowestShare = 0.05f;
 
 struct CloseCrevicesArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 /// A gap too narrow to hold particles would read as air, and drain the liquid around it.
 inline void closeCrevices(IN(CloseCrevicesArgs) args, uint item) {
-  ivec3 cell = ivec3(0);
-  if (!findCell(args.cut, args.range, item, cell)) return;
-  uint index = cellIndex(args.cut.grid, cell);
-  if (colliderCount(args.cut.container.colliders) == 0u || args.cut.solidDistance.at[index] > 1.2f) return;
+  uint index = cellOfOctants(args.octants, item);
+  if (args.cut.solidDistance.at[index] > 1.2f) return;
   for (int axis = 0; axis < 3; ++axis) {
-    float share = min(args.cut.openShare.at[index],
-                      cellValue(args.cut.grid, args.cut.openShare, index, -axisStep(axis)));
+    uint below = neighbourOf(args.cut.grid, index, -axisStep(axis));
+    float share = min(args.cut.openShare.at[index], isStored(below) ? args.cut.openShare.at[below] : 1.0f);
     if (share < narrowestShare) args.cut.openArea.at[faceIndex(args.cut.grid, axis, index)] = 0.0f;
   }
 }

@@ -1,8 +1,7 @@
 #include "liquid/boundary/cut_cells.h"
 
-#include "grid/grid_layout.h"
+#include <algorithm>
 #include "liquid/boundary/cut_cell_kernels.h"
-#include "liquid/boundary/recut_kernels.h"
 #include "liquid/thin_walls/link_kernels.h"
 
 namespace meniscus {
@@ -23,95 +22,99 @@ std::vector<float> weightsOfSites() {
   return weights;
 }
 
-/// One more on each side, for the cells beyond the walls.
-ivec3 bricksAround(vec3 extent) { return (cellsCovering(extent) + brickSide - 1) / brickSide + 2; }
+/// What a cell is given depends on no cell that is further away.
+constexpr int cutReach = 4;
+
+/// A bit for each octant of the tile that the cells touch.
+uint octantsTouching(ivec3 tile, const CellRegion& cells) {
+  uint octants = 0;
+  for (int octant = 0; octant < 8; ++octant) {
+    const CellRegion box{cornerOfTile(tile) + tileSide / 2 * cornerOfCube(octant), ivec3(tileSide / 2)};
+    if (countOf(overlapOf(box, cells)) > 0) octants |= 1u << octant;
+  }
+  return octants;
+}
 
 }  // namespace
 
-CutCells::CutCells(Device& device, const Grid& grid, const Container& container, bool hasThinWalls)
+CellRegion regionAround(const Container& container, const Bounds& bounds, float margin) {
+  const Bounds reached = growBounds(container.domain, cutReach);
+  return cellsBetween(clamp(bounds.low - margin, reached.low, reached.high),
+                      clamp(bounds.high + margin, reached.low, reached.high));
+}
+
+CutCells::CutCells(Device& device, const Tiles& tiles, const Container& container, bool hasThinWalls)
     : device_(&device),
-      openArea_(allocateField(device, grid, 3)),
-      openShare_(allocateField(device, grid)),
-      weightOfSites_(device.store(weightsOfSites())),
-      sites_(device.allocate<uint>(grid.fieldSize)),
-      regions_(device.allocate<CellRegion>(colliderCount(container.colliders))),
-      chosenBricks_(device, regions_.size() > 0 ? volumeOf(bricksAround(container.extent)) : 0),
-      fields_{grid, container, openArea_, openShare_, weightOfSites_, sites_} {
-  if (regions_.size() == 0) return;
-  const std::size_t field = grid.fieldSize;
-  distances_ = allocateField(device, grid, hasThinWalls ? 8 : 1);
-  words_ = device.allocate<uint>(field * (hasThinWalls ? 13 : 8));
-  brickStates_ = device.allocate<uint>(chosenBricks_.capacity());
-  fields_.solidDistance = distances_;
-  fields_.siteDetails = words_;
-  fields_.nearestSolid = words_.from(4 * field);
-  fields_.faceOwner = words_.from(5 * field);
-  fields_.bricks = {brickStates_, bricksAround(container.extent)};
-  if (!hasThinWalls) return;
-  fields_.thin = {.flags = words_.from(8 * field),
-                  .hidden = words_.from(9 * field),
-                  .anchor = distances_.from(field),
-                  .distance = distances_.from(4 * field),
-                  .normal = distances_.from(5 * field),
+      tiles_(&tiles),
+      shares_(tiles.allocateField(4)),
+      fields_{.container = container, .thin = {.exist = hasThinWalls}} {
+  if (colliderCount(container.colliders) > 0) {
+    weightOfSites_ = device.store(weightsOfSites());
+    ofSolids_ = tiles.allocateField(hasThinWalls ? 14 : 6);
+    fourWords_ = tiles.allocateField(hasThinWalls ? 2 : 1, 4 * tileCells);
+  }
+  findFields();
+}
+
+void CutCells::findFields() {
+  fields_.grid = tiles_->grid();
+  fields_.openArea = shares_;
+  fields_.openShare = shares_.floats(3);
+  fields_.weightOfSites = weightOfSites_;
+  fields_.sites = ofSolids_;
+  fields_.siteDetails = fourWords_;
+  fields_.solidDistance = ofSolids_.floats(1);
+  fields_.nearestSolid = ofSolids_.words(2);
+  fields_.faceOwner = ofSolids_.words(3);
+  if (fields_.thin.exist == 0) return;
+  fields_.thin = {.flags = ofSolids_.words(6),
+                  .hidden = fourWords_.words(1),
+                  .anchor = ofSolids_.floats(7),
+                  .distance = ofSolids_.floats(10),
+                  .normal = ofSolids_.floats(11),
                   .exist = 1};
 }
 
-void CutCells::cover(const CellRegion& wanted) {
-  const CellRegion target = inWholeRows(fields_.grid, mergeRegions(covered_, wanted));
-  if (volumeOf(covered_.size) == 0) cut(covered_ = target);
-  for (int axis = 0; axis < 3; ++axis) {
-    // Each new slab takes in the cells at the old edge, which lacked their neighbours.
-    const auto cutSlab = [&](int from, int to) {
-      CellRegion slab = covered_;
-      slab.low[axis] = max(from, target.low[axis]);
-      slab.size[axis] = min(to, target.low[axis] + target.size[axis]) - slab.low[axis];
-      cut(slab);
-    };
-    const int low = covered_.low[axis];
-    const int end = low + covered_.size[axis];
-    if (target.low[axis] < low) cutSlab(target.low[axis], low + cutEdge);
-    if (target.low[axis] + target.size[axis] > end)
-      cutSlab(end - cutEdge, target.low[axis] + target.size[axis]);
-    covered_.low[axis] = target.low[axis];
-    covered_.size[axis] = target.size[axis];
+void CutCells::update(std::span<const ivec3> changes, std::span<const CellRegion> stirred,
+                      std::span<const PlacedShape> solids) {
+  findFields();
+  const TileTable& table = tiles_->table();
+  std::vector<uint> chosen(table.slotCount());
+  const auto choose = [&](const CellRegion& cells) {
+    table.forEachTouching(cells,
+                          [&](ivec3 tile, uint slot) { chosen[slot] |= octantsTouching(tile, cells); });
+  };
+  std::ranges::for_each(stirred, choose);
+  for (const ivec3 tile : changes) {
+    // Beside solids, the cells around were cut with the tile as it was.
+    const CellRegion around{cornerOfTile(tile) - cutReach, ivec3(tileSide + 2 * cutReach)};
+    const Bounds near = growBounds({around.low, around.low + around.size}, solidHorizon);
+    const bool isNearSolid = std::ranges::any_of(
+        solids, [&](const PlacedShape& solid) { return boundsOverlap(solid.bounds, near); });
+    choose(isNearSolid ? around : CellRegion{cornerOfTile(tile), ivec3(tileSide)});
   }
-  if (covered_.size != fields_.grid.size || colliderCount(fields_.container.colliders) > 0) return;
-  sites_ = {};
-  fields_.sites = {};
+
+  std::vector<uint> octants;
+  for (uint slot = 1; slot < chosen.size(); ++slot) {
+    for (uint rest = chosen[slot]; rest != 0; rest &= rest - 1)
+      octants.push_back(slot * tileCells +
+                        numberInBox(ivec3(tileSide), tileSide / 2 * cornerOfCube(findLSB(rest))));
+  }
+  if (octants.empty()) return;
+  device_->replace(octants_, octants);
+  cut(octants.size() * tileCells / 8);
 }
 
-CellRegion CutCells::regionAround(const Bounds& bounds, float margin) const {
-  const vec3 first(fields_.grid.low);
-  const vec3 end(fields_.grid.low + fields_.grid.size);
-  const ivec3 low(floor(clamp(bounds.low - margin, first, end)));
-  return {low, max(ivec3(ceil(clamp(bounds.high + margin, first, end))) - low, 0)};
-}
-
-void CutCells::update(const std::vector<CellRegion>& regions, const Bins& bins, const CellRegion& enclosing) {
-  device_->upload(regions_.from(0), regions);
-  device_->run(MarkChangedBricksArgs{.bricks = fields_.bricks, .regions = regions_}, regions.size());
-  chosenBricks_.clearMarks();
-  device_->run(
-      ChooseBricksToCutArgs{
-          .bricks = fields_.bricks, .bins = bins, .marks = chosenBricks_.marks(), .enclosing = enclosing},
-      chosenBricks_.capacity());
-  chosenBricks_.compact();
-  cut({.bricks = chosenBricks_.members(), .region = covered_, .hasBricks = 1},
-      chosenBricks_.count(brickCells));
-}
-
-void CutCells::cut(const CellRegion& region) { cut({.region = region}, volumeOf(region.size)); }
-
-void CutCells::cut(const CutRange& range, Count cells) {
-  device_->run(CutCellsArgs{.cut = fields_, .range = range}, cells);
+void CutCells::cut(Count cells) {
+  device_->run(CutCellsArgs{.cut = fields_, .octants = octants_}, cells);
   if (fields_.thin.exist != 0) {
-    device_->run(PlaceAnchorsArgs{.cut = fields_, .range = range}, cells);
-    device_->run(CutLinksArgs{.cut = fields_, .range = range}, cells);
-    device_->run(KeepLinksArgs{.cut = fields_, .range = range}, cells);
-    device_->run(FindHiddenCellsArgs{.cut = fields_, .range = range}, cells);
+    device_->run(PlaceAnchorsArgs{.cut = fields_, .octants = octants_}, cells);
+    device_->run(CutLinksArgs{.cut = fields_, .octants = octants_}, cells);
+    device_->run(KeepLinksArgs{.cut = fields_, .octants = octants_}, cells);
+    device_->run(FindHiddenCellsArgs{.cut = fields_, .octants = octants_}, cells);
   }
-  device_->run(MeasureOpenShareArgs{.cut = fields_, .range = range}, cells);
-  device_->run(CloseCrevicesArgs{.cut = fields_, .range = range}, cells);
+  device_->run(MeasureOpenShareArgs{.cut = fields_, .octants = octants_}, cells);
+  if (ofSolids_) device_->run(CloseCrevicesArgs{.cut = fields_, .octants = octants_}, cells);
 }
 
 }  // namespace meniscus

@@ -23,18 +23,7 @@ struct ThinWallFields {
   uint unused;
 };
 
-/// Cells are cut again by bricks of 8³. Brick (0, 0, 0) ends at the domain's corner.
-struct CutBricks {
-  Uints states;
-  ivec3 size;
-  uint unused;
-};
-
-const uint currentBrick = 0u;
-const uint changedBrick = 1u;  ///< A solid has moved near it in this step.
-const uint waitingBrick = 2u;  ///< It was left uncut, having no liquid near.
-
-/// The fields after `sites` last only if there are solids.
+/// The fields from `sites` on last only if there are solids.
 struct CutFields {
   Grid grid;
   Container container;
@@ -48,19 +37,7 @@ struct CutFields {
   Uints nearestSolid;
   Uints faceOwner;  ///< The solid that covers part of a face.
   ThinWallFields thin;
-  CutBricks bricks;
 };
-
-BUFFER(CellRegions, CellRegion)
-
-inline ivec3 cutBrickOf(IN(CutBricks) bricks, ivec3 cell) {
-  return clamp((cell >> 3) + 1, ivec3(0), bricks.size - 1);
-}
-
-/// Far from the liquid, the fields may be those of an earlier step.
-inline bool isCutCurrent(IN(CutFields) cut, ivec3 cell) {
-  return cut.bricks.states.at[numberInBox(cut.bricks.size, cutBrickOf(cut.bricks, cell))] == currentBrick;
-}
 
 /// The share of a face that solids cover.
 inline float solidArea(IN(CutFields) cut, ivec3 cell, int axis) {
@@ -102,27 +79,9 @@ inline vec3 velocityOnOpenFaces(IN(CutFields) cut, Floats velocity, uint cell) {
   return mean;
 }
 
-/// The cells that a kernel cuts: those of `region`, or only its part in some bricks.
-struct CutRange {
-  Uints bricks;
-  CellRegion region;
-  uint hasBricks;
-  uint unused;
-};
-
-inline bool findCell(IN(CutFields) cut, IN(CutRange) range, uint item, INOUT(ivec3) cell) {
-  if (range.hasBricks == 0u) {
-    cell = range.region.low + cellOfBox(range.region.size, item);
-    return true;
-  }
-  cell =
-      8 * (cellOfBox(cut.bricks.size, range.bricks.at[item / 512u]) - 1) + cellOfBox(ivec3(8), item % 512u);
-  return isInBox(range.region.size, cell - range.region.low);
-}
-
-/// Whether the grid holds all the cells within two of this one.
-inline bool hasNeighbourhood(IN(Grid) grid, ivec3 cell) {
-  return isInBox(grid.size - 4, cell - grid.low - 2);
+/// The cell that a kernel's item stands for, when it runs over the octants whose first cells are listed.
+inline uint cellOfOctants(Uints octants, uint item) {
+  return octants.at[item / 64u] + numberInBox(ivec3(tileSide), cellOfBox(ivec3(4), item % 64u));
 }
 
 END_KERNELS

@@ -1,8 +1,7 @@
 #include "liquid/boundary/shape_bins.h"
+#include "grid/tile_table.h"
 
 #include <numeric>
-
-#include "grid/grid_layout.h"
 
 namespace meniscus {
 
@@ -11,7 +10,7 @@ ShapeBins::ShapeBins(Device& device, const CellRegion& region, std::uint64_t mos
   do {
     lists_.side *= 2;
     lists_.cubes = region.size / lists_.side + 1;
-  } while (volumeOf(lists_.cubes) > std::max<std::uint64_t>(mostCubes, 1));
+  } while (countOf({ivec3(0), lists_.cubes}) > double(std::max<std::uint64_t>(mostCubes, 1)));
   starts_ = device.allocate<uint>(volumeOf(lists_.cubes) + 1);
   lists_.starts = starts_;
 }

@@ -177,9 +177,8 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   vec3 origin = positionOf(args.before, particle);
   vec3 position = positionOf(args.after, particle);
   float reach = length(position - origin) + args.solidTravel;
-  if (args.cut.solidDistance.at[cellIndex(args.cut.grid, ivec3(origin))] - 1.0f > reach &&
-      isCutCurrent(args.cut, ivec3(origin)))
-    return;
+  uint cell = args.before.hasCells != 0u ? args.before.cell.at[particle] : cellAround(args.cut.grid, origin);
+  if (args.cut.solidDistance.at[cell] - 1.0f > reach) return;
 
   vec3 velocity = velocityOf(args.after, particle);
   vec3 unhindered = position;
@@ -219,7 +218,7 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
       position = clamp(position + (colliderSkin - wall.distance) * wall.normal, room.low - 0.5f * wallGap,
                        room.high + 0.5f * wallGap);
   }
-  storeVector(args.after.position, args.after.stride, particle, position);
+  if (position != unhindered) setPosition(args.after, particle, position);
   storeVector(args.after.velocity, args.after.stride, particle, velocity);
 }
 KERNEL(collideParticles, CollideParticlesArgs, 10)

@@ -6,8 +6,13 @@
 
 BEGIN_KERNELS
 
-/// A solid's wrench is summed in this many parts, each over some lines of its box.
-const uint talliesPerSolid = 128u;
+/// A solid's wrench is summed in parts, each over the cells near it in one layer along z of one tile.
+struct WrenchPart {
+  uint solid;
+  uint first;  ///< The index of its first cell.
+  ivec2 size;
+};
+BUFFER(WrenchParts, WrenchPart)
 
 struct Wrench {
   vec3 force;
@@ -28,20 +33,21 @@ inline void addForce(INOUT(Wrench) sum, vec3 arm, vec3 force) {
   sum.torque += cross(arm, force);
 }
 
-inline uint linesOf(IN(CellRegion) region) { return uint(region.size.y * region.size.z); }
+inline int cellsOfPart(IN(WrenchPart) part) { return part.size.x * part.size.y; }
 
-inline ivec3 startOfLine(IN(CellRegion) region, uint line) {
-  return region.low + cellOfBox(ivec3(1, region.size.y, region.size.z), line);
+inline uint cellOfPart(IN(WrenchPart) part, int number) {
+  return part.first + numberInBox(ivec3(tileSide), ivec3(number % part.size.x, number / part.size.x, 0));
 }
 
 struct SumWrenchesArgs {
-  Wrenches tallies;
+  Wrenches tallies;  ///< By part.
+  Uints starts;      ///< Of each solid's parts.
   Wrenches sums;
 };
 
 inline void sumWrenches(IN(SumWrenchesArgs) args, uint solid) {
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint tally = solid * talliesPerSolid; tally < (solid + 1u) * talliesPerSolid; ++tally) {
+  for (uint tally = args.starts.at[solid]; tally < args.starts.at[solid + 1u]; ++tally) {
     sum.force += args.tallies.at[tally].force;
     sum.torque += args.tallies.at[tally].torque;
   }

@@ -6,13 +6,29 @@ void WrenchSums::chooseBodies(const Colliders& colliders, std::span<const FreeBo
                               float reach) const {
   std::vector<CellRegion> regions(colliders.count());
   for (const FreeBody& body : bodies) regions[body.solid] = colliders.regionOf(body.solid, reach);
-  device_->upload(regions_.from(0), regions);
+  choose(colliders.tiles().table(), regions);
 }
 
 void WrenchSums::chooseAll(const Colliders& colliders, float reach) const {
   std::vector<CellRegion> regions(colliders.count());
   for (uint solid = 0; solid < regions.size(); ++solid) regions[solid] = colliders.regionOf(solid, reach);
-  device_->upload(regions_.from(0), regions);
+  choose(colliders.tiles().table(), regions);
+}
+
+void WrenchSums::choose(const TileTable& tiles, const std::vector<CellRegion>& regions) const {
+  std::vector<WrenchPart> parts;
+  std::vector<uint> starts{0};
+  for (uint solid = 0; solid < regions.size(); ++solid) {
+    tiles.forEachTouching(regions[solid], [&](ivec3 tile, uint /*slot*/) {
+      const auto [low, size] = overlapOf(regions[solid], {cornerOfTile(tile), ivec3(tileSide)});
+      for (int z = 0; z < size.z; ++z)
+        parts.push_back({solid, indexInMap(tiles.hostView(), low + ivec3(0, 0, z)), ivec2(size)});
+    });
+    starts.push_back(parts.size());
+  }
+  device_->replace(parts_, parts);
+  device_->reserve(tallies_, parts.size());
+  device_->upload(starts_.from(0), starts);
 }
 
 std::vector<SpatialVector> WrenchSums::download() const {

@@ -17,25 +17,27 @@ class WrenchSums {
  public:
   WrenchSums(Device& device, uint solids)
       : device_(&device),
-        regions_(device.allocate<CellRegion>(solids)),
-        tallies_(device.allocate<Wrench>(std::size_t{solids} * talliesPerSolid)),
+        starts_(device.allocate<uint>(solids + 1)),
         sums_(device.allocate<Wrench>(solids)) {}
 
   /// Solids that are not chosen have no wrench. `reach` is in cells.
   void chooseBodies(const Colliders& colliders, std::span<const FreeBody> bodies, float reach) const;
   void chooseAll(const Colliders& colliders, float reach) const;
 
-  CellRegions regions() const { return regions_; }
-  Count tallyCount() const { return tallies_.size(); }
-  SumWrenchesArgs buffers() const { return {.tallies = tallies_, .sums = sums_}; }
+  WrenchParts parts() const { return parts_; }
+  Count tallyCount() const { return {starts_.from(sums_.size()), 1, uint(tallies_.size())}; }
+  SumWrenchesArgs buffers() const { return {.tallies = tallies_, .starts = starts_, .sums = sums_}; }
   void sum() const { device_->run(buffers(), sums_.size()); }
   /// Waits for the device.
   std::vector<SpatialVector> download() const;
 
  private:
+  void choose(const TileTable& tiles, const std::vector<CellRegion>& regions) const;
+
   Device* device_;
-  Buffer<CellRegion> regions_;
-  Buffer<Wrench> tallies_;
+  Buffer<uint> starts_;
+  mutable Buffer<WrenchPart> parts_;
+  mutable Buffer<Wrench> tallies_;
   Buffer<Wrench> sums_;
 };
 

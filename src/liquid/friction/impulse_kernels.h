@@ -16,8 +16,8 @@ const float karmanConstant = 0.41f;
 /// The most cells from a wall that its friction acts on.
 const int wallLayerCells = 3;
 
-inline bool isClearOfFriction(IN(Grid) grid, uint cell, uint hasSolids) {
-  return hasSolids == 0u && uint(cellAt(grid, cell).y) > uint(wallLayerCells);
+inline bool isClearOfFriction(IN(Grid) grid, uint cell, int highestBraked) {
+  return cellAt(grid, cell).y > highestBraked;
 }
 
 struct SpreadImpulsesArgs {
@@ -28,7 +28,7 @@ struct SpreadImpulsesArgs {
   Floats velocity;
   Floats change;  ///< Written if hasChange.
   uint hasChange;
-  uint hasSolids;
+  int highestBraked;  ///< The height above which no cell is near a wall.
 };
 
 /// A cell's two faces along an axis take its impulse together. A face's mass is its open area; but particles
@@ -36,7 +36,7 @@ struct SpreadImpulsesArgs {
 inline void spreadImpulses(IN(SpreadImpulsesArgs) args, uint item) {
   const float leastMass = 2.0f / 6.0f;
   uint cell = cellOfItem(args.rows, item);
-  if (isClearOfFriction(args.grid, cell, args.hasSolids)) return;
+  if (isClearOfFriction(args.grid, cell, args.highestBraked)) return;
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     FloatN low = loadFace(args.grid, args.impulses, axis, cell, -axisStep(axis));
@@ -63,7 +63,8 @@ struct MixAboveBedArgs {
   Floats velocity;
   Floats change;  ///< Written if hasChange.
   StepLengths step;
-  CellRegion columns;  ///< In whole rows.
+  Uints slots;  ///< The tiles', in order.
+  int floor;
   uint hasChange;
   uint hasSolids;  ///< Without them the floor is the only bed.
 };
@@ -91,17 +92,21 @@ inline void exchangeMomentum(IN(MixAboveBedArgs) args, int axis, uint cell, Floa
 
 /// Over a bed, eddies of viscosity κ u* y (1 − y / H) carry its stress up through the depth H, which gives a
 /// channel its logarithmic profile. The last factor is read from the pressure. The stress is held to the
-/// bed's, so waves, which have shear but no eddies, are left alone. An item is a column, with its cells' low
-/// faces along x and z.
+/// bed's, so waves, which have shear but no eddies, are left alone. An item is a tile's column; the lowest of
+/// a stack of tiles goes up it, with its cells' low faces along x and z.
 inline void mixAboveBed(IN(MixAboveBedArgs) args, uint item) {
   IN(Grid) grid = args.grid;
-  uint cell = cellIndex(grid, args.columns.low + cellOfBox(ivec3(args.columns.size.x, 1, 1), item));
+  uint cell = cellOfColumn(args.slots, item, 0);
+  if (isStored(neighbourOf(grid, cell, -axisStep(1)))) return;
+  int bottom = cellAt(grid, cell).y;
+  if (args.hasSolids == 0u && bottom > args.floor) return;
+  cell = neighbourOf(grid, cell, clamp(args.floor - bottom, 0, tileSide) * axisStep(1));
   FloatN braking[2];  // What the bed has taken from the column so far.
   for (int i = 0; i < 2; ++i) braking[i] = 0.0f;
   FloatN layer = 0.0f;  // 0 where there is no bed below.
   FloatN height = 0.0f;
   FloatN bedPressure = 1.0f;
-  for (int y = 0; y < args.columns.size.y; ++y, cell = neighbourOf(grid, cell, axisStep(1))) {
+  for (; isStored(cell); cell = neighbourOf(grid, cell, axisStep(1))) {
     MaskN isLiquid = isLiquidAt(load(args.fraction, cell));
     MaskN isBed = isLiquid && loadSide(grid, args.openArea, 1, cell, 0) == 0.0f;
     layer = where(isBed, FloatN(1.0f), where(isLiquid && layer > 0.0f, layer + 1.0f, FloatN(0.0f)));

@@ -1,6 +1,6 @@
 #include "liquid/friction/wall_friction.h"
 
-#include "grid/grid_layout.h"
+#include <limits>
 #include "liquid/friction/wall_law_kernels.h"
 
 namespace meniscus {
@@ -24,9 +24,8 @@ WallFlow WallFriction::flowOf(Floats fraction, Floats velocity) const {
 }
 
 std::vector<SpatialVector> WallFriction::sumImpulses(const WallFlow& flow) const {
-  device_->run(
-      TallyFrictionArgs{.flow = flow, .regions = sums_.regions(), .tallies = sums_.buffers().tallies},
-      sums_.tallyCount());
+  device_->run(TallyFrictionArgs{.flow = flow, .parts = sums_.parts(), .tallies = sums_.buffers().tallies},
+               sums_.tallyCount());
   sums_.sum();
   return sums_.download();
 }
@@ -37,10 +36,12 @@ std::vector<SpatialVector> WallFriction::impulses(Floats fraction, Floats veloci
 }
 
 void WallFriction::apply(const RowSet& active, const FrictionFields& fields, const ParticleStore& particles,
-                         const CellRegion& region, std::span<const FreeBody> bodies) {
+                         std::span<const FreeBody> bodies) {
   const Stage stage(*device_, "friction");
   const WallFlow flow = flowOf(fields.fraction, fields.velocity);
   const uint hasSolids = colliders_->count() > 0;
+  const int floor = cellsOf(flow.cut.container).low.y;
+  const int highestBraked = hasSolids != 0 ? std::numeric_limits<int>::max() : floor + wallLayerCells;
   const Uints impulses = asWords(fields.scratch);
   device_->run(FindFrictionArgs{.flow = flow,
                                 .rows = active.rows(),
@@ -52,7 +53,7 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
                                  .rows = active.rows(),
                                  .impulses = impulses,
                                  .step = step_,
-                                 .hasSolids = hasSolids},
+                                 .highestBraked = highestBraked},
                active.rowCount());
   if (!bodies.empty()) {
     sums_.chooseBodies(*colliders_, bodies, faceReach);
@@ -72,9 +73,9 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
                                   .velocity = fields.velocity,
                                   .change = fields.change,
                                   .hasChange = hasChange,
-                                  .hasSolids = hasSolids},
+                                  .highestBraked = highestBraked},
                active.cellCount());
-  const CellRegion columns = inWholeRows(active.grid(), region);
+
   device_->run(MixAboveBedArgs{.grid = active.grid(),
                                .openArea = flow.cut.openArea,
                                .fraction = fields.fraction,
@@ -83,10 +84,11 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
                                .velocity = fields.velocity,
                                .change = fields.change,
                                .step = step_,
-                               .columns = columns,
+                               .slots = active.tiles().order(),
+                               .floor = floor,
                                .hasChange = hasChange,
                                .hasSolids = hasSolids},
-               columns.size.x * columns.size.z);
+               active.tiles().count(tileSide * tileSide));
 }
 
 }  // namespace meniscus

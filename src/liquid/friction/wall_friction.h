@@ -24,10 +24,10 @@ class WallFriction {
   /// `colliders` must outlive this. `viscosity` is the liquid's own, in cells²/s, however small.
   WallFriction(Device& device, Colliders& colliders, StepLengths step, float viscosity, float floorRoughness);
 
-  /// Brakes the projected flow, and gives free bodies what it takes. `region` holds the liquid. With free
+  /// Brakes the projected flow, and gives free bodies what it takes.  With free
   /// bodies, it waits for the device.
   void apply(const RowSet& active, const FrictionFields& fields, const ParticleStore& particles,
-             const CellRegion& region, std::span<const FreeBody> bodies);
+             std::span<const FreeBody> bodies);
   /// What each solid would take from this flow in a step.
   std::vector<SpatialVector> impulses(Floats fraction, Floats velocity) const;
 

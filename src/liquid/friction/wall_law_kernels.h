@@ -47,7 +47,7 @@ struct WallPatch {
 };
 
 inline float floorAreaOf(IN(CutFields) cut, ivec3 cell, uint index) {
-  bool isOnFloor = cell.y == 0 && wallsOf(cut.container).low.y == 0.0f;
+  bool isOnFloor = float(cell.y) == wallsOf(cut.container).low.y;
   return isOnFloor ? faceValue(cut.grid, cut.openArea, 1, index, axisStep(1)) : 0.0f;
 }
 
@@ -156,9 +156,9 @@ inline void brakeLayer(IN(FindFrictionArgs) args, IN(WallLayer) layer, uint cell
 }
 
 /// A film too thin to have pressure is braked particle by particle.
-inline void brakeFilm(IN(FindFrictionArgs) args, IN(WallPatch) wall, ivec3 cell) {
+inline void brakeFilm(IN(FindFrictionArgs) args, IN(WallPatch) wall, uint cell) {
   if (wall.area == 0.0f) return;
-  ParticleRange range = particlesIn(args.bins, cell);
+  ParticleRange range = particlesOfCell(args.bins, cell);
   float mass = float(range.end - range.begin) / particlesPerCell;
   for (uint particle = range.begin; particle < range.end; ++particle) {
     vec3 velocity = velocityOf(args.particles, particle);
@@ -176,11 +176,11 @@ inline void findFrictionOfCell(IN(FindFrictionArgs) args, ivec3 cell, uint index
     brakeLayer(args, layerOn(args.flow, ofSolid, index), index);
     return;
   }
-  brakeFilm(args, ofFloor, cell);
+  brakeFilm(args, ofFloor, index);
   // A free body would not feel the reaction.
   if (ofSolid.area > 0.0f &&
       cut.container.colliders.motions.at[cut.nearestSolid.at[index]].inverseMass == 0.0f)
-    brakeFilm(args, ofSolid, cell);
+    brakeFilm(args, ofSolid, index);
 }
 
 /// An item is a row.
@@ -188,9 +188,10 @@ inline void findFriction(IN(FindFrictionArgs) args, uint item) {
   IN(CutFields) cut = args.flow.cut;
   uint first = cellOfRow(args.rows.at[item], 0u);
   ivec3 cell = cellAt(cut.grid, first);
-  if (cell.y != 0 && colliderCount(cut.container.colliders) == 0u) return;
+  bool isOnFloor = float(cell.y) == cut.container.domain.low.y;
+  if (!isOnFloor && colliderCount(cut.container.colliders) == 0u) return;
   for (uint index = first; index < first + rowLength; ++index, ++cell.x) {
-    if (args.flow.fraction.at[index] > 0.0f && (cell.y == 0 || abs(cut.solidDistance.at[index]) < faceReach))
+    if (args.flow.fraction.at[index] > 0.0f && (isOnFloor || abs(cut.solidDistance.at[index]) < faceReach))
       findFrictionOfCell(args, cell, index);
   }
 }
@@ -201,12 +202,12 @@ struct ScaleImpulsesArgs {
   Uints rows;
   Uints impulses;  ///< They become floats.
   StepLengths step;
-  uint hasSolids;
+  int highestBraked;
 };
 
 /// An item is a row.
 inline void scaleImpulses(IN(ScaleImpulsesArgs) args, uint item) {
-  if (isClearOfFriction(args.grid, cellOfRow(args.rows.at[item], 0u), args.hasSolids)) return;
+  if (isClearOfFriction(args.grid, cellOfRow(args.rows.at[item], 0u), args.highestBraked)) return;
   float unit = impulseUnit(args.step);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint first = faceIndex(args.grid, axis, cellOfRow(args.rows.at[item], 0u));
@@ -220,22 +221,22 @@ KERNEL(scaleImpulses, ScaleImpulsesArgs, 5)
 
 struct TallyFrictionArgs {
   WallFlow flow;
-  CellRegions regions;  ///< By solid; empty for one that is left out.
-  Wrenches tallies;     ///< Impulses.
+  WrenchParts parts;
+  Wrenches tallies;  ///< Impulses.
 };
 
 inline void tallyFriction(IN(TallyFrictionArgs) args, uint tally) {
   IN(CutFields) cut = args.flow.cut;
-  uint solid = tally / talliesPerSolid;
-  CellRegion region = args.regions.at[solid];
+  WrenchPart part = args.parts.at[tally];
+  uint solid = part.solid;
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint line = tally % talliesPerSolid; line < linesOf(region); line += talliesPerSolid) {
-    for (ivec3 cell = startOfLine(region, line); cell.x < region.low.x + region.size.x; ++cell.x) {
-      uint index = cellIndex(cut.grid, cell);
-      if (!isLiquidAt(args.flow.fraction.at[index]) || cut.nearestSolid.at[index] != solid) continue;
-      addForce(sum, cellCentre(cell) - cut.container.colliders.motions.at[solid].centre,
-               -impulseOn(layerOn(args.flow, solidPatch(cut, cell, index), index)));
-    }
+  for (int number = 0; number < cellsOfPart(part); ++number) {
+    uint index = cellOfPart(part, number);
+
+    if (!isLiquidAt(args.flow.fraction.at[index]) || cut.nearestSolid.at[index] != solid) continue;
+    ivec3 cell = cellAt(cut.grid, index);
+    addForce(sum, cellCentre(cell) - cut.container.colliders.motions.at[solid].centre,
+             -impulseOn(layerOn(args.flow, solidPatch(cut, cell, index), index)));
   }
   args.tallies.at[tally] = sum;
 }

@@ -44,7 +44,7 @@ inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
         (isHidden(hiddenFrom(args.cut, cellIndex(grid, cell)), halfway - cell) ||
          isHidden(hiddenFrom(args.cut, cellIndex(grid, halfway)), near - halfway)))
       continue;
-    uint other = cellIndex(grid, clamp(near, grid.low, grid.low + grid.size - 1));
+    uint other = cellIndex(grid, near);
     if (args.cut.openShare.at[other] < roomyShare) continue;
     float fraction = min(args.fraction.at[other], 1.0f);
     range = vec2(min(range.x, fraction), max(range.y, fraction));
@@ -90,7 +90,7 @@ inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint i
   args.correctedFraction.at[cell] = fraction;
   if (fraction == 0.0f || args.cut.solidDistance.at[cell] > reach) return;
   ivec3 place = cellAt(args.cut.grid, cell);
-  if (!hasNeighbourhood(args.cut.grid, place)) return;
+
   vec2 beside = fractionsBeside(args, place);
   if (beside.x > beside.y || beside.x > 0.98f) return;
 

@@ -6,6 +6,7 @@
 
 #include "core/record.h"
 #include "device/cpu/parallel.h"
+#include "grid/tile_kernels.h"
 #include "liquid/particles/attribute_kernels.h"
 
 namespace meniscus {
@@ -30,21 +31,55 @@ void permuteTogether(const StreamPair* first, const uint* order, std::size_t beg
 
 }  // namespace
 
-/// The seven streams that every table has go in one pass, which waits for all their cache misses at once.
+/// The first eight streams go in one pass that waits for all their cache misses at once.
 void permuteStreamsSimd(const void* untyped, uint count) {
-  constexpr uint together = 7;
+  constexpr uint together = 8;
   const auto& args = *static_cast<const PermuteStreamsArgs*>(untyped);
   parallelRanges(count, 3, [&](uint begin, uint end) {
-    permuteTogether<together>(args.streams.at, args.order.at, begin, end);
-    for (uint stream = together; stream < args.streamCount; ++stream)
+    const uint first = args.streamCount >= together ? together : 0;
+    if (first > 0) permuteTogether<together>(args.streams.at, args.order.at, begin, end);
+    for (uint stream = first; stream < args.streamCount; ++stream)
       permuteTogether<1>(args.streams.at + stream, args.order.at, begin, end);
   });
 }
 
-AttributeTable::AttributeTable(Device& device, uint capacity)
+Buffer<uint> widenStreams(Device& device, const Buffer<uint>& streams, uint components, uint stride,
+                          uint count) {
+  Buffer<uint> wider = device.allocate<uint>(std::size_t{stride} * components);
+  for (std::size_t component = 0; component < components && count > 0; ++component)
+    device.run(CopyWordsArgs{.source = streams.from(component * (streams.size() / components)),
+                             .target = wider.from(component * stride)},
+               count);
+  return wider;
+}
+
+std::vector<glm::dvec3> positionsOf(Device& device, const Particles& view, uint count) {
+  std::vector<glm::dvec3> positions(count, glm::dvec3(0));
+  if (view.hasCells != 0 && count > 0) {
+    const std::vector<uint> cells = device.download(view.cell, count);
+    const std::vector<ivec3> corners = device.download(view.corners, std::ranges::max(cells) / tileCells + 1);
+    std::ranges::transform(cells, positions.begin(),
+                           [&](uint cell) { return glm::dvec3(corners[cell / tileCells]); });
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<float> offsets =
+        device.download(Floats{view.offset.at + std::size_t{view.stride} * axis}, count);
+    for (uint particle = 0; particle < count; ++particle) positions[particle][axis] += offsets[particle];
+  }
+  return positions;
+}
+
+AttributeTable::AttributeTable(Device& device, uint capacity, bool cachesPositions)
     : device_(&device), capacity_(capacity), stride_(strideFor(capacity)) {
-  for (const char* name : {"position", "velocity"})
-    declare({.name = name, .components = 3, .isAdvected = true, .isRequired = true, .isExported = false}, 0);
+  declare({.name = "position",
+           .components = 3,
+           .isAdvected = true,
+           .isRequired = true,
+           .isCached = cachesPositions,
+           .isExported = false},
+          0);
+  declare({.name = "velocity", .components = 3, .isAdvected = true, .isRequired = true, .isExported = false},
+          0);
   declare({.name = "id", .initial = 0u, .isRequired = true}, 0);
 }
 
@@ -55,11 +90,27 @@ void AttributeTable::declare(AttributeDeclaration declaration, uint count) {
   fill(attribute, Set::current, 0, count);
   if (attribute.isAdvected) fill(attribute, Set::advected, 0, count);
   attributes_.push_back(std::move(attribute));
+  listAllPairs();
+}
+
+void AttributeTable::reserve(uint capacity, uint count) {
+  capacity_ = capacity;
+  stride_ = strideFor(capacity);
+  for (Attribute& attribute : attributes_) {
+    for (Buffer<uint>& set : attribute.sets)
+      set = widenStreams(*device_, set, attribute.components, stride_, count);
+  }
+  listAllPairs();
+}
+
+void AttributeTable::listAllPairs() {
   for (Buffer<StreamPair>& pairs : pairs_) {
     pairs = listPairs();
     swapCarried();
   }
 }
+
+std::size_t AttributeTable::bytesPerParticle() const { return 2 * sizeof(uint) * pairs_[0].size(); }
 
 bool AttributeTable::has(std::string_view name) const {
   return std::ranges::find(attributes_, name, &Attribute::name) != attributes_.end();
@@ -75,7 +126,7 @@ Uints AttributeTable::streamOf(const Attribute& attribute, Set set, int componen
 }
 
 Particles AttributeTable::view(Set set) const {
-  return {.position = streams<float>("position", set),
+  return {.offset = streams<float>("position", set),
           .velocity = streams<float>("velocity", set),
           .id = streams<uint>("id", set),
           .share = has("share") ? streams<float>("share", set) : Floats{},
@@ -148,6 +199,7 @@ uint AttributeTable::restore(const Record& record, const std::string& prefix, Se
                                  count, capacity_));
   }
   for (const Attribute& attribute : attributes_) {
+    if (attribute.isRequired && !attribute.isCached) continue;
     if (!attribute.isRequired && !(attribute.isCached && record.has(prefix + '.' + nameOf(attribute, 0)))) {
       fill(attribute, set, 0, count);
       continue;

@@ -37,20 +37,30 @@ struct AttributeColumn {
   std::variant<std::vector<float>, std::vector<uint>> values;
 };
 
+/// In cells, with every bit of their tiles and offsets.
+std::vector<glm::dvec3> positionsOf(Device& device, const Particles& view, uint count);
+
+/// A copy of the first `count` words of each stream, with room for more.
+Buffer<uint> widenStreams(Device& device, const Buffer<uint>& streams, uint components, uint stride,
+                          uint count);
+
 class AttributeTable {
  public:
   /// A step reads the current set and writes the advected one. A carried attribute is the same in both.
   enum class Set { current, advected };
 
-  /// Starts with "position", "velocity" and "id".
-  AttributeTable(Device& device, uint capacity);
+  /// Starts with "position", which is a particle's offset, "velocity" and "id".
+  AttributeTable(Device& device, uint capacity, bool cachesPositions = true);
 
   /// The first `count` particles get its initial value.
   void declare(AttributeDeclaration declaration, uint count);
   bool has(std::string_view name) const;
 
+  /// Keeps the first `count` particles of both sets.
+  void reserve(uint capacity, uint count);
   uint capacity() const { return capacity_; }
   uint stride() const { return stride_; }
+  std::size_t bytesPerParticle() const;
   /// Component c of particle p is at c * stride + p. The address holds until the next `permute`.
   template <class T>
   Span<T> streams(std::string_view name, Set set) const {
@@ -67,7 +77,8 @@ class AttributeTable {
 
   /// The current set, as the columns "`prefix`.name".
   void save(Record& record, const std::string& prefix, uint count) const;
-  /// Returns the count. Throws InputError if that is above the capacity.
+  /// Returns the count. Throws InputError if that is above the capacity. Attributes that are required but not
+  /// cached are the caller's to restore.
   uint restore(const Record& record, const std::string& prefix, Set set);
   /// The current set but for positions and velocities, with cells of `cell` metres.
   std::vector<AttributeColumn> exportedColumns(uint count, float cell) const;
@@ -82,6 +93,7 @@ class AttributeTable {
   void fill(const Attribute& attribute, Set set, uint first, uint count) const;
   AttributeColumn download(const Attribute& attribute, int component, uint count) const;
   void swapCarried();
+  void listAllPairs();
   Buffer<StreamPair> listPairs() const;
 
   Device* device_;

@@ -1,4 +1,5 @@
-// Sorting particles by cell, and finding the grid rows that they reach.
+// Finding the cell of each particle that has moved, sorting by it, and finding the grid rows that particles
+// reach.
 #ifndef MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
 #define MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
 
@@ -7,61 +8,116 @@
 
 BEGIN_KERNELS
 
-struct MarkBricksArgs {
+const uint removedCell = ~0u;
+/// The largest float below a tile's side.
+const float lastOffset = 7.9999995f;
+
+/// A particle that has come to a tile which does not exist yet.
+struct Newcomer {
+  ivec3 tile;
+  vec3 offset;
+  uint particle;
+};
+BUFFER(Newcomers, Newcomer)
+
+// The census has a flag for each octant that holds particles, by slot. Slot 0's place holds these.
+const uint newcomerCountWord = 0u;
+const uint topSpeedWord = 1u;  ///< Squared, as the bits of a float.
+
+struct LocateParticlesArgs {
+  Grid grid;
   Particles particles;
-  Uints marks;
-  Uints keys;
-  ivec3 bricks;
+  Uints census;  ///< Zeroed.
+  Newcomers newcomers;
+  uint mostNewcomers;  ///< Any more are only counted.
 };
 
-inline void markBricks(IN(MarkBricksArgs) args, uint particle) {
-  // A removed particle goes to one more brick, which sorts last. The clamp keeps a broken state from
-  // becoming a wild address before the solver reports it.
-  vec3 position = positionOf(args.particles, particle);
-  ivec3 cell = position.x == removedX ? ivec3(0, 0, args.bricks.z * brickSide)
-                                      : clamp(ivec3(position), ivec3(0), args.bricks * brickSide - 1);
-  uint brick = brickOf(args.bricks, cell);
-  raiseFlag(args.marks, brick);
-  args.keys.at[particle] = brick * brickCells + cellInBrick(cell);
+inline void noteSpeed(Uints census, uint word, float squaredSpeed) {
+  if (squaredSpeed > uintBitsToFloat(atomicRead(census.at[word])))
+    atomicMax(census.at[word], floatBitsToUint(squaredSpeed));
 }
-SIMD_KERNEL(markBricks, MarkBricksArgs, 2)
 
-struct SkipEmptyBricksArgs {
-  Uints brickSlots;
-  Uints keys;
+inline void noteOctant(Uints census, uint cell) { raiseFlag(census, cell / tileCells * 8u + octantOf(cell)); }
+
+/// Gives a particle its cell, and its offset in that cell's tile. Running it again changes nothing.
+inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
+  const float furthest = 4e6f;
+  vec3 offset = offsetOf(args.particles, particle);
+  if (offset.x == removedX) {
+    args.particles.cell.at[particle] = removedCell;
+    return;
+  }
+  vec3 velocity = velocityOf(args.particles, particle);
+  noteSpeed(args.census, topSpeedWord, dot(velocity, velocity));
+  // A broken state must not become a wild address before the solver reports it.
+  if (!all(lessThan(abs(offset), vec3(furthest)))) offset = vec3(0.5f);
+
+  ivec3 corner = tileCornerOf(args.particles, particle);
+  ivec3 tile = tileOf(corner + ivec3(floor(offset)));
+  offset = min(offset - vec3(cornerOfTile(tile) - corner), lastOffset);
+  uint cell = slotOfTile(args.grid.map, tile) * tileCells + numberInBox(ivec3(tileSide), ivec3(offset));
+  if (!isStored(cell)) {
+    Newcomer newcomer = {tile, offset, particle};
+    uint place = atomicAdd(args.census.at[newcomerCountWord], 1u);
+    if (place < args.mostNewcomers) args.newcomers.at[place] = newcomer;
+    return;
+  }
+  storeVector(args.particles.offset, args.particles.stride, particle, offset);
+  args.particles.cell.at[particle] = cell;
+  noteOctant(args.census, cell);
+}
+SIMD_KERNEL(locateParticles, LocateParticlesArgs, 4)
+
+struct SettleNewcomersArgs {
+  Grid grid;
+  Particles particles;
+  Newcomers newcomers;
 };
 
-inline void skipEmptyBricks(IN(SkipEmptyBricksArgs) args, uint particle) {
-  uint key = args.keys.at[particle];
-  args.keys.at[particle] = args.brickSlots.at[key / brickCells] * brickCells + key % brickCells;
+inline void settleNewcomers(IN(SettleNewcomersArgs) args, uint item) {
+  Newcomer newcomer = args.newcomers.at[item];
+  storeVector(args.particles.offset, args.particles.stride, newcomer.particle, newcomer.offset);
+  args.particles.cell.at[newcomer.particle] =
+      cellIndex(args.grid, cornerOfTile(newcomer.tile) + ivec3(newcomer.offset));
 }
-KERNEL(skipEmptyBricks, SkipEmptyBricksArgs, 1)
+KERNEL(settleNewcomers, SettleNewcomersArgs, 10)
+
+struct FindBinsArgs {
+  Bins bins;
+  Uints cells;
+  Uints keys;
+  Uints binCount;  ///< The last bin takes the removed particles.
+};
+
+inline void findBins(IN(FindBinsArgs) args, uint particle) {
+  uint cell = args.cells.at[particle];
+  args.keys.at[particle] = cell == removedCell ? args.binCount.at[0] - 1u : binOf(args.bins, cell);
+}
+KERNEL(findBins, FindBinsArgs, 1)
 
 struct MarkActiveRowsArgs {
-  Grid grid;
   Bins bins;
-  Uints occupiedBricks;
+  Uints wetSlots;
   Uints marks;
 };
 
-/// An item is one line of cells along x in an occupied brick.
-inline void markActiveRows(IN(MarkActiveRowsArgs) args, uint line) {
-  const int reach = 2;  // A particle gives weight to the faces of cells this far away.
-  uint bin = line * uint(brickSide);
-  uint begin = args.bins.starts.at[bin];
-  uint end = args.bins.starts.at[bin + uint(brickSide)];
-  if (begin == end) return;
-  int first = 0;
-  int last = brickSide - 1;
-  while (args.bins.starts.at[bin + uint(first) + 1u] == begin) ++first;
-  while (args.bins.starts.at[bin + uint(last)] == end) --last;
-
-  ivec3 brick = cellOfBox(args.bins.bricks, args.occupiedBricks.at[bin / brickCells]);
-  ivec3 start = brick * brickSide + cellOfBox(ivec3(brickSide), bin % brickCells);
-  markRowsAround(args.grid, args.marks, cellIndex(args.grid, start + ivec3(first, 0, 0)),
-                 cellIndex(args.grid, start + ivec3(last, 0, 0)), reach);
+/// An item is one layer along z of a tile that holds particles.
+inline void markActiveRows(IN(MarkActiveRowsArgs) args, uint layer) {
+  const uint reach = 2u;  // A particle gives weight to the faces of cells this far away.
+  uint first = args.wetSlots.at[layer / 8u] * tileCells + layer % 8u * 64u;
+  uvec3 rows = uvec3(0u);  // That reach the tile before along x, this one, and the next.
+  for (uint y = 0u; y < 8u; ++y) {
+    uint bin = binOf(args.bins, first) + rowLength * y;
+    uint begin = args.bins.starts.at[bin];
+    uint end = args.bins.starts.at[bin + rowLength];
+    rows |= uvec3(args.bins.starts.at[bin + reach] > begin, end > begin,
+                  args.bins.starts.at[bin + rowLength - reach] < end)
+            << y;
+  }
+  for (int side = 0; side < 3; ++side)
+    markRowsAround(args.bins.grid, args.marks, first, rows[side], side - 1, int(reach));
 }
-KERNEL(markActiveRows, MarkActiveRowsArgs, 15)
+KERNEL(markActiveRows, MarkActiveRowsArgs, 100)
 
 END_KERNELS
 

@@ -1,4 +1,4 @@
-// The CPU's `markBricks`: a vector of keys at a time, and a mark only where the brick changes.
+// The CPU's `locateParticles`: a vector at a time, wherever particles stay among the tiles beside their own.
 #define MENISCUS_SIMD
 #define HWY_TARGET_INCLUDE "liquid/particles/binning_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -10,33 +10,53 @@
 
 BEGIN_LANE_KERNELS
 
-HWY_FLATTEN void markBrickRange(const void* untyped, uint begin, uint end) {
-  const MarkBricksArgs args = *static_cast<const MarkBricksArgs*>(untyped);
+HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
+  const LocateParticlesArgs args = *static_cast<const LocateParticlesArgs*>(untyped);
+  const Particles& particles = args.particles;
   const simd::Rebind<int, LaneTag> tag;
-  const ivec3 brickStrides(1, args.bricks.x, args.bricks.x * args.bricks.y);
-  int marked = -1;
+  const auto integers = [&](int value) HWY_ATTR { return simd::Set(tag, value); };
+  FloatN top = 0.0f;
   for (; begin + laneCount <= end; begin += laneCount) {
-    auto brick = simd::Zero(tag);
-    auto inBrick = simd::Zero(tag);
+    int* cells = reinterpret_cast<int*>(particles.cell.at + begin);
+    const auto slot = simd::ShiftRight<9>(simd::LoadU(tag, cells));
+    MaskN isNear{simd::RebindMask(LaneTag(), simd::Gt(slot, integers(0)))};
+    FloatN offsets[3];
+    FloatN link = 0.0f;
+    FloatN place = 0.0f;
+    FloatN squared = 0.0f;
     UNROLL for (int axis = 2; axis >= 0; --axis) {
-      const FloatN position = load(args.particles.position, axis * args.particles.stride + begin);
-      const auto cell = simd::Min(simd::Max(simd::ConvertTo(tag, position.lanes), simd::Zero(tag)),
-                                  simd::Set(tag, args.bricks[axis] * brickSide - 1));
-      brick = simd::Add(brick, simd::Mul(simd::ShiftRight<3>(cell), simd::Set(tag, brickStrides[axis])));
-      inBrick = simd::Add(simd::ShiftLeft<3>(inBrick), simd::And(cell, simd::Set(tag, 7)));
+      const FloatN offset = load(particles.offset, axis * particles.stride + begin);
+      const FloatN velocity = load(particles.velocity, axis * particles.stride + begin);
+      const FloatN step = floor(offset * (1.0f / tileSide));
+      isNear = isNear && abs(step) < 1.5f;
+      offsets[axis] = min(offset - float{tileSide} * step, FloatN(lastOffset));
+      link = 3.0f * link + step;
+      place = float{tileSide} * place + (floor(offsets[axis]) + float{tileSide} * step);
+      squared += velocity * velocity;
     }
-    simd::StoreU(simd::Add(simd::ShiftLeft<9>(brick), inBrick), tag,
-                 reinterpret_cast<int*>(args.keys.at + begin));
-
-    if (!inAllLanes(load(args.particles.position, begin) != removedX)) {
-      for (uint lane = 0; lane < laneCount; ++lane) markBricks(args, begin + lane);
-    } else if (!simd::AllTrue(tag, simd::Eq(brick, simd::Set(tag, marked)))) {
-      for (uint lane = 0; lane < laneCount; ++lane)
-        raiseFlag(args.marks, args.keys.at[begin + lane] / brickCells);
-      marked = simd::GetLane(brick);
+    auto cell = simd::Add(simd::ShiftLeft<9>(slot), simd::ConvertTo(tag, place.lanes));
+    bool isPlain = inAllLanes(isNear);
+    if (isPlain && !inAllLanes(link == 0.0f)) {
+      const auto links =
+          simd::Add(simd::Mul(slot, integers(linksPerTile)), simd::ConvertTo(tag, (link + 13.0f).lanes));
+      cell = simd::Add(cell, simd::GatherIndex(tag, reinterpret_cast<const int*>(args.grid.links.at), links));
+      isPlain = simd::AllTrue(tag, simd::Gt(cell, integers(tileCells - 1)));
+      for (int axis = 0; axis < 3 && isPlain; ++axis)
+        store(particles.offset, axis * particles.stride + begin, offsets[axis]);
     }
+    if (!isPlain) {
+      for (uint lane = 0; lane < laneCount; ++lane) locateParticles(args, begin + lane);
+      continue;
+    }
+    simd::StoreU(cell, tag, cells);
+    top = where(squared > top, squared, top);
+    // The bits of an index that tell its octant and its tile.
+    const auto octant = simd::And(cell, integers(~0b011011011));
+    const int others = simd::AllTrue(tag, simd::Eq(octant, integers(simd::GetLane(octant)))) ? 1 : laneCount;
+    for (int lane = 0; lane < others; ++lane) noteOctant(args.census, cells[lane]);
   }
-  for (; begin < end; ++begin) markBricks(args, begin);
+  noteSpeed(args.census, topSpeedWord, simd::GetLane(simd::MaxOfLanes(LaneTag(), top.lanes)));
+  for (; begin < end; ++begin) locateParticles(args, begin);
 }
 
 END_LANE_KERNELS
@@ -44,9 +64,9 @@ END_LANE_KERNELS
 #if HWY_ONCE
 namespace meniscus {
 
-HWY_EXPORT(markBrickRange);
-void markBricksSimd(const void* args, uint count) {
-  parallelRanges(count, 1, args, HWY_DYNAMIC_DISPATCH(markBrickRange));
+HWY_EXPORT(locateRange);
+void locateParticlesSimd(const void* args, uint count) {
+  parallelRanges(count, 1, args, HWY_DYNAMIC_DISPATCH(locateRange));
 }
 
 }  // namespace meniscus

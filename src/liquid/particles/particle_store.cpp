@@ -1,22 +1,39 @@
 #include "liquid/particles/particle_store.h"
 
-#include "grid/grid_layout.h"
+#include <algorithm>
+#include <map>
 #include "liquid/particles/binning_kernels.h"
 
 namespace meniscus {
 
-ParticleStore::ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine)
+ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine)
     : device_(&device),
+      tiles_(&tiles),
+      attributes_(device, capacity, false),
+      order_(device.allocate<uint>(capacity)) {
+  attributes_.declare({.name = "cell", .initial = 0u, .isCached = false, .isExported = false}, 0);
+  if (withAffine) affine_ = device.allocate<uint>(std::size_t{9} * attributes_.stride());
+  device.reserve(newcomers_, 1024);
+}
 
-      bricks_((cells + brickSide - 1) / brickSide),
-      attributes_(device, capacity),
-      order_(device.allocate<uint>(capacity)),
-      occupied_(device, volumeOf(bricks_) + 1),
-      starts_(device.allocate<uint>(occupied_.capacity() * brickCells + 1)) {
-  if (withAffine) affine_ = device.allocate<float>(std::size_t{9} * attributes_.stride());
+Particles ParticleStore::view(AttributeTable::Set set) const {
+  Particles particles = attributes_.view(set);
+  particles.cell = attributes_.streams<uint>("cell", set);
+  particles.corners = tiles_->table().view().corners;
+  particles.hasCells = 1;
+  return particles;
+}
+
+void ParticleStore::reserve(uint capacity) {
+  if (capacity <= this->capacity()) return;
+  attributes_.reserve(capacity, count_);
+  order_ = widenStreams(*device_, order_, 1, capacity, count_);
+  if (affine_.size() > 0)
+    affine_ = widenStreams(*device_, affine_, 9, attributes_.stride(), max(count_, sortedCount_));
 }
 
 uint ParticleStore::append(uint particles) {
+  if (const uint wanted = count_ + particles; wanted > capacity()) reserve(wanted + wanted / 4 + 4096);
   attributes_.initialise(count_, particles);
   return std::exchange(count_, count_ + particles);
 }
@@ -35,38 +52,84 @@ Floats ParticleStore::viscosities() const {
                                       : Floats{};
 }
 
+std::vector<uint> ParticleStore::takeCensus() {
+  const std::size_t words = std::size_t{8} * tiles_->capacity();
+  device_->reserve(census_, words);
+  device_->clear(census_);
+  device_->run(LocateParticlesArgs{.grid = tiles_->grid(),
+                                   .particles = moved(),
+                                   .census = census_,
+                                   .newcomers = newcomers_,
+                                   .mostNewcomers = uint(newcomers_.size())},
+               count_);
+  return device_->download(census_.from(0), words);
+}
+
+void ParticleStore::locate() {
+  const std::vector<uint> census = takeCensus();
+  topSpeed_ = std::sqrt(double{uintBitsToFloat(census[topSpeedWord])});
+  newcomerCount_ = census[newcomerCountWord];
+  if (newcomerCount_ > newcomers_.size()) {
+    device_->reserve(newcomers_, newcomerCount_);
+    takeCensus();
+  }
+
+  std::map<ivec3, uint, TileOrder> newTiles;
+  for (const Newcomer& newcomer : device_->download(newcomers_.from(0), newcomerCount_))
+    newTiles[newcomer.tile] |= 1u << octantOf(numberInBox(ivec3(tileSide), ivec3(newcomer.offset)));
+  wetTiles_.clear();
+  for (const auto& [tile, octants] : newTiles) wetTiles_.push_back({tile, octants});
+
+  const TileTable& table = tiles_->table();
+  for (uint i = 0; i < table.size(); ++i) {
+    uint octants = 0;
+    for (uint octant = 0; octant < 8; ++octant) octants |= census[8 * table.slots()[i] + octant] << octant;
+    if (octants != 0) wetTiles_.push_back({table.tiles()[i], octants});
+  }
+  std::ranges::inplace_merge(wetTiles_, wetTiles_.begin() + std::ssize(newTiles), TileOrder(),
+                             &WetTile::tile);
+}
+
 void ParticleStore::sort() {
+  if (newcomerCount_ > 0)
+    device_->run(SettleNewcomersArgs{.grid = tiles_->grid(), .particles = moved(), .newcomers = newcomers_},
+                 newcomerCount_);
+
+  const uint binCount = (wetTiles_.size() + 1) * tileCells + 1;
+  std::vector<uint> binning{uint(wetTiles_.size()), binCount};
+  binning.resize(firstBinsAt + tiles_->table().slotCount());
+  for (uint i = 0; i < wetTiles_.size(); ++i) {
+    const uint slot = tiles_->table().slotOf(wetTiles_[i].tile);
+    binning[firstBinsAt + slot] = (i + 1) * tileCells;
+    binning.push_back(slot);
+  }
+  device_->replace(binning_, binning);
+  device_->reserve(starts_, binCount + 1);
+
   sortedCount_ = count_;
   const Uints keys = attributes_.scratch();
-
-  occupied_.clearMarks();
   device_->run(
-      MarkBricksArgs{.particles = moved(), .marks = occupied_.marks(), .keys = keys, .bricks = bricks_},
+      FindBinsArgs{.bins = bins(), .cells = moved().cell, .keys = keys, .binCount = binning_.from(1)},
       count_);
-  occupied_.compact();
-  device_->run(SkipEmptyBricksArgs{.brickSlots = occupied_.slots(), .keys = keys}, count_);
-  device_->sort(keys, count_, order_, starts_, occupied_.count(brickCells));
+  device_->sort(keys, count_, order_, starts_, {binning_.from(1), 1, uint(starts_.size() - 1)});
   attributes_.permute(order_, count_);
 }
 
-Count ParticleStore::occupiedBrickCount(uint itemsEach) const {
-  return occupied_.countBelow(volumeOf(bricks_), itemsEach);
-}
-
 CellRegion ParticleStore::occupiedRegion() const {
-  const uint bricks = device_->download(occupiedBrickCount().counter, 1)[0];
-  CellRegion region{};
-  for (const uint brick : device_->download(occupied_.members(), bricks))
-    region = mergeRegions(region, {cellOfBox(bricks_, brick) * brickSide, ivec3(brickSide)});
-  return region;
+  if (wetTiles_.empty()) return {};
+  ivec3 low = wetTiles_.front().tile;
+  ivec3 high = low;
+  for (const WetTile& wet : wetTiles_) {
+    low = min(low, wet.tile);
+    high = max(high, wet.tile);
+  }
+  return {cornerOfTile(low), tileSide * (high - low + 1)};
 }
 
-void ParticleStore::selectActiveRows(RowSet& rows, const CellRegion& region) const {
-  device_->run(
-      MarkActiveRowsArgs{
-          .grid = rows.grid(), .bins = bins(), .occupiedBricks = occupied_.members(), .marks = rows.marks()},
-      occupiedBrickCount(brickSide * brickSide));
-  rows.commit(region);
+void ParticleStore::selectActiveRows(RowSet& rows) const {
+  device_->run(MarkActiveRowsArgs{.bins = bins(), .wetSlots = wetSlots(), .marks = rows.marks()},
+               wetTileCount(tileSide));
+  rows.commit();
 }
 
 }  // namespace meniscus

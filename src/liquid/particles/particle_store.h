@@ -3,7 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "device/index_set.h"
 #include "grid/row_set.h"
 #include "liquid/particles/attribute_table.h"
 
@@ -11,18 +10,34 @@ namespace meniscus {
 
 class Record;
 enum class Saved;
+struct Newcomer;
+
+/// A tile that holds particles.
+struct WetTile {
+  ivec3 tile;
+  uint octants;  ///< A bit for each that holds some.
+};
 
 /// The liquid's particles. A step reads the sorted set and writes the moved one, which `sort` turns into the
-/// next sorted set by a stable counting sort on brick and cell.
+/// next sorted set by a stable counting sort on tile and cell.
 class ParticleStore {
  public:
-  ParticleStore(Device& device, uint capacity, ivec3 cells, bool withAffine);
+  /// `tiles` must outlive this.
+  ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine);
 
-  uint capacity() const { return order_.size(); }
+  /// It grows as particles are appended.
+  uint capacity() const { return attributes_.capacity(); }
+  void reserve(uint capacity);
   uint count() const { return count_; }
+  std::size_t bytesPerParticle() const {
+    return attributes_.bytesPerParticle() + sizeof(uint) * (1 + affine_.size() / attributes_.stride());
+  }
   /// Makes room at the end of the moved set, and returns its first place. The caller writes the positions,
   /// velocities and ids.
   uint append(uint particles);
+  /// Makes these the only tiles, in order. That saves time and memory before many particles are sorted into
+  /// them.
+  void expect(std::vector<ivec3> tiles) { tiles_->assign(std::move(tiles)); }
 
   const AttributeTable& attributes() const { return attributes_; }
   /// Does nothing if there is one of that name.
@@ -42,43 +57,62 @@ class ParticleStore {
   }
   Floats viscosities() const;
 
-  Particles sorted() const { return attributes_.view(AttributeTable::Set::current); }
-  Particles moved() const { return attributes_.view(AttributeTable::Set::advected); }
+  Particles sorted() const { return view(AttributeTable::Set::current); }
+  Particles moved() const { return view(AttributeTable::Set::advected); }
 
   /// APIC's velocity gradients, row by row, or null. They are read once, so they are never sorted:
   /// that of sorted particle p is at `order()[p]`.
-  Floats affine() const { return affine_; }
+  Floats affine() const { return {reinterpret_cast<float*>(affine_.from(0).at)}; }
   Uints order() const { return order_; }
 
-  Bins bins() const { return {occupied_.slots(), starts_, bricks_}; }
-  Uints occupiedBricks() const { return occupied_.members(); }
-  Count occupiedBrickCount(uint itemsEach = 1) const;
+  Bins bins() const { return {tiles_->grid(), binning_.from(firstBinsAt), starts_}; }
+  /// As of the last `locate`, in order.
+  const std::vector<WetTile>& wetTiles() const { return wetTiles_; }
+  Uints wetSlots() const { return binning_.from(firstBinsAt + tiles_->table().slotCount()); }
+  Count wetTileCount(uint itemsEach = 1) const {
+    return {binning_, itemsEach, tiles_->capacity() * itemsEach};
+  }
+  double topSpeed() const { return topSpeed_; }
 
+  /// Finds the tiles that the moved particles are in. Waits for the device.
+  void locate();
+  /// After `locate`, once all those tiles exist.
   void sort();
   /// After a sort, which has put those marked with `removedX` last.
   void dropRemoved(uint particles) { count_ -= particles; }
-  /// The box around the bricks that hold particles. Waits for the device.
+  /// The box around the tiles that hold particles.
   CellRegion occupiedRegion() const;
-  /// Makes `rows` those in which the sorted particles give weight to a face or a cell. `region` holds them
-  /// all.
-  void selectActiveRows(RowSet& rows, const CellRegion& region) const;
+
+  /// Makes `rows` those in which the sorted particles give weight to a face or a cell.
+  void selectActiveRows(RowSet& rows) const;
 
   void save(Record& record, Saved saved) const;
   /// Into the moved set.
   void restore(const Record& record);
 
  private:
-  void saveShares(Record& record) const;
+  static constexpr std::size_t firstBinsAt = 2;
+
+  Particles view(AttributeTable::Set set) const;
+  std::vector<uint> takeCensus();
+  void savePositions(Record& record) const;
+  void restorePositions(const Record& record);
   void restoreShares(const Record& record);
 
   Device* device_;
+  Tiles* tiles_;
   uint count_ = 0;
   uint sortedCount_ = 0;  ///< Before the removed ones were dropped.
-  ivec3 bricks_;
+
   AttributeTable attributes_;
-  Buffer<float> affine_;
+  Buffer<uint> affine_;
   Buffer<uint> order_;
-  IndexSet occupied_;
+  Buffer<uint> census_;
+  Buffer<Newcomer> newcomers_;
+  uint newcomerCount_ = 0;
+  std::vector<WetTile> wetTiles_;
+  double topSpeed_ = 0;
+  Buffer<uint> binning_;  ///< The counts of wet tiles and of bins, each slot's first bin, and the wet slots.
   Buffer<uint> starts_;
 };
 

@@ -41,7 +41,7 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
 void BodyCoupling::sumGridWrenches(Floats pressure) const {
   const CutFields& cut = colliders_->cut();
   device_->run(TallyPressureArgs{.cut = cut,
-                                 .regions = gridWrenches_.regions(),
+                                 .parts = gridWrenches_.parts(),
                                  .pressure = pressure,
                                  .tallies = gridWrenches_.buffers().tallies},
                gridWrenches_.tallyCount());

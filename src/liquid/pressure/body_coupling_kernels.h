@@ -15,31 +15,29 @@ BEGIN_KERNELS
 
 struct TallyPressureArgs {
   CutFields cut;
-  CellRegions regions;  ///< By solid; empty for one that is left out.
+  WrenchParts parts;
   Floats pressure;
   Wrenches tallies;
 };
 
 inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
-  uint solid = tally / talliesPerSolid;
-  CellRegion region = args.regions.at[solid];
+  WrenchPart part = args.parts.at[tally];
+  uint solid = part.solid;
   vec3 centre = args.cut.container.colliders.motions.at[solid].centre;
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint line = tally % talliesPerSolid; line < linesOf(region); line += talliesPerSolid) {
-    ivec3 cell = startOfLine(region, line);
-    uint index = cellIndex(args.cut.grid, cell);
-    for (int x = 0; x < region.size.x;
-         ++x, ++cell.x, index = neighbourOf(args.cut.grid, index, axisStep(0))) {
-      float pressure = args.pressure.at[index];
-      if (pressure == 0.0f || args.cut.solidDistance.at[index] >= faceReach) continue;
-      uint sliverOwner = ownerOfSliver(args.cut, index);
-      UNROLL for (int face = 0; face < 6; ++face) {
-        CoveredSide side = coveredSide(args.cut, cell, sliverOwner, face / 2, face % 2);
-        if (side.outwardArea == 0.0f || side.owner != solid) continue;
-        vec3 force = vec3(0.0f);
-        force[face / 2] = side.outwardArea * pressure;
-        addForce(sum, side.centre - centre, force);
-      }
+  for (int number = 0; number < cellsOfPart(part); ++number) {
+    uint index = cellOfPart(part, number);
+
+    float pressure = args.pressure.at[index];
+    if (pressure == 0.0f || args.cut.solidDistance.at[index] >= faceReach) continue;
+    ivec3 cell = cellAt(args.cut.grid, index);
+    uint sliverOwner = ownerOfSliver(args.cut, index);
+    UNROLL for (int face = 0; face < 6; ++face) {
+      CoveredSide side = coveredSide(args.cut, cell, sliverOwner, face / 2, face % 2);
+      if (side.outwardArea == 0.0f || side.owner != solid) continue;
+      vec3 force = vec3(0.0f);
+      force[face / 2] = side.outwardArea * pressure;
+      addForce(sum, side.centre - centre, force);
     }
   }
   args.tallies.at[tally] = sum;

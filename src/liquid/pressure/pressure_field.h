@@ -31,8 +31,7 @@ struct PressureSample {
 OUT_OF_LINE PressureSample pressureAt(IN(PressureField) field, vec3 point, vec3 eye) {
   IN(Grid) grid = field.cut.grid;
   PressureSample found = {0.0f, vec3(0.0f), 0.0f, 1.0f, 0.0f};
-  Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
-  if (!isWithin(growBounds(stored, -2.0f), eye)) return found;
+
   uint own = cellIndex(grid, ivec3(floor(eye)));
   bool isNearLiquid = false;
   for (uint other = 0u; other < 27u && !isNearLiquid; ++other)
@@ -86,9 +85,8 @@ inline float fractionWeightAcross(float offset) {
 OUT_OF_LINE float pressureOfPuddle(IN(PressureField) field, vec3 eye, vec3 normal) {
   IN(Grid) grid = field.cut.grid;
   float pull = -dot(field.gravity, normal);
-  Bounds stored = {vec3(grid.low), vec3(grid.low + grid.size)};
-  if (pull <= 0.0f || !isWithin(growBounds(stored, -2.0f), eye) ||
-      field.fraction.at[cellIndex(grid, ivec3(floor(eye + 0.5f * normal)))] == 0.0f)
+
+  if (pull <= 0.0f || field.fraction.at[cellIndex(grid, ivec3(floor(eye + 0.5f * normal)))] == 0.0f)
     return 0.0f;
   Visibility view = visibilityAt(field.cut, eye);
   // The least, so that liquid beside the surface does not count.

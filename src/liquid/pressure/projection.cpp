@@ -1,6 +1,5 @@
 #include "liquid/pressure/projection.h"
 
-#include "grid/grid_layout.h"
 #include "liquid/air/release_kernels.h"
 #include "liquid/air/wall_cell_kernels.h"
 #include "liquid/pressure/density_kernels.h"
@@ -26,31 +25,24 @@ Projection::Projection(Device& device, Colliders& colliders, Span<StepState> sta
       colliders_(&colliders),
       step_(memberOf(state, &StepState::step)),
       settings_(settings),
-      poisson_(device, colliders.cut().grid),
-      pcg_(device, colliders.cut().grid.fieldSize, {.tolerance = settings.tolerance, .mostIterations = 200},
+      poisson_(device, colliders.tiles()),
+      pcg_(device, colliders.tiles(), {.tolerance = settings.tolerance, .mostIterations = 200},
            memberOf(state, &StepState::pressure)),
       bodies_(device, colliders) {
-  const Grid& grid = colliders.cut().grid;
+  const Tiles& tiles = colliders.tiles();
   const Cohesion& cohesion = settings.cohesion;
   if (settings.atmosphere > 0)
-    air_.emplace(device, grid, step_, settings.atmosphere, 0.25f * gridFrequency(settings.gravity, cohesion));
-  if (settings.findsRooms) rooms_.emplace(device, grid);
-  if (cohesion.tension > 0) tension_.emplace(device, grid, step_, cohesion.tension, cohesion.contactAngle);
+    air_.emplace(device, tiles, step_, settings.atmosphere,
+                 0.25f * gridFrequency(settings.gravity, cohesion));
+  if (settings.findsRooms) rooms_.emplace(device, tiles);
+  if (cohesion.tension > 0) tension_.emplace(device, tiles, step_, cohesion.tension, cohesion.contactAngle);
   if (cohesion.viscosity > 0)
     viscosity_.emplace(device, colliders, state, cohesion.viscosity, settings.floorSlip);
-  if (tension_ || viscosity_) forced_ = allocateField(device, grid, 3);
-}
-
-void Projection::layOut(const Grid& strip) {
-  poisson_.multigrid().layOut(strip);
-  if (air_) air_->layOut(strip);
-  if (rooms_) rooms_->layOut(strip);
-  if (tension_) tension_->layOut(strip);
-  if (viscosity_) viscosity_->layOut(strip);
+  if (tension_ || viscosity_) forced_ = tiles.allocateField(3);
 }
 
 Floats Projection::forced(const ProjectionFields& fields) const {
-  return forced_.size() > 0 ? forced_ : fields.transferred;
+  return forced_ ? forced_.floats() : fields.transferred;
 }
 
 void Projection::findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure) {
@@ -80,7 +72,7 @@ void Projection::findAir(const RowSet& active, const ProjectionFields& fields, c
                                     .lids = enclosure.lids,
                                     .ceilingsVent = air_.has_value()},
                active.rowCount());
-  region_ = mergeRegions(active.region(), enclosure.region);
+
   if (air_) air_->find(cut, airFields(fields), enclosure, poisson_);
   if (rooms_) rooms_->find(cut, fields.density, fields.fraction, enclosure);
 }
@@ -90,7 +82,7 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   const std::span<FreeBody> bodies = context.bodies;
   const float kickDuration = context.kickDuration;
   findAir(active, fields, context.enclosure);
-  if (forced_.size() > 0)
+  if (forced_)
     device_->run(
         CopyFacesArgs{
             .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
@@ -148,9 +140,10 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
   if (air_) air_->couple(terms, cells);
   bodies_.addSlipFlux(equation(), cells, fields.transferred, fields.fraction, bodies, kickDuration);
   poisson_.setExtraTerm(bodies_.couple(equation(), cells, bodies, kickDuration));
-  if (rooms_)
-    rooms_->balance(equation().rightSide, pressure(),
-                    dot(abs(settings_.gravity), colliders_->cut().container.extent));
+  if (!rooms_) return;
+  const CellRegion stored =
+      overlapOf(colliders_->tiles().table().cells(), cellsOf(colliders_->cut().container));
+  rooms_->balance(equation().rightSide, pressure(), dot(abs(settings_.gravity), vec3(stored.size)));
 }
 
 SolveResult Projection::solve() { return air_ ? air_->solve(pcg_, poisson_) : pcg_.solve(poisson_); }
@@ -169,7 +162,7 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                     .marks = liquid.marks(),
                                     .leastFraction = surfaceFraction},
                  active.rowCount());
-    liquid.commit(region_);
+    liquid.commit();
   }
   buildEquation(fields, bodies, kickDuration);
   if (isMatrixNew) multigrid.coarsen();

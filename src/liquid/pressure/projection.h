@@ -67,9 +67,6 @@ class Projection {
 
   SolveResult apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
 
-  /// Moves to another strip of the grid that it was made with.
-  void layOut(const Grid& strip);
-
   /// Of the last step.
   Floats pressure() const { return poisson_.unknown(); }
   Equation equation() const { return poisson_.multigrid().finest(); }
@@ -102,10 +99,10 @@ class Projection {
   BodyCoupling bodies_;
   std::optional<TrappedAir> air_;
   std::optional<SealedRooms> rooms_;
-  CellRegion region_{};  ///< Holds every cell with a pressure.
+
   std::optional<Tension> tension_;
   std::optional<Viscosity> viscosity_;
-  Buffer<float> forced_;
+  TileArray forced_;
   SolveResult viscousResult_;
 };
 

@@ -9,26 +9,26 @@
 
 BEGIN_KERNELS
 
-/// A tally is a partial sum over this many particles.
-const uint particlesPerTally = 64u;
+// A tally is a partial sum over the particles in one layer of a tile.
 
 struct TallyMotionArgs {
   Particles particles;
+  Bins bins;
   Floats squaredSpeeds;
   Floats potentials;
   vec3 gravity;
-  uint count;
+  vec3 datum;  ///< Where the potential is zero.
 };
 
 inline void tallyMotion(IN(TallyMotionArgs) args, uint tally) {
   float squaredSpeeds = 0.0f;
   float potential = 0.0f;
-  uint end = min((tally + 1u) * particlesPerTally, args.count);
-  for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
+  ParticleRange range = particlesOfLayer(args.bins, tally);
+  for (uint particle = range.begin; particle < range.end; ++particle) {
     vec3 velocity = velocityOf(args.particles, particle);
     float share = shareOf(args.particles, particle);
     squaredSpeeds += share * dot(velocity, velocity);
-    potential -= share * dot(args.gravity, positionOf(args.particles, particle));
+    potential -= share * dot(args.gravity, positionOf(args.particles, particle) - args.datum);
   }
   args.squaredSpeeds.at[tally] = squaredSpeeds;
   args.potentials.at[tally] = potential;
@@ -37,16 +37,16 @@ KERNEL(tallyMotion, TallyMotionArgs, 100)
 
 struct TallyInShapeArgs {
   Particles particles;
+  Bins bins;
   Shapes shapes;
   Floats counts;
   uint shape;
-  uint count;
 };
 
 inline void tallyInShape(IN(TallyInShapeArgs) args, uint tally) {
   float inside = 0.0f;
-  uint end = min((tally + 1u) * particlesPerTally, args.count);
-  for (uint particle = tally * particlesPerTally; particle < end; ++particle) {
+  ParticleRange range = particlesOfLayer(args.bins, tally);
+  for (uint particle = range.begin; particle < range.end; ++particle) {
     if (distanceToShape(args.shapes, args.shape, positionOf(args.particles, particle)) < 0.0f)
       inside += shareOf(args.particles, particle);
   }
@@ -56,14 +56,14 @@ KERNEL(tallyInShape, TallyInShapeArgs, 500)
 
 struct SumVolumeArgs {
   Particles particles;
+  Bins bins;
   Uints sum;
-  uint count;
 };
 
 inline void sumVolume(IN(SumVolumeArgs) args, uint tally) {
   uint units = 0u;
-  uint end = min((tally + 1u) * particlesPerTally, args.count);
-  for (uint particle = tally * particlesPerTally; particle < end; ++particle)
+  ParticleRange range = particlesOfLayer(args.bins, tally);
+  for (uint particle = range.begin; particle < range.end; ++particle)
     units += volumeUnitsOf(shareOf(args.particles, particle));
   atomicAddWide(args.sum, units);
 }
@@ -75,16 +75,16 @@ struct SliceColumnArgs {
   CutFields cut;
   Floats fraction;
   Floats depths;
-  vec3 point;
+  vec3 point;  ///< The lowest.
 };
 
 /// The liquid in one thin slice of the vertical through a point, as a wave gauge would find it.
 inline void sliceColumn(IN(SliceColumnArgs) args, uint slice) {
   float thickness = 1.0f / float(slicesPerCell);
-  vec3 point = vec3(args.point.x, (float(slice) + 0.5f) * thickness, args.point.z);
+  vec3 point = args.point + vec3(0.0f, (float(slice) + 0.5f) * thickness, 0.0f);
   IN(ColliderSet) colliders = args.cut.container.colliders;
   bool isOpen =
-      point.y < args.cut.container.extent.y &&
+      point.y < args.cut.container.domain.high.y &&
       depthInColliders(colliders, collidersNear(colliders, point, allColliders), point) < colliderSkin;
   args.depths.at[slice] = isOpen ? thickness * sampleOwnSide(args.cut, args.fraction, point) : 0.0f;
 }
@@ -93,17 +93,21 @@ KERNEL(sliceColumn, SliceColumnArgs, 30)
 struct FindFloorDepthsArgs {
   Grid grid;
   Floats fraction;
+  Uints slots;  ///< The tiles', in order.
   Floats depths;
-  int width;
+  CellRegion domain;
 };
 
-/// For one x, the deepest that a cell on the floor lies under the surface.
-inline void findFloorDepths(IN(FindFloorDepthsArgs) args, uint x) {
+/// For one x of a tile, the deepest that a cell on the floor lies under the surface.
+inline void findFloorDepths(IN(FindFloorDepthsArgs) args, uint item) {
+  ivec3 cell = cellAt(args.grid, args.slots.at[item / rowLength] * tileCells + item % rowLength);
+  bool isOnFloor = tileOf(cell).y == tileOf(args.domain.low).y;
+  cell.y = args.domain.low.y;
   float fullest = 0.0f;
-  bool isStored = isInBox(args.grid.size, ivec3(x, 0, 0) - args.grid.low);
-  for (int z = 0; z < args.width && isStored; ++z)
-    fullest = max(fullest, args.fraction.at[cellIndex(args.grid, ivec3(x, 0, z))]);
-  args.depths.at[x] = depthAt(fullest);
+  for (int z = 0; z < tileSide && isOnFloor; ++z, ++cell.z) {
+    if (isInRegion(args.domain, cell)) fullest = max(fullest, args.fraction.at[cellIndex(args.grid, cell)]);
+  }
+  args.depths.at[item] = depthAt(fullest);
 }
 KERNEL(findFloorDepths, FindFloorDepthsArgs, 100)
 
@@ -139,7 +143,8 @@ inline void sampleVelocity(IN(SampleVelocityArgs) args, uint item) {
   ColliderList walls = collidersNear(colliders, args.point, thinColliders);
   vec4 sum = vec4(0.0f);
   for (uint neighbour = 0u; neighbour < 27u; ++neighbour) {
-    ParticleRange range = particlesIn(args.bins, ivec3(args.point) - 1 + cellOfBox(ivec3(3), neighbour));
+    ParticleRange range =
+        particlesIn(args.bins, ivec3(floor(args.point)) - 1 + cellOfBox(ivec3(3), neighbour));
     for (uint particle = range.begin; particle < range.end; ++particle) {
       vec3 position = positionOf(args.particles, particle);
       if (firstHitBetween(colliders, walls, args.point, position).distance < farAway) continue;
@@ -155,30 +160,36 @@ KERNEL(sampleVelocity, SampleVelocityArgs, 2000)
 
 struct SumWallPressureArgs {
   PressureField field;
+  Uints slots;  ///< The tiles', in order.
   Floats forces;
   int axis;
   float plane;
 };
 
-/// On one strip of a wall, half a cell wide. Solids that stand against it keep the liquid off.
+/// On one strip of a wall within a tile, half a cell wide. Solids that stand against it keep the liquid off.
 inline void sumWallPressure(IN(SumWallPressureArgs) args, uint strip) {
   IN(Container) container = args.field.cut.container;
+  Bounds room = growBounds(container.domain, -2.0f * colliderSkin);
   int along = (args.axis + 1) % 3;
   int across = (args.axis + 2) % 3;
-  vec3 point = vec3(args.plane);
-  float width = min(container.extent[across] - 0.5f * float(strip), 0.5f);
-  point[across] = 0.5f * (float(strip) + width);
+  vec3 corner = vec3(cellAt(args.field.cut.grid, args.slots.at[strip / 16u] * tileCells));
+  float depth = clamp(args.plane, room.low[args.axis], room.high[args.axis]) - corner[args.axis];
+  corner[across] += 0.5f * float(strip % 16u);
   float force = 0.0f;
-  for (int piece = 0; 0.5f * float(piece) < container.extent[along]; ++piece) {
-    float height = min(container.extent[along] - 0.5f * float(piece), 0.5f);
-    point[along] = 0.5f * (float(piece) + height);
-    vec3 eye = clamp(point, vec3(2.0f * colliderSkin), container.extent - 2.0f * colliderSkin);
+  for (int piece = 0; piece < 16 && depth >= 0.0f && depth < float(tileSide);
+       ++piece, corner[along] += 0.5f) {
+    vec3 low = max(corner, container.domain.low);
+    vec3 size = min(corner + 0.5f, container.domain.high) - low;
+    if (size[along] <= 0.0f || size[across] <= 0.0f) continue;
+    vec3 point = low + 0.5f * size;
+    point[args.axis] = args.plane;
+    vec3 eye = clamp(point, room.low, room.high);
     if (nearestThickCollider(container.colliders, eye).distance > 0.0f)
-      force += width * height * pressureAt(args.field, point, eye).pressure;
+      force += size[along] * size[across] * pressureAt(args.field, point, eye).pressure;
   }
   args.forces.at[strip] = force;
 }
-KERNEL(sumWallPressure, SumWallPressureArgs, 5000)
+KERNEL(sumWallPressure, SumWallPressureArgs, 500)
 
 END_KERNELS
 

@@ -1,33 +1,17 @@
 #include "liquid/probes/probes.h"
 
-#include "grid/grid_layout.h"
+#include <map>
 #include "liquid/probes/probe_kernels.h"
-#include "liquid/probes/speed_kernels.h"
 
 namespace meniscus {
-namespace {
-
-uint talliesOf(uint particles) { return (particles + particlesPerTally - 1) / particlesPerTally; }
-uint speedItemsOf(uint particles) {
-  return (particles + particlesPerSpeedRow - 1) / particlesPerSpeedRow * rowLength;
-}
-
-}  // namespace
-
 Probes::Probes(Device& device, const Solver& solver)
-    : device_(&device),
-      solver_(&solver),
-      cells_(cellsCovering(solver.container().extent)),
-      values_(device.allocate<float>(std::max<uint>(
-          {2 * talliesOf(solver.particles().capacity()), speedItemsOf(solver.particles().capacity()),
-           cells_.y * slicesPerCell, 2 * uint(max(cells_.x, cells_.z))}))),
-      result_(device.allocate<float>(1)) {}
+    : device_(&device), solver_(&solver), result_(device.allocate<float>(1)) {}
 
-uint Probes::tallyCount() const { return talliesOf(solver_->particles().count()); }
+uint Probes::tallyCount() const { return solver_->particles().wetTiles().size() * tileSide; }
 
-bool Probes::isFarFromLiquid(vec3 point) const {
-  const Grid& grid = solver_->grid();
-  return !isInBox(grid.size - 2, ivec3(point) - grid.low - 1);
+Floats Probes::valuesFor(std::size_t count) {
+  device_->reserve(values_, count);
+  return values_;
 }
 
 double Probes::sumOf(Floats values, uint count) {
@@ -35,25 +19,15 @@ double Probes::sumOf(Floats values, uint count) {
   return device_->download(result_)[0];
 }
 
-double Probes::topSpeed() {
-  const uint count = solver_->particles().count();
-  const uint items = speedItemsOf(count);
-  device_->run(
-      FindTopSpeedsArgs{.particles = solver_->particles().sorted(), .squaredSpeeds = values_, .count = count},
-      items);
-  const Floats squared = memberOf(solver_->stepState(), &StepState::squaredTopSpeed);
-  device_->reduce(Reduction::max, values_, items, squared);
-  return std::sqrt(std::max<double>(device_->download(squared, 1)[0], 0));
-}
-
 Motion Probes::motion() {
   const uint tallies = tallyCount();
   const TallyMotionArgs args{.particles = solver_->particles().sorted(),
 
-                             .squaredSpeeds = values_,
+                             .bins = solver_->particles().bins(),
+                             .squaredSpeeds = valuesFor(std::size_t{2} * tallies),
                              .potentials = values_.from(tallies),
                              .gravity = solver_->settings().gravity,
-                             .count = solver_->particles().count()};
+                             .datum = solver_->container().domain.low};
   device_->run(args, tallies);
   return {0.5 * sumOf(args.squaredSpeeds, tallies), sumOf(args.potentials, tallies)};
 }
@@ -62,25 +36,25 @@ std::uint64_t Probes::storedVolume() {
   const ParticleStore& particles = solver_->particles();
   if (particles.sorted().hasShares == 0) return std::uint64_t{particles.count()} * unitsPerParticle;
   const Buffer<uint> sum = device_->allocate<uint>(2);
-  device_->run(SumVolumeArgs{.particles = particles.sorted(), .sum = sum, .count = particles.count()},
+  device_->run(SumVolumeArgs{.particles = particles.sorted(), .bins = particles.bins(), .sum = sum},
                tallyCount());
   const std::vector<uint> words = device_->download(sum);
   return joinWords({words[0], words[1]});
 }
 
 double Probes::depthAt(vec3 point) {
-  if (isFarFromLiquid(point)) return 0;
-  const uint slices = cells_.y * slicesPerCell;
+  const CellRegion stored = overlapOf(solver_->tiles().table().cells(), cellsOf(solver_->container()));
+  const uint slices = stored.size.y * slicesPerCell;
+  point.y = float(stored.low.y);
   device_->run(SliceColumnArgs{.cut = solver_->colliders().cut(),
                                .fraction = solver_->fraction(),
-                               .depths = values_,
+                               .depths = valuesFor(slices),
                                .point = point},
                slices);
   return sumOf(values_, slices);
 }
 
 double Probes::pressureAt(vec3 point) {
-  if (isFarFromLiquid(point)) return 0;
   device_->run(SamplePressureArgs{.field = solver_->projection().pressureField(solver_->fraction()),
                                   .result = result_,
                                   .point = point},
@@ -89,12 +63,11 @@ double Probes::pressureAt(vec3 point) {
 }
 
 std::optional<vec3> Probes::velocityAt(vec3 point) {
-  if (isFarFromLiquid(point)) return std::nullopt;
   device_->run(SampleVelocityArgs{.cut = solver_->colliders().cut(),
                                   .particles = solver_->particles().sorted(),
                                   .bins = solver_->particles().bins(),
                                   .fraction = solver_->fraction(),
-                                  .result = values_,
+                                  .result = valuesFor(4),
                                   .point = point},
                1);
   const std::vector<float> found = device_->download(values_.from(0), 4);
@@ -103,40 +76,54 @@ std::optional<vec3> Probes::velocityAt(vec3 point) {
 
 double Probes::forceOn(Side side) {
   const int axis = int(side) / 2;
-  const vec3 extent = solver_->container().extent;
-  const uint strips = uint(ceil(2 * extent[(axis + 2) % 3]));
+  const Bounds& domain = solver_->container().domain;
+  const uint strips = solver_->tiles().table().size() * 2 * tileSide;
   device_->run(SumWallPressureArgs{.field = solver_->projection().pressureField(solver_->fraction()),
-                                   .forces = values_,
+                                   .slots = solver_->tiles().order(),
+                                   .forces = valuesFor(strips),
                                    .axis = axis,
-                                   .plane = int(side) % 2 == 0 ? 0 : extent[axis]},
+                                   .plane = int(side) % 2 == 0 ? domain.low[axis] : domain.high[axis]},
                strips);
   return sumOf(values_, strips);
 }
 
 double Probes::front() {
-  device_->run(
-      FindFloorDepthsArgs{
-          .grid = solver_->grid(), .fraction = solver_->fraction(), .depths = values_, .width = cells_.z},
-      cells_.x);
-  const std::vector<float> depths = device_->download(values_.from(0), cells_.x);
+  const std::vector<ivec3>& tiles = solver_->tiles().table().tiles();
+  const CellRegion domain = cellsOf(solver_->container());
+  const uint count = tiles.size() * rowLength;
+  device_->run(FindFloorDepthsArgs{.grid = solver_->grid(),
+                                   .fraction = solver_->fraction(),
+                                   .slots = solver_->tiles().order(),
+                                   .depths = valuesFor(count),
+                                   .domain = domain},
+               count);
+  std::map<int, float> depths;  // By x.
+  for (uint item = 0; const float depth : device_->download(values_.from(0), count)) {
+    const int x = cornerOfTile(tiles[item / rowLength]).x + int(item % rowLength);
+    float& deepest = depths.try_emplace(x, depth).first->second;
+    deepest = max(deepest, depth);
+    ++item;
+  }
+
+  // A wet cell's neighbours are stored, so a stretch cannot jump a gap.
   int longest = 0;
   int last = 0;
-  for (int x = 0, stretch = 0; x < cells_.x; ++x) {
-    stretch = depths[x] > 0 ? stretch + 1 : 0;
+  for (int stretch = 0; const auto& [x, depth] : depths) {
+    stretch = depth > 0 ? stretch + 1 : 0;
     if (stretch > longest) std::tie(longest, last) = std::pair(stretch, x);
   }
-  if (longest == 0) return 0;
-  if (last + 1 == cells_.x) return solver_->container().extent.x;
+  if (longest == 0) return domain.low.x;
+  if (last + 1 == domain.low.x + domain.size.x) return solver_->container().domain.high.x;
   return last + 0.5 + surfaceDistance(depths[last], depths[last + 1]);
 }
 
 double Probes::volumeIn(const Shapes& shapes, uint shape) {
   device_->run(TallyInShapeArgs{.particles = solver_->particles().sorted(),
 
+                                .bins = solver_->particles().bins(),
                                 .shapes = shapes,
-                                .counts = values_,
-                                .shape = shape,
-                                .count = solver_->particles().count()},
+                                .counts = valuesFor(tallyCount()),
+                                .shape = shape},
                tallyCount());
   return sumOf(values_, tallyCount()) / particlesPerCell;
 }

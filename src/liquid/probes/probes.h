@@ -15,7 +15,7 @@ class Probes {
  public:
   Probes(Device& device, const Solver& solver);
 
-  double topSpeed();
+  double topSpeed() const { return solver_->particles().topSpeed(); }
   Motion motion();
   /// Summed over the particles, in the ledger's units.
   std::uint64_t storedVolume();
@@ -25,18 +25,18 @@ class Probes {
   std::optional<vec3> velocityAt(vec3 point);
   /// Of the pressure on one of the domain's walls, outward.
   double forceOn(Side side);
-  /// The largest x of the longest unbroken stretch of wet floor, or 0.
+  /// The largest x of the longest unbroken stretch of wet floor, or the domain's low side.
   double front();
   double volumeIn(const Shapes& shapes, uint shape);
 
  private:
   uint tallyCount() const;
-  bool isFarFromLiquid(vec3 point) const;
+  Floats valuesFor(std::size_t count);
   double sumOf(Floats values, uint count);
 
   Device* device_;
   const Solver* solver_;
-  ivec3 cells_;
+
   Buffer<float> values_;
   Buffer<float> result_;
 };

@@ -66,13 +66,13 @@ glm::dvec2 DiscEmitter::nextPlaceOnDisc() {
   }
 }
 
-bool DiscEmitter::emit(double time, double duration, vec3 gravity, vec3 extent, std::size_t room,
+bool DiscEmitter::emit(double time, double duration, vec3 gravity, const Bounds& walls, std::size_t room,
                        std::vector<Birth>& births) {
   const double from = std::max(time, start_);
   const double span = std::min(time + duration, stop_) - from;
   if (!isOn_ || isShut_ || span <= 0) return true;
   const double flowing = particlesPerLength() * speed_.at(from + span / 2).x * span;
-  const Bounds domain = growBounds({vec3(0), extent}, 1e-3f);
+  const Bounds domain = growBounds(walls, 1e-3f);
 
   const auto due = static_cast<std::uint64_t>(owed_ + flowing);
   for (std::uint64_t number = 1; number <= due; ++number) {

@@ -31,14 +31,14 @@ class DiscEmitter {
   bool isDue(double time) const { return isOn_ && time >= start_ && time <= stop_; }
   /// The top speed of what it may emit in the next moments.
   double speedAround(double time) const;
+
   /// No fewer than it emits up to `time`.
   double mostParticlesUntil(double time) const;
-
   Bounds boundsAt(double time) const;
   /// Empty while it does not flow.
   std::optional<Inlet> inletAt(double time) const;
   /// Stops adding once `births` has `room` of them, and then returns false.
-  bool emit(double time, double duration, vec3 gravity, vec3 extent, std::size_t room,
+  bool emit(double time, double duration, vec3 gravity, const Bounds& walls, std::size_t room,
             std::vector<Birth>& births);
 
   void save(Record& record, const std::string& name) const;

@@ -1,23 +1,76 @@
 #include "liquid/sources/seeding.h"
 
-#include "grid/grid_layout.h"
+#include <fmt/format.h>
+#include <bit>
 #include "liquid/sources/seeding_kernels.h"
+#include "meniscus/scene.h"
 
 namespace meniscus {
 
 namespace {
 
+CellRegion cellsWithin(const Container& container, const Bounds& bounds) {
+  const auto& [low, high] = container.domain;
+  return cellsBetween(clamp(bounds.low, low, high), clamp(bounds.high, low, high));
+}
+
 FillRegion regionOf(const Container& container, const ShapeSet& fills) {
-  vec3 low = container.extent;
-  vec3 high(0);
-  for (const PlacedShape& fill : fills.poses()) {
-    low = min(low, max(fill.bounds.low, 0.0f));
-    high = max(high, min(fill.bounds.high, container.extent));
+  Bounds all = emptyBounds();
+  for (const PlacedShape& fill : fills.poses()) all = mergeBounds(all, fill.bounds);
+  const auto [low, size] = cellsWithin(container, all);
+  return {
+      .container = {container.colliders, container.domain}, .fills = fills.view(), .low = low, .size = size};
+}
+
+void checkTileCount(std::size_t tiles) {
+  if (tiles > Tiles::mostTiles)
+    throw SceneError("domain.cell",
+                     fmt::format("spreads the fills over more than {} tiles of 8³ cells; use larger cells",
+                                 Tiles::mostTiles));
+}
+
+/// Halves cubes from one around the fill down to tiles, so a long and slanted fill costs no more than its
+/// volume.
+void addTilesOf(Device& device, const FillRegion& region, uint fill, const CellRegion& box,
+                std::vector<ivec3>& tiles) {
+  constexpr double fewTiles = 4096;
+  if (countOf(box) <= fewTiles) {
+    for (uint i = 0; i < volumeOf(box.size); ++i) tiles.push_back(box.low + cellOfBox(box.size, i));
+    return;
   }
-  return {.container = {container.colliders, container.extent},
-          .fills = fills.view(),
-          .low = ivec3(low),
-          .size = max(cellsCovering(high) - ivec3(low), 0)};
+  std::vector<ivec3> corners{cornerOfTile(box.low)};
+  for (int side = tileSide / 2 * int(std::bit_ceil(uint(max(box.size.x, max(box.size.y, box.size.z)))));
+       side >= tileSide; side /= 2) {
+    std::vector<ivec3> halves;
+    for (const ivec3 corner : std::exchange(corners, {})) {
+      for (int half = 0; half < 8; ++half) {
+        if (const ivec3 low = corner + side * cornerOfCube(half); isInRegion(box, tileOf(low)))
+          halves.push_back(low);
+      }
+    }
+    const Buffer<ivec3> stored = device.store(halves);
+    const Buffer<uint> found = device.allocate<uint>(halves.size());
+    device.run(
+        FindFillArgs{.fills = region.fills, .corners = stored, .isFound = found, .fill = fill, .side = side},
+        halves.size());
+    const std::vector<uint> isFound = device.download(found);
+    for (std::size_t i = 0; i < halves.size(); ++i) {
+      if (isFound[i] != 0) corners.push_back(halves[i]);
+    }
+    checkTileCount(corners.size());
+  }
+  std::ranges::transform(corners, std::back_inserter(tiles), tileOf);
+}
+
+std::vector<ivec3> tilesOfFills(Device& device, const FillRegion& region, const ShapeSet& fills) {
+  std::vector<ivec3> tiles;
+  for (uint fill = 0; fill < region.fills.count; ++fill) {
+    addTilesOf(device, region, fill, tilesOf(cellsWithin(region.container, fills.bounds(fill))), tiles);
+    if (tiles.size() < 2 * std::size_t{Tiles::mostTiles} && fill + 1 < region.fills.count) continue;
+    putInOrder(tiles);
+    checkTileCount(tiles.size());
+  }
+  return tiles;
 }
 
 constexpr std::uint64_t mostEntries = 1 << 24;
@@ -39,26 +92,37 @@ std::uint64_t leastSeeds(Device& device, const Container& container, const Shape
   constexpr uint samples = 1 << 17;
   const BinnedFills binned(device, container, fills);
   const FillRegion& region = binned.region;
-  if (volumeOf(region.size) < samples) return 0;
+  const double cells = countOf({region.low, region.size});
+  if (cells < samples) return 0;
   const Buffer<uint> hits = device.allocate<uint>(1);
   device.run(SampleSeedsArgs{.region = region, .hits = hits}, samples);
   const double found = device.download(hits)[0];
   const double sixDeviationsLess = std::max(found - 6 * std::sqrt(found * (1 - found / samples)), 0.0);
-  return std::uint64_t(sixDeviationsLess / samples * volumeOf(region.size) * particlesPerCell);
+  return std::uint64_t(sixDeviationsLess / samples * cells * particlesPerCell);
 }
 
 Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
     : device_(&device), fills_(device, container, fills) {
-  const uint cells = volumeOf(fills_.region.size);
+  const std::vector<ivec3> tiles = tilesOfFills(device, fills_.region, fills);
+  tiles_ = device.store(tiles);
+  const uint cells = tiles.size() * tileCells;
   starts_ = device.allocate<uint>(cells + 1);
   const Buffer<uint> isFillUsed = device.allocate<uint>(fills_.region.fills.count);
   const Buffer<uint> isAnyPartial = device.allocate<uint>(1);
-  device.run(
-      CountSeedsArgs{
-          .region = fills_.region, .counts = starts_, .isFillUsed = isFillUsed, .isAnyPartial = isAnyPartial},
-      cells);
+  device.run(CountSeedsArgs{.region = fills_.region,
+                            .tiles = tiles_,
+                            .counts = starts_,
+                            .isFillUsed = isFillUsed,
+                            .isAnyPartial = isAnyPartial},
+             cells);
   device.scan(starts_, starts_, cells);
-  count_ = device.download(starts_.from(cells), 1)[0];
+  const Buffer<uint> byTile = device.allocate<uint>(tiles.size());
+  device.run(CountSeedsByTileArgs{.starts = starts_, .counts = byTile}, tiles.size());
+  for (std::size_t i = 0; const uint count : device.download(byTile)) {
+    if (count > 0) wetTiles_.push_back(tiles[i]);
+    count_ += count;
+    ++i;
+  }
   isAnyPartial_ = device.download(isAnyPartial)[0] != 0;
 
   const std::vector<uint> isUsed = device.download(isFillUsed);
@@ -70,17 +134,19 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
 void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocities,
                     const std::vector<float>& viscosities) const {
   if (isAnyPartial_) particles.declareShares();
+  particles.expect(wetTiles_);
   particles.append(count_);
   const Buffer<vec3> onDevice = device_->store(velocities);
   const Buffer<float> viscositiesOnDevice = device_->store(viscosities);
   device_->run(PlaceSeedsArgs{.region = fills_.region,
+                              .tiles = tiles_,
                               .starts = starts_,
                               .velocities = onDevice,
                               .viscositiesOfFills = viscositiesOnDevice,
                               .particles = particles.moved(),
                               .viscosities = particles.viscosities(),
                               .hasViscosities = particles.viscosities().at != nullptr},
-               volumeOf(fills_.region.size));
+               tiles_.size() * tileCells);
 }
 
 }  // namespace meniscus

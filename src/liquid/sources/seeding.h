@@ -21,9 +21,13 @@ std::uint64_t leastSeeds(Device& device, const Container& container, const Shape
 /// Counts the particles that fills make, so that they can be allocated, and then places them.
 class Seeding {
  public:
+  /// Throws SceneError if the fills cover too many tiles.
   Seeding(Device& device, const Container& container, const ShapeSet& fills);
 
   uint count() const { return count_; }
+  bool isAnyPartial() const { return isAnyPartial_; }
+  /// Those that get particles, in order.
+  const std::vector<ivec3>& tiles() const { return wetTiles_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
   /// Into an empty store. The lists have an entry for each fill.
@@ -33,7 +37,9 @@ class Seeding {
  private:
   Device* device_;
   BinnedFills fills_;
-  Buffer<uint> starts_;
+  Buffer<ivec3> tiles_;  ///< Those that fills may touch.
+  std::vector<ivec3> wetTiles_;
+  Buffer<uint> starts_;  ///< By cell of `tiles_`.
   uint count_ = 0;
   bool isAnyPartial_ = false;
 

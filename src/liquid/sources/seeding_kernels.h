@@ -42,7 +42,7 @@ inline bool isAnyFillWithin(IN(FillRegion) region, NearFills fills, vec3 point, 
 /// point just beyond such a side counts as its mirror image does.
 inline bool covers(IN(FillRegion) region, uint fill, vec3 point) {
   const float skin = 0.05f;
-  point = clamp(point, vec3(0.01f), region.container.extent - 0.01f);
+  point = clamp(point, region.container.domain.low + 0.01f, region.container.domain.high - 0.01f);
   for (int side = 0; side < 3; ++side) {
     if (distanceToShape(region.fills, fill, point) < 0.0f) return true;
     NearestShape solid = nearestThickCollider(region.container.colliders, point);
@@ -139,17 +139,38 @@ inline Seed seedAt(IN(FillRegion) region, NearFills fills, ColliderList collider
   return seed;
 }
 
+struct FindFillArgs {
+  Shapes fills;
+  Ivec3s corners;
+  Uints isFound;
+  uint fill;
+  int side;
+};
+
+/// Whether a cube of cells comes near one fill. It errs toward yes.
+inline void findFill(IN(FindFillArgs) args, uint cube) {
+  vec3 centre = vec3(args.corners.at[cube]) + 0.5f * float(args.side);
+  args.isFound.at[cube] = distanceToShape(args.fills, args.fill, centre) < float(args.side) + 1.0f ? 1u : 0u;
+}
+KERNEL(findFill, FindFillArgs, 30)
+
+inline ivec3 cellOfTiles(Ivec3s tiles, uint item) {
+  return cornerOfTile(tiles.at[item / tileCells]) + placeInTile(item);
+}
+
 struct CountSeedsArgs {
   FillRegion region;
+  Ivec3s tiles;
   Uints counts;
   Uints isFillUsed;
   Uints isAnyPartial;
 };
 
 inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
-  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
+  ivec3 cell = cellOfTiles(args.tiles, item);
   NearFills fills = fillsNear(args.region, cell);
-  bool isNearFill = isAnyFillWithin(args.region, fills, cellCentre(cell), 1.0f);
+  bool isNearFill = isInBox(args.region.size, cell - args.region.low) &&
+                    isAnyFillWithin(args.region, fills, cellCentre(cell), 1.0f);
   uint count = 0u;
   ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
   for (int site = 0; site < 8 && isNearFill; ++site) {
@@ -162,6 +183,16 @@ inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   args.counts.at[item] = count;
 }
 KERNEL(countSeeds, CountSeedsArgs, 50)
+
+struct CountSeedsByTileArgs {
+  Uints starts;
+  Uints counts;
+};
+
+inline void countSeedsByTile(IN(CountSeedsByTileArgs) args, uint tile) {
+  args.counts.at[tile] = args.starts.at[(tile + 1u) * tileCells] - args.starts.at[tile * tileCells];
+}
+KERNEL(countSeedsByTile, CountSeedsByTileArgs, 2)
 
 struct SampleSeedsArgs {
   FillRegion region;
@@ -183,6 +214,7 @@ KERNEL(sampleSeeds, SampleSeedsArgs, 100)
 
 struct PlaceSeedsArgs {
   FillRegion region;
+  Ivec3s tiles;
   Uints starts;
   Vec3s velocities;
   Floats viscositiesOfFills;
@@ -194,13 +226,13 @@ struct PlaceSeedsArgs {
 inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
   uint particle = args.starts.at[item];
   if (particle == args.starts.at[item + 1u]) return;
-  ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
+  ivec3 cell = cellOfTiles(args.tiles, item);
   ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
   for (int number = 0; number < 8; ++number) {
     vec3 site = siteOf(cell, number);
     Seed seed = seedAt(args.region, fillsNear(args.region, cell), colliders, site);
     if (seed.share == 0.0f) continue;
-    storeVector(args.particles.position, args.particles.stride, particle, site);
+    storeVector(args.particles.offset, args.particles.stride, particle, site);
     storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
     if (args.particles.hasShares != 0u) args.particles.share.at[particle] = seed.share;
     if (args.hasViscosities != 0u) args.viscosities.at[particle] = args.viscositiesOfFills.at[seed.fill];

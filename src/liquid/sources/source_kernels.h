@@ -61,13 +61,13 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
       position += free * direction;
       left -= free;
     }
-    position = clamp(position, vec3(wallGap), args.container.extent - wallGap);
+    position = clamp(position, args.container.domain.low + wallGap, args.container.domain.high - wallGap);
     if (meetsDrain(args.drains, birth.origin, position)) {
       tallyDrained(args.removed, args.drainedVolume, 1.0f);
       position.x = removedX;
     }
   }
-  storeVector(args.particles.position, args.particles.stride, particle, position);
+  storeVector(args.particles.offset, args.particles.stride, particle, position);
   storeVector(args.particles.velocity, args.particles.stride, particle, birth.velocity);
   uint id = args.firstId.x + item;
   args.particles.id.at[particle] = id;
@@ -88,7 +88,7 @@ struct OpenInletArgs {
 /// Lets the stream through the wall or solid that an emitter sits on, which would otherwise hold it back.
 inline void openInlet(IN(OpenInletArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < 3 && isStored(cellIndex(args.cut.grid, cell)); ++axis) {
     float cover = inletCover(args.inlet, faceCentre(cell, axis));
     uint face = faceIndex(args.cut.grid, axis, cellIndex(args.cut.grid, cell));
     if (cover == 0.0f) continue;
@@ -114,7 +114,7 @@ struct DriveInletArgs {
 inline void driveInlet(IN(DriveInletArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
   uint index = cellIndex(args.cut.grid, cell);
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < 3 && isStored(index); ++axis) {
     uint face = faceIndex(args.cut.grid, axis, index);
     if (inletCover(args.inlet, faceCentre(cell, axis)) == 0.0f) continue;
     args.flux.at[face] = 0.0f;
@@ -131,14 +131,15 @@ struct DrainParticlesArgs {
   Shapes drains;
   RemovedParticleCounts removed;
   Uints drainedVolume;  ///< That of `removed`.
-  vec3 extent;
+  Bounds domain;
 };
 
 inline void drainParticles(IN(DrainParticlesArgs) args, uint particle) {
   vec3 position = positionOf(args.particles, particle);
-  Bounds domain = {vec3(0.0f), args.extent};
-  if (!isWithin(domain, position) || meetsDrain(args.drains, positionOf(args.before, particle), position)) {
-    args.particles.position.at[particle] = removedX;
+
+  if (!isWithin(args.domain, position) ||
+      meetsDrain(args.drains, positionOf(args.before, particle), position)) {
+    args.particles.offset.at[particle] = removedX;
     tallyDrained(args.removed, args.drainedVolume, shareOf(args.particles, particle));
   }
 }

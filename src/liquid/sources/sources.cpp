@@ -2,10 +2,17 @@
 
 #include <utility>
 
-#include "grid/grid_layout.h"
 #include "liquid/sources/source_kernels.h"
 
 namespace meniscus {
+
+namespace {
+
+uint roomIn(const Solver& solver) {
+  return solver.settings().mostParticles - min(solver.particles().count(), solver.settings().mostParticles);
+}
+
+}  // namespace
 
 Sources::Sources(Device& device, std::vector<DiscEmitter> discEmitters, const Shapes& drains, uint firstId)
     : device_(&device),
@@ -33,7 +40,7 @@ Bounds Sources::emitterBounds(double time, double duration) const {
 void Sources::openInlets(const Solver& solver, double time, double duration) {
   const Colliders& colliders = solver.colliders();
   openInlets_.clear();
-  if (solver.particles().count() == solver.particles().capacity()) return;
+  if (roomIn(solver) == 0) return;
   for (const DiscEmitter& discEmitter : discEmitters_) {
     const std::optional<Inlet> inlet = discEmitter.inletAt(time + duration / 2);
     if (!inlet) continue;
@@ -87,7 +94,7 @@ void Sources::drain(Solver& solver) {
                                   .drains = drains_,
                                   .removed = removed,
                                   .drainedVolume = {removed.at->drainedVolume},
-                                  .extent = solver.container().extent},
+                                  .domain = solver.container().domain},
                solver.particles().count());
   mayHaveRemoved_ = true;
 }
@@ -96,14 +103,13 @@ void Sources::emit(Solver& solver, double time, double duration) {
   ParticleStore& particles = solver.particles();
   std::vector<Birth> births;
   for (DiscEmitter& discEmitter : discEmitters_) {
-    hasFilledUp_ |= !discEmitter.emit(time, duration, solver.settings().gravity, solver.container().extent,
-                                      particles.capacity() - particles.count(), births);
+    hasFilledUp_ |= !discEmitter.emit(time, duration, solver.settings().gravity, solver.container().domain,
+                                      roomIn(solver), births);
   }
   if (births.empty()) return;
 
   const Stage stage(*device_, "sources");
-  if (births.size() > births_.size()) births_ = device_->allocate<Birth>(2 * births.size());
-  device_->upload(births_.from(0), births);
+  device_->replace(births_, births);
   const std::uint64_t firstId = firstId_ + offered_;
   if (splitWords(firstId + births.size() - 1).y > 0) particles.declareHighIds();
   const uint firstPlace = particles.append(births.size());

@@ -1,6 +1,5 @@
 #include "liquid/tension/tension.h"
 
-#include "grid/grid_layout.h"
 #include "liquid/tension/tension_kernels.h"
 
 namespace meniscus {
@@ -55,13 +54,13 @@ BlurPair makeBlurs() {
 
 }  // namespace
 
-Tension::Tension(Device& device, const Grid& grid, StepLengths step, float tension, float contactAngle)
+Tension::Tension(Device& device, const Tiles& tiles, StepLengths step, float tension, float contactAngle)
     : device_(&device),
       step_(step),
       tension_(tension),
       contactSlope_(std::cos(contactAngle) / std::max(std::sin(contactAngle), 0.01f)),
-      surface_(device, grid, 1),
-      blurred_(device, grid, 1) {}
+      surface_(device, tiles, 1),
+      blurred_(device, tiles, 1) {}
 
 void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity) {
   const Stage stage(*device_, "tension");
@@ -71,8 +70,8 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
                                    .surfaceMarks = surface_.marks(),
                                    .blurredMarks = blurred_.marks()},
                active.rowCount());
-  surface_.commit(active.region());
-  blurred_.commit(active.region());
+  surface_.commit();
+  blurred_.commit();
 
   static const BlurPair blurs = makeBlurs();
   const Floats curvature = surface_.field(0);

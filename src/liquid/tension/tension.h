@@ -13,14 +13,10 @@ inline double capillaryStepsPerSecond(double tension) { return std::sqrt(2 * pi 
 class Tension {
  public:
   /// `tension` is over density, in cells³/s², and `contactAngle` is in radians.
-  Tension(Device& device, const Grid& grid, StepLengths step, float tension, float contactAngle);
+  Tension(Device& device, const Tiles& tiles, StepLengths step, float tension, float contactAngle);
 
   /// Changes `velocity` on the faces that the surface crosses, ahead of the pressure solve.
   void pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity);
-  void layOut(const Grid& grid) {
-    surface_.layOut(grid);
-    blurred_.layOut(grid);
-  }
 
  private:
   Device* device_;

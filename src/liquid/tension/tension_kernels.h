@@ -50,10 +50,10 @@ inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
 inline void markSurfaceRows(IN(MarkSurfaceRowsArgs) args, uint item) {
   uint row = args.activeRows.at[item];
 
-  // Beyond an open side the blur would leave the grid.
-  ivec3 place = cellAt(args.cut.grid, cellOfRow(row, 0u)) - args.cut.grid.low;
-  place.x = blurReach;
-  if (!isInBox(args.cut.grid.size - 2 * blurReach, place - blurReach)) return;
+  ivec3 place = cellAt(args.cut.grid, cellOfRow(row, 0u));
+  place.x = cellsOf(args.cut.container).low.x;
+  if (!isInRegion(cellsOf(args.cut.container), place)) return;  // Beyond an open side the liquid goes on.
+
   uint first = 0u;
   uint last = rowLength - 1u;
   while (first <= last && !isBesideSurface(args, cellOfRow(row, first))) ++first;
@@ -61,7 +61,10 @@ inline void markSurfaceRows(IN(MarkSurfaceRowsArgs) args, uint item) {
   while (!isBesideSurface(args, cellOfRow(row, last))) --last;
 
   args.surfaceMarks.at[row] = 1u;
-  markRowsAround(args.cut.grid, args.blurredMarks, cellOfRow(row, first), cellOfRow(row, last), blurReach);
+  uvec3 reaches = uvec3(first < uint(blurReach), 1u, last + uint(blurReach) >= rowLength) << row % 8u;
+  for (int side = 0; side < 3; ++side)
+    markRowsAround(args.cut.grid, args.blurredMarks, cellOfRow(row - row % 8u, 0u), reaches[side], side - 1,
+                   blurReach);
 }
 KERNEL(markSurfaceRows, MarkSurfaceRowsArgs, 80)
 
@@ -74,12 +77,12 @@ struct PaintWetnessArgs {
 };
 
 inline vec3 nearDomain(IN(CutFields) cut, vec3 point) {
-  return clamp(point, vec3(0.0f), cut.container.extent);
+  return clamp(point, cut.container.domain.low, cut.container.domain.high);
 }
 
 inline bool isDeepInSolid(IN(CutFields) cut, vec3 point) {
   return colliderCount(cut.container.colliders) > 0u &&
-         cut.solidDistance.at[cellIndex(cut.grid, ivec3(point))] < -0.5f;
+         cut.solidDistance.at[cellAround(cut.grid, point)] < -0.5f;
 }
 
 /// The cell's own centre, unless it is behind a wall or inside a solid.
@@ -133,7 +136,7 @@ inline float fractionBeyondThinWall(IN(PaintWetnessArgs) args, vec3 centre) {
 
 inline void paintWetness(IN(PaintWetnessArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  vec3 centre = cellCentre(cellAt(args.cut.grid, max(cell, args.cut.grid.first)));
+  vec3 centre = cellCentre(cellAt(args.cut.grid, cell));
   vec3 image = mirrorImage(args.cut, cell, centre);
   vec3 toImage = image - centre;
   float fraction =

@@ -9,7 +9,7 @@ BEGIN_KERNELS
 
 struct PlaceAnchorsArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 /// After `cutCells`, which has left the distance to thick solids.
@@ -17,9 +17,8 @@ inline void placeAnchors(IN(PlaceAnchorsArgs) args, uint item) {
   const float deepestOpen = 0.9f;  // A cell that is deeper in a thick solid has no open face.
   IN(CutFields) cut = args.cut;
   IN(ColliderSet) colliders = cut.container.colliders;
-  ivec3 cell = ivec3(0);
-  if (!findCell(cut, args.range, item, cell)) return;
-  uint index = cellIndex(cut.grid, cell);
+  uint index = cellOfOctants(args.octants, item);
+  ivec3 cell = cellAt(cut.grid, index);
   cut.thin.flags.at[index] = 0u;
   ColliderList walls = narrowedTo(colliders, collidersNear(colliders, cellCentre(cell), thinColliders),
                                   cellCentre(cell), colliderReach);
@@ -51,15 +50,14 @@ KERNEL(placeAnchors, PlaceAnchorsArgs, 100)
 
 struct CutLinksArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 /// Leaves its result in `hidden`, because neighbours are still reading the flags.
 inline void cutLinks(IN(CutLinksArgs) args, uint item) {
   IN(CutFields) cut = args.cut;
-  ivec3 cell = ivec3(0);
-  if (!findCell(cut, args.range, item, cell) || !hasNeighbourhood(cut.grid, cell)) return;
-  uint index = cellIndex(cut.grid, cell);
+  uint index = cellOfOctants(args.octants, item);
+  ivec3 cell = cellAt(cut.grid, index);
   if (!isNearThinWall(cut, index)) return;
 
   vec3 anchor = anchorOf(cut, cell);
@@ -98,20 +96,18 @@ KERNEL(cutLinks, CutLinksArgs, 200)
 
 struct KeepLinksArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 inline void keepLinks(IN(KeepLinksArgs) args, uint item) {
-  ivec3 cell = ivec3(0);
-  if (!findCell(args.cut, args.range, item, cell) || !hasNeighbourhood(args.cut.grid, cell)) return;
-  uint index = cellIndex(args.cut.grid, cell);
+  uint index = cellOfOctants(args.octants, item);
   if (isNearThinWall(args.cut, index)) args.cut.thin.flags.at[index] |= args.cut.thin.hidden.at[4u * index];
 }
 KERNEL(keepLinks, KeepLinksArgs, 5)
 
 struct FindHiddenCellsArgs {
   CutFields cut;
-  CutRange range;
+  Uints octants;
 };
 
 /// For five cells along x: a bit for each whose low link along `axis` is whole.
@@ -125,9 +121,7 @@ inline uint wholeLinks(IN(CutFields) cut, uint cell, int axis, int y, int z) {
 /// Floods outward, a line of five cells along x at a time.
 inline void findHiddenCells(IN(FindHiddenCellsArgs) args, uint item) {
   IN(CutFields) cut = args.cut;
-  ivec3 cell = ivec3(0);
-  if (!findCell(cut, args.range, item, cell) || !hasNeighbourhood(cut.grid, cell)) return;
-  uint index = cellIndex(cut.grid, cell);
+  uint index = cellOfOctants(args.octants, item);
   if (!isNearThinWall(cut, index)) return;
 
   uint lines[25];

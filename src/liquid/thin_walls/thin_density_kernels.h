@@ -50,7 +50,8 @@ inline void addHiddenWeight(IN(TallyHiddenWeightsArgs) args, Uints sums, vec3 po
   float scale = max(1.0f - seen.x, 0.0f) * share * (hiddenWeightUnits / particlesPerCell) / seen.y;
   for (uint other = 0u; other < 27u; ++other) {
     uint units = nearestUint(scale * weights[other] * weights[other]);
-    if (units != 0u) atomicAdd(sums.at[cellIndex(grid, cell + cellOfBox(ivec3(3), other) - 1)], units);
+    uint target = units != 0u ? cellIndex(grid, cell + cellOfBox(ivec3(3), other) - 1) : 0u;
+    if (isStored(target)) atomicAdd(sums.at[target], units);
   }
 }
 
@@ -59,9 +60,9 @@ inline void tallyHiddenWeights(IN(TallyHiddenWeightsArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   if (!isNearThinWall(args.cut, index) || args.cut.thin.distance.at[index] > reach) return;
   ivec3 cell = cellAt(args.cut.grid, index);
-  ParticleRange range = particlesIn(args.bins, cell);
+  ParticleRange range = particlesOfCell(args.bins, index);
   for (uint particle = range.begin; particle < range.end; ++particle)
-    addHiddenWeight(args, args.homes.hiddenOfParticles, positionOf(args.particles, particle),
+    addHiddenWeight(args, args.homes.hiddenOfParticles, positionInCell(args.particles, particle),
                     args.homes.ofParticle.at[particle], shareOf(args.particles, particle));
   uint sites = args.cut.sites.at[index];
   for (uint open = (sites | sites >> 8u) & 255u; open != 0u; open &= open - 1u) {

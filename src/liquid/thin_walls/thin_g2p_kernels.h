@@ -209,7 +209,7 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
   if (!isNearThinWall(args.cut, index)) return;
   ivec3 cell = cellAt(args.cut.grid, index);
-  ParticleRange range = particlesIn(args.bins, cell);
+  ParticleRange range = particlesOfCell(args.bins, index);
   for (uint homes = args.homes.ofCell.at[index]; homes != 0u; homes &= homes - 1u) {
     uint home = uint(findLSB(homes));
     Visibility view = {cell + (home == noHome ? ivec3(0) : offsetOfHome(home)), uvec4(~0u)};
@@ -225,7 +225,7 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
 
     for (uint particle = range.begin; particle < range.end; ++particle) {
       if (args.homes.ofParticle.at[particle] != home) continue;
-      vec3 within = positionOf(transfer.source, particle) - vec3(cell);
+      vec3 within = placeInCell(transfer.source, particle);
       vec3 inHome = clamp(within + vec3(cell - view.home), 0.0f, 1.0f);
       Stencil stencil = stencilIn(index, within.x, within.y, within.z);
       Surroundings at;
@@ -243,6 +243,7 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
       at.flipShare = coasts ? 0.0f : flipShareAt(transfer, flow[0], flow[1], flow[2]);
       for (int axis = 0; axis < 3; ++axis) {
         at.flow = flow[axis];
+        at.corner = float(tileCornerOf(transfer.source, particle)[axis]);
         at.change = at.flipShare > 0.0f ? samplePatch(patches[3 + axis], stencil, axis).value : 0.0f;
         at.shift =
             home == noHome ? 0.0f : sampleShift(transfer, homeIndex, axis, inHome[axis]) + offWall[axis];

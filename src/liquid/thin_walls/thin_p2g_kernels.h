@@ -22,10 +22,10 @@ struct FindHomesArgs {
 
 inline void findHomes(IN(FindHomesArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
-  ParticleRange range = particlesIn(args.bins, cellAt(args.cut.grid, index));
+  ParticleRange range = particlesOfCell(args.bins, index);
   uint homes = range.begin < range.end && !isNearThinWall(args.cut, index) ? 1u << ownHome : 0u;
   for (uint particle = range.begin; particle < range.end && isNearThinWall(args.cut, index); ++particle) {
-    uint home = homeOf(args.cut, positionOf(args.particles, particle));
+    uint home = homeOf(args.cut, positionInCell(args.particles, particle));
     args.homes.ofParticle.at[particle] = home;
     homes |= 1u << home;
   }
@@ -70,7 +70,8 @@ struct CellSums {
 
 inline void addParticle(IN(P2gArgs) transfer, uint particle, ivec3 cell, INOUT(CellSums) sums) {
   uint stride = transfer.particles.stride;
-  vec3 offset = cellCentre(cell) - positionOf(transfer.particles, particle);
+  vec3 offset =
+      cellCentre(cell - tileCornerOf(transfer.particles, particle)) - offsetOf(transfer.particles, particle);
   float share = shareOf(transfer.particles, particle);
   vec3 centred = vec3(splineWeight(offset.x), splineWeight(offset.y), splineWeight(offset.z));
   for (int axis = 0; axis < 3; ++axis) {
@@ -110,7 +111,8 @@ inline void separateSides(IN(SeparateSidesArgs) args, uint item) {
   for (uint other = 0u; other < 125u && counts.x > 0; ++other) {
     uvec2 sides = sidesOf[other];
     if (sides[side] == 0u) continue;
-    ParticleRange range = particlesIn(args.transfer.bins, cell + cellOfBox(ivec3(5), other) - 2);
+    ParticleRange range = particlesOfCell(args.transfer.bins,
+                                          neighbourOf(args.cut.grid, index, cellOfBox(ivec3(5), other) - 2));
     for (uint particle = range.begin; particle < range.end; ++particle) {
       if ((sides[side] >> homeOfParticle(args.homes, sides.x | sides.y, particle) & 1u) != 0u)
         addParticle(args.transfer, particle, cell, sums);
@@ -120,9 +122,8 @@ inline void separateSides(IN(SeparateSidesArgs) args, uint item) {
   float fraction = sums.density / (particlesPerCell * max(args.cut.openShare.at[index], leastOpenShare));
   args.fraction.at[index] = side == 0 ? fraction : max(args.fraction.at[index] - fraction, 0.0f);
   for (int axis = 0; axis < 3; ++axis) {
-    uint face = faceIndex(args.cut.grid, axis, index);
     vec2 sum = vec2(sums.momentum[axis], sums.weight[axis]);
-    if (side == 1) sum = vec2(args.transfer.sums.at[2u * face], args.transfer.sums.at[2u * face + 1u]) - sum;
+    if (side == 1) sum = sumOnFace(args.transfer, axis, index) - sum;
     storeSum(args.transfer, axis, index, side == 1 && sum.y < leastWeight ? vec2(0.0f) : sum);
   }
 }

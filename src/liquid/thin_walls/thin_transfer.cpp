@@ -5,19 +5,18 @@
 
 namespace meniscus {
 
-ThinTransfer::ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active, uint capacity)
+ThinTransfer::ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active)
     : device_(&device),
       colliders_(&colliders),
       active_(&active),
-      particleHomes_(device.allocate<uint>(capacity)),
-      cellHomes_(device.allocate<uint>(std::size_t{3} * active.grid().fieldSize)) {}
+      cellHomes_(active.tiles().allocateField(3)) {}
 
 ParticleHomes ThinTransfer::homes() const {
-  const std::size_t field = cellHomes_.size() / 3;
-  return {particleHomes_, cellHomes_, cellHomes_.from(field), cellHomes_.from(2 * field)};
+  return {particleHomes_, cellHomes_, cellHomes_.words(1), cellHomes_.words(2)};
 }
 
-void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) const {
+void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) {
+  device_->reserve(particleHomes_, transfer.particles.stride);
   device_->run(FindHomesArgs{.cut = colliders_->cut(),
                              .particles = transfer.particles,
                              .bins = transfer.bins,

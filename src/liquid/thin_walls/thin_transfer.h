@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grid/bins.h"
 #include "grid/row_set.h"
 #include "liquid/boundary/colliders.h"
 #include "liquid/thin_walls/particle_homes.h"
@@ -14,12 +15,12 @@ struct P2gArgs;
 class ThinTransfer {
  public:
   /// `colliders` and `active` must outlive this.
-  ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active, uint capacity);
+  ThinTransfer(Device& device, const Colliders& colliders, const RowSet& active);
 
   ParticleHomes homes() const;
 
   /// Once the fraction is measured, and before the sums are normalised.
-  void correctP2g(const P2gArgs& transfer, Floats fraction) const;
+  void correctP2g(const P2gArgs& transfer, Floats fraction);
   void correctExtrapolation(Floats before, Floats after, int components) const;
   void correctG2p(const G2pArgs& transfer, const Bins& bins, Floats released) const;
 
@@ -28,7 +29,7 @@ class ThinTransfer {
   const Colliders* colliders_;
   const RowSet* active_;
   Buffer<uint> particleHomes_;
-  Buffer<uint> cellHomes_;
+  TileArray cellHomes_;
 };
 
 }  // namespace meniscus

@@ -174,6 +174,7 @@ struct Surroundings {
   FloatN change;  ///< Any finite value, if that share is zero.
   FloatN shift;
   FloatN carried;
+  FloatN corner;  ///< Of its tile.
 };
 
 inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundings) at) {
@@ -189,21 +190,20 @@ inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundi
             at.carried * at.flow.gradient[i]);
   }
   FloatN drift = mix(flying, at.flow.value, at.carried);
-  FloatN position = load(args.source.position, place) + duration * drift + at.shift;
+  FloatN position = load(args.source.offset, place) + duration * drift + at.shift;
 
   // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
-  FloatN inside =
-      clamp(position, FloatN(args.walls.low[axis] + wallGap), FloatN(args.walls.high[axis] - wallGap));
+  FloatN inside = clamp(position, (args.walls.low[axis] - at.corner) + wallGap,
+                        (args.walls.high[axis] - at.corner) - wallGap);
   FloatN overshoot = position - inside;
-  store(args.target.position, place, inside - clamp(overshoot, FloatN(-0.2f), FloatN(0.2f)));
+  store(args.target.offset, place, inside - clamp(overshoot, FloatN(-0.2f), FloatN(0.2f)));
   store(args.target.velocity, place, where(overshoot * velocity > 0.0f, FloatN(0.0f), velocity));
 }
 
 #ifndef MENISCUS_SIMD
 inline void g2p(IN(G2pArgs) args, uint particle) {
-  vec3 position = positionOf(args.source, particle);
-  uint cell = cellIndex(args.grid, ivec3(position));
-  vec3 within = position - vec3(ivec3(position));
+  uint cell = args.source.cell.at[particle];
+  vec3 within = placeInCell(args.source, particle);
   Stencil stencil = stencilIn(cell, within.x, within.y, within.z);
 
   Surroundings at;
@@ -214,6 +214,7 @@ inline void g2p(IN(G2pArgs) args, uint particle) {
   at.flipShare = flipShareAt(args, flow[0], flow[1], flow[2]);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     at.flow = flow[axis];
+    at.corner = float(tileCornerOf(args.source, particle)[axis]);
     at.change = at.flipShare > 0.0f ? sampleFaces(args.grid, args.change, stencil, axis).value : 0.0f;
     at.shift = sampleShift(args, cell, axis, within[axis]);
     advanceAlong(args, axis, particle, at);

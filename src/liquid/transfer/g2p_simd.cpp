@@ -9,7 +9,7 @@
 #include <hwy/highway.h>
 
 #include "device/cpu/parallel.h"
-#include "grid/field_window.h"
+#include "grid/tile_window.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "liquid/transfer/particle_batch.h"
 
@@ -57,14 +57,15 @@ struct alignas(32) Patch {
   float terms[4][3][3][laneCount];
 };
 
-HWY_NOINLINE HWY_FLATTEN void fit(const Grid& grid, Floats field, int axis, uint cell,
-                                  Patch& HWY_RESTRICT patch) {
-  const FieldWindow<1> faces(grid, field, axis, cell, componentAxes(axis));
+template <int axis>
+HWY_NOINLINE HWY_FLATTEN void fit(const float* faces, Patch& HWY_RESTRICT patch) {
+  const auto& strides = TileWindow<1>::strides;
   for (int node = 0; node < 4; ++node) {
     auto& plane = patch.terms[node];
     const auto line = [&](int outer) HWY_ATTR {
-      return through(load(faces.at(node - 1, -1, outer)), load(faces.at(node - 1, 0, outer)),
-                     load(faces.at(node - 1, 1, outer)));
+      const float* middle = faces + (node - 1) * strides[axis] + outer * strides[secondAcross(axis)];
+      return through(load(middle - strides[firstAcross(axis)]), load(middle),
+                     load(middle + strides[firstAcross(axis)]));
     };
     const auto keep = [&](int term, const Quadratic& across) HWY_ATTR {
       store(plane[0][term], across.middle);
@@ -138,10 +139,7 @@ class FieldSampler {
   FieldSampler(const Grid& grid, Floats field) : grid_(grid), field_(field) {}
 
   HWY_INLINE void sampleCell(uint cell, const Places (&places)[3], uint i) {
-    if (cell - lineStart_ >= laneCount) {
-      lineStart_ = cell;
-      for (int axis = 0; axis < 3; ++axis) fit(grid_, field_, axis, cell, patches_[axis]);
-    }
+    if (cell - lineStart_ >= laneCount) fitLine(cell & ~(laneCount - 1));
     sample<0, withGradient>(patches_[0], cell - lineStart_, places, i, samples_[0]);
     sample<1, withGradient>(patches_[1], cell - lineStart_, places, i, samples_[1]);
     sample<2, withGradient>(patches_[2], cell - lineStart_, places, i, samples_[2]);
@@ -154,11 +152,24 @@ class FieldSampler {
   }
 
  private:
+  HWY_NOINLINE void fitLine(uint cell) {
+    const ivec3 place = placeInTile(cell);
+    if (cell / tileCells != lineStart_ / tileCells) nextLayer_ = -1;
+    for (nextLayer_ = max(nextLayer_, place.z - 1); nextLayer_ <= place.z + 2; ++nextLayer_)
+      readLayer(grid_, field_, cell / tileCells, nextLayer_, windows_);
+    lineStart_ = cell;
+    fit<0>(windows_[0].at(place), patches_[0]);
+    fit<1>(windows_[1].at(place), patches_[1]);
+    fit<2>(windows_[2].at(place), patches_[2]);
+  }
+
+  TileWindow<1> windows_[3];
   Patch patches_[3];
   Samples samples_[3];
   Grid grid_;
   Floats field_;
-  uint lineStart_ = 0;  // In the grid's margin, where no particle is.
+  uint lineStart_ = 0;  // In slot 0, where no particle is.
+  int nextLayer_ = -1;  // Of the windows, to be read.
 };
 
 class G2pBatches {
@@ -167,7 +178,7 @@ class G2pBatches {
       : velocity_(args.grid, args.velocity), change_(args.grid, args.change), args_(args) {}
 
   void moveBatch(uint begin, uint end) {
-    batch_.locate(args_.grid, args_.source, begin, end);
+    batch_.locate(args_.source, begin, end);
     weighBatch();
     for (uint i = 0; i < batch_.size; i += batch_.lanesInCell(i)) sampleCell(i);
     if (args_.flip.ratio > 0) sampleChange();
@@ -195,8 +206,10 @@ class G2pBatches {
 
     const uint cell = batch_.cells[i];
     store(carried_ + i, isCarriedWhole(args_, cell) ? FloatN(1.0f) : carriedNearSurface(i));
-    UNROLL for (int axis = 0; axis < 3; ++axis)
-        store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
+    UNROLL for (int axis = 0; axis < 3; ++axis) {
+      store(shifts_[axis] + i, sampleShift(args_, cell, axis, load(batch_.within[axis] + i)));
+      store(corners_[axis] + i, float(args_.source.corners.at[cell / tileCells][axis]));
+    }
     velocity_.sampleCell(cell, places_, i);
   }
 
@@ -220,8 +233,11 @@ class G2pBatches {
       const Surroundings surroundings{
           velocity_.at(axis, i),
 
-          load(flipShares_ + i), where(load(flipShares_ + i) > 0.0f, change_.at(axis, i).value, FloatN(0.0f)),
-          load(shifts_[axis] + i), load(carried_ + i)};
+          load(flipShares_ + i),
+          where(load(flipShares_ + i) > 0.0f, change_.at(axis, i).value, FloatN(0.0f)),
+          load(shifts_[axis] + i),
+          load(carried_ + i),
+          load(corners_[axis] + i)};
       advanceAlong(args, axis, batch_.first + i, surroundings);
     }
   }
@@ -229,6 +245,7 @@ class G2pBatches {
   Batch batch_{};
   Places places_[3]{};
   alignas(32) Column shifts_[3];
+  Column corners_[3];
   Column carried_;
   Column flipShares_{};
   FieldSampler<true> velocity_;

@@ -37,23 +37,24 @@ struct P2gArgs {
   Grid grid;
   Particles particles;
   Bins bins;
-  Uints occupiedBricks;
+  Uints wetSlots;
+  Uints wetTileCount;
   Uints rows;
   Floats affine;
   Uints order;
 
-  Floats sums;  ///< Two floats a face, momentum and then weight. Zero on entry.
+  Floats sums;  ///< Three components of momentum, and then three of weight. Zero on entry.
   uint hasAffine;
   uint unused;
 };
 
 #ifndef MENISCUS_SIMD
-inline vec2 gatherFromCell(IN(P2gArgs) args, ivec3 cell, vec3 face, int axis) {
+inline vec2 gatherFromCell(IN(P2gArgs) args, uint index, ivec3 away, int axis) {
   uint stride = args.particles.stride;
-  ParticleRange range = particlesIn(args.bins, cell);
+  ParticleRange range = particlesOfCell(args.bins, neighbourOf(args.grid, index, away));
   vec2 sum = vec2(0.0f);
   for (uint particle = range.begin; particle < range.end; ++particle) {
-    vec3 offset = face - positionOf(args.particles, particle);
+    vec3 offset = faceCentre(-away, axis) - placeInCell(args.particles, particle);
     float weight = shareOf(args.particles, particle) * splineWeight(offset.x) * splineWeight(offset.y) *
                    splineWeight(offset.z);
     float velocity = args.particles.velocity.at[uint(axis) * stride + particle];
@@ -67,22 +68,26 @@ inline vec2 gatherFromCell(IN(P2gArgs) args, ivec3 cell, vec3 face, int axis) {
 }
 
 inline void storeSum(IN(P2gArgs) args, int axis, uint cell, vec2 sum) {
-  uint face = faceIndex(args.grid, axis, cell);
-  args.sums.at[2u * face] = sum.x;
-  args.sums.at[2u * face + 1u] = sum.y;
+  args.sums.at[faceIndex(args.grid, axis, cell)] = sum.x;
+  args.sums.at[faceIndex(args.grid, 3 + axis, cell)] = sum.y;
+}
+
+inline vec2 sumOnFace(IN(P2gArgs) args, int axis, uint cell) {
+  return vec2(args.sums.at[faceIndex(args.grid, axis, cell)],
+              args.sums.at[faceIndex(args.grid, 3 + axis, cell)]);
 }
 
 inline void p2g(IN(P2gArgs) args, uint item) {
   uint index = cellOfItem(args.rows, item);
-  ivec3 cell = cellAt(args.grid, index);
+
   for (int axis = 0; axis < 3; ++axis) {
-    ivec3 low = cell - 1;
+    ivec3 low = ivec3(-1);
     low[axis] -= 1;
     vec2 sum = vec2(0.0f);
-    for (int z = low.z; z <= cell.z + 1; ++z) {
-      for (int y = low.y; y <= cell.y + 1; ++y) {
-        for (int x = low.x; x <= cell.x + 1; ++x) {
-          sum += gatherFromCell(args, ivec3(x, y, z), faceCentre(cell, axis), axis);
+    for (int z = low.z; z <= 1; ++z) {
+      for (int y = low.y; y <= 1; ++y) {
+        for (int x = low.x; x <= 1; ++x) {
+          sum += gatherFromCell(args, index, ivec3(x, y, z), axis);
         }
       }
     }
@@ -104,9 +109,9 @@ struct MeasureFractionArgs {
 inline void measureFraction(IN(MeasureFractionArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   FloatN weight = 0.0f;
-  for (int axis = 0; axis < 3; ++axis) {
-    weight += loadSecondOnSide(args.grid, args.sums, axis, cell, 0);
-    weight += loadSecondOnSide(args.grid, args.sums, axis, cell, 1);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    weight += loadSide(args.grid, args.sums, 3 + axis, cell, 0);
+    weight += loadFace(args.grid, args.sums, 3 + axis, cell, axisStep(axis));
   }
   FloatN whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), FloatN(leastOpenShare));
   store(args.fraction, cell, weight / whenFull);
@@ -125,10 +130,10 @@ inline void normaliseP2g(IN(NormaliseP2gArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
-    FloatN weight = loadSecondOfPair(args.sums, 2u * face);
-    store(args.velocity, face, loadFirstOfPair(args.sums, 2u * face) / max(weight, FloatN(1e-20f)));
-    store(args.sums, 2u * face, FloatN(0.0f));
-    store(args.sums, 2u * face + laneCount, FloatN(0.0f));
+    uint weight = faceIndex(args.grid, 3 + axis, cell);
+    store(args.velocity, face, load(args.sums, face) / max(load(args.sums, weight), FloatN(1e-20f)));
+    store(args.sums, face, FloatN(0.0f));
+    store(args.sums, weight, FloatN(0.0f));
   }
 }
 LANE_KERNEL(normaliseP2g, NormaliseP2gArgs, 10)

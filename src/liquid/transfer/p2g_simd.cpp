@@ -4,6 +4,9 @@
 // until the cell is done. Eight lanes hold a line of four faces along the component's axis, as pairs of
 // momentum and weight. Across the axis, only the outer lines are summed. The B-spline's weights add up to one
 // and reproduce an affine velocity, so the middle lines are the total less the rest.
+#include <memory>
+#include <utility>
+
 #define MENISCUS_SIMD
 #define HWY_TARGET_INCLUDE "liquid/transfer/p2g_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -11,7 +14,7 @@
 
 #include <algorithm>
 
-#include "grid/field_window.h"
+#include "grid/tile_window.h"
 #include "liquid/transfer/coloured_scatter.h"
 #include "liquid/transfer/p2g_kernels.h"
 #include "liquid/transfer/particle_batch.h"
@@ -20,7 +23,7 @@ BEGIN_LANE_KERNELS
 namespace {
 
 #if HWY_TARGET == HWY_SCALAR
-void scatterBrick(const void* /*args*/, ParticleRange /*particles*/) {
+void scatterTile(const void* /*args*/, ParticleRange /*particles*/) {
 }  // The device runs no SIMD schedule without vectors.
 #else
 
@@ -133,17 +136,22 @@ HWY_INLINE void addTo(float* target, FloatN value) { store(target, load(target) 
 
 /// Memory runs along x, so lines along y or z are transposed first.
 template <int axis>
-HWY_INLINE void addLines(const Lines& sums, uint firstLane, const FieldWindow<2>& faces) {
+HWY_INLINE void addLines(const Lines& sums, uint firstLane, float* cell) {
+  const auto& strides = TileWindow<2>::strides;
+  const auto faces = [&](int along, int inner, int outer) {
+    return cell + along * strides[axis] + inner * strides[firstAcross(axis)] +
+           outer * strides[secondAcross(axis)];
+  };
   UNROLL for (int k = 0; k < 3; ++k) {
     if constexpr (axis == 0) {
-      UNROLL for (int j = 0; j < 3; ++j) addTo(faces.at(-1, j - 1, k - 1) + firstLane, sums.at[j][k]);
+      UNROLL for (int j = 0; j < 3; ++j) addTo(faces(-1, j - 1, k - 1) + firstLane, sums.at[j][k]);
     } else {
       const PairTag tag;
       const auto pairs = [&](int j) HWY_ATTR { return simd::BitCast(tag, sums.at[j][k].lanes); };
       std::uint64_t turned[2 * laneCount];
       simd::StoreInterleaved4(pairs(0), pairs(1), pairs(2), simd::Zero(tag), tag, turned);
       UNROLL for (std::size_t lane = 0; lane < 4 * laneCount; lane += laneCount) {
-        addTo(faces.at(int(firstLane / 2 + lane / lineLanes) - 1, -1, k - 1) + lane % lineLanes,
+        addTo(faces(int(firstLane / 2 + lane / lineLanes) - 1, -1, k - 1) + lane % lineLanes,
               FloatN(simd::BitCast(LaneTag(), simd::LoadU(tag, turned + lane / 2))));
       }
     }
@@ -151,21 +159,43 @@ HWY_INLINE void addLines(const Lines& sums, uint firstLane, const FieldWindow<2>
 }
 
 template <int axis, bool hasAffine>
-HWY_NOINLINE HWY_FLATTEN void scatterCell(const P2gArgs& args, const Contributions& contributions,
-                                          std::size_t begin, std::size_t end, uint cell) {
-  const FieldWindow<2> faces(args.grid, args.sums, axis, cell, componentAxes(axis));
+HWY_NOINLINE HWY_FLATTEN void scatterCell(const Contributions& contributions, std::size_t begin,
+                                          std::size_t end, float* cell) {
   for (uint lane = 0; lane < lineLanes; lane += laneCount)
-    addLines<axis>(sumLines<hasAffine>(contributions, begin, end, lane), lane, faces);
+    addLines<axis>(sumLines<hasAffine>(contributions, begin, end, lane), lane, cell);
 }
+
+/// A thread's sums for one tile. They are zero between tiles.
+struct TileSums {
+  /// Into the grid, which has only the rows that the tile's particles reach.
+  HWY_NOINLINE HWY_FLATTEN void flush(const P2gArgs& args, uint slot) {
+    for (int z = 0; z < TileWindow<2>::side; ++z) {
+      for (uint rest = std::exchange(reachedLines[z], 0); rest != 0; rest &= rest - 1) {
+        const int y = __builtin_ctz(rest);
+        const WindowLine line(args.grid, slot, y - 1, z - 1);
+        UNROLL for (int axis = 0; axis < 3; ++axis) {
+          flushLine(line, windows[axis].at({0, y - 1, z - 1}), args.sums.at + faceIndex(args.grid, axis, 0),
+                    args.sums.at + faceIndex(args.grid, 3 + axis, 0));
+        }
+      }
+    }
+  }
+
+  TileWindow<2> windows[3];
+  uint reachedLines[TileWindow<2>::side];
+};
 
 template <bool hasAffine>
 void scatterRange(const P2gArgs& args, uint begin, uint end) {
+  static thread_local const auto ofThread = std::make_unique<TileSums>();
+  TileSums& sums = *ofThread;
+  const uint slot = args.particles.cell.at[begin] / tileCells;
   Batch batch;
   Contributions contributions[3];
   alignas(32) float wholeShares[batchSize];
   std::fill_n(wholeShares, batchSize, 1);
   for (; begin < end; begin += batchSize) {
-    batch.locate(args.grid, args.particles, begin, end);
+    batch.locate(args.particles, begin, end);
     const float* shares = args.particles.hasShares != 0 ? args.particles.share.at + begin : wholeShares;
     for (int axis = 0; axis < 3; ++axis)
       weighParticles<hasAffine>(args, batch, shares, axis, contributions[axis]);
@@ -177,23 +207,25 @@ void scatterRange(const P2gArgs& args, uint begin, uint end) {
         prefetchMotion(args.particles, ahead);
         if constexpr (hasAffine) prefetchStreams<9>(args.affine, args.particles.stride, args.order.at[ahead]);
       }
-      const uint cell = batch.cells[first];
-      scatterCell<0, hasAffine>(args, contributions[0], first, last, cell);
-      scatterCell<1, hasAffine>(args, contributions[1], first, last, cell);
-      scatterCell<2, hasAffine>(args, contributions[2], first, last, cell);
+      const ivec3 place = placeInTile(batch.cells[first]);
+      UNROLL for (int z = 0; z < 4; ++z) sums.reachedLines[place.z + z] |= 15u << place.y;
+      scatterCell<0, hasAffine>(contributions[0], first, last, sums.windows[0].at(place));
+      scatterCell<1, hasAffine>(contributions[1], first, last, sums.windows[1].at(place));
+      scatterCell<2, hasAffine>(contributions[2], first, last, sums.windows[2].at(place));
     }
   }
+  sums.flush(args, slot);
 }
 
-void scatterBrick(const void* untyped, ParticleRange particles) {
+void scatterTile(const void* untyped, ParticleRange particles) {
   const auto& args = *static_cast<const P2gArgs*>(untyped);
   (args.hasAffine != 0 ? scatterRange<true> : scatterRange<false>)(args, particles.begin, particles.end);
 }
 #endif
 
-void scatterBricks(const void* untyped) {
+void scatterTiles(const void* untyped) {
   const auto& args = *static_cast<const P2gArgs*>(untyped);
-  scatterByColour(args.bins, args.occupiedBricks, untyped, scatterBrick);
+  scatterByColour(args.bins, {args.wetSlots.at, args.wetTileCount.at[0]}, untyped, scatterTile);
 }
 
 }  // namespace
@@ -202,8 +234,8 @@ END_LANE_KERNELS
 #if HWY_ONCE
 namespace meniscus {
 
-HWY_EXPORT(scatterBricks);
-void p2gSimd(const void* args, uint /*cells*/) { HWY_DYNAMIC_DISPATCH(scatterBricks)(args); }
+HWY_EXPORT(scatterTiles);
+void p2gSimd(const void* args, uint /*cells*/) { HWY_DYNAMIC_DISPATCH(scatterTiles)(args); }
 
 }  // namespace meniscus
 #endif

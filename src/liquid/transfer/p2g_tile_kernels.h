@@ -1,8 +1,8 @@
 // A GPU's schedule of P2G, which reads a particle 3 times, and not 108.
 //
-// A workgroup sums one component of one brick into a tile in shared memory. Then each face adds up the
-// tiles that reach it. Nothing is atomic, and every sum has a fixed order. A tile's axes are the component's
-// own, and then the two across it.
+// A workgroup sums one component of one tile into a window in shared memory. Then each face adds up the
+// windows that reach it. Nothing is atomic, and every sum has a fixed order. A window's axes are the
+// component's own, and then the two across it.
 #ifndef MENISCUS_LIQUID_TRANSFER_P2G_TILE_KERNELS_H
 #define MENISCUS_LIQUID_TRANSFER_P2G_TILE_KERNELS_H
 
@@ -11,44 +11,45 @@
 
 BEGIN_KERNELS
 
-const ivec3 tileSize = ivec3(brickSide + 3, brickSide + 2, brickSide + 2);
-const uint tileFaces = uint((brickSide + 3) * (brickSide + 2) * (brickSide + 2));
+const ivec3 windowSize = ivec3(tileSide + 3, tileSide + 2, tileSide + 2);
+const uint windowFaces = uint((tileSide + 3) * (tileSide + 2) * (tileSide + 2));
 
-BUFFER(TileSums, vec2)
+BUFFER(WindowSums, vec2)
 
 struct P2gIntoTilesArgs {
   P2gArgs transfer;
-  TileSums tiles;  ///< Three for each occupied brick.
+  WindowSums windows;  ///< Three for each tile that holds particles.
 };
 GROUP_KERNEL(p2gIntoTiles, P2gIntoTilesArgs, 2000)
 
 struct MergeP2gTilesArgs {
   P2gArgs transfer;
-  TileSums tiles;
+  WindowSums windows;
 };
 
-inline vec2 sumInTileOf(IN(MergeP2gTilesArgs) args, ivec3 brick, ivec3 cell, int axis) {
-  uint number = numberInBox(args.transfer.bins.bricks, brick);
-  uint slot = args.transfer.bins.brickSlots.at[number];
-  if (slot == args.transfer.bins.brickSlots.at[number + 1u]) return vec2(0.0f);
-  ivec3 place = cell - brick * brickSide + 1;
+/// For a cell of the tile that lies `step` tiles before the window's.
+inline vec2 sumInWindow(IN(MergeP2gTilesArgs) args, uint cell, ivec3 step, int axis) {
+  uint number = binOf(args.transfer.bins, neighbourOf(args.transfer.grid, cell, tileSide * step)) / tileCells;
+  if (number == 0u) return vec2(0.0f);
+
+  ivec3 place = placeInTile(cell) - tileSide * step + 1;
   ivec3 axes = componentAxes(axis);
-  return args.tiles.at[(3u * slot + uint(axis)) * tileFaces +
-                       numberInBox(tileSize, ivec3(place[axes.x], place[axes.y], place[axes.z]))];
+  return args.windows.at[(3u * (number - 1u) + uint(axis)) * windowFaces +
+                         numberInBox(windowSize, ivec3(place[axes.x], place[axes.y], place[axes.z]))];
 }
 
 inline void mergeP2gTiles(IN(MergeP2gTilesArgs) args, uint item) {
   uint index = cellOfItem(args.transfer.rows, item);
-  ivec3 cell = cellAt(args.transfer.grid, index);
-  ivec3 high = min((cell + 1) >> 3, args.transfer.bins.bricks - 1);
+  ivec3 cell = placeInTile(index);
+  ivec3 high = (cell + 1) >> 3;
   for (int axis = 0; axis < 3; ++axis) {
     ivec3 low = cell - 1;
     low[axis] -= 1;
-    low = max(low, 0) >> 3;
+    low = low >> 3;
     vec2 sum = vec2(0.0f);
     for (int z = low.z; z <= high.z; ++z) {
       for (int y = low.y; y <= high.y; ++y) {
-        for (int x = low.x; x <= high.x; ++x) sum += sumInTileOf(args, ivec3(x, y, z), cell, axis);
+        for (int x = low.x; x <= high.x; ++x) sum += sumInWindow(args, index, ivec3(x, y, z), axis);
       }
     }
     storeSum(args.transfer, axis, index, sum);

@@ -1,6 +1,6 @@
-// The body of `p2gIntoTiles` in p2g_tile_kernels.h. A thread has one cell of each layer of the brick in turn.
+// The body of `p2gIntoTiles` in p2g_tile_kernels.h. A thread has one cell of each layer of the tile in turn.
 
-shared vec2 tile[tileFaces];
+shared vec2 window[windowFaces];
 
 /// Momentum and weight on the faces that a cell's particles reach.
 struct CellSums {
@@ -16,7 +16,7 @@ CellSums sumCell(P2gArgs args, uint bin, ivec3 axes) {
     vec3 within;
     vec3 slope = vec3(0.0f);
     UNROLL for (int i = 0; i < 3; ++i) {
-      within[i] = fract(args.particles.position.at[uint(axes[i]) * stride + particle]);
+      within[i] = fract(args.particles.offset.at[uint(axes[i]) * stride + particle]);
       if (args.hasAffine != 0u)
         slope[i] = args.affine.at[uint(3 * axes.x + axes[i]) * stride + args.order.at[particle]];
     }
@@ -39,20 +39,21 @@ void p2gIntoTiles(P2gIntoTilesArgs args, uint item) {
   uint thread = item % workgroupSize;
   ivec3 axes = componentAxes(int(number % 3u));
   ivec3 binStride = ivec3(1) << 3 * axes;
-  for (uint face = thread; face < tileFaces; face += workgroupSize) tile[face] = vec2(0.0f);
+  for (uint face = thread; face < windowFaces; face += workgroupSize) window[face] = vec2(0.0f);
   barrier();
 
-  for (ivec3 cell = cellOfBox(ivec3(brickSide), thread); cell.z < brickSide; ++cell.z) {
-    ivec3 inBrick = cell * binStride;
+  for (ivec3 cell = cellOfBox(ivec3(tileSide), thread); cell.z < tileSide; ++cell.z) {
+    ivec3 inTile = cell * binStride;
     CellSums sums =
-        sumCell(args.transfer, number / 3u * brickCells + uint(inBrick.x + inBrick.y + inBrick.z), axes);
+        sumCell(args.transfer, (number / 3u + 1u) * tileCells + uint(inTile.x + inTile.y + inTile.z), axes);
     // Between two barriers all threads add at one offset from their cells, and so to different faces.
     UNROLL for (int line = 0; line < 12; ++line) {
-      UNROLL for (int k = 0; k < 3; ++k) tile[numberInBox(tileSize, cell + ivec3(line / 3, line % 3, k))] +=
+      UNROLL for (int k = 0; k < 3; ++k)
+          window[numberInBox(windowSize, cell + ivec3(line / 3, line % 3, k))] +=
           sums.at[line / 3][line % 3][k];
       barrier();
     }
   }
-  for (uint face = thread; face < tileFaces; face += workgroupSize)
-    args.tiles.at[number * tileFaces + face] = tile[face];
+  for (uint face = thread; face < windowFaces; face += workgroupSize)
+    args.windows.at[number * windowFaces + face] = window[face];
 }

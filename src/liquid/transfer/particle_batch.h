@@ -21,7 +21,7 @@ HWY_INLINE void prefetchStreams(Floats streams, std::size_t stride, std::size_t 
 }
 
 HWY_INLINE void prefetchMotion(const Particles& particles, std::size_t particle) {
-  prefetchStreams<3>(particles.position, particles.stride, particle);
+  prefetchStreams<3>(particles.offset, particles.stride, particle);
   prefetchStreams<3>(particles.velocity, particles.stride, particle);
 }
 
@@ -31,17 +31,16 @@ struct ParticleBatch {
   using Column = float[capacity + 8];
   using Integers = simd::Rebind<int, LaneTag>;
 
-  void locate(const Grid& grid, const Particles& particles, uint begin, uint end) {
+  void locate(const Particles& particles, uint begin, uint end) {
     first = begin;
     size = min(end - begin, capacity);
     for (uint i = 0; i < size; i += laneCount) {
-      FloatN cell[3];
       for (int axis = 0; axis < 3; ++axis) {
-        const FloatN position = load(particles.position, axis * particles.stride + first + i);
-        cell[axis] = floor(position);
-        store(within[axis] + i, position - cell[axis]);
+        const FloatN offset = load(particles.offset, axis * particles.stride + first + i);
+        store(within[axis] + i, offset - floor(offset));
       }
-      storeCellIndices(grid, cell, cells + i);
+      simd::StoreU(simd::LoadU(Integers(), reinterpret_cast<const int*>(particles.cell.at + first + i)),
+                   Integers(), cells + i);
     }
     std::fill_n(cells + size, laneCount, -1);
   }

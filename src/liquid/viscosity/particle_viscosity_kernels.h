@@ -19,7 +19,7 @@ struct SumCellViscosityArgs {
 
 inline void sumCellViscosity(IN(SumCellViscosityArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  ParticleRange range = particlesIn(args.bins, cellAt(args.grid, cell));
+  ParticleRange range = particlesOfCell(args.bins, cell);
   vec2 sum = vec2(0.0f);
   for (uint particle = range.begin; particle < range.end; ++particle)
     sum +=

@@ -25,8 +25,8 @@ inline void gatherStrays(IN(GatherStraysArgs) args, uint particle) {
   const float variance = 1.5f;  // Wide enough to join sheets that lie three cells apart.
   const float gentlest = 0.1f;
   IN(Grid) grid = args.cut.grid;
-  vec3 position = positionOf(args.source, particle);
-  uint cell = cellIndex(grid, ivec3(position));
+  vec3 position = positionInCell(args.source, particle);
+  uint cell = args.source.cell.at[particle];
   if (args.fraction.at[cell] > 0.9f) return;
   // At rest a particle sees 0.42 on the edge of a block, and 0.65 under a level surface.
   float straying = 1.0f - smoothstep(0.4f, 0.6f, sampleOwnSide(args.cut, args.fraction, position));
@@ -54,7 +54,7 @@ inline void gatherStrays(IN(GatherStraysArgs) args, uint particle) {
   vec3 before = positionOf(args.target, particle);
   Bounds walls = growBounds(wallsOf(args.cut.container), -wallGap);
   vec3 after = before + pull * args.speed * args.step.at[0].duration * normalize(gradient);
-  storeVector(args.target.position, args.target.stride, particle, clamp(after, walls.low, walls.high));
+  setPosition(args.target, particle, clamp(after, walls.low, walls.high));
 }
 KERNEL(gatherStrays, GatherStraysArgs, 40)
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "grid/grid_layout.h"
 #include "liquid/pressure/pressure_kernels.h"
 #include "liquid/saved_state.h"
 #include "liquid/viscosity/particle_viscosity_kernels.h"
@@ -30,16 +29,17 @@ class MultigridSystem final : public PcgSystem {
  public:
   /// The right side is that of the system's equations, plus the force of the stress that `stressOfFlow`
   /// finds.
-  MultigridSystem(Device& device, const FindStressArgs& stressOfFlow, Count cells,
+  MultigridSystem(Device& device, const FindStressArgs& stressOfFlow, const RowSet& rows,
                   std::span<Multigrid> multigrids, const ViscousCoupling& bodies)
       : device_(&device),
         stressOfFlow_(stressOfFlow),
         system_(stressOfFlow.system),
-        cells_(cells),
+        rows_(&rows),
+        cells_(rows.cellCount()),
         multigrids_(multigrids),
         bodies_(&bodies) {}
 
-  Count items() const override { return cells_; }
+  const RowSet& rows() const override { return *rows_; }
 
   void start(Floats products) override {
     device_->run(stressOfFlow_, cells_);
@@ -81,6 +81,7 @@ class MultigridSystem final : public PcgSystem {
   Device* device_;
   FindStressArgs stressOfFlow_;
   ViscousSystem system_;
+  const RowSet* rows_;
   Count cells_;
   std::span<Multigrid> multigrids_;
   const ViscousCoupling* bodies_;
@@ -95,18 +96,13 @@ Viscosity::Viscosity(Device& device, Colliders& colliders, Span<StepState> state
       step_(memberOf(state, &StepState::step)),
       viscosity_(viscosity),
       floorSlip_(floorSlip),
-      rows_(device, colliders.cut().grid, fieldCount),
-      multigrids_{{{device, rows_.grid(), 0}, {device, rows_.grid(), 0}, {device, rows_.grid(), 0}}},
+      rows_(device, colliders.tiles(), fieldCount),
+      multigrids_{{{device, rows_.tiles(), 0}, {device, rows_.tiles(), 0}, {device, rows_.tiles(), 0}}},
       coupling_(device, colliders),
       // A body may creep at a small share of what gravity adds in a step.
-      pcg_(device, rows_.grid().fieldSize,
+      pcg_(device, rows_.tiles(),
            {.tolerance = colliders.anyMoves() ? tolerance / 5 : tolerance, .mostIterations = 500},
            memberOf(state, &StepState::viscosity)) {}
-
-void Viscosity::layOut(const Grid& strip) {
-  rows_.layOut(strip);
-  for (Multigrid& multigrid : multigrids_) multigrid.layOut(strip);
-}
 
 ViscousSystem Viscosity::system() const {
   return {.grid = rows_.grid(),
@@ -128,7 +124,7 @@ void Viscosity::selectRows(const RowSet& active, Floats fraction) {
                                     .marks = rows->marks(),
                                     .leastFraction = leastViscousFraction},
                  active.rowCount());
-    rows->commit(active.region());
+    rows->commit();
   }
 }
 
@@ -213,7 +209,7 @@ SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields
   for (Multigrid& multigrid : multigrids) multigrid.coarsen(Multigrid::Dirichlet::mass);
   for (Equation& equation : stressOfFlow.system.equations)
     equation.solution = needsMultigrid ? equation.solution : equation.scratch;
-  MultigridSystem preconditioned(*device_, stressOfFlow, cells, multigrids, coupling_);
+  MultigridSystem preconditioned(*device_, stressOfFlow, rows_, multigrids, coupling_);
   const SolveResult result = pcg_.solve(preconditioned);
 
   for (const Floats target : {flow, fields.forced})

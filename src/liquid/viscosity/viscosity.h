@@ -54,7 +54,6 @@ class Viscosity {
   /// The last answer, from which the next solve starts.
   void save(Record& record) const;
   void restore(const Record& record);
-  void layOut(const Grid& strip);
 
  private:
   ViscousSystem system() const;

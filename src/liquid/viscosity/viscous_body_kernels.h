@@ -64,7 +64,7 @@ KERNEL(moveTiedFaces, MoveTiedFacesArgs, 5)
 
 struct TallyViscousForceArgs {
   TiedFaces faces;
-  CellRegions regions;
+  WrenchParts parts;
   Floats velocity;   ///< Whose stress the system holds.
   Wrenches tallies;  ///< Impulses.
   uint isDirection;  ///< The solids then move with their directions, and else with their motions.
@@ -72,24 +72,23 @@ struct TallyViscousForceArgs {
 
 inline void tallyViscousForce(IN(TallyViscousForceArgs) args, uint tally) {
   IN(TiedFaces) faces = args.faces;
-  uint solid = tally / talliesPerSolid;
-  CellRegion region = args.regions.at[solid];
+  WrenchPart part = args.parts.at[tally];
+  uint solid = part.solid;
   SolidMotion motion = faces.cut.container.colliders.motions.at[solid];
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint line = tally % talliesPerSolid; line < linesOf(region); line += talliesPerSolid) {
-    for (ivec3 cell = startOfLine(region, line); cell.x < region.low.x + region.size.x; ++cell.x) {
-      uint index = cellIndex(faces.cut.grid, cell);
-      for (int axis = 0; axis < 3; ++axis) {
-        uint face = faceIndex(faces.cut.grid, axis, index);
-        float tie = faces.ties.at[face];
-        if (tie == 0.0f || faces.cut.nearestSolid.at[index] != solid) continue;
-        vec3 arm = faceCentre(cell, axis) - motion.centre;
-        float own = args.isDirection != 0u ? directionOnFace(faces, solid, arm, axis)
-                                           : velocityAt(motion, faceCentre(cell, axis))[axis];
-        float pull = faces.system.inertia.at[face] == 0.0f ? viscousForce(faces.system, axis, index)
-                                                           : args.velocity.at[face] - own;
-        addForce(sum, arm, tie * pull * vec3(axisStep(axis)));
-      }
+  for (int number = 0; number < cellsOfPart(part); ++number) {
+    uint index = cellOfPart(part, number);
+    ivec3 cell = cellAt(faces.cut.grid, index);
+    for (int axis = 0; axis < 3; ++axis) {
+      uint face = faceIndex(faces.cut.grid, axis, index);
+      float tie = faces.ties.at[face];
+      if (tie == 0.0f || faces.cut.nearestSolid.at[index] != solid) continue;
+      vec3 arm = faceCentre(cell, axis) - motion.centre;
+      float own = args.isDirection != 0u ? directionOnFace(faces, solid, arm, axis)
+                                         : velocityAt(motion, faceCentre(cell, axis))[axis];
+      float pull = faces.system.inertia.at[face] == 0.0f ? viscousForce(faces.system, axis, index)
+                                                         : args.velocity.at[face] - own;
+      addForce(sum, arm, tie * pull * vec3(axisStep(axis)));
     }
   }
   args.tallies.at[tally] = sum;

@@ -61,7 +61,7 @@ void ViscousCoupling::begin(const ViscousSystem& system, Count cells, Floats tie
 
 void ViscousCoupling::tally(Floats velocity, bool isDirection) const {
   device_->run(TallyViscousForceArgs{.faces = faces(),
-                                     .regions = impulses_.regions(),
+                                     .parts = impulses_.parts(),
                                      .velocity = velocity,
                                      .tallies = impulses_.buffers().tallies,
                                      .isDirection = isDirection},

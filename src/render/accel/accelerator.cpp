@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 
-#include "grid/grid_layout.h"
 #include "render/accel/box_kernels.h"
 
 namespace meniscus {
@@ -60,14 +59,17 @@ Acceleration Accelerator::update(const Field& liquid, bool hasLiquidChanged) {
 }
 
 void Accelerator::boxLiquid(const Field& liquid) {
-  const uint bricks = volumeOf(liquid.bricks);
-  if (!bricks_ || crossedBricks_->capacity() != bricks) {
+  if (!bricks_ || crossedBricks_->capacity() < liquid.brickCount) {
+    const uint bricks = liquid.brickCount + liquid.brickCount / 4;
     bricks_.reset();
     crossedBricks_ = std::make_unique<IndexSet>(*device_, bricks);
     brickCorners_ = device_->allocate<uint>(std::size_t{6} * bricks);
     bricks_ = hardware_->overBoxes(asCorners(brickCorners_.from(0)), bricks);
   }
-  device_->run(MarkCrossedBricksArgs{.crossed = liquid.crossed, .marks = crossedBricks_->marks()}, bricks);
+  device_->run(
+      MarkCrossedBricksArgs{
+          .crossed = liquid.crossed, .marks = crossedBricks_->marks(), .brickCount = liquid.brickCount},
+      crossedBricks_->capacity());
   crossedBricks_->compact();
   // NaN makes a box inactive. lavapipe 25.0 then loses every box, so it gets a point deep in the ground.
   const bool isLavapipe = device_->info().details.find("llvmpipe") != std::string::npos;
@@ -77,7 +79,7 @@ void Accelerator::boxLiquid(const Field& liquid) {
                              .crossedCount = crossedBricks_->count().counter,
                              .corners = brickCorners_,
                              .spare = std::bit_cast<uint>(spare)},
-               bricks);
+               crossedBricks_->capacity());
   bricks_->build();
   boxed_ = liquid.crossed;
 }

@@ -12,10 +12,11 @@ const float boxMargin = 1.0f / 128.0f;
 struct MarkCrossedBricksArgs {
   Uints crossed;
   Uints marks;
+  uint brickCount;
 };
 
 inline void markCrossedBricks(IN(MarkCrossedBricksArgs) args, uint brick) {
-  args.marks.at[brick] = args.crossed.at[brick] != 0u ? 1u : 0u;
+  args.marks.at[brick] = brick < args.brickCount && args.crossed.at[brick] != 0u ? 1u : 0u;
 }
 KERNEL(markCrossedBricks, MarkCrossedBricksArgs, 1)
 
@@ -35,7 +36,7 @@ inline void boxBricks(IN(BoxBricksArgs) args, uint item) {
   if (item < args.crossedCount.at[0]) {
     uint brick = args.crossedBricks.at[item];
     CellBox box = unpackBox(args.liquid.crossed.at[brick]);
-    ivec3 first = cellOfBox(args.liquid.bricks, brick) * brickSide;
+    ivec3 first = placeOfBrick(args.liquid, brick) * brickSide;
     low = floatBitsToUint(vec3(first + box.low) / nodesPerCell - boxMargin);
     high = floatBitsToUint(vec3(first + box.high) / nodesPerCell + boxMargin);
   }

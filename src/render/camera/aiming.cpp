@@ -101,8 +101,9 @@ Interval intervalBetween(const Lens& before, const Lens& now, double seconds) {
   return {viewpointOf(before), viewpointOf(now), float(seconds), isCameraMoving};
 }
 
-float usualPixelSide(const Lens& lens, vec3 extent) {
-  return length(lens.right) * max(length(0.5f * extent - lens.position), length(0.5f * extent));
+float usualPixelSide(const Lens& lens, const Bounds& stage) {
+  return length(lens.right) *
+         max(distance(centreOf(stage), lens.position), 0.5f * distance(stage.low, stage.high));
 }
 
 }  // namespace meniscus

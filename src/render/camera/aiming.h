@@ -25,6 +25,6 @@ Viewpoint viewpointOf(const Lens& lens);
 Interval intervalBetween(const Lens& before, const Lens& now, double seconds);
 
 /// In cells, at the distance of the domain's middle, and as if from outside it.
-float usualPixelSide(const Lens& lens, vec3 extent);
+float usualPixelSide(const Lens& lens, const Bounds& stage);
 
 }  // namespace meniscus

@@ -24,9 +24,10 @@ struct GBufferWriter {
 END_KERNELS
 BEGIN_RAY_CODE
 
+/// Not its number, which changes as tiles come and go.
 inline uint brickAround(IN(Field) liquid, vec3 point) {
-  ivec3 cell = clamp(ivec3(point * nodesPerCell), ivec3(0), liquid.bricks * brickSide - 1);
-  return brickOf(liquid.bricks, cell);
+  ivec3 place = clamp(ivec3(floor(point / float(cellsPerBrick))), ivec3(liquid.low), ivec3(liquid.high) - 1);
+  return numberInBox(ivec3(1024), place & 1023);
 }
 
 inline vec3 velocityOfHit(IN(Velocities) velocities, IN(Hit) hit, vec3 point) {

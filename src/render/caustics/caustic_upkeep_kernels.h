@@ -34,10 +34,10 @@ inline void boundLiquid(IN(BoundLiquidArgs) args, uint brick) {
   bool isSoaked = isPlain ? args.liquid.isFull.at[brick] != 0u
                           : args.liquid.nodes.at[args.liquid.slots.at[brick] * brickNodes] < 0.0f;
   if (args.liquid.crossed.at[brick] == 0u && !isSoaked) return;
-  ivec3 place = cellOfBox(args.liquid.bricks, brick);
+  ivec3 place = placeOfBrick(args.liquid, brick);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    atomicMax(args.ledger.at[pageOf(brick)].wetFromFar[axis], uint(args.liquid.bricks[axis] - place[axis]));
-    atomicMax(args.ledger.at[pageOf(brick)].wetFromNear[axis], uint(place[axis] + 1));
+    atomicMax(args.ledger.at[pageOf(brick)].wetFromFar[axis], uint(args.liquid.high[axis] - place[axis]));
+    atomicMax(args.ledger.at[pageOf(brick)].wetFromNear[axis], uint(place[axis] + 1 - args.liquid.low[axis]));
   }
 }
 KERNEL(boundLiquid, BoundLiquidArgs, 5)

@@ -3,7 +3,6 @@
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "grid/grid_layout.h"
 #include "render/caustics/caustic_upkeep_kernels.h"
 #include "render/caustics/photon_kernels.h"
 
@@ -32,9 +31,13 @@ Cost costOf(const PhotonScene& scene, float gap) {
   return cost;
 }
 
+float sizeOfStage(const PhotonScene& scene) {
+  return distance(scene.sceneView.backdrop.stage.low, scene.sceneView.backdrop.stage.high);
+}
+
 float gapWithin(const PhotonScene& scene, float finest, double mostPhotons) {
   const float coarsest = length(scene.targets.everything.high - scene.targets.everything.low);
-  float gap = max(finest, 1e-5f * length(scene.sceneView.extent));
+  float gap = max(finest, 1e-5f * sizeOfStage(scene));
   for (double photons = 0; gap < coarsest && (photons = costOf(scene, gap).photons) > mostPhotons;)
     gap *= clamp(std::cbrt(float(photons / mostPhotons)), 1.03f, 2.0f);
   return gap;
@@ -118,7 +121,7 @@ void Caustics::traceOnward(const PhotonScene& scene, uint photons, bool hasChang
   constexpr float shortHistory = 4;
   constexpr float longHistory = 32;
   // Lasers alone would otherwise ask for an endlessly fine lattice.
-  const float finest = length(scene.sceneView.extent) / (8 * std::sqrt(float(photons)));
+  const float finest = sizeOfStage(scene) / (8 * std::sqrt(float(photons)));
   const float gap = gapWithin(scene, finest, photons);
   // The lattice outlasts the refractors' bounds, until they have changed by much.
   const bool stillFits = abs(std::log2(gap * map_.nodesPerLength)) < 0.6f && map_.histories > 0;
@@ -143,9 +146,9 @@ std::uint64_t Caustics::photonsCutShort() {
   return cutShort_;
 }
 
-Bounds Caustics::takeStock(const Field& liquid, vec3 extent) {
+Bounds Caustics::takeStock(const Field& liquid, const Bounds& domain) {
   const float brickLength = brickSide / nodesPerCell;
-  device_->run(BoundLiquidArgs{.liquid = liquid, .ledger = ledger_}, volumeOf(liquid.bricks));
+  device_->run(BoundLiquidArgs{.liquid = liquid, .ledger = ledger_}, liquid.brickCount);
   uvec3 fromFar(0);
   uvec3 fromNear(0);
   for (const LedgerPage& page : closeLedger()) {
@@ -153,7 +156,8 @@ Bounds Caustics::takeStock(const Field& liquid, vec3 extent) {
     fromNear = max(fromNear, glm::make_vec3(page.wetFromNear));
   }
   if (fromNear.x == 0) return emptyBounds();
-  return {vec3(liquid.bricks - ivec3(fromFar)) * brickLength, min(vec3(fromNear) * brickLength, extent)};
+  return {vec3(liquid.high - ivec3(fromFar)) * brickLength,
+          min(vec3(liquid.low + ivec3(fromNear)) * brickLength, domain.high)};
 }
 
 }  // namespace meniscus

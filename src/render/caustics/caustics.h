@@ -35,7 +35,7 @@ class Caustics {
 
   /// Before either way of tracing. Gives the liquid's bounds to the nearest brick, empty if there is none,
   /// and learns whether the last photons overflowed the map. Waits for the device, once.
-  Bounds takeStock(const Field& liquid, vec3 extent);
+  Bounds takeStock(const Field& liquid, const Bounds& domain);
 
   /// Resolves detail down to `spacing` if `mostPhotons` suffice, and repeats in `rounds` with other
   /// wavelengths.

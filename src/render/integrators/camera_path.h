@@ -123,7 +123,7 @@ inline void scatterInMedium(IN(Optics) optics, GatherPoints gatherPoints, IN(Pat
 inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
                    INOUT(PixelEstimate) estimate) {
   IN(Optics) optics = args.sceneView.optics;
-  if (args.whitewater.bricks.x > 0) {
+  if (hasSpheres(args.whitewater)) {
     Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
     if (cover.clear < 1.0f) {
       see(optics.palette,
@@ -133,7 +133,8 @@ inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) pa
     }
   }
   if (args.beams.trails > 0u) {
-    float pixelSide = length(args.lens.right) * length(args.lens.position - 0.5f * args.sceneView.extent);
+    float pixelSide =
+        length(args.lens.right) * length(args.lens.position - centreOf(args.sceneView.backdrop.stage));
     const float faintestBeam = 0.0015f;
     float leastShare = faintestBeam / max(meanOf(path.throughput), 1e-9f);
     see(optics.palette, path.throughput, beamRadiance(args.beams, path.ray, distance, pixelSide, leastShare),

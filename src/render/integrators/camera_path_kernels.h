@@ -90,7 +90,7 @@ inline bool meetOpaque(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interactio
   uint medium = path.ray.medium;
   bool showsAll = args.showsCausticsAlone == 0u;
   if (hit.what == ground && showsAll) {
-    float mist = mistAt(sceneView.backdrop, sceneView.extent, interaction.point);
+    float mist = mistAt(sceneView.backdrop, interaction.point);
     if (mist > 0.0f) see(palette, mist * path.throughput, args.lighting.sky.horizon, estimate);
     path.throughput *= 1.0f - mist;
   }
@@ -153,7 +153,7 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Pixe
       writeGBuffer(args.gbufferWriter, sceneView, first, hit, interaction, estimate.pixel);
     if (segment == 0 && showsAll) {
       float cover =
-          outlineCover(sceneView.backdrop, sceneView.extent, first.origin, first.direction, hit.distance);
+          outlineCover(sceneView.backdrop, sceneView.domain, first.origin, first.direction, hit.distance);
       if (cover > 0.0f)
         see(sceneView.optics.palette, path.throughput, cover * args.lighting.sky.horizon, estimate);
       path.throughput *= 1.0f - cover;

@@ -4,6 +4,7 @@
 
 #include "core/vectors.h"
 
+#include "geometry/domain_bounds.h"
 #include "render/film/pixels.h"
 #include "render/integrators/camera_path_kernels.h"
 #include "render/scene/whitewater_kernels.h"
@@ -45,12 +46,12 @@ bool standAlike(const PlacedShape& a, const PlacedShape& b) {
 
 }  // namespace
 
-Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solids)
+Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage)
     : device_(&device),
       scene_(scene),
       solids_(&solids),
       wavelengths_(device, scene),
-      lights_(device, scene, wavelengths_),
+      lights_(device, scene, wavelengths_, stage),
       textures_(device),
       materials_(materialsOf(scene, textures_)),
       storedMaterials_(device.store(materials_)),
@@ -60,13 +61,13 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
                  .solids = solids.view(),
                  .materials = storedMaterials_,
                  .optics = wavelengths_.set(0),
-                 .extent = toVector(scene.domain.size) / scene.domain.cell,
+                 .domain = boundsOf(scene.domain),
                  .boundedSolids = boundedSolids(scene)},
       accelerator_(device, solids, sceneView_.boundedSolids),
       caustics_(device),
       lasers_(device, lights_.sources()),
       indirectLighting_(device) {
-  sceneView_.backdrop = backdropOf(scene.floor, sceneView_.extent);
+  sceneView_.backdrop = backdropOf(scene.floor, stage);
 }
 
 void Integrator::update(const FrameInput& input) {
@@ -79,7 +80,7 @@ void Integrator::update(const FrameInput& input) {
   device_->upload(ripples_.from(0), ripplesAt(scene_, input.time));
 
   whitewater_ = input.whitewater;
-  if (whitewater_.bricks.x == 0) return;
+  if (!hasSpheres(whitewater_)) return;
   const Stage stage(*device_, "dots");
   device_->run(
       LightSpheresArgs{
@@ -88,9 +89,9 @@ void Integrator::update(const FrameInput& input) {
 }
 
 PhotonScene Integrator::photonScene() {
-  const Bounds domain{vec3(0), sceneView_.extent};
+  const Bounds liquid = caustics_.takeStock(sceneView_.liquid, sceneView_.domain);
+  const Bounds domain = mergeBounds(sceneView_.backdrop.stage, liquid);
   PhotonScene scene{sceneView_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
-  const Bounds liquid = caustics_.takeStock(sceneView_.liquid, sceneView_.extent);
   if (liquid.low.x < liquid.high.x) scene.targets.refractors.push_back(liquid);
   for (uint solid = 0; solid < sceneView_.solids.count; ++solid) {
     const Bounds bounds = solid < sceneView_.boundedSolids ? solids_->bounds(solid) : domain;

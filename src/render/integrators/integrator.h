@@ -42,7 +42,7 @@ inline GBufferWriter gbufferWriterFor(GBuffer gbuffer,
 class Integrator {
  public:
   /// The scene's planes come last among its solids. `solids` must outlive this.
-  Integrator(Device& device, const Scene& scene, const ShapeSet& solids);
+  Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage);
 
   /// Before anything below, and whenever the liquid or a solid has moved.
   void update(const FrameInput& input);

@@ -27,16 +27,17 @@ struct BeamPart {
 inline Leg legOf(IN(TraceBeamsArgs) args, IN(BeamPart) part, float distance) {
   IN(Optics) optics = args.sceneView.optics;
   float scattering = args.haze + optics.media.at[part.ray.medium].scattering;
-  Leg leg = {part.ray.origin,
-             part.ray.direction,
-             part.ray.medium,
-             cross(part.ray.origin, part.ray.direction),
-             radiusOf(args.laser),
-             min(distance, 100.0f * length(args.sceneView.extent)),
-             colorOf(optics.palette, tinted(optics.palette, part.share, args.laser.color)) *
-                 (scattering / (4.0f * pi * squaredIndex(optics, part.ray.medium))),
-             sumOf(times(part.share, extinctionOf(optics, part.ray.medium))) / sumOf(part.share),
-             meanOf(part.share) * float(args.firstBand)};
+  Leg leg = {
+      part.ray.origin,
+      part.ray.direction,
+      part.ray.medium,
+      cross(part.ray.origin, part.ray.direction),
+      radiusOf(args.laser),
+      min(distance, 100.0f * length(args.sceneView.backdrop.stage.high - args.sceneView.backdrop.stage.low)),
+      colorOf(optics.palette, tinted(optics.palette, part.share, args.laser.color)) *
+          (scattering / (4.0f * pi * squaredIndex(optics, part.ray.medium))),
+      sumOf(times(part.share, extinctionOf(optics, part.ray.medium))) / sumOf(part.share),
+      meanOf(part.share) * float(args.firstBand)};
   return leg;
 }
 

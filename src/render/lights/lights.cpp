@@ -35,12 +35,12 @@ vec2 coneOf(const Light& light) {
   return {std::cos(half), std::cos(0.8 * half) + 1e-6};
 }
 
-Lamp lampOf(const Light& light, const Domain& domain) {
+Lamp lampOf(const Light& light, const Domain& domain, const Bounds& stage) {
   if (light.kind == LightKind::sun) {
     return sunAlong(toVector(light.direction.value_or(Vec3{-0.35, -0.85, -0.1})),
                     tintOf(light) * vec3(3.0f, 2.75f, 2.45f), light.angle.value_or(sunDegrees));
   }
-  const double diagonal = length(toVector(domain.size));
+  const double diagonal = distance(stage.low, stage.high) * domain.cell;
   Lamp lamp{.kind = areaLamp,
             .position = toVector(light.position) / domain.cell,
             .axes = axesAlong(toVector(light.direction.value_or(Vec3{0, -1, 0}))),
@@ -58,7 +58,8 @@ Lamp lampOf(const Light& light, const Domain& domain) {
 
 }  // namespace
 
-Lights::Lights(Device& device, const Scene& scene, const Wavelengths& wavelengths) : panoramas_(device) {
+Lights::Lights(Device& device, const Scene& scene, const Wavelengths& wavelengths, const Bounds& stage)
+    : panoramas_(device) {
   const std::vector<Light> sunAndSky{{.kind = LightKind::sun}, {.kind = LightKind::sky}};
   const std::vector<Light>& lights = scene.lights.empty() ? sunAndSky : scene.lights;
   for (std::size_t index = 0; index < lights.size(); ++index) {
@@ -70,7 +71,8 @@ Lights::Lights(Device& device, const Scene& scene, const Wavelengths& wavelength
     } else if (light.kind == LightKind::environment) {
       addEnvironment(light);
     } else {
-      sources_.push_back({lampOf(light, scene.domain), std::nullopt, float(light.haze * scene.domain.cell)});
+      sources_.push_back(
+          {lampOf(light, scene.domain, stage), std::nullopt, float(light.haze * scene.domain.cell)});
       if (light.wavelength) sources_.back().monochrome = wavelengths.ofLight(index);
     }
   }

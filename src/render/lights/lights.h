@@ -17,7 +17,7 @@ struct LightSource {
 
 class Lights {
  public:
-  Lights(Device& device, const Scene& scene, const Wavelengths& wavelengths);
+  Lights(Device& device, const Scene& scene, const Wavelengths& wavelengths, const Bounds& stage);
 
   const Sky& sky() const { return sky_; }
   Lamps lamps() const { return {lamps_, uint(lamps_.size())}; }

@@ -62,10 +62,12 @@ std::vector<SurfaceMaterial> materialsOf(const Scene& scene, TextureStore& textu
   return materials;
 }
 
-Backdrop backdropOf(const Floor& floor, vec3 extent) {
+Backdrop backdropOf(const Floor& floor, const Bounds& stage) {
+  const vec3 extent = stage.high - stage.low;
   const float side = sqrt(extent.x * extent.z);
   const bool isDefaultFloor = !floor.color && !floor.paint.grid && !floor.paint.texture;
-  return {.tileSide = isDefaultFloor ? side / 16 : 0,
+  return {.stage = stage,
+          .tileSide = isDefaultFloor ? side / 16 : 0,
           .fadeLength = 2.2f * side,
           .outlineWidth = floor.outline.value_or(isDefaultFloor) ? side / 250 : 0};
 }

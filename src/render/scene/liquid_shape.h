@@ -48,8 +48,8 @@ struct NodePlace {
 };
 
 inline NodePlace placeOfNode(IN(Field) field, ivec3 node) {
-  ivec3 cell = clamp(node, ivec3(0), ivec3(field.bricks) * brickSide - 1);
-  uint brick = brickOf(field.bricks, cell);
+  ivec3 cell = clamp(node, ivec3(field.low) * brickSide, ivec3(field.high) * brickSide - 1);
+  uint brick = brickAt(field, cell >> 3);
   uint slot = field.slots.at[brick];
   ivec3 inBrick = (cell & 7) + clamp(node - cell, 0, 1);
   NodePlace place = {slot != field.slots.at[brick + 1u],
@@ -60,7 +60,7 @@ inline NodePlace placeOfNode(IN(Field) field, ivec3 node) {
 
 /// A node and the next two along x.
 inline vec3 rowAt(IN(Field) field, ivec3 node) {
-  if (uint(node.x) < uint(field.bricks.x * brickSide) && (node.x & 7) < 7) {
+  if (node.x >= field.low.x * brickSide && node.x < field.high.x * brickSide && (node.x & 7) < 7) {
     NodePlace place = placeOfNode(field, node);
     return place.isKept ? threeAt(field.nodes, place.index) : vec3(place.plain);
   }
@@ -79,8 +79,8 @@ inline mat3 splineWeights(float within) {
 
 /// Of the quadratic B-spline over the field's nodes, whose normal has no steps between cells.
 OUT_OF_LINE LocalShape smoothShape(IN(Field) field, vec3 point) {
-  vec3 shifted = max(point * nodesPerCell, 0.0f) + 0.5f;
-  ivec3 first = ivec3(shifted) - 1;
+  vec3 shifted = max(point * nodesPerCell, vec3(field.low * brickSide)) + 0.5f;
+  ivec3 first = ivec3(floor(shifted)) - 1;
   vec3 within = shifted - vec3(first + 1);
   mat3 alongX = splineWeights(within.x);
   mat3 alongY = splineWeights(within.y);
@@ -88,9 +88,9 @@ OUT_OF_LINE LocalShape smoothShape(IN(Field) field, vec3 point) {
 
   // Two points in three have all 27 nodes in one brick.
   uint firstNode = ~0u;
-  if (all(equal(first, clamp(first, ivec3(0), ivec3(field.bricks) * brickSide - 1))) &&
+  if (all(equal(first, clamp(first, ivec3(field.low) * brickSide, ivec3(field.high) * brickSide - 1))) &&
       all(lessThan(first & 7, ivec3(7)))) {
-    uint brick = brickOf(field.bricks, first);
+    uint brick = brickAt(field, first >> 3);
     uint slot = field.slots.at[brick];
     if (slot != field.slots.at[brick + 1u])
       firstNode = slot * brickNodes + numberInBox(ivec3(brickNodeSide), first & 7);

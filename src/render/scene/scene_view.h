@@ -20,8 +20,9 @@ struct SceneView {
   SurfaceMaterials materials;  ///< Of the solids, and then of the ground.
   Optics optics;
   Acceleration acceleration;
-  vec3 extent;
+  Bounds domain;
   uint boundedSolids;
+  uint unused;
   Backdrop backdrop;
 };
 
@@ -62,10 +63,10 @@ inline void keepNearer(INOUT(Hit) hit, uint what, float distance, vec3 normal) {
 /// A side that lies on a surface already found gives way to it.
 inline float reachBefore(IN(Hit) hit) { return hit.what == nothing ? hit.distance : hit.distance - rayGap; }
 
-inline vec3 nearestWallNormal(vec3 extent, vec3 point) {
-  vec3 beyond = abs(point - 0.5f * extent) - 0.5f * extent;
+inline vec3 nearestWallNormal(IN(Bounds) domain, vec3 point) {
+  vec3 beyond = max(domain.low - point, point - domain.high);
   int axis = beyond.x > max(beyond.y, beyond.z) ? 0 : beyond.y > beyond.z ? 1 : 2;
-  vec3 outward = mix(vec3(-1.0f), vec3(1.0f), greaterThan(point, 0.5f * extent));
+  vec3 outward = mix(vec3(-1.0f), vec3(1.0f), greaterThan(point, vec3(centreOf(domain))));
   return mix(vec3(0.0f), outward, equal(ivec3(0, 1, 2), ivec3(axis)));
 }
 
@@ -78,11 +79,11 @@ inline void meetPlane(IN(SceneView) sceneView, IN(Ray) ray, uint index, vec2 ins
   float atExit = dot(exit - sceneView.solids.placed.at[index].position, normal);
   float before = hit.distance;
   if (atEntry < 0.0f && inside.x > 0.0f) {
-    keepNearer(hit, solidSide, inside.x, nearestWallNormal(sceneView.extent, entry));
+    keepNearer(hit, solidSide, inside.x, nearestWallNormal(sceneView.domain, entry));
   } else if ((atEntry < 0.0f) != (atExit < 0.0f)) {
     keepNearer(hit, solidSide, mix(inside.x, inside.y, atEntry / (atEntry - atExit)), normal);
   } else if (atExit < 0.0f) {
-    keepNearer(hit, solidSide, inside.y, nearestWallNormal(sceneView.extent, exit));
+    keepNearer(hit, solidSide, inside.y, nearestWallNormal(sceneView.domain, exit));
   }
   if (hit.distance < before) hit.solid = index;
 }
@@ -90,7 +91,7 @@ inline void meetPlane(IN(SceneView) sceneView, IN(Ray) ray, uint index, vec2 ins
 inline void meetLiquid(IN(SceneView) sceneView, IN(Ray) ray, vec2 inside, INOUT(Hit) hit) {
   vec3 entry = ray.origin + inside.x * ray.direction;
   if (ray.medium == airMedium && inside.x > 0.0f && fieldAt(sceneView.liquid, entry) < 0.0f) {
-    keepNearer(hit, liquidSide, inside.x, nearestWallNormal(sceneView.extent, entry));
+    keepNearer(hit, liquidSide, inside.x, nearestWallNormal(sceneView.domain, entry));
     return;
   }
   FieldHit found = traceLiquid(sceneView.acceleration, sceneView.liquid, ray.origin, ray.direction,
@@ -99,7 +100,7 @@ inline void meetLiquid(IN(SceneView) sceneView, IN(Ray) ray, vec2 inside, INOUT(
     keepNearer(hit, liquidSurface, found.distance, directionOrUp(found.gradient));
   } else if (ray.medium == waterMedium && inside.y < reachBefore(hit)) {
     keepNearer(hit, liquidSide, inside.y,
-               nearestWallNormal(sceneView.extent, ray.origin + inside.y * ray.direction));
+               nearestWallNormal(sceneView.domain, ray.origin + inside.y * ray.direction));
   }
 }
 
@@ -107,7 +108,8 @@ inline void meetLiquid(IN(SceneView) sceneView, IN(Ray) ray, vec2 inside, INOUT(
 OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit) {
   Hit hit = {nothing, limit, vec3(0.0f), vec3(0.0f), sceneView.solids.count};
   if (ray.direction.y < -1e-6f)
-    keepNearer(hit, ground, max(-ray.origin.y / ray.direction.y, 0.0f), vec3(0.0f, 1.0f, 0.0f));
+    keepNearer(hit, ground, max((sceneView.domain.low.y - ray.origin.y) / ray.direction.y, 0.0f),
+               vec3(0.0f, 1.0f, 0.0f));
 
   Shapes bounded = sceneView.solids;
   bounded.count = sceneView.boundedSolids;
@@ -121,8 +123,8 @@ OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit)
     }
   }
 
-  vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), vec3(0.0f), sceneView.extent,
-                          vec2(0.0f, farAway));
+  vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), sceneView.domain.low,
+                          sceneView.domain.high, vec2(0.0f, farAway));
   if (inside.x < min(inside.y, hit.distance)) {
     for (uint plane = bounded.count; plane < sceneView.solids.count; ++plane)
       meetPlane(sceneView, ray, plane, inside, hit);
@@ -135,7 +137,8 @@ inline Hit nextHit(IN(SceneView) sceneView, IN(Ray) ray) { return nextHitWithin(
 
 /// The medium of the highest priority at a point, leaving out one solid.
 OUT_OF_LINE uint mediumAt(IN(SceneView) sceneView, vec3 point, uint ignoredSolid) {
-  bool isWithinWalls = all(greaterThan(point, vec3(0.0f))) && all(lessThan(point, sceneView.extent));
+  bool isWithinWalls =
+      all(greaterThan(point, sceneView.domain.low)) && all(lessThan(point, sceneView.domain.high));
   for (uint after = isWithinWalls ? sceneView.solids.count : sceneView.boundedSolids; after > 0u; --after) {
     uint solid = after - 1u;
     bool mayHoldIt = solid != ignoredSolid && sceneView.materials.at[solid].kind == dielectricMaterial &&
@@ -158,7 +161,7 @@ inline bool isClear(IN(SceneView) sceneView, IN(Hit) hit) {
 OUT_OF_LINE vec3 albedoAt(IN(SceneView) sceneView, IN(Hit) hit, vec3 point) {
   IN(SurfaceMaterial) material = sceneView.materials.at[hit.solid];
   if (hit.what == ground) {
-    return sceneView.backdrop.tileSide > 0.0f ? backdropAlbedo(sceneView.backdrop, sceneView.extent, point)
+    return sceneView.backdrop.tileSide > 0.0f ? backdropAlbedo(sceneView.backdrop, point)
                                               : paintAt(material, point, hit.normal);
   }
   if (material.tilesPerLength == 0.0f && material.texture.size.x == 0) return material.color;
@@ -182,7 +185,8 @@ inline Interaction mediumInteractionAt(vec3 point) {
 inline Interaction interactionAt(IN(SceneView) sceneView, IN(Ray) ray, IN(Hit) hit) {
   Interaction interaction = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal,
                              mat3(0.0f)};
-  if (hit.what == ground) interaction.point *= vec3(1.0f, 0.0f, 1.0f);
+  if (hit.what == ground)
+    interaction.point = vec3(interaction.point.x, sceneView.domain.low.y, interaction.point.z);
   if (hit.what == liquidSurface) {
     LocalShape shape =
         rippled(smoothShape(sceneView.liquid, interaction.point), sceneView.ripples, interaction.point);

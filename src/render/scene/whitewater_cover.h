@@ -44,10 +44,13 @@ inline void coverInCell(IN(SphereBins) bins, IN(FieldRay) ray, uint bin, vec2 ra
   }
 }
 
-inline void coverInBrick(IN(SphereBins) bins, IN(FieldRay) ray, ivec3 brick, vec2 range, INOUT(Cover) cover) {
-  uint firstBin = numberInBox(bins.bricks, brick) * brickCells;
-  if (bins.starts.at[firstBin] == bins.starts.at[firstBin + brickCells]) return;
-  Walk walk = startWalk(ray, range.x, 1.0f, brick * brickSide, (brick + 1) * brickSide);
+/// `moved` is the ray moved by half a tile, so that tiles begin at multiples of their side.
+inline void coverInTile(IN(SphereBins) bins, IN(FieldRay) ray, IN(FieldRay) moved, ivec3 tile, vec2 range,
+                        INOUT(Cover) cover) {
+  uint firstBin = slotOfTile(bins.map, tile) * tileCells;
+  if (firstBin == 0u) return;
+
+  Walk walk = startWalk(moved, range.x, 1.0f, tile * tileSide, (tile + 1) * tileSide);
   float enter = range.x;
   do {
     float leave = min(leavingDistance(walk), range.y);
@@ -58,15 +61,17 @@ inline void coverInBrick(IN(SphereBins) bins, IN(FieldRay) ray, ivec3 brick, vec
 
 OUT_OF_LINE Cover coverAlong(IN(SphereBins) bins, vec3 origin, vec3 direction, float distance) {
   Cover cover = {1.0f, vec3(0.0f), 0.0f};
-  if (bins.starts.at[uint(bins.bricks.x * bins.bricks.y * bins.bricks.z) * brickCells] == 0u) return cover;
+  if (!hasSpheres(bins)) return cover;
   FieldRay ray = {origin, direction, reciprocalDirection(direction), 1.0f};
-  vec2 range =
-      clipToBox(origin, ray.reciprocal, vec3(0.0f), vec3(bins.bricks * brickSide), vec2(0.0f, distance));
+  FieldRay moved = {origin + 0.5f * float(tileSide), direction, ray.reciprocal, 1.0f};
+  ivec3 low = ivec3(bins.cells.low) + tileSide / 2;
+  ivec3 high = low + ivec3(bins.cells.size);
+  vec2 range = clipToBox(moved.origin, ray.reciprocal, vec3(low), vec3(high), vec2(0.0f, distance));
   if (range.x >= range.y) return cover;
-  Walk walk = startWalk(ray, range.x, float(brickSide), ivec3(0), bins.bricks);
+  Walk walk = startWalk(moved, range.x, float(tileSide), low >> 3, high >> 3);
   do {
     float leave = min(leavingDistance(walk), range.y);
-    coverInBrick(bins, ray, walk.cube, vec2(range.x, leave), cover);
+    coverInTile(bins, ray, moved, walk.cube, vec2(range.x, leave), cover);
     range.x = max(range.x, leave);
   } while (range.x < range.y && cover.clear > opaqueCover && advance(walk));
   return cover;
@@ -74,7 +79,7 @@ OUT_OF_LINE Cover coverAlong(IN(SphereBins) bins, vec3 origin, vec3 direction, f
 
 /// Froth scatters most light onward, so its shadow is never deep.
 inline float shareThroughFroth(IN(SphereBins) bins, vec3 origin, vec3 direction, float distance) {
-  return bins.bricks.x > 0 ? mix(0.55f, 1.0f, coverAlong(bins, origin, direction, distance).clear) : 1.0f;
+  return hasSpheres(bins) ? mix(0.55f, 1.0f, coverAlong(bins, origin, direction, distance).clear) : 1.0f;
 }
 
 END_RAY_CODE

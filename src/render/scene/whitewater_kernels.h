@@ -15,9 +15,8 @@ inline float shareOfLight(IN(SphereBins) bins, vec3 point, vec3 towardLight) {
   uint entries = 0u;
   for (int stride = 1; stride <= 6; ++stride) {
     ivec3 cell = ivec3(floor(point + float(stride) * towardLight));
-    if (!isInBox(bins.bricks * brickSide, cell)) break;
-    uint bin = sphereBinOf(bins.bricks, cell);
-    entries += bins.starts.at[bin + 1u] - bins.starts.at[bin];
+    uint bin = indexInMap(bins.map, cell);
+    if (isStored(bin)) entries += bins.starts.at[bin + 1u] - bins.starts.at[bin];
   }
   return 1.0f / (1.0f + shadePerEntry * float(entries));
 }
@@ -39,7 +38,7 @@ inline bool isInShade(IN(SceneView) sceneView, vec3 point, IN(Arrival) arrival) 
 
 /// Light also spreads, by the square of the index, as it leaves the water.
 inline vec3 seenUnderWater(IN(SceneView) sceneView, vec3 point, vec3 radiance) {
-  vec2 range = vec2(0.0f, max(sceneView.extent.y - point.y, 0.0f));
+  vec2 range = vec2(0.0f, max(sceneView.domain.high.y - point.y, 0.0f));
   float depth =
       traceLiquid(sceneView.acceleration, sceneView.liquid, point, vec3(0.0f, 1.0f, 0.0f), range, true)
           .distance;

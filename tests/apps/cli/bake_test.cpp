@@ -1,4 +1,6 @@
 // `simulate --cache` and `--resume`, and all that can go wrong with them.
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
 
@@ -116,9 +118,9 @@ TEST_F(Bake, AChangedSceneIsRefusedUnlessOnlyItsLooksChanged) {
 TEST_F(Bake, ANewerFormatIsLeftAlone) {
   expectExit(call(simulate + resume), 0);
   for (const std::string file : {"out/cache/0003.checkpoint", "out/cache/scene.chunks"}) {
-    scratch.write(file, test::readFile(file).replace(8, 1, "\2"));
+    scratch.write(file, test::readFile(file).replace(8, 1, "\3"));
     const auto cache = contentsOf("out/cache");
-    expectExit(call(simulate + resume), 2, file + " has format 2");
+    expectExit(call(simulate + resume), 2, file + " has format 3");
     EXPECT_TRUE(contentsOf("out/cache") == cache);
   }
   expectExit(call({"render", "out"}), 2, "use a newer Meniscus");
@@ -141,14 +143,17 @@ TEST_F(Bake, ASecondWriterIsTurnedAway) {
   EXPECT_TRUE(fs::exists(frameFile(0)));
 }
 
-TEST_F(Bake, AnInletThatWouldOutgrowAMemoryCapIsRefusedUpFront) {
+TEST_F(Bake, AnInletThatOutgrowsAMemoryCapStopsWithACheckpoint) {
   const Arguments capped{"prlimit", "--data=600000000"};
-  const Arguments fine = simulate + Arguments{"--cache", "--set", "domain.cell=0.004"};
-  const Arguments unfilled = fine + Arguments{"--set", "fill=[]"};
-  expectExit(test::runProgram(capped + commandLine(unfilled + Arguments{"--set", "time.duration=60"})), 2,
-             "allows 572 MiB");
-  EXPECT_FALSE(fs::exists("out"));
-  expectExit(test::runProgram(capped + commandLine(simulate)), 0);
+  const Arguments fine = simulate + Arguments{"--cache", "--set", "domain.cell=0.004", "--set", "fill=[]"};
+  expectExit(test::runProgram(capped + commandLine(fine + Arguments{"--set", "time.duration=60"})), 1,
+             "about to outgrow the 572 MiB");
+  const auto framesSoFar = [] { return nlohmann::json::parse(test::readFile("out/report.json"))["frames"]; };
+  const auto stopped = framesSoFar();
+
+  const Arguments brief{"--set", fmt::format("time.duration={}", 0.1 * double(stopped.size()))};
+  expectExit(call(fine + brief + resume), 0, fmt::format("Resuming after frame {}", stopped.size() - 1));
+  EXPECT_GT(framesSoFar().back()["particles"], stopped.back()["particles"]);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include "io/report/report_file.h"
 #include "kernel/random.h"
 #include "meniscus/cache.h"
+#include "sim/snapshot.h"
+#include "sim/world_state.h"
 #include "support/scenes.h"
 #include "support/scratch_folder.h"
 
@@ -14,6 +16,23 @@ namespace meniscus::test {
 namespace {
 
 const std::filesystem::path fixture = MENISCUS_SOURCE_DIR "/tests/io/cache/fixture";
+
+/// The world sorts them anew. Offsets in the tiles on the low walls start at 4, so they may round a position.
+void expectEveryParticleOf(const Record& stored, World& world) {
+  const ParticleSnapshot now =
+      takeSnapshot(*stateOf(world).device, stateOf(world).simulation.solver.particles(), 1);
+  const std::vector<uint>& ids = stored.get<uint>("liquid.id", now.ids.size());
+  const std::vector<vec3> positions = stored.vectors<vec3>("liquid.position", ids.size());
+  const std::vector<vec3> velocities = stored.vectors<vec3>("liquid.velocity", ids.size());
+  for (std::size_t then = 0; then < ids.size(); ++then) {
+    const std::size_t place = std::ranges::find(now.ids, ids[then]) - now.ids.begin();
+    for (int axis = 0; axis < 3; ++axis) {
+      ASSERT_NEAR(now.positions.at(place)[axis], positions[then][axis],
+                  positions[then][axis] < 4 ? 0x1p-22 : 0);
+      ASSERT_EQ(now.velocities.at(place)[axis], velocities[then][axis]);
+    }
+  }
+}
 
 // The folder format1 is never baked again: it stands for the caches that people have.
 TEST(Fixture, OpensWhole) {
@@ -38,7 +57,7 @@ TEST(Fixture, OpensWhole) {
     EXPECT_DOUBLE_EQ(now.bodies.at(1).position.x, then.bodies.at(1).position.x);
     EXPECT_DOUBLE_EQ(now.bodies.at(1).velocity.x, then.bodies.at(1).velocity.x);
   }
-  EXPECT_EQ(world.stateHash(), report.stateHash);
+  expectEveryParticleOf(readChunks(fixture / "format1/0003.frame"), world);
   EXPECT_EQ(world.render().width, 33);
 }
 

@@ -113,7 +113,9 @@ TEST(Checkpoint, WithAnImpossibleValueIsRefused) {
     damaged.put(name, column);
     EXPECT_THROW(checkSavedValues(world, damaged), InputError) << name;
   };
-  expectRefused("liquid.position.y", 15.5f);
+  expectRefused("liquid.offset.y", 8.5f);
+  expectRefused("liquid.tile.corner.y", 20);
+  expectRefused("liquid.volume", -1.0f);
   expectRefused("whitewater.position.x", -1.0f);
   expectRefused("whitewater.kind", 3u);
   expectRefused("liquid.velocity.z", NAN);

@@ -72,11 +72,13 @@ TEST_P(Attributes, OneDeclarationIsSortedCompactedCachedAndExported) {
   const ParticleSnapshot start = world.particles();
   Device& device = *stateOf(world).device;
   const AttributeTable& table = particlesOf(world).attributes();
-  device.upload(table.streams<float>("origin", AttributeTable::Set::current),
-                device.download(particlesOf(world).sorted().position, 3 * table.stride()));
+  const std::vector<glm::dvec3> positions =
+      positionsOf(device, particlesOf(world).sorted(), start.ids.size());
+  std::vector<float> streams(3 * table.stride());
+  for (uint i = 0; i < positions.size(); ++i) storeVector({streams.data()}, table.stride(), i, positions[i]);
+  device.upload(table.streams<float>("origin", AttributeTable::Set::current), streams);
   std::map<uint, vec3> expected;
-  for (std::size_t i = 0; i < start.ids.size(); ++i)
-    expected[start.ids[i]] = {start.positions[i][0], start.positions[i][1], start.positions[i][2]};
+  for (std::size_t i = 0; i < start.ids.size(); ++i) expected[start.ids[i]] = vec3(positions[i]) * 0.05f;
 
   world.advanceTo(0.4);
   const Measurements now = world.measure(WithSurface::no);

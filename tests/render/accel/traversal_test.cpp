@@ -17,7 +17,7 @@ ON_EVERY_RAY_PATH(Rays);
 struct Target {
   Target(Device& on, const std::vector<Shape>& shapes)
       : device(on),
-        surface(on, vec3(16)),
+        surface(on, {vec3(0), vec3(16)}),
         solids(on, shapes, 1),
         bounded(shapes.size() - std::ranges::count(shapes, ShapeKind::plane, &Shape::kind)),
         accelerator(on, solids, bounded) {}

@@ -1,0 +1,34 @@
+// Sums over a RowSet are made for each tile, and those are added in the order of the tiles. So they would
+// come out the same however the tiles were shared out.
+#if defined(MENISCUS_GRID_ROW_SUM_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_GRID_ROW_SUM_KERNELS_H
+#undef MENISCUS_GRID_ROW_SUM_KERNELS_H
+#else
+#define MENISCUS_GRID_ROW_SUM_KERNELS_H
+#endif
+
+#include "grid/grid.h"
+#include "kernel/lanes.h"
+
+BEGIN_LANE_KERNELS
+
+struct SumByTileArgs {
+  Uints layerStarts;
+  Floats terms;  ///< For each cell of the listed rows.
+  Floats sums;
+};
+
+/// An item is one place along x in all the rows of a tile.
+inline void sumByTile(IN(SumByTileArgs) args, uint item) {
+  uint place = item % rowLength;
+  uint end = args.layerStarts.at[item - place + 8u];
+  FloatN sum = 0.0f;
+  for (uint row = args.layerStarts.at[item - place]; row < end; ++row)
+    sum += load(args.terms, cellOfRow(row, place));
+  store(args.sums, item, sum);
+}
+LANE_KERNEL(sumByTile, SumByTileArgs, 30)
+
+END_LANE_KERNELS
+
+#endif
