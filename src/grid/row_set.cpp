@@ -12,7 +12,7 @@ RowSet::RowSet(Device& device, const Tiles& tiles, uint components)
       marks_(tiles.allocateField(1, rowOf(tileCells))),
       layerStarts_(tiles.allocateList(tileSide)),
       rows_(tiles.allocateList(rowOf(tileCells))),
-      sums_(tiles.allocateList(rowLength)),
+      sums_(tiles.allocateList(2 * rowLength)),
       count_(device.allocate<uint>(1)),
       fields_(tiles.allocateField(components)) {}
 
@@ -31,8 +31,8 @@ void RowSet::commit() {
 
 void RowSet::sum(Floats terms, Floats result) const {
   device_->run(SumByTileArgs{.layerStarts = layerStarts_, .terms = terms, .sums = sums_},
-               tiles_->count(rowLength));
-  device_->reduce(Reduction::sum, sums_, tiles_->count(rowLength), result);
+               tiles_->count(2 * rowLength));
+  device_->reduce(Reduction::sum, sums_, tiles_->count(2 * rowLength), result);
 }
 
 }  // namespace meniscus

@@ -14,7 +14,8 @@ class RowSet {
   Floats field(uint component) const { return fields_.floats(component); }
 
   /// Not zero for the set's rows. To change the set, a kernel marks every row that belongs with 1, and
-  /// `commit` follows. It must also follow a change of the tiles, before the list is used.
+  /// `commit` follows, which adds the other row of each pair. It must also follow a change of the tiles,
+  /// before the list is used.
   Uints marks() const { return marks_; }
   void commit();
 

@@ -1,4 +1,5 @@
-// Listing the marked rows, in the order of their tiles. An item is one layer of a tile along z.
+// Listing the marked rows, in the order of their tiles. An item is one layer of a tile along z. Rows are
+// listed in pairs, which fill a cache line and a vector of 16.
 #ifndef MENISCUS_GRID_ROW_SET_KERNELS_H
 #define MENISCUS_GRID_ROW_SET_KERNELS_H
 
@@ -31,15 +32,16 @@ struct SiftRowsArgs {
 inline void siftRows(IN(SiftRowsArgs) args, uint layer) {
   uint firstRow = firstRowOf(args.layers, layer);
   uint staying = 0u;
-  for (uint row = firstRow; row < firstRow + 8u; ++row) {
-    uint mark = args.layers.marks.at[row];
-    staying += mark & 1u;
-    if (mark != listedMark) continue;
+  for (uint row = firstRow; row < firstRow + 8u; row += 2u) {
+    uint marks = args.layers.marks.at[row] | args.layers.marks.at[row + 1u];
+    staying += 2u * (marks & 1u);
+    if (marks != listedMark) continue;
 
     args.layers.marks.at[row] = 0u;
+    args.layers.marks.at[row + 1u] = 0u;
     for (uint component = 0u; component < args.components; ++component) {
       uint first = component * args.fieldSize + row * rowLength;
-      for (uint cell = 0u; cell < rowLength; ++cell) args.fields.at[first + cell] = 0.0f;
+      for (uint cell = 0u; cell < 2u * rowLength; ++cell) args.fields.at[first + cell] = 0.0f;
     }
   }
   args.layers.starts.at[layer] = staying;
@@ -56,10 +58,12 @@ inline void listRows(IN(ListRowsArgs) args, uint layer) {
   if (layer == 0u) args.count.at[0] = args.layers.starts.at[8u * args.layers.tileCount.at[0]];
   uint place = args.layers.starts.at[layer];
   uint end = args.layers.starts.at[layer + 1u];
-  for (uint row = firstRowOf(args.layers, layer); place < end; ++row) {
-    if (args.layers.marks.at[row] == 0u) continue;
-    args.layers.marks.at[row] = listedMark;
-    args.rows.at[place++] = row;
+  for (uint row = firstRowOf(args.layers, layer); place < end; row += 2u) {
+    if ((args.layers.marks.at[row] | args.layers.marks.at[row + 1u]) == 0u) continue;
+    for (uint each = row; each < row + 2u; ++each) {
+      args.layers.marks.at[each] = listedMark;
+      args.rows.at[place++] = each;
+    }
   }
 }
 KERNEL(listRows, ListRowsArgs, 10)

@@ -18,16 +18,16 @@ struct SumByTileArgs {
   Floats sums;
 };
 
-/// An item is one place along x in all the rows of a tile.
+/// An item is one place in all the pairs of rows of a tile.
 inline void sumByTile(IN(SumByTileArgs) args, uint item) {
-  uint place = item % rowLength;
-  uint end = args.layerStarts.at[item - place + 8u];
+  uint firstLayer = item / 16u * 8u;
+  uint end = args.layerStarts.at[firstLayer + 8u];
   FloatN sum = 0.0f;
-  for (uint row = args.layerStarts.at[item - place]; row < end; ++row)
-    sum += load(args.terms, cellOfRow(row, place));
+  for (uint row = args.layerStarts.at[firstLayer]; row < end; row += 2u)
+    sum += load(args.terms, cellOfRow(row, item % 16u));
   store(args.sums, item, sum);
 }
-LANE_KERNEL(sumByTile, SumByTileArgs, 30)
+WIDE_LANE_KERNEL(sumByTile, SumByTileArgs, 30)
 
 END_LANE_KERNELS
 

@@ -1,4 +1,4 @@
-// Stencil accessors for lane kernels. The lanes are consecutive cells of a row, from `cell`.
+// Stencil accessors for lane kernels. The lanes are consecutive cells from `cell`, in one row or in a pair.
 #if defined(MENISCUS_GRID_STENCIL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_GRID_STENCIL_H
 #undef MENISCUS_GRID_STENCIL_H
@@ -13,7 +13,22 @@ BEGIN_LANE_KERNELS
 
 /// From the low face, along `axis`, of the cell at `offset`. A field with more components is read alike.
 inline FloatN loadFace(IN(Grid) grid, Floats field, int axis, uint cell, ivec3 offset) {
-#ifdef MENISCUS_SIMD
+#ifdef MENISCUS_WIDE_LANES
+  const auto pairAt = [&](int x, int y) HWY_ATTR {
+    return load(field, faceIndex(grid, axis, neighbourOf(grid, cell & ~15u, ivec3(x, y, offset.z))))
+        .lanes.raw;
+  };
+  const auto rowsAt = [&](int x) HWY_ATTR {
+    return offset.y % 2 == 0 ? pairAt(x, offset.y)
+                             : _mm512_shuffle_f32x4(pairAt(x, offset.y - 1), pairAt(x, offset.y + 1), 0x4e);
+  };
+  if (offset.x == 0) return FloatN(simd::Vec512<float>{rowsAt(0)});
+  using Places = int __attribute__((vector_size(64)));
+  const Places x = Places{0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7} + offset.x;
+  const Places places = (x & 7) + 2 * (x & 8) + Places{0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8};
+  return FloatN(simd::Vec512<float>{
+      _mm512_permutex2var_ps(rowsAt(0), __m512i(places), rowsAt(offset.x < 0 ? -tileSide : tileSide))});
+#elif defined(MENISCUS_SIMD)
   // The last lanes may lie in the next tile.
   cell &= ~(laneCount - 1);
   const float* component = field.at + faceIndex(grid, axis, 0);
@@ -29,6 +44,27 @@ inline FloatN loadFace(IN(Grid) grid, Floats field, int axis, uint cell, ivec3 o
 
 inline FloatN loadCell(IN(Grid) grid, Floats field, uint cell, ivec3 offset) {
   return loadFace(grid, field, 0, cell, offset);
+}
+
+/// How far each lane's cell is from the first along an axis.
+inline FloatN laneOffset(int axis) {
+  FloatN row = floor(laneNumber() * (1.0f / float(rowLength)));
+  return axis == 0 ? laneNumber() - float(rowLength) * row : axis == 1 ? row : FloatN(0.0f);
+}
+
+/// Tiles lie anywhere in memory, where the processor cannot foresee them. So a kernel asks for the fields at
+/// this cell, which it will soon come to.
+inline uint cellAhead(Uints rows, uint item) {
+  return laneCount > 1u ? cellOfItem(rows, item + 16u * rowLength) : 0u;
+}
+
+inline void prefetchField(IN(Grid) grid, Floats field, int components, uint cell) {
+#ifdef MENISCUS_SIMD
+  for (int component = 0; component < components; ++component)
+    __builtin_prefetch(field.at + faceIndex(grid, component, cell));
+#elif defined(__cplusplus)
+  (void)grid, (void)field, (void)components, (void)cell;
+#endif
 }
 
 /// From the cell's own low face (side 0) or high face (side 1).

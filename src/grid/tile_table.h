@@ -10,9 +10,12 @@
 namespace meniscus {
 
 /// The order of tiles in lists and in sums, which does not depend on their slots. Threads share a list out in
-/// runs, and liquid lies flat, so the cuts between those are upright.
+/// runs, and liquid lies flat, so the cuts between those are upright. But a stencil reads every cache line of
+/// the tiles beside its own along x, so those come in fours.
 struct TileOrder {
-  bool operator()(ivec3 a, ivec3 b) const { return std::tie(a.x, a.z, a.y) < std::tie(b.x, b.z, b.y); }
+  bool operator()(ivec3 a, ivec3 b) const {
+    return std::tuple(a.x >> 2, a.z, a.y, a.x) < std::tuple(b.x >> 2, b.z, b.y, b.x);
+  }
 };
 
 /// Sorts them, and drops repeats.
@@ -61,10 +64,13 @@ class TileTable {
       }
       return;
     }
-    for (uint i = 0; i < volumeOf(box.size); ++i) {
-      const ivec3 place = cellOfBox({box.size.y, box.size.z, box.size.x}, i);
-      const ivec3 tile = box.low + ivec3(place.z, place.x, place.y);
-      if (const uint slot = slotOf(tile); slot != 0) visit(tile, slot);
+    const ivec3 end = box.low + box.size;
+    for (int first = box.low.x; first < end.x; first = (first | 3) + 1) {
+      const ivec3 part(min((first | 3) + 1, end.x) - first, box.size.y, box.size.z);
+      for (uint i = 0; i < volumeOf(part); ++i) {
+        const ivec3 tile = ivec3(first, box.low.y, box.low.z) + cellOfBox(part, i);
+        if (const uint slot = slotOf(tile); slot != 0) visit(tile, slot);
+      }
     }
   }
 

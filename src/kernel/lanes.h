@@ -2,8 +2,9 @@
 //
 // A lane kernel computes with `FloatN`. That is a float in GLSL and in the scalar C++ build, and a Highway
 // vector of consecutive items in the SIMD build. It branches only on what all lanes share, and otherwise
-// picks with `where`. Its item count is a multiple of 8. A header that holds lane code is compiled once for
-// each SIMD target, so it carries the same toggling guard as this one.
+// picks with `where`. Its item count is a multiple of 8, or for a WIDE_LANE_KERNEL of 16, which AVX-512
+// takes at once. A header that holds lane code is compiled once for each SIMD target, so it carries
+// the same toggling guard as this one.
 #if defined(MENISCUS_KERNEL_LANES_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_KERNEL_LANES_H
 #undef MENISCUS_KERNEL_LANES_H
@@ -20,6 +21,7 @@
 #define BEGIN_LANE_KERNELS BEGIN_KERNELS
 #define END_LANE_KERNELS END_KERNELS
 #define LANE_KERNEL(name, Args, nanoseconds) SIMD_KERNEL(name, Args, nanoseconds)
+#define WIDE_LANE_KERNEL LANE_KERNEL
 
 BEGIN_KERNELS
 
@@ -36,11 +38,18 @@ const uint laneCount = 1u;
 inline FloatN load(Floats values, uint index) { return values.at[index]; }
 inline void store(Floats values, uint index, FloatN value) { values.at[index] = value; }
 
+/// Lane i writes three floats from `index` + 3i.
+inline void storeTriples(Floats values, uint index, FloatN first, FloatN second, FloatN third) {
+  values.at[index] = first;
+  values.at[index + 1u] = second;
+  values.at[index + 2u] = third;
+}
+
 /// Of the lanes of `low` and then those of `high`.
 inline FloatN evenLanes(FloatN low, FloatN UNUSED(high)) { return low; }
 inline FloatN oddLanes(FloatN UNUSED(low), FloatN high) { return high; }
 
-/// Lane i reads at `index` + i/2.
+/// Lane i reads at `index` + (i mod 8) / 2.
 inline FloatN loadEachTwice(Floats values, uint index) { return values.at[index]; }
 
 inline FloatN laneNumber() { return 0.0f; }

@@ -6,6 +6,8 @@
 #undef BEGIN_LANE_KERNELS
 #undef END_LANE_KERNELS
 #undef LANE_KERNEL
+#undef WIDE_LANE_KERNEL
+#undef MENISCUS_WIDE_LANES
 // The pragma comes last, since GCC 14 drops whatever follows a target pragma in the same macro.
 #define BEGIN_LANE_KERNELS            \
   namespace meniscus::HWY_NAMESPACE { \
@@ -14,16 +16,25 @@
   }                      \
   HWY_AFTER_NAMESPACE();
 
-#define LANE_KERNEL(name, Args, nanoseconds)                                         \
-  inline HWY_FLATTEN void name##Eights(const void* untyped, uint begin, uint end) {  \
-    const Args args = *static_cast<const Args*>(untyped);                            \
-    for (uint item = 8 * begin; item < 8 * end; item += laneCount) name(args, item); \
+#undef LANE_LOOP
+#define LANE_LOOP(name, Args, itemsAtOnce)                                                               \
+  inline HWY_FLATTEN void name##Lanes(const void* untyped, uint begin, uint end) {                       \
+    const Args args = *static_cast<const Args*>(untyped);                                                \
+    for (uint item = (itemsAtOnce)*begin; item < (itemsAtOnce)*end; item += laneCount) name(args, item); \
   }
+#define WIDE_LANE_KERNEL(name, Args, nanoseconds) LANE_LOOP(name, Args, 16)
+#if HWY_TARGET == HWY_AVX3
+#define MENISCUS_WIDE_LANES
+#define LANE_KERNEL(name, Args, nanoseconds) using N_AVX2::name##Lanes;
+#else
+#define LANE_KERNEL(name, Args, nanoseconds) LANE_LOOP(name, Args, 8)
+#endif
 
 BEGIN_LANE_KERNELS
 
 namespace simd = hwy::HWY_NAMESPACE;
-using LaneTag = simd::CappedTag<float, 8>;
+// Only code that includes avx512.h is built for that target.
+using LaneTag = simd::CappedTag<float, HWY_TARGET == HWY_AVX3 ? 16 : 8>;
 constexpr uint laneCount = simd::MaxLanes(LaneTag());
 
 struct FloatN {
@@ -70,6 +81,10 @@ HWY_INLINE void store(float* values, FloatN value) { simd::StoreU(value.lanes, L
 HWY_INLINE FloatN load(Floats values, uint index) { return load(values.at + index); }
 HWY_INLINE void store(Floats values, uint index, FloatN value) { store(values.at + index, value); }
 
+HWY_INLINE void storeTriples(Floats values, uint index, FloatN first, FloatN second, FloatN third) {
+  simd::StoreInterleaved3(first.lanes, second.lanes, third.lanes, LaneTag(), values.at + index);
+}
+
 #if HWY_TARGET == HWY_SCALAR
 HWY_INLINE FloatN evenLanes(FloatN low, FloatN /*high*/) { return low; }
 HWY_INLINE FloatN oddLanes(FloatN /*low*/, FloatN high) { return high; }
@@ -83,12 +98,12 @@ HWY_INLINE FloatN oddLanes(FloatN low, FloatN high) {
 #endif
 
 HWY_INLINE FloatN loadEachTwice(Floats values, uint index) {
-  static constexpr int halves[] = {0, 0, 1, 1, 2, 2, 3, 3};
+  static constexpr int halves[] = {0, 0, 1, 1, 2, 2, 3, 3, 0, 0, 1, 1, 2, 2, 3, 3};
   return FloatN(simd::TableLookupLanes(load(values, index).lanes, simd::SetTableIndices(LaneTag(), halves)));
 }
 
 HWY_INLINE FloatN laneNumber() {
-  static constexpr float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  static constexpr float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return load(numbers);
 }
 

@@ -16,7 +16,12 @@ BEGIN_LANE_KERNELS
 const float gentleSweep = 0.5695f;
 const float boldSweep = 1.7319f;
 
-inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint cell) {
+inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint item) {
+  uint ahead = cellAhead(matrix.rows, item);
+  prefetchField(matrix.grid, matrix.couplings, 3, ahead);
+  prefetchField(matrix.grid, matrix.diagonal, 1, ahead);
+  prefetchField(matrix.grid, values, 1, ahead);
+  uint cell = cellOfItem(matrix.rows, item);
   FloatN result = load(matrix.diagonal, cell) * load(values, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     result -= loadSide(matrix.grid, matrix.couplings, axis, cell, 0) *

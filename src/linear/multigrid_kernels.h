@@ -57,7 +57,7 @@ inline void sumDiagonal(IN(SumDiagonalArgs) args, uint item) {
   }
   store(args.matrix.diagonal, cell, sum);
 }
-LANE_KERNEL(sumDiagonal, SumDiagonalArgs, 3)
+WIDE_LANE_KERNEL(sumDiagonal, SumDiagonalArgs, 3)
 
 struct SweepArgs {
   Laplacian matrix;
@@ -70,10 +70,10 @@ struct SweepArgs {
 
 inline void sweep(IN(SweepArgs) args, uint item) {
   uint cell = cellOfItem(args.matrix.rows, item);
-  FloatN residual = load(args.rightSide, cell) - applyLaplacian(args.matrix, args.before, cell);
+  FloatN residual = load(args.rightSide, cell) - applyLaplacian(args.matrix, args.before, item);
   store(args.after, cell, load(args.before, cell) + args.weight * overDiagonal(args.matrix, cell, residual));
 }
-LANE_KERNEL(sweep, SweepArgs, 8)
+WIDE_LANE_KERNEL(sweep, SweepArgs, 8)
 
 inline SweepArgs sweepFromScratch(IN(Equation) equation, float weight) {
   SweepArgs args = {equation.matrix, equation.rightSide, equation.scratch, equation.solution, weight, 0u};
@@ -96,7 +96,7 @@ inline void sweepAndMultiply(IN(SweepAndMultiplyArgs) args, uint item) {
   uint cell = cellOfItem(args.sweep.matrix.rows, item);
   store(args.products, item, load(args.sweep.rightSide, cell) * load(args.sweep.after, cell));
 }
-LANE_KERNEL(sweepAndMultiply, SweepAndMultiplyArgs, 8)
+WIDE_LANE_KERNEL(sweepAndMultiply, SweepAndMultiplyArgs, 8)
 
 struct FindResidualArgs {
   Equation equation;
@@ -106,9 +106,9 @@ inline void findResidual(IN(FindResidualArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   store(args.equation.scratch, cell,
         load(args.equation.rightSide, cell) -
-            applyLaplacian(args.equation.matrix, args.equation.solution, cell));
+            applyLaplacian(args.equation.matrix, args.equation.solution, item));
 }
-LANE_KERNEL(findResidual, FindResidualArgs, 8)
+WIDE_LANE_KERNEL(findResidual, FindResidualArgs, 8)
 
 struct RestrictResidualArgs {
   Equation fine;
@@ -134,7 +134,7 @@ inline void addCorrection(IN(AddCorrectionArgs) args, uint item) {
         where(load(args.fine.matrix.diagonal, cell) > 0.0f, load(args.fine.solution, cell) + correction,
               FloatN(0.0f)));
 }
-LANE_KERNEL(addCorrection, AddCorrectionArgs, 8)
+WIDE_LANE_KERNEL(addCorrection, AddCorrectionArgs, 8)
 
 END_LANE_KERNELS
 

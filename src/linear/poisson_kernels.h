@@ -23,7 +23,7 @@ inline void multiplyCells(IN(MultiplyCellsArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   store(args.products, item, load(args.left, cell) * load(args.right, cell));
 }
-LANE_KERNEL(multiplyCells, MultiplyCellsArgs, 2)
+WIDE_LANE_KERNEL(multiplyCells, MultiplyCellsArgs, 2)
 
 struct TakePoissonGuessArgs {
   Equation equation;
@@ -40,7 +40,7 @@ inline void takePoissonGuess(IN(TakePoissonGuessArgs) args, uint item) {
   store(args.unknown, cell, FloatN(0.0f));
   store(args.products, item, load(args.equation.rightSide, cell) * guess);
 }
-LANE_KERNEL(takePoissonGuess, TakePoissonGuessArgs, 3)
+WIDE_LANE_KERNEL(takePoissonGuess, TakePoissonGuessArgs, 3)
 
 struct UpdatePoissonDirectionArgs {
   Equation equation;
@@ -53,7 +53,7 @@ inline void updatePoissonDirection(IN(UpdatePoissonDirectionArgs) args, uint ite
   store(args.direction, cell,
         load(args.equation.solution, cell) + valueOf(args.beta) * load(args.direction, cell));
 }
-LANE_KERNEL(updatePoissonDirection, UpdatePoissonDirectionArgs, 2)
+WIDE_LANE_KERNEL(updatePoissonDirection, UpdatePoissonDirectionArgs, 2)
 
 struct ApplyPoissonMatrixArgs {
   Equation equation;
@@ -63,11 +63,11 @@ struct ApplyPoissonMatrixArgs {
 
 inline void applyPoissonMatrix(IN(ApplyPoissonMatrixArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
-  FloatN applied = applyLaplacian(args.equation.matrix, args.direction, cell);
+  FloatN applied = applyLaplacian(args.equation.matrix, args.direction, item);
   store(args.equation.scratch, cell, applied);
   store(args.products, item, applied * load(args.direction, cell));
 }
-LANE_KERNEL(applyPoissonMatrix, ApplyPoissonMatrixArgs, 8)
+WIDE_LANE_KERNEL(applyPoissonMatrix, ApplyPoissonMatrixArgs, 8)
 
 struct AdvancePoissonArgs {
   Equation equation;
@@ -85,7 +85,7 @@ inline void advancePoisson(IN(AdvancePoissonArgs) args, uint item) {
   storeRightSide(args.equation, cell, residual);
   store(args.products, item, residual * residual);
 }
-LANE_KERNEL(advancePoisson, AdvancePoissonArgs, 8)
+WIDE_LANE_KERNEL(advancePoisson, AdvancePoissonArgs, 8)
 
 END_LANE_KERNELS
 

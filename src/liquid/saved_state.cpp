@@ -11,6 +11,8 @@ namespace meniscus {
 namespace {
 
 constexpr const char* filledVolumeName = "liquid.filled_volume";
+constexpr const char* topSpeedsName = "liquid.top_speeds";
+constexpr const char* gradientsName = "liquid.gradient";
 constexpr const char* volumesName = "liquid.volume";
 constexpr const char* tileCountsName = "liquid.tile.count";
 /// Format 1 has volumes by id, up to the last that is not whole.
@@ -18,10 +20,6 @@ constexpr const char* sharesName = "liquid.share_by_id";
 
 Floats streamOf(Floats streams, uint stride, int stream) {
   return {streams.at + std::size_t{stride} * stream};
-}
-
-std::string gradientName(int entry) {
-  return componentName(componentName("liquid.gradient", entry / 3), entry % 3);
 }
 
 std::string valueName(const std::string& name, int components, int component) {
@@ -135,26 +133,27 @@ void ParticleStore::save(Record& record, Saved saved) const {
                                                   : std::vector<float>(count_, 1));
   if (saved == Saved::frame || affine_.size() == 0) return;
   const std::vector<uint> places = device_->download(order(), count_);
-  for (int entry = 0; entry < 9; ++entry) {
-    const std::vector<float> unsorted =
-        device_->download(streamOf(affine(), attributes_.stride(), entry), sortedCount_);
-    std::vector<float> column(count_);
-    std::ranges::transform(places, column.begin(), [&](uint place) { return unsorted[place]; });
-    record.put(gradientName(entry), std::move(column));
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3s rows{reinterpret_cast<vec3*>(affine().at + placeOfGradient(attributes_.stride(), 0, axis))};
+    const std::vector<vec3> unsorted = device_->download(rows, sortedCount_);
+    record.putVectors(componentName(gradientsName, axis), places,
+                      [&](uint place) { return unsorted[place]; });
   }
 }
 
 void ParticleStore::restore(const Record& record) {
   count_ = 0;
-  reserve(record.get<uint>("liquid.id").size());
+  if (const std::size_t count = record.get<uint>("liquid.id").size(); count > capacity()) reserve(count);
   if (record.has("liquid.id_high")) declareHighIds();
   count_ = attributes_.restore(record, "liquid", AttributeTable::Set::advected);
   restorePositions(record);
   restoreShares(record);
-  for (int entry = 0; entry < 9 && affine_.size() > 0; ++entry) {
-    const std::string name = gradientName(entry);
-    device_->upload(streamOf(affine(), attributes_.stride(), entry),
-                    record.has(name) ? record.get<float>(name, count_) : std::vector<float>(count_));
+  for (int axis = 0; axis < 3 && affine_.size() > 0; ++axis) {
+    const std::string name = componentName(gradientsName, axis);
+    device_->upload(
+        Vec3s{reinterpret_cast<vec3*>(affine().at + placeOfGradient(attributes_.stride(), 0, axis))},
+        record.has(componentName(name, 0)) ? record.vectors<vec3>(name, count_)
+                                           : std::vector<vec3>(count_, vec3(0)));
   }
 }
 
@@ -174,17 +173,24 @@ void Solver::save(Record& record, Saved saved) const {
   particles_.save(record, saved);
 
   record.putValue("liquid.last_step", step_.duration);
+  resampler_.save(record);
   if (saved == Saved::frame) return;
   projection_.save(record);
+  record.put(topSpeedsName, std::vector{particles_.topSpeeds().ofCarried, particles_.topSpeeds().ofGuided});
 }
 
 void Solver::restore(const Record& record) {
   particles_.restore(record);
+  resampler_.restore(record);
 
   step_.duration = record.value<float>("liquid.last_step");
   if (colliders_.anyMoves()) colliders_.listMovedShapes();
   sortAndP2g();
   projection_.restore(record);
+  const double top = particles_.topSpeeds().ofAll;
+  const std::vector<double> speeds =
+      record.has(topSpeedsName) ? record.get<double>(topSpeedsName, 2) : std::vector{top, top};
+  particles_.setTopSpeeds({top, speeds[0], speeds[1]});
 }
 
 void DiscEmitter::save(Record& record, const std::string& name) const {

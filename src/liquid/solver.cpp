@@ -35,6 +35,7 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       state_(device.allocate<StepState>(1)),
       tiles_(device),
       particles_(device, tiles_, settings.capacity, hasAffine()),
+      resampler_(device),
       active_(device, tiles_, flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
       colliders_(device, tiles_, {.domain = settings.domain, .openSides = settings.openSides}, solids,
                  settings.solids, settings.hasInlets),
@@ -107,6 +108,7 @@ void Solver::beginStep(float duration, float kickDuration) {
 SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains,
                             std::span<FreeBody> bodies) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
+  if (settings_.isAdaptive) resampler_.findDepths(particles_, colliders_.cut(), fraction());
   const ProjectionFields fields{.unreleased = correctedFraction(),
                                 .released = released(),
                                 .fraction = projectedFraction(),
@@ -118,6 +120,7 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drai
                                 .homes = thinTransfer_ ? thinTransfer_->homes() : ParticleHomes{}};
   const SolveResult result = projection_.apply(active_, fields,
                                                {.particles = &particles_,
+                                                .resampler = &resampler_,
                                                 .inlets = &inlets,
                                                 .bodies = bodies,
                                                 .enclosure = {lids(), drains},
@@ -200,6 +203,10 @@ FlipBlend Solver::flipBlend() const {
           .picPerStrain = 12};
 }
 
+vec2 Solver::flightRange() const {
+  return settings_.cohesion.viscosity > 0 ? viscousFlightRange : meniscus::flightRange;
+}
+
 void Solver::g2p() {
   const Stage stage(*device_, "to_particles");
   const G2pArgs transfer{.grid = grid(),
@@ -214,12 +221,16 @@ void Solver::g2p() {
                          .walls = wallsOf(container()),
                          .flip = flipBlend(),
                          .hasAffine = hasAffine(),
-                         .flightRange = settings_.cohesion.viscosity > 0 ? viscousFlightRange : flightRange};
+                         .flightRange = flightRange()};
   device_->run(transfer, particles_.count());
   if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins(), released());
   if (settings_.cohesion.viscosity > 0) gatherStrays();
   if (colliders_.anyMoves()) solidTravel_ = colliders_.listMovedShapes();
   collide(particles_.sorted(), particles_.moved(), particles_.count());
+}
+
+void Solver::resample(std::uint64_t firstId) {
+  mergedInStep_ = resampler_.apply(particles_, colliders_.cut(), firstId);
 }
 
 void Solver::gatherStrays() {
@@ -237,10 +248,12 @@ void Solver::gatherStrays() {
 
 void Solver::collide(const Particles& before, const Particles& after, Count count) const {
   if (colliders_.count() == 0) return;
-  device_->run(
-      CollideParticlesArgs{
-          .cut = colliders_.cut(), .before = before, .after = after, .solidTravel = solidTravel_},
-      count);
+  device_->run(CollideParticlesArgs{.cut = colliders_.cut(),
+                                    .before = before,
+                                    .after = after,
+                                    .step = stepLength(),
+                                    .solidTravel = solidTravel_},
+               count);
 }
 
 void Solver::sumOnFaces(const P2gArgs& transfer) {
@@ -267,12 +280,14 @@ void Solver::sort() {
                                .fields = workspace_,
                                .components = int(3 + flowComponents())},
                active_.cellCount());
-  particles_.locate();
+  colliders_.followTiles();
+  particles_.locate({fraction(), colliders_.cut().solidDistance, flightRange().x, colliders_.count() > 0});
   const TileNeeds needs{.hasWideHalo = settings_.cohesion.tension > 0,
                         .holdsAir = settings_.atmosphere > 0 || rooms() != nullptr};
   tiles_.assign(
       chooseTiles(particles_.wetTiles(), colliders_.shapes().poses(), container(), needs, tiles_.table()));
   particles_.sort();
+  particles_.dropRemoved(std::exchange(mergedInStep_, 0));
   particles_.selectActiveRows(active_);
 }
 

@@ -5,6 +5,7 @@
 // `sortAndP2g`; Simulation::step puts bodies and sources between them.
 #pragma once
 
+#include "liquid/adaptive/resampler.h"
 #include "liquid/friction/wall_friction.h"
 #include "liquid/particles/particle_store.h"
 #include "liquid/pressure/projection.h"
@@ -34,6 +35,7 @@ struct SolverSettings {
 
   float atmosphere = 0;  ///< Its pressure, over the density. With 0, trapped air collapses.
   bool hasInlets = false;
+  bool isAdaptive = false;
 };
 
 /// What storage grows by.
@@ -61,6 +63,13 @@ class Solver {
   void g2p();
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
+  /// Merges and splits the moved particles; see resampler.h.
+  void resample(std::uint64_t firstId);
+  const Resampler& resampler() const { return resampler_; }
+  /// How many there would be if none were merged.
+  std::uint64_t wholeParticles() const {
+    return particles_.count() - mergedInStep_ + resampler_.mergedAway();
+  }
   /// Also chooses the tiles, and cuts the cells around the solids that have moved. Waits for the device.
   void sortAndP2g();
 
@@ -103,6 +112,7 @@ class Solver {
   bool hasChange() const { return meniscus::hasChange(settings_.transfer); }
   uint flowComponents() const { return hasChange() ? 6 : 3; }
   FlipBlend flipBlend() const;
+  vec2 flightRange() const;
 
   bool correctsBoundaryFraction() const;
 
@@ -126,6 +136,8 @@ class Solver {
   Buffer<StepState> state_;
   Tiles tiles_;
   ParticleStore particles_;
+  Resampler resampler_;
+  uint mergedInStep_ = 0;
   RowSet active_;
   Colliders colliders_;
   std::optional<ThinTransfer> thinTransfer_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "grid/tile_selection.h"
 
@@ -70,7 +71,8 @@ auto placeOf(const Gap& gap) { return std::pair(gap.column.x, gap.column.y); }
 
 /// Each column that has barriers has a gap above each run of them and one below the lowest, even if it is
 /// empty.
-std::vector<Gap> gapsBetween(const std::vector<ivec3>& barriers, const CellRegion& domain, bool isFloorOpen) {
+std::vector<Gap> gapsBetween(std::vector<ivec3> barriers, const CellRegion& domain, bool isFloorOpen) {
+  std::ranges::sort(barriers, {}, [](ivec3 tile) { return std::tuple(tile.x, tile.z, tile.y); });
   const int ceiling = domain.low.y + domain.size.y;
   std::vector<Gap> gaps;
   for (const ivec3 tile : barriers) {

@@ -16,8 +16,8 @@ constexpr double mostStops = 20;
 void checkPose(const std::string& table, const CameraKeyframe& pose) {
   if (pose.fov) checkPositive(table + ".fov", *pose.fov);
   if (pose.fov) checkRange(table + ".fov", *pose.fov, 0.1, 170);
-  if (pose.position) checkFinite(table + ".position", *pose.position);
-  if (pose.target) checkFinite(table + ".target", *pose.target);
+  if (pose.position) checkPosition(table + ".position", *pose.position);
+  if (pose.target) checkPosition(table + ".target", *pose.target);
   if (!pose.position || !pose.target) return;
   const Vec3& from = *pose.position;
   const Vec3& to = *pose.target;

@@ -48,7 +48,7 @@ void checkLight(const std::string& table, const Light& light) {
   if (light.direction) checkDirection(table + ".direction", *light.direction);
   checkRange(table + ".color", light.color, 0, limits::largestNumber);
   checkNotNegative(table + ".intensity", light.intensity);
-  checkFinite(table + ".position", light.position);
+  checkPosition(table + ".position", light.position);
   checkPositive(table + ".width", light.width);
   if (light.length) checkPositive(table + ".length", *light.length);
   if (light.radius) checkPositive(table + ".radius", *light.radius);

@@ -175,7 +175,8 @@ SolverSettings CompiledScene::solverSettings() const {
       .capacity = seeding_.count(),
       .mostParticles = uint(mostParticles()),
       .atmosphere = float(scene_.domain.air ? atmosphere / (liquid.density * cell() * cell()) : 0),
-      .hasInlets = !scene_.emitters.empty()};
+      .hasInlets = !scene_.emitters.empty(),
+      .isAdaptive = liquid.adaptive};
 
   for (const Side side : scene_.domain.open) settings.openSides |= 1u << static_cast<uint>(side);
 

@@ -33,7 +33,7 @@ void Diagnostics::noteStep(const Simulation& simulation, SolveResult pressure, b
   if (wasFull || !simulation.sources.hasFilledUp()) return;
   warnings_.push_back(
       fmt::format("the emitters closed at {:.4g} s, with all {} particles in use; raise liquid.max_particles",
-                  simulation.time, solver.particles().capacity()));
+                  simulation.time, solver.settings().mostParticles));
 }
 
 std::vector<std::string>::iterator Diagnostics::warningThatOpens(const std::string& opening) {

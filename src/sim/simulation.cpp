@@ -48,6 +48,7 @@ SolveResult Simulation::step(double duration) {
   solver.g2p();
   if (whitewater) whitewater->advance();
   sources.drain(solver);
+  solver.resample(sources.nextId(solver));
   sources.emit(solver, time, duration);
 
   // P2G comes last, so that probes and the surface find the present state on the grid.
@@ -59,8 +60,11 @@ SolveResult Simulation::step(double duration) {
 
 double Simulation::longestStep() {
   const Time& timing = compiled->scene().time;
-  const double ofLiquid = liquidStepsPerSecond(
-      timing, solver.settings(), std::max(probes.topSpeed(), sources.topSpeed(time)), forces.strongest());
+  const auto [ofAll, ofCarried, ofGuided] = solver.particles().topSpeeds();
+  const double speed =
+      std::max({ofCarried, ofAll * (liquidCfl / dropCfl),
+                std::max(ofGuided, sources.topSpeed(time)) * (liquidCfl / guidedCfl(timing))});
+  const double ofLiquid = liquidStepsPerSecond(timing, solver.settings(), speed, forces.strongest());
   const double ofSolids =
       compiled->bodies().topSpeed(time, reachOfLiquid(1 / ofLiquid), 1 / ofLiquid) / colliderCfl;
   return 1 / std::max(ofLiquid, ofSolids);
@@ -70,7 +74,7 @@ Bounds Simulation::reachOfLiquid(double duration) const {
   const auto [low, size] = solver.particles().occupiedRegion();
   const Bounds occupied = volumeOf(size) > 0 ? Bounds{vec3(low), vec3(low + size)} : emptyBounds();
   const Bounds reach = growBounds(mergeBounds(occupied, sources.emitterBounds(time, duration)),
-                                  float(liquidCfl(compiled->scene().time)) + 1);
+                                  float(std::max(liquidCfl, duration * probes.topSpeed())) + 1);
   return {max(reach.low, solver.container().domain.low), min(reach.high, solver.container().domain.high)};
 }
 

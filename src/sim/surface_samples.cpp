@@ -21,7 +21,7 @@ std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
   const CompiledScene& compiled = state_->compiled;
   std::vector<vec3> inCells(points.size());
   std::ranges::transform(points, inCells.begin(), [&](const Vec3& point) {
-    checkFinite("points", point);
+    checkPosition("points", point);
     return compiled.inCells(movedBy(point, -compiled.zero()));
   });
 

@@ -8,7 +8,7 @@ double liquidStepsPerSecond(const Time& time, const SolverSettings& settings, do
   // The shortest gravity wave on the grid then takes 5 or 14 steps to a period; it needs more than 3.
   const double shareOfFallTime = time.step ? 0.7 : 0.25;
   return std::max({
-      speed / liquidCfl(time),
+      speed / liquidCfl,
       std::sqrt(length(settings.gravity) + forcing) / shareOfFallTime,
       capillaryStepsPerSecond(settings.cohesion.tension),
       1 / time.step.value_or(farAway),
@@ -33,6 +33,7 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
 
   const int frames = frameCount(scene.time) - 1;
   const int samples = std::min(frames, 100);
+  const bool isGuided = !scene.solids.empty() || !emitters.empty();
   glm::dvec2 steps(0);
   for (int sample = 0; sample < samples; ++sample) {
     const double time = double(sample) * frames / samples / scene.time.fps;
@@ -41,8 +42,11 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
     const double solidSpeed = compiled.bodies().topSpeed(time, settings.domain, scene.time.duration);
     const glm::dvec2 rates(
         liquidStepsPerSecond(scene.time, settings, 0, forcing),
-        std::max(liquidStepsPerSecond(scene.time, settings, std::hypot(speed, fallSpeed), forcing),
-                 solidSpeed / colliderCfl));
+        std::max(
+            liquidStepsPerSecond(
+                scene.time, settings,
+                std::hypot(speed, fallSpeed) * (isGuided ? liquidCfl / guidedCfl(scene.time) : 1), forcing),
+            solidSpeed / colliderCfl));
     steps += max(ceil(rates / scene.time.fps - 1e-3), 1.0) * double(frames) / double(samples);
   }
   steps = min(round(steps), 1e18);

@@ -5,8 +5,11 @@
 
 namespace meniscus {
 
-/// CFL numbers: the most cells that the liquid, and a solid, may cross in a step.
-inline double liquidCfl(const Time& time) { return time.step ? 4 : 1.5; }
+/// CFL numbers: the most cells that the liquid, a drop in free flight, and a solid may cross in a step.
+constexpr double liquidCfl = 4;
+constexpr double dropCfl = 12;
+/// Beside a solid and at an emitter the flow turns within a few cells, which a straight move must not skip.
+inline double guidedCfl(const Time& time) { return time.step ? liquidCfl : 1.5; }
 constexpr double colliderCfl = 1.5;
 
 /// The fewest that follow the liquid, at that top speed and with `forcing` beside gravity.

@@ -57,7 +57,7 @@ class Rig {
         positions[axis * stride + id] = drop.position[axis];
         velocities[axis * stride + id] = drop.velocity[axis];
         for (int along = 0; along < 3; ++along)
-          gradients[(3 * axis + along) * stride + id] = drop.gradient[along][axis];
+          gradients[placeOfGradient(stride, id, int(axis)) + along] = drop.gradient[along][axis];
       }
     }
     device.upload(store.moved().offset, positions);
@@ -91,7 +91,7 @@ class Rig {
       Drop& drop = drops.at(ids[place]);
       drop = {positions[place], loadVector({velocities.data()}, stride, place)};
       for (int axis = 0; axis < 3 && !gradients.empty(); ++axis)
-        drop.gradient[axis] = loadVector({gradients.data()}, stride, 3 * axis * stride + order[place]);
+        drop.gradient[axis] = gradientOf({gradients.data()}, stride, order[place], axis);
       drop.gradient = transpose(drop.gradient);
     }
     return drops;

@@ -229,7 +229,9 @@ TEST_P(Steps, ASolveStopsAtItsToleranceHoweverLongTheLastOneWas) {
 }
 
 TEST(Simd, AgreeWithTheScalarKernelsOnEveryInstructionSet) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  if ((hwy::SupportedTargets() & HWY_AVX3) != 0) targets.push_back(HWY_AVX3 | HWY_AVX2);
+  for (const std::int64_t target : targets) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     expectEveryPassAgreesWithTheScalarKernels(*openCpuDevice(0, Simd::on));

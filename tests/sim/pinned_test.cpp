@@ -22,7 +22,7 @@ class Pinned : public testing::TestWithParam<std::string> {
     if (!isBuiltAsInCi) GTEST_SKIP() << "the hashes are those of a release build by GCC 12 for x86-64";
     // The C library, too, chooses its code by the processor.
     if ((hwy::SupportedTargets() & HWY_AVX2) == 0) GTEST_SKIP() << "this processor has no AVX2";
-    if (GetParam() == "scalar") hwy::SetSupportedTargetsForTest(HWY_SCALAR);
+    hwy::SetSupportedTargetsForTest(GetParam() == "scalar" ? HWY_SCALAR : HWY_AVX2 | HWY_SCALAR);
   }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 
@@ -50,24 +50,24 @@ Scene damWithBodies() {
 }
 
 TEST_P(Pinned, Dam) {
-  expectHash(after(0.5, damScene(0.08)).stateHash(), "8d48ca69a9c21e7f", "ed8f7b66e4bf72c7");
+  expectHash(after(0.5, damScene(0.08)).stateHash(), "28c1538569cc92e4", "40f638cbae5753cd");
 }
 
 TEST_P(Pinned, DamWithFlip) {
   Scene scene = damScene(0.1);
   scene.liquid.transfer = Transfer::flip;
-  expectHash(after(0.5, scene).stateHash(), "4cb173955984097f", "c646cd9438e8192c");
+  expectHash(after(0.5, scene).stateHash(), "ce8b3f96c836db7c", "e9e6849ef8929186");
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "57c6c94ec809aa13", "17ec6f71f24a08f7");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "ae69654e090ac660", "06f8f495600a9219");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "ef3791cc32f10e93", "4a9b6d9cc1900206");
+  expectHash(after(0.05, scene).stateHash(), "a270db3095f0be16", "e809e4371d94161d");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {
@@ -80,7 +80,7 @@ TEST_P(Pinned, EmitterWithWhitewater) {
   // The state's hash leaves whitewater out, and a picture does not.
   const Image picture = world.render();
   expectHash(digestOf(world.stateHash() + std::string(picture.rgba.begin(), picture.rgba.end())),
-             "63bf627edab9348d", "aa1f4e15149e9154");
+             "3bb5e75366972300", "6bd8ddaad1c855ac");
 }
 
 TEST_P(Pinned, Picture) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "95c5e5bc577fc3ae", "0a6ad38c5ac3a4fd");
+             "fa354c448fb4826d", "56a316eca3c3b5ca");
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <algorithm>
 
 #include "support/scenes.h"
 
@@ -64,6 +65,40 @@ TEST(TimeStep, EstimateBracketsTheStepsTaken) {
   }
   // 4 √(g / h) = 63 steps a second, so 3 in each of 12 frames.
   EXPECT_EQ(estimate(still).steps[0], 36);
+}
+
+/// One particle, far above a pool.
+Scene dropOverPool(Vec3 velocity) {
+  Scene scene = tank({40, 3, 0.8}, 0.1);
+  scene.fills.push_back({boxBetween({}, {0.8, 0.2, 0.8})});
+  scene.fills.push_back({boxBetween({1, 2.5, 0.4}, {1.05, 2.55, 0.45}), velocity});
+  return scene;
+}
+
+TEST(LongSteps, AFastDropDoesNotSetTheStepAndStaysOnItsParabola) {
+  World world(dropOverPool({100, 0, 0}), onCpu);
+  world.advanceTo(0.3);
+  EXPECT_LE(world.steps(), 1 + 300 / 12 + 1) << "its 300 cells take twelve at a time, after the first step";
+  const auto [x, y, z] = std::ranges::max(world.particles().positions);
+  EXPECT_NEAR(x, 31.025, 1e-3);
+  EXPECT_NEAR(y, 2.525 - 9.81 * 0.09 / 2, 1e-3);
+}
+
+TEST(LongSteps, AFastDropPassesNoWallWhereverItsStepsEnd) {
+  for (const double thickness : {0.01, 0.3}) {
+    for (int place = 0; place < 6; ++place) {
+      Scene scene = dropOverPool({100, 0, 0});
+      const double wall = 10 + 0.21 * place;
+      // With many solids, each is listed only near itself.
+      for (int row = 0; row < 6; ++row)
+        scene.solids.push_back(
+            {.shape = boxBetween({wall + 5 * row, -1, -1}, {wall + 5 * row + thickness, 4, 2})});
+      World world(scene, onCpu);
+      world.advanceTo(0.15);
+      EXPECT_NEAR(std::ranges::max(world.particles().positions)[0], wall - 0.02, 0.02)
+          << thickness << ' ' << place;
+    }
+  }
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ TEST(Volume, TheDamKeepsIt) {
     for (int frame = 1; frame <= quickOrFull(10, 3600); ++frame) {
       world.advanceTo(frame / quickOrFull(5.0, 60.0));
       const Measurements now = world.measure();
-      ASSERT_EQ(now.particles, 100'000u);
+      ASSERT_EQ(stateOf(world).simulation.probes.storedVolume(), 100'000u * unitsPerParticle);
       ASSERT_LE(*now.pressureResidual, 1e-3);
       worst = maxOrNan(worst, std::abs(*now.volume / 0.8 - 1));
     }

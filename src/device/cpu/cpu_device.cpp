@@ -8,11 +8,13 @@
 #include <cstring>
 
 #include "core/stopwatch.h"
+#include "device/cpu/parallel.h"
 #include "device/cpu/primitives.h"
 #include "device/cpu/worker_pool.h"
 #include "device/stage_totals.h"
 #include "meniscus/error.h"
 #include "platform/machine.h"
+#include "platform/pages.h"
 
 namespace meniscus {
 namespace {
@@ -31,6 +33,7 @@ class CpuDevice final : public Device {
   DeviceInfo info() const override {
     const char* simd =
         simd_ == Simd::on ? hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()) : "no SIMD";
+    if (simd_ == Simd::on && usesAvx512()) simd = "AVX-512";
     return {DeviceKind::cpu, processorName(),
             fmt::format("{} thread{}, {}", pool_.size(), pool_.size() == 1 ? "" : "s", simd)};
   }
@@ -66,10 +69,14 @@ class CpuDevice final : public Device {
     // Arrays that start at the same offset in a page would fight over the same cache sets.
     constexpr std::size_t cacheLine = 64;
     const std::size_t stagger = cacheLine * (5 * allocations_++ % 64);
-    auto* block = static_cast<std::byte*>(std::calloc(bytes + stagger + cacheLine, 1));
+    // The heap would zero, and so touch, the whole of a block that it uses again.
+    const std::size_t size = bytes + stagger + cacheLine;
+    const bool isLarge = size >= std::size_t{64} << 10;
+    auto* block = static_cast<std::byte*>(isLarge ? allocatePages(size) : std::calloc(size, 1));
     if (block == nullptr) throw DeviceError(fmt::format("out of memory when asking for {} MiB", bytes >> 20));
     const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(block) % cacheLine;
-    return {block + stagger + cacheLine - misalignment, [block](void*) { std::free(block); }};
+    return {block + stagger + cacheLine - misalignment,
+            [=](void*) { isLarge ? freePages(block, size) : std::free(block); }};
   }
 
   void uploadBytes(void* target, const void* source, std::size_t bytes) override {

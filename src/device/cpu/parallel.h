@@ -19,4 +19,7 @@ void parallelRanges(uint count, uint nanosecondsPerItem, const Body& body) {
 
 uint threadCount();
 
+/// Whether the schedules that are written for it may run; see avx512.h.
+bool usesAvx512();
+
 }  // namespace meniscus

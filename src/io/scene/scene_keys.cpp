@@ -54,6 +54,7 @@ void readLiquid(TableReader& table, Liquid& liquid) {
   table.read("flip_ratio", liquid.flipRatio);
   table.read("pressure_tolerance", liquid.pressureTolerance);
   table.read("max_particles", liquid.maxParticles);
+  table.read("adaptive", liquid.adaptive);
 }
 
 /// All of a shape but its position, which some probes have without the rest.

@@ -81,7 +81,7 @@ inline void couplePockets(IN(CouplePocketsArgs) args, uint item) {
         where(isPocket, inflow * (1.0f / kickDuration) + load(args.source, cell),
               load(args.equation.rightSide, cell)));
 }
-LANE_KERNEL(couplePockets, CouplePocketsArgs, 5)
+WIDE_LANE_KERNEL(couplePockets, CouplePocketsArgs, 5)
 
 struct WeighResidualsArgs {
   Uints rows;
@@ -96,7 +96,7 @@ inline void weighResiduals(IN(WeighResidualsArgs) args, uint item) {
   FloatN scale = 1.0f + cells * load(args.compliance, cellOfItem(args.rows, item));
   store(args.products, item, load(args.products, item) / (scale * scale));
 }
-LANE_KERNEL(weighResiduals, WeighResidualsArgs, 1)
+WIDE_LANE_KERNEL(weighResiduals, WeighResidualsArgs, 1)
 
 struct CorrectDensitySourcesArgs {
   Equation equation;
@@ -117,7 +117,7 @@ inline void correctDensitySources(IN(CorrectDensitySourcesArgs) args, uint item)
   storeRightSide(args.equation, cell,
                  where(isPocket, FloatN(0.0f), where(isVoid, closing, load(args.equation.rightSide, cell))));
 }
-LANE_KERNEL(correctDensitySources, CorrectDensitySourcesArgs, 1)
+WIDE_LANE_KERNEL(correctDensitySources, CorrectDensitySourcesArgs, 1)
 
 END_LANE_KERNELS
 

@@ -45,7 +45,7 @@ inline void flagWallCells(IN(FlagWallCellsArgs) args, uint item) {
   }
   store(args.flags, cell, where(isFlagged && ofAir >= load(args.pressure, cell), FloatN(1.0f), FloatN(0.0f)));
 }
-LANE_KERNEL(flagWallCells, FlagWallCellsArgs, 4)
+WIDE_LANE_KERNEL(flagWallCells, FlagWallCellsArgs, 4)
 
 END_LANE_KERNELS
 

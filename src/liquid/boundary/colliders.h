@@ -33,6 +33,8 @@ class Colliders {
   const CutFields& cut() const { return cutCells_.fields(); }
 
   const Tiles& tiles() const { return *tiles_; }
+  /// After tiles were added outside a sort, which may have moved the fields.
+  void followTiles() { cutCells_.findFields(); }
   CellRegion regionAround(const Bounds& bounds, float margin) const {
     return meniscus::regionAround(cut().container, bounds, margin);
   }

@@ -24,8 +24,9 @@ class CutCells {
   void update(std::span<const ivec3> changes, std::span<const CellRegion> stirred,
               std::span<const PlacedShape> solids);
 
- private:
   void findFields();
+
+ private:
   void cut(Count cells);
 
   Device* device_;

@@ -166,21 +166,17 @@ struct CollideParticlesArgs {
   CutFields cut;  ///< Its fields are of the step's start, and its shapes of the step's end.
   Particles before;
   Particles after;
+  StepLengths step;
   float solidTravel;  ///< The furthest that any point of a solid has moved.
 };
 
 /// Each collider that moved is swept in turn, in its own frame. Those that stand still are swept together and
 /// last, so that a body cannot push liquid through the vessel around it.
-inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
+inline vec3 sweepPart(IN(CollideParticlesArgs) args, vec3 origin, vec3 position, bool solidsMove,
+                      INOUT(vec3) velocity) {
   IN(Container) container = args.cut.container;
   IN(ColliderSet) colliders = container.colliders;
-  vec3 origin = positionOf(args.before, particle);
-  vec3 position = positionOf(args.after, particle);
   float reach = length(position - origin) + args.solidTravel;
-  uint cell = args.before.hasCells != 0u ? args.before.cell.at[particle] : cellAround(args.cut.grid, origin);
-  if (args.cut.solidDistance.at[cell] - 1.0f > reach) return;
-
-  vec3 velocity = velocityOf(args.after, particle);
   vec3 unhindered = position;
   Bounds room = growBounds(wallsOf(container), -wallGap);
   ColliderList near =
@@ -189,7 +185,7 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   vec3 besideThin = position;
   for (ColliderList group = near; group.first < near.end; group.first = group.end) {
     uint id = colliderAt(colliders, group.first);
-    bool hasMoved = hasColliderMoved(colliders, id);
+    bool hasMoved = solidsMove && hasColliderMoved(colliders, id);
     group.end = hasMoved ? group.first + 1u : near.end;
     if (hasMoved && !mayHaveMet(colliders, id, origin, position)) continue;
     vec3 start = hasMoved ? carriedByCollider(colliders, id, origin) : origin;
@@ -218,7 +214,37 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
       position = clamp(position + (colliderSkin - wall.distance) * wall.normal, room.low - 0.5f * wallGap,
                        room.high + 0.5f * wallGap);
   }
-  if (position != unhindered) setPosition(args.after, particle, position);
+  return position;
+}
+
+/// A long move is swept in parts, since colliders are listed only so far. Solids make their own moves in the
+/// first.
+inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
+  const float longestPart = colliderReach - 1.0f;
+  const float mostParts = 64.0f;
+  vec3 start = offsetOf(args.before, particle);
+  vec3 move = offsetOf(args.after, particle) - start;
+  uint cell = args.before.hasCells != 0u ? args.before.cell.at[particle] : cellAround(args.cut.grid, start);
+  float clearance = max(args.cut.solidDistance.at[cell] - 1.0f - args.solidTravel, 0.0f);
+  if (clearance * clearance > dot(move, move)) return;
+
+  vec3 position = positionOf(args.before, particle);
+  vec3 target = positionOf(args.after, particle);
+
+  Bounds room = growBounds(wallsOf(args.cut.container), -wallGap);
+  vec3 unhindered = velocityOf(args.after, particle);
+  vec3 velocity = unhindered;
+  int parts = length(move) > longestPart ? int(min(ceil(length(move) / longestPart), mostParts)) : 1;
+  bool isDeflected = false;
+  for (int part = 1; part <= parts; ++part) {
+    vec3 next = target - move * (float(parts - part) / float(parts));
+    if (isDeflected)
+      next = clamp(position + (move + args.step.at[0].duration * (velocity - unhindered)) / float(parts),
+                   room.low, room.high);
+    position = sweepPart(args, position, next, part == 1, velocity);
+    isDeflected = isDeflected || position != next;
+  }
+  if (isDeflected) setPosition(args.after, particle, position);
   storeVector(args.after.velocity, args.after.stride, particle, velocity);
 }
 KERNEL(collideParticles, CollideParticlesArgs, 10)

@@ -52,7 +52,7 @@ inline void spreadImpulses(IN(SpreadImpulsesArgs) args, uint item) {
     if (args.hasChange != 0u) store(args.change, face, load(args.change, face) + kick);
   }
 }
-LANE_KERNEL(spreadImpulses, SpreadImpulsesArgs, 3)
+WIDE_LANE_KERNEL(spreadImpulses, SpreadImpulsesArgs, 3)
 
 struct MixAboveBedArgs {
   Grid grid;

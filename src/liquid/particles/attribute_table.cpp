@@ -25,6 +25,10 @@ void permuteTogether(const StreamPair* first, const uint* order, std::size_t beg
   std::copy_n(first, count, pairs.begin());
   for (std::size_t particle = begin; particle < end; ++particle) {
     const std::size_t from = order[particle];
+    if (particle % 8 == 0) {
+      const std::size_t ahead = std::min(particle + 128, end - 1);
+      for (const auto [source, target] : pairs) __builtin_prefetch(source.at + order[ahead] + 4);
+    }
     for (const auto [source, target] : pairs) target.at[particle] = source.at[from];
   }
 }
@@ -132,6 +136,17 @@ Particles AttributeTable::view(Set set) const {
           .share = has("share") ? streams<float>("share", set) : Floats{},
           .stride = stride_,
           .hasShares = has("share")};
+}
+
+std::vector<Uints> AttributeTable::carriedStreams(std::initializer_list<std::string_view> leftOut) const {
+  std::vector<Uints> streams;
+  for (const Attribute& attribute : attributes_) {
+    if (attribute.isRequired || attribute.isAdvected || std::ranges::count(leftOut, attribute.name) > 0)
+      continue;
+    for (int component = 0; component < attribute.components; ++component)
+      streams.push_back(streamOf(attribute, Set::current, component));
+  }
+  return streams;
 }
 
 void AttributeTable::fill(const Attribute& attribute, Set set, uint first, uint count) const {

@@ -67,6 +67,8 @@ class AttributeTable {
     return {reinterpret_cast<T*>(streamOf(named(name), set, 0).at)};
   }
   Particles view(Set set) const;
+  /// Of the attributes that are neither required nor advected, but for those named.
+  std::vector<Uints> carriedStreams(std::initializer_list<std::string_view> leftOut) const;
   /// A word for each particle, which `permute` overwrites.
   Uints scratch() const { return named("id").sets[1]; }
 

@@ -4,6 +4,7 @@
 #define MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
 
 #include "kernel/flags.h"
+#include "liquid/particles/flow_fields.h"
 #include "liquid/particles/particles.h"
 
 BEGIN_KERNELS
@@ -22,11 +23,14 @@ BUFFER(Newcomers, Newcomer)
 
 // The census has a flag for each octant that holds particles, by slot. Slot 0's place holds these.
 const uint newcomerCountWord = 0u;
-const uint topSpeedWord = 1u;  ///< Squared, as the bits of a float.
+const uint topSpeedWord = 1u;      ///< These three are squared, and are the bits of floats.
+const uint carriedSpeedWord = 2u;  ///< Of the particles that were not in free flight.
+const uint guidedSpeedWord = 3u;   ///< Of those of them that were beside a solid.
 
 struct LocateParticlesArgs {
   Grid grid;
   Particles particles;
+  FlowFields flow;
   Uints census;  ///< Zeroed.
   Newcomers newcomers;
   uint mostNewcomers;  ///< Any more are only counted.
@@ -37,9 +41,18 @@ inline void noteSpeed(Uints census, uint word, float squaredSpeed) {
     atomicMax(census.at[word], floatBitsToUint(squaredSpeed));
 }
 
+/// A new particle counts as carried.
+inline bool wasCarried(IN(LocateParticlesArgs) args, uint cell) {
+  return !isStored(cell) || args.flow.fraction.at[cell] > args.flow.flyingFraction;
+}
+
+inline bool wasBesideSolid(IN(LocateParticlesArgs) args, uint cell) {
+  return args.flow.hasSolids != 0u && (!isStored(cell) || args.flow.solidDistance.at[cell] < 2.0f);
+}
+
 inline void noteOctant(Uints census, uint cell) { raiseFlag(census, cell / tileCells * 8u + octantOf(cell)); }
 
-/// Gives a particle its cell, and its offset in that cell's tile. Running it again changes nothing.
+/// Gives a particle its cell, and its offset in that cell's tile. Running it again moves nothing.
 inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
   const float furthest = 4e6f;
   vec3 offset = offsetOf(args.particles, particle);
@@ -49,6 +62,11 @@ inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
   }
   vec3 velocity = velocityOf(args.particles, particle);
   noteSpeed(args.census, topSpeedWord, dot(velocity, velocity));
+  uint before = args.particles.cell.at[particle];
+  if (wasCarried(args, before)) {
+    noteSpeed(args.census, carriedSpeedWord, dot(velocity, velocity));
+    if (wasBesideSolid(args, before)) noteSpeed(args.census, guidedSpeedWord, dot(velocity, velocity));
+  }
   // A broken state must not become a wild address before the solver reports it.
   if (!all(lessThan(abs(offset), vec3(furthest)))) offset = vec3(0.5f);
 

@@ -16,6 +16,8 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
   const simd::Rebind<int, LaneTag> tag;
   const auto integers = [&](int value) HWY_ATTR { return simd::Set(tag, value); };
   FloatN top = 0.0f;
+  float topCarried = 0;
+  float topGuided = 0;
   for (; begin + laneCount <= end; begin += laneCount) {
     int* cells = reinterpret_cast<int*>(particles.cell.at + begin);
     const auto slot = simd::ShiftRight<9>(simd::LoadU(tag, cells));
@@ -48,6 +50,15 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
       for (uint lane = 0; lane < laneCount; ++lane) locateParticles(args, begin + lane);
       continue;
     }
+    if (!inAllLanes(!(squared > (args.flow.hasSolids != 0 ? topGuided : topCarried)))) {
+      float speeds[laneCount];
+      store(speeds, squared);
+      for (uint lane = 0; lane < laneCount; ++lane) {
+        if (!wasCarried(args, cells[lane])) continue;
+        topCarried = std::max(topCarried, speeds[lane]);
+        if (wasBesideSolid(args, cells[lane])) topGuided = std::max(topGuided, speeds[lane]);
+      }
+    }
     simd::StoreU(cell, tag, cells);
     top = where(squared > top, squared, top);
     // The bits of an index that tell its octant and its tile.
@@ -56,6 +67,8 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
     for (int lane = 0; lane < others; ++lane) noteOctant(args.census, cells[lane]);
   }
   noteSpeed(args.census, topSpeedWord, simd::GetLane(simd::MaxOfLanes(LaneTag(), top.lanes)));
+  noteSpeed(args.census, carriedSpeedWord, topCarried);
+  noteSpeed(args.census, guidedSpeedWord, topGuided);
   for (; begin < end; ++begin) locateParticles(args, begin);
 }
 

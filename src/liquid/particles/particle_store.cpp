@@ -25,11 +25,11 @@ Particles ParticleStore::view(AttributeTable::Set set) const {
 }
 
 void ParticleStore::reserve(uint capacity) {
-  if (capacity <= this->capacity()) return;
   attributes_.reserve(capacity, count_);
   order_ = widenStreams(*device_, order_, 1, capacity, count_);
   if (affine_.size() > 0)
-    affine_ = widenStreams(*device_, affine_, 9, attributes_.stride(), max(count_, sortedCount_));
+    affine_ = widenStreams(*device_, affine_, 3, 3 * attributes_.stride(),
+                           3 * min(max(count_, sortedCount_), capacity));
 }
 
 uint ParticleStore::append(uint particles) {
@@ -52,12 +52,13 @@ Floats ParticleStore::viscosities() const {
                                       : Floats{};
 }
 
-std::vector<uint> ParticleStore::takeCensus() {
+std::vector<uint> ParticleStore::takeCensus(const FlowFields& flow) {
   const std::size_t words = std::size_t{8} * tiles_->capacity();
   device_->reserve(census_, words);
   device_->clear(census_);
   device_->run(LocateParticlesArgs{.grid = tiles_->grid(),
                                    .particles = moved(),
+                                   .flow = flow,
                                    .census = census_,
                                    .newcomers = newcomers_,
                                    .mostNewcomers = uint(newcomers_.size())},
@@ -65,13 +66,15 @@ std::vector<uint> ParticleStore::takeCensus() {
   return device_->download(census_.from(0), words);
 }
 
-void ParticleStore::locate() {
-  const std::vector<uint> census = takeCensus();
-  topSpeed_ = std::sqrt(double{uintBitsToFloat(census[topSpeedWord])});
+void ParticleStore::locate(const FlowFields& flow) {
+  if (count_ + count_ / 2 + 65536 < capacity()) reserve(count_ + count_ / 8);
+  const std::vector<uint> census = takeCensus(flow);
+  const auto speedIn = [&](uint word) { return std::sqrt(double{uintBitsToFloat(census[word])}); };
+  topSpeeds_ = {speedIn(topSpeedWord), speedIn(carriedSpeedWord), speedIn(guidedSpeedWord)};
   newcomerCount_ = census[newcomerCountWord];
   if (newcomerCount_ > newcomers_.size()) {
     device_->reserve(newcomers_, newcomerCount_);
-    takeCensus();
+    takeCensus(flow);
   }
 
   std::map<ivec3, uint, TileOrder> newTiles;

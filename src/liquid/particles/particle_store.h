@@ -5,12 +5,19 @@
 
 #include "grid/row_set.h"
 #include "liquid/particles/attribute_table.h"
+#include "liquid/particles/flow_fields.h"
 
 namespace meniscus {
 
 class Record;
 enum class Saved;
 struct Newcomer;
+
+struct TopSpeeds {
+  double ofAll = 0;
+  double ofCarried = 0;  ///< Without the drops in free flight.
+  double ofGuided = 0;   ///< Of the carried ones beside a solid.
+};
 
 /// A tile that holds particles.
 struct WetTile {
@@ -25,7 +32,7 @@ class ParticleStore {
   /// `tiles` must outlive this.
   ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine);
 
-  /// It grows as particles are appended.
+  /// It follows the count, up and down.
   uint capacity() const { return attributes_.capacity(); }
   void reserve(uint capacity);
   uint count() const { return count_; }
@@ -60,7 +67,7 @@ class ParticleStore {
   Particles sorted() const { return view(AttributeTable::Set::current); }
   Particles moved() const { return view(AttributeTable::Set::advected); }
 
-  /// APIC's velocity gradients, row by row, or null. They are read once, so they are never sorted:
+  /// APIC's velocity gradients, or null; see `gradientOf`. They are read once, so they are never sorted:
   /// that of sorted particle p is at `order()[p]`.
   Floats affine() const { return {reinterpret_cast<float*>(affine_.from(0).at)}; }
   Uints order() const { return order_; }
@@ -72,10 +79,11 @@ class ParticleStore {
   Count wetTileCount(uint itemsEach = 1) const {
     return {binning_, itemsEach, tiles_->capacity() * itemsEach};
   }
-  double topSpeed() const { return topSpeed_; }
+  const TopSpeeds& topSpeeds() const { return topSpeeds_; }
+  void setTopSpeeds(const TopSpeeds& speeds) { topSpeeds_ = speeds; }
 
   /// Finds the tiles that the moved particles are in. Waits for the device.
-  void locate();
+  void locate(const FlowFields& flow);
   /// After `locate`, once all those tiles exist.
   void sort();
   /// After a sort, which has put those marked with `removedX` last.
@@ -94,7 +102,7 @@ class ParticleStore {
   static constexpr std::size_t firstBinsAt = 2;
 
   Particles view(AttributeTable::Set set) const;
-  std::vector<uint> takeCensus();
+  std::vector<uint> takeCensus(const FlowFields& flow);
   void savePositions(Record& record) const;
   void restorePositions(const Record& record);
   void restoreShares(const Record& record);
@@ -111,7 +119,7 @@ class ParticleStore {
   Buffer<Newcomer> newcomers_;
   uint newcomerCount_ = 0;
   std::vector<WetTile> wetTiles_;
-  double topSpeed_ = 0;
+  TopSpeeds topSpeeds_;
   Buffer<uint> binning_;  ///< The counts of wet tiles and of bins, each slot's first bin, and the wet slots.
   Buffer<uint> starts_;
 };

@@ -62,6 +62,20 @@ inline vec3 positionInCell(IN(Particles) particles, uint particle) {
   return min(positionOf(particles, particle), end - 1.2e-7f * max(abs(end), 1.0f));
 }
 
+/// APIC's matrix is kept as three streams of rows, since it is read out of order: the gradient of each
+/// component.
+inline uint placeOfGradient(uint stride, uint particle, int axis) {
+  return 3u * (uint(axis) * stride + particle);
+}
+
+inline vec3 gradientOf(Floats affine, uint stride, uint particle, int axis) {
+  return loadVector(affine, 1u, placeOfGradient(stride, particle, axis));
+}
+
+inline void setGradient(Floats affine, uint stride, uint particle, int axis, vec3 gradient) {
+  storeVector(affine, 1u, placeOfGradient(stride, particle, axis), gradient);
+}
+
 inline vec3 velocityOf(IN(Particles) particles, uint particle) {
   return loadVector(particles.velocity, particles.stride, particle);
 }

@@ -60,7 +60,7 @@ inline void buildDensityEquation(IN(BuildDensityEquationArgs) args, uint item) {
   }
   storeRightSide(args.equation, cell, densitySource(load(args.fraction, cell), emptiest, share, area));
 }
-LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
+WIDE_LANE_KERNEL(buildDensityEquation, BuildDensityEquationArgs, 10)
 
 END_LANE_KERNELS
 

@@ -56,7 +56,7 @@ inline void copyFaces(IN(CopyFacesArgs) args, uint item) {
     store(args.target, face, load(args.source, face));
   }
 }
-LANE_KERNEL(copyFaces, CopyFacesArgs, 2)
+WIDE_LANE_KERNEL(copyFaces, CopyFacesArgs, 2)
 
 struct BuildPressureEquationArgs {
   Equation equation;
@@ -98,6 +98,11 @@ inline FloatN divergenceOfStraightMoves(IN(Grid) grid, Floats velocity, uint cel
 inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item) {
   IN(Grid) grid = args.equation.matrix.grid;
   uint cell = cellOfItem(args.equation.matrix.rows, item);
+  uint ahead = cellAhead(args.equation.matrix.rows, item);
+  prefetchField(grid, args.openArea, 3, ahead);
+  prefetchField(grid, args.velocity, 3, ahead);
+  prefetchField(grid, args.equation.matrix.couplings, 3, ahead);
+
   float kickDuration = args.step.at[0].kickDuration;
   FloatN depth = depthAt(load(args.fraction, cell));
   MaskN isLiquid = depth > leastDepth;
@@ -130,7 +135,7 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
   store(args.equation.matrix.dirichlet, cell, dirichlet);
   store(args.equation.rightSide, cell, where(diagonal > 0.0f, inflow * (1.0f / kickDuration), FloatN(0.0f)));
 }
-LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
+WIDE_LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
 
 struct ApplyPressureArgs {
   Grid grid;
@@ -152,6 +157,12 @@ struct ApplyPressureArgs {
 /// Subtracts the pressure gradient. Faces that touch no liquid cell become unknown, for extrapolation to
 /// fill.
 inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
+  uint ahead = cellAhead(args.rows, item);
+  prefetchField(args.grid, args.openArea, 3, ahead);
+  prefetchField(args.grid, args.forced, 3, ahead);
+  prefetchField(args.grid, args.velocity, 3, ahead);
+  prefetchField(args.grid, args.shift, 3, ahead);
+
   uint cell = cellOfItem(args.rows, item);
   float kickDuration = args.step.at[0].kickDuration;
   FloatN highDepth = depthAt(load(args.fraction, cell));
@@ -175,7 +186,7 @@ inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
     store(args.shift, face, where(isWet, clamp(shift, FloatN(-0.5f), FloatN(0.5f)), FloatN(0.0f)));
   }
 }
-LANE_KERNEL(applyPressure, ApplyPressureArgs, 25)
+WIDE_LANE_KERNEL(applyPressure, ApplyPressureArgs, 25)
 
 END_LANE_KERNELS
 

@@ -88,12 +88,12 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
             .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
         active.cellCount());
   if (tension_) tension_->pull(colliders_->cut(), active, fields.fraction, forced_);
-  if (!viscosity_) return project(Pass::last, active, fields, bodies, kickDuration);
+  if (!viscosity_) return project(Pass::last, active, fields, context);
 
   // Viscosity must act on a flow in which pressure already balances gravity, or it would brake a fall that
   // never happens.
 
-  const SolveResult first = project(Pass::beforeViscosity, active, fields, bodies, kickDuration);
+  const SolveResult first = project(Pass::beforeViscosity, active, fields, context);
   if (!std::isfinite(first.relativeResidual)) return first;
   const ViscousFields viscous{.fraction = fields.fraction,
                               .transferred = fields.transferred,
@@ -103,7 +103,7 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   viscousResult_ =
       viscosity_->diffuse(active, viscous, *context.particles, *context.inlets, bodies, kickDuration);
 
-  const SolveResult last = project(Pass::last, active, fields, bodies, kickDuration);
+  const SolveResult last = project(Pass::last, active, fields, context);
   viscosity_->keepThinFlow(viscous);
   return {first.iterations + last.iterations, std::max(last.relativeResidual, first.relativeResidual)};
 }
@@ -149,7 +149,9 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
 SolveResult Projection::solve() { return air_ ? air_->solve(pcg_, poisson_) : pcg_.solve(poisson_); }
 
 SolveResult Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                                std::span<FreeBody> bodies, float kickDuration) {
+                                const ProjectionContext& context) {
+  const std::span<FreeBody> bodies = context.bodies;
+  const float kickDuration = context.kickDuration;
   const Stage stage(*device_, "pressure");
   const CutFields& cut = colliders_->cut();
   Multigrid& multigrid = poisson_.multigrid();
@@ -195,6 +197,7 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                                .gravity = settings_.gravity,
                                                .deepPressure = deepPressure},
                    liquid.cellCount());
+    context.resampler->correctDensitySources(*context.particles, cut, equation(), fields.density);
     if (air_) air_->correctDensitySources(equation(), airFields(fields), cut.openShare, liquid.cellCount());
     multigrid.cycle();
   }

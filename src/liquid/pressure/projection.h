@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "liquid/adaptive/resampler.h"
 #include "liquid/air/sealed_rooms.h"
 #include "liquid/air/trapped_air.h"
 #include "liquid/pressure/body_coupling.h"
@@ -39,6 +40,7 @@ inline float gridFrequency(vec3 gravity, const Cohesion& cohesion) {
 /// What a step meets besides the grid's fields.
 struct ProjectionContext {
   const ParticleStore* particles;
+  const Resampler* resampler;
   const std::vector<Inlet>* inlets;
   std::span<FreeBody> bodies;
   Enclosure enclosure;
@@ -86,7 +88,7 @@ class Projection {
   void findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure);
   SolveResult solve();
   SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                      std::span<FreeBody> bodies, float kickDuration);
+                      const ProjectionContext& context);
   void buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies, float kickDuration);
   Floats forced(const ProjectionFields& fields) const;
 

@@ -2,6 +2,7 @@
 #ifndef MENISCUS_LIQUID_PROBES_PROBE_KERNELS_H
 #define MENISCUS_LIQUID_PROBES_PROBE_KERNELS_H
 
+#include "liquid/adaptive/pieces.h"
 #include "liquid/level_set/free_surface.h"
 #include "liquid/particles/particles.h"
 #include "liquid/pressure/pressure_field.h"
@@ -41,14 +42,25 @@ struct TallyInShapeArgs {
   Shapes shapes;
   Floats counts;
   uint shape;
+  Bounds domain;
 };
 
 inline void tallyInShape(IN(TallyInShapeArgs) args, uint tally) {
   float inside = 0.0f;
   ParticleRange range = particlesOfLayer(args.bins, tally);
   for (uint particle = range.begin; particle < range.end; ++particle) {
-    if (distanceToShape(args.shapes, args.shape, positionOf(args.particles, particle)) < 0.0f)
-      inside += shareOf(args.particles, particle);
+    vec3 position = positionOf(args.particles, particle);
+    float gap = distanceToShape(args.shapes, args.shape, position);
+    uint pieces = uint(wholeParticlesIn(args.particles, particle));
+    if (pieces < 2u || abs(gap) > 0.5f) {
+      if (gap < 0.0f) inside += shareOf(args.particles, particle);
+      continue;
+    }
+    vec3 reach = reachOfPieces(args.particles, particle, args.domain);
+    for (uint piece = 0u; piece < pieces; ++piece) {
+      if (distanceToShape(args.shapes, args.shape, position + reach * placeOfPiece(pieces, piece)) < 0.0f)
+        inside += 1.0f;
+    }
   }
   args.counts.at[tally] = inside;
 }

@@ -123,7 +123,8 @@ double Probes::volumeIn(const Shapes& shapes, uint shape) {
                                 .bins = solver_->particles().bins(),
                                 .shapes = shapes,
                                 .counts = valuesFor(tallyCount()),
-                                .shape = shape},
+                                .shape = shape,
+                                .domain = solver_->container().domain},
                tallyCount());
   return sumOf(values_, tallyCount()) / particlesPerCell;
 }

@@ -15,7 +15,7 @@ class Probes {
  public:
   Probes(Device& device, const Solver& solver);
 
-  double topSpeed() const { return solver_->particles().topSpeed(); }
+  double topSpeed() const { return solver_->particles().topSpeeds().ofAll; }
   Motion motion();
   /// Summed over the particles, in the ledger's units.
   std::uint64_t storedVolume();

@@ -73,8 +73,8 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   args.particles.id.at[particle] = id;
   if (args.hasHighIds != 0u) args.highIds.at[particle] = args.firstId.y + (id < item ? 1u : 0u);
   if (args.hasViscosities != 0u) args.viscosities.at[particle] = birth.viscosity;
-  for (uint entry = 0u; entry < 9u * args.hasAffine; ++entry)
-    args.affine.at[entry * args.particles.stride + particle] = 0.0f;
+  for (int axis = 0; axis < 3 && args.hasAffine != 0u; ++axis)
+    setGradient(args.affine, args.particles.stride, particle, axis, vec3(0.0f));
 }
 KERNEL(emitParticles, EmitParticlesArgs, 50)
 

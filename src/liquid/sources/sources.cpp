@@ -8,8 +8,10 @@ namespace meniscus {
 
 namespace {
 
+/// Merged particles count as all that they may split into.
 uint roomIn(const Solver& solver) {
-  return solver.settings().mostParticles - min(solver.particles().count(), solver.settings().mostParticles);
+  const std::uint64_t most = solver.settings().mostParticles;
+  return most - std::min(solver.wholeParticles(), most);
 }
 
 }  // namespace
@@ -110,7 +112,7 @@ void Sources::emit(Solver& solver, double time, double duration) {
 
   const Stage stage(*device_, "sources");
   device_->replace(births_, births);
-  const std::uint64_t firstId = firstId_ + offered_;
+  const std::uint64_t firstId = nextId(solver);
   if (splitWords(firstId + births.size() - 1).y > 0) particles.declareHighIds();
   const uint firstPlace = particles.append(births.size());
   const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);

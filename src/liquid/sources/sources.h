@@ -30,6 +30,10 @@ class Sources {
   double topSpeed(double time) const;
   /// Of the discs that may flow in the `duration` after `time`.
   Bounds emitterBounds(double time, double duration) const;
+  std::uint64_t nextId(const Solver& solver) const {
+    return firstId_ + offered_ + solver.resampler().idsTaken();
+  }
+
   /// Since time 0.
   std::uint64_t emittedParticles() const { return offered_ - refused_; }
   std::uint64_t drainedParticles() const { return removed_ - refused_; }

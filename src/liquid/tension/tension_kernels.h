@@ -224,7 +224,7 @@ inline void pullSurface(IN(PullSurfaceArgs) args, uint item) {
     store(args.velocity, face, load(args.velocity, face) + where(isCrossed, kick, FloatN(0.0f)));
   }
 }
-LANE_KERNEL(pullSurface, PullSurfaceArgs, 20)
+WIDE_LANE_KERNEL(pullSurface, PullSurfaceArgs, 20)
 
 END_LANE_KERNELS
 

@@ -81,9 +81,8 @@ inline void addParticle(IN(P2gArgs) transfer, uint particle, ivec3 cell, INOUT(C
     if (weight == 0.0f) continue;
     float velocity = transfer.particles.velocity.at[uint(axis) * stride + particle];
     if (transfer.hasAffine != 0u) {
-      velocity +=
-          dot(loadVector(transfer.affine, stride, uint(3 * axis) * stride + transfer.order.at[particle]),
-              offset - 0.5f * vec3(axisStep(axis)));
+      velocity += dot(gradientOf(transfer.affine, stride, transfer.order.at[particle], axis),
+                      offset - 0.5f * vec3(axisStep(axis)));
     }
     sums.momentum[axis] += weight * velocity;
     sums.weight[axis] += weight;

@@ -42,6 +42,10 @@ inline FloatN knownNeighbours(IN(Grid) grid, Floats field, int component, uint c
 }
 
 inline void extrapolateLayer(IN(ExtrapolateLayerArgs) args, uint item) {
+  uint ahead = cellAhead(args.rows, item);
+  prefetchField(args.grid, args.before, 3, ahead);
+  prefetchField(args.grid, args.after, 3, ahead);
+
   uint cell = cellOfItem(args.rows, item);
   UNROLL for (int component = 0; component < 3; ++component) {
     uint face = faceIndex(args.grid, component, cell);
@@ -66,7 +70,7 @@ inline void extrapolateLayer(IN(ExtrapolateLayerArgs) args, uint item) {
                   load(args.before, changeFace)));
   }
 }
-LANE_KERNEL(extrapolateLayer, ExtrapolateLayerArgs, 15)
+WIDE_LANE_KERNEL(extrapolateLayer, ExtrapolateLayerArgs, 15)
 
 /// The projected and extrapolated field, with what it takes to fill its gaps.
 struct ExtrapolatedFlow {
@@ -136,13 +140,18 @@ inline FloatN releasedBeside(IN(EnforceWallVelocityArgs) args, uint cell, int ax
 }
 
 inline void enforceWallVelocity(IN(EnforceWallVelocityArgs) args, uint item) {
+  uint ahead = cellAhead(args.rows, item);
+  prefetchField(args.flow.grid, args.flow.velocity, 3 + 3 * int(args.flow.hasChange), ahead);
+  prefetchField(args.flow.grid, args.flow.transferred, 3, ahead);
+
   uint cell = cellOfItem(args.rows, item);
   vec3 corner = vec3(cellAt(args.flow.grid, cell));
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    FloatN along = axis == 0 ? corner.x + laneNumber() : FloatN(corner[axis]);
+    FloatN along = corner[axis] + laneOffset(axis);
     FloatN belowLow = args.walls.low[axis] - along;
     FloatN depth = max(belowLow, along - args.walls.high[axis]);
-    FloatN share = corner.y < args.walls.low.y ? 2.0f * (1.0f - args.floorSlip) : 0.0f;
+    FloatN share = where(corner.y + laneOffset(1) < args.walls.low.y, FloatN(2.0f * (1.0f - args.floorSlip)),
+                         FloatN(0.0f));
     FloatN velocity = extrapolatedVelocity(args.flow, axis, cell);
     if (!inAllLanes(depth < 0.0f)) {
       MaskN leaves = where(belowLow >= 0.0f, releasedBeside(args, cell, axis, depth, 0, 1),
@@ -155,7 +164,7 @@ inline void enforceWallVelocity(IN(EnforceWallVelocityArgs) args, uint item) {
     storeFinalVelocity(args.flow, args.target, axis, cell, velocity, removed);
   }
 }
-LANE_KERNEL(enforceWallVelocity, EnforceWallVelocityArgs, 12)
+WIDE_LANE_KERNEL(enforceWallVelocity, EnforceWallVelocityArgs, 12)
 
 END_LANE_KERNELS
 

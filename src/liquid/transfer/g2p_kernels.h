@@ -130,9 +130,17 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
 
 /// In such a cell no particle is ballistic. That saves a gather, and beside a collider the gather would count
 /// the empty cells inside it.
-inline bool isCarriedWhole(IN(G2pArgs) args, uint cell) { return args.fraction.at[cell] > 0.45f; }
+const float carriedWholeFraction = 0.45f;
+inline bool isCarriedWhole(IN(G2pArgs) args, uint cell) {
+  return args.fraction.at[cell] > carriedWholeFraction;
+}
 
 /// 1 in the liquid, 0 in free flight.
+inline FloatN carriedAt(IN(G2pArgs) args, FloatN fraction) {
+  return clamp((fraction - args.flightRange.x) * (1.0f / (args.flightRange.y - args.flightRange.x)),
+               FloatN(0.0f), FloatN(1.0f));
+}
+
 inline FloatN carriedShare(IN(G2pArgs) args, IN(Stencil) stencil) {
   FloatN layers[3];
   UNROLL for (int z = 0; z < 3; ++z) {
@@ -143,9 +151,7 @@ inline FloatN carriedShare(IN(G2pArgs) args, IN(Stencil) stencil) {
     }
     layers[z] = overCentres(stencil.axes[1], lines[0], lines[1], lines[2]).sum;
   }
-  FloatN fraction = overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum;
-  return clamp((fraction - args.flightRange.x) * (1.0f / (args.flightRange.y - args.flightRange.x)),
-               FloatN(0.0f), FloatN(1.0f));
+  return carriedAt(args, overCentres(stencil.axes[2], layers[0], layers[1], layers[2]).sum);
 }
 
 /// Linear between the cell's own two faces, which keeps the shift's divergence exact within the cell.
@@ -177,27 +183,39 @@ struct Surroundings {
   FloatN corner;  ///< Of its tile.
 };
 
-inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundings) at) {
-  uint place = uint(axis) * args.source.stride + particle;
-  FloatN before = load(args.source.velocity, place);
-  float duration = args.step.at[0].duration;
-  FloatN flying = before + args.step.at[0].gravityKick[axis];
-  FloatN velocity = mix(flying, mix(at.flow.value, before + at.change, at.flipShare), at.carried);
+/// A particle's offset and velocity along one axis.
+struct AxisMotion {
+  FloatN offset;
+  FloatN velocity;
+};
 
-  UNROLL for (int i = 0; i < 3; ++i) {
-    if (args.hasAffine != 0u)
-      store(args.affine, uint(3 * axis + i) * args.source.stride + particle,
-            at.carried * at.flow.gradient[i]);
-  }
+inline AxisMotion advanced(IN(G2pArgs) args, int axis, IN(AxisMotion) before, IN(Surroundings) at) {
+  float duration = args.step.at[0].duration;
+  FloatN flying = before.velocity + args.step.at[0].gravityKick[axis];
+  FloatN velocity = mix(flying, mix(at.flow.value, before.velocity + at.change, at.flipShare), at.carried);
   FloatN drift = mix(flying, at.flow.value, at.carried);
-  FloatN position = load(args.source.offset, place) + duration * drift + at.shift;
+  FloatN position = before.offset + duration * drift + at.shift;
 
   // Mirroring a little keeps particles from piling up in one plane, where density would miss half of them.
   FloatN inside = clamp(position, (args.walls.low[axis] - at.corner) + wallGap,
                         (args.walls.high[axis] - at.corner) - wallGap);
   FloatN overshoot = position - inside;
-  store(args.target.offset, place, inside - clamp(overshoot, FloatN(-0.2f), FloatN(0.2f)));
-  store(args.target.velocity, place, where(overshoot * velocity > 0.0f, FloatN(0.0f), velocity));
+  AxisMotion after = {inside - clamp(overshoot, FloatN(-0.2f), FloatN(0.2f)),
+                      where(overshoot * velocity > 0.0f, FloatN(0.0f), velocity)};
+  return after;
+}
+
+inline FloatN affineEntry(IN(Surroundings) at, int along) { return at.carried * at.flow.gradient[along]; }
+
+inline void advanceAlong(IN(G2pArgs) args, int axis, uint particle, IN(Surroundings) at) {
+  uint place = uint(axis) * args.source.stride + particle;
+  AxisMotion before = {load(args.source.offset, place), load(args.source.velocity, place)};
+  AxisMotion after = advanced(args, axis, before, at);
+  store(args.target.offset, place, after.offset);
+  store(args.target.velocity, place, after.velocity);
+  if (args.hasAffine != 0u)
+    storeTriples(args.affine, placeOfGradient(args.source.stride, particle, axis), affineEntry(at, 0),
+                 affineEntry(at, 1), affineEntry(at, 2));
 }
 
 #ifndef MENISCUS_SIMD

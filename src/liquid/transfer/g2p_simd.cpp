@@ -10,6 +10,7 @@
 
 #include "device/cpu/parallel.h"
 #include "grid/tile_window.h"
+#include "liquid/transfer/avx512_transfers.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "liquid/transfer/particle_batch.h"
 
@@ -202,7 +203,7 @@ class G2pBatches {
     const uint ahead = batch_.first + batchSize + i;
     prefetchMotion(args_.source, ahead);
     prefetchMotion(args_.target, ahead);
-    if (args_.hasAffine != 0) prefetchStreams<9>(args_.affine, args_.source.stride, ahead);
+    if (args_.hasAffine != 0) prefetchGradients(args_.affine, args_.source.stride, ahead);
 
     const uint cell = batch_.cells[i];
     store(carried_ + i, isCarriedWhole(args_, cell) ? FloatN(1.0f) : carriedNearSurface(i));
@@ -266,6 +267,8 @@ namespace meniscus {
 
 HWY_EXPORT(g2pRange);
 void g2pSimd(const void* args, uint count) {
+  if (g2pRangeWithAvx512 != nullptr && usesAvx512())
+    return parallelRanges(count, 5, args, g2pRangeWithAvx512);
   // Whole vectors are written, so ranges are cut at multiples of eight.
   parallelRanges((count + 7) / 8, 100, [&](uint begin, uint end) {
     HWY_DYNAMIC_DISPATCH(g2pRange)(args, 8 * begin, min(8 * end, count));

@@ -31,7 +31,7 @@ inline void clearFields(IN(ClearFieldsArgs) args, uint item) {
   for (int component = 0; component < args.components; ++component)
     store(args.fields, faceIndex(args.grid, component, cell), FloatN(0.0f));
 }
-LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
+WIDE_LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
 
 struct P2gArgs {
   Grid grid;
@@ -59,8 +59,7 @@ inline vec2 gatherFromCell(IN(P2gArgs) args, uint index, ivec3 away, int axis) {
                    splineWeight(offset.z);
     float velocity = args.particles.velocity.at[uint(axis) * stride + particle];
     if (args.hasAffine != 0u) {
-      velocity +=
-          dot(loadVector(args.affine, stride, uint(3 * axis) * stride + args.order.at[particle]), offset);
+      velocity += dot(gradientOf(args.affine, stride, args.order.at[particle], axis), offset);
     }
     sum += vec2(weight * velocity, weight);
   }
@@ -116,7 +115,7 @@ inline void measureFraction(IN(MeasureFractionArgs) args, uint item) {
   FloatN whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), FloatN(leastOpenShare));
   store(args.fraction, cell, weight / whenFull);
 }
-LANE_KERNEL(measureFraction, MeasureFractionArgs, 8)
+WIDE_LANE_KERNEL(measureFraction, MeasureFractionArgs, 8)
 
 struct NormaliseP2gArgs {
   Grid grid;
@@ -136,7 +135,7 @@ inline void normaliseP2g(IN(NormaliseP2gArgs) args, uint item) {
     store(args.sums, weight, FloatN(0.0f));
   }
 }
-LANE_KERNEL(normaliseP2g, NormaliseP2gArgs, 10)
+WIDE_LANE_KERNEL(normaliseP2g, NormaliseP2gArgs, 10)
 
 END_LANE_KERNELS
 

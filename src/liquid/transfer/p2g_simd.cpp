@@ -15,6 +15,7 @@
 #include <algorithm>
 
 #include "grid/tile_window.h"
+#include "liquid/transfer/avx512_transfers.h"
 #include "liquid/transfer/coloured_scatter.h"
 #include "liquid/transfer/p2g_kernels.h"
 #include "liquid/transfer/particle_batch.h"
@@ -62,7 +63,7 @@ HWY_NOINLINE HWY_FLATTEN void weighParticles(const P2gArgs& args, const Batch& b
     const float* row = args.affine.at + 3 * axis * stride;
     const uint* order = args.order.at + batch.first;
     for (std::size_t i = 0; i < batch.size; ++i) {
-      for (int d = 0; d < 3; ++d) slopes[d][i] = row[directions[d] * stride + order[i]];
+      for (int d = 0; d < 3; ++d) slopes[d][i] = row[std::size_t{3} * order[i] + directions[d]];
     }
     for (float* column : slopes)
       std::fill(column + batch.size, column + hwy::RoundUpTo(batch.size, laneCount), 0);
@@ -205,7 +206,7 @@ void scatterRange(const P2gArgs& args, uint begin, uint end) {
       while (batch.cells[last] == batch.cells[first]) last += batch.lanesInCell(last);
       if (const uint ahead = begin + batchSize + first; ahead < end) {
         prefetchMotion(args.particles, ahead);
-        if constexpr (hasAffine) prefetchStreams<9>(args.affine, args.particles.stride, args.order.at[ahead]);
+        if constexpr (hasAffine) prefetchGradients(args.affine, args.particles.stride, args.order.at[ahead]);
       }
       const ivec3 place = placeInTile(batch.cells[first]);
       UNROLL for (int z = 0; z < 4; ++z) sums.reachedLines[place.z + z] |= 15u << place.y;
@@ -225,7 +226,8 @@ void scatterTile(const void* untyped, ParticleRange particles) {
 
 void scatterTiles(const void* untyped) {
   const auto& args = *static_cast<const P2gArgs*>(untyped);
-  scatterByColour(args.bins, {args.wetSlots.at, args.wetTileCount.at[0]}, untyped, scatterTile);
+  scatterByColour(args.bins, {args.wetSlots.at, args.wetTileCount.at[0]}, untyped,
+                  scatterTileWithAvx512 != nullptr && usesAvx512() ? scatterTileWithAvx512 : scatterTile);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ CellSums sumCell(P2gArgs args, uint bin, ivec3 axes) {
     UNROLL for (int i = 0; i < 3; ++i) {
       within[i] = fract(args.particles.offset.at[uint(axes[i]) * stride + particle]);
       if (args.hasAffine != 0u)
-        slope[i] = args.affine.at[uint(3 * axes.x + axes[i]) * stride + args.order.at[particle]];
+        slope[i] = args.affine.at[placeOfGradient(stride, args.order.at[particle], axes.x) + uint(axes[i])];
     }
     CellWeights weights[3] = {weightsInCell(within.x), weightsInCell(within.y), weightsInCell(within.z)};
     float share = shareOf(args.particles, particle);

@@ -25,6 +25,11 @@ HWY_INLINE void prefetchMotion(const Particles& particles, std::size_t particle)
   prefetchStreams<3>(particles.velocity, particles.stride, particle);
 }
 
+HWY_INLINE void prefetchGradients(Floats affine, std::size_t stride, std::size_t particle) {
+  prefetchStreams<3>(affine, 3 * stride, 3 * particle);
+  prefetchStreams<3>(affine, 3 * stride, 3 * particle + 16);
+}
+
 template <uint capacity>
 struct ParticleBatch {
   /// A value for each particle, with room for a vector that starts at the last.

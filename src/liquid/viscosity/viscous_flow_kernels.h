@@ -70,7 +70,7 @@ inline void weighStiffness(IN(WeighStiffnessArgs) args, uint item) {
   // Where there is more air than liquid, that can be squeezed out.
   store(args.system.bulk, cell, where(fraction > 0.3f, bulkRatio * leastGrip * stretching, FloatN(0.0f)));
 }
-LANE_KERNEL(weighStiffness, WeighStiffnessArgs, 50)
+WIDE_LANE_KERNEL(weighStiffness, WeighStiffnessArgs, 50)
 
 struct IsolateKickArgs {
   Grid grid;
@@ -88,7 +88,7 @@ inline void isolateKick(IN(IsolateKickArgs) args, uint item) {
     store(args.kick, face, knownWhere(projected != 0.0f, projected - load(args.before, face)));
   }
 }
-LANE_KERNEL(isolateKick, IsolateKickArgs, 3)
+WIDE_LANE_KERNEL(isolateKick, IsolateKickArgs, 3)
 
 struct SpreadKickArgs {
   Grid grid;
@@ -125,7 +125,7 @@ inline void spreadKick(IN(SpreadKickArgs) args, uint item) {
     store(args.after, face, knownOr(own, knownWhere(donors > 0.0f, sum / max(donors, FloatN(1.0f)))));
   }
 }
-LANE_KERNEL(spreadKick, SpreadKickArgs, 25)
+WIDE_LANE_KERNEL(spreadKick, SpreadKickArgs, 25)
 
 struct AddKickArgs {
   Grid grid;
@@ -147,7 +147,7 @@ inline void addKick(IN(AddKickArgs) args, uint item) {
                       FloatN(args.fallsIfUnknown != 0u ? args.step.at[0].gravityKick[axis] : 0.0f)));
   }
 }
-LANE_KERNEL(addKick, AddKickArgs, 3)
+WIDE_LANE_KERNEL(addKick, AddKickArgs, 3)
 
 struct KeepThinFlowArgs {
   ViscousSystem system;
@@ -171,7 +171,7 @@ inline void keepThinFlow(IN(KeepThinFlowArgs) args, uint item) {
           knownOr(load(args.change, face), knownWhere(isFree, velocity - load(args.transferred, face))));
   }
 }
-LANE_KERNEL(keepThinFlow, KeepThinFlowArgs, 8)
+WIDE_LANE_KERNEL(keepThinFlow, KeepThinFlowArgs, 8)
 
 END_LANE_KERNELS
 

@@ -63,7 +63,7 @@ inline void findStress(IN(FindStressArgs) args, uint item) {
     store(args.system.stress, edge, load(args.system.stiffness, edge) * shear);
   }
 }
-LANE_KERNEL(findStress, FindStressArgs, 15)
+WIDE_LANE_KERNEL(findStress, FindStressArgs, 15)
 
 struct UpdateMultiplierArgs {
   ViscousSystem system;
@@ -79,7 +79,7 @@ inline void updateMultiplier(IN(UpdateMultiplierArgs) args, uint item) {
                       (1.0f + 1.0f / bulkRatio) * dilationOf(args.system.grid, args.velocity, cell);
   store(args.multiplier, cell, where(load(args.system.bulk, cell) > 0.0f, multiplier, FloatN(0.0f)));
 }
-LANE_KERNEL(updateMultiplier, UpdateMultiplierArgs, 3)
+WIDE_LANE_KERNEL(updateMultiplier, UpdateMultiplierArgs, 3)
 
 struct BuildComponentMatricesArgs {
   ViscousSystem system;
@@ -108,7 +108,7 @@ inline void buildComponentMatrices(IN(BuildComponentMatricesArgs) args, uint ite
     store(matrix.dirichlet, cell, dirichlet);
   }
 }
-LANE_KERNEL(buildComponentMatrices, BuildComponentMatricesArgs, 25)
+WIDE_LANE_KERNEL(buildComponentMatrices, BuildComponentMatricesArgs, 25)
 
 /// Returns its term of the norm.
 inline FloatN storeResidual(IN(Equation) equation, uint cell, FloatN residual) {
@@ -132,7 +132,7 @@ inline void startViscousSolve(IN(StartViscousSolveArgs) args, uint item) {
   }
   store(args.products, item, norm);
 }
-LANE_KERNEL(startViscousSolve, StartViscousSolveArgs, 20)
+WIDE_LANE_KERNEL(startViscousSolve, StartViscousSolveArgs, 20)
 
 struct TakeViscousGuessArgs {
   ViscousSystem system;
@@ -152,7 +152,7 @@ inline void takeViscousGuess(IN(TakeViscousGuessArgs) args, uint item) {
   }
   store(args.products, item, product);
 }
-LANE_KERNEL(takeViscousGuess, TakeViscousGuessArgs, 6)
+WIDE_LANE_KERNEL(takeViscousGuess, TakeViscousGuessArgs, 6)
 
 struct MultiplyPreconditionedArgs {
   ViscousSystem system;
@@ -166,7 +166,7 @@ inline void multiplyPreconditioned(IN(MultiplyPreconditionedArgs) args, uint ite
       load(args.system.equations[axis].rightSide, cell) * load(args.system.equations[axis].solution, cell);
   store(args.products, item, product);
 }
-LANE_KERNEL(multiplyPreconditioned, MultiplyPreconditionedArgs, 4)
+WIDE_LANE_KERNEL(multiplyPreconditioned, MultiplyPreconditionedArgs, 4)
 
 struct UpdateViscousDirectionArgs {
   ViscousSystem system;
@@ -183,7 +183,7 @@ inline void updateViscousDirection(IN(UpdateViscousDirectionArgs) args, uint ite
           load(system.equations[axis].solution, cell) + beta * load(system.direction, face));
   }
 }
-LANE_KERNEL(updateViscousDirection, UpdateViscousDirectionArgs, 5)
+WIDE_LANE_KERNEL(updateViscousDirection, UpdateViscousDirectionArgs, 5)
 
 struct ApplyViscousMatrixArgs {
   ViscousSystem system;
@@ -207,7 +207,7 @@ inline void applyViscousMatrix(IN(ApplyViscousMatrixArgs) args, uint item) {
   }
   store(args.products, item, product);
 }
-LANE_KERNEL(applyViscousMatrix, ApplyViscousMatrixArgs, 12)
+WIDE_LANE_KERNEL(applyViscousMatrix, ApplyViscousMatrixArgs, 12)
 
 struct AdvanceViscousArgs {
   ViscousSystem system;
@@ -229,7 +229,7 @@ inline void advanceViscous(IN(AdvanceViscousArgs) args, uint item) {
   }
   store(args.products, item, norm);
 }
-LANE_KERNEL(advanceViscous, AdvanceViscousArgs, 12)
+WIDE_LANE_KERNEL(advanceViscous, AdvanceViscousArgs, 12)
 
 END_LANE_KERNELS
 

@@ -1,0 +1,116 @@
+#include "liquid/adaptive/resampler.h"
+
+#include <algorithm>
+
+#include "core/record.h"
+#include "liquid/adaptive/resampling_kernels.h"
+
+namespace meniscus {
+
+namespace {
+
+/// It takes three octants one above another: the whole height of a tile, and more above or below.
+bool mayBeDeep(const std::vector<WetTile>& wet) {
+  const auto isTall = [](const WetTile& one) { return (one.octants & one.octants >> 2 & 0b110011) != 0; };
+  const auto isWet = [&](ivec3 tile) {
+    return std::ranges::binary_search(wet, tile, TileOrder(), &WetTile::tile);
+  };
+  return std::ranges::any_of(wet, [&](const WetTile& one) {
+    return isTall(one) && (isWet(one.tile - axisStep(1)) || isWet(one.tile + axisStep(1)));
+  });
+}
+
+}  // namespace
+
+OctantDepths Resampler::depthsOf(const ParticleStore& particles, const CutFields& cut) const {
+  return {.cut = cut, .wetSlots = particles.wetSlots(), .depths = depths_};
+}
+
+void Resampler::findDepths(const ParticleStore& particles, const CutFields& cut, Floats fraction) {
+  hasDepths_ = mergedAway_ > 0 || mayBeDeep(particles.wetTiles());
+  if (!hasDepths_) return;
+  const Stage stage(*device_, "resample");
+  device_->reserve(depths_, cut.grid.fieldSize / tileCells * 8);
+  device_->clear(depths_);
+  const OctantDepths octants = depthsOf(particles, cut);
+  device_->run(FindFullOctantsArgs{.octants = octants, .fraction = fraction}, particles.wetTileCount(8));
+  for (uint depth = 1; depth < mergeDepth; ++depth)
+    device_->run(DeepenOctantsArgs{.octants = octants, .depth = depth}, particles.wetTileCount(8));
+}
+
+void Resampler::correctDensitySources(const ParticleStore& particles, const CutFields& cut,
+                                      const Equation& equation, Floats fraction) const {
+  if (!hasDepths_ || mergedAway_ == 0) return;
+  device_->run(
+      HoldDensityArgs{.octants = depthsOf(particles, cut), .equation = equation, .fraction = fraction},
+      particles.wetTileCount(8));
+}
+
+Resampling Resampler::viewOf(const ParticleStore& particles, const OctantDepths& octants) {
+  std::vector<StreamPair> carried;
+  for (const Uints stream : particles.attributes().carriedStreams({"cell", "share", "id_high"}))
+    carried.push_back({stream});
+  device_->replace(carried_, carried);
+  return {.octants = octants,
+          .bins = particles.bins(),
+          .particles = particles.moved(),
+          .affine = particles.affine(),
+          .carried = carried_,
+          .carriedCount = uint(carried.size()),
+          .hasAffine = particles.affine().at != nullptr};
+}
+
+uint Resampler::apply(ParticleStore& particles, const CutFields& cut, std::uint64_t firstId) {
+  if (!hasDepths_) return 0;
+  const Stage stage(*device_, "resample");
+  const OctantDepths octants = depthsOf(particles, cut);
+  device_->clear(counts_);
+  if (mergedAway_ == 0) {
+    device_->run(FindDeepOctantsArgs{.octants = octants, .isFound = counts_}, particles.wetTileCount(8));
+    if (device_->download(counts_)[0] == 0) return 0;
+    device_->clear(counts_);
+  }
+  particles.declareShares();
+  device_->run(MergeParticlesArgs{.set = viewOf(particles, octants), .merged = counts_},
+               particles.wetTileCount(8));
+  return split(particles, octants, firstId);
+}
+
+uint Resampler::split(ParticleStore& particles, const OctantDepths& octants, std::uint64_t firstId) {
+  const uint layers = particles.wetTiles().size() * tileSide;
+  device_->reserve(starts_, layers + 1);
+  device_->run(
+      CountPiecesArgs{.set = viewOf(particles, octants), .counts = starts_, .mergedAway = counts_.from(1)},
+      layers);
+  device_->scan(starts_, starts_, layers);
+  const std::vector<uint> counts = device_->download(counts_);
+  const uint pieces = device_->download(starts_.from(layers), 1)[0];
+  mergedAway_ = counts[1] - pieces;
+  if (pieces == 0) return counts[0];
+
+  if (splitWords(firstId + pieces - 1).y > 0) particles.declareHighIds();
+  const uint firstPlace = particles.append(pieces);
+  device_->run(SplitParticlesArgs{.set = viewOf(particles, octants),
+                                  .starts = starts_,
+                                  .highIds = particles.highIds(),
+                                  .firstId = splitWords(firstId),
+                                  .firstPlace = firstPlace,
+                                  .hasHighIds = particles.highIds().at != nullptr},
+               layers);
+  idsTaken_ += pieces;
+  return counts[0];
+}
+
+void Resampler::save(Record& record) const {
+  record.put("liquid.resampled", std::vector{idsTaken_, mergedAway_});
+}
+
+void Resampler::restore(const Record& record) {
+  idsTaken_ = mergedAway_ = 0;
+  if (!record.has("liquid.resampled")) return;
+  const std::vector<std::uint64_t>& counts = record.get<std::uint64_t>("liquid.resampled", 2);
+  idsTaken_ = counts[0];
+  mergedAway_ = counts[1];
+}
+
+}  // namespace meniscus

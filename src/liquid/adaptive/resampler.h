@@ -1,0 +1,51 @@
+// Fewer particles where nothing is seen: deep ones are merged, and are split again as they near air or a
+// solid (after Ando, Thürey and Tsuruno 2012). The grid stays as it is. docs/methods.md has the limits.
+#pragma once
+
+#include "linear/equation.h"
+#include "liquid/boundary/cut_fields.h"
+#include "liquid/particles/particle_store.h"
+
+namespace meniscus {
+
+struct OctantDepths;
+struct Resampling;
+
+class Resampler {
+ public:
+  explicit Resampler(Device& device) : device_(&device), counts_(device.allocate<uint>(2)) {}
+
+  /// At a step's start, from the liquid fraction as it was measured.
+  void findDepths(const ParticleStore& particles, const CutFields& cut, Floats fraction);
+  /// Mends the density equation's right side where particles may be merged.
+  void correctDensitySources(const ParticleStore& particles, const CutFields& cut, const Equation& equation,
+                             Floats fraction) const;
+  /// On the moved particles, before they are sorted. New ones take ids from `firstId`. Waits for the device,
+  /// unless the liquid is plainly too shallow. Returns how many particles it has marked as removed.
+  uint apply(ParticleStore& particles, const CutFields& cut, std::uint64_t firstId);
+
+  /// Since time 0.
+  std::uint64_t idsTaken() const { return idsTaken_; }
+  /// How many more particles there would be if all were split.
+  std::uint64_t mergedAway() const { return mergedAway_; }
+
+  void save(Record& record) const;
+  void restore(const Record& record);
+
+ private:
+  OctantDepths depthsOf(const ParticleStore& particles, const CutFields& cut) const;
+  Resampling viewOf(const ParticleStore& particles, const OctantDepths& octants);
+  /// Returns as `apply`.
+  uint split(ParticleStore& particles, const OctantDepths& octants, std::uint64_t firstId);
+
+  Device* device_;
+  bool hasDepths_ = false;
+  Buffer<uint> depths_;
+  Buffer<uint> starts_;
+  Buffer<uint> counts_;  ///< Merged in this step, and in all.
+  Buffer<StreamPair> carried_;
+  std::uint64_t idsTaken_ = 0;
+  std::uint64_t mergedAway_ = 0;
+};
+
+}  // namespace meniscus
