@@ -237,13 +237,13 @@ TEST(Box, OfFoamOrOfGoldComesToRestWhereItShould) {
                             .density = density});
     addDrag(scene, boxBetween({}, {0.5, 0.5, 0.4}), 4);
     World world(scene, onCpu);
-    world.advanceTo(3);
+    const Series squaredRise(world, 3, 0.05, [](World& now) { return std::pow(bodyOf(now).velocity.y, 2); });
     const double draught = 0.05 * density / water;
     // Nothing brakes a body that glides over the surface, so only its rise and fall are tested.
     EXPECT_NEAR(bodyOf(world).position.y, density > water ? 0.025 : 0.275 - 0.85 * draught,
                 density < 10 ? 0.0125 : 0.003)
         << density;
-    EXPECT_LT(std::abs(bodyOf(world).velocity.y), 0.03) << density;
+    EXPECT_LT(std::sqrt(squaredRise.meanFrom(2.5)), 0.03) << density;
   }
 }
 
