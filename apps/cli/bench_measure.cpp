@@ -53,7 +53,8 @@ BenchRow measureSolver(const std::string& name, const Scene& scene, const Device
   const double resident = residentBytes() - residentBefore;
 
   BenchRow row{.name = name,
-               .particles = world.measure(WithSurface::no).particles,
+               // Merged particles count as those that they were made from.
+               .particles = std::max(world.measure(WithSurface::no).particles, estimate(scene).particles),
                .seconds = after.simulate - before.simulate,
                .steps = world.steps(),
                .setupSeconds = before.simulate,

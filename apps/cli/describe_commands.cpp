@@ -24,7 +24,7 @@ void checkScene(const SceneOptions& options) {
   fmt::print("cells      {} ({} x {} x {})\n", std::int64_t{x} * y * z, x, y, z);
   fmt::print("memory     up to {} MiB\n", std::ceil(static_cast<double>(expected.bytes) / (1 << 20)));
   fmt::print("frames     {}\n", frameCount(scene.time));
-  fmt::print("steps      from {} at rest to about {}\n", expected.steps[0], expected.steps[1]);
+  fmt::print("steps      from {} to about {}\n", expected.steps[0], expected.steps[1]);
   for (const auto& [key, takenFor, lower, upper] : expected.meshes) {
     // To a hundredth of a cell, which also rounds away the noise of a turned mesh.
     const int decimals = std::max(0, int(std::ceil(2 - std::log10(scene.domain.cell) - 1e-9)));

@@ -24,7 +24,8 @@ const uint linksPerTile = 36u;
 struct Grid {
   TileMap map;
   Uints links;
-  uint fieldSize;  ///< From one component of a field to the next.
+  Uints pairLinks;  ///< Only on a CPU; see `pairBeside` in stencil.h.
+  uint fieldSize;   ///< From one component of a field to the next.
   uint unused;
 };
 
@@ -32,6 +33,9 @@ struct Grid {
 const uint parentLink = 27u;
 /// These eight hold the index of the first cell of each tile of the finer grid.
 const uint firstChildLink = 28u;
+
+/// A pair of rows has this many links. The first six hold the first cells of the pairs beyond its faces.
+const uint linksPerPair = 8u;
 
 /// Any cell may be asked for, but only one that `isStored` may be written.
 inline uint cellIndex(IN(Grid) grid, ivec3 cell) { return indexInMap(grid.map, cell); }
@@ -109,9 +113,11 @@ inline uint columnOf(uint cell) { return cell / 64u * 8u + cell % 8u; }
 inline void markRowsAround(IN(Grid) grid, Uints marks, uint first, uint rows, int side, int reach) {
   uint widened = 0u;
   for (int y = -reach; y <= reach; ++y) widened |= rows << uint(tileSide + y);
+  widened = (widened | widened >> 1u) & 0x555555u;  // One row of a pair is enough.
   for (int z = -reach; z <= reach && rows != 0u; ++z) {
     for (int above = -1; above <= 1; ++above) {
       uint rest = widened >> uint(tileSide * (above + 1)) & 255u;
+      if (rest == 0u) continue;
       uint cell = neighbourOf(grid, first, ivec3(tileSide * side, tileSide * above, z));
       for (; rest != 0u && isStored(cell); rest &= rest - 1u)
         atomicWrite(marks.at[rowOf(cell) + uint(findLSB(rest))], 1u);

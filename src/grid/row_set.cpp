@@ -1,7 +1,7 @@
 #include "grid/row_set.h"
 
+#include "grid/row_field_kernels.h"
 #include "grid/row_set_kernels.h"
-#include "grid/row_sum_kernels.h"
 
 namespace meniscus {
 
@@ -13,7 +13,7 @@ RowSet::RowSet(Device& device, const Tiles& tiles, uint components)
       layerStarts_(tiles.allocateList(tileSide)),
       rows_(tiles.allocateList(rowOf(tileCells))),
       sums_(tiles.allocateList(2 * rowLength)),
-      count_(device.allocate<uint>(1)),
+      count_(device.allocate<uint>(2)),
       fields_(tiles.allocateField(components)) {}
 
 void RowSet::commit() {
@@ -27,6 +27,12 @@ void RowSet::commit() {
       count);
   device_->scan(layerStarts_, layerStarts_, count);
   device_->run(ListRowsArgs{.layers = layers, .rows = rows_, .count = count_}, count);
+}
+
+void RowSet::clear(Floats fields, uint components) const {
+  device_->run(
+      ClearFieldsArgs{.grid = grid(), .rows = rows_, .fields = fields, .components = int(components)},
+      cellCount());
 }
 
 void RowSet::sum(Floats terms, Floats result) const {

@@ -19,6 +19,8 @@ class RowSet {
   Uints marks() const { return marks_; }
   void commit();
 
+  /// Zeroes any fields on the rows.
+  void clear(Floats fields, uint components) const;
   /// `terms` has one for each cell of the list.
   void sum(Floats terms, Floats result) const;
 
@@ -26,6 +28,7 @@ class RowSet {
   Grid grid() const { return tiles_->grid(); }
   Uints rows() const { return rows_; }
   Count rowCount() const { return {count_, 1, rowOf(tiles_->capacity() * tileCells)}; }
+  Count pairCount() const { return {count_.from(1), 1, rowOf(tiles_->capacity() * tileCells) / 2}; }
   Count cellCount() const { return {count_, rowLength, tiles_->capacity() * tileCells}; }
 
  private:
@@ -36,7 +39,7 @@ class RowSet {
   TileArray layerStarts_;
   TileArray rows_;
   TileArray sums_;
-  Buffer<uint> count_;
+  Buffer<uint> count_;  ///< Of rows, and of pairs.
   TileArray fields_;
 };
 

@@ -2,8 +2,7 @@
 // listed in pairs, which fill a cache line and a vector of 16.
 #ifndef MENISCUS_GRID_ROW_SET_KERNELS_H
 #define MENISCUS_GRID_ROW_SET_KERNELS_H
-
-#include "grid/grid.h"
+#include "grid/tile_kernels.h"
 
 BEGIN_KERNELS
 
@@ -23,7 +22,7 @@ inline uint firstRowOf(IN(MarkedLayers) layers, uint layer) {
 
 struct SiftRowsArgs {
   MarkedLayers layers;
-  Floats fields;
+  Uints fields;
   uint fieldSize;
   uint components;
 };
@@ -41,7 +40,7 @@ inline void siftRows(IN(SiftRowsArgs) args, uint layer) {
     args.layers.marks.at[row + 1u] = 0u;
     for (uint component = 0u; component < args.components; ++component) {
       uint first = component * args.fieldSize + row * rowLength;
-      for (uint cell = 0u; cell < 2u * rowLength; ++cell) args.fields.at[first + cell] = 0.0f;
+      clearWords(args.fields, first, 2u * rowLength);
     }
   }
   args.layers.starts.at[layer] = staying;
@@ -55,7 +54,10 @@ struct ListRowsArgs {
 };
 
 inline void listRows(IN(ListRowsArgs) args, uint layer) {
-  if (layer == 0u) args.count.at[0] = args.layers.starts.at[8u * args.layers.tileCount.at[0]];
+  if (layer == 0u) {
+    args.count.at[0] = args.layers.starts.at[8u * args.layers.tileCount.at[0]];
+    args.count.at[1] = args.count.at[0] / 2u;
+  }
   uint place = args.layers.starts.at[layer];
   uint end = args.layers.starts.at[layer + 1u];
   for (uint row = firstRowOf(args.layers, layer); place < end; row += 2u) {

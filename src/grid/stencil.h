@@ -11,11 +11,33 @@
 
 BEGIN_LANE_KERNELS
 
+#ifdef MENISCUS_SIMD
+/// The first cell of a pair of rows near the cell's own. `steps` count pairs, and are constants. Looking it
+/// up is what makes a stencil on tiles nearly as quick as one on a dense grid.
+inline uint pairBeside(const Grid& grid, uint cell, ivec3 steps) {
+  cell &= ~15u;
+  UNROLL for (int axis = 2; axis >= 0; --axis) {
+    UNROLL for (int step = 0; step < abs(steps[axis]); ++step) cell =
+        grid.pairLinks.at[std::size_t{cell} / 16 * linksPerPair + 2 * axis + (steps[axis] > 0 ? 1 : 0)];
+  }
+  return cell;
+}
+
+/// The first cell of the row that is `across` tiles away along x, and `offset` away along y and z.
+inline uint rowBeside(const Grid& grid, uint cell, int across, ivec3 offset) {
+  const uint row = cell & rowLength;
+  if (offset.y % 2 == 0) return pairBeside(grid, cell, {across, offset.y / 2, offset.z}) + row;
+  const uint below = pairBeside(grid, cell, {across, (offset.y - 1) / 2, offset.z}) + rowLength;
+  const uint above = pairBeside(grid, cell, {across, (offset.y + 1) / 2, offset.z});
+  return row == 0 ? below : above;
+}
+#endif
+
 /// From the low face, along `axis`, of the cell at `offset`. A field with more components is read alike.
 inline FloatN loadFace(IN(Grid) grid, Floats field, int axis, uint cell, ivec3 offset) {
 #ifdef MENISCUS_WIDE_LANES
   const auto pairAt = [&](int x, int y) HWY_ATTR {
-    return load(field, faceIndex(grid, axis, neighbourOf(grid, cell & ~15u, ivec3(x, y, offset.z))))
+    return load(field.at + faceIndex(grid, axis, 0) + pairBeside(grid, cell, {x / tileSide, y / 2, offset.z}))
         .lanes.raw;
   };
   const auto rowsAt = [&](int x) HWY_ATTR {
@@ -32,11 +54,12 @@ inline FloatN loadFace(IN(Grid) grid, Floats field, int axis, uint cell, ivec3 o
   // The last lanes may lie in the next tile.
   cell &= ~(laneCount - 1);
   const float* component = field.at + faceIndex(grid, axis, 0);
-  const uint lanesInTile = rowLength - (cell + offset.x) % rowLength;
-  const FloatN first = load(component + neighbourOf(grid, cell, offset));
+  const int x = int(cell % rowLength) + offset.x;
+  const uint lanesInTile = rowLength - (x & 7);
+  const FloatN first = load(component + rowBeside(grid, cell, x >> 3, offset) + (x & 7));
   if (lanesInTile >= laneCount) return first;
-  const uint next = neighbourOf(grid, cell, offset + ivec3(lanesInTile, 0, 0));
-  return where(laneNumber() < float(lanesInTile), first, load(component + next - lanesInTile));
+  return where(laneNumber() < float(lanesInTile), first,
+               load(component + rowBeside(grid, cell, (x >> 3) + 1, offset) - lanesInTile));
 #else
   return faceValue(grid, field, axis, cell, offset);
 #endif

@@ -3,10 +3,16 @@
 #ifndef MENISCUS_GRID_TILE_KERNELS_H
 #define MENISCUS_GRID_TILE_KERNELS_H
 
-#include "grid/tile_map.h"
+#include "grid/grid.h"
 #include "kernel/address_buffer.h"
 
 BEGIN_KERNELS
+
+inline void clearWords(Uints words, uint first, uint count) {
+  uint bits = 0u;
+  for (uint word = 0u; word < count; ++word) bits |= words.at[first + word];
+  for (uint word = 0u; word < count && bits != 0u; ++word) words.at[first + word] = 0u;
+}
 
 /// One component of an array.
 struct TileStream {
@@ -31,11 +37,25 @@ inline void clearTiles(IN(ClearTilesArgs) args, uint item) {
   uint words = stream.wordsPerTile / itemsPerTileStream;
   uint first =
       (args.slots.at[number / args.streamCount] * itemsPerTileStream + item % itemsPerTileStream) * words;
-  uint bits = 0u;
-  for (uint word = 0u; word < words; ++word) bits |= stream.words.at[first + word];
-  for (uint word = 0u; word < words && bits != 0u; ++word) stream.words.at[first + word] = 0u;
+  clearWords(stream.words, first, words);
 }
 KERNEL(clearTiles, ClearTilesArgs, 60)
+
+struct LinkPairsArgs {
+  Grid grid;
+  Uints slots;
+};
+
+/// An item is a pair of rows.
+inline void linkPairs(IN(LinkPairsArgs) args, uint item) {
+  uint cell = args.slots.at[item / 32u] * tileCells + item % 32u * 16u;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    UNROLL for (int side = 0; side < 2; ++side)
+        args.grid.pairLinks.at[cell / 16u * linksPerPair + uint(2 * axis + side)] =
+        neighbourOf(args.grid, cell, ivec3(tileSide, 2, 1) * acrossFace(axis, side));
+  }
+}
+KERNEL(linkPairs, LinkPairsArgs, 5)
 
 struct CopyWordsArgs {
   Uints source;

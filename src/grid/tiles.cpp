@@ -24,12 +24,15 @@ uint levelsFor(const std::vector<ivec3>& tiles) {
 
 }  // namespace
 
-Tiles::Tiles(Device& device) : device_(&device), table_(device) { link(nullptr); }
+Tiles::Tiles(Device& device) : device_(&device), table_(device) {
+  if (device.info().kind == DeviceKind::cpu) pairLinks_ = allocateList(tileCells / 16 * linksPerPair);
+  link(nullptr);
+}
 
 Tiles::~Tiles() = default;
 
 Grid Tiles::hostGrid() const {
-  return {table_.hostView(), {const_cast<uint*>(links_.data())}, grid().fieldSize};
+  return {table_.hostView(), {const_cast<uint*>(links_.data())}, {}, grid().fieldSize};
 }
 
 TileArray Tiles::allocateField(uint components, uint wordsPerTile) const {
@@ -116,9 +119,10 @@ void Tiles::clear(const std::vector<uint>& slots) {
       streams.push_back({array.words(component), array.storage_->wordsPerTile});
   }
   device_->replace(streams_, streams);
-  device_->replace(leaving_, slots);
-  device_->run(ClearTilesArgs{.streams = streams_, .slots = leaving_, .streamCount = uint(streams.size())},
-               slots.size() * streams.size() * itemsPerTileStream);
+  device_->replace(listedSlots_, slots);
+  device_->run(
+      ClearTilesArgs{.streams = streams_, .slots = listedSlots_, .streamCount = uint(streams.size())},
+      slots.size() * streams.size() * itemsPerTileStream);
 }
 
 void Tiles::grow(uint capacity) {
@@ -159,11 +163,25 @@ void Tiles::link(const Tiles* finer) {
     for (int child = 0; child < 8 && finer != nullptr; ++child)
       own[firstChildLink + child] = finer->table_.slotOf(2 * tile + cornerOfCube(child)) * tileCells;
   }
-  if (links != links_) device_->replace(storedLinks_, links_ = std::move(links));
+  if (links != links_) {
+    device_->replace(storedLinks_, links);
+    std::swap(links, links_);
+    if (pairLinks_) linkPairs(links);
+  }
 
   std::vector<uint> order{table_.size()};
   order.insert(order.end(), table_.slots().begin(), table_.slots().end());
   device_->replace(order_, order);
+}
+
+void Tiles::linkPairs(const std::vector<uint>& before) {
+  std::vector<uint> slots;
+  for (std::size_t first = 0; first < links_.size(); first += linksPerTile) {
+    if (first >= before.size() || !std::equal(&links_[first], &links_[first + 27], &before[first]))
+      slots.push_back(first / linksPerTile);
+  }
+  device_->replace(listedSlots_, slots);
+  device_->run(LinkPairsArgs{.grid = grid(), .slots = listedSlots_}, slots.size() * tileCells / 16);
 }
 
 }  // namespace meniscus

@@ -66,7 +66,9 @@ class Tiles {
   std::vector<ivec3> takeChanges() { return std::exchange(changes_, {}); }
 
   /// Holds until the next `assign`.
-  Grid grid() const { return {table_.view(), storedLinks_, uint(capacity_ * tileCells + TileArray::margin)}; }
+  Grid grid() const {
+    return {table_.view(), storedLinks_, pairLinks_, uint(capacity_ * tileCells + TileArray::margin)};
+  }
   /// The same, for the host to index with.
   Grid hostGrid() const;
   const TileTable& table() const { return table_; }
@@ -98,6 +100,8 @@ class Tiles {
   void clear(const std::vector<uint>& slots);
   void grow(uint capacity);
   void link(const Tiles* finer);
+  /// Of the tiles whose neighbours are not as in `before`.
+  void linkPairs(const std::vector<uint>& before);
 
   Device* device_;
   TileTable table_;
@@ -106,8 +110,9 @@ class Tiles {
   std::vector<ivec3> changes_;
   std::vector<uint> links_;
   Buffer<uint> storedLinks_;
+  TileArray pairLinks_;
   Buffer<uint> order_;  ///< The count, and then the slots.
-  Buffer<uint> leaving_;
+  Buffer<uint> listedSlots_;
   Buffer<TileStream> streams_;
   mutable std::vector<std::weak_ptr<TileArray::Storage>> arrays_;
   std::unique_ptr<Tiles> coarser_;  ///< Once made it stays, since arrays may lie on it.

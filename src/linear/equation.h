@@ -13,6 +13,7 @@ struct Laplacian {
   Floats couplings;  ///< On faces: how open the way between two liquid cells is.
   Floats diagonal;
   Floats dirichlet;  ///< The diagonal's part from p = 0 at the free surface, for the next coarser level.
+  Uints isBulk;      ///< For each listed pair of rows, whether all its couplings are 1 and need not be read.
 };
 
 struct Equation {

@@ -18,11 +18,17 @@ const float boldSweep = 1.7319f;
 
 inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint item) {
   uint ahead = cellAhead(matrix.rows, item);
-  prefetchField(matrix.grid, matrix.couplings, 3, ahead);
   prefetchField(matrix.grid, matrix.diagonal, 1, ahead);
   prefetchField(matrix.grid, values, 1, ahead);
   uint cell = cellOfItem(matrix.rows, item);
   FloatN result = load(matrix.diagonal, cell) * load(values, cell);
+  if (matrix.isBulk.at[item / 16u] != 0u) {
+    UNROLL for (int axis = 0; axis < 3; ++axis) result -=
+        loadCell(matrix.grid, values, cell, -axisStep(axis)) +
+        loadCell(matrix.grid, values, cell, axisStep(axis));
+    return result;
+  }
+  prefetchField(matrix.grid, matrix.couplings, 3, ahead);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     result -= loadSide(matrix.grid, matrix.couplings, axis, cell, 0) *
                   loadCell(matrix.grid, values, cell, -axisStep(axis)) +

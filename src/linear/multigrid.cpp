@@ -7,26 +7,40 @@
 namespace meniscus {
 namespace {
 
-enum Field : uint { couplings = 0, diagonal = 3, rightSide, solution, scratch, fieldCount };
+enum Field : uint { diagonal, solution, lastingFields };
+enum PassingField : uint { couplings = 0, rightSide = 3, scratch };
+constexpr uint fieldCount = lastingFields + Multigrid::passingFields;
 
 }  // namespace
 
-Multigrid::Multigrid(Device& device, const Tiles& tiles, uint extraFields) : device_(&device) {
-  levels_.emplace_back(device, tiles, fieldCount + extraFields);
+Multigrid::Multigrid(Device& device, const Tiles& tiles, uint extraFields, TileArray workspace)
+    : device_(&device),
+      workspace_(std::move(workspace)),
+      bulk_(tiles.allocateList(tileCells / 16)),
+      noBulk_(tiles.allocateList(tileCells / 16)) {
+  levels_.emplace_back(device, tiles, (workspace_ ? uint{lastingFields} : fieldCount) + extraFields);
 }
 
-Floats Multigrid::extraField(uint number) const { return finestRows().field(fieldCount + number); }
+Floats Multigrid::extraField(uint number) const {
+  return finestRows().field((workspace_ ? uint{lastingFields} : fieldCount) + number);
+}
 
 Equation Multigrid::equationOn(std::size_t level) const {
   const RowSet& set = levels_[level];
+  const auto passing = [&](uint field) {
+    return level == 0 && workspace_ ? workspace_.floats(field) : set.field(lastingFields + field);
+  };
   // The Dirichlet term shares the solution's field: `coarsen` reads it before any cycle writes there.
-  return {{set.grid(), set.rows(), set.field(couplings), set.field(diagonal), set.field(solution)},
-          set.field(rightSide),
+  return {{set.grid(), set.rows(), passing(couplings), set.field(diagonal), set.field(solution),
+           level == 0 ? bulk_ : noBulk_},
+          passing(rightSide),
           set.field(solution),
-          set.field(scratch)};
+          passing(scratch)};
 }
 
 void Multigrid::coarsen(Dirichlet dirichlet) {
+  if (dirichlet == Dirichlet::boundary)
+    device_->run(FindBulkArgs{.matrix = finest().matrix}, finestRows().pairCount());
   for (std::size_t level = 1; level < finestRows().tiles().levels(); ++level) {
     if (level == levels_.size()) levels_.emplace_back(*device_, levels_.back().tiles().coarser(), fieldCount);
     const Laplacian fine = equationOn(level - 1).matrix;

@@ -16,8 +16,12 @@ namespace meniscus {
 
 class Multigrid {
  public:
-  /// The finest level's rows also carry `extraFields` fields for the caller.
-  Multigrid(Device& device, const Tiles& tiles, uint extraFields);
+  /// What the finest level needs only from the building of its matrix to its last cycle.
+  static constexpr uint passingFields = 5;
+
+  /// The finest level's rows also carry `extraFields` fields for the caller. Its passing fields are those of
+  /// `workspace`, if there is one; the caller then keeps them zero outside the rows.
+  Multigrid(Device& device, const Tiles& tiles, uint extraFields, TileArray workspace = {});
 
   /// The caller selects the finest rows and fills in their matrix, and then calls `coarsen`.
   RowSet& finestRows() { return levels_.front(); }
@@ -39,6 +43,9 @@ class Multigrid {
 
   Device* device_;
   std::deque<RowSet> levels_;  ///< There may be more than the tiles now need.
+  TileArray workspace_;
+  TileArray bulk_;
+  TileArray noBulk_;  ///< Zeros, for the coarser levels.
   std::size_t firstChained_ = 0;
   std::vector<MultigridLevel> chained_;  ///< The coarsest levels, which one dispatch cycles.
   Buffer<MultigridLevel> storedChain_;

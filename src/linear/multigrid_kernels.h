@@ -23,6 +23,31 @@ inline void markParentRows(IN(MarkParentRowsArgs) args, uint item) {
   atomicWrite(args.marks.at[rowOf(parent)], 1u);
 }
 KERNEL(markParentRows, MarkParentRowsArgs, 4)
+
+struct FindBulkArgs {
+  Laplacian matrix;
+};
+
+inline uint couplingsOtherThanOne(IN(Laplacian) matrix, int axis, uint cell, ivec3 offset, uint count) {
+  uint first = faceIndex(matrix.grid, axis, neighbourOf(matrix.grid, cell, offset));
+  uint bits = 0u;
+  for (uint i = 0u; i < count; ++i)
+    bits |= floatBitsToUint(matrix.couplings.at[first + i]) ^ floatBitsToUint(1.0f);
+  return bits;
+}
+
+/// An item is a pair of rows.
+inline void findBulk(IN(FindBulkArgs) args, uint pair) {
+  uint cell = cellOfRow(args.matrix.rows.at[2u * pair], 0u);
+  uint bits = couplingsOtherThanOne(args.matrix, 0, cell, ivec3(tileSide, 0, 0), 1u) |
+              couplingsOtherThanOne(args.matrix, 0, cell, ivec3(tileSide, 1, 0), 1u) |
+              couplingsOtherThanOne(args.matrix, 1, cell, ivec3(0, 2, 0), rowLength) |
+              couplingsOtherThanOne(args.matrix, 2, cell, ivec3(0, 0, 1), 2u * rowLength);
+  UNROLL for (int axis = 0; axis < 3; ++axis) bits |=
+      couplingsOtherThanOne(args.matrix, axis, cell, ivec3(0), 2u * rowLength);
+  args.matrix.isBulk.at[pair] = bits == 0u ? 1u : 0u;
+}
+KERNEL(findBulk, FindBulkArgs, 10)
 #endif
 
 struct CoarsenCouplingsArgs {

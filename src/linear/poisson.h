@@ -14,7 +14,15 @@ using ExtraTerm = std::function<void(Floats values, Floats sums)>;
 /// in the 2-norm, and a solve leaves the residual in the equation's right side.
 class PoissonSystem final : public PcgSystem {
  public:
-  PoissonSystem(Device& device, const Tiles& tiles) : device_(&device), multigrid_(device, tiles, 2) {}
+  static constexpr uint workspaceFields = Multigrid::passingFields + 1;
+
+  /// The first fields of `workspace` must be zero when a matrix is built. Others may use them after
+  /// `clearWorkspace`.
+  PoissonSystem(Device& device, const Tiles& tiles, const TileArray& workspace)
+      : device_(&device), workspace_(workspace), multigrid_(device, tiles, 1, workspace) {}
+
+  /// Leaves the diagonal, the multigrid's solution and the unknown.
+  void clearWorkspace() const { rows().clear(workspace_, workspaceFields); }
 
   Multigrid& multigrid() { return multigrid_; }
   const Multigrid& multigrid() const { return multigrid_; }
@@ -33,10 +41,11 @@ class PoissonSystem final : public PcgSystem {
   void advance(const LineSearch& search, Floats products) override;
 
  private:
-  Floats direction() const { return multigrid_.extraField(1); }
+  Floats direction() const { return workspace_.floats(Multigrid::passingFields); }
   void multiply(Floats left, Floats right, Floats products);
 
   Device* device_;
+  TileArray workspace_;
   Multigrid multigrid_;
   ExtraTerm extraTerm_;
 };

@@ -2,9 +2,10 @@ meniscus_layer(liquid USES geometry linear SOURCES
   saved_state.cpp solver.cpp tile_choice.cpp
   adaptive/resampler.cpp
   air/labelling.cpp air/sealed_rooms.cpp air/trapped_air.cpp
-  boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/wrench_sums.cpp
+  boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/sweep_simd.cpp
+  boundary/wrench_sums.cpp
   friction/wall_friction.cpp
-  particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
+  particles/attribute_simd.cpp particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
   pressure/body_coupling.cpp pressure/projection.cpp
   probes/probes.cpp
   sources/disc_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
@@ -13,7 +14,7 @@ meniscus_layer(liquid USES geometry linear SOURCES
   transfer/coloured_scatter.cpp transfer/g2p_avx512.cpp transfer/g2p_simd.cpp transfer/p2g_avx512.cpp transfer/p2g_simd.cpp
   viscosity/viscosity.cpp viscosity/viscous_coupling.cpp)
 meniscus_kernels(meniscus_liquid
-  adaptive/depth_kernels.h adaptive/resampling_kernels.h
+  adaptive/depth_kernels.h adaptive/merged_seed_kernels.h adaptive/resampling_kernels.h
   air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_kernels.h air/release_kernels.h
   air/room_kernels.h air/sky_kernels.h air/wall_cell_kernels.h
   boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/sweep_kernels.h

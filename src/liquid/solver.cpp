@@ -21,6 +21,9 @@ enum Field : uint {
   flowFields = transferredField + 3
 };
 
+constexpr uint workspaceFields = 6;
+static_assert(workspaceFields >= PoissonSystem::workspaceFields);
+
 bool mayFillARoom(const SolverSettings& settings) {
   const vec3 extent = settings.domain.high - settings.domain.low;
   return settings.hasInlets || !settings.solids.empty() ||
@@ -34,15 +37,16 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       settings_(settings),
       state_(device.allocate<StepState>(1)),
       tiles_(device),
-      particles_(device, tiles_, settings.capacity, hasAffine()),
+      particles_(device, tiles_, settings.capacity, hasAffine(),
+                 std::ranges::any_of(solids.poses(), &PlacedShape::isThin)),
       resampler_(device),
       active_(device, tiles_, flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
       colliders_(device, tiles_, {.domain = settings.domain, .openSides = settings.openSides}, solids,
                  settings.solids, settings.hasInlets),
 
-      workspace_(tiles_.allocateField(3 + flowComponents())),
+      workspace_(tiles_.allocateField(workspaceFields)),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
-      projection_(device, colliders_, state_,
+      projection_(device, colliders_, state_, workspace_,
                   {.gravity = settings.gravity,
                    .tolerance = settings.pressureTolerance,
                    .cohesion = settings.cohesion,
@@ -57,8 +61,8 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
 }
 
 UnitBytes Solver::unitBytes() const {
-  // The multigrid's coarser grids have a seventh as many cells and fewer fields. A tile's bins are sorted on
-  // each thread.
+  // The multigrid's coarser grids have a seventh as many cells and fewer fields. A tile's bins have starts,
+  // and counts in the sort.
   const std::size_t ofSort = std::size_t{3} * tileCells * sizeof(uint);
   return {particles_.bytesPerParticle(),
           tiles_.bytesPerTile() * 15 / 14 + ofSort + (isOnCpu_ ? 0 : sizeof(vec2) * 3 * windowFaces)};
@@ -71,7 +75,7 @@ Floats Solver::transferredVelocity() const { return active_.field(transferredFie
 Floats Solver::velocity() const { return active_.field(flowFields); }
 Floats Solver::velocityChange() const { return hasChange() ? active_.field(flowFields + 3) : Floats{}; }
 Floats Solver::shift() const { return workspace_; }
-Floats Solver::extrapolatedVelocity() const { return workspace_.floats(3); }
+Floats Solver::extrapolatedVelocity() const { return workspace_; }
 
 Floats Solver::correctedFraction() const {
   return correctsBoundaryFraction() ? active_.field(flowFields + flowComponents()) : fraction();
@@ -115,7 +119,6 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drai
                                 .transferred = transferredVelocity(),
                                 .velocity = velocity(),
                                 .change = velocityChange(),
-                                .shift = shift(),
                                 .density = fraction(),
                                 .homes = thinTransfer_ ? thinTransfer_->homes() : ParticleHomes{}};
   const SolveResult result = projection_.apply(active_, fields,
@@ -209,6 +212,7 @@ vec2 Solver::flightRange() const {
 
 void Solver::g2p() {
   const Stage stage(*device_, "to_particles");
+  projection_.findShift(active_, projectedFraction(), shift());
   const G2pArgs transfer{.grid = grid(),
                          .source = particles_.sorted(),
                          .target = particles_.moved(),
@@ -275,11 +279,7 @@ void Solver::sortAndP2g() {
 
 void Solver::sort() {
   const Stage stage(*device_, "sort");
-  device_->run(ClearFieldsArgs{.grid = grid(),
-                               .rows = active_.rows(),
-                               .fields = workspace_,
-                               .components = int(3 + flowComponents())},
-               active_.cellCount());
+  active_.clear(workspace_, workspaceFields);
   colliders_.followTiles();
   particles_.locate({fraction(), colliders_.cut().solidDistance, flightRange().x, colliders_.count() > 0});
   const TileNeeds needs{.hasWideHalo = settings_.cohesion.tension > 0,

@@ -66,6 +66,7 @@ class Solver {
   /// Merges and splits the moved particles; see resampler.h.
   void resample(std::uint64_t firstId);
   const Resampler& resampler() const { return resampler_; }
+  Resampler& resampler() { return resampler_; }
   /// How many there would be if none were merged.
   std::uint64_t wholeParticles() const {
     return particles_.count() - mergedInStep_ + resampler_.mergedAway();
@@ -142,8 +143,8 @@ class Solver {
   Colliders colliders_;
   std::optional<ThinTransfer> thinTransfer_;
   float solidTravel_ = 0;  ///< The furthest that any point of a solid has moved in this step.
-  /// Holds P2G's sums, and from `project` to `g2p` the density shift and the extrapolated velocity. Each
-  /// finds it zeroed.
+  /// Holds in turn P2G's sums, the pressure equation, the extrapolated velocity and the density shift. The
+  /// first three find it zeroed.
   TileArray workspace_;
   bool isOnCpu_;
   Buffer<vec2> windows_;  ///< For P2G on a GPU.

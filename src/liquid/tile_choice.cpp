@@ -15,8 +15,10 @@ void addHalo(const WetTile& wet, bool isWide, const CellRegion& reached, TileSel
   uint neighbours = 0;
   for (uint rest = wet.octants; rest != 0; rest &= rest - 1)
     neighbours |= firstCorner << numberInBox(ivec3(3), cornerOfCube(std::countr_zero(rest)));
-  for (; neighbours != 0; neighbours &= neighbours - 1)
-    chosen.add(wet.tile + cellOfBox(ivec3(3), std::countr_zero(neighbours)) - 1);
+  for (; neighbours != 0; neighbours &= neighbours - 1) {
+    const ivec3 tile = wet.tile + cellOfBox(ivec3(3), std::countr_zero(neighbours)) - 1;
+    if (isInRegion(reached, tile) || !isInRegion(reached, wet.tile)) chosen.add(tile);
+  }
   if (isWide) chosen.addBox(overlapOf({wet.tile - 1, ivec3(3)}, reached));
 }
 
@@ -129,8 +131,11 @@ std::vector<ivec3> chooseTiles(std::span<const WetTile> wet, std::span<const Pla
     addShutOff(gapsBetween(chosen.list(), domain, (container.openSides & 4) != 0), domain,
                container.openSides, chosen);
   }
-  // Stencils go no further than four cells behind a wall.
-  const CellRegion reached = tilesOf(cellsBetween(container.domain.low - 4.0f, container.domain.high + 4.0f));
+  // Stencils go no further than four cells behind a wall; and but for solids and tension, they find only
+  // zeros beyond two.
+  const Bounds reach = growBounds(wallsOf(container), solids.empty() && !needs.hasWideHalo ? 2.0f : 4.0f);
+  const float furthest = 8e6f;  // Beyond an open side.
+  const CellRegion reached = tilesOf(cellsBetween(max(reach.low, -furthest), min(reach.high, furthest)));
   for (const WetTile& one : wet) addHalo(one, needs.hasWideHalo, reached, chosen);
 
   return chosen.list();

@@ -199,7 +199,9 @@ void CompiledScene::declareAttributes(ParticleStore& particles) const {
     particles.declareViscosities(float(scene_.liquid.viscosity / (cell() * cell())));
 }
 
-void CompiledScene::placeParticles(ParticleStore& particles) const {
+void CompiledScene::placeParticles(Solver& solver) const {
+  // Fewer take little memory, and are left whole for frame 0.
+  constexpr uint leastToStartMerged = 1 << 20;
   std::vector<vec3> velocities(scene_.fills.size());
   std::ranges::transform(scene_.fills, velocities.begin(),
                          [&](const Fill& fill) { return inCells(fill.velocity); });
@@ -208,8 +210,11 @@ void CompiledScene::placeParticles(ParticleStore& particles) const {
   std::ranges::transform(scene_.fills, viscosities.begin(), [&](const Fill& fill) {
     return inCellsSquared(fill.viscosity.value_or(scene_.liquid.viscosity));
   });
-  declareAttributes(particles);
-  seeding_.place(particles, velocities, viscosities);
+  declareAttributes(solver.particles());
+  const bool startsMerged = scene_.liquid.adaptive && seeding_.count() >= leastToStartMerged;
+  seeding_.place(solver.particles(), velocities, viscosities,
+                 startsMerged ? std::optional(wallsOf(solver.container())) : std::nullopt);
+  solver.resampler().setMergedAway(seeding_.count() - solver.particles().count());
 }
 
 SceneEstimate estimate(const Scene& scene) {

@@ -66,7 +66,7 @@ class CompiledScene {
   std::uint64_t firstEmittedId() const;
   SolverSettings solverSettings() const;
   std::vector<DiscEmitter> discEmitters() const;
-  void placeParticles(ParticleStore& particles) const;
+  void placeParticles(Solver& solver) const;
 
  private:
   std::uint64_t mostParticles() const;

@@ -17,7 +17,7 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
       forces(device, compiled->scene().forces, forceShapes.view(), compiled->cell()) {
   if (compiled->scene().whitewater.enabled)
     whitewater.emplace(device, compiled->scene(), solver, drainShapes.view());
-  compiled->placeParticles(solver.particles());
+  compiled->placeParticles(solver);
   solver.sortAndP2g();
   ledger.filled = probes.storedVolume();
 }
@@ -60,11 +60,9 @@ SolveResult Simulation::step(double duration) {
 
 double Simulation::longestStep() {
   const Time& timing = compiled->scene().time;
-  const auto [ofAll, ofCarried, ofGuided] = solver.particles().topSpeeds();
-  const double speed =
-      std::max({ofCarried, ofAll * (liquidCfl / dropCfl),
-                std::max(ofGuided, sources.topSpeed(time)) * (liquidCfl / guidedCfl(timing))});
-  const double ofLiquid = liquidStepsPerSecond(timing, solver.settings(), speed, forces.strongest());
+  TopSpeeds speeds = solver.particles().topSpeeds();
+  speeds.ofGuided = std::max(speeds.ofGuided, sources.topSpeed(time));
+  const double ofLiquid = liquidStepsPerSecond(timing, solver.settings(), speeds, forces.strongest());
   const double ofSolids =
       compiled->bodies().topSpeed(time, reachOfLiquid(1 / ofLiquid), 1 / ofLiquid) / colliderCfl;
   return 1 / std::max(ofLiquid, ofSolids);

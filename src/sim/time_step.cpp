@@ -4,12 +4,18 @@
 
 namespace meniscus {
 
-double liquidStepsPerSecond(const Time& time, const SolverSettings& settings, double speed, double forcing) {
+double liquidStepsPerSecond(const Time& time, const SolverSettings& settings, const TopSpeeds& speeds,
+                            double forcing) {
   // The shortest gravity wave on the grid then takes 5 or 14 steps to a period; it needs more than 3.
-  const double shareOfFallTime = time.step ? 0.7 : 0.25;
+  // Where the liquid is from four to eight times as fast as that wave, 14 goes down to 7.
+  const double waveSpeed = std::sqrt(length(settings.gravity) + forcing);
+  const double shareOfFallTime =
+      time.step ? 0.7 : std::clamp(speeds.ofCarried / (16 * waveSpeed + 1e-30), 0.25, 0.5);
   return std::max({
-      speed / liquidCfl,
-      std::sqrt(length(settings.gravity) + forcing) / shareOfFallTime,
+      speeds.ofAll / dropCfl,
+      speeds.ofCarried / liquidCfl,
+      speeds.ofGuided / guidedCfl(time),
+      waveSpeed / shareOfFallTime,
       capillaryStepsPerSecond(settings.cohesion.tension),
       1 / time.step.value_or(farAway),
   });
@@ -40,13 +46,16 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
     double speed = firstSpeed;
     for (const DiscEmitter& emitter : emitters) speed = std::max(speed, emitter.speedAround(time));
     const double solidSpeed = compiled.bodies().topSpeed(time, settings.domain, scene.time.duration);
+    const double top = std::hypot(speed, fallSpeed);
+    const double fewest = std::min(
+        liquidStepsPerSecond(scene.time, settings, {}, forcing),
+        liquidStepsPerSecond(scene.time, settings,
+                             {.ofCarried = std::min(top, 8 * std::sqrt(length(settings.gravity) + forcing))},
+                             forcing));
     const glm::dvec2 rates(
-        liquidStepsPerSecond(scene.time, settings, 0, forcing),
-        std::max(
-            liquidStepsPerSecond(
-                scene.time, settings,
-                std::hypot(speed, fallSpeed) * (isGuided ? liquidCfl / guidedCfl(scene.time) : 1), forcing),
-            solidSpeed / colliderCfl));
+        fewest, std::max({liquidStepsPerSecond(scene.time, settings, {}, forcing),
+                          liquidStepsPerSecond(scene.time, settings, {top, top, isGuided ? top : 0}, forcing),
+                          solidSpeed / colliderCfl}));
     steps += max(ceil(rates / scene.time.fps - 1e-3), 1.0) * double(frames) / double(samples);
   }
   steps = min(round(steps), 1e18);

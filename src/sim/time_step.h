@@ -12,10 +12,12 @@ constexpr double dropCfl = 12;
 inline double guidedCfl(const Time& time) { return time.step ? liquidCfl : 1.5; }
 constexpr double colliderCfl = 1.5;
 
-/// The fewest that follow the liquid, at that top speed and with `forcing` beside gravity.
-double liquidStepsPerSecond(const Time& time, const SolverSettings& settings, double speed, double forcing);
+/// The fewest that follow the liquid, at those speeds and with `forcing` beside gravity.
+double liquidStepsPerSecond(const Time& time, const SolverSettings& settings, const TopSpeeds& speeds,
+                            double forcing);
 
-/// Of the whole scene: with the liquid at rest, and with it as fast as a dam break as high as the domain.
+/// Of the whole scene: the fewest and the most, with the liquid from at rest to as fast as a dam break as
+/// high as the domain.
 std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled);
 
 }  // namespace meniscus

@@ -18,7 +18,7 @@ DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solve
       drains_(drains),
       behaviour_(scene),
       capacity_(scene.whitewater.capacity),
-      attributes_(device, capacity_),
+      attributes_(device, capacity_, {}),
       order_(device.allocate<uint>(capacity_)),
       places_(device.allocate<uint>(capacity_ + 1)),
       firstBirths_(solver.tiles().allocateList(tileCells)),

@@ -61,9 +61,12 @@ TEST_P(Transfers, EveryParticleIsInItsCellsRangeExactlyOnce) {
 }
 
 TEST_P(Transfers, EachParticleGivesTheGridAWeightOfOne) {
-  const Rig rig(device(), {.domain = {vec3(0), {19, 14, 13}}}, scatteredDrops(999, vec3(4), {15, 10, 9}));
-  const std::vector<float> fraction = rig.field(rig.solver.fraction());
-  EXPECT_NEAR(std::accumulate(fraction.begin(), fraction.end(), 0.0) * particlesPerCell, 999, 1e-3);
+  // Spread thin, and with hundreds in one row of cells.
+  for (const vec3 high : {vec3(15, 10, 9), vec3(7, 5.5f, 4.9f)}) {
+    const Rig rig(device(), {.domain = {vec3(0), {19, 14, 13}}}, scatteredDrops(999, vec3(4), high));
+    const std::vector<float> fraction = rig.field(rig.solver.fraction());
+    EXPECT_NEAR(std::accumulate(fraction.begin(), fraction.end(), 0.0) * particlesPerCell, 999, 1e-3);
+  }
 }
 
 /// To the grid and back, in the depth of a disordered block that spans several bricks.

@@ -137,6 +137,35 @@ TEST(Adaptive, ParticlesThatCarryDifferentValuesStayApart) {
   for (const double volume : volumes) EXPECT_NEAR(volume, 0.4 * 1.6 * 0.4 / 4, 1e-7);
 }
 
+TEST(Adaptive, ALargeFillStartsAsTheFirstStepWouldLeaveIt) {
+  // Two fills that meet within a layer of cells, a thin plate among them, and a wall that cuts its cells.
+  Scene scene = tank({2.8, 3, 2.42}, cell, 2.6);
+  scene.fills.push_back({boxBetween({}, {2.8, 0.525, 2.42}), {0.1, 0, 0}});
+  scene.solids.push_back({.shape = boxBetween({2.395, 2, 1}, {2.405, 2.4, 1.4})});
+  World world(scene, onCpu);
+  scene.liquid.adaptive = false;
+  const ParticleSnapshot whole = World(scene, onCpu).particles();
+  const ParticleSnapshot merged = world.particles();
+
+  EXPECT_LT(merged.ids.size(), 0.7 * double(whole.ids.size()));
+  const Totals expected = totalsOf(whole);
+  const Totals found = totalsOf(merged);
+  EXPECT_NEAR(found.volume, expected.volume, 1e-3);
+  EXPECT_LT(distance(found.moment, expected.moment) / expected.volume, 1e-6);
+  EXPECT_LT(distance(found.momentum, expected.momentum) / expected.volume, 1e-9);
+  const std::set<uint> ids(merged.ids.begin(), merged.ids.end());
+  EXPECT_EQ(ids.size(), merged.ids.size());
+  for (std::size_t i = 0; i < whole.ids.size(); ++i) {
+    const auto [x, y, z] = whole.positions[i];
+    const bool isNearPlate = std::abs(x - 2.4) < 0.6 && std::abs(y - 2.2) < 0.6 && std::abs(z - 1.2) < 0.6;
+    ASSERT_TRUE((y < 2.0 && !isNearPlate) || ids.contains(whole.ids[i]));
+  }
+
+  world.stepToward(1e-3);
+  EXPECT_NEAR(double(world.measure(WithSurface::no).particles), double(merged.ids.size()),
+              0.05 * double(merged.ids.size()));
+}
+
 TEST(Adaptive, CanBeTurnedOff) {
   Scene scene = tank({0.4, 2, 0.4}, cell, 1.6);
   scene.liquid.adaptive = false;

@@ -50,24 +50,24 @@ Scene damWithBodies() {
 }
 
 TEST_P(Pinned, Dam) {
-  expectHash(after(0.5, damScene(0.08)).stateHash(), "28c1538569cc92e4", "40f638cbae5753cd");
+  expectHash(after(0.5, damScene(0.08)).stateHash(), "28c1538569cc92e4", "ffa0b6a5a05b56de");
 }
 
 TEST_P(Pinned, DamWithFlip) {
   Scene scene = damScene(0.1);
   scene.liquid.transfer = Transfer::flip;
-  expectHash(after(0.5, scene).stateHash(), "ce8b3f96c836db7c", "e9e6849ef8929186");
+  expectHash(after(0.5, scene).stateHash(), "ce8b3f96c836db7c", "1c0e6f4bd52fe1dc");
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "ae69654e090ac660", "06f8f495600a9219");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "ae69654e090ac660", "90940a41504227d6");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "a270db3095f0be16", "e809e4371d94161d");
+  expectHash(after(0.05, scene).stateHash(), "a270db3095f0be16", "b3aa108efde2ddb7");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {
@@ -80,7 +80,7 @@ TEST_P(Pinned, EmitterWithWhitewater) {
   // The state's hash leaves whitewater out, and a picture does not.
   const Image picture = world.render();
   expectHash(digestOf(world.stateHash() + std::string(picture.rgba.begin(), picture.rgba.end())),
-             "3bb5e75366972300", "6bd8ddaad1c855ac");
+             "29219871ddd4dd61", "a9da985dae45cbf5");
 }
 
 TEST_P(Pinned, Picture) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "fa354c448fb4826d", "56a316eca3c3b5ca");
+             "fa354c448fb4826d", "ff50a623b2757238");
 }
 
 }  // namespace

@@ -86,29 +86,53 @@ void scanOnCpu(const uint* values, uint* sums, uint count) {
 void sortOnCpu(const uint* keys, uint count, uint* order, uint* starts, uint bins,
                std::vector<uint>& scratch) {
   const Parts parts(count, 1 << 14);
-  scratch.resize(std::size_t{parts.size()} * bins);
-  const auto histogramOf = [&](uint part) { return scratch.data() + std::size_t{part} * bins; };
+  // Keys are nearly in order, so a part's histogram need cover few of the bins.
+  struct Histogram {
+    std::size_t firstBin = 0;
+    std::size_t endBin = 0;
+    uint* counts = nullptr;
+  };
+  std::array<Histogram, mostParts> histograms{{{0, bins}}};
+  if (parts.size() > 1) {
+    parts.forEach([&](uint part, uint begin, uint end) {
+      int least = int(keys[begin]);  // Signed, which any SIMD can compare.
+      int most = least;
+      for (std::size_t i = begin; i < end; ++i) {
+        least = std::min(least, int(keys[i]));
+        most = std::max(most, int(keys[i]));
+      }
+      histograms[part] = {std::size_t(least), std::size_t(most) + 1};
+    });
+  }
+  std::size_t size = 0;
+  for (const Histogram& histogram : histograms) size += histogram.endBin - histogram.firstBin;
+  if (size > scratch.size()) {
+    scratch = std::vector<uint>();  // Or both would be there at once.
+    scratch.resize(size + size / 16);
+  }
+  for (uint* next = scratch.data(); Histogram & histogram : histograms)
+    histogram.counts = std::exchange(next, next + (histogram.endBin - histogram.firstBin));
 
   parts.forEach([&](uint part, uint begin, uint end) {
-    uint* histogram = histogramOf(part);
-    std::fill_n(histogram, bins, 0);
-    for (uint i = begin; i < end; ++i) ++histogram[keys[i]];
+    const auto [firstBin, endBin, counts] = histograms[part];
+    std::fill_n(counts, endBin - firstBin, 0);
+    for (uint i = begin; i < end; ++i) ++counts[keys[i] - firstBin];
   });
 
   // Each part's count becomes its offset within the bin; earlier parts go first, so the sort is stable.
-  parallelRanges(bins, 1, [&](uint begin, uint end) {
+  parallelRanges(bins, 1, [&](std::size_t begin, std::size_t end) {
     std::fill(starts + begin, starts + end, 0);
-    for (uint part = 0; part < parts.size(); ++part) {
-      uint* histogram = histogramOf(part);
-      for (std::size_t bin = begin; bin < end; ++bin)
-        starts[bin] += std::exchange(histogram[bin], starts[bin]);
+    for (const auto [firstBin, endBin, counts] : histograms) {
+      for (std::size_t bin = std::max(begin, firstBin); bin < std::min(end, endBin); ++bin)
+        starts[bin] += std::exchange(counts[bin - firstBin], starts[bin]);
     }
   });
   scanOnCpu(starts, starts, bins);
 
   parts.forEach([&](uint part, uint begin, uint end) {
-    uint* offsets = histogramOf(part);
-    for (uint i = begin; i < end; ++i) order[starts[keys[i]] + offsets[keys[i]]++] = i;
+    const auto [firstBin, endBin, offsets] = histograms[part];
+    for (std::size_t bin = firstBin; bin < endBin; ++bin) offsets[bin - firstBin] += starts[bin];
+    for (uint i = begin; i < end; ++i) order[offsets[keys[i] - firstBin]++] = i;
   });
 }
 

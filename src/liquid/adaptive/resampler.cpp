@@ -47,7 +47,7 @@ void Resampler::correctDensitySources(const ParticleStore& particles, const CutF
 }
 
 Resampling Resampler::viewOf(const ParticleStore& particles, const OctantDepths& octants) {
-  std::vector<StreamPair> carried;
+  std::vector<CarriedStream> carried;
   for (const Uints stream : particles.attributes().carriedStreams({"cell", "share", "id_high"}))
     carried.push_back({stream});
   device_->replace(carried_, carried);

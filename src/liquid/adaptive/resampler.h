@@ -8,6 +8,7 @@
 
 namespace meniscus {
 
+struct CarriedStream;
 struct OctantDepths;
 struct Resampling;
 
@@ -28,6 +29,8 @@ class Resampler {
   std::uint64_t idsTaken() const { return idsTaken_; }
   /// How many more particles there would be if all were split.
   std::uint64_t mergedAway() const { return mergedAway_; }
+  /// For particles that start merged.
+  void setMergedAway(std::uint64_t particles) { mergedAway_ = particles; }
 
   void save(Record& record) const;
   void restore(const Record& record);
@@ -43,7 +46,7 @@ class Resampler {
   Buffer<uint> depths_;
   Buffer<uint> starts_;
   Buffer<uint> counts_;  ///< Merged in this step, and in all.
-  Buffer<StreamPair> carried_;
+  Buffer<CarriedStream> carried_;
   std::uint64_t idsTaken_ = 0;
   std::uint64_t mergedAway_ = 0;
 };

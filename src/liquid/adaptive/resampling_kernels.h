@@ -6,26 +6,31 @@
 #ifndef MENISCUS_LIQUID_ADAPTIVE_RESAMPLING_KERNELS_H
 #define MENISCUS_LIQUID_ADAPTIVE_RESAMPLING_KERNELS_H
 
+#include "kernel/address_buffer.h"
 #include "liquid/adaptive/depth_kernels.h"
 #include "liquid/adaptive/pieces.h"
-#include "liquid/particles/attribute_kernels.h"
 #include "liquid/pressure/density_kernels.h"
 
 BEGIN_KERNELS
+
+struct CarriedStream {
+  Uints words;
+};
+ADDRESS_BUFFER(CarriedStreams, CarriedStream)
 
 struct Resampling {
   OctantDepths octants;
   Bins bins;
   Particles particles;
   Floats affine;
-  StreamPairs carried;  ///< Their sources are the other attributes' streams.
+  CarriedStreams carried;  ///< Of the other attributes.
   uint carriedCount;
   uint hasAffine;
 };
 
 /// lavapipe 26 goes round a loop once more with its lanes off, and follows the addresses that it reads there.
 inline Uints carriedStream(IN(Resampling) set, uint number) {
-  return set.carried.at[min(number, max(set.carriedCount, 1u) - 1u)].source;
+  return set.carried.at[min(number, max(set.carriedCount, 1u) - 1u)].words;
 }
 
 inline bool carryTheSame(IN(Resampling) set, uint one, uint other) {

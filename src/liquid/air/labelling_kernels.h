@@ -142,7 +142,7 @@ inline void keyCells(IN(KeyCellsArgs) args, uint item) {
   uint number = root != 0u && isPassable(args.passage, cell) ? args.rootsBefore.at[root - 1u] + 1u : 0u;
   if (number >= args.numberCount.at[0]) number = 0u;
   args.keys.at[item] = number;
-  args.set.numbers.at[cell] = number;
+  if (args.set.numbers.at[cell] != number) args.set.numbers.at[cell] = number;  // Most pages stay untouched.
 }
 KERNEL(keyCells, KeyCellsArgs, 2)
 

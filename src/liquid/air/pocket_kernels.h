@@ -47,7 +47,7 @@ inline void clearSurvivors(IN(ClearSurvivorsArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
   // It may come from a file.
   float number = clamp(args.pockets.number.at[cell], 0.0f, float(args.mostNumbers - 1u));
-  args.pockets.number.at[cell] = number;
+  if (args.pockets.number.at[cell] != number) args.pockets.number.at[cell] = number;
   if (number != 0.0f) atomicWrite(args.pockets.survivors.at[uint(number)], 0u);
 }
 KERNEL(clearSurvivors, ClearSurvivorsArgs, 1)
@@ -132,10 +132,13 @@ inline void settlePockets(IN(SettlePocketsArgs) args, uint item) {
   const float mostAtmospheres = 10.0f;   // Beyond this air is let out, or floats could not resolve gravity.
   uint cell = cellOfItem(args.set.rows, item);
   uint number = args.set.numbers.at[cell];
-  args.pockets.number.at[cell] = 0.0f;
-  args.pockets.mass.at[cell] = 0.0f;
-  args.pockets.compliance.at[cell] = 0.0f;
-  args.pockets.source.at[cell] = 0.0f;
+  // Few of these cells were in a pocket, and on a CPU a page that is only read takes no memory.
+  if (args.pockets.number.at[cell] != 0.0f) {
+    args.pockets.number.at[cell] = 0.0f;
+    args.pockets.mass.at[cell] = 0.0f;
+    args.pockets.compliance.at[cell] = 0.0f;
+    args.pockets.source.at[cell] = 0.0f;
+  }
   if (number == 0u || sumOver(args.set, number, wetFacesTerm) == 0.0f) return;
 
   float cells = float(cellsIn(args.set, number));

@@ -54,6 +54,8 @@ inline void findSkyline(IN(FindSkylineArgs) args, uint item) {
   MaskN seesTop = skyline > float(y);
   for (; isStored(cell) && y >= passage.domain.low.y; --y, cell = neighbourOf(grid, cell, -axisStep(1))) {
     if (y > lid) continue;
+    uint next = cell + numberInBox(ivec3(tileSide), axisStep(2));
+    prefetchField(grid, passage.fraction, 1, next);
     FloatN fraction = load(passage.fraction, cell);
     if (y == lid) seesTop = isVentAt(passage, fraction);
     MaskN passes = !isLiquidAt(passage.throughLiquid != 0u ? FloatN(0.0f) : fraction);
@@ -63,6 +65,8 @@ inline void findSkyline(IN(FindSkylineArgs) args, uint item) {
     MaskN isSheltered = passes && !seesTop;
     if (!inAllLanes(!isSheltered) && !inAllLanes(!(isSheltered && hasOpenFace(grid, passage.openArea, cell))))
       atomicWrite(args.marks.at[rowOf(cell)], 1u);
+    if (inAllLanes(!seesTop)) continue;
+    prefetchField(grid, passage.openArea, 1, faceIndex(grid, 1, next));
     seesTop = seesTop && loadSide(grid, passage.openArea, 1, cell, 0) > 0.0f;
   }
 }

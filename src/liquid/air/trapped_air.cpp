@@ -5,7 +5,6 @@
 #include "liquid/air/release_kernels.h"
 #include "liquid/pressure/pressure_kernels.h"
 #include "liquid/saved_state.h"
-#include "liquid/transfer/p2g_kernels.h"
 
 namespace meniscus {
 namespace {
@@ -108,11 +107,7 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
                rows.cellCount());
   mayExist_ = mayHaveVoids_ = labelling_.number(cut, fields.fraction);
   if (!mayExist_) {
-    if (hadPockets)
-      device_->run(
-          ClearFieldsArgs{
-              .grid = cut.grid, .rows = rows.rows(), .fields = pockets().number, .components = fieldCount},
-          rows.cellCount());
+    if (hadPockets) rows.clear(pockets().number, fieldCount);
     return;
   }
 

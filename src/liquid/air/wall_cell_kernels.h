@@ -43,7 +43,8 @@ inline void flagWallCells(IN(FlagWallCellsArgs) args, uint item) {
                                FloatN(0.0f)));
     }
   }
-  store(args.flags, cell, where(isFlagged && ofAir >= load(args.pressure, cell), FloatN(1.0f), FloatN(0.0f)));
+  isFlagged = isFlagged && ofAir >= load(args.pressure, cell);
+  if (!inAllLanes(!isFlagged)) store(args.flags, cell, where(isFlagged, FloatN(1.0f), FloatN(0.0f)));
 }
 WIDE_LANE_KERNEL(flagWallCells, FlagWallCellsArgs, 4)
 

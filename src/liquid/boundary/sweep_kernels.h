@@ -217,6 +217,11 @@ inline vec3 sweepPart(IN(CollideParticlesArgs) args, vec3 origin, vec3 position,
   return position;
 }
 
+inline bool staysClear(IN(CollideParticlesArgs) args, uint cell, float squaredMove) {
+  float clearance = max(args.cut.solidDistance.at[cell] - 1.0f - args.solidTravel, 0.0f);
+  return clearance * clearance > squaredMove;
+}
+
 /// A long move is swept in parts, since colliders are listed only so far. Solids make their own moves in the
 /// first.
 inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
@@ -225,8 +230,7 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   vec3 start = offsetOf(args.before, particle);
   vec3 move = offsetOf(args.after, particle) - start;
   uint cell = args.before.hasCells != 0u ? args.before.cell.at[particle] : cellAround(args.cut.grid, start);
-  float clearance = max(args.cut.solidDistance.at[cell] - 1.0f - args.solidTravel, 0.0f);
-  if (clearance * clearance > dot(move, move)) return;
+  if (staysClear(args, cell, dot(move, move))) return;
 
   vec3 position = positionOf(args.before, particle);
   vec3 target = positionOf(args.after, particle);
@@ -247,7 +251,7 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   if (isDeflected) setPosition(args.after, particle, position);
   storeVector(args.after.velocity, args.after.stride, particle, velocity);
 }
-KERNEL(collideParticles, CollideParticlesArgs, 10)
+SIMD_KERNEL(collideParticles, CollideParticlesArgs, 10)
 
 END_KERNELS
 

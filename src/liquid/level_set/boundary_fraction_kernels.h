@@ -22,9 +22,7 @@ struct CorrectBoundaryFractionArgs {
 };
 
 /// To one of the five by five cells that lie `height` above a cell.
-inline ivec3 offsetInLayer(IN(CorrectBoundaryFractionArgs) args, int place, int height) {
-  int first = place % 5 - 2;
-  int second = place / 5 - 2;
+inline ivec3 offsetInLayer(IN(CorrectBoundaryFractionArgs) args, int first, int second, int height) {
   int up = height * args.upSign;
   return args.upAxis == 0   ? ivec3(up, first, second)
          : args.upAxis == 1 ? ivec3(first, up, second)
@@ -33,18 +31,16 @@ inline ivec3 offsetInLayer(IN(CorrectBoundaryFractionArgs) args, int place, int 
 
 /// The least and the greatest fraction among roomy cells at a cell's height, up to four away; x > y if there
 /// is none.
-inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
+inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, uint cell) {
   const float roomyShare = 0.2f;
   IN(Grid) grid = args.cut.grid;
   vec2 range = vec2(1.0f, 0.0f);
   for (int place = 0; place < 25; ++place) {
-    ivec3 near = cell + 2 * offsetInLayer(args, place, 0);
-    ivec3 halfway = cell + offsetInLayer(args, place, 0);
-    if (args.cut.thin.exist != 0u &&
-        (isHidden(hiddenFrom(args.cut, cellIndex(grid, cell)), halfway - cell) ||
-         isHidden(hiddenFrom(args.cut, cellIndex(grid, halfway)), near - halfway)))
+    ivec3 step = offsetInLayer(args, place % 5 - 2, place / 5 - 2, 0);
+    if (args.cut.thin.exist != 0u && (isHidden(hiddenFrom(args.cut, cell), step) ||
+                                      isHidden(hiddenFrom(args.cut, neighbourOf(grid, cell, step)), step)))
       continue;
-    uint other = cellIndex(grid, near);
+    uint other = neighbourOf(grid, cell, 2 * step);
     if (args.cut.openShare.at[other] < roomyShare) continue;
     float fraction = min(args.fraction.at[other], 1.0f);
     range = vec2(min(range.x, fraction), max(range.y, fraction));
@@ -56,8 +52,13 @@ inline vec2 fractionsBeside(IN(CorrectBoundaryFractionArgs) args, ivec3 cell) {
 inline float openShareOfLayer(IN(CorrectBoundaryFractionArgs) args, uint cell, int height, uint sites) {
   uvec4 hidden = hiddenFrom(args.cut, cell);
   float weight = 0.0f;
-  for (int place = 0; place < 25; ++place)
-    weight += weightOfCell(args.cut, cell, hidden, offsetInLayer(args, place, height), sites);
+  // A cell that is two away along two axes is out of reach.
+  int reach = abs(height) == 2 ? 1 : 2;
+  for (int second = -reach; second <= reach; ++second) {
+    int width = abs(second) == 2 ? 1 : reach;
+    for (int first = -width; first <= width; ++first)
+      weight += weightOfCell(args.cut, cell, hidden, offsetInLayer(args, first, second, height), sites);
+  }
   return weight / particlesPerCell;
 }
 
@@ -89,9 +90,7 @@ inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint i
   float fraction = args.fraction.at[cell];
   args.correctedFraction.at[cell] = fraction;
   if (fraction == 0.0f || args.cut.solidDistance.at[cell] > reach) return;
-  ivec3 place = cellAt(args.cut.grid, cell);
-
-  vec2 beside = fractionsBeside(args, place);
+  vec2 beside = fractionsBeside(args, cell);
   if (beside.x > beside.y || beside.x > 0.98f) return;
 
   // The correction assumes level liquid, which a lone drop on a floor or a bubble under a hull is not. So it
@@ -99,6 +98,7 @@ inline void correctBoundaryFraction(IN(CorrectBoundaryFractionArgs) args, uint i
   const float leeway = 8.0f;  // No bound beside a cell that is over a third liquid, or over a third air.
   float least = min(fraction, 1.0f - leeway * (1.0f - beside.x) * (1.0f - beside.x));
   float most = max(fraction, leeway * beside.y * beside.y);
+  if (least == most) return;
   float liquid = fraction * max(args.cut.openShare.at[cell], leastOpenShare);
   args.correctedFraction.at[cell] = clamp(fractionOfLevel(args, cell, liquid), least, most);
 }

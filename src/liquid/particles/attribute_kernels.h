@@ -1,33 +1,53 @@
 // Passes over the streams of an AttributeTable, whatever their words mean.
 #ifndef MENISCUS_LIQUID_PARTICLES_ATTRIBUTE_KERNELS_H
 #define MENISCUS_LIQUID_PARTICLES_ATTRIBUTE_KERNELS_H
-
-#include "kernel/address_buffer.h"
+#include "kernel/dialect.h"
 
 BEGIN_KERNELS
 
-struct StreamPair {
-  Uints source;
-  Uints target;
+struct StreamGroup {
+  Uints first;
+  Uints second;
+  Uints third;
+  uint count;
+  uint unused;
 };
-ADDRESS_BUFFER(StreamPairs, StreamPair)
 
-struct PermuteStreamsArgs {
-  StreamPairs streams;
+inline Uints streamIn(IN(StreamGroup) group, int number) {
+  if (number == 0) return group.first;
+  if (number == 1) return group.second;
+  return group.third;
+}
+
+struct GatherStreamsArgs {
+  StreamGroup sources;
+  Uints targets;
   Uints order;
-  uint streamCount;
+  uint stride;
 };
 
-inline void permuteStreams(IN(PermuteStreamsArgs) args, uint particle) {
+inline void gatherStreams(IN(GatherStreamsArgs) args, uint particle) {
   uint from = args.order.at[particle];
-  for (uint stream = 0u; stream < args.streamCount; ++stream) {
-    // lavapipe 26 goes round a loop once more with its lanes off, and follows the addresses that it reads
-    // there.
-    StreamPair pair = args.streams.at[min(stream, args.streamCount - 1u)];
-    pair.target.at[particle] = pair.source.at[from];
+  UNROLL for (int stream = 0; stream < 3; ++stream) {
+    if (uint(stream) < args.sources.count)
+      args.targets.at[uint(stream) * args.stride + particle] = streamIn(args.sources, stream).at[from];
   }
 }
-SIMD_KERNEL(permuteStreams, PermuteStreamsArgs, 3)
+SIMD_KERNEL(gatherStreams, GatherStreamsArgs, 2)
+
+struct ReturnStreamsArgs {
+  StreamGroup targets;
+  Uints sources;
+  uint stride;
+};
+
+inline void returnStreams(IN(ReturnStreamsArgs) args, uint particle) {
+  UNROLL for (int stream = 0; stream < 3; ++stream) {
+    if (uint(stream) < args.targets.count)
+      streamIn(args.targets, stream).at[particle] = args.sources.at[uint(stream) * args.stride + particle];
+  }
+}
+SIMD_KERNEL(returnStreams, ReturnStreamsArgs, 1)
 
 struct FillStreamArgs {
   Uints stream;

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/record.h"
-#include "device/cpu/parallel.h"
 #include "grid/tile_kernels.h"
 #include "liquid/particles/attribute_kernels.h"
 
@@ -19,33 +18,12 @@ std::string nameOf(const AttributeDeclaration& attribute, int component) {
   return attribute.components == 1 ? attribute.name : componentName(attribute.name, component);
 }
 
-template <std::size_t count>
-void permuteTogether(const StreamPair* first, const uint* order, std::size_t begin, std::size_t end) {
-  std::array<StreamPair, count> pairs;
-  std::copy_n(first, count, pairs.begin());
-  for (std::size_t particle = begin; particle < end; ++particle) {
-    const std::size_t from = order[particle];
-    if (particle % 8 == 0) {
-      const std::size_t ahead = std::min(particle + 128, end - 1);
-      for (const auto [source, target] : pairs) __builtin_prefetch(source.at + order[ahead] + 4);
-    }
-    for (const auto [source, target] : pairs) target.at[particle] = source.at[from];
-  }
+StreamGroup groupOf(std::span<const Uints> streams) {
+  const auto at = [&](std::size_t i) { return streams[std::min(i, streams.size() - 1)]; };
+  return {.first = at(0), .second = at(1), .third = at(2), .count = uint(streams.size())};
 }
 
 }  // namespace
-
-/// The first eight streams go in one pass that waits for all their cache misses at once.
-void permuteStreamsSimd(const void* untyped, uint count) {
-  constexpr uint together = 8;
-  const auto& args = *static_cast<const PermuteStreamsArgs*>(untyped);
-  parallelRanges(count, 3, [&](uint begin, uint end) {
-    const uint first = args.streamCount >= together ? together : 0;
-    if (first > 0) permuteTogether<together>(args.streams.at, args.order.at, begin, end);
-    for (uint stream = first; stream < args.streamCount; ++stream)
-      permuteTogether<1>(args.streams.at + stream, args.order.at, begin, end);
-  });
-}
 
 Buffer<uint> widenStreams(Device& device, const Buffer<uint>& streams, uint components, uint stride,
                           uint count) {
@@ -73,28 +51,31 @@ std::vector<glm::dvec3> positionsOf(Device& device, const Particles& view, uint 
   return positions;
 }
 
-AttributeTable::AttributeTable(Device& device, uint capacity, bool cachesPositions)
+AttributeTable::AttributeTable(Device& device, uint capacity, Settings settings)
     : device_(&device), capacity_(capacity), stride_(strideFor(capacity)) {
   declare({.name = "position",
            .components = 3,
            .isAdvected = true,
            .isRequired = true,
-           .isCached = cachesPositions,
+           .isCached = settings.cachesPositions,
            .isExported = false},
           0);
-  declare({.name = "velocity", .components = 3, .isAdvected = true, .isRequired = true, .isExported = false},
+  declare({.name = "velocity",
+           .components = 3,
+           .isAdvected = settings.keepsOldVelocities,
+           .isRequired = true,
+           .isExported = false},
           0);
   declare({.name = "id", .initial = 0u, .isRequired = true}, 0);
 }
 
 void AttributeTable::declare(AttributeDeclaration declaration, uint count) {
   Attribute attribute{std::move(declaration)};
-  for (Buffer<uint>& set : attribute.sets)
-    set = device_->allocate<uint>(std::size_t{stride_} * attribute.components);
+  for (int set = 0; set < (attribute.isAdvected ? 2 : 1); ++set)
+    attribute.sets.push_back(device_->allocate<uint>(std::size_t{stride_} * attribute.components));
   fill(attribute, Set::current, 0, count);
   if (attribute.isAdvected) fill(attribute, Set::advected, 0, count);
   attributes_.push_back(std::move(attribute));
-  listAllPairs();
 }
 
 void AttributeTable::reserve(uint capacity, uint count) {
@@ -104,17 +85,13 @@ void AttributeTable::reserve(uint capacity, uint count) {
     for (Buffer<uint>& set : attribute.sets)
       set = widenStreams(*device_, set, attribute.components, stride_, count);
   }
-  listAllPairs();
 }
 
-void AttributeTable::listAllPairs() {
-  for (Buffer<StreamPair>& pairs : pairs_) {
-    pairs = listPairs();
-    swapCarried();
-  }
+std::size_t AttributeTable::bytesPerParticle() const {
+  std::size_t words = 0;
+  for (const Attribute& attribute : attributes_) words += attribute.components * attribute.sets.size();
+  return words * sizeof(uint);
 }
-
-std::size_t AttributeTable::bytesPerParticle() const { return 2 * sizeof(uint) * pairs_[0].size(); }
 
 bool AttributeTable::has(std::string_view name) const {
   return std::ranges::find(attributes_, name, &Attribute::name) != attributes_.end();
@@ -143,8 +120,7 @@ std::vector<Uints> AttributeTable::carriedStreams(std::initializer_list<std::str
   for (const Attribute& attribute : attributes_) {
     if (attribute.isRequired || attribute.isAdvected || std::ranges::count(leftOut, attribute.name) > 0)
       continue;
-    for (int component = 0; component < attribute.components; ++component)
-      streams.push_back(streamOf(attribute, Set::current, component));
+    std::ranges::copy(streamsOf(attribute, Set::current), std::back_inserter(streams));
   }
   return streams;
 }
@@ -162,28 +138,42 @@ void AttributeTable::initialise(uint first, uint count) {
   }
 }
 
-Buffer<StreamPair> AttributeTable::listPairs() const {
-  std::vector<StreamPair> pairs;
-  for (const Attribute& attribute : attributes_) {
-    for (int component = 0; component < attribute.components; ++component) {
-      pairs.push_back({streamOf(attribute, Set::advected, component),
-                       attribute.sets[attribute.isAdvected ? 0 : 1].from(std::size_t{stride_} * component)});
+std::vector<Uints> AttributeTable::streamsOf(const Attribute& attribute, Set set) const {
+  std::vector<Uints> streams(attribute.components);
+  for (int component = 0; component < attribute.components; ++component)
+    streams[component] = streamOf(attribute, set, component);
+  return streams;
+}
+
+void AttributeTable::gather(std::span<const Uints> sources, const Buffer<uint>& targets, Uints order,
+                            Count count) const {
+  device_->run(
+      GatherStreamsArgs{.sources = groupOf(sources), .targets = targets, .order = order, .stride = stride_},
+      count);
+}
+
+/// What is only carried has no second set to go to, so it borrows those of the positions.
+void AttributeTable::permute(Uints order, Count count) {
+  std::vector<Buffer<uint>>& positions = attributes_.front().sets;
+  std::vector<Uints> carried;
+  for (Attribute& attribute : std::span(attributes_).subspan(1)) {
+    const std::vector<Uints> streams = streamsOf(attribute, Set::advected);
+    if (attribute.isAdvected) {
+      gather(streams, attribute.sets[0], order, count);
+    } else if (attribute.components == 3) {
+      gather(streams, positions[0], order, count);
+      std::swap(positions[0], attribute.sets[0]);
+    } else {
+      carried.insert(carried.end(), streams.begin(), streams.end());
     }
   }
-  return device_->store(pairs);
-}
-
-void AttributeTable::swapCarried() {
-  for (Attribute& attribute : attributes_) {
-    if (!attribute.isAdvected) std::swap(attribute.sets[0], attribute.sets[1]);
+  gather(streamsOf(attributes_.front(), Set::advected), positions[0], order, count);
+  for (std::size_t first = 0; first < carried.size(); first += 3) {
+    const auto group = std::span(carried).subspan(first, std::min<std::size_t>(carried.size() - first, 3));
+    gather(group, positions[1], order, count);
+    device_->run(ReturnStreamsArgs{.targets = groupOf(group), .sources = positions[1], .stride = stride_},
+                 count);
   }
-}
-
-void AttributeTable::permute(Uints order, Count count) {
-  device_->run(
-      PermuteStreamsArgs{.streams = pairs_[0], .order = order, .streamCount = uint(pairs_[0].size())}, count);
-  std::swap(pairs_[0], pairs_[1]);
-  swapCarried();
 }
 
 AttributeColumn AttributeTable::download(const Attribute& attribute, int component, uint count) const {

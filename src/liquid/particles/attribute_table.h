@@ -2,8 +2,8 @@
 // compacted, cached and exported.
 #pragma once
 
-#include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -15,7 +15,6 @@
 namespace meniscus {
 
 class Record;
-struct StreamPair;
 
 struct AttributeDeclaration {
   std::string name;  ///< In caches and exported files.
@@ -49,8 +48,14 @@ class AttributeTable {
   /// A step reads the current set and writes the advected one. A carried attribute is the same in both.
   enum class Set { current, advected };
 
+  struct Settings {
+    bool cachesPositions = true;
+    /// Otherwise a step writes them in place.
+    bool keepsOldVelocities = true;
+  };
+
   /// Starts with "position", which is a particle's offset, "velocity" and "id".
-  AttributeTable(Device& device, uint capacity, bool cachesPositions = true);
+  AttributeTable(Device& device, uint capacity, Settings settings);
 
   /// The first `count` particles get its initial value.
   void declare(AttributeDeclaration declaration, uint count);
@@ -69,12 +74,13 @@ class AttributeTable {
   Particles view(Set set) const;
   /// Of the attributes that are neither required nor advected, but for those named.
   std::vector<Uints> carriedStreams(std::initializer_list<std::string_view> leftOut) const;
-  /// A word for each particle, which `permute` overwrites.
-  Uints scratch() const { return named("id").sets[1]; }
+  /// A word for each particle, once the current positions have been read for the last time.
+  Uints scratch() const { return named("position").sets[0]; }
 
   /// Gives new particles of the advected set the initial values of the attributes that are not required.
   void initialise(uint first, uint count);
-  /// Particle p of the current set becomes particle `order[p]` of the advected one. This sorts and compacts.
+  /// Particle p of the current set becomes particle `order[p]` of the advected one. This sorts and compacts,
+  /// and spoils the advected set.
   void permute(Uints order, Count count);
 
   /// The current set, as the columns "`prefix`.name".
@@ -87,23 +93,21 @@ class AttributeTable {
 
  private:
   struct Attribute : AttributeDeclaration {
-    std::array<Buffer<uint>, 2> sets;
+    std::vector<Buffer<uint>> sets;  ///< The current one, and any advected one.
   };
 
   const Attribute& named(std::string_view name) const;
   Uints streamOf(const Attribute& attribute, Set set, int component) const;
   void fill(const Attribute& attribute, Set set, uint first, uint count) const;
   AttributeColumn download(const Attribute& attribute, int component, uint count) const;
-  void swapCarried();
-  void listAllPairs();
-  Buffer<StreamPair> listPairs() const;
+  void gather(std::span<const Uints> sources, const Buffer<uint>& targets, Uints order, Count count) const;
+  std::vector<Uints> streamsOf(const Attribute& attribute, Set set) const;
 
   Device* device_;
   uint capacity_;
   uint stride_;
+
   std::vector<Attribute> attributes_;
-  /// For the next `permute` and the one after, since carried attributes go back and forth between their sets.
-  std::array<Buffer<StreamPair>, 2> pairs_;
 };
 
 }  // namespace meniscus

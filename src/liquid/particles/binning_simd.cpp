@@ -1,5 +1,6 @@
 // The CPU's `locateParticles`: a vector at a time, wherever particles stay among the tiles beside their own.
-#define MENISCUS_SIMD
+#include "kernel/avx512.h"
+
 #define HWY_TARGET_INCLUDE "liquid/particles/binning_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
@@ -18,6 +19,7 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
   FloatN top = 0.0f;
   float topCarried = 0;
   float topGuided = 0;
+  int noted = 0;
   for (; begin + laneCount <= end; begin += laneCount) {
     int* cells = reinterpret_cast<int*>(particles.cell.at + begin);
     const auto slot = simd::ShiftRight<9>(simd::LoadU(tag, cells));
@@ -61,10 +63,14 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
     }
     simd::StoreU(cell, tag, cells);
     top = where(squared > top, squared, top);
-    // The bits of an index that tell its octant and its tile.
+    // The bits of an index that tell its octant and its tile. Each octant is noted once.
     const auto octant = simd::And(cell, integers(~0b011011011));
-    const int others = simd::AllTrue(tag, simd::Eq(octant, integers(simd::GetLane(octant)))) ? 1 : laneCount;
-    for (int lane = 0; lane < others; ++lane) noteOctant(args.census, cells[lane]);
+    auto isLeft = simd::Ne(octant, integers(noted));
+    for (int lane = 0; (lane = int(simd::FindFirstTrue(tag, isLeft))) >= 0;) {
+      noted = cells[lane] & ~0b011011011;
+      noteOctant(args.census, noted);
+      isLeft = simd::And(isLeft, simd::Ne(octant, integers(noted)));
+    }
   }
   noteSpeed(args.census, topSpeedWord, simd::GetLane(simd::MaxOfLanes(LaneTag(), top.lanes)));
   noteSpeed(args.census, carriedSpeedWord, topCarried);

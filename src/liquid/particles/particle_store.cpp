@@ -6,11 +6,12 @@
 
 namespace meniscus {
 
-ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine)
+ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine,
+                             bool keepsOldVelocities)
     : device_(&device),
       tiles_(&tiles),
-      attributes_(device, capacity, false),
-      order_(device.allocate<uint>(capacity)) {
+      attributes_(device, capacity, {.cachesPositions = false, .keepsOldVelocities = keepsOldVelocities}),
+      order_(device.allocate<uint>(attributes_.stride())) {
   attributes_.declare({.name = "cell", .initial = 0u, .isCached = false, .isExported = false}, 0);
   if (withAffine) affine_ = device.allocate<uint>(std::size_t{9} * attributes_.stride());
   device.reserve(newcomers_, 1024);
@@ -26,7 +27,7 @@ Particles ParticleStore::view(AttributeTable::Set set) const {
 
 void ParticleStore::reserve(uint capacity) {
   attributes_.reserve(capacity, count_);
-  order_ = widenStreams(*device_, order_, 1, capacity, count_);
+  order_ = widenStreams(*device_, order_, 1, attributes_.stride(), count_);
   if (affine_.size() > 0)
     affine_ = widenStreams(*device_, affine_, 3, 3 * attributes_.stride(),
                            3 * min(max(count_, sortedCount_), capacity));

@@ -29,8 +29,9 @@ struct WetTile {
 /// next sorted set by a stable counting sort on tile and cell.
 class ParticleStore {
  public:
-  /// `tiles` must outlive this.
-  ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine);
+  /// `tiles` must outlive this. See AttributeTable::Settings.
+  ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine,
+                bool keepsOldVelocities = false);
 
   /// It follows the count, up and down.
   uint capacity() const { return attributes_.capacity(); }

@@ -137,18 +137,34 @@ inline void buildPressureEquation(IN(BuildPressureEquationArgs) args, uint item)
 }
 WIDE_LANE_KERNEL(buildPressureEquation, BuildPressureEquationArgs, 30)
 
+/// Between a cell and the one below it along an axis.
+struct FaceLink {
+  MaskN isWet;       ///< Whether the face is open and touches a liquid cell.
+  FloatN perLength;  ///< 1 / θ.
+};
+
+inline FaceLink linkAcross(IN(Grid) grid, Floats fraction, Floats openArea, int axis, uint cell,
+                           FloatN ownDepth) {
+  FloatN lowDepth = depthAt(loadCell(grid, fraction, cell, -axisStep(axis)));
+  FloatN deeper = max(lowDepth, ownDepth);
+  FloatN shallower = min(lowDepth, ownDepth);
+  FaceLink link = {deeper > leastDepth && load(openArea, faceIndex(grid, axis, cell)) > 0.0f,
+                   where(shallower > leastDepth, FloatN(1.0f), 1.0f / surfaceDistance(deeper, shallower))};
+  return link;
+}
+
 struct ApplyPressureArgs {
   Grid grid;
   Uints rows;
   Floats fraction;
   Floats openArea;
   Floats pressure;
-  Floats shiftPotential;
+
   Floats transferred;
   Floats forced;  ///< The transferred velocity, with any tension and viscosity.
   Floats velocity;
   Floats change;  ///< Written if hasChange.
-  Floats shift;
+
   StepLengths step;
   vec3 gravity;
   uint hasChange;
@@ -161,7 +177,6 @@ inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
   prefetchField(args.grid, args.openArea, 3, ahead);
   prefetchField(args.grid, args.forced, 3, ahead);
   prefetchField(args.grid, args.velocity, 3, ahead);
-  prefetchField(args.grid, args.shift, 3, ahead);
 
   uint cell = cellOfItem(args.rows, item);
   float kickDuration = args.step.at[0].kickDuration;
@@ -169,24 +184,41 @@ inline void applyPressure(IN(ApplyPressureArgs) args, uint item) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     ivec3 low = -axisStep(axis);
-    FloatN lowDepth = depthAt(loadCell(args.grid, args.fraction, cell, low));
-    FloatN deeper = max(lowDepth, highDepth);
-    MaskN isWet = deeper > leastDepth && load(args.openArea, face) > 0.0f;
-    FloatN shallower = min(lowDepth, highDepth);
-    FloatN perLength = where(shallower > leastDepth, FloatN(1.0f), 1.0f / surfaceDistance(deeper, shallower));
-    FloatN change = kickDuration *
-                    (args.gravity[axis] -
-                     (load(args.pressure, cell) - loadCell(args.grid, args.pressure, cell, low)) * perLength);
+    FaceLink link = linkAcross(args.grid, args.fraction, args.openArea, axis, cell, highDepth);
+    FloatN change =
+        kickDuration *
+        (args.gravity[axis] -
+         (load(args.pressure, cell) - loadCell(args.grid, args.pressure, cell, low)) * link.perLength);
     FloatN forced = load(args.forced, face);
-    store(args.velocity, face, knownWhere(isWet, forced + change));
+    store(args.velocity, face, knownWhere(link.isWet, forced + change));
     if (args.hasChange != 0u)
-      store(args.change, face, knownWhere(isWet, change + (forced - load(args.transferred, face))));
-    FloatN shift =
-        (loadCell(args.grid, args.shiftPotential, cell, low) - load(args.shiftPotential, cell)) * perLength;
-    store(args.shift, face, where(isWet, clamp(shift, FloatN(-0.5f), FloatN(0.5f)), FloatN(0.0f)));
+      store(args.change, face, knownWhere(link.isWet, change + (forced - load(args.transferred, face))));
   }
 }
 WIDE_LANE_KERNEL(applyPressure, ApplyPressureArgs, 25)
+
+struct FindShiftArgs {
+  Grid grid;
+  Uints rows;
+  Floats fraction;
+  Floats openArea;
+  Floats potential;
+  Floats shift;
+};
+
+/// The same gradient, of the potential in density_kernels.h.
+inline void findShift(IN(FindShiftArgs) args, uint item) {
+  uint cell = cellOfItem(args.rows, item);
+  FloatN depth = depthAt(load(args.fraction, cell));
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    FaceLink link = linkAcross(args.grid, args.fraction, args.openArea, axis, cell, depth);
+    FloatN shift = (loadCell(args.grid, args.potential, cell, -axisStep(axis)) - load(args.potential, cell)) *
+                   link.perLength;
+    store(args.shift, faceIndex(args.grid, axis, cell),
+          where(link.isWet, clamp(shift, FloatN(-0.5f), FloatN(0.5f)), FloatN(0.0f)));
+  }
+}
+WIDE_LANE_KERNEL(findShift, FindShiftArgs, 12)
 
 END_LANE_KERNELS
 

@@ -20,12 +20,12 @@ AirFields airFields(const ProjectionFields& fields) {
 }  // namespace
 
 Projection::Projection(Device& device, Colliders& colliders, Span<StepState> state,
-                       const ProjectionSettings& settings)
+                       const TileArray& workspace, const ProjectionSettings& settings)
     : device_(&device),
       colliders_(&colliders),
       step_(memberOf(state, &StepState::step)),
       settings_(settings),
-      poisson_(device, colliders.tiles()),
+      poisson_(device, colliders.tiles(), workspace),
       pcg_(device, colliders.tiles(), {.tolerance = settings.tolerance, .mostIterations = 200},
            memberOf(state, &StepState::pressure)),
       bodies_(device, colliders) {
@@ -106,6 +106,16 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   const SolveResult last = project(Pass::last, active, fields, context);
   viscosity_->keepThinFlow(viscous);
   return {first.iterations + last.iterations, std::max(last.relativeResidual, first.relativeResidual)};
+}
+
+void Projection::findShift(const RowSet& active, Floats fraction, Floats shift) const {
+  device_->run(FindShiftArgs{.grid = active.grid(),
+                             .rows = active.rows(),
+                             .fraction = fraction,
+                             .openArea = colliders_->cut().openArea,
+                             .potential = equation().solution,
+                             .shift = shift},
+               active.cellCount());
 }
 
 PressureField Projection::pressureField(Floats fraction) const {
@@ -200,6 +210,7 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
     context.resampler->correctDensitySources(*context.particles, cut, equation(), fields.density);
     if (air_) air_->correctDensitySources(equation(), airFields(fields), cut.openShare, liquid.cellCount());
     multigrid.cycle();
+    poisson_.clearWorkspace();
   }
 
   device_->run(ApplyPressureArgs{.grid = cut.grid,
@@ -207,12 +218,12 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                  .fraction = fields.fraction,
                                  .openArea = cut.openArea,
                                  .pressure = pressure(),
-                                 .shiftPotential = equation().solution,
+
                                  .transferred = fields.transferred,
                                  .forced = forced(fields),
                                  .velocity = fields.velocity,
                                  .change = fields.change,
-                                 .shift = fields.shift,
+
                                  .step = step_,
                                  .gravity = settings_.gravity,
                                  .hasChange = fields.change.at != nullptr},

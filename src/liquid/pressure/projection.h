@@ -55,7 +55,7 @@ struct ProjectionFields {
   Floats transferred;
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.
-  Floats shift;
+
   Floats density;       ///< The fraction as it was measured.
   ParticleHomes homes;  ///< If there are thin walls.
 };
@@ -64,10 +64,15 @@ struct ProjectionFields {
 /// correction.
 class Projection {
  public:
-  /// `colliders` and `state` must outlive this.
-  Projection(Device& device, Colliders& colliders, Span<StepState> state, const ProjectionSettings& settings);
+  /// `colliders` and `state` must outlive this. `workspace` is the PoissonSystem's, and `apply` leaves it
+  /// zero.
+  Projection(Device& device, Colliders& colliders, Span<StepState> state, const TileArray& workspace,
+             const ProjectionSettings& settings);
 
   SolveResult apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
+
+  /// The density correction, on faces, with the fraction that `apply` gave.
+  void findShift(const RowSet& active, Floats fraction, Floats shift) const;
 
   /// Of the last step.
   Floats pressure() const { return poisson_.unknown(); }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <bit>
-#include "liquid/sources/seeding_kernels.h"
+#include "liquid/adaptive/merged_seed_kernels.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -131,16 +131,34 @@ Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fil
   }
 }
 
+Buffer<uint> Seeding::mergedStarts(const Bounds& walls) const {
+  TileTable table(*device_);
+  table.assign(device_->download(tiles_));
+  const Buffer<uint> isFull = device_->allocate<uint>(std::size_t{8} * table.slotCount());
+  const SeedOctants octants{
+      .region = fills_.region, .tiles = tiles_, .map = table.view(), .starts = starts_, .isFull = isFull};
+  Buffer<uint> starts = device_->allocate<uint>(starts_.size());
+  device_->run(FindFullSeedOctantsArgs{.octants = octants}, 8 * table.size());
+  device_->run(CountMergedSeedsArgs{.octants = octants, .counts = starts, .walls = walls}, 8 * table.size());
+  device_->scan(starts, starts, starts.size() - 1);
+  return starts;
+}
+
 void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocities,
-                    const std::vector<float>& viscosities) const {
-  if (isAnyPartial_) particles.declareShares();
+                    const std::vector<float>& viscosities, const std::optional<Bounds>& walls) const {
+  const Buffer<uint> merged = walls ? mergedStarts(*walls) : Buffer<uint>();
+  const Buffer<uint>& starts = walls ? merged : starts_;
+  const uint count = device_->download(starts.from(starts.size() - 1), 1)[0];
+  if (count < count_) particles.reserve(count + count / 8);
+  if (isAnyPartial_ || count < count_) particles.declareShares();
   particles.expect(wetTiles_);
-  particles.append(count_);
+  particles.append(count);
   const Buffer<vec3> onDevice = device_->store(velocities);
   const Buffer<float> viscositiesOnDevice = device_->store(viscosities);
   device_->run(PlaceSeedsArgs{.region = fills_.region,
                               .tiles = tiles_,
-                              .starts = starts_,
+                              .starts = starts,
+                              .firstIds = starts_,
                               .velocities = onDevice,
                               .viscositiesOfFills = viscositiesOnDevice,
                               .particles = particles.moved(),

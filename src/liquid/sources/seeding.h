@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "geometry/shape_set.h"
 #include "liquid/boundary/shape_bins.h"
 #include "liquid/particles/particle_store.h"
@@ -30,11 +31,14 @@ class Seeding {
   const std::vector<ivec3>& tiles() const { return wetTiles_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
-  /// Into an empty store. The lists have an entry for each fill.
+  /// Into an empty store. The lists have an entry for each fill. With the solver's `walls`, deep particles
+  /// start merged.
   void place(ParticleStore& particles, const std::vector<vec3>& velocities,
-             const std::vector<float>& viscosities) const;
+             const std::vector<float>& viscosities, const std::optional<Bounds>& walls = {}) const;
 
  private:
+  Buffer<uint> mergedStarts(const Bounds& walls) const;
+
   Device* device_;
   BinnedFills fills_;
   Buffer<ivec3> tiles_;  ///< Those that fills may touch.

@@ -216,6 +216,7 @@ struct PlaceSeedsArgs {
   FillRegion region;
   Ivec3s tiles;
   Uints starts;
+  Uints firstIds;  ///< The starts if no particles were merged.
   Vec3s velocities;
   Floats viscositiesOfFills;
   Particles particles;
@@ -228,15 +229,20 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
   if (particle == args.starts.at[item + 1u]) return;
   ivec3 cell = cellOfTiles(args.tiles, item);
   ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
-  for (int number = 0; number < 8; ++number) {
+  uint id = args.firstIds.at[item];
+  // A merged cell has a particle for each of its two layers of sites along z.
+  int sitesEach = int((args.firstIds.at[item + 1u] - id) / (args.starts.at[item + 1u] - particle));
+  for (int number = 0; number < 8; number += sitesEach) {
     vec3 site = siteOf(cell, number);
     Seed seed = seedAt(args.region, fillsNear(args.region, cell), colliders, site);
     if (seed.share == 0.0f) continue;
+    site = 0.5f * (site + siteOf(cell, number + sitesEach - 1));
     storeVector(args.particles.offset, args.particles.stride, particle, site);
     storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
-    if (args.particles.hasShares != 0u) args.particles.share.at[particle] = seed.share;
+    if (args.particles.hasShares != 0u) args.particles.share.at[particle] = float(sitesEach) * seed.share;
     if (args.hasViscosities != 0u) args.viscosities.at[particle] = args.viscositiesOfFills.at[seed.fill];
-    args.particles.id.at[particle] = particle;
+    args.particles.id.at[particle] = id;
+    id += uint(sitesEach);
     ++particle;
   }
 }

@@ -22,10 +22,14 @@ using Line = __m512;
 HWY_INLINE FloatN lanesOf(__m512 raw) { return FloatN(simd::Vec512<float>{raw}); }
 HWY_INLINE FloatN pick(Line line, __m512i places) { return lanesOf(_mm512_permutexvar_ps(places, line)); }
 
-HWY_INLINE Line readLine(const float* field, const WindowLine& line) {
-  const Line middle = _mm512_maskz_loadu_ps(0x1fe, field + line.row - 1);
-  return _mm512_mask_loadu_ps(_mm512_mask_loadu_ps(middle, 0x1, field + line.before), 0x600,
-                              field + line.after - 9);
+/// Whole pairs of rows are read, since a vector that straddles two cache lines waits for both.
+HWY_INLINE void readLines(const float* field, const WindowLine& pair, Line& first, Line& second) {
+  const Line ends =
+      _mm512_mask_loadu_ps(_mm512_loadu_ps(field + pair.after), 0x8080, field + pair.before - (tileSide - 1));
+  const __m512i places = _mm512_setr_epi32(23, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 0, 0, 0, 0, 0);
+  const Line middle = _mm512_loadu_ps(field + pair.row);
+  first = _mm512_permutex2var_ps(middle, places, ends);
+  second = _mm512_permutex2var_ps(middle, _mm512_add_epi32(places, _mm512_set1_epi32(tileSide)), ends);
 }
 
 /// The spline along one axis, about the node that is nearest to each particle.
@@ -50,7 +54,7 @@ struct Spline {
 
 constexpr int changeField = 3;
 constexpr int fractionField = 6;
-constexpr int linesInLayer = tileSide + 3;
+constexpr int linesInLayer = tileSide + 4;  // From y = −2.
 
 /// The lines around one row, of the velocity, its change and the fraction. A line is read when a row first
 /// needs it.
@@ -64,12 +68,13 @@ class Lines {
         layer.key = key;
         layer.known = 0;
       }
-      for (uint rest = 15u << place.y & ~layer.known; rest != 0; rest &= rest - 1) {
+      const uint pairs = (31u << place.y) & 0x555;
+      for (uint rest = pairs & ~layer.known; rest != 0; rest &= rest - 1) {
         const int y = __builtin_ctz(rest);
-        read(args, WindowLine(args.grid, cell / tileCells, y - 1, place.z + z - 1), layer.lines[y]);
+        read(args, WindowLine(args.grid, cell / tileCells, y - 2, place.z + z - 1), layer.lines + y);
       }
-      layer.known |= 15u << place.y;
-      around_[z] = layer.lines + place.y;
+      layer.known |= pairs;
+      around_[z] = layer.lines + place.y + 1;
     }
   }
 
@@ -85,13 +90,14 @@ class Lines {
     uint known = 0;
   };
 
-  HWY_INLINE static void read(const G2pArgs& args, const WindowLine& line, Fields& fields) {
+  HWY_INLINE static void read(const G2pArgs& args, const WindowLine& pair, Fields* lines) {
     UNROLL for (int axis = 0; axis < 3; ++axis) {
-      fields[axis] = readLine(args.velocity.at + faceIndex(args.grid, axis, 0), line);
+      readLines(args.velocity.at + faceIndex(args.grid, axis, 0), pair, lines[0][axis], lines[1][axis]);
       if (args.flip.ratio > 0)
-        fields[changeField + axis] = readLine(args.change.at + faceIndex(args.grid, axis, 0), line);
+        readLines(args.change.at + faceIndex(args.grid, axis, 0), pair, lines[0][changeField + axis],
+                  lines[1][changeField + axis]);
     }
-    fields[fractionField] = readLine(args.fraction.at, line);
+    readLines(args.fraction.at, pair, lines[0][fractionField], lines[1][fractionField]);
   }
 
   Layer layers_[4];
@@ -202,12 +208,13 @@ class RowOfParticles {
     at.corner = float(args_.source.corners.at[row_ / tileCells][axis]);
 
     const float* shift = args_.shift.at + faceIndex(args_.grid, axis, 0);
-    const uint beyond = neighbourOf(args_.grid, row_, (axis == 0 ? tileSide : 1) * axisStep(axis));
-    const Line low = _mm512_maskz_loadu_ps(0xff, shift + row_);
-    const Line high = axis == 0 ? _mm512_mask_loadu_ps(_mm512_maskz_loadu_ps(0x7f, shift + row_ + 1), 0x80,
-                                                       shift + beyond - 7)
-                                : _mm512_maskz_loadu_ps(0xff, shift + beyond);
-    at.shift = mix(pick(low, places_.cells), pick(high, places_.cells), places_.within[axis]);
+    const uint beyond = rowBeside(args_.grid, row_, axis == 0 ? 1 : 0, axisStep(axis));
+    const Line low = _mm512_castps256_ps512(_mm256_loadu_ps(shift + row_));
+    const Line high = _mm512_castps256_ps512(_mm256_loadu_ps(shift + beyond));
+    at.shift = mix(pick(low, places_.cells),
+                   axis == 0 ? pick(_mm512_shuffle_f32x4(low, high, 0x44), next(places_.cells))
+                             : pick(high, places_.cells),
+                   places_.within[axis]);
 
     const float* offsets = args_.source.offset.at + streamOf(axis);
     const float* velocities = args_.source.velocity.at + streamOf(axis);
@@ -231,13 +238,17 @@ class RowOfParticles {
 
 /// Of what a row will be the first to read.
 HWY_INLINE void prefetchGrid(const G2pArgs& args, uint cell) {
-  prefetchField(args.grid, args.shift, 3, cell);
-  prefetchField(args.grid, args.shift, 3, neighbourOf(args.grid, cell, ivec3(tileSide, 0, 1)));
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    const float* shift = args.shift.at + faceIndex(args.grid, axis, 0);
+    __builtin_prefetch(shift + cell);
+    __builtin_prefetch(shift + pairBeside(args.grid, cell, axisStep(axis)));
+  }
   // Two rows share a cache line.
-  const uint other = neighbourOf(args.grid, cell, ivec3(rowOf(cell) % 2 == 0 ? 0 : tileSide, 0, 2));
-  prefetchField(args.grid, args.velocity, 3, other);
-  if (args.flip.ratio > 0) prefetchField(args.grid, args.change, 3, other);
-  prefetchField(args.grid, args.fraction, 1, other);
+  const uint other = pairBeside(args.grid, cell, ivec3(0, 0, 2));
+  const uint wanted = rowOf(cell) % 2 == 0 ? other : pairBeside(args.grid, other, axisStep(0));
+  prefetchField(args.grid, args.velocity, 3, wanted);
+  if (args.flip.ratio > 0) prefetchField(args.grid, args.change, 3, wanted);
+  prefetchField(args.grid, args.fraction, 1, wanted);
 }
 
 HWY_FLATTEN void g2pRange(const void* untyped, uint begin, uint end) {
@@ -250,7 +261,7 @@ HWY_FLATTEN void g2pRange(const void* untyped, uint begin, uint end) {
     const uint cell = args.source.cell.at[begin];
     if (rowOf(cell) != row) {
       lines.moveTo(args, cell);
-      prefetchGrid(args, args.source.cell.at[min(begin + 256, end - 1)]);
+      prefetchGrid(args, args.source.cell.at[min(begin + 128, end - 1)]);
     }
     __builtin_prefetch(args.source.cell.at + begin + 384);
     row = rowOf(cell);

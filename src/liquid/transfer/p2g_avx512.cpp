@@ -1,8 +1,8 @@
 // P2G with AVX-512: a scatter, particle by particle.
 //
-// Lanes are the 4×4 lines along x that a row's particles reach, so a particle adds three vectors of momentum
-// and three of weight for each component, with no sum across lanes. When the row is done, its sums are
-// transposed into the lines of the tile.
+// Lanes are the 4×4 lines along x that a row's particles reach, so a particle adds a vector of momentum
+// and one of weight for each component and each node along x, with no sum across lanes. When the row is done,
+// its sums are transposed into the lines of the tile.
 #include "kernel/avx512.h"
 
 #define HWY_TARGET_INCLUDE "liquid/transfer/p2g_avx512.cpp"
@@ -25,7 +25,7 @@ constexpr int side = tileSide + 3;
 constexpr int fields = 6;  // As in P2gArgs::sums.
 
 /// Transposes the 4×4 floats in each quarter of four vectors.
-HWY_INLINE void transposeQuarters(__m512 a, __m512 b, __m512 c, __m512 d, __m512 (&result)[4]) {
+HWY_INLINE void transposeQuarters(__m512 a, __m512 b, __m512 c, __m512 d, __m512* result) {
   const __m512 lows[] = {_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d)};
   const __m512 highs[] = {_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d)};
   result[0] = _mm512_shuffle_ps(lows[0], lows[1], 0x44);
@@ -34,97 +34,93 @@ HWY_INLINE void transposeQuarters(__m512 a, __m512 b, __m512 c, __m512 d, __m512
   result[3] = _mm512_shuffle_ps(highs[0], highs[1], 0xee);
 }
 
-/// The gradient of one component for sixteen particles, whose places are `order`.
-HWY_INLINE void gatherRows(const float* rows, const uint* order, __m512 (&columns)[4]) {
-  __m512 fours[4];
+/// The gradients of sixteen particles, whose places are `order`: of each component, along each axis.
+HWY_INLINE void gatherGradients(const float* rows, std::size_t stride, const uint* order,
+                                __m512 (&gradients)[3][4]) {
+  __m512 fours[3][4];
   UNROLL for (int i = 0; i < 4; ++i) {
-    const auto rowIn = [&](int quarter)
-                           HWY_ATTR { return _mm_loadu_ps(rows + std::size_t{3} * order[4 * quarter + i]); };
-    fours[i] = _mm512_insertf32x4(
-        _mm512_insertf32x4(_mm512_insertf32x4(_mm512_castps128_ps512(rowIn(0)), rowIn(1), 1), rowIn(2), 2),
-        rowIn(3), 3);
+    UNROLL for (int quarter = 0; quarter < 4; ++quarter) {
+      const float* first = rows + std::size_t{3} * order[4 * quarter + i];
+      UNROLL for (std::size_t axis = 0; axis < 3; ++axis) {
+        const __m128 row = _mm_loadu_ps(first + 3 * axis * stride);
+        fours[axis][i] = quarter == 0 ? _mm512_castps128_ps512(row)
+                                      : _mm512_mask_broadcast_f32x4(fours[axis][i], 15 << 4 * quarter, row);
+      }
+    }
   }
-  transposeQuarters(fours[0], fours[1], fours[2], fours[3], columns);
+  UNROLL for (int axis = 0; axis < 3; ++axis)
+      transposeQuarters(fours[axis][0], fours[axis][1], fours[axis][2], fours[axis][3], gradients[axis]);
 }
 
-/// What sixteen particles give. A kind is 0 for nodes at the cells' centres, and 1 for those on faces.
+/// What the particles of a row give, found sixteen at a time. A kind is 0 for nodes at the cells' centres,
+/// and 1 for those on faces.
 struct Weights {
+  /// The i-th particle of a tile has the place i modulo this.
+  static constexpr uint places = 128;
+
   template <bool hasAffine, bool hasShares>
-  HWY_INLINE void find(const P2gArgs& args, std::size_t first, const uint* order) {
+  HWY_NOINLINE HWY_FLATTEN void find(const P2gArgs& args, std::size_t first, std::size_t place) {
     const Particles& particles = args.particles;
-    FloatN toNode[3]
-                 [2];  // By axis and kind: along x to the second of its three nodes, and otherwise to node 0.
+    FloatN within[3];
     UNROLL for (std::size_t axis = 0; axis < 3; ++axis) {
       const FloatN offset = load(particles.offset.at + axis * particles.stride + first);
-      const CellWeights weights = weightsInCell(offset - floor(offset));
-      toNode[axis][0] = 0.5f - weights.within;
-      toNode[axis][1] = -weights.within;
-      if (axis == 0) {
-        const FloatN share = hasShares ? load(particles.share.at + first) : FloatN(1.0f);
-        const MaskN isUpper = weights.within >= 0.5f;
-        UNROLL for (int node = 0; node < 3; ++node) {
-          store(alongX[0][node], share * weights.centres[node]);
-          store(alongX[1][node], share * where(isUpper, weights.faces[node + 1], weights.faces[node]));
-        }
-        toNode[0][1] += where(isUpper, 1.0f, 0.0f);
-        _mm512_store_si512(firstX[0], _mm512_mullo_epi32(_mm512_cvttps_epi32(offset.lanes.raw),
-                                                         _mm512_set1_epi32(fields * 16)));
-        _mm512_store_si512(
-            firstX[1], _mm512_mask_add_epi32(_mm512_load_si512(firstX[0]), isUpper.lanes.raw,
-                                             _mm512_load_si512(firstX[0]), _mm512_set1_epi32(fields * 16)));
-        continue;
-      }
-
-      const auto& [centres, faces] = std::pair(weights.centres, weights.faces);
-      transposeQuarters(centres[0].lanes.raw, centres[1].lanes.raw, centres[2].lanes.raw, _mm512_setzero_ps(),
-                        across[axis - 1][0]);
-      transposeQuarters(faces[0].lanes.raw, faces[1].lanes.raw, faces[2].lanes.raw, faces[3].lanes.raw,
-                        across[axis - 1][1]);
+      within[axis] = offset - floor(offset);
     }
+    const FloatN share = hasShares ? load(particles.share.at + first) : FloatN(1.0f);
+    const CellWeights ofX = weightsInCell(within[0]);
+    UNROLL for (int node = 0; node < 3; ++node) store(alongX[0][node] + place, share * ofX.centres[node]);
+    UNROLL for (int node = 0; node < 4; ++node) store(alongX[1][node] + place, share * ofX.faces[node]);
+    findAcross(within[1], across[0], place);
+    findAcross(within[2], across[1], place);
+
+    __m512 gradients[3][4];
+    if constexpr (hasAffine)
+      gatherGradients(args.affine.at, particles.stride, args.order.at + first, gradients);
+
     UNROLL for (std::size_t axis = 0; axis < 3; ++axis) {
       FloatN velocity = load(particles.velocity.at + axis * particles.stride + first);
       if constexpr (hasAffine) {
-        __m512 columns[4];
-        gatherRows(args.affine.at + 3 * axis * particles.stride, order, columns);
         UNROLL for (std::size_t along = 0; along < 3; ++along) {
-          const FloatN slope(simd::Vec512<float>{columns[along]});
-          store(slopes[axis][along], slope);
-          velocity += slope * toNode[along][along == axis ? 1 : 0];
+          const FloatN slope(simd::Vec512<float>{gradients[axis][along]});
+          store(slopes[axis][along] + place, slope);
+          velocity -= slope * (along == axis ? within[along] : within[along] - 0.5f);
         }
       }
-      store(velocities[axis], velocity);
+      store(velocities[axis] + place, velocity);
     }
   }
 
-  /// A particle's four weights, in each quarter.
-  HWY_INLINE __m512 fourOf(int direction, int kind, std::size_t particle) const {
-    return _mm512_broadcast_f32x4(_mm_load_ps(
-        reinterpret_cast<const float*>(&across[direction][kind][particle % 4]) + particle / 4 * 4));
+  HWY_INLINE static void findAcross(FloatN within, __m128 (&kinds)[2][places + 4], std::size_t place) {
+    // Transposing these lanes first leaves the particles in order.
+    const __m512i lanes = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    const auto [unused, centres, faces] =
+        weightsInCell(FloatN(simd::Vec512<float>{_mm512_permutexvar_ps(lanes, within.lanes.raw)}));
+    transposeQuarters(centres[0].lanes.raw, centres[1].lanes.raw, centres[2].lanes.raw, _mm512_setzero_ps(),
+                      reinterpret_cast<__m512*>(kinds[0] + place));
+    transposeQuarters(faces[0].lanes.raw, faces[1].lanes.raw, faces[2].lanes.raw, faces[3].lanes.raw,
+                      reinterpret_cast<__m512*>(kinds[1] + place));
   }
 
-  __m512 across[2][2][4];  ///< Along y and z, by kind.
-  alignas(64) float alongX[2][3][16];
-
-  uint firstX[2][16];       ///< The place of the first of those three nodes in TileSums::row.
-  float velocities[3][16];  ///< At the second, on the line of the particle's own row.
-  float slopes[3][3][16];
+  using Column = float[places + 16];            ///< The padding spreads them over the cache's sets.
+  alignas(64) __m128 across[2][2][places + 4];  ///< Along y and z, by kind.
+  Column alongX[2][4];
+  Column velocities[3];  ///< At node 0 of the particle's cell.
+  Column slopes[3][3];
 };
 
-/// A thread's sums. They are zero between tiles.
-struct TileSums {
+/// The sums at the nodes along x that one cell reaches, from the cell before it. They stay in registers.
+struct CellSums {
+  HWY_INLINE CellSums() {
+#pragma GCC unroll 24
+    for (int i = 0; i < 4 * fields; ++i) nodes[i / fields][i % fields] = _mm512_setzero_ps();
+  }
+
   template <bool hasAffine>
   HWY_INLINE void add(const Weights& weights, std::size_t i) {
     const __m512i quarter = _mm512_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3);
     const __m512 toY = _mm512_setr_ps(-1, 0, 1, 2, -1, 0, 1, 2, -1, 0, 1, 2, -1, 0, 1, 2);
     const __m512 toZ = _mm512_setr_ps(-1, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2);
-    const __m512 ofY[] = {weights.fourOf(0, 0, i), weights.fourOf(0, 1, i)};
-    const __m512 ofZ[] = {_mm512_permutevar_ps(weights.fourOf(1, 0, i), quarter),
-                          _mm512_permutevar_ps(weights.fourOf(1, 1, i), quarter)};
-
-    UNROLL for (std::size_t axis = 0; axis < 3; ++axis) {
-      const int x = axis == 0 ? 1 : 0;
-      const int y = axis == 1 ? 1 : 0;
-      const int z = axis == 2 ? 1 : 0;
+    UNROLL for (int axis = 0; axis < 3; ++axis) {
       __m512 velocity = _mm512_set1_ps(weights.velocities[axis][i]);
       __m512 slope = _mm512_setzero_ps();
       if constexpr (hasAffine) {
@@ -132,108 +128,149 @@ struct TileSums {
         velocity += toY * weights.slopes[axis][1][i];
         velocity += toZ * weights.slopes[axis][2][i];
       }
-      const __m512 velocities[] = {velocity - slope, velocity, velocity + slope};
-      const __m512 plane = ofY[y] * ofZ[z];
-      auto* sums = reinterpret_cast<__m512(*)[fields]>(reinterpret_cast<float*>(row) + weights.firstX[x][i]);
-      UNROLL for (int node = 0; node < 3; ++node) {
-        const __m512 weight = plane * weights.alongX[x][node][i];
-        sums[node][axis] += weight * velocities[node];
-        sums[node][3 + axis] += weight;
+      const __m512 plane =
+          _mm512_broadcast_f32x4(weights.across[0][axis == 1][i]) *
+          _mm512_permutevar_ps(_mm512_broadcast_f32x4(weights.across[1][axis == 2][i]), quarter);
+      const __m512 velocities[] = {velocity - slope, velocity, velocity + slope, velocity + slope + slope};
+      UNROLL for (int node = 0; node < (axis == 0 ? 4 : 3); ++node) {
+        const __m512 weight = plane * weights.alongX[axis == 0][node][i];
+        nodes[node][axis] += weight * velocities[node];
+        nodes[node][3 + axis] += weight;
       }
     }
+  }
+
+  /// To the next cell. No later one reaches the first node.
+  HWY_INLINE void slide(__m512 (&finished)[fields]) {
+#pragma GCC unroll 6
+    for (int field = 0; field < fields; ++field) {
+      finished[field] = nodes[0][field];
+      nodes[0][field] = nodes[1][field];
+      nodes[1][field] = nodes[2][field];
+      nodes[2][field] = field % 3 == 0 ? nodes[3][field] : _mm512_setzero_ps();
+      nodes[3][field] = _mm512_setzero_ps();
+    }
+  }
+
+  __m512 nodes[4][fields];
+};
+
+/// A thread's sums. Its lines are zero between tiles.
+struct TileSums {
+  /// `ends` are those of the row's cells.
+  template <bool hasAffine>
+  HWY_NOINLINE HWY_FLATTEN void sumRow(const uint* ends, ParticleRange particles, uint firstOfTile) {
+    CellSums sums;
+    uint i = particles.begin - firstOfTile;
+#pragma GCC unroll 1
+    for (int x = 0; x < tileSide; ++x) {
+      for (const uint end = min(ends[x], particles.end) - firstOfTile; i < end; ++i)
+        sums.add<hasAffine>(weights, i % Weights::places);
+      sums.slide(row[x]);
+    }
+    UNROLL for (int x = tileSide; x < side; ++x) sums.slide(row[x]);
   }
 
   HWY_NOINLINE HWY_FLATTEN void finishRow(uint cell) {
     const ivec3 place = placeInTile(cell);
-    UNROLL for (int z = 0; z < 4; ++z) reachedLines[place.z + z] |= 15u << place.y;
+
+    UNROLL for (int z = 0; z < 4; ++z) reachedPairs[place.z + z] |= 31u << place.y & 0x555;
+    __m512(*layers[4])[fields];
+    UNROLL for (int z = 0; z < 4; ++z) layers[z] = lines[(place.z + z) % 4] + place.y + 1;
 #pragma GCC unroll 6
     for (int field = 0; field < fields; ++field) {
       __m512 fours[3][4];  // By x in fours, and by y; a quarter is one z.
-      UNROLL for (int x = 0; x < side; x += 4) transposeQuarters(
-          take(x, field), take(x + 1, field), take(x + 2, field), take(x + 3, field), fours[x / 4]);
+      UNROLL for (int x = 0; x < side; x += 4)
+          transposeQuarters(row[x][field], row[x + 1][field], row[x + 2][field],
+                            row[min(x + 3, side - 1)][field], fours[x / 4]);
       UNROLL for (int y = 0; y < (field % 3 == 1 ? 4 : 3); ++y) {
         const __m512 halves[] = {_mm512_shuffle_f32x4(fours[0][y], fours[1][y], 0x44),
                                  _mm512_shuffle_f32x4(fours[0][y], fours[1][y], 0xee)};
         // Lanes beyond the line's end get copies, which nothing reads.
-        lines[place.z][place.y + y][field] += _mm512_shuffle_f32x4(halves[0], fours[2][y], 0x08);
-        lines[place.z + 1][place.y + y][field] += _mm512_shuffle_f32x4(halves[0], fours[2][y], 0x5d);
-        lines[place.z + 2][place.y + y][field] += _mm512_shuffle_f32x4(halves[1], fours[2][y], 0xa8);
-        if (field % 3 == 2)
-          lines[place.z + 3][place.y + y][field] += _mm512_shuffle_f32x4(halves[1], fours[2][y], 0xfd);
+        layers[0][y][field] += _mm512_shuffle_f32x4(halves[0], fours[2][y], 0x08);
+        layers[1][y][field] += _mm512_shuffle_f32x4(halves[0], fours[2][y], 0x5d);
+        layers[2][y][field] += _mm512_shuffle_f32x4(halves[1], fours[2][y], 0xa8);
+        if (field % 3 == 2) layers[3][y][field] += _mm512_shuffle_f32x4(halves[1], fours[2][y], 0xfd);
       }
     }
   }
 
-  /// Into the grid, which has only the rows that the tile's particles reach.
+  /// Into the grid, which has only the pairs of rows that the tile's particles reach.
   HWY_NOINLINE HWY_FLATTEN void finishLayer(const P2gArgs& args, uint slot, int z) {
-    for (uint rest = std::exchange(reachedLines[z], 0); rest != 0; rest &= rest - 1) {
+    for (uint rest = std::exchange(reachedPairs[z], 0); rest != 0; rest &= rest - 1) {
       const int y = __builtin_ctz(rest);
-      const WindowLine line(args.grid, slot, y - 1, z - 1);
-      __m512* sums = lines[z][y];
-      const __mmask16 isReached = _mm512_cmpneq_ps_mask(sums[3] + sums[4] + sums[5], _mm512_setzero_ps());
+      const WindowLine pair(args.grid, slot, y - 2, z - 1);
+      __m512(*sums)[fields] = lines[z % 4] + y;
+      addLanes(args, sums, pair.row, 1, 0xffff);
+      addLanes(args, sums, pair.before - (tileSide - 1), 1 - tileSide, 0x8080);
+      addLanes(args, sums, pair.after, 1 + tileSide, 0x0303);
 #pragma GCC unroll 6
-      for (int field = 0; field < fields; ++field) {
-        float* target = args.sums.at + faceIndex(args.grid, field, 0);
-        const float* values = reinterpret_cast<const float*>(sums + field);
-        _mm256_storeu_ps(target + line.row, _mm256_loadu_ps(target + line.row) + _mm256_loadu_ps(values + 1));
-        if ((isReached & 0x1) != 0) target[line.before] += values[0];
-        if ((isReached & 0x600) != 0) {
-          target[line.after] += values[9];
-          if (field % 3 == 0) target[line.after + 1] += values[10];
-        }
-        sums[field] = _mm512_setzero_ps();
-      }
+      for (int field = 0; field < fields; ++field) sums[0][field] = sums[1][field] = _mm512_setzero_ps();
     }
   }
 
-  HWY_INLINE __m512 take(int x, int field) {
-    if (x >= side) return _mm512_setzero_ps();
-    const __m512 sum = row[x][field];
-    row[x][field] = _mm512_setzero_ps();
-    return sum;
+  /// To the pair of rows from `cell`, which lies at `firstX` in the two lines.
+  HWY_INLINE static void addLanes(const P2gArgs& args, const __m512 (*sums)[fields], uint cell, int firstX,
+                                  __mmask16 lanes) {
+    const __m512i places = _mm512_add_epi32(
+        _mm512_set1_epi32(firstX), _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23));
+    __m512 values[fields];
+#pragma GCC unroll 6
+    for (int field = 0; field < fields; ++field)
+      values[field] = _mm512_permutex2var_ps(sums[0][field], places, sums[1][field]);
+    if (_mm512_mask_cmpneq_ps_mask(lanes, values[3] + values[4] + values[5], _mm512_setzero_ps()) == 0)
+      return;
+#pragma GCC unroll 6
+    for (int field = 0; field < fields; ++field) {
+      float* target = args.sums.at + faceIndex(args.grid, field, cell);
+      _mm512_mask_storeu_ps(target, lanes, _mm512_maskz_loadu_ps(lanes, target) + values[field]);
+    }
   }
 
-  __m512 row[side][fields];  ///< By x, from the cell before the row; y is the faster in the lanes.
-  __m512 lines[side][side][fields];
-  uint reachedLines[side];
+  Weights weights;
+  __m512 row[side][fields];           ///< By x, from the cell before the row; y is the faster in the lanes.
+  __m512 lines[4][side + 1][fields];  ///< By z from −1, modulo 4, and by y from −2.
+  uint reachedPairs[side];            ///< A bit for the first line of each.
 };
 
 template <bool hasAffine, bool hasShares>
-HWY_INLINE void prefetchAhead(const P2gArgs& args, std::size_t first) {
+HWY_INLINE void prefetchAhead(const P2gArgs& args, std::size_t ahead) {
   const std::size_t stride = args.particles.stride;
-  const std::size_t ahead = first + 96;
+
   prefetchMotion(args.particles, ahead);
   __builtin_prefetch(args.particles.cell.at + ahead);
   if (hasShares) __builtin_prefetch(args.particles.share.at + ahead);
   if (!hasAffine || ahead + 64 >= stride) return;
   __builtin_prefetch(args.order.at + ahead + 96);
-  UNROLL for (int i = 0; i < 16; i += 4)
-      prefetchStreams<3>(args.affine, 3 * stride, std::size_t{3} * args.order.at[ahead + i] + 8);
+
+#pragma GCC unroll 16
+  for (int i = 0; i < 16; ++i)
+    prefetchStreams<3>(args.affine, 3 * stride, std::size_t{3} * args.order.at[ahead + i] + 1);
 }
 
 template <bool hasAffine, bool hasShares>
-HWY_FLATTEN void scatter(const P2gArgs& shared, ParticleRange particles, TileSums& sums) {
+HWY_FLATTEN void scatter(const P2gArgs& shared, ParticleRange tile, TileSums& sums) {
   const P2gArgs args = shared;  // A copy cannot alias what is written.
-  const uint* cells = args.particles.cell.at;
-  const uint slot = cells[particles.begin] / tileCells;
-  uint last = cells[particles.begin];
-  int layer = 0;
-  Weights weights;
-  for (std::size_t first = particles.begin; first < particles.end; first += 16) {
-    const std::size_t count = std::min<std::size_t>(particles.end - first, 16);
-    alignas(64) uint order[16];
-    _mm512_store_si512(order, _mm512_maskz_loadu_epi32(_bzhi_u32(0xffff, count), args.order.at + first));
-    weights.find<hasAffine, hasShares>(args, first, order);
+  const uint slot = args.particles.cell.at[tile.begin] / tileCells;
+  constexpr uint lead = 64;
+  for (uint first = tile.begin; first < tile.begin + lead; first += 16)
     prefetchAhead<hasAffine, hasShares>(args, first);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (const uint cell = cells[first + i]; rowOf(cell) != rowOf(last)) {
-        sums.finishRow(std::exchange(last, cell));
-        for (; layer < placeInTile(cell).z; ++layer) sums.finishLayer(shared, slot, layer);
-      }
-      sums.add<hasAffine>(weights, i);
+  int layer = 0;
+  for (uint begin = tile.begin, found = begin; begin < tile.end;) {
+    const uint cell = args.particles.cell.at[begin] & ~(rowLength - 1);
+    const uint* ends = args.bins.starts.at + binOf(args.bins, cell) + 1;
+    __builtin_prefetch(ends + 64);
+    prefetchField(args.grid, args.sums, fields,
+                  neighbourOf(args.grid, cell, ivec3(rowOf(cell) % 2 == 0 ? 0 : tileSide, 0, 1)));
+    const uint end = min(ends[rowLength - 1], begin + Weights::places - 16);
+    for (; found < end; found += 16) {
+      sums.weights.find<hasAffine, hasShares>(args, found, (found - tile.begin) % Weights::places);
+      prefetchAhead<hasAffine, hasShares>(args, found + lead);
     }
+    for (; layer < placeInTile(cell).z; ++layer) sums.finishLayer(shared, slot, layer);
+    sums.sumRow<hasAffine>(ends, {std::exchange(begin, end), end}, tile.begin);
+    sums.finishRow(cell);
   }
-  sums.finishRow(last);
   for (; layer < side; ++layer) sums.finishLayer(shared, slot, layer);
 }
 

@@ -19,20 +19,6 @@
 
 BEGIN_LANE_KERNELS
 
-struct ClearFieldsArgs {
-  Grid grid;
-  Uints rows;
-  Floats fields;
-  int components;
-};
-
-inline void clearFields(IN(ClearFieldsArgs) args, uint item) {
-  uint cell = cellOfItem(args.rows, item);
-  for (int component = 0; component < args.components; ++component)
-    store(args.fields, faceIndex(args.grid, component, cell), FloatN(0.0f));
-}
-WIDE_LANE_KERNEL(clearFields, ClearFieldsArgs, 6)
-
 struct P2gArgs {
   Grid grid;
   Particles particles;
