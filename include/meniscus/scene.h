@@ -86,8 +86,8 @@ struct Liquid {
   std::optional<int> maxParticles;  ///< Emitters close here; without it, when the domain would be full.
   double scattering = 0;            ///< Of light, 1/m.
   std::optional<double> index;      ///< Of refraction, at all wavelengths; without it, water's spectrum.
-  bool adaptive =
-      true;  ///< Deep particles are merged, and split as they rise; so only there ids do not last.
+  /// Deep particles are merged, and split as they rise. Ids then last only near the surface.
+  bool adaptive = true;
 };
 
 enum class LiquidPreset { water, oil, honey, milk, wine };

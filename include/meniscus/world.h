@@ -77,7 +77,8 @@ struct Timings {
   std::vector<StageTime> stages;
 };
 
-/// A copy of the particles, in metres and m/s. An id stays with its particle; the order does not.
+/// A copy of the particles, in metres and m/s. An id stays with its particle, unless that is merged (see
+/// Liquid::adaptive); the order does not.
 struct ParticleSnapshot {
   std::vector<std::uint32_t> ids;
   std::vector<std::array<float, 3>> positions;

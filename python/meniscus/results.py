@@ -53,7 +53,7 @@ class Measurements:
 
 @dataclass(frozen=True, eq=False)
 class Particles:
-    """An id stays with its particle; the order does not."""
+    """An id stays with its particle, unless that is merged in the depths; the order does not."""
 
     ids: NDArray[np.uint32] | NDArray[np.uint64]  # The wider once a world has made 2**32 particles.
     positions: NDArray[np.float32]
