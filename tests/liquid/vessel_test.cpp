@@ -73,6 +73,13 @@ void addKeyframes(Solid& solid, double duration, double interval, const Path& of
     solid.keyframes.push_back({key * interval, Vec3{start.x + offsetAt(key * interval), start.y, start.z}});
 }
 
+double rmsSpeedAgainst(World& world, dvec3 velocity) {
+  const ParticleSnapshot particles = world.particles();
+  double squares = 0;
+  for (const auto& own : particles.velocities) squares += std::pow(length(toVector(own) - velocity), 2);
+  return std::sqrt(squares / double(particles.ids.size()));
+}
+
 void expectVolume(const std::string& name, World& world, double target) {
   expectFigure(name + ", ml", world.measure().volume.value() * millilitres, target, 0.02 * target);
 }
@@ -127,11 +134,7 @@ TEST(Leak, ACarriedCupIsAStandingCupUntilItAccelerates) {
 
   World world(scene, onCpu);
   double lost = cup.mostLostUntil(world, steady);
-  const ParticleSnapshot particles = world.particles();
-  double squares = 0;
-  for (const auto& velocity : particles.velocities)
-    squares += std::pow(length(toVector(velocity) - dvec3(7, 0, 0)), 2);
-  expectFigure("RMS relative speed, m/s", std::sqrt(squares / particles.ids.size()), 0, 0.007);
+  expectFigure("RMS relative speed, m/s", rmsSpeedAgainst(world, {7, 0, 0}), 0, 0.007);
   expectFigure("level, mm", 1000 * probeValue(world), 80, 1.6);
 
   lost += cup.mostLostUntil(world, steady + easing);
@@ -144,6 +147,17 @@ TEST(Leak, ACarriedCupIsAStandingCupUntilItAccelerates) {
   // A slope s moves the centre of mass by s r² / (4 h).
   expectFigure("slope, degrees", glm::degrees(std::atan(lag * 4 * 0.08 / (0.035 * 0.035))), 11.52, 0.58);
   expectFigure("particles lost", lost, 0, 0);
+}
+
+TEST(Vessel, ThatRacesThroughTheGridStirsNothing) {
+  const Vessel cup{0.04, 0.045};
+  Scene scene = tank({2.4, 0.15, 0.1}, 0.005);
+  scene.liquid.surfaceTension = 0;
+  addKeyframes(cup.addTo(scene, {0.05, 0.02, 0.05}, 0.03), 0.32, 0.01, [](double time) { return 7 * time; });
+  scene.fills[0].velocity = {7, 0, 0};
+  World world(scene, onCpu);
+  for (int frame = 1; frame <= 15; ++frame) world.advanceTo(0.02 * frame);
+  EXPECT_LT(rmsSpeedAgainst(world, {7, 0, 0}), 0.001);
 }
 
 /// What a tilted cup loses in a second, if its rim is a sharp-crested weir with a parabolic notch.

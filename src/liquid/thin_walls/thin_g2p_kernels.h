@@ -210,6 +210,11 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
   if (!isNearThinWall(args.cut, index)) return;
   ivec3 cell = cellAt(args.cut.grid, index);
   ParticleRange range = particlesOfCell(args.bins, index);
+  // FLIP's change has no boundary condition, and beside a wall that races through the grid its errors grow.
+  // So affine FLIP gives way to APIC by as much as the wall moves.
+  vec3 ofWall =
+      colliderVelocity(args.cut.container.colliders, args.cut.nearestSolid.at[index], cellCentre(cell));
+  float sweptShare = transfer.hasAffine != 0u ? transfer.step.at[0].duration * length(ofWall) : 0.0f;
   for (uint homes = args.homes.ofCell.at[index]; homes != 0u; homes &= homes - 1u) {
     uint home = uint(findLSB(homes));
     Visibility view = {cell + (home == noHome ? ivec3(0) : offsetOfHome(home)), uvec4(~0u)};
@@ -240,7 +245,7 @@ inline void g2pOwnSide(IN(G2pOwnSideArgs) args, uint item) {
         flow[axis].value = velocityOf(transfer.source, particle)[axis];
         for (int i = 0; i < 3; ++i) flow[axis].gradient[i] = 0.0f;
       }
-      at.flipShare = coasts ? 0.0f : flipShareAt(transfer, flow[0], flow[1], flow[2]);
+      at.flipShare = coasts ? 0.0f : max(flipShareAt(transfer, flow[0], flow[1], flow[2]) - sweptShare, 0.0f);
       for (int axis = 0; axis < 3; ++axis) {
         at.flow = flow[axis];
         at.corner = float(tileCornerOf(transfer.source, particle)[axis]);
