@@ -67,7 +67,7 @@ TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "a270db3095f0be16", "b3aa108efde2ddb7");
+  expectHash(after(0.05, scene).stateHash(), "ebb6bccc5f6552e8", "d58a31c2f9368dab");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {

@@ -164,9 +164,8 @@ inline float roomOfCell(IN(CutFields) cut, uint cell) {
   return room / particlesPerCell;
 }
 
-/// What some sites of the cell at `offset` add to a cell's open share, in particles.
-inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, ivec3 offset, uint wanted) {
-  uint other = neighbourOf(cut.grid, cell, offset);
+/// What some sites of the `other` cell, at `offset`, add to a cell's open share, in particles.
+inline float weightOfCell(IN(CutFields) cut, uint cell, uvec4 hidden, uint other, ivec3 offset, uint wanted) {
   // No liquid is near the edge of the tiles, and there it is enough that a solid goes on as it was.
   uint sites = isStored(other) ? cut.sites.at[other] : cut.sites.at[cell] & 255u;
   uint table = 256u * numberInBox(ivec3(5), offset + 2);
@@ -218,10 +217,12 @@ inline void measureOpenShare(IN(MeasureOpenShareArgs) args, uint item) {
       // A cell that is two away along two axes is out of reach.
       uint farAxes = (y % 4u == 0u ? 1u : 0u) + (z % 4u == 0u ? 1u : 0u);
       if (farAxes == 2u) continue;
-      float line = 0.0f;
+      CellLine line = lineBeside(args.cut.grid, index, int(y) - 2, int(z) - 2);
+      float ofLine = 0.0f;
       for (uint x = farAxes; x < 5u - farAxes; ++x)
-        line += weightOfCell(args.cut, index, hidden, ivec3(x, y, z) - 2, 255u);
-      weight += line;
+        ofLine +=
+            weightOfCell(args.cut, index, hidden, cellInLine(line, int(x) - 2), ivec3(x, y, z) - 2, 255u);
+      weight += ofLine;
     }
   }
   args.cut.openShare.at[index] = weight / particlesPerCell;

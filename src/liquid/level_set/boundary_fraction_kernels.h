@@ -56,8 +56,10 @@ inline float openShareOfLayer(IN(CorrectBoundaryFractionArgs) args, uint cell, i
   int reach = abs(height) == 2 ? 1 : 2;
   for (int second = -reach; second <= reach; ++second) {
     int width = abs(second) == 2 ? 1 : reach;
-    for (int first = -width; first <= width; ++first)
-      weight += weightOfCell(args.cut, cell, hidden, offsetInLayer(args, first, second, height), sites);
+    for (int first = -width; first <= width; ++first) {
+      ivec3 offset = offsetInLayer(args, first, second, height);
+      weight += weightOfCell(args.cut, cell, hidden, neighbourOf(args.cut.grid, cell, offset), offset, sites);
+    }
   }
   return weight / particlesPerCell;
 }

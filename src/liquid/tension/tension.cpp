@@ -60,7 +60,7 @@ Tension::Tension(Device& device, const Tiles& tiles, StepLengths step, float ten
       tension_(tension),
       contactSlope_(std::cos(contactAngle) / std::max(std::sin(contactAngle), 0.01f)),
       surface_(device, tiles, 1),
-      blurred_(device, tiles, 1) {}
+      blurred_(device, tiles, 4) {}
 
 void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity) {
   const Stage stage(*device_, "tension");
@@ -82,11 +82,18 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
                                 .wetness = wetness,
                                 .contactSlope = contactSlope_},
                blurred_.cellCount());
-  device_->run(MeasureCurvatureArgs{.grid = cut.grid,
-                                    .rows = surface_.rows(),
-                                    .wetness = wetness,
-                                    .curvature = curvature,
-                                    .blurs = blurs},
+  const auto passOver = [&](const RowSet& rows, uint narrow, uint wide) {
+    return BlurPass{cut.grid, rows.rows(), blurred_.field(narrow), blurred_.field(wide), blurs};
+  };
+  device_->run(
+      BlurAlongXArgs{
+          .pass = passOver(blurred_, 0, 0), .narrow = blurred_.field(2), .wide = blurred_.field(3)},
+      blurred_.cellCount());
+  device_->run(
+      BlurAlongYArgs{
+          .pass = passOver(blurred_, 2, 3), .narrow = blurred_.field(0), .wide = blurred_.field(1)},
+      blurred_.cellCount());
+  device_->run(MeasureCurvatureArgs{.alongZ = passOver(surface_, 0, 1), .curvature = curvature},
                surface_.cellCount());
   device_->run(PullSurfaceArgs{.cut = cut,
                                .fraction = fraction,

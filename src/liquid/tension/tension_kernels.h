@@ -47,8 +47,26 @@ inline bool isBesideSurface(IN(MarkSurfaceRowsArgs) args, uint cell) {
   return false;
 }
 
+/// Whether the row and the cells around it are all plainly liquid or all plainly air, as most are.
+inline bool isUniformAround(IN(MarkSurfaceRowsArgs) args, uint first) {
+  const float plainlyLiquid = 0.6f;
+  uint airy = 0u;
+  uint wet = 0u;
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    UNROLL for (int side = 0; side < 2; ++side) {
+      uint other = neighbourOf(args.cut.grid, first, ivec3(tileSide, 1, 1) * acrossFace(axis, side));
+      for (uint cell = 0u; cell < rowLength; ++cell) {
+        airy |= uint(min(args.fraction.at[first + cell], args.fraction.at[other + cell]) < plainlyLiquid);
+        wet |= uint(max(args.fraction.at[first + cell], args.fraction.at[other + cell]) > surfaceFraction);
+      }
+    }
+  }
+  return (airy & wet) == 0u;
+}
+
 inline void markSurfaceRows(IN(MarkSurfaceRowsArgs) args, uint item) {
   uint row = args.activeRows.at[item];
+  if (isUniformAround(args, cellOfRow(row, 0u))) return;
 
   ivec3 place = cellAt(args.cut.grid, cellOfRow(row, 0u));
   place.x = cellsOf(args.cut.container).low.x;
@@ -159,38 +177,66 @@ struct BlurPair {
   Blur wide;
 };
 
-struct MeasureCurvatureArgs {
+/// Both blurs are made an axis at a time.
+struct BlurPass {
   Grid grid;
   Uints rows;
-  Floats wetness;
-  Floats curvature;
+  Floats narrow;
+  Floats wide;
   BlurPair blurs;
+};
+
+inline FloatN blurredAlong(IN(Grid) grid, IN(Blur) blur, Floats field, uint cell, int axis) {
+  FloatN sum = blur.weights[0] * load(field, cell);
+  UNROLL for (int away = 1; away <= blurReach; ++away) sum +=
+      blur.weights[away] * (loadCell(grid, field, cell, -away * axisStep(axis)) +
+                            loadCell(grid, field, cell, away * axisStep(axis)));
+  return sum;
+}
+
+inline void blurInto(IN(BlurPass) pass, int axis, uint item, Floats narrow, Floats wide) {
+  uint cell = cellOfItem(pass.rows, item);
+  store(narrow, cell, blurredAlong(pass.grid, pass.blurs.narrow, pass.narrow, cell, axis));
+  store(wide, cell, blurredAlong(pass.grid, pass.blurs.wide, pass.wide, cell, axis));
+}
+
+struct BlurAlongXArgs {
+  BlurPass pass;
+  Floats narrow;
+  Floats wide;
+};
+
+inline void blurAlongX(IN(BlurAlongXArgs) args, uint item) {
+  blurInto(args.pass, 0, item, args.narrow, args.wide);
+}
+WIDE_LANE_KERNEL(blurAlongX, BlurAlongXArgs, 10)
+
+struct BlurAlongYArgs {
+  BlurPass pass;
+  Floats narrow;
+  Floats wide;
+};
+
+inline void blurAlongY(IN(BlurAlongYArgs) args, uint item) {
+  blurInto(args.pass, 1, item, args.narrow, args.wide);
+}
+WIDE_LANE_KERNEL(blurAlongY, BlurAlongYArgs, 10)
+
+struct MeasureCurvatureArgs {
+  BlurPass alongZ;
+  Floats curvature;
 };
 
 /// The sum of the two principal curvatures. It means that only when interpolated to the surface.
 inline void measureCurvature(IN(MeasureCurvatureArgs) args, uint item) {
-  uint cell = cellOfItem(args.rows, item);
-  FloatN narrow = 0.0f;
-  FloatN wide = 0.0f;
-  for (int z = -blurReach; z <= blurReach; ++z) {
-    for (int y = -blurReach; y <= blurReach; ++y) {
-      FloatN middle = loadCell(args.grid, args.wetness, cell, ivec3(0, y, z));
-      FloatN narrowLine = args.blurs.narrow.weights[0] * middle;
-      FloatN wideLine = args.blurs.wide.weights[0] * middle;
-      UNROLL for (int x = 1; x <= blurReach; ++x) {
-        FloatN pair = loadCell(args.grid, args.wetness, cell, ivec3(-x, y, z)) +
-                      loadCell(args.grid, args.wetness, cell, ivec3(x, y, z));
-        narrowLine += args.blurs.narrow.weights[x] * pair;
-        wideLine += args.blurs.wide.weights[x] * pair;
-      }
-      narrow += args.blurs.narrow.weights[abs(y)] * args.blurs.narrow.weights[abs(z)] * narrowLine;
-      wide += args.blurs.wide.weights[abs(y)] * args.blurs.wide.weights[abs(z)] * wideLine;
-    }
-  }
+  IN(BlurPass) pass = args.alongZ;
+  uint cell = cellOfItem(pass.rows, item);
+  FloatN narrow = blurredAlong(pass.grid, pass.blurs.narrow, pass.narrow, cell, 2);
+  FloatN wide = blurredAlong(pass.grid, pass.blurs.wide, pass.wide, cell, 2);
   store(args.curvature, cell,
-        args.blurs.narrow.gain * (narrow - 0.5f) - args.blurs.wide.gain * (wide - 0.5f));
+        pass.blurs.narrow.gain * (narrow - 0.5f) - pass.blurs.wide.gain * (wide - 0.5f));
 }
-LANE_KERNEL(measureCurvature, MeasureCurvatureArgs, 800)
+WIDE_LANE_KERNEL(measureCurvature, MeasureCurvatureArgs, 10)
 
 struct PullSurfaceArgs {
   CutFields cut;

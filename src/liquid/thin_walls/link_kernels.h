@@ -110,11 +110,11 @@ struct FindHiddenCellsArgs {
   Uints octants;
 };
 
-/// For five cells along x: a bit for each whose low link along `axis` is whole.
+/// A bit for each cell of a line whose low link along `axis` is whole.
 inline uint wholeLinks(IN(CutFields) cut, uint cell, int axis, int y, int z) {
+  CellLine line = lineBeside(cut.grid, cell, y, z);
   uint bits = 0u;
-  for (int x = 0; x < 5; ++x)
-    bits |= isLinkCut(cut, axis, neighbourOf(cut.grid, cell, ivec3(x - 2, y, z))) ? 0u : 1u << uint(x);
+  for (int x = 0; x < 5; ++x) bits |= isLinkCut(cut, axis, cellInLine(line, x - 2)) ? 0u : 1u << uint(x);
   return bits;
 }
 

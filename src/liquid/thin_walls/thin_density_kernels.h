@@ -27,11 +27,14 @@ struct TallyHiddenWeightsArgs {
 
 /// Spreads the hidden weight of a point, which has this share of a particle's volume, over the cells that it
 /// sees.
-inline void addHiddenWeight(IN(TallyHiddenWeightsArgs) args, Uints sums, vec3 point, uint home, float share) {
+inline void addHiddenWeight(IN(TallyHiddenWeightsArgs) args, Uints sums, uint index, vec3 point, uint home,
+                            float share) {
   IN(Grid) grid = args.cut.grid;
   ivec3 cell = ivec3(floor(point));
-  if (home == noHome || args.fraction.at[cellIndex(grid, cell + offsetOfHome(home))] == 0.0f) return;
-  uvec4 hidden = hiddenFrom(args.cut, cellIndex(grid, cell + offsetOfHome(home)));
+  if (home == noHome) return;
+  uint homeIndex = neighbourOf(grid, index, offsetOfHome(home));
+  if (args.fraction.at[homeIndex] == 0.0f) return;
+  uvec4 hidden = hiddenFrom(args.cut, homeIndex);
   uint first = numberInBox(ivec3(5), 1 - offsetOfHome(home));
   vec3 within = point - vec3(cell);
   vec3 below = 0.5f * (1.0f - within) * (1.0f - within);
@@ -50,7 +53,7 @@ inline void addHiddenWeight(IN(TallyHiddenWeightsArgs) args, Uints sums, vec3 po
   float scale = max(1.0f - seen.x, 0.0f) * share * (hiddenWeightUnits / particlesPerCell) / seen.y;
   for (uint other = 0u; other < 27u; ++other) {
     uint units = nearestUint(scale * weights[other] * weights[other]);
-    uint target = units != 0u ? cellIndex(grid, cell + cellOfBox(ivec3(3), other) - 1) : 0u;
+    uint target = units != 0u ? neighbourOf(grid, index, cellOfBox(ivec3(3), other) - 1) : 0u;
     if (isStored(target)) atomicAdd(sums.at[target], units);
   }
 }
@@ -62,13 +65,14 @@ inline void tallyHiddenWeights(IN(TallyHiddenWeightsArgs) args, uint item) {
   ivec3 cell = cellAt(args.cut.grid, index);
   ParticleRange range = particlesOfCell(args.bins, index);
   for (uint particle = range.begin; particle < range.end; ++particle)
-    addHiddenWeight(args, args.homes.hiddenOfParticles, positionInCell(args.particles, particle),
+    addHiddenWeight(args, args.homes.hiddenOfParticles, index, positionInCell(args.particles, particle),
                     args.homes.ofParticle.at[particle], shareOf(args.particles, particle));
   uint sites = args.cut.sites.at[index];
   for (uint open = (sites | sites >> 8u) & 255u; open != 0u; open &= open - 1u) {
     uint site = uint(findLSB(open));
     SiteDetails details = detailsOfSite(args.cut, index, site);
-    addHiddenWeight(args, args.homes.hiddenOfSites, siteOf(cell, int(site)), details.home, details.volume);
+    addHiddenWeight(args, args.homes.hiddenOfSites, index, siteOf(cell, int(site)), details.home,
+                    details.volume);
   }
 }
 KERNEL(tallyHiddenWeights, TallyHiddenWeightsArgs, 100)

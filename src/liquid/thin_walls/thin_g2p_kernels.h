@@ -97,11 +97,13 @@ const int ghostFace = 3;  ///< And one more for each further layer.
 inline vec2 meanOfNeighbours(IN(FacePatch) faces, int kinds[patchFaces], int face, int layer) {
   ivec3 place = ivec3(face % 4, face / 4 % 3, face / 12);
   vec2 sum = vec2(0.0f);
-  for (int way = 0; way < 6; ++way) {
-    ivec3 other = place + acrossFace(way >> 1, way & 1);
-    if (!isInBox(ivec3(4, 3, 3), other)) continue;
-    uint number = numberInBox(ivec3(4, 3, 3), other);
-    if (kinds[number] != unknownFace && kinds[number] < layer) sum += vec2(faces.values[number], 1.0f);
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    UNROLL for (int side = 0; side < 2; ++side) {
+      ivec3 other = place + acrossFace(axis, side);
+      if (other[axis] < 0 || other[axis] >= (axis == 0 ? 4 : 3)) continue;
+      uint number = numberInBox(ivec3(4, 3, 3), other);
+      if (kinds[number] != unknownFace && kinds[number] < layer) sum += vec2(faces.values[number], 1.0f);
+    }
   }
   return vec2(sum.x / max(sum.y, 1.0f), sum.y);
 }
@@ -112,9 +114,10 @@ OUT_OF_LINE FacePatch patchSeenFrom(IN(CutFields) cut, IN(Visibility) view, ivec
   FacePatch faces;
   int kinds[patchFaces];
   int unknown = 0;
+  uint own = cellIndex(cut.grid, cell);
   for (int face = 0; face < patchFaces; ++face) {
     ivec3 high = cell + offsetInPatch(axis, face);
-    uint index = cellIndex(cut.grid, high);
+    uint index = neighbourOf(cut.grid, own, high - cell);
     bool seesLow = isSeenFrom(view, high - axisStep(axis));
     bool seesHigh = isSeenFrom(view, high);
     kinds[face] = !seesLow && !seesHigh          ? unknownFace

@@ -48,12 +48,11 @@ struct SeparateSidesArgs {
   Floats fraction;
 };
 
-/// The homes of the particles in the cell at `offset`: x for those that are seen, and y for those that are
-/// hidden.
-inline uvec2 homesBySide(IN(SeparateSidesArgs) args, uint cell, uvec4 hidden, ivec3 offset) {
+/// The homes of the particles in the `other` cell, at `offset`: x for those that are seen, and y for those
+/// that are hidden.
+inline uvec2 homesBySide(IN(SeparateSidesArgs) args, uint other, uvec4 hidden, ivec3 offset) {
   uvec2 sides = uvec2(0u);
   ivec3 isFar = abs(offset) / 2;
-  uint other = neighbourOf(args.cut.grid, cell, offset);
   if (isFar.x + isFar.y + isFar.z > 1 || args.activeRows.at[rowOf(other)] == 0u) return sides;
   for (uint homes = args.homes.ofCell.at[other]; homes != 0u; homes &= homes - 1u) {
     uint home = uint(findLSB(homes));
@@ -99,9 +98,13 @@ inline void separateSides(IN(SeparateSidesArgs) args, uint item) {
   uvec4 hidden = hiddenFrom(args.cut, index);
   uvec2 sidesOf[125];
   ivec2 counts = ivec2(0);
-  for (uint other = 0u; other < 125u; ++other) {
-    sidesOf[other] = homesBySide(args, index, hidden, cellOfBox(ivec3(5), other) - 2);
-    counts += ivec2(sidesOf[other].x != 0u, sidesOf[other].y != 0u);
+  for (int row = 0; row < 25; ++row) {
+    CellLine line = lineBeside(args.cut.grid, index, row % 5 - 2, row / 5 - 2);
+    for (int x = 0; x < 5; ++x) {
+      uvec2 sides = homesBySide(args, cellInLine(line, x - 2), hidden, ivec3(x, row % 5, row / 5) - 2);
+      sidesOf[5 * row + x] = sides;
+      counts += ivec2(sides.x != 0u, sides.y != 0u);
+    }
   }
   if (counts.y == 0) return;
 

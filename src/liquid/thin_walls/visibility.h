@@ -7,6 +7,7 @@
 #ifndef MENISCUS_LIQUID_THIN_WALLS_VISIBILITY_H
 #define MENISCUS_LIQUID_THIN_WALLS_VISIBILITY_H
 
+#include "grid/cell_line.h"
 #include "liquid/boundary/collider_rays.h"
 #include "liquid/boundary/cut_fields.h"
 
