@@ -7,6 +7,7 @@
 #define MENISCUS_GRID_TILE_WINDOW_H
 #endif
 
+#include <array>
 #include "grid/stencil.h"
 
 BEGIN_LANE_KERNELS
@@ -14,7 +15,8 @@ BEGIN_LANE_KERNELS
 template <int floatsPerCell>
 struct TileWindow {
   static constexpr int side = tileSide + 3;
-  static constexpr int strides[] = {floatsPerCell, floatsPerCell*(side + 1), floatsPerCell*(side + 1) * side};
+  static constexpr std::array strides{floatsPerCell, floatsPerCell*(side + 1),
+                                      floatsPerCell*(side + 1) * side};
 
   /// The cells that follow this one along x follow it in memory.
   HWY_INLINE float* at(ivec3 place) {

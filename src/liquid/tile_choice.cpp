@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <tuple>
 
 #include "grid/tile_selection.h"
@@ -104,8 +105,8 @@ void addShutOff(std::vector<Gap> gaps, const CellRegion& domain, uint openSides,
     }
     return reached;
   };
-  std::vector<Gap*> doubtful;
-  for (Gap& gap : gaps) doubtful.push_back(&gap);
+  std::vector<Gap*> doubtful(gaps.size());
+  std::iota(doubtful.begin(), doubtful.end(), gaps.data());
   for (bool hasSpread = true; std::exchange(hasSpread, false); std::ranges::reverse(doubtful)) {
     std::erase_if(doubtful, [](const Gap* gap) { return gap->reached >= gap->end; });
     for (Gap* gap : doubtful) {

@@ -94,7 +94,7 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
   const ivec3 cells = cellsOf(container_).size;
   estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesIfAffordable(scene, size(device))};
 
-  estimate_.warnings = warningsAbout(device, scene, *this);
+  estimate_.warnings = warningsAbout(device, movedBy(scene, -zero_), *this);
 }
 
 SceneSize CompiledScene::size(Device& device) const {

@@ -43,6 +43,7 @@ TEST(Origin, MovesEveryPlaceAndChangesNothingElse) {
   const dvec3 shift(4'000'000, -512, 300'000);  // Exact in doubles, with every place of the scene.
   World near(busyTank(), onCpu);
   World far(movedBy(busyTank(), shift), onCpu);
+  EXPECT_EQ(estimate(movedBy(busyTank(), shift)).warnings, estimate(busyTank()).warnings);
   near.moveSolid("paddle", {0.5, Vec3{0.5, 0.25, 0.25}});
   far.moveSolid("paddle", {0.5, movedBy(Vec3{0.5, 0.25, 0.25}, shift)});
   for (World* world : {&near, &far}) world->advanceTo(0.3);

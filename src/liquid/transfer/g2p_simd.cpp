@@ -60,7 +60,7 @@ struct alignas(32) Patch {
 
 template <int axis>
 HWY_NOINLINE HWY_FLATTEN void fit(const float* faces, Patch& HWY_RESTRICT patch) {
-  const auto& strides = TileWindow<1>::strides;
+  static constexpr std::array strides = TileWindow<1>::strides;
   for (int node = 0; node < 4; ++node) {
     auto& plane = patch.terms[node];
     const auto line = [&](int outer) HWY_ATTR {

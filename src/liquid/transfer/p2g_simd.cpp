@@ -138,7 +138,7 @@ HWY_INLINE void addTo(float* target, FloatN value) { store(target, load(target) 
 /// Memory runs along x, so lines along y or z are transposed first.
 template <int axis>
 HWY_INLINE void addLines(const Lines& sums, uint firstLane, float* cell) {
-  const auto& strides = TileWindow<2>::strides;
+  static constexpr std::array strides = TileWindow<2>::strides;
   const auto faces = [&](int along, int inner, int outer) {
     return cell + along * strides[axis] + inner * strides[firstAcross(axis)] +
            outer * strides[secondAcross(axis)];
