@@ -22,7 +22,7 @@ void checkScene(const SceneOptions& options) {
   fmt::print("{} is valid\n", options.fileOrName);
   fmt::print("particles  {}\n", expected.particles);
   fmt::print("cells      {} ({} x {} x {})\n", std::int64_t{x} * y * z, x, y, z);
-  fmt::print("memory     up to {} MiB\n", std::ceil(static_cast<double>(expected.bytes) / (1 << 20)));
+  fmt::print("memory     {} MiB at the start\n", std::ceil(static_cast<double>(expected.bytes) / (1 << 20)));
   fmt::print("frames     {}\n", frameCount(scene.time));
   fmt::print("steps      from {} to about {}\n", expected.steps[0], expected.steps[1]);
   for (const auto& [key, takenFor, lower, upper] : expected.meshes) {
