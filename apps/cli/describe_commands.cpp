@@ -39,8 +39,13 @@ void checkScene(const SceneOptions& options) {
 }
 
 void printDevices() {
-  for (const DeviceInfo& device : listDevices()) {
-    fmt::print("{:<7} {} ({}){}\n", nameOf(device.kind), device.name, device.details,
+  const std::vector<DeviceInfo> devices = listDevices();
+  const bool hasSeveralCards = devices.size() > 2;
+  for (int card = -1; const DeviceInfo& device : devices) {
+    const std::string name =
+        hasSeveralCards && card >= 0 ? fmt::format("vulkan:{}", card) : nameOf(device.kind);
+    ++card;
+    fmt::print("{:<{}} {} ({}){}\n", name, hasSeveralCards ? 9 : 7, device.name, device.details,
                device.software ? "; runs on the CPU, so --device auto passes it over" : "");
   }
   for (const std::string& problem : deviceProblems()) fmt::print("left out: {}\n", problem);

@@ -14,6 +14,7 @@
 #include "map_command.h"
 #include "meniscus/error.h"
 #include "meniscus/scene_file.h"
+#include "team.h"
 
 namespace meniscus::cli {
 namespace {
@@ -33,13 +34,22 @@ void addChoice(CLI::App& command, const char* option, Value& value,
 }
 
 void addCommonOptions(CLI::App& command, DeviceOptions& device, std::vector<std::string>& overrides) {
-  std::map<std::string, DeviceKind> kinds;
-  for (DeviceKind kind : {DeviceKind::automatic, DeviceKind::cpu, DeviceKind::vulkan})
-    kinds[nameOf(kind)] = kind;
-  addChoice(command, "--device", device.kind, kinds,
-            "Where to compute; auto takes a real GPU if there is one");
-  addChoice(command, "--ray-tracing", device.rayPipeline, {{"on", true}, {"off", false}},
-            "Whether to use a Vulkan driver's ray-tracing pipeline; on by default");
+  device.localRank = localRank();
+  command
+      .add_option_function<std::string>(
+          "--device", [&device](const std::string& name) { chooseDevice(device, name); },
+          "Where to compute; auto takes a real GPU if there is one")
+      ->type_name("auto|cpu|vulkan|vulkan:N");
+  command
+      .add_option_function<std::string>(
+          "--ray-tracing",
+          [&device](const std::string& name) {
+            device.rayPipeline = name != "off";
+            device.forceRayPipeline = name == "on";
+          },
+          "Whether to use a Vulkan driver's ray-tracing pipeline; auto, the default, does on a card with ray "
+          "hardware")
+      ->transform(CLI::IsMember({"auto", "on", "off"}, CLI::ignore_case));
   command.add_option("--threads", device.threads, "CPU threads; 0, the default, takes every core")
       ->check(CLI::Range(0, mostThreads));
   command.add_option("--set", overrides, "Change a key of the scene, as in domain.cell=0.02; repeatable")

@@ -33,6 +33,13 @@ long processesLaunched() {
 
 bool isOneOfSeveral() { return processesLaunched() > 1; }
 
+int localRank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+    if (const char* value = std::getenv(variable)) return int(std::strtol(value, nullptr, 10));
+  }
+  return 0;
+}
+
 std::unique_ptr<Team> joinTeam() {
   const long launched = processesLaunched();
   if (launched <= 1) return std::make_unique<Alone>();

@@ -19,6 +19,8 @@ class Team {
 
 /// Whether this is one of several processes.
 bool isOneOfSeveral();
+/// This process's number among those launched on its machine.
+int localRank();
 
 /// Unless alone, only once in a program. Throws Error if there are other processes but no MPI to reach them.
 std::unique_ptr<Team> joinTeam();

@@ -1,6 +1,7 @@
 // The processors that a world can run on.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,13 @@ enum class DeviceKind {
 struct DeviceOptions {
   DeviceKind kind = DeviceKind::automatic;
   int threads = 0;  ///< For the CPU device; 0 takes every core.
-  /// For a Vulkan driver that has one. Without it, compute shaders trace the rays.
+  /// For a card with ray hardware. Without it, compute shaders trace the rays.
   bool rayPipeline = true;
+  bool forceRayPipeline = false;  ///< Also where the driver only emulates that hardware.
+  /// A Vulkan device by its place among those of `listDevices`, from 0.
+  std::optional<int> card;
+  /// Without a `card`, processes on one machine take its best cards in turn by this number.
+  int localRank = 0;
 };
 
 struct DeviceInfo {
@@ -29,6 +35,9 @@ struct DeviceInfo {
   /// Rays go through the driver's ray-tracing pipeline; in `listDevices`, they would unless it is turned off.
   bool rayPipeline = false;
 };
+
+/// Sets `kind` and `card` from "auto", "cpu", "vulkan" or "vulkan:N". Throws InputError.
+MENISCUS_API void chooseDevice(DeviceOptions& options, const std::string& name);
 
 /// The CPU, then every usable Vulkan device, best first.
 MENISCUS_API std::vector<DeviceInfo> listDevices();

@@ -1,6 +1,6 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -37,7 +37,7 @@ class World:
         self,
         scene: Scene,
         *,
-        device: Literal["auto", "cpu", "vulkan"] = "auto",
+        device: str = "auto",
         threads: int = 0,
         ray_pipeline: bool = True,
     ) -> None: ...

@@ -6,18 +6,16 @@
 namespace meniscus::python {
 namespace {
 
-DeviceKind deviceNamed(const std::string& name) {
-  if (name == "auto") return DeviceKind::automatic;
-  if (name == "cpu") return DeviceKind::cpu;
-  if (name == "vulkan") return DeviceKind::vulkan;
-  throw InputError(R"(device must be "auto", "cpu" or "vulkan", not ")" + name + '"');
+DeviceOptions deviceNamed(const std::string& name, int threads, bool rayPipeline) {
+  DeviceOptions options{.threads = threads, .rayPipeline = rayPipeline};
+  chooseDevice(options, name);
+  return options;
 }
 
 struct SharedWorld {
   SharedWorld(ReadScene read, const std::string& device, int threads, bool rayPipeline)
-      : source(std::move(read)), world(withoutGil([&] {
-          return World(source.scene, {deviceNamed(device), threads, rayPipeline});
-        })) {}
+      : source(std::move(read)),
+        world(withoutGil([&] { return World(source.scene, deviceNamed(device, threads, rayPipeline)); })) {}
 
   template <class Work>
   auto use(const Work& work) {

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "device/cpu/cpu_device.h"
 #include "device/device.h"
 #include "device/vulkan/vulkan_device.h"
@@ -8,15 +10,25 @@ namespace meniscus {
 std::unique_ptr<Device> openDevice(const DeviceOptions& options) {
   const Tracing tracing = tracingOf(options);
   if (options.kind == DeviceKind::vulkan) {
-    if (auto device = openVulkanDevice(SoftwareDrivers::allowed, tracing)) return device;
+    if (auto device = openVulkanDevice(SoftwareDrivers::allowed, tracing, cardOf(options))) return device;
     throw DeviceError(
         "no Vulkan device was found: install a driver for Vulkan 1.2 with buffer device addresses and scalar "
         "block layout, or use the CPU device");
   }
   if (options.kind == DeviceKind::automatic) {
-    if (auto device = openVulkanDevice(SoftwareDrivers::refused, tracing)) return device;
+    if (auto device = openVulkanDevice(SoftwareDrivers::refused, tracing, cardOf(options))) return device;
   }
   return openCpuDevice(options.threads, Simd::on);
+}
+
+void chooseDevice(DeviceOptions& options, const std::string& name) {
+  std::smatch parts;
+  if (!std::regex_match(name, parts, std::regex("(auto)|(cpu)|vulkan(:([0-9]{1,4}))?", std::regex::icase)))
+    throw InputError(R"(device must be "auto", "cpu", "vulkan" or "vulkan:N", not ")" + name + '"');
+  options.kind = parts[1].matched   ? DeviceKind::automatic
+                 : parts[2].matched ? DeviceKind::cpu
+                                    : DeviceKind::vulkan;
+  options.card = parts[4].matched ? std::optional(std::stoi(parts[4])) : std::nullopt;
 }
 
 std::vector<DeviceInfo> listDevices() {

@@ -38,7 +38,8 @@ void requireKnownAnswer(std::unique_ptr<Device> device) {
 
 /// Null if there is no real GPU. Throws DeviceError if there is one that will not do.
 std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& options) {
-  std::unique_ptr<Device> device = openVulkanDevice(SoftwareDrivers::refused, tracingOf(options));
+  std::unique_ptr<Device> device =
+      openVulkanDevice(SoftwareDrivers::refused, tracingOf(options), cardOf(options));
   if (!device) return nullptr;
   // A second device on the same GPU shares the compiled kernels, and keeps the check out of the timings.
   requireKnownAnswer(anotherDeviceBeside(*device));
@@ -70,7 +71,8 @@ std::vector<std::string> deviceProblems() {
   const std::vector<DeviceInfo> devices = listVulkanDevices();
   for (std::size_t index = 0; index < devices.size(); ++index) {
     try {
-      if (!devices[index].software) requireKnownAnswer(openListedVulkanDevice(index));
+      if (!devices[index].software)
+        requireKnownAnswer(openDevice({.kind = DeviceKind::vulkan, .card = int(index)}));
     } catch (const DeviceError& error) {
       problems.push_back(fmt::format("{}, by --device auto: {}", devices[index].name, error.what()));
     }

@@ -1,4 +1,5 @@
 #include "device/vulkan/gpu.h"
+#include <algorithm>
 
 namespace meniscus::vulkan {
 namespace {
@@ -25,6 +26,17 @@ VkBufferUsageFlags usageOf(MemoryUse use, const Adapter& adapter) {
          VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
 }
 
+std::optional<Adapter> chosenFrom(const std::vector<Adapter>& adapters, CardChoice choice) {
+  if (adapters.empty()) return std::nullopt;
+  if (!choice.card)
+    return adapters[std::size_t(choice.localRank) %
+                    std::ranges::count(adapters, adapters[0].rank, &Adapter::rank)];
+  if (std::size_t(*choice.card) < adapters.size()) return adapters[*choice.card];
+  throw DeviceError(
+      fmt::format("there is no device vulkan:{}; the last is vulkan:{}, as `meniscus devices` shows",
+                  *choice.card, adapters.size() - 1));
+}
+
 Owned<VkDevice> createDevice(const Adapter& adapter, bool servesWindow) {
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -34,6 +46,11 @@ Owned<VkDevice> createDevice(const Adapter& adapter, bool servesWindow) {
   RayFeatures rayFeatures(adapter.rays && adapter.rays->reorders);
   auto extensions = adapter.rays ? adapter.rays->extensions : std::vector<const char*>();
   if (servesWindow) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  // A driver that is layered on another API, as MoltenVK is, must be told that its gaps are known.
+  constexpr const char* subset = "VK_KHR_portability_subset";
+  if (isAmong(listOf<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, adapter.handle, nullptr),
+              subset))
+    extensions.push_back(subset);
   const VkPhysicalDeviceVulkan12Features features{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
       .pNext = adapter.rays ? &rayFeatures.pipelines : nullptr,
@@ -161,27 +178,33 @@ VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
   return pipeline.get();
 }
 
-std::shared_ptr<Gpu> openGpu(SoftwareDrivers software, Tracing tracing,
+std::shared_ptr<Gpu> openGpu(SoftwareDrivers software, Tracing tracing, CardChoice choice,
                              const std::vector<std::string>& windowExtensions) {
   static std::mutex mutex;
   static std::weak_ptr<Gpu> ofWindow;
+  static std::optional<int> cardOfWindow;
   const std::scoped_lock lock(mutex);
   const auto isAllowed = [&](const Adapter& adapter) {
     return !adapter.info.software || software == SoftwareDrivers::allowed;
   };
   if (std::shared_ptr<Gpu> gpu = ofWindow.lock(); gpu && windowExtensions.empty()) {
-    if (isAllowed(gpu->adapter()) && !(gpu->adapter().rays && tracing == Tracing::compute)) return gpu;
+    if (isAllowed(gpu->adapter()) && !(gpu->adapter().rays && tracing == Tracing::compute) &&
+        choice.card == cardOfWindow)
+      return gpu;
   }
 
   auto instance = std::make_unique<Instance>(windowExtensions);
-  std::vector<Adapter> adapters = instance->adapters();
-  if (adapters.empty() || !isAllowed(adapters[0])) return nullptr;
-  if (tracing == Tracing::compute) {
-    adapters[0].rays.reset();
-    adapters[0].info.rayPipeline = false;
+  std::optional<Adapter> adapter = chosenFrom(instance->adapters(), choice);
+  if (!adapter || !isAllowed(*adapter)) return nullptr;
+  if (tracing == Tracing::compute) adapter->rays.reset();
+  if (adapter->rays && !adapter->rays->hasHardware && tracing == Tracing::pipelineIfHardware)
+    adapter->rays.reset();
+  adapter->info.rayPipeline = adapter->rays.has_value();
+  auto gpu = std::make_shared<Gpu>(std::move(instance), *adapter);
+  if (!windowExtensions.empty()) {
+    ofWindow = gpu;
+    cardOfWindow = choice.card;
   }
-  auto gpu = std::make_shared<Gpu>(std::move(instance), adapters[0]);
-  if (!windowExtensions.empty()) ofWindow = gpu;
   return gpu;
 }
 

@@ -90,9 +90,9 @@ class Gpu {
   std::atomic<std::uint32_t> allocations_ = 0;
 };
 
-/// The best there is, or null. One that is opened for a window is given to every later caller whom it suits,
+/// As `openVulkanDevice`. One that is opened for a window is given to every later caller whom it suits,
 /// for as long as it lives, so that their arrays can reach that window.
-std::shared_ptr<Gpu> openGpu(SoftwareDrivers software, Tracing tracing,
+std::shared_ptr<Gpu> openGpu(SoftwareDrivers software, Tracing tracing, CardChoice choice,
                              const std::vector<std::string>& windowExtensions = {});
 
 std::unique_ptr<Device> deviceOn(std::shared_ptr<Gpu> gpu);

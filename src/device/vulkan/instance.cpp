@@ -82,7 +82,7 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
   return Adapter{handle,
                  {DeviceKind::vulkan, all.properties.deviceName,
                   fmt::format("{}, {} {}", type->name, driver.driverName, driver.driverInfo),
-                  type->type == VK_PHYSICAL_DEVICE_TYPE_CPU, rays.has_value()},
+                  type->type == VK_PHYSICAL_DEVICE_TYPE_CPU, rays && rays->hasHardware},
                  all.properties.limits,
                  memory,
                  std::min(sizes.maxMemoryAllocationSize, reachOfAnIndex),
@@ -97,8 +97,9 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
 Instance::Instance(const std::vector<std::string>& windowExtensions)
     : servesWindow_(!windowExtensions.empty()) {
   if (!loaderFound()) return;
-  hasLabels_ = isAmong(listOf<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
-                       VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  const auto offered = listOf<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
+  hasLabels_ = isAmong(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  const bool listsLayered = isAmong(offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
   const bool validating = validationWanted();
 
   const VkDebugUtilsMessengerCreateInfoEXT listener{
@@ -120,16 +121,19 @@ Instance::Instance(const std::vector<std::string>& windowExtensions)
   std::vector<const char*> extensions(windowExtensions.size());
   std::ranges::transform(windowExtensions, extensions.begin(), &std::string::c_str);
   if (hasLabels_ || validating) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  if (listsLayered) extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "Meniscus",
                                       .apiVersion = VK_API_VERSION_1_2};
-  const VkInstanceCreateInfo description{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                         .pNext = hasLabels_ || validating ? &loaderListener : nullptr,
-                                         .pApplicationInfo = &application,
-                                         .enabledLayerCount = validating ? 1u : 0u,
-                                         .ppEnabledLayerNames = &layer,
-                                         .enabledExtensionCount = std::uint32_t(extensions.size()),
-                                         .ppEnabledExtensionNames = extensions.data()};
+  const VkInstanceCreateInfo description{
+      .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+      .pNext = hasLabels_ || validating ? &loaderListener : nullptr,
+      .flags = listsLayered ? VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR} : 0,
+      .pApplicationInfo = &application,
+      .enabledLayerCount = validating ? 1u : 0u,
+      .ppEnabledLayerNames = &layer,
+      .enabledExtensionCount = std::uint32_t(extensions.size()),
+      .ppEnabledExtensionNames = extensions.data()};
   VkInstance instance = VK_NULL_HANDLE;
   const VkResult result = vkCreateInstance(&description, nullptr, &instance);
   if (result == VK_ERROR_LAYER_NOT_PRESENT) {

@@ -1,6 +1,7 @@
 #include "device/vulkan/ray_support.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace meniscus::vulkan {
 
@@ -17,11 +18,15 @@ std::optional<RaySupport> raySupportOf(VkPhysicalDevice handle) {
   RaySupport support{
       .pipelines = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR},
       .hierarchies = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_PROPERTIES_KHR},
+      .hasHardware = isOffered(VK_KHR_RAY_QUERY_EXTENSION_NAME),
       .extensions = {VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
                      VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME}};
   if (!std::ranges::all_of(support.extensions, isOffered)) return std::nullopt;
 
-  RayFeatures has(isOffered(VK_NV_RAY_TRACING_INVOCATION_REORDER_EXTENSION_NAME));
+  // Those shaders have not been measured on a card.
+  const char* setting = std::getenv("MENISCUS_REORDER_RAYS");
+  RayFeatures has(setting != nullptr && std::string_view(setting) == "1" &&
+                  isOffered(VK_NV_RAY_TRACING_INVOCATION_REORDER_EXTENSION_NAME));
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &has.pipelines};
   vkGetPhysicalDeviceFeatures2(handle, &features);
   if (has.pipelines.rayTracingPipeline == VK_FALSE || has.hierarchies.accelerationStructure == VK_FALSE)

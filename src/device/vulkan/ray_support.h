@@ -10,7 +10,8 @@ namespace meniscus::vulkan {
 struct RaySupport {
   VkPhysicalDeviceRayTracingPipelinePropertiesKHR pipelines;
   VkPhysicalDeviceAccelerationStructurePropertiesKHR hierarchies;
-  bool reorders;  ///< It can sort a kernel's items between rays, so that like ones run together.
+  bool hasHardware;  ///< Drivers that only emulate it offer pipelines, but no ray queries.
+  bool reorders;     ///< It can sort a kernel's items between rays, so that like ones run together.
   std::vector<const char*> extensions;
 };
 

@@ -220,7 +220,7 @@ std::unique_ptr<Swapchain> openSwapchain(const DeviceOptions& options,
   if (options.kind == DeviceKind::cpu) throw DeviceError("a screen needs a Vulkan device, not the CPU");
   std::shared_ptr<vulkan::Gpu> gpu = vulkan::openGpu(
       options.kind == DeviceKind::vulkan ? SoftwareDrivers::allowed : SoftwareDrivers::refused,
-      options.rayPipeline ? Tracing::pipelineIfOffered : Tracing::compute, instanceExtensions);
+      tracingOf(options), cardOf(options), instanceExtensions);
   if (!gpu || instanceExtensions.empty()) throw DeviceError("no Vulkan device can draw in this window");
   return std::make_unique<vulkan::VulkanSwapchain>(std::move(gpu), makeSurface);
 }

@@ -222,8 +222,8 @@ const Gpu* gpuOf(const Device& device) {
 
 }  // namespace vulkan
 
-std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing) {
-  std::shared_ptr<vulkan::Gpu> gpu = vulkan::openGpu(software, tracing);
+std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing, CardChoice choice) {
+  std::shared_ptr<vulkan::Gpu> gpu = vulkan::openGpu(software, tracing, choice);
   return gpu ? vulkan::deviceOn(std::move(gpu)) : nullptr;
 }
 
@@ -231,13 +231,6 @@ std::vector<DeviceInfo> listVulkanDevices() {
   std::vector<DeviceInfo> devices;
   for (const vulkan::Adapter& adapter : vulkan::Instance().adapters()) devices.push_back(adapter.info);
   return devices;
-}
-
-std::unique_ptr<Device> openListedVulkanDevice(std::size_t index) {
-  auto instance = std::make_unique<vulkan::Instance>();
-  const std::vector<vulkan::Adapter> adapters = instance->adapters();
-  if (index >= adapters.size()) throw DeviceError("it is no longer there");
-  return vulkan::deviceOn(std::make_shared<vulkan::Gpu>(std::move(instance), adapters[index]));
 }
 
 std::vector<std::string> vulkanProblems() { return vulkan::Instance().problems(); }

@@ -5,19 +5,28 @@
 namespace meniscus {
 
 enum class SoftwareDrivers { refused, allowed };
-enum class Tracing { compute, pipelineIfOffered };
+enum class Tracing { compute, pipelineIfHardware, pipelineIfOffered };
+
+/// See DeviceOptions.
+struct CardChoice {
+  std::optional<int> card;
+  int localRank = 0;
+};
 
 inline Tracing tracingOf(const DeviceOptions& options) {
-  return options.rayPipeline ? Tracing::pipelineIfOffered : Tracing::compute;
+  if (!options.rayPipeline) return Tracing::compute;
+  return options.forceRayPipeline ? Tracing::pipelineIfOffered : Tracing::pipelineIfHardware;
 }
 
-/// The best Vulkan device, or null if there is none.
-std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing = Tracing::compute);
+inline CardChoice cardOf(const DeviceOptions& options) { return {options.card, options.localRank}; }
+
+/// Null if there is none. Throws DeviceError if a card is named that is not there.
+std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing = Tracing::compute,
+                                         CardChoice choice = {});
 
 /// Best first.
 std::vector<DeviceInfo> listVulkanDevices();
-/// By its place in that list. Throws DeviceError.
-std::unique_ptr<Device> openListedVulkanDevice(std::size_t index);
+
 /// Why that list lacks a driver or a card.
 std::vector<std::string> vulkanProblems();
 

@@ -1,5 +1,6 @@
 // The library and the program on least_card.cpp, sound and failing.
 #include <dlfcn.h>
+#include <fstream>
 
 #include "apps/cli/program.h"
 #include "meniscus/error.h"
@@ -68,6 +69,24 @@ TEST_F(LeastCard, IsChosenAndDoesWhatTheCpuDoesUntilItIsLost) {
   set("CARD_LOST_AT_WAIT", "1");
   EXPECT_THAT([&] { onCard.render(); }, ThrowsMessage<DeviceError>(HasSubstr("was lost")));
   EXPECT_THAT([&] { onCard.advanceTo(1); }, ThrowsMessage<DeviceError>(HasSubstr("was lost")));
+}
+
+TEST_F(LeastCard, IsOneOfTwoThatCanBeChosenByNumber) {
+  std::ofstream("software.json")
+      << R"({"file_format_version": "1.0.0", "ICD": {"library_path": "libvulkan_lvp.so", "api_version": "1.2.0"}})";
+  set("VK_DRIVER_FILES", std::filesystem::absolute("software.json").string() + ':' + MENISCUS_CARD);
+  EXPECT_THAT(call({"devices"}).out, HasSubstr("vulkan:0  Least card"));
+  const auto nameOf = [](const DeviceOptions& options) {
+    return World(damScene(0.2), options).device().name;
+  };
+  EXPECT_EQ(nameOf({.kind = DeviceKind::vulkan, .card = 0}), "Least card");
+  EXPECT_THAT(nameOf({.kind = DeviceKind::vulkan, .card = 1}), HasSubstr("llvmpipe"));
+  EXPECT_EQ(nameOf({.kind = DeviceKind::vulkan, .localRank = 1}), "Least card") << "ranks share the best";
+
+  EXPECT_THAT(callOnDam("simulate", {"--device", "vulkan:1", "--set", "time.duration=0.01"}).out,
+              HasSubstr("llvmpipe"));
+  expectExit(callOnDam("simulate", {"--device", "vulkan:2"}), 1, "the last is vulkan:1");
+  expectExit(callOnDam("simulate", {"--device", "vulkan:-1"}), 2, "vulkan:N");
 }
 
 TEST_F(LeastCard, MayBeLostWhileAWorldIsMadeOrStepped) {
