@@ -37,7 +37,14 @@ void addCommonOptions(CLI::App& command, DeviceOptions& device, std::vector<std:
   device.localRank = localRank();
   command
       .add_option_function<std::string>(
-          "--device", [&device](const std::string& name) { chooseDevice(device, name); },
+          "--device",
+          [&device](const std::string& name) {
+            try {
+              chooseDevice(device, name);
+            } catch (const InputError& error) {
+              throw CLI::ValidationError("--device", error.what());
+            }
+          },
           "Where to compute; auto takes a real GPU if there is one")
       ->type_name("auto|cpu|vulkan|vulkan:N");
   command
