@@ -90,13 +90,13 @@ function(check_struct id)
   endforeach()
 endfunction()
 
-# main.comp pushes the address of a block that holds the arguments, and then the range.
+# main.comp pushes the address of a block that holds the arguments, and then that of the dispatch's header.
 string(JSON pushed GET "${reflection}" push_constants 0 type)
 string(JSON block GET "${types}" ${pushed} members 0 type)
 string(JSON arguments GET "${types}" ${block} members 0 type)
-string(JSON range GET "${types}" ${pushed} members 1 type)
+string(JSON header GET "${types}" ${pushed} members 1 type)
 check_struct(${arguments})
-check_struct(${range})
+check_struct(${header})
 
 get_property(asserts GLOBAL PROPERTY asserts)
 file(WRITE ${OUTPUT} "#include \"kernel/dispatch_range.h\"\n#include \"${HEADER}\"\n"

@@ -1,8 +1,11 @@
-// Where kernels run. Work takes effect in the order given; only `download` and `finish` wait for it.
+// Where kernels run. Work takes effect in the order given; only `download`, `finish` and a Readback wait for
+// it.
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,9 +37,39 @@ struct StageSeconds {
 
 /// What a device has been asked to do since it was opened.
 struct WorkCounts {
-  std::uint64_t dispatches =
-      0;                    ///< On Vulkan, copies and the primitives' passes too. A barrier follows each.
+  /// On Vulkan, copies and the primitives' passes too. A barrier follows each.
+  std::uint64_t dispatches = 0;
   std::uint64_t waits = 0;  ///< Of the host for the device. The CPU counts each download.
+};
+
+/// Work that is repeated until its own kernels find it done.
+struct DeviceLoop {
+  /// Two words. The loop goes on while the first is above the second, as it is for two positive floats.
+  Uints condition;
+  uint expectedRounds = 0;
+  uint mostRounds = 0;
+  std::function<void(uint round)> body;  ///< Rounds count from 1. It must not wait.
+  std::function<void()> check;  ///< Called when the host has seen that the loop goes on. It may throw.
+};
+
+class Device;
+
+/// Values on their way to the host. They come with the next wait, so that many cost only one.
+template <class T>
+class Readback {
+ public:
+  /// Of values that are known already.
+  explicit Readback(std::vector<T> values = {}) : values_(std::make_shared<Values>(std::move(values))) {}
+
+  /// Waits unless they have come.
+  const std::vector<T>& get() const;
+
+ private:
+  friend class Device;
+  using Values = std::optional<std::vector<T>>;
+
+  Device* device_ = nullptr;
+  std::shared_ptr<Values> values_;
 };
 
 class Device {
@@ -82,6 +115,18 @@ class Device {
   std::vector<T> download(const Buffer<T>& source) {
     return download(source.from(0), source.size());
   }
+  /// What `download` would give now, without the wait.
+  template <class T>
+  Readback<T> readBack(Span<T> source, std::size_t size) {
+    Readback<T> result;
+    if (size == 0) return result;
+    result.device_ = this;
+    result.values_->reset();
+    readBackBytes(source.at, size * sizeof(T), [values = result.values_, size](const void* bytes) {
+      std::memcpy(static_cast<void*>(values->emplace(size).data()), bytes, size * sizeof(T));
+    });
+    return result;
+  }
   template <class T>
   void clear(const Buffer<T>& buffer) {
     if (buffer.size() > 0) clearBytes(buffer.from(0).at, buffer.size() * sizeof(T));
@@ -104,6 +149,11 @@ class Device {
   /// -farAway. A NaN makes a sum NaN.
   virtual void reduce(Reduction reduction, Floats values, Count count, Floats result) = 0;
 
+  /// A GPU is given the expected rounds and then whatever follows, with no wait. Spare rounds switch
+  /// themselves off. If they were too few, what follows does; the next wait then adds rounds and gives that
+  /// work again. Until then the caller keeps the loop, and leaves alone what its body reads on the host.
+  virtual void repeat(const std::shared_ptr<const DeviceLoop>& loop) = 0;
+
   /// A fence: returns once all the work given so far is done.
   virtual void finish() = 0;
 
@@ -121,9 +171,17 @@ class Device {
   virtual Allocation allocateBytes(std::size_t bytes) = 0;
   virtual void uploadBytes(void* target, const void* source, std::size_t bytes) = 0;
   virtual void downloadBytes(void* target, const void* source, std::size_t bytes) = 0;
+  virtual void readBackBytes(const void* source, std::size_t bytes,
+                             std::function<void(const void*)> take) = 0;
   virtual void clearBytes(void* target, std::size_t bytes) = 0;
   virtual void dispatch(const Kernel& kernel, const void* args, Count count) = 0;
 };
+
+template <class T>
+const std::vector<T>& Readback<T>::get() const {
+  if (!*values_) device_->finish();
+  return values_->value();
+}
 
 /// Times, and labels for GPU debuggers, the work given to a device while it lives.
 class Stage {

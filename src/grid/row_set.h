@@ -4,6 +4,16 @@
 
 namespace meniscus {
 
+struct CommitRowsArgs;
+struct RowsByTile;
+struct TileSum;
+
+/// A sum over the cells of a RowSet. A pass leaves a term for each.
+struct DotProduct {
+  Floats terms;
+  Floats result;
+};
+
 /// The rows of a grid on which some work is done, and fields that are zero everywhere else.
 class RowSet {
  public:
@@ -21,8 +31,14 @@ class RowSet {
 
   /// Zeroes any fields on the rows.
   void clear(Floats fields, uint components) const;
-  /// `terms` has one for each cell of the list.
-  void sum(Floats terms, Floats result) const;
+  void sum(const DotProduct& dot) const;
+
+  /// For a GPU's kernels; see row_group_kernels.h.
+  bool isOnGpu() const { return isOnGpu_; }
+  uint tileItems() const { return max(tiles_->table().size(), 1u); }
+  RowsByTile byTile() const;
+  TileSum sumInto(Floats result) const;
+  CommitRowsArgs commitInChain() const;
 
   const Tiles& tiles() const { return *tiles_; }
   Grid grid() const { return tiles_->grid(); }
@@ -35,11 +51,13 @@ class RowSet {
   Device* device_;
   const Tiles* tiles_;
   uint components_;
+  bool isOnGpu_;
   TileArray marks_;
   TileArray layerStarts_;
   TileArray rows_;
   TileArray sums_;
   Buffer<uint> count_;  ///< Of rows, and of pairs.
+  Buffer<uint> arrivals_;
   TileArray fields_;
 };
 

@@ -69,6 +69,7 @@ struct Kernel {
   Spirv spirv;
   Spirv rayGeneration = nullptr;  ///< This and the next are for a RAY_KERNEL alone.
   Spirv reorderingRayGeneration = nullptr;
+  bool isWide = false;  ///< See group.h.
 };
 
 template <class Args, void (*body)(const Args&, uint)>

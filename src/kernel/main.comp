@@ -8,19 +8,26 @@
 // clang-format off
 #include "kernel/dispatch_range.h"
 
+#ifdef WIDE_GROUP
+layout(local_size_x = workgroupSize, local_size_x_id = 0) in;
+#define FIRST_ITEM gl_WorkGroupID.x
+#define ITEM_STRIDE gl_NumWorkGroups.x
+#else
 layout(local_size_x = workgroupSize) in;
+#define FIRST_ITEM gl_GlobalInvocationID.x
+#define ITEM_STRIDE (gl_NumWorkGroups.x * workgroupSize)
+#endif
 
 #include "@header@"
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer KernelArguments { KERNEL_ARGS args; };
-layout(push_constant, scalar) uniform Pushed { KernelArguments arguments; DispatchRange range; } pushed;
+layout(push_constant, scalar) uniform Pushed { KernelArguments arguments; DispatchHeaders header; } pushed;
 // clang-format on
 
 // Any number of workgroups covers the range, so that a dispatch can stay within the device's limit.
 void main() {
-  uint end = endOfDispatch(pushed.range);
-  uint stride = gl_NumWorkGroups.x * workgroupSize;
-  for (uint item = pushed.range.first + gl_GlobalInvocationID.x; item < end; item += stride) {
+  uint end = endOfItems(pushed.header.at[0]);
+  for (uint item = pushed.header.at[0].range.first + FIRST_ITEM; item < end; item += ITEM_STRIDE) {
     KERNEL_NAME(pushed.arguments.args, item);
   }
 }

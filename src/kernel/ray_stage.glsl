@@ -8,7 +8,7 @@
 #include "kernel/dispatch_range.h"
 
 BUFFER(Addresses, uvec2)
-layout(push_constant, scalar) uniform Pushed { uvec2 arguments; DispatchRange range; Addresses contexts; } pushed;
+layout(push_constant, scalar) uniform Pushed { uvec2 arguments; DispatchHeaders header; Addresses contexts; } pushed;
 
 /// In a hit shader: the address that was given to RayHardware::makeScene.
 #define sceneContext() pushed.contexts.at[gl_InstanceCustomIndexEXT]

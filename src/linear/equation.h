@@ -2,7 +2,6 @@
 #define MENISCUS_LINEAR_EQUATION_H
 
 #include "grid/grid.h"
-#include "kernel/address_buffer.h"
 
 BEGIN_KERNELS
 
@@ -22,12 +21,6 @@ struct Equation {
   Floats solution;
   Floats scratch;
 };
-
-struct MultigridLevel {
-  Equation equation;
-  Uints rowCount;
-};
-ADDRESS_BUFFER(MultigridLevels, MultigridLevel)
 
 END_KERNELS
 

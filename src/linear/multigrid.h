@@ -14,6 +14,8 @@
 
 namespace meniscus {
 
+struct MultigridLevel;
+
 class Multigrid {
  public:
   /// What the finest level needs only from the building of its matrix to its last cycle.
@@ -33,13 +35,15 @@ class Multigrid {
   void coarsen(Dirichlet dirichlet = Dirichlet::boundary);
 
   /// Approximates the solution for a right side that was set with `storeRightSide`.
-  /// `products`, if given, gets the right side times the solution, for each item.
-  void cycle(Floats products = {}) { cycleFrom(0, products); }
+  /// `product`, if given, is that of the right side and the solution.
+  void cycle(const DotProduct& product = {});
 
  private:
   Equation equationOn(std::size_t level) const;
-  void chainSmallLevels();
-  void cycleFrom(std::size_t level, Floats products);
+  std::size_t firstSmallLevel() const;
+  void chainSmallLevels(float dirichletShare);
+  void cycleInPasses(std::size_t level, Floats products);
+  void cycleByTiles(std::size_t level, Floats product);
 
   Device* device_;
   std::deque<RowSet> levels_;  ///< There may be more than the tiles now need.
@@ -47,8 +51,8 @@ class Multigrid {
   TileArray bulk_;
   TileArray noBulk_;  ///< Zeros, for the coarser levels.
   std::size_t firstChained_ = 0;
-  std::vector<MultigridLevel> chained_;  ///< The coarsest levels, which one dispatch cycles.
-  Buffer<MultigridLevel> storedChain_;
+  std::vector<std::byte> chained_;      ///< What `storedChain_` holds.
+  Buffer<MultigridLevel> storedChain_;  ///< On a GPU: the last of the large levels, and the small ones.
 };
 
 }  // namespace meniscus

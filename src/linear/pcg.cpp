@@ -1,5 +1,7 @@
 #include "linear/pcg.h"
 
+#include <cmath>
+
 namespace meniscus {
 namespace {
 
@@ -12,52 +14,54 @@ Pcg::Pcg(Device& device, const Tiles& tiles, const PcgSettings& settings, SolveS
     : device_(&device),
       settings_(settings),
       state_(state),
-      products_(tiles.allocateList(tileCells)),
-      dots_(device.allocate<float>(dotCount)),
-      queuesAhead_(device.info().kind != DeviceKind::cpu) {}
+      terms_(tiles.allocateList(tileCells)),
+      dots_(device.allocate<float>(dotCount)) {}
 
-SolveResult Pcg::solve(PcgSystem& system) {
-  system.start(products_);
-  sumProducts(system, memberOf(state_, &SolveState::squaredRightSide));
-  system.takeGuess(products_);
-  sumProducts(system, dots_.from(evenRz));
+void Pcg::solve(PcgSystem& system) {
+  // One or two to spare. An even number varies less, and each number has commands of its own.
+  const uint expected = result().iterations / 2 * 2 + 2;
+  system.start({terms_, memberOf(state_, &SolveState::squaredRightSide)});
+  system.takeGuess({terms_, dots_.from(evenRz)});
   searchLine(system, 0, dots_.from(evenRz));
 
-  uint queued = 0;
-  for (uint wanted = queuesAhead_ ? lastIterations_ : 0;; ++wanted) {
-    while (queued < wanted) iterate(system, ++queued);
-    const auto [squaredRightSide, squaredResidual, iterations] = device_->download(state_, 1)[0];
-    if (isUnconverged(squaredRightSide, squaredResidual, squaredTolerance()) &&
-        queued < settings_.mostIterations)
-      continue;
+  const Floats residual = memberOf(state_, &SolveState::squaredResidual);
+  loop_ = std::make_shared<DeviceLoop>(
+      DeviceLoop{.condition = asWords(residual),
+                 .expectedRounds = expected,
+                 .mostRounds = settings_.mostIterations,
+                 .body = [this, &system](uint iteration) { iterate(system, iteration); },
+                 .check =
+                     [this, residual] {
+                       if (std::isfinite(device_->readBack(residual, 1).get()[0])) return;
+                       outcome_ = Readback<SolveState>({SolveState{}});
+                       throw SolveError();
+                     }});
+  device_->repeat(loop_);
+  outcome_ = device_->readBack(state_, 1);
+}
 
-    // With nothing to solve there may be no item 0 to count.
-    if (squaredRightSide == 0) return {lastIterations_ = 0, 0};
-    return {lastIterations_ = iterations, sqrt(squaredResidual / squaredRightSide)};
-  }
+SolveResult Pcg::result() const {
+  const SolveState state = outcome_.get()[0];
+  // With nothing to solve there may be no item 0 to count.
+  if (state.squaredRightSide == 0) return {};
+  return {state.iterations, sqrt(state.squaredResidual / state.squaredRightSide)};
 }
 
 void Pcg::iterate(PcgSystem& system, uint iteration) {
   const Floats rz = dots_.from(evenRz + iteration % 2);
   const Floats lastRz = dots_.from(iteration == 1 ? uint{zero} : oddRz - iteration % 2);
-  system.precondition(products_);
-  sumProducts(system, rz);
+  system.precondition({terms_, rz});
   system.updateDirection({rz, lastRz});
   searchLine(system, iteration, rz);
 }
 
 void Pcg::searchLine(PcgSystem& system, uint iteration, Floats numerator) {
-  system.applyMatrix(products_);
-  sumProducts(system, dots_.from(dAd));
+  system.applyMatrix({terms_, dots_.from(dAd)});
   system.advance({.alpha = {numerator, dots_.from(dAd)},
                   .state = state_,
-                  .squaredTolerance = squaredTolerance(),
+                  .squaredTolerance = settings_.tolerance * settings_.tolerance,
                   .iteration = iteration},
-                 products_);
-
-  sumProducts(system, memberOf(state_, &SolveState::squaredResidual));
+                 {terms_, memberOf(state_, &SolveState::squaredResidual)});
 }
-
-void Pcg::sumProducts(const PcgSystem& system, Floats result) { system.rows().sum(products_, result); }
 
 }  // namespace meniscus

@@ -10,29 +10,28 @@
 
 #include "grid/row_set.h"
 #include "linear/pcg_scalars.h"
+#include "meniscus/error.h"
 
 namespace meniscus {
 
-/// A system owns its vectors and the passes over them, so that it can fuse those as suits its matrix. A pass
-/// leaves one term of a dot product in `products` for each item, and the solver sums them.
+/// A system owns its vectors and the passes over them, so that it can fuse those as suits its matrix. Most
+/// passes also find a dot product.
 class PcgSystem {
  public:
   virtual ~PcgSystem() = default;
 
-  /// Its items are their cells.
-  virtual const RowSet& rows() const = 0;
-  /// r = b. Products: its squared norm.
-  virtual void start(Floats products) = 0;
-  /// d = x, and then x = 0. Products: r·d.
-  virtual void takeGuess(Floats products) = 0;
-  /// Products: r·z. On entry they are as `advance` left them.
-  virtual void precondition(Floats products) = 0;
+  /// r = b, and its squared norm.
+  virtual void start(const DotProduct& dot) = 0;
+  /// d = x, then x = 0, and r·d.
+  virtual void takeGuess(const DotProduct& dot) = 0;
+  /// z, and r·z. On entry the terms are as `advance` left them.
+  virtual void precondition(const DotProduct& dot) = 0;
   /// d = z + β d.
   virtual void updateDirection(Quotient beta) = 0;
-  /// Finds Ad. Products: d·Ad.
-  virtual void applyMatrix(Floats products) = 0;
-  /// x += α d and r -= α Ad, with α from `takeAlpha`. Products: the squared norm of r.
-  virtual void advance(const LineSearch& search, Floats products) = 0;
+  /// Ad, and d·Ad.
+  virtual void applyMatrix(const DotProduct& dot) = 0;
+  /// x += α d and r -= α Ad, with α from `takeAlpha`; and last of all, the squared norm of r.
+  virtual void advance(const LineSearch& search, const DotProduct& dot) = 0;
 };
 
 struct PcgSettings {
@@ -45,28 +44,33 @@ struct SolveResult {
   float relativeResidual = 0;  ///< Above the tolerance if the iterations ran out.
 };
 
+/// The residual is not finite. On a GPU, the next wait after the solve throws it.
+class SolveError : public SimulationError {
+ public:
+  SolveError() : SimulationError("the flow became unstable") {}
+};
+
 class Pcg {
  public:
   /// `state` must outlive this.
   Pcg(Device& device, const Tiles& tiles, const PcgSettings& settings, SolveStates state);
 
-  /// Waits for the device at least once.
-  SolveResult solve(PcgSystem& system);
+  /// Waits for no device, so `system` must stay as it is until something does. Throws SolveError.
+  void solve(PcgSystem& system);
+  /// Of the last solve. Waits, unless something has since.
+  SolveResult result() const;
 
  private:
   void iterate(PcgSystem& system, uint iteration);
   void searchLine(PcgSystem& system, uint iteration, Floats numerator);
-  void sumProducts(const PcgSystem& system, Floats result);
-  float squaredTolerance() const { return settings_.tolerance * settings_.tolerance; }
 
   Device* device_;
   PcgSettings settings_;
   SolveStates state_;
-  TileArray products_;
+  TileArray terms_;
   Buffer<float> dots_;
-  /// A GPU is given as many iterations as the last solve took before the host first looks at the residual.
-  bool queuesAhead_;
-  uint lastIterations_ = 0;
+  std::shared_ptr<const DeviceLoop> loop_;
+  Readback<SolveState> outcome_{{SolveState{}}};
 };
 
 }  // namespace meniscus

@@ -10,6 +10,7 @@ BEGIN_KERNELS
 struct SolveState {
   float squaredRightSide;
   float squaredResidual;
+  float mostSquaredResidual;  ///< With the one before, the condition of a DeviceLoop.
   uint iterations;
 };
 BUFFER(SolveStates, SolveState)
@@ -32,18 +33,17 @@ struct LineSearch {
   uint iteration;  ///< 0 for the search along the guess.
 };
 
-inline bool isUnconverged(float squaredRightSide, float squaredResidual, float squaredTolerance) {
-  return squaredResidual > squaredTolerance * squaredRightSide;
-}
-
-/// α, or zero once the tolerance is met, so that iterations queued beyond that change nothing. Item 0 counts
-/// the iteration.
+/// α, or zero for a guess where there is nothing to solve. Item 0 counts the iteration.
 inline float takeAlpha(IN(LineSearch) search, uint item) {
+  if (item == 0u) search.state.at[0].iterations = search.iteration;
+  if (search.iteration > 0u) return valueOf(search.alpha);
   float squaredRightSide = search.state.at[0].squaredRightSide;
-  float squaredResidual = search.iteration == 0u ? squaredRightSide : search.state.at[0].squaredResidual;
-  bool moves = isUnconverged(squaredRightSide, squaredResidual, search.squaredTolerance);
-  if (item == 0u && (moves || search.iteration == 0u)) search.state.at[0].iterations = search.iteration;
-  return moves ? valueOf(search.alpha) : 0.0f;
+  float most = search.squaredTolerance * squaredRightSide;
+  // It stays finite, so that a residual which is not never passes for a small one.
+  if (item == 0u)
+    search.state.at[0].mostSquaredResidual =
+        uintBitsToFloat(min(floatBitsToUint(most), floatBitsToUint(3e38f)));
+  return squaredRightSide > most ? valueOf(search.alpha) : 0.0f;
 }
 
 END_KERNELS

@@ -1,20 +1,33 @@
 #include "linear/poisson.h"
 
-#include "linear/poisson_kernels.h"
+#include "linear/poisson_group_kernels.h"
 
 namespace meniscus {
 
-void PoissonSystem::start(Floats products) {
-  const Floats rightSide = multigrid_.finest().rightSide;
-  multiply(rightSide, rightSide, products);
+template <class Fused, class Pass>
+void PoissonSystem::runAndSum(const Pass& pass, Floats result) {
+  if (rows().isOnGpu())
+    return device_->run(Fused{.pass = pass, .sum = rows().sumInto(result)}, rows().tileItems());
+  device_->run(pass, items());
+  rows().sum({pass.products, result});
 }
 
-void PoissonSystem::takeGuess(Floats products) {
-  device_->run(TakePoissonGuessArgs{.equation = multigrid_.finest(),
-                                    .unknown = unknown(),
-                                    .direction = direction(),
-                                    .products = products},
-               items());
+void PoissonSystem::start(const DotProduct& dot) {
+  const Floats rightSide = multigrid_.finest().rightSide;
+  runAndSum<MultiplyCellsAndSumArgs>(MultiplyCellsArgs{.rows = rows().rows(),
+                                                       .left = rightSide,
+                                                       .right = rightSide,
+                                                       .products = dot.terms,
+                                                       .discount = {discount_.first, discount_.second}},
+                                     dot.result);
+}
+
+void PoissonSystem::takeGuess(const DotProduct& dot) {
+  runAndSum<TakePoissonGuessAndSumArgs>(TakePoissonGuessArgs{.equation = multigrid_.finest(),
+                                                             .unknown = unknown(),
+                                                             .direction = direction(),
+                                                             .products = dot.terms},
+                                        dot.result);
 }
 
 void PoissonSystem::updateDirection(Quotient beta) {
@@ -23,29 +36,26 @@ void PoissonSystem::updateDirection(Quotient beta) {
       items());
 }
 
-void PoissonSystem::applyMatrix(Floats products) {
+void PoissonSystem::applyMatrix(const DotProduct& dot) {
   const Equation equation = multigrid_.finest();
-  device_->run(ApplyPoissonMatrixArgs{.equation = equation, .direction = direction(), .products = products},
-               items());
-  if (!extraTerm_) return;
+  const ApplyPoissonMatrixArgs pass{.equation = equation, .direction = direction(), .products = dot.terms};
+  if (!extraTerm_) return runAndSum<ApplyPoissonMatrixAndSumArgs>(pass, dot.result);
+  device_->run(pass, items());
   extraTerm_(direction(), equation.scratch);
-  multiply(direction(), equation.scratch, products);
-}
-
-void PoissonSystem::advance(const LineSearch& search, Floats products) {
-  device_->run(AdvancePoissonArgs{.equation = multigrid_.finest(),
-                                  .direction = direction(),
-                                  .unknown = unknown(),
-                                  .products = products,
-                                  .search = search},
-               items());
-}
-
-void PoissonSystem::multiply(Floats left, Floats right, Floats products) {
-  device_->run(
+  runAndSum<MultiplyCellsAndSumArgs>(
       MultiplyCellsArgs{
-          .rows = multigrid_.finestRows().rows(), .left = left, .right = right, .products = products},
-      items());
+          .rows = rows().rows(), .left = direction(), .right = equation.scratch, .products = dot.terms},
+      dot.result);
+}
+
+void PoissonSystem::advance(const LineSearch& search, const DotProduct& dot) {
+  runAndSum<AdvancePoissonAndSumArgs>(AdvancePoissonArgs{.equation = multigrid_.finest(),
+                                                         .direction = direction(),
+                                                         .unknown = unknown(),
+                                                         .products = dot.terms,
+                                                         .search = search,
+                                                         .discount = {discount_.first, discount_.second}},
+                                      dot.result);
 }
 
 }  // namespace meniscus

@@ -31,23 +31,30 @@ class PoissonSystem final : public PcgSystem {
   /// The preconditioner does not see it. It may be empty.
   void setExtraTerm(ExtraTerm term) { extraTerm_ = std::move(term); }
 
-  const RowSet& rows() const override { return multigrid_.finestRows(); }
+  /// A cell's residual then counts as itself over 1 + `factor` times `field`. With a factor of 0 it counts
+  /// whole.
+  void discountResiduals(Floats field, float factor) { discount_ = {field, factor}; }
+
+  const RowSet& rows() const { return multigrid_.finestRows(); }
   Count items() const { return rows().cellCount(); }
-  void start(Floats products) override;
-  void takeGuess(Floats products) override;
-  void precondition(Floats products) override { multigrid_.cycle(products); }
+  void start(const DotProduct& dot) override;
+  void takeGuess(const DotProduct& dot) override;
+  void precondition(const DotProduct& dot) override { multigrid_.cycle(dot); }
   void updateDirection(Quotient beta) override;
-  void applyMatrix(Floats products) override;
-  void advance(const LineSearch& search, Floats products) override;
+  void applyMatrix(const DotProduct& dot) override;
+  void advance(const LineSearch& search, const DotProduct& dot) override;
 
  private:
   Floats direction() const { return workspace_.floats(Multigrid::passingFields); }
-  void multiply(Floats left, Floats right, Floats products);
+  /// `Fused` is a GPU's kernel for both.
+  template <class Fused, class Pass>
+  void runAndSum(const Pass& pass, Floats result);
 
   Device* device_;
   TileArray workspace_;
   Multigrid multigrid_;
   ExtraTerm extraTerm_;
+  std::pair<Floats, float> discount_{};
 };
 
 }  // namespace meniscus

@@ -12,16 +12,30 @@
 
 BEGIN_LANE_KERNELS
 
+/// Where there is a field, a cell's residual counts as itself over 1 + `factor` times that.
+struct ResidualDiscount {
+  Floats field;
+  float factor;  ///< Zero without one.
+  uint unused;
+};
+
+inline FloatN discounted(IN(ResidualDiscount) discount, uint cell, FloatN squared) {
+  if (discount.factor == 0.0f) return squared;
+  FloatN scale = 1.0f + discount.factor * load(discount.field, cell);
+  return squared / (scale * scale);
+}
+
 struct MultiplyCellsArgs {
   Uints rows;
   Floats left;
   Floats right;
   Floats products;
+  ResidualDiscount discount;
 };
 
 inline void multiplyCells(IN(MultiplyCellsArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  store(args.products, item, load(args.left, cell) * load(args.right, cell));
+  store(args.products, item, discounted(args.discount, cell, load(args.left, cell) * load(args.right, cell)));
 }
 WIDE_LANE_KERNEL(multiplyCells, MultiplyCellsArgs, 2)
 
@@ -75,6 +89,7 @@ struct AdvancePoissonArgs {
   Floats unknown;
   Floats products;
   LineSearch search;
+  ResidualDiscount discount;
 };
 
 inline void advancePoisson(IN(AdvancePoissonArgs) args, uint item) {
@@ -83,7 +98,7 @@ inline void advancePoisson(IN(AdvancePoissonArgs) args, uint item) {
   FloatN residual = load(args.equation.rightSide, cell) - alpha * load(args.equation.scratch, cell);
   store(args.unknown, cell, load(args.unknown, cell) + alpha * load(args.direction, cell));
   storeRightSide(args.equation, cell, residual);
-  store(args.products, item, residual * residual);
+  store(args.products, item, discounted(args.discount, cell, residual * residual));
 }
 WIDE_LANE_KERNEL(advancePoisson, AdvancePoissonArgs, 8)
 

@@ -1,7 +1,7 @@
 meniscus_layer(liquid USES geometry linear SOURCES
   saved_state.cpp solver.cpp tile_choice.cpp
   adaptive/resampler.cpp
-  air/labelling.cpp air/sealed_rooms.cpp air/trapped_air.cpp
+  air/labelling.cpp air/pocket_system.cpp air/sealed_rooms.cpp air/trapped_air.cpp
   boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/sweep_simd.cpp
   boundary/wrench_sums.cpp
   friction/wall_friction.cpp
@@ -15,15 +15,16 @@ meniscus_layer(liquid USES geometry linear SOURCES
   viscosity/viscosity.cpp viscosity/viscous_coupling.cpp)
 meniscus_kernels(meniscus_liquid
   adaptive/depth_kernels.h adaptive/merged_seed_kernels.h adaptive/resampling_kernels.h
-  air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_kernels.h air/release_kernels.h
+  air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_group_kernels.h air/pocket_kernels.h
+  air/release_kernels.h
   air/room_kernels.h air/sky_kernels.h air/wall_cell_kernels.h
   boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/sweep_kernels.h
-  boundary/wrench_kernels.h
+  boundary/wrench_group_kernels.h boundary/wrench_kernels.h
   friction/impulse_kernels.h friction/wall_law_kernels.h
   level_set/boundary_fraction_kernels.h
   particles/attribute_kernels.h particles/binning_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
-  pressure/surfel_load_kernels.h
+  pressure/body_group_kernels.h pressure/surfel_load_kernels.h
   probes/probe_kernels.h
   sources/force_kernels.h sources/seeding_kernels.h sources/source_kernels.h
   tension/tension_kernels.h

@@ -109,8 +109,7 @@ void Solver::beginStep(float duration, float kickDuration) {
   device_->upload(stepState(), {StepState{.step = step_}});
 }
 
-SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains,
-                            std::span<FreeBody> bodies) {
+void Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains, std::span<FreeBody> bodies) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
   if (settings_.isAdaptive) resampler_.findDepths(particles_, colliders_.cut(), fraction());
   const ProjectionFields fields{.unreleased = correctedFraction(),
@@ -121,14 +120,14 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drai
                                 .change = velocityChange(),
                                 .density = fraction(),
                                 .homes = thinTransfer_ ? thinTransfer_->homes() : ParticleHomes{}};
-  const SolveResult result = projection_.apply(active_, fields,
-                                               {.particles = &particles_,
-                                                .resampler = &resampler_,
-                                                .inlets = &inlets,
-                                                .bodies = bodies,
-                                                .enclosure = {lids(), drains},
-                                                .kickDuration = step_.kickDuration});
-  if (friction_ && std::isfinite(result.relativeResidual))
+  projection_.apply(active_, fields,
+                    {.particles = &particles_,
+                     .resampler = &resampler_,
+                     .inlets = &inlets,
+                     .bodies = bodies,
+                     .enclosure = {lids(), drains},
+                     .kickDuration = step_.kickDuration});
+  if (friction_)
     friction_->apply(active_,
                      {.fraction = projectedFraction(),
                       .pressure = projection_.pressure(),
@@ -136,7 +135,6 @@ SolveResult Solver::project(const std::vector<Inlet>& inlets, const Shapes& drai
                       .change = velocityChange(),
                       .scratch = extrapolatedVelocity()},
                      particles_, bodies);
-  return result;
 }
 
 std::vector<SpatialVector> Solver::colliderWrenches() const {
@@ -287,7 +285,7 @@ void Solver::sort() {
   tiles_.assign(
       chooseTiles(particles_.wetTiles(), colliders_.shapes().poses(), container(), needs, tiles_.table()));
   particles_.sort();
-  particles_.dropRemoved(std::exchange(mergedInStep_, 0));
+  particles_.dropRemoved(std::exchange(mergedInStep_, 0) + resampler_.takeLateMerges());
   particles_.selectActiveRows(active_);
 }
 

@@ -55,9 +55,9 @@ class Solver {
   float beginStep(float duration);
   void beginStep(float duration, float kickDuration);
   /// Gravity, surface tension, viscosity, pressure and wall friction. Viscous liquid hangs from `inlets`, and
-  /// air passes through `drains`.
-  SolveResult project(const std::vector<Inlet>& inlets = {}, const Shapes& drains = {},
-                      std::span<FreeBody> bodies = {});
+  /// air passes through `drains`. Throws SolveError, but on a GPU only at the next wait.
+  void project(const std::vector<Inlet>& inlets = {}, const Shapes& drains = {},
+               std::span<FreeBody> bodies = {});
   void extrapolate();
   /// Also advects the particles. Solids must be in their poses of the step's end.
   void g2p();

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #include "meniscus/error.h"
@@ -27,6 +28,12 @@ std::string readWholeFile(const std::filesystem::path& file) {
     error = {errno, std::generic_category()};
   if (error) throw InputError("cannot read " + file.string() + ": " + error.message());
   return bytes;
+}
+
+fs::path userCacheFolder() {
+  if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder == '/') return folder;
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? fs::path(home) / ".cache" : fs::path();
 }
 
 void makeFolders(const fs::path& folder) {

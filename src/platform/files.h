@@ -9,6 +9,9 @@ namespace meniscus {
 /// Throws InputError.
 std::string readWholeFile(const std::filesystem::path& file);
 
+/// Where programs keep what they can make again. Empty if the user has no home.
+std::filesystem::path userCacheFolder();
+
 /// With its parents. An empty path is the working folder.
 void makeFolders(const std::filesystem::path& folder);
 /// As `makeFolders`, and throws now, not after the work, if it is read-only.

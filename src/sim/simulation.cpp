@@ -32,16 +32,9 @@ SolveResult Simulation::step(double duration) {
 
   // Tension, viscosity and the pressure projection, coupled to the free bodies.
   sources.openInlets(solver, time, duration);
-  const SolveResult result = solver.project(sources.inlets(), drainShapes.view(), bodies.freeBodies());
-  if (!std::isfinite(result.relativeResidual)) return result;
-  if (solver.colliders().anyMoves() && solver.rooms()->isAnyCrushed())
-    throw SimulationError(
-        fmt::format("a keyframed solid squeezes sealed liquid at {:.4g} s, and liquid cannot be compressed; "
-                    "give it a way out, stop the solid sooner, or make that a free body with a thrust",
-                    time));
+  solver.project(sources.inlets(), drainShapes.view(), bodies.freeBodies());
   solver.extrapolate();
   sources.driveInlets(solver);
-  sources.shutWhereFull(solver, time + duration / 2);
 
   // Advection.
   bodies.advance(time, duration, solver.colliders().motions());
@@ -51,11 +44,20 @@ SolveResult Simulation::step(double duration) {
   solver.resample(sources.nextId(solver));
   sources.emit(solver, time, duration);
 
-  // P2G comes last, so that probes and the surface find the present state on the grid.
+  // P2G comes last, so that probes and the surface find the present state on the grid. The sort before it is
+  // where the host waits for a GPU.
+  sources.readAccounts(solver, time + duration / 2);
+  const Readback<uint> isCrushed =
+      solver.colliders().anyMoves() ? solver.rooms()->isAnyCrushed() : Readback<uint>({0});
   solver.sortAndP2g();
   sources.settleAccounts(solver, ledger);
   time += duration;
-  return result;
+  if (isCrushed.get()[0] != 0)
+    throw SimulationError(
+        fmt::format("a keyframed solid squeezes sealed liquid at {:.4g} s, and liquid cannot be compressed; "
+                    "give it a way out, stop the solid sooner, or make that a free body with a thrust",
+                    time));
+  return solver.projection().result();
 }
 
 double Simulation::longestStep() {

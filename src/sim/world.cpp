@@ -48,10 +48,7 @@ bool World::stepToward(double time) {
   if (!(stepsLeft < 1e9))
     throw SimulationError(fmt::format("the liquid is too fast to follow at {:.4g} s", state.simulation.time));
   state.step(remaining / stepsLeft);
-  if (stepsLeft == 1) {
-    state.simulation.time = time;
-    state.device->finish();  // The next step would have waited anyway, and the time belongs here.
-  }
+  if (stepsLeft == 1) state.simulation.time = time;
   state.timings.simulate += stopwatch.seconds();
   return true;
 }
@@ -132,6 +129,7 @@ std::string World::stateHash() {
 }
 
 Timings World::timings() {
+  timed(*state_->device, state_->timings.simulate, [] {});  // A GPU may still be at the last step's P2G.
   Timings timings = state_->timings;
   for (StageSeconds& stage : state_->device->stageTimes())
     timings.stages.push_back({std::move(stage.name), stage.seconds});

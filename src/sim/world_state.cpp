@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace meniscus {
 
 WorldState::WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
@@ -16,10 +14,12 @@ WorldState::WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
 void WorldState::step(double duration) {
   if (isOnCpu) memory.check(simulation.solver, simulation.time);
   const bool wasFull = simulation.sources.hasFilledUp();
-  const SolveResult result = simulation.step(duration);
-  if (!std::isfinite(result.relativeResidual))
-    throw SimulationError(
-        fmt::format("the flow became unstable at {:.4g} s; shorten time.step", simulation.time));
+  SolveResult result;
+  try {
+    result = simulation.step(duration);
+  } catch (const SolveError& error) {
+    throw SimulationError(fmt::format("{} at {:.4g} s; shorten time.step", error.what(), simulation.time));
+  }
   isSurfaceCurrent = false;
   instruments.noteStep();
   diagnostics.noteStep(simulation, result, wasFull);

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <random>
 
 #include "device/vulkan/command_stream.h"
+#include "platform/files.h"
+#include "platform/pending_file.h"
 #include "support/every_device.h"
+#include "support/scratch_folder.h"
 #include "test_kernels.h"
 
 namespace meniscus::test {
@@ -116,6 +120,70 @@ TEST_P(Devices, WorkTakesEffectInOrderWhileBuffersComeAndGo) {
   EXPECT_EQ(found[rounds], 2 * rounds);
 }
 
+TEST_P(Devices, ReadbacksHoldTheValuesOfTheirMomentAndShareOneWait) {
+  const Buffer<uint> values = device().store<uint>({1, 2, 3});
+  const Readback<uint> before = device().readBack(values.from(1), 2);
+  device().run(AddToEachArgs{.values = values, .amount = 10}, 3);
+  const Readback<uint> after = device().readBack(values.from(0), 3);
+  device().clear(values);
+  const std::uint64_t waits = device().counts().waits;
+  EXPECT_THAT(after.get(), ElementsAre(11, 12, 13));
+  EXPECT_THAT(before.get(), ElementsAre(2, 3));
+  EXPECT_LE(device().counts().waits - waits, 1);
+}
+
+TEST_P(Devices, ALoopRunsAsOftenAsItNeedsHoweverManyRoundsWereExpected) {
+  for (const auto& [needed, expected, most] :
+       {std::tuple(0u, 2u, 9u), {3, 3, 9}, {3, 8, 9}, {4, 3, 9}, {40, 0, 99}, {12, 2, 9}, {12, 20, 9}}) {
+    const Buffer<uint> condition = device().store<uint>({needed, 0});
+    const Buffer<uint> sum = device().allocate<uint>(1);
+    const auto loop = std::make_shared<DeviceLoop>(
+        DeviceLoop{.condition = condition,
+                   .expectedRounds = expected,
+                   .mostRounds = most,
+                   .body =
+                       [&](uint round) {
+                         device().run(AddToEachArgs{.values = sum, .amount = round}, 1);
+                         device().run(AddToEachArgs{.values = condition.from(1), .amount = 1}, 1);
+                       },
+                   .check = [] {}});
+    const std::uint64_t waits = device().counts().waits;
+    device().repeat(loop);
+
+    // What follows takes effect once, and after the last round.
+    const Buffer<uint> marks = device().allocate<uint>(100);
+    {
+      const Buffer<uint> passing = device().store<uint>({2});
+      device().run(AddToEachArgs{.values = marks, .amount = 1}, {passing, 1, 100});
+    }
+    const Buffer<uint> next = device().store<uint>({7});
+    device().run(AddToEachArgs{.values = marks, .amount = 1}, {condition.from(1), 1, 100});
+    const Readback<uint> found = device().readBack(marks.from(0), 100);
+
+    const uint rounds = std::min(needed, most);
+    EXPECT_THAT(device().download(sum), ElementsAre(rounds * (rounds + 1) / 2));
+    if (needed <= std::min(expected, most)) {
+      EXPECT_EQ(device().counts().waits - waits, 1);
+    }
+    for (uint i = 0; i < 100; ++i) ASSERT_EQ(found.get()[i], uint(i < 2) + uint(i < rounds)) << needed;
+    EXPECT_THAT(device().download(next), ElementsAre(7));
+  }
+}
+
+TEST_P(Devices, ArraysThatComeAndGoNeverOverlap) {
+  std::mt19937 random(3);
+  std::vector<Buffer<uint>> arrays(40);
+  std::vector<uint> marks(arrays.size());
+  for (uint round = 1; round < 400; ++round) {
+    const std::size_t which = random() % arrays.size();
+    arrays[which] = device().allocate<uint>(1 + random() % (1u << random() % 18));
+    device().run(AddToEachArgs{.values = arrays[which], .amount = marks[which] = round},
+                 arrays[which].size());
+  }
+  for (std::size_t i = 0; i < arrays.size(); ++i)
+    EXPECT_TRUE(device().download(arrays[i]) == std::vector(arrays[i].size(), marks[i])) << i;
+}
+
 TEST_P(Devices, StagesAddUpInOrderOfFirstUse) {
   const Buffer<uint> values = device().allocate<uint>(1000);
   const auto runStage = [&](const char* name, int dispatches) {
@@ -176,6 +244,28 @@ vulkan::Gpu firstGpu() {
   auto instance = std::make_unique<vulkan::Instance>();
   const vulkan::Adapter adapter = instance->adapters().at(0);
   return {std::move(instance), adapter};
+}
+
+TEST(VulkanPipelineCache, IsKeptInTheUsersFolderAndADamagedOneIsReplaced) {
+  SKIP_WITHOUT_VULKAN();
+  const ScratchFolder scratch;
+  const std::filesystem::path before = userCacheFolder();
+  const auto compileAndRun = [](const std::filesystem::path& folder) {
+    setenv("XDG_CACHE_HOME", folder.c_str(), 1);
+    const std::unique_ptr<Device> device = openDevice({DeviceKind::vulkan});
+    EXPECT_THAT(device->download(device->store<uint>({5})), ElementsAre(5));
+  };
+  compileAndRun(std::filesystem::current_path());
+  const std::filesystem::path file = std::filesystem::directory_iterator("meniscus")->path();
+  const std::string whole = readWholeFile(file);
+  constexpr std::size_t headerBytes = sizeof(VkPipelineCacheHeaderVersionOne);
+  ASSERT_GE(whole.size(), headerBytes);
+
+  writeWholeFile(file, "not a cache");
+  compileAndRun(std::filesystem::current_path());
+  EXPECT_EQ(readWholeFile(file).substr(0, headerBytes), whole.substr(0, headerBytes));
+  compileAndRun(std::filesystem::absolute(file));  // No folder can be made there.
+  setenv("XDG_CACHE_HOME", before.c_str(), 1);
 }
 
 TEST(VulkanValidation, ThrowsAMisuse) {

@@ -83,7 +83,7 @@ TEST_P(Tiled, RowsAreListedAndSummedInTheOrderOfTheirTiles) {
   std::iota(terms.begin(), terms.end(), 1);
   const Buffer<float> stored = device().store(terms);
   const Buffer<float> sum = device().allocate<float>(1);
-  rows.sum(stored, sum);
+  rows.sum({stored, sum});
   EXPECT_EQ(device().download(sum)[0], 32 * 33 / 2);
 }
 

@@ -1,1 +1,1 @@
-meniscus_test(linear SOURCES pcg_test.cpp LINKS meniscus_linear)
+meniscus_test(linear SOURCES multigrid_test.cpp pcg_test.cpp LINKS meniscus_linear)

@@ -15,35 +15,33 @@ class String final : public PcgSystem {
  public:
   String(uint size, float load) : x(size), load_(load), r_(size), d_(size), ad_(size) {}
 
-  const RowSet& rows() const override { return *lent; }
-  void start(Floats products) override {
+  void start(const DotProduct& dot) override {
     r_ = load_;
-    put(products, r_ * r_);
+    put(dot, r_ * r_);
   }
-  void takeGuess(Floats products) override {
+  void takeGuess(const DotProduct& dot) override {
     d_ = x;
     x = 0;
-    put(products, r_ * d_);
+    put(dot, r_ * d_);
   }
-  void precondition(Floats products) override { put(products, r_ * r_); }
+  void precondition(const DotProduct& dot) override { put(dot, r_ * r_); }
   void updateDirection(Quotient beta) override { d_ = r_ + valueOf(beta) * d_; }
-  void applyMatrix(Floats products) override {
+  void applyMatrix(const DotProduct& dot) override {
     ad_ = 2.0f * d_ - d_.shift(1) - d_.shift(-1);
-    put(products, d_ * ad_);
+    put(dot, d_ * ad_);
   }
-  void advance(const LineSearch& search, Floats products) override {
+  void advance(const LineSearch& search, const DotProduct& dot) override {
     const float alpha = takeAlpha(search, 0);
     x += alpha * d_;
     r_ -= alpha * ad_;
-    put(products, r_ * r_);
+    put(dot, r_ * r_);
   }
 
   std::valarray<float> x;
-  const RowSet* lent = nullptr;
 
  private:
-  static void put(Floats products, const std::valarray<float>& values) {
-    std::ranges::copy(values, products.at);
+  static void put(const DotProduct& dot, const std::valarray<float>& values) {
+    dot.result.at[0] = values.size() > 0 ? values.sum() : 0;
   }
 
   float load_;
@@ -55,13 +53,10 @@ class String final : public PcgSystem {
 SolveResult solve(String& string, uint mostIterations = 100) {
   const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::off);
   const Buffer<SolveState> state = cpu->allocate<SolveState>(1);
-  Tiles tiles(*cpu);
-  tiles.assign({ivec3(0)});
-  RowSet rows(*cpu, tiles, 0);
-  cpu->upload(Uints{rows.marks().at + rowOf(tileCells)}, std::vector<uint>((string.x.size() + 7) / 8, 1));
-  rows.commit();
-  string.lent = &rows;
-  return Pcg(*cpu, tiles, {1e-4f, mostIterations}, state).solve(string);
+  const Tiles tiles(*cpu);
+  Pcg pcg(*cpu, tiles, {1e-4f, mostIterations}, state);
+  pcg.solve(string);
+  return pcg.result();
 }
 
 TEST(Pcg, FindsTheParabolaInAsManyIterationsAsTheLoadHasModes) {
@@ -83,6 +78,13 @@ TEST(Pcg, StopsWhenItsIterationsRunOut) {
   const SolveResult result = solve(cutShort, 3);
   EXPECT_EQ(result.iterations, 3);
   EXPECT_GT(result.relativeResidual, 1e-4);
+}
+
+TEST(Pcg, ThrowsOnALoadThatIsNotFinite) {
+  for (const float load : {NAN, INFINITY, 1e30f}) {
+    String string(20, load);
+    EXPECT_THROW(solve(string), SolveError) << load;
+  }
 }
 
 TEST(Pcg, TakesNoLoadAndNoNodes) {

@@ -69,11 +69,16 @@ class Rig {
 
   SolveResult step(float duration) {
     solver.beginStep(duration);
-    const SolveResult result = solver.project();
+    solver.project();
     solver.extrapolate();
     solver.g2p();
     solver.sortAndP2g();
-    return result;
+    return solver.projection().result();
+  }
+
+  SolveResult project() {
+    solver.project();
+    return solver.projection().result();
   }
 
   /// By id.

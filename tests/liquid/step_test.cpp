@@ -96,7 +96,7 @@ TEST_P(Steps, TheResidualIsTheDivergenceLeft) {
   Rig rig = stirredColumn(device());
   const float kickDuration = 0.005f;
   rig.solver.beginStep(1e-7f, kickDuration);  // So short a move asks for no divergence.
-  const SolveResult result = rig.solver.project();
+  const SolveResult result = rig.project();
 
   const Grid& grid = rig.solver.grid();
   const std::vector<float> area = rig.field(rig.solver.colliders().cut().openArea, 3);
@@ -187,7 +187,7 @@ void expectEveryPassAgreesWithTheScalarKernels(Device& device) {
       for (Rig& rig : rigs) rig.solver.beginStep(0.01f, 0.01f);
       compare("fraction", 1, share, [](const Solver& solver) { return solver.fraction(); });
       compare("to grid", 3, 50 * share, [](const Solver& solver) { return solver.transferredVelocity(); });
-      EXPECT_EQ(rigs[0].solver.project().iterations, rigs[1].solver.project().iterations);
+      EXPECT_EQ(rigs[0].project().iterations, rigs[1].project().iterations);
       compare("pressure", 1, share, [](const Solver& solver) { return solver.projection().pressure(); });
       for (Rig& rig : rigs) rig.solver.extrapolate();
       compare("extrapolation", 3, 50 * share, [](const Solver& solver) { return solver.velocity(); });
@@ -220,9 +220,9 @@ TEST_P(Steps, ASolveStopsAtItsToleranceHoweverLongTheLastOneWas) {
   Rig rigs[] = {stirredColumn(device()), stirredColumn(*scalar)};
   for (Rig& rig : rigs) {
     rig.solver.beginStep(0.01f, 0.01f);
-    EXPECT_GT(rig.solver.project().iterations, 2);
+    EXPECT_GT(rig.project().iterations, 2);
     for (int round = 0; round < 3; ++round) rig.solver.project();  // Until the same cells are released.
-    EXPECT_EQ(rig.solver.project().iterations, 0);
+    EXPECT_EQ(rig.project().iterations, 0);
   }
   const auto pressureOf = [](const Rig& rig) { return rig.field(rig.solver.projection().pressure()); };
   expectClose(pressureOf(rigs[0]), pressureOf(rigs[1]), 2e-5f, "pressure");

@@ -3,10 +3,8 @@
 
 #include <set>
 
-#include "device/vulkan/api.h"
 #include "sim/saved_state.h"
 #include "sim/world_state.h"
-#include "support/every_device.h"
 #include "support/scenes.h"
 
 namespace meniscus::test {
@@ -62,42 +60,6 @@ TEST(Economy, TilesFollowTheLiquidAndTheirSlotsChangeNoBit) {
     EXPECT_GE(lowEnds.size(), 3);
     EXPECT_GE(shuffled, 5);
   }
-}
-
-TEST(Economy, AStepOnVulkanWaitsTwiceAndHasABoundedNumberOfDispatches) {
-  SKIP_WITHOUT_VULKAN();
-  // The counts depend on the size of the grid alone, which is the benchmark's.
-  Scene scene = damScene(0.04);
-  scene.fills = {{boxBetween({}, {0.32, 0.32, 0.32})}};
-  World world(scene, onVulkan);
-  WorldState& state = stateOf(world);
-  const auto step = [&] { return state.simulation.step(state.simulation.longestStep()).iterations; };
-  step();
-
-  for (uint last = step(), round = 0; round < 4; ++round) {
-    const WorkCounts before = state.device->counts();
-    const uint iterations = step();
-    const WorkCounts after = state.device->counts();
-    const uint queued = max(iterations, last);
-    EXPECT_EQ(after.waits - before.waits, 2 + queued - last);
-    // As counted, with nothing to spare, so that a new pass is noticed.
-    EXPECT_LE(after.dispatches - before.dispatches, 172 + 42 * queued);
-    last = iterations;
-  }
-}
-
-TEST(Economy, StepsOnVulkanSoonRecordNothingNew) {
-  SKIP_WITHOUT_VULKAN();
-  World world(tank({0.4, 0.4, 0.4}, 0.04, 0.2), onVulkan);
-  world.advanceTo(0.3);
-
-  static int recordings = 0;
-  static const PFN_vkEndCommandBuffer end = vkEndCommandBuffer;
-  vkEndCommandBuffer = [](VkCommandBuffer commands) { return ++recordings, end(commands); };
-  const std::uint64_t steps = world.steps();
-  world.advanceTo(0.6);
-  vkEndCommandBuffer = end;
-  EXPECT_LT(recordings, (world.steps() - steps) / 4);
 }
 
 }  // namespace

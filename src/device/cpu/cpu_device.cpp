@@ -53,6 +53,14 @@ class CpuDevice final : public Device {
     result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_);
   }
 
+  void repeat(const std::shared_ptr<const DeviceLoop>& loop) override {
+    for (uint round = 1; loop->condition.at[0] > loop->condition.at[1]; ++round) {
+      loop->check();
+      if (round > loop->mostRounds) return;
+      loop->body(round);
+    }
+  }
+
   void finish() override {}  // Each call has done its work when it returns.
 
   void beginStage(const char* name) override {
@@ -85,6 +93,10 @@ class CpuDevice final : public Device {
   void downloadBytes(void* target, const void* source, std::size_t bytes) override {
     ++counts_.waits;
     std::memcpy(target, source, bytes);
+  }
+  void readBackBytes(const void* source, std::size_t /*bytes*/,
+                     std::function<void(const void*)> take) override {
+    take(source);
   }
   void clearBytes(void* target, std::size_t bytes) override { std::memset(target, 0, bytes); }
 

@@ -1,6 +1,7 @@
 #include "device/vulkan/command_stream.h"
 
 #include <cstring>
+#include <utility>
 
 #include "device/stage_totals.h"
 #include "device/vulkan/commands.h"
@@ -13,6 +14,11 @@ constexpr double coreNanosecondsPerBatch = 2e8;
 constexpr double coreNanosecondsPerBarrier = 5e5;
 
 constexpr std::uint32_t spansPerBatch = 128;
+constexpr std::size_t leastCommandsPerBatch = 12;
+constexpr std::size_t ringBytesPerBatch = 1 << 18;
+constexpr std::size_t largestArguments = 1 << 12;
+constexpr std::size_t leastUploadBytes = 1 << 16;
+constexpr std::size_t usualUploadBytes = 4 << 20;
 constexpr std::size_t ringAlignment = 16;
 
 /// The stages that work runs in, and how it touches memory.
@@ -55,22 +61,37 @@ CommandStream::CommandStream(Gpu& gpu) : gpu_(gpu) {
 
 CommandStream::~CommandStream() { gpu_.waitUntilIdle(); }
 
-Place CommandStream::stash(const void* source, std::size_t bytes) {
-  if (bytes > ringBytesPerBatch) throw DeviceError("a kernel's arguments are too large for Vulkan");
-  if (failure_ || current().ringUsed + bytes > ringBytesPerBatch) submit(false);
+Place CommandStream::takeFromRing(std::size_t bytes) {
+  if (failure_) std::rethrow_exception(failure_);
+  if (bytes > largestArguments) throw DeviceError("a kernel's arguments are too large for Vulkan");
   Batch& batch = current();
-  const std::size_t offset = batch.ringUsed;
-  std::memcpy(batch.ring.mapped + offset, source, bytes);
-  batch.ringUsed += roundedUp(bytes, ringAlignment);
-  return {batch.ring.handle.get(), offset, batch.ring.address + offset};
+  const std::size_t offset = std::exchange(batch.ringUsed, batch.ringUsed + roundedUp(bytes, ringAlignment));
+  return {batch.ring.handle.get(), offset, batch.ring.address + offset, batch.ring.mapped + offset};
 }
 
-void CommandStream::finishCommand(double coreNanoseconds) {
+Place CommandStream::takeForUpload(std::size_t bytes) {
+  if (failure_ || current().uploadsUsed > usualUploadBytes) submit(false);
+  Batch& batch = current();
+  if (batch.uploads.empty() || batch.uploadsUsed + bytes > batch.uploads.back().bytes) {
+    batch.uploads.push_back(gpu_.createBuffer(
+        std::bit_ceil(max(2 * (batch.uploadsUsed + bytes), leastUploadBytes)), MemoryUse::arguments));
+  }
+  const GpuBuffer& buffer = batch.uploads.back();
+  const std::size_t offset =
+      std::exchange(batch.uploadsUsed, batch.uploadsUsed + roundedUp(bytes, ringAlignment));
+  return {buffer.handle.get(), offset, buffer.address + offset, buffer.mapped + offset};
+}
+
+void CommandStream::finishCommand(double coreNanoseconds, Then then) {
   const Work work = workOn(gpu_);
-  current().recorder.add(Barrier{work.stages, work.writes, work.stages, work.reads | work.writes});
+  if (then == Then::barrier)
+    current().recorder.add(Barrier{work.stages, work.writes, work.stages, work.reads | work.writes});
   ++counts_.dispatches;
+  ++current().commands;
   current().coreNanoseconds += coreNanoseconds + coreNanosecondsPerBarrier;
-  if (current().coreNanoseconds >= coreNanosecondsPerBatch) submit(false);
+  if (current().coreNanoseconds >= coreNanosecondsPerBatch ||
+      current().ringUsed + largestArguments > ringBytesPerBatch)
+    submit(false);
 }
 
 std::list<GpuBuffer> CommandStream::createBuffer(std::size_t bytes, MemoryUse use) {
@@ -90,7 +111,7 @@ void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
 
 void CommandStream::wait() {
   const auto isIdle = [](const Batch& batch) {
-    return !batch.submitted && batch.coreNanoseconds == 0 && batch.spans.empty() && batch.retired.empty();
+    return !batch.submitted && batch.commands == 0 && batch.retired.empty();
   };
   if (!failure_ && std::ranges::all_of(batches_, isIdle)) return;
   ++counts_.waits;
@@ -122,6 +143,7 @@ void CommandStream::submit(bool thenWait) {
     current_ = (current_ + 1) % batches_.size();
     const std::size_t toCollect = thenWait ? batches_.size() : 1;
     for (std::size_t i = 0; i < toCollect; ++i) collect(batches_[(current_ + i) % batches_.size()]);
+    if (thenWait) current_ = 0;  // So that each step has the batches, and the recordings, of the last.
     beginBatch();
     gpu_.instance().throwIfMisused();
   } catch (...) {
@@ -154,14 +176,18 @@ void CommandStream::collect(Batch& batch) {
     for (Batch& any : batches_) any.recorder.forget();
   }
   batch.retired.clear();
+  while (batch.uploads.size() > 1) batch.uploads.pop_front();
   batch.ringUsed = 0;
+  batch.uploadsUsed = 0;
+  batch.commands = 0;
   batch.coreNanoseconds = 0;
   batch.submitted = false;
 }
 
 void CommandStream::beginStage(const char* name) {
   endStage();
-  if (failure_ || current().spans.size() == spansPerBatch) submit(false);
+  if (failure_ || current().spans.size() == spansPerBatch || current().commands >= leastCommandsPerBatch)
+    submit(false);
   stage_ = name;
   openSpan();
 }
@@ -173,6 +199,7 @@ void CommandStream::endStage() noexcept {
 
 std::vector<StageSeconds> CommandStream::stageTimes() {
   wait();
+  if (!current().spans.empty()) submit(true);
   return stageTimes_;
 }
 

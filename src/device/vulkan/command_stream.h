@@ -1,7 +1,8 @@
 // Records commands into a few batches in rotation, so that the host fills one while the GPU runs others.
 //
 // A batch is submitted when it holds enough work, when its share of the argument ring is full, or when the
-// host has to wait. Every command is followed by a barrier, since Vulkan cannot see what a kernel touches.
+// host has to wait; and between stages, so that a stage which varies leaves the recordings of the others
+// alone. A barrier follows each command, since Vulkan cannot see what a kernel touches.
 #pragma once
 
 #include <array>
@@ -18,25 +19,27 @@ struct Place {
   VkBuffer buffer;
   VkDeviceSize offset;
   VkDeviceAddress address;
+  std::byte* mapped;  ///< If the host can write there.
 };
+
+enum class Then { barrier, nothing };
 
 class CommandStream {
  public:
-  static constexpr std::size_t ringBytesPerBatch = 1 << 18;
-
   explicit CommandStream(Gpu& gpu);
   ~CommandStream();
 
-  /// Copies bytes into the ring, for the next command to read.
-  Place stash(const void* source, std::size_t bytes);
+  /// Room for what the next command reads. The ring is for bytes whose number is the same each time.
+  Place takeFromRing(std::size_t bytes);
+  Place takeForUpload(std::size_t bytes);
 
   /// `command` takes the command buffer; see `Recorder::add`. Its cost is an estimate, in nanoseconds of one
   /// CPU core.
   template <class Command>
-  void record(double coreNanoseconds, const Command& command) {
+  void record(double coreNanoseconds, const Command& command, Then then = Then::barrier) {
     if (failure_) std::rethrow_exception(failure_);
     current().recorder.add(command);
-    finishCommand(coreNanoseconds);
+    finishCommand(coreNanoseconds, then);
   }
 
   /// A list of one, for `retire` to take over.
@@ -59,8 +62,11 @@ class CommandStream {
     Owned<VkFence> done;
     Owned<VkQueryPool> timestamps;
     GpuBuffer ring;
+    std::list<GpuBuffer> uploads;  ///< The last is in use, and the others are outgrown.
 
     std::size_t ringUsed = 0;
+    std::size_t uploadsUsed = 0;
+    std::size_t commands = 0;
     double coreNanoseconds = 0;
     bool submitted = false;
     std::vector<std::string> spans;  ///< The stage that each pair of timestamps belongs to.
@@ -68,7 +74,7 @@ class CommandStream {
   };
 
   Batch& current() { return batches_[current_]; }
-  void finishCommand(double coreNanoseconds);
+  void finishCommand(double coreNanoseconds, Then then);
   void beginBatch();
   void submit(bool thenWait);
   void collect(Batch& batch);
@@ -76,7 +82,7 @@ class CommandStream {
   void closeSpan() noexcept;
 
   Gpu& gpu_;
-  std::array<Batch, 3> batches_;
+  std::array<Batch, 8> batches_;
   std::size_t current_ = 0;
   std::exception_ptr failure_;  ///< After a failed submission nothing more can be recorded.
   std::string stage_;           ///< Empty between stages.

@@ -11,14 +11,13 @@ struct Launch {
   VkPipeline pipeline;
   VkPipelineLayout layout;
   PushConstants pushed;
-  VkBuffer sizes;              ///< Null if the host knows the size.
-  VkDeviceSize groupsOrPlace;  ///< The workgroups, or where in `sizes` they are.
+  VkBuffer sizes;  ///< The count of workgroups lies here, so that it can change with no new recording.
+  VkDeviceSize placeOfSizes;
 
   void operator()(VkCommandBuffer commands) const {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(pushed), &pushed);
-    if (sizes == VK_NULL_HANDLE) return vkCmdDispatch(commands, groupsOrPlace, 1, 1);
-    vkCmdDispatchIndirect(commands, sizes, groupsOrPlace);
+    vkCmdDispatchIndirect(commands, sizes, placeOfSizes);
   }
 };
 

@@ -72,7 +72,8 @@ Owned<VkDevice> createDevice(const Adapter& adapter, bool servesWindow) {
 Gpu::Gpu(std::unique_ptr<Instance> instance, Adapter adapter)
     : instance_(std::move(instance)),
       adapter_(std::move(adapter)),
-      device_(createDevice(adapter_, instance_->servesWindow())) {
+      device_(createDevice(adapter_, instance_->servesWindow())),
+      pipelineCache_(adapter_.handle, device()) {
   vkGetDeviceQueue(device(), adapter_.queueFamily, 0, &queue_);
   pipelineLayout_ = layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants));
 }
@@ -155,6 +156,13 @@ Owned<VkShaderModule> Gpu::loadShader(Spirv spirv, std::string_view doing) const
   return shader;
 }
 
+uint Gpu::wideWorkgroupSize() const {
+  // A software driver runs a workgroup on one core, where threads only add to the cost of its barriers.
+  if (adapter_.info.software) return workgroupSize;
+  return std::bit_floor(std::min({widestWorkgroup, adapter_.limits.maxComputeWorkGroupInvocations,
+                                  adapter_.limits.maxComputeWorkGroupSize[0]}));
+}
+
 VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
   std::unique_lock lock(pipelinesMutex_);
   Owned<VkPipeline>& pipeline = pipelines_[&kernel];
@@ -163,15 +171,19 @@ VkPipeline Gpu::pipelineFor(const Kernel& kernel) {
 
   const std::string doing = fmt::format("compiling the kernel {}", kernel.name);
   const Owned<VkShaderModule> shader = loadShader(kernel.spirv, doing);
+  const uint threads = wideWorkgroupSize();
+  const VkSpecializationMapEntry onlyConstant{0, 0, sizeof(threads)};
+  const VkSpecializationInfo ofWide{1, &onlyConstant, sizeof(threads), &threads};
   const VkComputePipelineCreateInfo description{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = shader.get(),
-                .pName = "main"},
+                .pName = "main",
+                .pSpecializationInfo = kernel.isWide ? &ofWide : nullptr},
       .layout = pipelineLayout()};
   VkPipeline handle = VK_NULL_HANDLE;
-  check(vkCreateComputePipelines(device(), VK_NULL_HANDLE, 1, &description, nullptr, &handle), doing);
+  check(vkCreateComputePipelines(device(), pipelineCache(), 1, &description, nullptr, &handle), doing);
   Owned<VkPipeline> compiled = own(handle, vkDestroyPipeline);
   lock.lock();
   if (!pipeline) pipeline = std::move(compiled);

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "device/vulkan/instance.h"
+#include "device/vulkan/pipeline_cache.h"
 #include "device/vulkan/vulkan_device.h"
 #include "kernel/dispatch_range.h"
 
@@ -28,7 +29,7 @@ struct GpuBuffer {
 /// What main.comp declares as its push constants.
 struct PushConstants {
   VkDeviceAddress arguments;
-  DispatchRange range;
+  VkDeviceAddress header;
 };
 
 /// A logical device with one compute queue, and the maker of its memory and pipelines. Devices on several
@@ -53,9 +54,12 @@ class Gpu {
   }
   void waitUntilIdle() { withQueue(vkQueueWaitIdle); }
 
-  /// Each buffer has its own allocation. Throws OutOfMemory.
+  /// Each buffer has its own allocation; see memory_pool.h. Throws OutOfMemory.
   GpuBuffer createBuffer(VkDeviceSize bytes, MemoryUse use);
 
+  /// The threads of a wide group kernel's workgroup.
+  uint wideWorkgroupSize() const;
+  VkPipelineCache pipelineCache() const { return pipelineCache_.handle(); }
   /// Compiled on first use.
   VkPipeline pipelineFor(const Kernel& kernel);
 
@@ -82,6 +86,7 @@ class Gpu {
   std::unique_ptr<Instance> instance_;
   Adapter adapter_;
   Owned<VkDevice> device_;
+  PipelineCache pipelineCache_;
   std::mutex queueMutex_;
   VkQueue queue_ = VK_NULL_HANDLE;
   Owned<VkPipelineLayout> pipelineLayout_;

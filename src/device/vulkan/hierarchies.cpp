@@ -66,6 +66,7 @@ class Hierarchies::Structure final : public Hierarchy {
     recipe_.scratchData.deviceAddress = owner_.scratchOf(sizes_.buildScratchSize);
     const VkAccelerationStructureBuildRangeInfoKHR range{count_};
     const auto* ranges = &range;
+    owner_.catchUp_();
     owner_.stream_.record(count_ * coreNanosecondsEach, [&](VkCommandBuffer commands) {
       vkCmdBuildAccelerationStructuresKHR(commands, 1, &recipe_, &ranges);
     });
@@ -128,11 +129,12 @@ class Hierarchies::Scene final : public RayScene {
 };
 
 Hierarchies::Hierarchies(Device& device, Gpu& gpu, const RaySupport& support, CommandStream& stream,
-                         RayPipelines& pipelines)
+                         std::function<void()> catchUp, RayPipelines& pipelines)
     : device_(device),
       gpu_(gpu),
       limits_(support.hierarchies),
       stream_(stream),
+      catchUp_(std::move(catchUp)),
       pipelines_(pipelines),
       contexts_(device.allocate<VkDeviceAddress>(isContextTaken_.size())) {}
 

@@ -10,8 +10,9 @@ namespace meniscus::vulkan {
 
 class Hierarchies final : public RayHardware {
  public:
+  /// `catchUp` gives the stream all the work that the device has been given.
   Hierarchies(Device& device, Gpu& gpu, const RaySupport& support, CommandStream& stream,
-              RayPipelines& pipelines);
+              std::function<void()> catchUp, RayPipelines& pipelines);
 
   void useHitGroups(std::span<const HitGroup> groups) override { pipelines_.useHitGroups(groups); }
   std::unique_ptr<Hierarchy> overBoxes(Vec3s corners, uint boxes) override;
@@ -31,6 +32,7 @@ class Hierarchies final : public RayHardware {
   Gpu& gpu_;
   const VkPhysicalDeviceAccelerationStructurePropertiesKHR& limits_;
   CommandStream& stream_;
+  std::function<void()> catchUp_;
   RayPipelines& pipelines_;
   Buffer<std::byte> scratch_;
   std::array<bool, 256> isContextTaken_{};

@@ -4,7 +4,8 @@
 // pass totals each chunk, and a second combines the totals. The sort counts keys with integer atomics, which
 // leaves each bin in no particular order, and then ranks every item within its bin: by counting within a
 // run of at most `sortedRun` places, and then by binary search, in passes that each merge `runsPerMerge`
-// runs. So an item's work is bounded even if all share a bin, as the whitewater's spare entries do.
+// runs. So an item's work is bounded even if all share a bin, as the whitewater's spare entries do. Those
+// passes come in pairs, there and back, and a pair that no bin is long enough to need moves nothing.
 #ifndef MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
 #define MENISCUS_DEVICE_VULKAN_PRIMITIVE_KERNELS_H
 
@@ -17,37 +18,28 @@ const uint mostChunks = 512u;
 const uint sortedRun = 512u;
 const uint runsPerMerge = 32u;
 
-struct SizeDispatchArgs {
-  DispatchRange range;
-  Uints workgroups;  ///< A VkDispatchIndirectCommand.
-  uint mostWorkgroups;
-};
-
-inline uint workgroupsFor(uint items, uint mostWorkgroups) {
-  return items == 0u ? 1u : min((items - 1u) / workgroupSize + 1u, mostWorkgroups);
-}
-
-inline void sizeDispatch(IN(SizeDispatchArgs) args, uint axis) {
-  uint items = max(endOfDispatch(args.range), args.range.first) - args.range.first;
-  args.workgroups.at[axis] = axis == 0u ? workgroupsFor(items, args.mostWorkgroups) : 1u;
-}
-KERNEL(sizeDispatch, SizeDispatchArgs, 1)
-
 struct EmptyBinsArgs {
   Uints sizes;
+  Uints longestBin;
 };
 
-inline void emptyBins(IN(EmptyBinsArgs) args, uint bin) { args.sizes.at[bin] = 0u; }
+inline void emptyBins(IN(EmptyBinsArgs) args, uint bin) {
+  args.sizes.at[bin] = 0u;
+  if (bin == 0u) args.longestBin.at[0] = 0u;
+}
 KERNEL(emptyBins, EmptyBinsArgs, 1)
 
 struct CountKeysArgs {
   Uints keys;
   Uints sizes;
   Uints arrivals;
+  Uints longestBin;  ///< To within a run.
 };
 
 inline void countKeys(IN(CountKeysArgs) args, uint item) {
-  args.arrivals.at[item] = atomicAdd(args.sizes.at[args.keys.at[item]], 1u);
+  uint arrival = atomicAdd(args.sizes.at[args.keys.at[item]], 1u);
+  args.arrivals.at[item] = arrival;
+  if (arrival > 0u && arrival % sortedRun == 0u) atomicMax(args.longestBin.at[0], arrival + 1u);
 }
 KERNEL(countKeys, CountKeysArgs, 5)
 
@@ -91,10 +83,13 @@ KERNEL(sortRuns, SortRunsArgs, 15)
 
 struct MergeRunsArgs {
   SortPass pass;
+  Uints longestBin;
   uint runLength;
+  uint firstRunLength;  ///< Of its pair of passes.
 };
 
 inline void mergeRuns(IN(MergeRunsArgs) args, uint place) {
+  if (args.longestBin.at[0] <= args.firstRunLength) return;
   uint item = args.pass.source.at[place];
   uvec2 bin = placesOfBin(args.pass, item);
   uint sorted = place;

@@ -20,7 +20,8 @@ class Primitives {
         // A software driver has few cores, and pays about 14 us for a workgroup that finds nothing to do.
         itemsPerWorkgroup_(device.info().software ? 64 * leastChunk : leastChunk),
         chunkTotals_(device.allocate<uint>(mostChunks)),
-        chunkResults_(device.allocate<float>(mostChunks)) {}
+        chunkResults_(device.allocate<float>(mostChunks)),
+        longestBin_(device.allocate<uint>(1)) {}
 
   void scan(Uints values, Uints sums, Count count) {
     const bool twoPasses = count.most > leastChunk;
@@ -34,25 +35,23 @@ class Primitives {
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) {
     if (scratch_.size() < count.most) scratch_ = device_.allocate<uint>(count.most);
-    std::vector<uint> runLengths;
-    for (std::uint64_t length = sortedRun; length < count.most; length *= runsPerMerge)
-      runLengths.push_back(length);
-
-    // Each pass writes the array that the one before read, and the last must write `order`.
-    SortPass pass{keys, starts, order, scratch_};
-    const auto turned = [&] {
-      std::swap(pass.source, pass.target);
-      return pass;
-    };
-    if (runLengths.size() % 2 == 1) turned();
-
-    device_.run(EmptyBinsArgs{.sizes = starts}, bins);
-    device_.run(CountKeysArgs{.keys = keys, .sizes = starts, .arrivals = pass.source}, count);
+    const SortPass there{keys, starts, order, scratch_};
+    const SortPass back{keys, starts, scratch_, order};
+    device_.run(EmptyBinsArgs{.sizes = starts, .longestBin = longestBin_}, bins);
+    device_.run(CountKeysArgs{.keys = keys, .sizes = starts, .arrivals = order, .longestBin = longestBin_},
+                count);
     scan(starts, starts, bins);
-    device_.run(ScatterToBinsArgs{.pass = pass}, count);
-    device_.run(SortRunsArgs{.pass = turned()}, count);
-    for (const uint length : runLengths)
-      device_.run(MergeRunsArgs{.pass = turned(), .runLength = length}, count);
+    device_.run(ScatterToBinsArgs{.pass = there}, count);
+    device_.run(SortRunsArgs{.pass = back}, count);
+    for (std::uint64_t length = sortedRun; length < count.most; length *= runsPerMerge * runsPerMerge) {
+      const auto first = uint(length);
+      const auto second = uint(std::min<std::uint64_t>(length * runsPerMerge, count.most));
+      for (const auto& [pass, runLength] : {std::pair(there, first), {back, second}})
+        device_.run(
+            MergeRunsArgs{
+                .pass = pass, .longestBin = longestBin_, .runLength = runLength, .firstRunLength = first},
+            count);
+    }
   }
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) {
@@ -85,6 +84,7 @@ class Primitives {
   uint itemsPerWorkgroup_;
   Buffer<uint> chunkTotals_;
   Buffer<float> chunkResults_;
+  Buffer<uint> longestBin_;
   Buffer<uint> scratch_;
 };
 

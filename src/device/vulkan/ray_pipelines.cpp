@@ -70,7 +70,7 @@ Owned<VkPipeline> RayPipelines::compile(const Kernel& kernel) const {
       .maxPipelineRayRecursionDepth = 1,  // Only kernels trace, and every driver allows that.
       .layout = layout_.get()};
   VkPipeline handle = VK_NULL_HANDLE;
-  check(vkCreateRayTracingPipelinesKHR(gpu_.device(), VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &description,
+  check(vkCreateRayTracingPipelinesKHR(gpu_.device(), VK_NULL_HANDLE, gpu_.pipelineCache(), 1, &description,
                                        nullptr, &handle),
         doing);
   return gpu_.own(handle, vkDestroyPipeline);
@@ -106,12 +106,11 @@ uint RayPipelines::widestLaunch() const {
 }
 
 void RayPipelines::launch(VkCommandBuffer commands, const RayPipeline& pipeline,
-                          const RayPushConstants& pushed) const {
+                          const RayPushConstants& pushed, uint items) const {
   const VkStridedDeviceAddressRegionKHR noCallables{};
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline.handle.get());
   vkCmdPushConstants(commands, layout_.get(), rayStages, 0, sizeof(pushed), &pushed);
-  vkCmdTraceRaysKHR(commands, &pipeline.generation, &pipeline.miss, &pipeline.hit, &noCallables,
-                    pushed.launch.range.most - pushed.launch.range.first, 1, 1);
+  vkCmdTraceRaysKHR(commands, &pipeline.generation, &pipeline.miss, &pipeline.hit, &noCallables, items, 1, 1);
 }
 
 }  // namespace vulkan

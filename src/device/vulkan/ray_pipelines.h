@@ -32,7 +32,8 @@ class RayPipelines {
 
   /// The most items that one launch may have.
   uint widestLaunch() const;
-  void launch(VkCommandBuffer commands, const RayPipeline& pipeline, const RayPushConstants& pushed) const;
+  void launch(VkCommandBuffer commands, const RayPipeline& pipeline, const RayPushConstants& pushed,
+              uint items) const;
 
  private:
   Owned<VkPipeline> compile(const Kernel& kernel) const;

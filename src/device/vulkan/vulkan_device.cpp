@@ -1,41 +1,26 @@
 #include "device/vulkan/vulkan_device.h"
 
 #include <bit>
-#include <map>
+#include <utility>
 
-#include "device/vulkan/command_stream.h"
 #include "device/vulkan/commands.h"
-#include "device/vulkan/dispatch_sizes.h"
 #include "device/vulkan/hierarchies.h"
+#include "device/vulkan/launcher.h"
+#include "device/vulkan/memory_pool.h"
 #include "device/vulkan/primitives.h"
 
 namespace meniscus {
 namespace vulkan {
 namespace {
 
-constexpr std::size_t arrayAlignment = 64;
 constexpr std::size_t stagingBytes = 8 << 20;
+/// The staging buffer starts with a loop's condition.
+constexpr std::size_t firstReadback = 2 * sizeof(uint);
 constexpr double coreNanosecondsPerByte = 0.5;
 
-// Watchdogs reset a GPU after about 2 s, and the slowest GPUs are still several cores fast.
-constexpr double longestDispatchCoreNanoseconds = 2e9;
-
-// A path costs several times its estimate in glass or in a scattering liquid.
-constexpr double marginForRays = 8;
-
-// Up to here, launching idle workgroups is cheaper than working out how many are needed.
-constexpr uint mostItemsWithoutSizing = 16 * workgroupSize;
-
-double coreNanosecondsOf(const Kernel& kernel, const DispatchRange& range) {
-  return static_cast<double>(range.most - range.first) * kernel.nanosecondsPerItem;
-}
-
-/// In whole workgroups.
-uint mostItemsAtOnce(const Kernel& kernel) {
-  const double nanoseconds =
-      max(kernel.nanosecondsPerItem, 1u) * (kernel.rayGeneration != nullptr ? marginForRays : 1);
-  return (static_cast<uint>(longestDispatchCoreNanoseconds / nanoseconds) / workgroupSize + 1) *
-         workgroupSize;
+/// Whether the Launcher takes it.
+bool isSmallTransfer(const void* address, std::size_t bytes) {
+  return bytes <= Launcher::largestTransfer && (addressOf(address) | bytes) % sizeof(uint) == 0;
 }
 
 class VulkanDevice final : public Device {
@@ -44,13 +29,13 @@ class VulkanDevice final : public Device {
       : sharedGpu_(std::move(gpu)),
         gpu_(*sharedGpu_),
         staging_(gpu_.createBuffer(stagingBytes, MemoryUse::transfers)),
-        workgroupCounts_(gpu_.createBuffer(DispatchSizes::slotCount * sizeof(VkDispatchIndirectCommand),
-                                           MemoryUse::kernels)),
         stream_(gpu_),
+        launcher_(gpu_, stream_),
         primitives_(*this) {
     if (const std::optional<RaySupport>& rays = gpu_.adapter().rays) {
       rayPipelines_ = std::make_unique<RayPipelines>(gpu_, *rays);
-      hierarchies_ = std::make_unique<Hierarchies>(*this, gpu_, *rays, stream_, *rayPipelines_);
+      hierarchies_ = std::make_unique<Hierarchies>(
+          *this, gpu_, *rays, stream_, [this] { catchUp(); }, *rayPipelines_);
     }
   }
 
@@ -65,29 +50,97 @@ class VulkanDevice final : public Device {
     primitives_.reduce(reduction, values, count, result);
   }
 
+  void repeat(const std::shared_ptr<const DeviceLoop>& loop) override {
+    catchUp();
+    const uint rounds = min(loop->expectedRounds, loop->mostRounds);
+    queueRounds(*loop, 0, rounds);
+    launcher_.setCondition({loop->condition, false});
+    openLoop_ = OpenLoop{.loop = loop, .condition = loop->condition, .rounds = rounds};
+  }
+
+  void finish() override {
+    if (openLoop_) closeLoop();
+    launcher_.flush();
+    stream_.wait();
+    stagingUsed_ = firstReadback;
+    for (const auto& [offset, take] : std::exchange(readbacks_, {})) take(staging_.mapped + offset);
+    if (takeBackFreed()) pool_.trim(stream_);
+  }
+
   RayHardware* rayHardware() override { return hierarchies_.get(); }
 
   void beginStage(const char* name) override { stream_.beginStage(name); }
   void endStage() noexcept override { stream_.endStage(); }
-  void finish() override { stream_.wait(); }
-  std::vector<StageSeconds> stageTimes() override { return stream_.stageTimes(); }
+  std::vector<StageSeconds> stageTimes() override {
+    finish();
+    return stream_.stageTimes();
+  }
   WorkCounts counts() const override { return stream_.counts(); }
 
  private:
-  const GpuBuffer& arrayHolding(const void* pointer, std::size_t bytes) const {
-    const VkDeviceAddress address = addressOf(pointer);
-    const auto after = arrays_.upper_bound(address);
-    if (after != arrays_.begin()) {
-      const GpuBuffer& array = std::prev(after)->second.front();
-      if (address + bytes <= array.address + array.bytes) return array;
+  /// One whose end the host has not seen yet.
+  struct OpenLoop {
+    std::weak_ptr<const DeviceLoop> loop;
+    Uints condition;
+    uint rounds;
+    std::vector<std::function<void()>> workSince;
+  };
+
+  void queueRounds(const DeviceLoop& loop, uint done, uint rounds) {
+    launcher_.setCondition({loop.condition, true});
+    try {
+      for (uint round = done + 1; round <= rounds; ++round) loop.body(round);
+    } catch (...) {
+      launcher_.setCondition({});
+      throw;
     }
-    throw DeviceError("an address lies outside the Vulkan device's arrays");
+    launcher_.setCondition({});
+  }
+
+  /// Waits. A copy that is switched off, too, means that the loop goes on.
+  bool goesOn(Uints condition) {
+    uvec2 seen(1, 0);
+    std::memcpy(staging_.mapped, &seen, sizeof(seen));
+    launcher_.copy(staging_.address, addressOf(condition.at), sizeof(seen));
+    launcher_.setCondition({});
+    stream_.wait();
+    std::memcpy(&seen, staging_.mapped, sizeof(seen));
+    return seen.x > seen.y;
+  }
+
+  void closeLoop() {
+    OpenLoop open = *std::exchange(openLoop_, std::nullopt);
+    if (!goesOn(open.condition)) return;
+    readbacks_.clear();
+    std::vector<VkDeviceAddress> stillUsed = std::exchange(freed_, {});
+    if (const std::shared_ptr<const DeviceLoop> loop = open.loop.lock()) {
+      do {
+        loop->check();
+        if (open.rounds == loop->mostRounds) break;
+        const uint done =
+            std::exchange(open.rounds, min(open.rounds + open.rounds / 2 + 2, loop->mostRounds));
+        queueRounds(*loop, done, open.rounds);
+      } while (goesOn(open.condition));
+    }
+    for (const std::function<void()>& work : open.workSince) work();
+    freed_.insert(freed_.end(), stillUsed.begin(), stillUsed.end());
+  }
+
+  /// For commands that no condition can switch off.
+  void catchUp() {
+    if (openLoop_) finish();
+    launcher_.flush();
+  }
+
+  bool takeBackFreed() {
+    if (openLoop_ || freed_.empty()) return false;
+    launcher_.flush();
+    for (const VkDeviceAddress array : std::exchange(freed_, {})) pool_.giveBack(array);
+    return true;
   }
 
   Place placeOf(const void* pointer, std::size_t bytes) const {
-    const GpuBuffer& array = arrayHolding(pointer, bytes);
-    const VkDeviceAddress address = addressOf(pointer);
-    return {array.handle.get(), address - array.address, address};
+    return pool_.placeOf(addressOf(pointer), bytes);
   }
 
   void copy(Place target, Place source, std::size_t bytes) {
@@ -96,28 +149,30 @@ class VulkanDevice final : public Device {
   }
 
   Allocation allocateBytes(std::size_t bytes) override {
-    std::list<GpuBuffer> buffer = stream_.createBuffer(
-        max(bytes, roundedUp(bytes, arrayAlignment) + arrayAlignment), MemoryUse::kernels);
-    const VkDeviceAddress start = buffer.front().address;
-    arrays_.emplace(start, std::move(buffer));
-    Allocation allocation(std::bit_cast<void*>(roundedUp(start, arrayAlignment)), [this, start](void*) {
-      stream_.retire(arrays_.extract(start).mapped());
-      sizes_.forgetArrayAt(start);
-    });
+    takeBackFreed();
+    Allocation allocation(std::bit_cast<void*>(pool_.take(bytes, stream_)),
+                          [this](void* array) { freed_.push_back(addressOf(array)); });
     clearBytes(allocation.get(), bytes);
     return allocation;
   }
 
   void uploadBytes(void* target, const void* source, std::size_t bytes) override {
     const Place place = placeOf(target, bytes);
-    sizes_.forgetArrayAt(place.address);
-    if (bytes <= CommandStream::ringBytesPerBatch / 4)
-      return copy(place, stream_.stash(source, bytes), bytes);
+    const auto* first = static_cast<const std::byte*>(source);
+    if (isSmallTransfer(target, bytes)) {
+      if (openLoop_) {
+        openLoop_->workSince.emplace_back([this, target, kept = std::vector(first, first + bytes)] {
+          uploadBytes(target, kept.data(), kept.size());
+        });
+      }
+      return launcher_.upload(place.address, source, bytes);
+    }
 
+    catchUp();
     for (std::size_t done = 0; done < bytes; done += stagingBytes) {
       const std::size_t piece = min(bytes - done, stagingBytes);
       std::list<GpuBuffer> staging = stream_.createBuffer(piece, MemoryUse::transfers);
-      std::memcpy(staging.front().mapped, static_cast<const std::byte*>(source) + done, piece);
+      std::memcpy(staging.front().mapped, first + done, piece);
       VkBuffer staged = staging.front().handle.get();
       stream_.retire(staging);
       copy({place.buffer, place.offset + done}, {staged}, piece);
@@ -126,6 +181,15 @@ class VulkanDevice final : public Device {
 
   void downloadBytes(void* target, const void* source, std::size_t bytes) override {
     const Place place = placeOf(source, bytes);
+    if (isSmallTransfer(source, bytes)) {
+      const Readback<uint> words =
+          readBack(Uints{static_cast<uint*>(const_cast<void*>(source))}, bytes / sizeof(uint));
+      std::memcpy(target, words.get().data(), bytes);
+      return;
+    }
+
+    catchUp();
+    if (!readbacks_.empty()) finish();
     for (std::size_t done = 0; done < bytes; done += stagingBytes) {
       const std::size_t piece = min(bytes - done, stagingBytes);
       copy({staging_.handle.get()}, {place.buffer, place.offset + done}, piece);
@@ -134,77 +198,57 @@ class VulkanDevice final : public Device {
     }
   }
 
+  void readBackBytes(const void* source, std::size_t bytes, std::function<void(const void*)> take) override {
+    if (!isSmallTransfer(source, bytes)) {
+      std::vector<std::byte> whole(bytes);
+      downloadBytes(whole.data(), source, bytes);
+      return take(whole.data());
+    }
+    if (stagingUsed_ + bytes > stagingBytes) finish();
+    if (openLoop_)
+      openLoop_->workSince.emplace_back([this, source, bytes, take] { readBackBytes(source, bytes, take); });
+    launcher_.copy(staging_.address + stagingUsed_, placeOf(source, bytes).address, bytes);
+    readbacks_.emplace_back(std::exchange(stagingUsed_, stagingUsed_ + bytes), std::move(take));
+  }
+
   void clearBytes(void* target, std::size_t bytes) override {
+    // Only whole arrays are cleared, and they end on a whole word.
+    bytes = roundedUp(bytes, sizeof(uint));
     const Place place = placeOf(target, bytes);
-    sizes_.forgetArrayAt(place.address);
-    // Vulkan fills whole words. Only whole arrays are cleared, and they have room to spare.
-    stream_.record(bytes * coreNanosecondsPerByte, Clear{place.buffer, place.offset, roundedUp(bytes, 4)});
+    if (isSmallTransfer(target, bytes)) {
+      if (openLoop_) openLoop_->workSince.emplace_back([this, target, bytes] { clearBytes(target, bytes); });
+      return launcher_.clear(place.address, bytes);
+    }
+    catchUp();
+    stream_.record(bytes * coreNanosecondsPerByte, Clear{place.buffer, place.offset, bytes});
   }
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
-    const DispatchRange whole = rangeOf(count, {std::bit_cast<uint*>(workgroupCounts_.address)});
-    uint longestPiece = mostItemsAtOnce(kernel);
-    const bool tracesRays = rayPipelines_ && rayPipelines_->canRun(kernel);
-    if (tracesRays) longestPiece = min(longestPiece, rayPipelines_->widestLaunch());
-    for (DispatchRange piece = whole; piece.first < whole.most; piece.first = piece.most) {
-      piece.most = piece.first + min(whole.most - piece.first, longestPiece);
-      if (piece.scale != 0) piece.largestCounter = piece.most / piece.scale;
-      if (tracesRays) {
-        launchRays(kernel, args, piece);
-      } else if (piece.scale != 0 && piece.most - piece.first > mostItemsWithoutSizing) {
-        launchIndirectly(kernel, args, piece);
-      } else {
-        launchDirectly(kernel, args, piece);
-      }
+    if (openLoop_) {
+      const auto* first = static_cast<const std::byte*>(args);
+      openLoop_->workSince.emplace_back(
+          [this, &kernel, count, kept = std::vector(first, first + kernel.argumentBytes)] {
+            dispatch(kernel, kept.data(), count);
+          });
     }
-    sizes_.forgetArraysIn(args, kernel.argumentBytes, count.counter);
-  }
-
-  uint mostWorkgroups() const { return min(gpu_.adapter().limits.maxComputeWorkGroupCount[0], 1u << 24); }
-
-  void launchDirectly(const Kernel& kernel, const void* args, const DispatchRange& range) {
-    launch(kernel, args, range, VK_NULL_HANDLE, workgroupsFor(range.most - range.first, mostWorkgroups()));
-  }
-
-  void launchIndirectly(const Kernel& kernel, const void* args, const DispatchRange& range) {
-    const GpuBuffer& array = arrayHolding(range.counter.at, sizeof(uint));
-    const DispatchSizes::Slot slot = sizes_.slotFor(range, array.address, array.address + array.bytes);
-    const VkDeviceSize offset = slot.index * sizeof(VkDispatchIndirectCommand);
-    if (!slot.sized) {
-      const SizeDispatchArgs sizing{.range = range,
-                                    .workgroups = {std::bit_cast<uint*>(workgroupCounts_.address + offset)},
-                                    .mostWorkgroups = mostWorkgroups()};
-      launchDirectly(kernelFor(sizing), &sizing, rangeOf(3, range.counter));
-    }
-    launch(kernel, args, range, workgroupCounts_.handle.get(), offset);
-  }
-
-  void launch(const Kernel& kernel, const void* args, const DispatchRange& range, VkBuffer sizes,
-              VkDeviceSize groupsOrPlace) {
-    VkPipeline pipeline = gpu_.pipelineFor(kernel);
-    const PushConstants pushed{stream_.stash(args, kernel.argumentBytes).address, range};
-    stream_.record(coreNanosecondsOf(kernel, range),
-                   Launch{pipeline, gpu_.pipelineLayout(), pushed, sizes, groupsOrPlace});
-  }
-
-  /// Items beyond a count on the device are launched too, and end at once.
-  void launchRays(const Kernel& kernel, const void* args, const DispatchRange& range) {
-    const RayPipeline& pipeline = rayPipelines_->pipelineFor(kernel);
-    const RayPushConstants pushed{{stream_.stash(args, kernel.argumentBytes).address, range},
-                                  hierarchies_->contexts()};
-    stream_.record(coreNanosecondsOf(kernel, range),
-                   [&](VkCommandBuffer commands) { rayPipelines_->launch(commands, pipeline, pushed); });
+    if (rayPipelines_ && rayPipelines_->canRun(kernel))
+      return launcher_.launchRays(kernel, args, count, *rayPipelines_, hierarchies_->contexts());
+    launcher_.launch(kernel, args, count);
   }
 
   // In this order, the stream waits for the GPU before anything that its work uses is destroyed.
   std::shared_ptr<Gpu> sharedGpu_;
   Gpu& gpu_;
   GpuBuffer staging_;
-  GpuBuffer workgroupCounts_;
-  std::map<VkDeviceAddress, std::list<GpuBuffer>> arrays_;
-  DispatchSizes sizes_;
+  std::size_t stagingUsed_ = firstReadback;
+  std::vector<std::pair<std::size_t, std::function<void(const void*)>>> readbacks_;
+  MemoryPool pool_;
+  /// They go back to the pool once no work that may be given again names them.
+  std::vector<VkDeviceAddress> freed_;
+  std::optional<OpenLoop> openLoop_;
   std::unique_ptr<RayPipelines> rayPipelines_;
   CommandStream stream_;
+  Launcher launcher_;
   Primitives primitives_;
   std::unique_ptr<Hierarchies> hierarchies_;
 };

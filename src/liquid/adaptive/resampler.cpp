@@ -65,7 +65,7 @@ uint Resampler::apply(ParticleStore& particles, const CutFields& cut, std::uint6
   const Stage stage(*device_, "resample");
   const OctantDepths octants = depthsOf(particles, cut);
   device_->clear(counts_);
-  if (mergedAway_ == 0) {
+  if (mergedAway_ == 0 && device_->info().kind == DeviceKind::cpu) {
     device_->run(FindDeepOctantsArgs{.octants = octants, .isFound = counts_}, particles.wetTileCount(8));
     if (device_->download(counts_)[0] == 0) return 0;
     device_->clear(counts_);
@@ -82,9 +82,14 @@ uint Resampler::split(ParticleStore& particles, const OctantDepths& octants, std
   device_->run(
       CountPiecesArgs{.set = viewOf(particles, octants), .counts = starts_, .mergedAway = counts_.from(1)},
       layers);
+  const Readback<uint> readCounts = device_->readBack(counts_.from(0), counts_.size());
+  if (mergedAway_ == 0) {  // What has only just been merged lies too deep to split.
+    lateCounts_ = readCounts;
+    return 0;
+  }
   device_->scan(starts_, starts_, layers);
-  const std::vector<uint> counts = device_->download(counts_);
   const uint pieces = device_->download(starts_.from(layers), 1)[0];
+  const std::vector<uint>& counts = readCounts.get();
   mergedAway_ = counts[1] - pieces;
   if (pieces == 0) return counts[0];
 
@@ -98,6 +103,13 @@ uint Resampler::split(ParticleStore& particles, const OctantDepths& octants, std
                                   .hasHighIds = particles.highIds().at != nullptr},
                layers);
   idsTaken_ += pieces;
+  return counts[0];
+}
+
+uint Resampler::takeLateMerges() {
+  if (!lateCounts_) return 0;
+  const std::vector<uint> counts = std::exchange(lateCounts_, std::nullopt)->get();
+  mergedAway_ = counts[1];
   return counts[0];
 }
 

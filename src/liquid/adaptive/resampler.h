@@ -21,8 +21,8 @@ class Resampler {
   /// Mends the density equation's right side where particles may be merged.
   void correctDensitySources(const ParticleStore& particles, const CutFields& cut, const Equation& equation,
                              Floats fraction) const;
-  /// On the moved particles, before they are sorted. New ones take ids from `firstId`. Waits for the device,
-  /// unless the liquid is plainly too shallow. Returns how many particles it has marked as removed.
+  /// On the moved particles, before they are sorted. New ones take ids from `firstId`. Waits for the device
+  /// if any are merged already. Returns how many particles it has marked as removed.
   uint apply(ParticleStore& particles, const CutFields& cut, std::uint64_t firstId);
 
   /// Since time 0.
@@ -31,6 +31,10 @@ class Resampler {
   std::uint64_t mergedAway() const { return mergedAway_; }
   /// For particles that start merged.
   void setMergedAway(std::uint64_t particles) { mergedAway_ = particles; }
+
+  /// Those of the first merges, which `apply` leaves out so that it need not wait. Call it after the next
+  /// wait.
+  uint takeLateMerges();
 
   void save(Record& record) const;
   void restore(const Record& record);
@@ -44,6 +48,7 @@ class Resampler {
   Device* device_;
   bool hasDepths_ = false;
   Buffer<uint> depths_;
+  std::optional<Readback<uint>> lateCounts_;
   Buffer<uint> starts_;
   Buffer<uint> counts_;  ///< Merged in this step, and in all.
   Buffer<CarriedStream> carried_;

@@ -83,21 +83,6 @@ inline void couplePockets(IN(CouplePocketsArgs) args, uint item) {
 }
 WIDE_LANE_KERNEL(couplePockets, CouplePocketsArgs, 5)
 
-struct WeighResidualsArgs {
-  Uints rows;
-  Floats compliance;
-  Floats products;
-};
-
-/// At a short step c P₀ would dwarf the rest of the right side, and the tolerance would not bind the liquid.
-/// So a pocket's residual counts as the gradient that its error in pressure makes over some cells.
-inline void weighResiduals(IN(WeighResidualsArgs) args, uint item) {
-  const float cells = 30.0f;
-  FloatN scale = 1.0f + cells * load(args.compliance, cellOfItem(args.rows, item));
-  store(args.products, item, load(args.products, item) / (scale * scale));
-}
-WIDE_LANE_KERNEL(weighResiduals, WeighResidualsArgs, 1)
-
 struct CorrectDensitySourcesArgs {
   Equation equation;
   Floats compliance;

@@ -33,10 +33,12 @@ void SealedRooms::balance(Floats rightSide, Floats guess, float usualPressure) c
   }
 }
 
-bool SealedRooms::isAnyCrushed() const { return mayExist_ && device_->download(isCrushed_)[0] != 0; }
+Readback<uint> SealedRooms::isAnyCrushed() const {
+  return mayExist_ ? device_->readBack(isCrushed_.from(0), 1) : Readback<uint>({0});
+}
 
-std::vector<uint> SealedRooms::areFull(const std::vector<vec3>& points) {
-  if (!mayExist_) return std::vector<uint>(points.size());
+Readback<uint> SealedRooms::areFull(const std::vector<vec3>& points) {
+  if (!mayExist_) return Readback<uint>(std::vector<uint>(points.size()));
   if (points.size() > points_.size()) {
     points_ = device_->allocate<vec3>(points.size());
     areFull_ = device_->allocate<uint>(points.size());
@@ -46,7 +48,7 @@ std::vector<uint> SealedRooms::areFull(const std::vector<vec3>& points) {
       FindFullRoomsArgs{
           .set = labelling_.components(), .states = states_, .points = points_, .areFull = areFull_},
       points.size());
-  return device_->download(areFull_.from(0), points.size());
+  return device_->readBack(areFull_.from(0), points.size());
 }
 
 }  // namespace meniscus

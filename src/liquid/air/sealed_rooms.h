@@ -18,9 +18,9 @@ class SealedRooms {
   /// `usualPressure`.
   void balance(Floats rightSide, Floats guess, float usualPressure) const;
 
-  /// These two wait for the device. The first is whether a solid is pressing liquid into too little room.
-  bool isAnyCrushed() const;
-  std::vector<uint> areFull(const std::vector<vec3>& points);
+  /// Whether a solid is pressing liquid into too little room.
+  Readback<uint> isAnyCrushed() const;
+  Readback<uint> areFull(const std::vector<vec3>& points);
 
  private:
   Device* device_;

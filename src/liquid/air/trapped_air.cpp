@@ -11,63 +11,6 @@ namespace {
 
 enum Field : uint { numberField, massField, complianceField, sourceField, fieldCount };
 
-/// Projected PCG: every vector is replaced by its mean over each pocket.
-class PocketSystem final : public PcgSystem {
- public:
-  PocketSystem(Device& device, PoissonSystem& poisson, const Labelling& labelling)
-      : device_(&device),
-        poisson_(&poisson),
-        labelling_(&labelling),
-        equation_(poisson.multigrid().finest()) {}
-
-  const RowSet& rows() const override { return poisson_->rows(); }
-
-  void start(Floats products) override {
-    average(equation_.rightSide);
-    poisson_->start(products);
-    weigh(products);
-  }
-
-  void takeGuess(Floats products) override { poisson_->takeGuess(products); }
-
-  void precondition(Floats products) override {
-    poisson_->precondition(products);
-    average(equation_.solution);
-  }
-
-  void updateDirection(Quotient beta) override { poisson_->updateDirection(beta); }
-
-  void applyMatrix(Floats products) override {
-    poisson_->applyMatrix(products);
-    average(equation_.scratch);
-  }
-
-  void advance(const LineSearch& search, Floats products) override {
-    poisson_->advance(search, products);
-    weigh(products);
-  }
-
- private:
-  Floats compliance() const { return labelling_->extraField(complianceField); }
-
-  void average(Floats field) const {
-    labelling_->sumField(field);
-    device_->run(SpreadMeansArgs{.set = labelling_->components(), .compliance = compliance(), .field = field},
-                 labelling_->rows().cellCount());
-  }
-
-  void weigh(Floats products) const {
-    device_->run(
-        WeighResidualsArgs{.rows = equation_.matrix.rows, .compliance = compliance(), .products = products},
-        poisson_->items());
-  }
-
-  Device* device_;
-  PoissonSystem* poisson_;
-  const Labelling* labelling_;
-  Equation equation_;
-};
-
 }  // namespace
 
 TrappedAir::TrappedAir(Device& device, const Tiles& tiles, StepLengths step, float atmosphere,
@@ -158,10 +101,13 @@ void TrappedAir::couple(const BuildPressureEquationArgs& built, Count cells) con
                cells);
 }
 
-SolveResult TrappedAir::solve(Pcg& pcg, PoissonSystem& poisson) const {
-  if (!mayExist_) return pcg.solve(poisson);
-  PocketSystem system(*device_, poisson, labelling_);
-  return pcg.solve(system);
+PcgSystem& TrappedAir::constrain(PoissonSystem& poisson) {
+  // At a short step c P₀ would dwarf the rest of the right side, and the tolerance would not bind the liquid.
+  // So a pocket's residual counts as the gradient that its error in pressure makes over some cells.
+  constexpr float cells = 30;
+  poisson.discountResiduals(compliance(), mayExist_ ? cells : 0);
+  if (!mayExist_) return poisson;
+  return system_.emplace(*device_, poisson, labelling_, compliance());
 }
 
 void TrappedAir::correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,

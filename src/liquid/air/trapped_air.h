@@ -2,8 +2,7 @@
 // has one pressure, which obeys the gas law. See pocket_kernels.h and pocket_equation_kernels.h.
 #pragma once
 
-#include "linear/poisson.h"
-#include "liquid/air/labelling.h"
+#include "liquid/air/pocket_system.h"
 #include "liquid/step_state.h"
 
 namespace meniscus {
@@ -31,7 +30,8 @@ class TrappedAir {
             PoissonSystem& poisson);
   /// Adds the pockets to the equation that was built with these arguments.
   void couple(const BuildPressureEquationArgs& built, Count cells) const;
-  SolveResult solve(Pcg& pcg, PoissonSystem& poisson) const;
+  /// The system to solve in its place. It lasts until the next call.
+  PcgSystem& constrain(PoissonSystem& poisson);
   /// In the density equation, leaves pockets alone and closes voids.
   void correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,
                              Count cells) const;
@@ -50,6 +50,7 @@ class TrappedAir {
   float atmosphere_;
   float relaxationRate_;
   Labelling labelling_;
+  std::optional<PocketSystem> system_;
   TileArray survivors_;
   Buffer<uint> anyPocket_;
   /// On a GPU both always hold, since to know would take a wait.

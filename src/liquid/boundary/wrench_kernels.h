@@ -33,6 +33,11 @@ inline void addForce(INOUT(Wrench) sum, vec3 arm, vec3 force) {
   sum.torque += cross(arm, force);
 }
 
+inline void addWrench(INOUT(Wrench) sum, IN(Wrench) term) {
+  sum.force += term.force;
+  sum.torque += term.torque;
+}
+
 inline int cellsOfPart(IN(WrenchPart) part) { return part.size.x * part.size.y; }
 
 inline uint cellOfPart(IN(WrenchPart) part, int number) {
@@ -47,10 +52,8 @@ struct SumWrenchesArgs {
 
 inline void sumWrenches(IN(SumWrenchesArgs) args, uint solid) {
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (uint tally = args.starts.at[solid]; tally < args.starts.at[solid + 1u]; ++tally) {
-    sum.force += args.tallies.at[tally].force;
-    sum.torque += args.tallies.at[tally].torque;
-  }
+  for (uint tally = args.starts.at[solid]; tally < args.starts.at[solid + 1u]; ++tally)
+    addWrench(sum, args.tallies.at[tally]);
   args.sums.at[solid] = sum;
 }
 KERNEL(sumWrenches, SumWrenchesArgs, 200)

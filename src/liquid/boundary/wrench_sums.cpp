@@ -1,5 +1,7 @@
 #include "liquid/boundary/wrench_sums.h"
 
+#include "liquid/boundary/wrench_group_kernels.h"
+
 namespace meniscus {
 
 void WrenchSums::chooseBodies(const Colliders& colliders, std::span<const FreeBody> bodies,
@@ -29,6 +31,11 @@ void WrenchSums::choose(const TileTable& tiles, const std::vector<CellRegion>& r
   device_->replace(parts_, parts);
   device_->reserve(tallies_, parts.size());
   device_->upload(starts_.from(0), starts);
+}
+
+void WrenchSums::sum() const {
+  if (device_->info().kind == DeviceKind::cpu) return device_->run(buffers(), sums_.size());
+  device_->run(SumWrenchesInGroupsArgs{.sum = buffers()}, sums_.size());
 }
 
 std::vector<SpatialVector> WrenchSums::download() const {

@@ -25,9 +25,11 @@ class WrenchSums {
   void chooseAll(const Colliders& colliders, float reach) const;
 
   WrenchParts parts() const { return parts_; }
-  Count tallyCount() const { return {starts_.from(sums_.size()), 1, uint(tallies_.size())}; }
+  Count tallyCount(uint itemsEach = 1) const {
+    return {starts_.from(sums_.size()), itemsEach, itemsEach * uint(tallies_.size())};
+  }
   SumWrenchesArgs buffers() const { return {.tallies = tallies_, .starts = starts_, .sums = sums_}; }
-  void sum() const { device_->run(buffers(), sums_.size()); }
+  void sum() const;
   /// Waits for the device.
   std::vector<SpatialVector> download() const;
 

@@ -6,6 +6,13 @@
 
 namespace meniscus {
 
+namespace {
+
+/// These are read back with the census, in case there are any.
+constexpr uint usualNewcomers = 1024;
+
+}  // namespace
+
 ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool withAffine,
                              bool keepsOldVelocities)
     : device_(&device),
@@ -14,7 +21,7 @@ ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool w
       order_(device.allocate<uint>(attributes_.stride())) {
   attributes_.declare({.name = "cell", .initial = 0u, .isCached = false, .isExported = false}, 0);
   if (withAffine) affine_ = device.allocate<uint>(std::size_t{9} * attributes_.stride());
-  device.reserve(newcomers_, 1024);
+  device.reserve(newcomers_, usualNewcomers);
 }
 
 Particles ParticleStore::view(AttributeTable::Set set) const {
@@ -53,7 +60,7 @@ Floats ParticleStore::viscosities() const {
                                       : Floats{};
 }
 
-std::vector<uint> ParticleStore::takeCensus(const FlowFields& flow) {
+Readback<uint> ParticleStore::takeCensus(const FlowFields& flow) {
   const std::size_t words = std::size_t{8} * tiles_->capacity();
   device_->reserve(census_, words);
   device_->clear(census_);
@@ -64,12 +71,14 @@ std::vector<uint> ParticleStore::takeCensus(const FlowFields& flow) {
                                    .newcomers = newcomers_,
                                    .mostNewcomers = uint(newcomers_.size())},
                count_);
-  return device_->download(census_.from(0), words);
+  return device_->readBack(census_.from(0), words);
 }
 
 void ParticleStore::locate(const FlowFields& flow) {
   if (count_ + count_ / 2 + 65536 < capacity()) reserve(count_ + count_ / 8);
-  const std::vector<uint> census = takeCensus(flow);
+  const Readback<uint> taken = takeCensus(flow);
+  std::vector<Newcomer> newcomers = device_->readBack(newcomers_.from(0), usualNewcomers).get();
+  const std::vector<uint>& census = taken.get();
   const auto speedIn = [&](uint word) { return std::sqrt(double{uintBitsToFloat(census[word])}); };
   topSpeeds_ = {speedIn(topSpeedWord), speedIn(carriedSpeedWord), speedIn(guidedSpeedWord)};
   newcomerCount_ = census[newcomerCountWord];
@@ -78,8 +87,10 @@ void ParticleStore::locate(const FlowFields& flow) {
     takeCensus(flow);
   }
 
+  if (newcomerCount_ > usualNewcomers) newcomers = device_->download(newcomers_.from(0), newcomerCount_);
+
   std::map<ivec3, uint, TileOrder> newTiles;
-  for (const Newcomer& newcomer : device_->download(newcomers_.from(0), newcomerCount_))
+  for (const Newcomer& newcomer : std::span(newcomers).first(newcomerCount_))
     newTiles[newcomer.tile] |= 1u << octantOf(numberInBox(ivec3(tileSide), ivec3(newcomer.offset)));
   wetTiles_.clear();
   for (const auto& [tile, octants] : newTiles) wetTiles_.push_back({tile, octants});

@@ -103,7 +103,7 @@ class ParticleStore {
   static constexpr std::size_t firstBinsAt = 2;
 
   Particles view(AttributeTable::Set set) const;
-  std::vector<uint> takeCensus(const FlowFields& flow);
+  Readback<uint> takeCensus(const FlowFields& flow);
   void savePositions(Record& record) const;
   void restorePositions(const Record& record);
   void restoreShares(const Record& record);

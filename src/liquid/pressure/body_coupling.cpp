@@ -1,6 +1,6 @@
 #include "liquid/pressure/body_coupling.h"
 
-#include "liquid/pressure/body_coupling_kernels.h"
+#include "liquid/pressure/body_group_kernels.h"
 #include "liquid/pressure/surfel_load_kernels.h"
 #include "liquid/thin_walls/slip_kernels.h"
 
@@ -16,6 +16,7 @@ SpatialVector wrenchOf(const SurfelLoad& load) { return {load.force, load.torque
 BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
     : device_(&device),
       colliders_(&colliders),
+      isOnCpu_(device.info().kind == DeviceKind::cpu),
       gridWrenches_(device, colliders.count()),
       mobilities_(device.allocate<Mobility>(colliders.count())),
 
@@ -40,16 +41,21 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
 
 void BodyCoupling::sumGridWrenches(Floats pressure) const {
   const CutFields& cut = colliders_->cut();
-  device_->run(TallyPressureArgs{.cut = cut,
-                                 .parts = gridWrenches_.parts(),
-                                 .pressure = pressure,
-                                 .tallies = gridWrenches_.buffers().tallies},
-               gridWrenches_.tallyCount());
-  device_->run(RespondToWrenchesArgs{.sum = gridWrenches_.buffers(),
-                                     .motions = cut.container.colliders.motions,
-                                     .mobilities = mobilities_,
-                                     .responses = responses_},
-               colliders_->count());
+  const TallyPressureArgs tally{.cut = cut,
+                                .parts = gridWrenches_.parts(),
+                                .pressure = pressure,
+                                .tallies = gridWrenches_.buffers().tallies};
+  const RespondToWrenchesArgs respond{.sum = gridWrenches_.buffers(),
+                                      .motions = cut.container.colliders.motions,
+                                      .mobilities = mobilities_,
+                                      .responses = responses_};
+  if (isOnCpu_) {
+    device_->run(tally, gridWrenches_.tallyCount());
+    device_->run(respond, colliders_->count());
+  } else {
+    device_->run(TallyPressureByCellsArgs{.tally = tally}, gridWrenches_.tallyCount(workgroupSize));
+    device_->run(RespondInGroupsArgs{.respond = respond}, colliders_->count());
+  }
 }
 
 SolidMotions BodyCoupling::unforcedMotions(std::span<const FreeBody> bodies) const {
@@ -123,11 +129,11 @@ bool BodyCoupling::renew(const PressureField& field, Floats velocity, std::span<
   if (colliders_->anyMoves()) sumSurfelLoads(field, velocity, bodies);
   if (bodies.empty()) return false;
   sumGridWrenches(field.pressure);
+  const Readback<SurfelLoad> loads = device_->readBack(surfelLoads_.from(0), surfelLoads_.size());
   const std::vector<SpatialVector> ofGrid = gridWrenches_.download();
-  const std::vector<SurfelLoad> loads = device_->download(surfelLoads_);
   bool hasChanged = false;
   for (FreeBody& body : bodies) {
-    const SurfelLoad& load = loads[body.solid];
+    const SurfelLoad& load = loads.get()[body.solid];
     const SpatialVector pressure = ofGrid[body.solid];
     const SpatialVector before = body.twistAfter(kickDuration, pressure);
     body.correct(pressure, wrenchOf(load), {load.linear, load.coupling, load.angular}, length(field.gravity));

@@ -52,6 +52,7 @@ class BodyCoupling {
 
   Device* device_;
   Colliders* colliders_;
+  bool isOnCpu_;
   WrenchSums gridWrenches_;
   Buffer<Mobility> mobilities_;
 

@@ -20,26 +20,26 @@ struct TallyPressureArgs {
   Wrenches tallies;
 };
 
+inline void addPressureOfCell(IN(TallyPressureArgs) args, uint solid, uint index, INOUT(Wrench) sum) {
+  float pressure = args.pressure.at[index];
+  if (pressure == 0.0f || args.cut.solidDistance.at[index] >= faceReach) return;
+  vec3 centre = args.cut.container.colliders.motions.at[solid].centre;
+  ivec3 cell = cellAt(args.cut.grid, index);
+  uint sliverOwner = ownerOfSliver(args.cut, index);
+  UNROLL for (int face = 0; face < 6; ++face) {
+    CoveredSide side = coveredSide(args.cut, cell, sliverOwner, face / 2, face % 2);
+    if (side.outwardArea == 0.0f || side.owner != solid) continue;
+    vec3 force = vec3(0.0f);
+    force[face / 2] = side.outwardArea * pressure;
+    addForce(sum, side.centre - centre, force);
+  }
+}
+
 inline void tallyPressure(IN(TallyPressureArgs) args, uint tally) {
   WrenchPart part = args.parts.at[tally];
-  uint solid = part.solid;
-  vec3 centre = args.cut.container.colliders.motions.at[solid].centre;
   Wrench sum = {vec3(0.0f), vec3(0.0f)};
-  for (int number = 0; number < cellsOfPart(part); ++number) {
-    uint index = cellOfPart(part, number);
-
-    float pressure = args.pressure.at[index];
-    if (pressure == 0.0f || args.cut.solidDistance.at[index] >= faceReach) continue;
-    ivec3 cell = cellAt(args.cut.grid, index);
-    uint sliverOwner = ownerOfSliver(args.cut, index);
-    UNROLL for (int face = 0; face < 6; ++face) {
-      CoveredSide side = coveredSide(args.cut, cell, sliverOwner, face / 2, face % 2);
-      if (side.outwardArea == 0.0f || side.owner != solid) continue;
-      vec3 force = vec3(0.0f);
-      force[face / 2] = side.outwardArea * pressure;
-      addForce(sum, side.centre - centre, force);
-    }
-  }
+  for (int number = 0; number < cellsOfPart(part); ++number)
+    addPressureOfCell(args, part.solid, cellOfPart(part, number), sum);
   args.tallies.at[tally] = sum;
 }
 KERNEL(tallyPressure, TallyPressureArgs, 500)
@@ -51,12 +51,16 @@ struct RespondToWrenchesArgs {
   SolidMotions responses;  ///< The accelerations that the sums give.
 };
 
-inline void respondToWrenches(IN(RespondToWrenchesArgs) args, uint solid) {
-  sumWrenches(args.sum, solid);
+inline void storeResponse(IN(RespondToWrenchesArgs) args, uint solid) {
   Wrench response = timesMatrix(args.mobilities.at[solid], args.sum.sums.at[solid]);
   args.responses.at[solid].centre = args.motions.at[solid].centre;
   args.responses.at[solid].velocity = response.force;
   args.responses.at[solid].spin = response.torque;
+}
+
+inline void respondToWrenches(IN(RespondToWrenchesArgs) args, uint solid) {
+  sumWrenches(args.sum, solid);
+  storeResponse(args, solid);
 }
 KERNEL(respondToWrenches, RespondToWrenchesArgs, 200)
 

@@ -77,10 +77,11 @@ void Projection::findAir(const RowSet& active, const ProjectionFields& fields, c
   if (rooms_) rooms_->find(cut, fields.density, fields.fraction, enclosure);
 }
 
-SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fields,
-                              const ProjectionContext& context) {
+void Projection::apply(const RowSet& active, const ProjectionFields& fields,
+                       const ProjectionContext& context) {
   const std::span<FreeBody> bodies = context.bodies;
   const float kickDuration = context.kickDuration;
+  earlierSolves_ = {};
   findAir(active, fields, context.enclosure);
   if (forced_)
     device_->run(
@@ -93,8 +94,7 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   // Viscosity must act on a flow in which pressure already balances gravity, or it would brake a fall that
   // never happens.
 
-  const SolveResult first = project(Pass::beforeViscosity, active, fields, context);
-  if (!std::isfinite(first.relativeResidual)) return first;
+  project(Pass::beforeViscosity, active, fields, context);
   const ViscousFields viscous{.fraction = fields.fraction,
                               .transferred = fields.transferred,
                               .forced = forced_,
@@ -103,9 +103,15 @@ SolveResult Projection::apply(const RowSet& active, const ProjectionFields& fiel
   viscousResult_ =
       viscosity_->diffuse(active, viscous, *context.particles, *context.inlets, bodies, kickDuration);
 
-  const SolveResult last = project(Pass::last, active, fields, context);
+  earlierSolves_ = result();
+  project(Pass::last, active, fields, context);
   viscosity_->keepThinFlow(viscous);
-  return {first.iterations + last.iterations, std::max(last.relativeResidual, first.relativeResidual)};
+}
+
+SolveResult Projection::result() const {
+  const SolveResult last = pcg_.result();
+  return {earlierSolves_.iterations + last.iterations,
+          std::max(earlierSolves_.relativeResidual, last.relativeResidual)};
 }
 
 void Projection::findShift(const RowSet& active, Floats fraction, Floats shift) const {
@@ -156,10 +162,10 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
   rooms_->balance(equation().rightSide, pressure(), dot(abs(settings_.gravity), vec3(stored.size)));
 }
 
-SolveResult Projection::solve() { return air_ ? air_->solve(pcg_, poisson_) : pcg_.solve(poisson_); }
+void Projection::solve() { pcg_.solve(air_ ? air_->constrain(poisson_) : poisson_); }
 
-SolveResult Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                                const ProjectionContext& context) {
+void Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
+                         const ProjectionContext& context) {
   const std::span<FreeBody> bodies = context.bodies;
   const float kickDuration = context.kickDuration;
   const Stage stage(*device_, "pressure");
@@ -178,13 +184,12 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
   }
   buildEquation(fields, bodies, kickDuration);
   if (isMatrixNew) multigrid.coarsen();
-  SolveResult result = solve();
+  solve();
   // After viscosity nothing would damp what a new correction does to a body.
-  if (isMatrixNew && std::isfinite(result.relativeResidual) &&
-      bodies_.renew(pressureField(fields.density), fields.transferred, bodies, kickDuration)) {
+  if (isMatrixNew && bodies_.renew(pressureField(fields.density), fields.transferred, bodies, kickDuration)) {
+    earlierSolves_.iterations += pcg_.result().iterations;
     buildEquation(fields, bodies, kickDuration);
-    const SolveResult again = solve();
-    result = {result.iterations + again.iterations, again.relativeResidual};
+    solve();
   }
   bodies_.applyPressure(pressureField(fields.density), bodies, kickDuration);
 
@@ -228,7 +233,6 @@ SolveResult Projection::project(Pass pass, const RowSet& active, const Projectio
                                  .gravity = settings_.gravity,
                                  .hasChange = fields.change.at != nullptr},
                active.cellCount());
-  return result;
 }
 
 }  // namespace meniscus

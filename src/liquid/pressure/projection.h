@@ -69,7 +69,10 @@ class Projection {
   Projection(Device& device, Colliders& colliders, Span<StepState> state, const TileArray& workspace,
              const ProjectionSettings& settings);
 
-  SolveResult apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
+  void apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
+
+  /// Of the last `apply`. Waits for the device, unless something has since.
+  SolveResult result() const;
 
   /// The density correction, on faces, with the fraction that `apply` gave.
   void findShift(const RowSet& active, Floats fraction, Floats shift) const;
@@ -91,9 +94,9 @@ class Projection {
   enum class Pass { beforeViscosity, last };
 
   void findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure);
-  SolveResult solve();
-  SolveResult project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                      const ProjectionContext& context);
+  void solve();
+  void project(Pass pass, const RowSet& active, const ProjectionFields& fields,
+               const ProjectionContext& context);
   void buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies, float kickDuration);
   Floats forced(const ProjectionFields& fields) const;
 
@@ -110,6 +113,7 @@ class Projection {
   std::optional<Tension> tension_;
   std::optional<Viscosity> viscosity_;
   TileArray forced_;
+  SolveResult earlierSolves_;  ///< Of the step, before the last.
   SolveResult viscousResult_;
 };
 

@@ -55,17 +55,6 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
   }
 }
 
-void Sources::shutWhereFull(Solver& solver, double time) {
-  if (std::ranges::none_of(discEmitters_, [&](const DiscEmitter& emitter) { return emitter.isDue(time); }))
-    return;
-  std::vector<vec3> mouths(discEmitters_.size());
-  std::ranges::transform(discEmitters_, mouths.begin(),
-                         [&](const DiscEmitter& emitter) { return emitter.mouthAt(time); });
-  const std::vector<uint> areFull = solver.rooms()->areFull(mouths);
-  for (std::size_t i = 0; i < areFull.size(); ++i)
-    discEmitters_[i].setShut(areFull[i] != 0 && discEmitters_[i].isDue(time));
-}
-
 std::vector<Inlet> Sources::inlets() const {
   std::vector<Inlet> inlets(openInlets_.size());
   std::ranges::transform(openInlets_, inlets.begin(), [](const auto& open) { return open.first; });
@@ -136,10 +125,27 @@ void Sources::emit(Solver& solver, double time, double duration) {
   mayHaveRemoved_ |= colliderCount(solver.container().colliders) > 0;
 }
 
+void Sources::readAccounts(Solver& solver, double time) {
+  areRoomsFull_ = Readback<uint>();
+  if (std::ranges::any_of(discEmitters_, [&](const DiscEmitter& emitter) { return emitter.isDue(time); })) {
+    std::vector<vec3> mouths(discEmitters_.size());
+    std::ranges::transform(discEmitters_, mouths.begin(),
+                           [&](const DiscEmitter& emitter) { return emitter.mouthAt(time); });
+    areRoomsFull_ = solver.rooms()->areFull(mouths);
+    timeOfRooms_ = time;
+  }
+  removedInStep_ = std::exchange(mayHaveRemoved_, false)
+                       ? device_->readBack(memberOf(solver.stepState(), &StepState::removed), 1)
+                       : Readback<RemovedParticles>({RemovedParticles{}});
+}
+
 void Sources::settleAccounts(Solver& solver, VolumeLedger& ledger) {
-  RemovedParticles removed{};
-  if (std::exchange(mayHaveRemoved_, false))
-    removed = device_->download(memberOf(solver.stepState(), &StepState::removed), 1)[0];
+  for (std::size_t i = 0; const uint isFull : areRoomsFull_.get()) {
+    DiscEmitter& emitter = discEmitters_[i++];
+    emitter.setShut(isFull != 0 && emitter.isDue(timeOfRooms_));
+  }
+
+  const RemovedParticles removed = removedInStep_.get()[0];
 
   solver.particles().dropRemoved(removed.refused + removed.drained);
   removed_ += removed.refused + removed.drained;

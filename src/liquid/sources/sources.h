@@ -15,14 +15,15 @@ class Sources {
   /// Before the solver projects, and after it has extrapolated.
   void openInlets(const Solver& solver, double time, double duration);
   void driveInlets(const Solver& solver);
-  /// After the solver has projected. Waits for the device while an emitter is due to flow.
-  void shutWhereFull(Solver& solver, double time);
+
   /// Those that are open.
   std::vector<Inlet> inlets() const;
   /// On the moved particles, before the solver sorts them.
   void drain(Solver& solver);
   void emit(Solver& solver, double time, double duration);
-  /// After the solver's sort. Waits for the device if any particle may have been removed.
+  /// Before the solver's sort, whose wait brings the answers.
+  void readAccounts(Solver& solver, double time);
+  /// After that sort. It also shuts the emitters whose rooms were full.
   void settleAccounts(Solver& solver, VolumeLedger& ledger);
 
   DiscEmitter& discEmitter(std::size_t index) { return discEmitters_.at(index); }
@@ -56,6 +57,9 @@ class Sources {
   std::uint64_t removed_ = 0;
   uint offeredInStep_ = 0;
   bool mayHaveRemoved_ = false;
+  Readback<RemovedParticles> removedInStep_;
+  Readback<uint> areRoomsFull_;
+  double timeOfRooms_ = 0;
   bool hasFilledUp_ = false;
 };
 

@@ -39,23 +39,24 @@ class MultigridSystem final : public PcgSystem {
         multigrids_(multigrids),
         bodies_(&bodies) {}
 
-  const RowSet& rows() const override { return *rows_; }
-
-  void start(Floats products) override {
+  void start(const DotProduct& dot) override {
     device_->run(stressOfFlow_, cells_);
-    device_->run(StartViscousSolveArgs{.system = system_, .products = products}, cells_);
-    bodies_->start(stressOfFlow_.velocity, products);
+    device_->run(StartViscousSolveArgs{.system = system_, .products = dot.terms}, cells_);
+    bodies_->start(stressOfFlow_.velocity, dot.terms);
+    rows_->sum(dot);
   }
 
-  void takeGuess(Floats products) override {
-    device_->run(TakeViscousGuessArgs{.system = system_, .products = products}, cells_);
-    bodies_->takeGuess(products);
+  void takeGuess(const DotProduct& dot) override {
+    device_->run(TakeViscousGuessArgs{.system = system_, .products = dot.terms}, cells_);
+    bodies_->takeGuess(dot.terms);
+    rows_->sum(dot);
   }
 
-  void precondition(Floats products) override {
+  void precondition(const DotProduct& dot) override {
     for (Multigrid& multigrid : multigrids_) multigrid.cycle();
-    device_->run(MultiplyPreconditionedArgs{.system = system_, .products = products}, cells_);
-    bodies_->precondition(products);
+    device_->run(MultiplyPreconditionedArgs{.system = system_, .products = dot.terms}, cells_);
+    bodies_->precondition(dot.terms);
+    rows_->sum(dot);
   }
 
   void updateDirection(Quotient beta) override {
@@ -63,18 +64,20 @@ class MultigridSystem final : public PcgSystem {
     bodies_->updateDirection(beta);
   }
 
-  void applyMatrix(Floats products) override {
+  void applyMatrix(const DotProduct& dot) override {
     bodies_->moveFaces();
     device_->run(FindStressArgs{.system = system_, .velocity = system_.direction}, cells_);
     device_->run(
-        ApplyViscousMatrixArgs{.system = system_, .products = products, .hasBodies = bodies_->anyIsFree()},
+        ApplyViscousMatrixArgs{.system = system_, .products = dot.terms, .hasBodies = bodies_->anyIsFree()},
         cells_);
-    bodies_->applyMatrix(products);
+    bodies_->applyMatrix(dot.terms);
+    rows_->sum(dot);
   }
 
-  void advance(const LineSearch& search, Floats products) override {
-    device_->run(AdvanceViscousArgs{.system = system_, .products = products, .search = search}, cells_);
-    bodies_->advance(search, products);
+  void advance(const LineSearch& search, const DotProduct& dot) override {
+    device_->run(AdvanceViscousArgs{.system = system_, .products = dot.terms, .search = search}, cells_);
+    bodies_->advance(search, dot.terms);
+    rows_->sum(dot);
   }
 
  private:
@@ -210,7 +213,8 @@ SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields
   for (Equation& equation : stressOfFlow.system.equations)
     equation.solution = needsMultigrid ? equation.solution : equation.scratch;
   MultigridSystem preconditioned(*device_, stressOfFlow, rows_, multigrids, coupling_);
-  const SolveResult result = pcg_.solve(preconditioned);
+  pcg_.solve(preconditioned);
+  const SolveResult result = pcg_.result();
 
   for (const Floats target : {flow, fields.forced})
     device_->run(AddKickArgs{.grid = rows_.grid(),

@@ -1,0 +1,59 @@
+// Loops, sums and scans over a wide workgroup. All its threads must come to each together.
+
+// clang-format off
+#define FOR_THREADS(item, first, end) for (uint item = (first) + gl_LocalInvocationID.x; item < (end); item += gl_WorkGroupSize.x)
+// clang-format on
+
+// In a chain: calls `body(args, item)` for `count` items, and waits until all threads can see what it wrote.
+#define CHAIN_PASS(count, body, args)            \
+  FOR_THREADS(item, 0u, count) body(args, item); \
+  memoryBarrierBuffer();                         \
+  barrier()
+
+const uint runsInGroup = 16u;
+shared uint wordOfThread[widestWorkgroup];
+shared uint wordOfRun[runsInGroup];
+
+/// In a fixed order. Every thread gets it.
+float sumInGroup(float value) {
+  uint thread = gl_LocalInvocationID.x;
+  wordOfThread[thread] = floatBitsToUint(value);
+  barrier();
+  if (thread < runsInGroup) {
+    float ofRun = 0.0f;
+    for (uint other = thread; other < gl_WorkGroupSize.x; other += runsInGroup)
+      ofRun += uintBitsToFloat(wordOfThread[other]);
+    wordOfRun[thread] = floatBitsToUint(ofRun);
+  }
+  barrier();
+  float sum = 0.0f;
+  UNROLL for (uint run = 0u; run < runsInGroup; ++run) sum += uintBitsToFloat(wordOfRun[run]);
+  return sum;
+}
+
+/// In a chain: as Device::scan, in place.
+void scanInGroup(Uints values, uint count) {
+  uint thread = gl_LocalInvocationID.x;
+  uint each = count / gl_WorkGroupSize.x + 1u;
+  uint end = min((thread + 1u) * each, count);
+  uint sum = 0u;
+  for (uint i = thread * each; i < end; ++i) sum += values.at[i];
+  wordOfThread[thread] = sum;
+  barrier();
+
+  uint runLength = gl_WorkGroupSize.x / runsInGroup;
+  uint before = 0u;
+  for (uint other = thread - thread % runLength; other < thread; ++other) before += wordOfThread[other];
+  if ((thread + 1u) % runLength == 0u) wordOfRun[thread / runLength] = before + sum;
+  barrier();
+
+  for (uint run = 0u; run < thread / runLength; ++run) before += wordOfRun[run];
+  for (uint i = thread * each; i < end; ++i) {
+    uint value = values.at[i];
+    values.at[i] = before;
+    before += value;
+  }
+  if (thread + 1u == gl_WorkGroupSize.x) values.at[count] = before;
+  memoryBarrierBuffer();
+  barrier();
+}

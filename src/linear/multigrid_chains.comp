@@ -1,0 +1,52 @@
+// The bodies of the chains in multigrid_group_kernels.h: the passes of multigrid.cpp, in its order.
+
+/// lavapipe 26 goes round a loop once more with its lanes off, and follows the addresses that it reads there.
+MultigridLevel levelOf(LevelChain chain, uint number) {
+  return chain.levels.at[min(number, chain.count - 1u)];
+}
+
+uint rowsOn(MultigridLevel level) { return level.rows.list.count.at[0]; }
+uint cellsOn(MultigridLevel level) { return rowsOn(level) * rowLength; }
+
+/// `descendTiles` does not reach a cell whose children have lost their rows.
+void sumDiagonalAndClear(Equation equation, uint item) {
+  sumDiagonal(SumDiagonalArgs(equation.matrix), item);
+  storeRightSide(equation, cellOfItem(equation.matrix.rows, item), 0.0f);
+}
+
+void coarsenSmallLevels(CoarsenSmallLevelsArgs args, uint only) {
+  for (uint number = 1u; number < args.chain.count; ++number) {
+    MultigridLevel fine = levelOf(args.chain, number - 1u);
+    MultigridLevel coarse = levelOf(args.chain, number);
+    MarkParentRowsArgs marking = {fine.equation.matrix, coarse.rows.sift.layers.marks};
+    CHAIN_PASS(rowsOn(fine), markParentRows, marking);
+    commitRows(coarse.rows, 0u);
+    CoarsenCouplingsArgs coarsening = {fine.equation.matrix, coarse.equation.matrix, args.dirichletShare};
+    CHAIN_PASS(cellsOn(coarse), coarsenCouplings, coarsening);
+    CHAIN_PASS(cellsOn(coarse), sumDiagonalAndClear, coarse.equation);
+  }
+}
+
+void finishLevel(MultigridLevel level) {
+  CHAIN_PASS(cellsOn(level), sweep, sweepToScratch(level.equation, boldSweep));
+  CHAIN_PASS(cellsOn(level), sweep, sweepFromScratch(level.equation, gentleSweep));
+}
+
+void cycleSmallLevels(CycleSmallLevelsArgs args, uint only) {
+  for (uint number = 0u; number + 1u < args.chain.count; ++number) {
+    MultigridLevel fine = levelOf(args.chain, number);
+    MultigridLevel coarse = levelOf(args.chain, number + 1u);
+    CHAIN_PASS(cellsOn(fine), sweep, sweepFromScratch(fine.equation, boldSweep));
+    CHAIN_PASS(cellsOn(fine), findResidual, FindResidualArgs(fine.equation));
+    CHAIN_PASS(cellsOn(coarse), restrictResidual, RestrictResidualArgs(fine.equation, coarse.equation));
+  }
+  MultigridLevel coarsest = levelOf(args.chain, args.chain.count - 1u);
+  CHAIN_PASS(cellsOn(coarsest), sweep, sweepFromScratch(coarsest.equation, boldSweep));
+  finishLevel(coarsest);
+  for (uint number = args.chain.count - 1u; number > 0u; --number) {
+    MultigridLevel fine = levelOf(args.chain, number - 1u);
+    AddCorrectionArgs correction = {fine.equation, levelOf(args.chain, number).equation};
+    CHAIN_PASS(cellsOn(fine), addCorrection, correction);
+    finishLevel(fine);
+  }
+}
