@@ -11,3 +11,6 @@ target_link_libraries(pool_caustics PRIVATE meniscus_view)
 add_executable(machine_limits machine_limits.cpp)
 target_include_directories(machine_limits PRIVATE .)
 target_link_libraries(machine_limits PRIVATE meniscus_device)
+
+add_executable(kernel_registers kernel_registers.cpp)
+target_link_libraries(kernel_registers PRIVATE meniscus_device)

@@ -84,6 +84,7 @@ struct Shapes {
   BakedMeshes meshes;
   Floats distances;
   BvhNodes nodes;
+  Uints parents;  ///< Of the nodes.
   Triangles triangles;
   TriangleShadings shading;
   uint count;

@@ -27,8 +27,12 @@ struct MeshArrays {
     // The box test and the triangle test round differently, and a box must not hide a hit on its edge.
     const float margin = 1e-5f * length(max(abs(field.bounds.low), abs(field.bounds.high))) + 1e-4f;
     const Bvh tree(mesh.trianglesWhere([](const Face&) { return true; }));
-    for (const BvhNode& node : tree.nodes)
+    parents.resize(nodes.size() + tree.nodes.size());
+    for (const BvhNode& node : tree.nodes) {
+      if (node.count == 0)
+        std::fill_n(&parents[baked.firstNode + node.first], 2, nodes.size() - baked.firstNode);
       nodes.push_back({growBounds(node.bounds, margin), node.first, node.count});
+    }
     triangles.insert(triangles.end(), tree.triangles.begin(), tree.triangles.end());
     const std::vector<TriangleShading> shadedFaces = shadeFaces(mesh);
     for (const uint face : tree.sourceIndices) shading.push_back(shadedFaces[face]);
@@ -37,6 +41,7 @@ struct MeshArrays {
 
   std::vector<float> distances;
   std::vector<BvhNode> nodes;
+  std::vector<uint> parents;
   std::vector<Triangle> triangles;
   std::vector<TriangleShading> shading;
 };
@@ -159,13 +164,15 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, c
   meshes_ = device.store(bakes_);
   distances_ = device.store(arrays.distances);
   nodes_ = device.store(arrays.nodes);
+  parents_ = device.store(arrays.parents);
   triangles_ = device.store(arrays.triangles);
   shading_ = device.store(arrays.shading);
 }
 
 Shapes ShapeSet::view() const {
-  return {placed_, bounds_,    meshes_,  distances_,
-          nodes_,  triangles_, shading_, static_cast<uint>(poses_.size())};
+  return {placed_,    bounds_,  meshes_,
+          distances_, nodes_,   parents_,
+          triangles_, shading_, static_cast<uint>(poses_.size())};
 }
 
 void ShapeSet::setPose(uint index, glm::dvec3 positionInCells, glm::dmat3 worldFromShape) {

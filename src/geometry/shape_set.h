@@ -62,6 +62,7 @@ class ShapeSet {
   Buffer<BakedMesh> meshes_;
   Buffer<float> distances_;
   Buffer<BvhNode> nodes_;
+  Buffer<uint> parents_;
   Buffer<Triangle> triangles_;
   Buffer<TriangleShading> shading_;
 };

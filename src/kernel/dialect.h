@@ -18,6 +18,7 @@
 #define BEGIN_KERNELS namespace meniscus {
 #define END_KERNELS }
 #define UNROLL _Pragma("GCC unroll 4")
+#define UNROLL_ON_CPU UNROLL  // For a loop whose loads a GPU would run out of registers for.
 #define PRECISE  // On a variable: a GPU may not fuse or reorder the arithmetic that gives its value.
 #define UNUSED(parameter)
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
@@ -45,6 +46,7 @@
 #define BEGIN_KERNELS
 #define END_KERNELS
 #define UNROLL [[unroll]]
+#define UNROLL_ON_CPU [[dont_unroll]]
 #define PRECISE precise
 #define UNUSED(parameter) parameter
 #define IN(Type) Type

@@ -6,7 +6,7 @@
 #ifndef MENISCUS_GEOMETRY_MESH_MESH_DISTANCE_H
 #define MENISCUS_GEOMETRY_MESH_MESH_DISTANCE_H
 
-#include "geometry/shape_data.h"
+#include "geometry/mesh/bvh_walk.h"
 #include "kernel/out_of_line.h"
 
 BEGIN_KERNELS
@@ -42,20 +42,20 @@ OUT_OF_LINE MeshDistance exactDistanceToMesh(IN(Shapes) shapes, uint mesh, vec3 
   float nearest = reach;
   float squarest = -1.0f;
 
-  uint waiting[deepestBvh + 1];
-  int waitingCount = 0;
-  waiting[waitingCount++] = root;
-  while (waitingCount > 0) {
-    BvhNode node = shapes.nodes.at[waiting[--waitingCount]];
-    if (squaredDistanceToBounds(node.bounds, point) > (nearest + tie) * (nearest + tie)) continue;
-    if (node.count == 0u) {
+  BvhWalk walk;
+  startAtRoot(walk);
+  while (true) {
+    BvhNode node = shapes.nodes.at[root + walk.node];
+    bool isNear = squaredDistanceToBounds(node.bounds, point) <= (nearest + tie) * (nearest + tie);
+    if (isNear && node.count == 0u) {
       uint left = root + node.first;
       uint nearer = uint(squaredDistanceToBounds(shapes.nodes.at[left + 1u].bounds, point) <
                          squaredDistanceToBounds(shapes.nodes.at[left].bounds, point));
-      waiting[waitingCount++] = left + 1u - nearer;
-      waiting[waitingCount++] = left + nearer;
+      descendTo(node.first + nearer, true, walk);
+      continue;
     }
-    for (uint index = firstTriangle + node.first; index < firstTriangle + node.first + node.count; ++index) {
+    uint end = firstTriangle + node.first + (isNear ? node.count : 0u);
+    for (uint index = firstTriangle + node.first; index < end; ++index) {
       Triangle triangle = shapes.triangles.at[index];
       vec3 normal = directionOrUp(cross(triangle.b - triangle.a, triangle.c - triangle.a));
       float height = dot(normal, point - triangle.a);
@@ -69,6 +69,7 @@ OUT_OF_LINE MeshDistance exactDistanceToMesh(IN(Shapes) shapes, uint mesh, vec3 
       found.distance = side * away;
       found.normal = side * (away > tie ? offset / away : height < 0.0f ? -normal : normal);
     }
+    if (!backtrack(shapes, root, walk)) break;
   }
   return found;
 }

@@ -6,7 +6,7 @@
 #ifndef MENISCUS_GEOMETRY_MESH_MESH_RAYS_H
 #define MENISCUS_GEOMETRY_MESH_MESH_RAYS_H
 
-#include "geometry/shape_data.h"
+#include "geometry/mesh/bvh_walk.h"
 #include "kernel/out_of_line.h"
 
 BEGIN_RAY_CODE
@@ -59,26 +59,25 @@ OUT_OF_LINE TriangleHit intersectMesh(IN(Shapes) shapes, uint mesh, vec3 origin,
   vec3 reciprocal = reciprocalDirection(direction);
   TriangleHit nearest = {limit, 0u, vec3(0)};
 
-  uint waiting[deepestBvh];
-  int waitingCount = 0;
-  uint node = root;
+  BvhWalk walk;
+  startAtRoot(walk);
   while (true) {
-    uint first = shapes.nodes.at[node].first;
-    uint count = shapes.nodes.at[node].count;
+    uint first = shapes.nodes.at[root + walk.node].first;
+    uint count = shapes.nodes.at[root + walk.node].count;
     if (count == 0u) {
       uint left = root + first;
       float toLeft = rayEntersBounds(shapes.nodes.at[left].bounds, origin, reciprocal, nearest.distance);
       float toRight =
           rayEntersBounds(shapes.nodes.at[left + 1u].bounds, origin, reciprocal, nearest.distance);
-      node = toLeft <= toRight ? left : left + 1u;
-      if (max(toLeft, toRight) < farAway) waiting[waitingCount++] = toLeft <= toRight ? left + 1u : left;
-      if (min(toLeft, toRight) < farAway) continue;
+      if (min(toLeft, toRight) < farAway) {
+        descendTo(toLeft <= toRight ? first : first + 1u, max(toLeft, toRight) < farAway, walk);
+        continue;
+      }
     }
     for (uint i = 0u; i < count; ++i) {
       intersectTriangle(shapes.triangles, firstTriangle + first + i, origin, rayFromShape, nearest);
     }
-    if (waitingCount == 0) break;
-    node = waiting[--waitingCount];
+    if (!backtrack(shapes, root, walk)) break;
   }
   return nearest;
 }

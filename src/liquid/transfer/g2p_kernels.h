@@ -104,7 +104,7 @@ inline FaceSample sampleFaces(IN(Grid) grid, Floats field, IN(Stencil) stencil, 
   FloatN sum = 0.0f;
   FloatN moments[3];
   for (int i = 0; i < 3; ++i) moments[i] = 0.0f;
-  UNROLL for (int node = 0; node < 4; ++node) {
+  UNROLL_ON_CPU for (int node = 0; node < 4; ++node) {
     ivec3 centre = (node - 1) * axisStep(axis);
     Moments below =
         overLine(stencil.axes[inner], grid, field, axis, stencil.cell, centre - axisStep(outer), inner);

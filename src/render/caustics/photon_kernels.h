@@ -112,10 +112,12 @@ inline bool land(IN(TracePhotonsArgs) args, IN(Photon) photon, IN(Receiver) rece
 
 const int mostWaitingPhotons = 3;
 
-/// The fainter ways at the boundaries that a photon has passed.
-struct WaitingPhotons {
-  Photon list[mostWaitingPhotons];
-  int count;
+/// The fainter way at a boundary, which waits on a stack. The stack itself is not passed around, since GLSL
+/// would copy it whole for each call.
+struct PhotonBranch {
+  Photon photon;
+  bool hasRoom;
+  bool waits;
 };
 
 /// Leaves a faint way to one photon of each four, with their power and footprint. Unlike a choice at random
@@ -140,10 +142,10 @@ inline void turnPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, bool 
 }
 
 inline void forkPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, uint turn, INOUT(Photon) photon,
-                       INOUT(WaitingPhotons) waiting, INOUT(uint) random) {
+                       INOUT(PhotonBranch) branch, INOUT(uint) random) {
   const float faint = 0.2f;
   const float faintest = 0.018f;
-  bool hasRoom = waiting.count < mostWaitingPhotons;
+  bool hasRoom = branch.hasRoom;
   bool reflects = fork.reflectance > (hasRoom ? 0.5f : nextRandom(random));
   if (hasRoom) {
     float lesserShare = min(fork.reflectance, 1.0f - fork.reflectance);
@@ -152,7 +154,8 @@ inline void forkPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, uint 
     photon.power *= 1.0f - lesserShare;
     if ((lesserShare > faint || thinOut(turn, lesser)) && survives(lesser.power, faintest, random)) {
       turnPhoton(fork, interaction, !reflects, lesser);
-      waiting.list[waiting.count++] = lesser;
+      branch.photon = lesser;
+      branch.waits = true;
     }
   }
   turnPhoton(fork, interaction, reflects, photon);
@@ -160,7 +163,7 @@ inline void forkPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, uint 
 
 /// What becomes of a photon at glass or metal.
 inline void meetShiny(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) met, uint band, uint turn,
-                      INOUT(Photon) photon, INOUT(WaitingPhotons) waiting, INOUT(Accounts) accounts,
+                      INOUT(Photon) photon, INOUT(PhotonBranch) branch, INOUT(Accounts) accounts,
                       INOUT(uint) random) {
   Interaction interaction = met;
   if (hit.what == solidSide && sceneView.materials.at[hit.solid].isFaceted == 0u)
@@ -168,7 +171,7 @@ inline void meetShiny(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) met,
   if (isClear(sceneView, hit)) {
     uint beyond = mediumBeyond(sceneView, photon.ray, hit, interaction);
     forkPhoton(fresnelSplitAt(sceneView.optics, photon.ray, interaction, beyond, band), interaction, turn,
-               photon, waiting, random);
+               photon, branch, random);
     return;
   }
   vec3 direction = photon.ray.direction;
@@ -192,8 +195,8 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
   Palettes palette = sceneView.optics.palette;
   Photon photon = emission.photon;
   photon.power = times(photon.power, palette.at[0].members[band]);
-  WaitingPhotons waiting;
-  waiting.count = 0;
+  Photon waiting[mostWaitingPhotons];
+  int waitingCount = 0;
   bool isMainWay = true;
 
   for (int segment = 0; segment < mostSegments; ++segment) {
@@ -215,7 +218,11 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
       if (hit.what >= liquidSurface || sceneView.materials.at[hit.solid].moves != 0u)
         photon.history = movingLight;
       if (kind == dielectricMaterial || kind == conductorMaterial) {
-        meetShiny(sceneView, hit, interaction, band, uint(segment), photon, waiting, accounts, random);
+        PhotonBranch branch;
+        branch.hasRoom = waitingCount < mostWaitingPhotons;
+        branch.waits = false;
+        meetShiny(sceneView, hit, interaction, band, uint(segment), photon, branch, accounts, random);
+        if (branch.waits) waiting[waitingCount++] = branch.photon;
         if (isMainWay && fansOutWidely(sceneView.optics, photon.ray.medium, band)) return false;
         if (survives(photon.power, segment < 12 ? 0.002f : 0.05f, random)) continue;
       } else if (kind == emissiveMaterial) {
@@ -229,8 +236,8 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
           accounts.isTableFull = true;
       }
     }
-    if (waiting.count == 0) return true;
-    photon = waiting.list[--waiting.count];
+    if (waitingCount == 0) return true;
+    photon = waiting[--waitingCount];
     isMainWay = false;
   }
   accounts.isCutShort = true;

@@ -19,11 +19,12 @@ BEGIN_RAY_CODE
 
 const int mostWaiting = 4;
 
-/// A stack of the paths that wait to be traced. At a split the brighter part waits and the fainter goes
-/// first: that one soon ends, which keeps the stack short.
-struct Branches {
-  Path waiting[mostWaiting];
-  int count;
+/// At a split the brighter part waits on a stack and the fainter goes first: that one soon ends, which keeps
+/// the stack short. The stack itself is not passed around, since GLSL would copy it whole for each call.
+struct Branch {
+  Path path;
+  bool hasRoom;
+  bool waits;
 };
 
 /// The throughput below which Russian roulette begins: just under the 2 % that water reflects head-on, so
@@ -31,7 +32,7 @@ struct Branches {
 const float faintestBranch = 0.018f;
 
 inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interaction) interaction,
-                         INOUT(Path) path, INOUT(Branches) branches, INOUT(PixelEstimate) estimate) {
+                         INOUT(Path) path, INOUT(Branch) branch, INOUT(PixelEstimate) estimate) {
   IN(Optics) optics = args.sceneView.optics;
   uint beyond = mediumBeyond(args.sceneView, path.ray, hit, interaction);
   FresnelSplit fork;
@@ -46,7 +47,7 @@ inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interact
     path.throughput = 2.0f * times(path.throughput, optics.palette.at[0].members[path.band]);
   }
 
-  if (branches.count == mostWaiting) {
+  if (!branch.hasRoom) {
     path.ray = nextRandom(estimate.random) < fork.reflectance ? fork.reflected : fork.refracted;
     return;
   }
@@ -56,7 +57,8 @@ inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interact
   path.throughput *= 1.0f - lesserShare;
   path.ray = isMostlyMirror ? fork.reflected : fork.refracted;
   if (!survives(lesser, faintestBranch, estimate.random)) return;
-  branches.waiting[branches.count++] = path;
+  branch.path = path;
+  branch.waits = true;
   path.throughput = lesser;
   path.ray = isMostlyMirror ? fork.refracted : fork.reflected;
 }
@@ -121,14 +123,14 @@ inline bool meetOpaque(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interactio
 
 /// False if the path ends here.
 inline bool meetSurface(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interaction) interaction,
-                        bool isPrimary, INOUT(Path) path, INOUT(Branches) branches,
+                        bool isPrimary, INOUT(Path) path, INOUT(Branch) branch,
                         INOUT(PixelEstimate) estimate) {
   IN(SceneView) sceneView = args.sceneView;
   uint kind = materialKindOf(sceneView, hit);
   path.glintVersine = max(path.glintVersine, args.tolerances.glintVersine);
   path.lastNormal = interaction.shadingNormal;
   if (kind == dielectricMaterial) {
-    passBoundary(args, hit, interaction, path, branches, estimate);
+    passBoundary(args, hit, interaction, path, branch, estimate);
     return true;
   }
   if (kind != emissiveMaterial) return meetOpaque(args, hit, interaction, isPrimary, path, estimate);
@@ -144,8 +146,8 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Pixe
   IN(SceneView) sceneView = args.sceneView;
   bool showsAll = args.showsCausticsAlone == 0u;
   Path path = {first, evenSpectrum(1.0f), wholeBand, 0.0f, -first.direction};
-  Branches branches;
-  branches.count = 0;
+  Path waiting[mostWaiting];
+  int waitingCount = 0;
   for (int segment = 0; segment < mostSegments; ++segment) {
     Hit hit = nextHit(sceneView, path.ray);
     Interaction interaction = interactionAt(sceneView, path.ray, hit);
@@ -167,13 +169,17 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Pixe
       if (showsAll)
         see(sceneView.optics.palette, path.throughput,
             skyRadiance(args.lighting.sky, path.ray.direction, false), estimate);
-    } else if (survives(path.throughput, faint, estimate.random) &&
-               meetSurface(args, hit, interaction, segment == 0 && first.medium == airMedium, path, branches,
-                           estimate)) {
-      continue;
+    } else if (survives(path.throughput, faint, estimate.random)) {
+      Branch branch;
+      branch.hasRoom = waitingCount < mostWaiting;
+      branch.waits = false;
+      bool goesOn = meetSurface(args, hit, interaction, segment == 0 && first.medium == airMedium, path,
+                                branch, estimate);
+      if (branch.waits) waiting[waitingCount++] = branch.path;
+      if (goesOn) continue;
     }
-    if (branches.count == 0) return true;
-    path = branches.waiting[--branches.count];
+    if (waitingCount == 0) return true;
+    path = waiting[--waitingCount];
   }
   return false;
 }
