@@ -62,6 +62,15 @@ inline void turnNormalsToWorld(IN(Shapes) shapes, INOUT(ShapeHit) hit) {
                           : hit.normal;
 }
 
+/// For a hit that started as a miss at `reach`.
+inline void finishHit(IN(Shapes) shapes, float reach, INOUT(ShapeHit) hit) {
+  if (hit.distance < reach) {
+    turnNormalsToWorld(shapes, hit);
+  } else {
+    hit.distance = farAway;
+  }
+}
+
 /// The nearest boundary, entered or left, within (0, limit) along a unit direction.
 inline ShapeHit intersectShapes(IN(Shapes) shapes, vec3 origin, vec3 direction, float limit) {
   float reach = min(limit, farAway);
@@ -72,11 +81,7 @@ inline ShapeHit intersectShapes(IN(Shapes) shapes, vec3 origin, vec3 direction, 
     for (entered &= (1u << min(shapes.count - first, 4u)) - 1u; entered != 0u; entered &= entered - 1u)
       intersectShape(shapes, first + uint(findLSB(entered)), origin, direction, hit);
   }
-  if (hit.distance < reach) {
-    turnNormalsToWorld(shapes, hit);
-  } else {
-    hit.distance = farAway;
-  }
+  finishHit(shapes, reach, hit);
   return hit;
 }
 

@@ -1,6 +1,6 @@
 meniscus_layer(render USES surface whitewater SOURCES
   ray_kernels_simd.cpp
-  accel/accelerator.cpp
+  accel/accelerator.cpp accel/top_level_builder.cpp
   camera/aiming.cpp camera/gbuffer_pass.cpp
   caustics/caustics.cpp caustics/photon_aiming.cpp
   integrators/indirect_lighting.cpp integrators/integrator.cpp

@@ -28,7 +28,11 @@ Vec3s asCorners(Span<T> values) {
 }  // namespace
 
 Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSolids)
-    : device_(&device), hardware_(device.rayHardware()), solids_(&solids), boundedSolids_(boundedSolids) {
+    : device_(&device),
+      hardware_(device.rayHardware()),
+      solids_(&solids),
+      boundedSolids_(boundedSolids),
+      topLevel_(device) {
   if (hardware_ == nullptr) return;
   hardware_->useHitGroups(hitGroups);
   unitCorners_ = device.store<vec3>({vec3(0), vec3(1)});
@@ -45,7 +49,8 @@ Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSol
 }
 
 Acceleration Accelerator::update(const Field& liquid, bool hasLiquidChanged) {
-  if (hardware_ == nullptr) return {};
+  if (hardware_ == nullptr)
+    return {.solids = topLevel_.build(std::span(solids_->poses()).first(boundedSolids_))};
   if (hasLiquidChanged || !bricks_ || liquid.crossed.at != boxed_.at) boxLiquid(liquid);
   device_->upload(traced_.from(0), {Traced{liquid, solids_->view(), crossedBricks_->members()}});
 

@@ -4,12 +4,13 @@
 
 #include "device/index_set.h"
 #include "geometry/shape_set.h"
+#include "render/accel/top_level_builder.h"
 #include "render/accel/traversal.h"
 
 namespace meniscus {
 
 /// What a device needs, beyond the field and the shapes, to trace rays against them: for a ray-tracing
-/// pipeline its hierarchies, and otherwise nothing.
+/// pipeline its hierarchies, and otherwise a BVH over the solids.
 class Accelerator {
  public:
   /// Only the first `boundedSolids` are traced. `solids` must outlive this.
@@ -26,6 +27,7 @@ class Accelerator {
   RayHardware* hardware_;
   const ShapeSet* solids_;
   uint boundedSolids_;
+  TopLevelBuilder topLevel_;
 
   Buffer<vec3> unitCorners_;
   std::unique_ptr<Hierarchy> unitBox_;  ///< Stretched over each primitive's bounds.

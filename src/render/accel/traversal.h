@@ -3,14 +3,15 @@
 #ifndef MENISCUS_RENDER_ACCEL_TRAVERSAL_H
 #define MENISCUS_RENDER_ACCEL_TRAVERSAL_H
 
-#include "geometry/shape_rays.h"
+#include "render/accel/top_level.h"
 #include "surface/field_rays.h"
 
 BEGIN_KERNELS
 
 /// A view of an Accelerator.
 struct Acceleration {
-  uvec2 scene;  ///< The address of its RayScene, if it has one.
+  uvec2 scene;      ///< The address of its RayScene, if it has one.
+  TopLevel solids;  ///< If it has none.
 };
 
 /// What the hit shaders read.
@@ -35,9 +36,9 @@ inline FieldHit traceLiquid(IN(Acceleration) UNUSED(acceleration), IN(Field) liq
 }
 
 /// As intersectShapes. `solids` are the accelerator's bounded ones.
-inline ShapeHit traceSolids(IN(Acceleration) UNUSED(acceleration), IN(Shapes) solids, vec3 origin,
-                            vec3 direction, float limit) {
-  return intersectShapes(solids, origin, direction, limit);
+inline ShapeHit traceSolids(IN(Acceleration) acceleration, IN(Shapes) solids, vec3 origin, vec3 direction,
+                            float limit) {
+  return intersectTopLevel(acceleration.solids, solids, origin, direction, limit);
 }
 
 #else

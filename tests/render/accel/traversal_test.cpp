@@ -136,6 +136,29 @@ TEST_P(Rays, MeetWhatTheSharedTraversalMeets) {
   EXPECT_LE(unlike, 2) << "rounding decides only rays that graze a surface or meet an edge";
 }
 
+TEST_P(Rays, FindEachOfManySolidsAndTheNearestOfARow) {
+  for (const uint count : {1, 4, 5, 16, 17, 300}) {
+    std::vector<Shape> boxes;
+    std::vector<RayQuery> rays;
+    for (uint i = 0; i < count; ++i) {
+      const vec3 centre = 2.0f * vec3(cellOfBox(ivec3(20, 1, 20), i * 7 % 400));
+      boxes.push_back(placed({.size = {1, 1 + 0.01 * i, 1}}, {centre.x, 0, centre.z}, {}));
+      rays.push_back(downFrom(centre + vec3(0.3f, 10, -0.2f)));
+      rays.push_back(downFrom(centre + vec3(1, 10, 0)));
+    }
+    rays.push_back({{-5, 0, 0}, {1, 0, 0}, {0, farAway}, 0});
+    Target target(device(), boxes);
+    target.pour(choppyWater);
+    const std::vector<RayAnswer> answers = target.trace(rays, rays.size());
+    for (uint i = 0; i < count; ++i) {
+      EXPECT_EQ(answers[2 * i].solid.index, i) << "of " << count;
+      EXPECT_NEAR(answers[2 * i].solid.distance, 9.5 - 0.005 * i, 1e-4);
+      EXPECT_EQ(answers[2 * i + 1].solid.distance, farAway);
+    }
+    EXPECT_NEAR(answers.back().solid.distance, 4.5, 1e-4);
+  }
+}
+
 TEST_P(Rays, FollowAMovedSolid) {
   Target target(device(), {shapeOf(block(vec3(-1, -2, -3), vec3(1, 2, 3))), {.size = {2, 4, 6}}});
   const mat3 onItsSide = glm::mat3_cast(glm::angleAxis(pi / 2, vec3(1, 0, 0)));
