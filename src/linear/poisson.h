@@ -54,7 +54,7 @@ class PoissonSystem final : public PcgSystem {
   TileArray workspace_;
   Multigrid multigrid_;
   ExtraTerm extraTerm_;
-  std::pair<Floats, float> discount_{};
+  std::pair<Floats, float> discount_;
 };
 
 }  // namespace meniscus
