@@ -8,12 +8,6 @@ MultigridLevel levelOf(LevelChain chain, uint number) {
 uint rowsOn(MultigridLevel level) { return level.rows.list.count.at[0]; }
 uint cellsOn(MultigridLevel level) { return rowsOn(level) * rowLength; }
 
-/// `descendTiles` does not reach a cell whose children have lost their rows.
-void sumDiagonalAndClear(Equation equation, uint item) {
-  sumDiagonal(SumDiagonalArgs(equation.matrix), item);
-  storeRightSide(equation, cellOfItem(equation.matrix.rows, item), 0.0f);
-}
-
 void coarsenSmallLevels(CoarsenSmallLevelsArgs args, uint only) {
   for (uint number = 1u; number < args.chain.count; ++number) {
     MultigridLevel fine = levelOf(args.chain, number - 1u);
@@ -23,7 +17,7 @@ void coarsenSmallLevels(CoarsenSmallLevelsArgs args, uint only) {
     commitRows(coarse.rows, 0u);
     CoarsenCouplingsArgs coarsening = {fine.equation.matrix, coarse.equation.matrix, args.dirichletShare};
     CHAIN_PASS(cellsOn(coarse), coarsenCouplings, coarsening);
-    CHAIN_PASS(cellsOn(coarse), sumDiagonalAndClear, coarse.equation);
+    CHAIN_PASS(cellsOn(coarse), sumDiagonal, SumDiagonalArgs(coarse.equation.matrix));
   }
 }
 
