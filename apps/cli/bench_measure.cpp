@@ -132,17 +132,17 @@ BenchRow measureDamFrames(const Scene& scene, const BenchOptions& options) {
   });
 }
 
-Scene livePool(const std::vector<std::string>& overrides) {
-  std::vector<std::string> settings{"render.size=[1920,1080]", "render.mode=realtime",
-                                    "render.quality=balanced", "render.photons=65536", "time.fps=60"};
+Scene livePool(const std::vector<std::string>& overrides, double cell = 0.2) {
+  std::vector<std::string> settings{
+      fmt::format("domain.cell={}", cell), "render.size=[1920,1080]", "render.mode=realtime",
+      "render.quality=balanced",           "render.photons=65536",    "time.fps=60"};
   settings.insert(settings.end(), overrides.begin(), overrides.end());
   return loadScene("pool", settings);
 }
 
-BenchRow measurePoolFrames(const Scene& scene, const BenchOptions& options) {
+BenchRow measurePoolFrames(const std::string& name, const Scene& scene, const BenchOptions& options) {
   World world(scene, options.device);
-  return measureFrames("pool", scene, world, options.frames,
-                       [&](int frame) { return frame / scene.time.fps; });
+  return measureFrames(name, scene, world, options.frames, [&](int frame) { return frame / scene.time.fps; });
 }
 
 /// The start of the dam break, before the front meets a wall, in its own domain and in one 100 times as
@@ -166,7 +166,10 @@ void measureTheRest(const Scene& dam, const BenchOptions& options, BenchResults&
   results.rows.push_back(measureSolver("start, wide", wide, options.device));
   if (options.frames == 0) return;
   results.rows.push_back(measureDamFrames(dam, options));
-  results.rows.push_back(measurePoolFrames(livePool(options.overrides), options));
+  results.rows.push_back(measurePoolFrames("pool", livePool(options.overrides), options));
+  if (options.sizes == std::vector<std::string>{"100k"}) return;
+  constexpr double cellForAMillion = 0.0928;
+  results.rows.push_back(measurePoolFrames("pool 1M", livePool(options.overrides, cellForAMillion), options));
 }
 
 }  // namespace

@@ -4,11 +4,15 @@
 #define FOR_THREADS(item, first, end) for (uint item = (first) + gl_LocalInvocationID.x; item < (end); item += gl_WorkGroupSize.x)
 // clang-format on
 
-// In a chain: calls `body(args, item)` for `count` items, and waits until all threads can see what it wrote.
+// In a chain: waits until all threads can see what the others wrote.
+#define END_OF_PASS      \
+  memoryBarrierBuffer(); \
+  barrier()
+
+// In a chain: calls `body(args, item)` for `count` items.
 #define CHAIN_PASS(count, body, args)            \
   FOR_THREADS(item, 0u, count) body(args, item); \
-  memoryBarrierBuffer();                         \
-  barrier()
+  END_OF_PASS
 
 const uint runsInGroup = 16u;
 shared uint wordOfThread[widestWorkgroup];
@@ -54,6 +58,5 @@ void scanInGroup(Uints values, uint count) {
     before += value;
   }
   if (thread + 1u == gl_WorkGroupSize.x) values.at[count] = before;
-  memoryBarrierBuffer();
-  barrier();
+  END_OF_PASS;
 }

@@ -15,8 +15,8 @@ meniscus_layer(liquid USES geometry linear SOURCES
   viscosity/viscosity.cpp viscosity/viscous_coupling.cpp)
 meniscus_kernels(meniscus_liquid
   adaptive/depth_kernels.h adaptive/merged_seed_kernels.h adaptive/resampling_kernels.h
-  air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_group_kernels.h air/pocket_kernels.h
-  air/release_kernels.h
+  air/labelling_group_kernels.h air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_group_kernels.h
+  air/pocket_kernels.h air/release_kernels.h
   air/room_kernels.h air/sky_kernels.h air/wall_cell_kernels.h
   boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/sweep_kernels.h
   boundary/wrench_group_kernels.h boundary/wrench_kernels.h

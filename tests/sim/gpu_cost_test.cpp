@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "device/vulkan/api.h"
+#include "sim/saved_state.h"
 #include "sim/world_state.h"
 #include "support/every_device.h"
 #include "support/scenes.h"
@@ -55,7 +56,7 @@ TEST(GpuCost, TheDamsStepWaitsOnceAndHasFewDispatches) {
     const uint queued = last / 2 * 2 + 2;
     ASSERT_LE(iterations, queued);
     EXPECT_EQ(waits, 1);
-    EXPECT_LE(dispatches, 86 + 10 * queued);
+    EXPECT_LE(dispatches, 68 + 10 * queued);
     last = iterations;
   }
 }
@@ -78,6 +79,27 @@ TEST(GpuCost, ASteadyFrameWithAnEmitterAndADrainAllocatesAndRecordsNothing) {
   EXPECT_EQ(recordings.calls, 0);
   EXPECT_EQ(device.counts().waits - waits, world.steps() - steps);
   EXPECT_GT(stateOf(world).simulation.sources.drainedParticles(), 1000);
+}
+
+/// A world's first step has no earlier size to go by, and so labels in separate dispatches.
+TEST(GpuCost, LabellingInOneWorkgroupGivesTheBitsOfSeparateDispatches) {
+  SKIP_WITHOUT_VULKAN();
+  Scene scene = tank({1.1, 0.6, 0.2}, 0.05, 0.1);
+  scene.fills.push_back({boxBetween({0, 0.3, 0}, {1.1, 0.45, 0.2})});
+  for (const double x : {0.25, 0.5, 0.8})  // Four pockets, of two sizes.
+    scene.fills.push_back({boxBetween({x, 0, 0}, {x + 0.1, 0.4, 0.2})});
+  World world(scene, onVulkan);
+  costOfStep(world);
+  World resumed(scene, onVulkan);
+  restoreState(resumed, saveState(world, Saved::checkpoint));
+
+  const auto dispatchesOf = [](World& any) {
+    const std::uint64_t before = stateOf(any).device->counts().dispatches;
+    stateOf(any).simulation.step(0.005);
+    return stateOf(any).device->counts().dispatches - before;
+  };
+  EXPECT_NE(dispatchesOf(world), dispatchesOf(resumed));
+  EXPECT_EQ(world.stateHash(), resumed.stateHash());
 }
 
 TEST(GpuCost, FreeBodiesAddThreeWaits) {

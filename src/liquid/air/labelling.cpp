@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "liquid/air/labelling_kernels.h"
+#include "liquid/air/labelling_group_kernels.h"
 
 namespace meniscus {
 namespace {
@@ -23,9 +23,10 @@ Labelling::Labelling(Device& device, const Tiles& tiles, Of what, uint extraFiel
       starts_(tiles.allocateList(componentsPerTile)),
       numberCount_(device.store(std::vector<uint>{1})),
       tallies_(tiles.allocateList(tallyIndex(tileCells / cellsPerChunk, componentsPerTile, 0))),
-      sums_(tiles.allocateList(componentsPerTile * termsPerSum)) {}
+      sums_(tiles.allocateList(componentsPerTile * termsPerSum)) {
+  if (!isOnCpu_) sortScratch_ = tiles.allocateField(2);
+}
 
-Forest Labelling::forest() const { return {asWords(rows_.field(nodeField)), parents_}; }
 Floats Labelling::extraField(uint number) const { return rows_.field(fieldCount + number); }
 
 Components Labelling::components() const {
@@ -39,55 +40,77 @@ Components Labelling::components() const {
           .sums = sums_};
 }
 
-Passage Labelling::passage(const CutFields& cut, Floats fraction) const {
-  return {.grid = cut.grid,
-          .openArea = cut.openArea,
-          .fraction = fraction,
-          .skyline = skyline_,
-          .domain = cellsOf(cut.container),
-          .throughLiquid = what_ == Of::airAndLiquid};
-}
-
-void Labelling::connect(const CutFields& cut, Floats fraction, const Enclosure& enclosure) {
-  const Passage ways = passage(cut, fraction);
+LabellingPasses Labelling::prepare(const CutFields& cut, Floats fraction, const Enclosure& enclosure) {
+  const Passage passage{.grid = cut.grid,
+                        .openArea = cut.openArea,
+                        .fraction = fraction,
+                        .skyline = skyline_,
+                        .domain = cellsOf(cut.container),
+                        .throughLiquid = what_ == Of::airAndLiquid};
   const Tiles& tiles = rows_.tiles();
-  device_->run(FindSkylineArgs{.passage = ways, .slots = tiles.order(), .marks = rows_.marks()},
+  device_->run(FindSkylineArgs{.passage = passage, .slots = tiles.order(), .marks = rows_.marks()},
                tiles.count(tileSide * tileSide));
   rows_.commit();
-  device_->run(PlantRootsArgs{.passage = ways,
-                              .rows = rows_.rows(),
-                              .forest = forest(),
-                              .drains = enclosure.drains,
-                              .solidDistance = cut.solidDistance,
-                              .hasSolids = cut.solidDistance.at != nullptr,
-                              .openSides = cut.container.openSides,
-                              .lids = enclosure.lids},
-               rows_.cellCount());
-  device_->run(UniteNeighboursArgs{.passage = ways, .rows = rows_.rows(), .forest = forest()},
-               rows_.cellCount());
+
+  const Forest forest{asWords(rows_.field(nodeField)), parents_};
+  const Uints rootsBefore = order_;
+  return {.plant = {.passage = passage,
+                    .rows = rows_.rows(),
+                    .forest = forest,
+                    .drains = enclosure.drains,
+                    .solidDistance = cut.solidDistance,
+                    .hasSolids = cut.solidDistance.at != nullptr,
+                    .openSides = cut.container.openSides,
+                    .lids = enclosure.lids},
+          .unite = {.passage = passage, .rows = rows_.rows(), .forest = forest},
+          .flag = {.parents = parents_, .flags = rootsBefore},
+          .count = {.rowCount = rows_.rowCount().counter,
+                    .tileCount = tiles.count().counter,
+                    .rootsBefore = rootsBefore,
+                    .numberCount = numberCount_},
+          .key = {.set = components(),
+                  .passage = passage,
+                  .forest = forest,
+                  .rootsBefore = rootsBefore,
+                  .numberCount = numberCount_,
+                  .keys = keys_},
+          .onesBefore = sortScratch_.words(0),
+          .nextOrder = sortScratch_.words(1)};
 }
 
-bool Labelling::number(const CutFields& cut, Floats fraction) {
-  const Count cells = rows_.cellCount();
-  const Uints rootsBefore = order_;
-  device_->run(FlagRootsArgs{.parents = parents_, .flags = rootsBefore}, cells);
-  device_->scan(rootsBefore, rootsBefore, cells);
-  device_->run(CountComponentsArgs{.rowCount = cells.counter,
-                                   .tileCount = rows_.tiles().count().counter,
-                                   .rootsBefore = rootsBefore,
-                                   .numberCount = numberCount_},
-               1);
-  if (isOnCpu_ && device_->download(numberCount_)[0] == 1) return false;
+bool Labelling::label(const LabellingPasses& passes) {
+  if (suitsOneGroup()) {
+    device_->run(passes, 1);
+    return true;
+  }
+  connect(passes);
+  return number(passes);
+}
 
-  device_->run(KeyCellsArgs{.set = components(),
-                            .passage = passage(cut, fraction),
-                            .forest = forest(),
-                            .rootsBefore = rootsBefore,
-                            .numberCount = numberCount_,
-                            .keys = keys_},
-               cells);
+void Labelling::connect(const LabellingPasses& passes) {
+  device_->run(passes.plant, rows_.cellCount());
+  device_->run(passes.unite, rows_.cellCount());
+}
+
+bool Labelling::number(const LabellingPasses& passes) {
+  const Count cells = rows_.cellCount();
+  device_->run(passes.flag, cells);
+  device_->scan(passes.flag.flags, passes.flag.flags, cells);
+  device_->run(passes.count, 1);
+  if (isOnCpu_ && device_->download(numberCount_)[0] == 1) return false;
+  device_->run(passes.key, cells);
   device_->sort(keys_, cells, order_, starts_, numberCount());
   return true;
+}
+
+void Labelling::readBackSize() {
+  if (!isOnCpu_) lastRowCount_ = device_->readBack(rows_.rowCount().counter, 1);
+}
+
+bool Labelling::suitsOneGroup() const {
+  // A thread then has 16 cells in a pass. Not tuned on a GPU.
+  constexpr uint mostRows = 1024;
+  return lastRowCount_ && lastRowCount_->get()[0] <= mostRows;
 }
 
 void Labelling::sumTallies(uint terms) const {

@@ -7,8 +7,7 @@
 
 namespace meniscus {
 
-struct Forest;
-struct Passage;
+struct LabellingPasses;
 
 /// How the atmosphere gets in, besides from wherever there are no tiles.
 struct Enclosure {
@@ -23,12 +22,18 @@ class Labelling {
   /// The rows also carry `extraFields` fields for the caller.
   Labelling(Device& device, const Tiles& tiles, Of what, uint extraFields);
 
-  void connect(const CutFields& cut, Floats fraction, const Enclosure& enclosure);
-  /// After `connect`; read it with `rootOf`.
-  Forest forest() const;
-  /// Leaves out cells that have become liquid since `connect`. Returns false if it knows, without a wait,
-  /// that there is no component; `components` must then not be read.
-  bool number(const CutFields& cut, Floats fraction);
+  /// Lists the rows that have a sheltered cell. What it returns is for `label`, or for its two halves.
+  LabellingPasses prepare(const CutFields& cut, Floats fraction, const Enclosure& enclosure);
+  /// Returns false if it knows, without a wait, that there is no component; `components` must then not be
+  /// read.
+  bool label(const LabellingPasses& passes);
+  void connect(const LabellingPasses& passes);
+  /// Leaves out cells that have become liquid since `connect`.
+  bool number(const LabellingPasses& passes);
+
+  /// Costs no dispatch beside another transfer. The next step's `suitsOneGroup` goes by it.
+  void readBackSize();
+  bool suitsOneGroup() const;
 
   /// Where reading a result costs no wait.
   bool isOnCpu() const { return isOnCpu_; }
@@ -46,8 +51,6 @@ class Labelling {
   Floats extraField(uint number) const;
 
  private:
-  Passage passage(const CutFields& cut, Floats fraction) const;
-
   Device* device_;
   Of what_;
   bool isOnCpu_;
@@ -61,6 +64,8 @@ class Labelling {
   Buffer<uint> numberCount_;
   TileArray tallies_;
   TileArray sums_;
+  TileArray sortScratch_;  ///< On a GPU.
+  std::optional<Readback<uint>> lastRowCount_;
 };
 
 }  // namespace meniscus

@@ -49,6 +49,7 @@ struct PlantRootsArgs {
   uint hasSolids;
   uint openSides;  ///< A bit for each Side.
   uint lids;       ///< Sides that are open to air alone.
+  uint unused;
 };
 
 inline bool isVented(IN(PlantRootsArgs) args, uint index, ivec3 cell) {

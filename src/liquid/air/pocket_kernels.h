@@ -41,6 +41,7 @@ struct ClearSurvivorsArgs {
   Uints rows;
   PocketFields pockets;
   uint mostNumbers;
+  uint unused;
 };
 
 inline void clearSurvivors(IN(ClearSurvivorsArgs) args, uint item) {

@@ -1,5 +1,6 @@
 #include "liquid/air/sealed_rooms.h"
 
+#include "liquid/air/labelling_group_kernels.h"
 #include "liquid/air/room_kernels.h"
 
 namespace meniscus {
@@ -11,8 +12,7 @@ SealedRooms::SealedRooms(Device& device, const Tiles& tiles)
       isCrushed_(device.allocate<uint>(1)) {}
 
 void SealedRooms::find(const CutFields& cut, Floats density, Floats fraction, const Enclosure& enclosure) {
-  labelling_.connect(cut, density, enclosure);
-  mayExist_ = labelling_.number(cut, density);
+  mayExist_ = labelling_.label(labelling_.prepare(cut, density, enclosure));
   if (!mayExist_) return;
   const Components rooms = labelling_.components();
   device_->run(TallyRoomsArgs{.set = rooms, .cut = cut, .density = density, .fraction = fraction},

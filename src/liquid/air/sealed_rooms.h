@@ -22,6 +22,8 @@ class SealedRooms {
   Readback<uint> isAnyCrushed() const;
   Readback<uint> areFull(const std::vector<vec3>& points);
 
+  void readBackSize() { labelling_.readBackSize(); }
+
  private:
   Device* device_;
   Labelling labelling_;

@@ -1,8 +1,7 @@
 #include "liquid/air/trapped_air.h"
 
+#include "liquid/air/labelling_group_kernels.h"
 #include "liquid/air/pocket_equation_kernels.h"
-#include "liquid/air/pocket_kernels.h"
-#include "liquid/air/release_kernels.h"
 #include "liquid/pressure/pressure_kernels.h"
 #include "liquid/saved_state.h"
 
@@ -33,37 +32,47 @@ PocketFields TrappedAir::pockets() const {
           .survivors = survivors_};
 }
 
+bool TrappedAir::label(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure) {
+  const LabellingPasses labelling = labelling_.prepare(cut, fields.fraction, enclosure);
+  const Uints rows = labelling.plant.rows;
+  const Forest& forest = labelling.plant.forest;
+  const PocketLabellingPasses passes{
+      .labelling = labelling,
+      .join = {.grid = cut.grid, .rows = rows, .forest = forest, .released = fields.released},
+      .takeBack = {.rows = rows,
+                   .forest = forest,
+                   .unreleased = fields.unreleased,
+                   .released = fields.released,
+                   .fraction = fields.fraction},
+      .clear = {.rows = rows, .pockets = pockets(), .mostNumbers = labelling_.numberCount().most},
+      .survivors = {.rows = rows, .pockets = pockets(), .numbers = labelling_.components().numbers}};
+  if (labelling_.suitsOneGroup()) {
+    device_->run(passes, 1);
+    return true;
+  }
+
+  const Count cells = labelling_.rows().cellCount();
+  labelling_.connect(labelling);
+  device_->run(passes.join, cells);
+  device_->run(passes.takeBack, cells);
+  if (!labelling_.number(labelling)) return false;
+  if (mayExist_) {
+    device_->run(passes.clear, cells);
+    device_->run(passes.survivors, cells);
+  }
+  return true;
+}
+
 void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
                       PoissonSystem& poisson) {
   const RowSet& rows = labelling_.rows();
   const bool hadPockets = mayExist_;
-  labelling_.connect(cut, fields.fraction, enclosure);
-  device_->run(
-      JoinAroundEdgesArgs{
-          .grid = cut.grid, .rows = rows.rows(), .forest = labelling_.forest(), .released = fields.released},
-      rows.cellCount());
-  device_->run(TakeBackUnventedArgs{.rows = rows.rows(),
-                                    .forest = labelling_.forest(),
-                                    .unreleased = fields.unreleased,
-                                    .released = fields.released,
-                                    .fraction = fields.fraction},
-               rows.cellCount());
-  mayExist_ = mayHaveVoids_ = labelling_.number(cut, fields.fraction);
+  mayExist_ = mayHaveVoids_ = label(cut, fields, enclosure);
   if (!mayExist_) {
     if (hadPockets) rows.clear(pockets().number, fieldCount);
     return;
   }
 
-  if (hadPockets) {
-    device_->run(
-        ClearSurvivorsArgs{
-            .rows = rows.rows(), .pockets = pockets(), .mostNumbers = labelling_.numberCount().most},
-        rows.cellCount());
-    device_->run(
-        CountSurvivorsArgs{
-            .rows = rows.rows(), .pockets = pockets(), .numbers = labelling_.components().numbers},
-        rows.cellCount());
-  }
   device_->run(TallyPocketsArgs{.set = labelling_.components(),
                                 .cut = cut,
                                 .pockets = pockets(),
@@ -72,7 +81,7 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
                                 .pressure = poisson.unknown()},
                labelling_.chunkCount());
   labelling_.sumTallies(pocketTerms);
-  device_->clear(anyPocket_);
+  if (labelling_.isOnCpu()) device_->clear(anyPocket_);
   device_->run(SettlePocketsArgs{.set = labelling_.components(),
                                  .pockets = pockets(),
                                  .fraction = fields.fraction,

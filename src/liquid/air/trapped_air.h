@@ -36,6 +36,8 @@ class TrappedAir {
   void correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,
                              Count cells) const;
 
+  void readBackSize() { labelling_.readBackSize(); }
+
   /// Above zero in pockets' cells alone.
   Floats compliance() const;
 
@@ -44,6 +46,8 @@ class TrappedAir {
 
  private:
   PocketFields pockets() const;
+  /// As `Labelling::label`. Also counts the cells that each of the last step's pockets has left.
+  bool label(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure);
 
   Device* device_;
   StepLengths step_;

@@ -162,7 +162,11 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
   rooms_->balance(equation().rightSide, pressure(), dot(abs(settings_.gravity), vec3(stored.size)));
 }
 
-void Projection::solve() { pcg_.solve(air_ ? air_->constrain(poisson_) : poisson_); }
+void Projection::solve() {
+  pcg_.solve(air_ ? air_->constrain(poisson_) : poisson_);
+  if (air_) air_->readBackSize();
+  if (rooms_) rooms_->readBackSize();
+}
 
 void Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
                          const ProjectionContext& context) {
