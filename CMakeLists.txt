@@ -23,8 +23,8 @@ include(cmake/Layers.cmake)
 include(cmake/Kernels.cmake)
 
 # Each layer may use only those before it.
-set(layers core platform kernel device grid linear geometry liquid surface whitewater rigid pipes map scene sim render
-           post view io)
+set(layers core platform kernel device grid linear geometry scene sea liquid surface whitewater rigid pipes map sim
+           render post view io)
 if(MENISCUS_LEAN)
   list(REMOVE_ITEM layers map)
 endif()

@@ -25,17 +25,23 @@ void checkScene(const SceneOptions& options) {
   fmt::print("memory     {} MiB at the start\n", std::ceil(static_cast<double>(expected.bytes) / (1 << 20)));
   fmt::print("frames     {}\n", frameCount(scene.time));
   fmt::print("steps      from {} to about {}\n", expected.steps[0], expected.steps[1]);
-  for (const auto& [key, takenFor, lower, upper] : expected.meshes) {
-    // To a hundredth of a cell, which also rounds away the noise of a turned mesh.
-    const int decimals = std::max(0, int(std::ceil(2 - std::log10(scene.domain.cell) - 1e-9)));
-    const auto spelt = [&](const Vec3& point) {
-      const auto tidy = [&](double value) {
-        return std::round(value * std::pow(10, decimals)) / std::pow(10, decimals) + 0.0;
-      };
-      return fmt::format("[{}, {}, {}]", tidy(point.x), tidy(point.y), tidy(point.z));
+  // To a hundredth of a cell, which also rounds away the noise of a turned mesh.
+  const int decimals = std::max(0, int(std::ceil(2 - std::log10(scene.domain.cell) - 1e-9)));
+  const auto spelt = [&](const Vec3& point) {
+    const auto tidy = [&](double value) {
+      return std::round(value * std::pow(10, decimals)) / std::pow(10, decimals) + 0.0;
     };
+    return fmt::format("[{}, {}, {}]", tidy(point.x), tidy(point.y), tidy(point.z));
+  };
+  for (const auto& [key, takenFor, lower, upper] : expected.meshes)
     fmt::print("mesh       {} is taken for {}, from {} to {}\n", key, takenFor, spelt(lower), spelt(upper));
-  }
+  if (!expected.sea) return;
+  const auto& [lower, upper, share, wavelengths] = *expected.sea;
+  fmt::print("sea        its zones leave {:.0f} % of the domain, from {} to {}\n", 100 * share, spelt(lower),
+             spelt(upper));
+  for (std::size_t wave = 0; wave < wavelengths.size(); ++wave)
+    fmt::print("wave       sea.wave[{}] is {:.4g} m long, which is {:.0f} cells\n", wave, wavelengths[wave],
+               wavelengths[wave] / scene.domain.cell);
 }
 
 void printDevices() {

@@ -148,6 +148,7 @@ void addExportCommand(CLI::App& app) {
              {"vtk", ExportFormat::vtk}},
             "Meshes as ply, the default, or obj; volumes as vdb; particles as vtk");
   command.add_flag("--particles", wanted->particles, "Also the liquid's particles, as PLY");
+  command.add_flag("--sea", wanted->sea, "Also the sea around the domain, as a mesh");
   command.callback([options, wanted] { exportCache(*options, *wanted); });
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "meniscus/vectors.h"
@@ -24,6 +25,8 @@ struct Camera {
   double fov = 30;  ///< Vertical.
   std::vector<CameraKeyframe> keyframes;
   double shutter = 0;  ///< The share of a frame's time for which it is open, offline.
+  /// A solid whose level travel since time 0 the camera shares. One that is not placed follows `sea.follow`.
+  std::string follow;
 };
 
 /// An offline frame stands alone. A real-time frame takes one sample a pixel and builds on those before it.

@@ -27,6 +27,7 @@ enum class ExportFormat { ply, obj, vdb, vtk };
 struct ExportOptions {
   ExportFormat format = ExportFormat::ply;
   bool particles = false;  ///< Also the liquid's particles, which are all that VTK holds anyway.
+  bool sea = false;        ///< Also the sea around the domain, as a mesh.
 };
 
 /// The world must outlive this.

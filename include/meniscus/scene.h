@@ -52,6 +52,13 @@ struct Shape {
 
 enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };
 
+/// What is left out stays as in the keyframe before, or as in the solid or the domain.
+struct Keyframe {
+  double time = 0;
+  std::optional<Vec3> position;
+  std::optional<Vec3> rotation;
+};
+
 /// The interior runs from the origin to `size`. Sides that are not open are walls, all free-slip but the
 /// floor.
 struct Domain {
@@ -63,12 +70,17 @@ struct Domain {
   double roughnessHeight = 0;  ///< Of the floor, as for a solid.
   bool air = true;             ///< Without it, trapped air collapses.
   Vec3 origin;                 ///< Its lowest corner.
+  /// They shake and roll the tank: a position is its origin's. All else is given, and reported, in the tank's
+  /// frame. `loadMotion` reads the key `motion` into these.
+  std::vector<Keyframe> keyframes;
+  std::optional<Vec3> pivot;  ///< About which they turn it. Without it, the middle of the floor.
 };
 
 struct Time {
   double duration = 0;
   double fps = 30;
   std::optional<double> step;  ///< The longest step; without it the step follows the flow.
+  int seed = 0;                ///< Of an irregular sea.
 };
 
 enum class Transfer { apic, flip, pic, aflip };
@@ -98,13 +110,6 @@ struct Fill {
   Shape shape;
   Vec3 velocity;
   std::optional<double> viscosity;  ///< In place of the liquid's.
-};
-
-/// What is left out stays as in the keyframe before, or as in the solid.
-struct Keyframe {
-  double time = 0;
-  std::optional<Vec3> position;
-  std::optional<Vec3> rotation;
 };
 
 /// Along, and then about, the world's axes.
@@ -194,6 +199,33 @@ struct Force {
   double strength = 1;      ///< m/s², or 1/s for drag.
 };
 
+enum class WaveKind { regular, jonswap, solitary };
+
+struct Wave {
+  WaveKind kind = WaveKind::regular;
+  double height = 0;  ///< From crest to trough; the significant one; or a solitary wave's above the level.
+  double period = 0;  ///< Or the peak's, for someone who drifts with the current.
+  Vec3 direction{1, 0, 0};  ///< The way it travels.
+  /// The standard deviation of a spectrum's directions. Without it 25, or 0 unless all four sides are sea.
+  std::optional<double> spread;
+  double delay = 0;  ///< Until a solitary wave's crest reaches the domain.
+};
+
+/// Fills the domain to `level`. Its sides hold that, make the waves, absorb what comes back and pass the
+/// current.
+struct Sea {
+  double level = 0;
+  std::vector<Side> sides;     ///< Without any, those of the four that are not open.
+  std::vector<double> levels;  ///< For a river: one for each side, which then passes whatever flow holds it.
+  Vec3 current;
+  std::optional<double> depth;  ///< From the level to a bed that is below the domain's floor.
+  std::optional<double> zone;   ///< The width of the relaxation zones, which otherwise size themselves.
+  std::string follow;           ///< A solid that the domain moves with.
+  /// Whether pictures show the sea beyond the domain. Without it, if all four sides are sea at one level.
+  std::optional<bool> horizon;
+  std::vector<Wave> waves;
+};
+
 struct Whitewater {
   bool enabled = false;
   double amount = 1;  ///< Scales the birth rate.
@@ -240,6 +272,7 @@ struct Scene {
   /// frames even where the release that baked them filled the scene otherwise.
   std::optional<std::uint64_t> bakedParticles;
   std::vector<Joint> joints;
+  std::optional<Sea> sea;
 };
 
 /// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".

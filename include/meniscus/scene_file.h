@@ -44,6 +44,10 @@ enum class UpAxis { y, z };
 /// Vertices at exactly equal positions become one. Throws InputError.
 MENISCUS_API std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up = UpAxis::y);
 
+/// A CSV record of a tank's motion, as `Domain::keyframes` of a domain whose origin is `origin`. Throws
+/// InputError.
+MENISCUS_API std::vector<Keyframe> loadMotion(const std::filesystem::path& file, const Vec3& origin = {});
+
 /// All that a scene is read from, which a cache stores.
 struct SceneRecipe {
   std::string name;  ///< For messages.

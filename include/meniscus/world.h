@@ -57,8 +57,8 @@ struct Measurements {
   double kineticEnergy = 0;
   double potentialEnergy = 0;              ///< Zero at the domain's origin.
   std::optional<double> pressureResidual;  ///< The worst of the steps since the last measurement.
-  double emitted = 0;                      ///< m³ since time 0.
-  double drained = 0;                      ///< m³ since time 0, by drains and open sides.
+  double emitted = 0;                      ///< m³ since time 0, by emitters and the sea's sides.
+  double drained = 0;                      ///< m³ since time 0, by drains, open sides and the sea's.
   std::vector<ProbeReading> probes;
   std::vector<BodyReading> bodies;
   std::optional<WhitewaterCounts> whitewater;
@@ -159,6 +159,14 @@ struct MeshSummary {
   Vec3 upper;
 };
 
+/// What a sea leaves of the domain.
+struct SeaSummary {
+  Vec3 lower;  ///< The corners of what is simulated and clear of the relaxation zones, at time 0.
+  Vec3 upper;
+  double share = 0;                 ///< Of the domain's floor that this covers.
+  std::vector<double> wavelengths;  ///< Of each wave, or of its peak.
+};
+
 struct SceneEstimate {
   std::uint64_t particles = 0;
   std::array<int, 3> cells{};
@@ -168,6 +176,7 @@ struct SceneEstimate {
   /// The fewest, and about as many as if the liquid were always as fast as a fall through the domain makes
   /// it.
   std::array<std::uint64_t, 2> steps{};
+  std::optional<SeaSummary> sea;
 };
 
 /// Validates the scene and counts what a World would hold, without making one.

@@ -24,7 +24,8 @@ meniscus_layer(io USES platform scene SOURCES
   image/exr_file.cpp image/png_file.cpp image/texture_file.cpp image/video_file.cpp
   mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/mesh_checks.cpp mesh/mesh_file.cpp mesh/mesh_text.cpp
   report/report_file.cpp report/table_file.cpp
-  scene/camera_keys.cpp scene/looks_keys.cpp scene/scene_document.cpp scene/scene_file.cpp scene/scene_keys.cpp
+  scene/camera_keys.cpp scene/looks_keys.cpp scene/motion_file.cpp
+  scene/scene_document.cpp scene/scene_file.cpp scene/scene_keys.cpp
   scene/scene_settings.cpp scene/scene_writer.cpp scene/table_reader.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp glm::glm meniscus_json OpenEXR::OpenEXR PkgConfig::stb

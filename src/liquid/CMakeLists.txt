@@ -1,4 +1,4 @@
-meniscus_layer(liquid USES geometry linear SOURCES
+meniscus_layer(liquid USES geometry linear sea SOURCES
   saved_state.cpp solver.cpp tile_choice.cpp
   adaptive/resampler.cpp
   air/labelling.cpp air/pocket_system.cpp air/sealed_rooms.cpp air/trapped_air.cpp
@@ -8,6 +8,7 @@ meniscus_layer(liquid USES geometry linear SOURCES
   particles/attribute_simd.cpp particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
   pressure/body_coupling.cpp pressure/projection.cpp
   probes/probes.cpp
+  sea/sea_boundary.cpp
   sources/disc_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
   tension/tension.cpp
   thin_walls/thin_transfer.cpp
@@ -26,7 +27,8 @@ meniscus_kernels(meniscus_liquid
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
   pressure/body_group_kernels.h pressure/surfel_load_kernels.h
   probes/probe_kernels.h
-  sources/force_kernels.h sources/seeding_kernels.h sources/source_kernels.h
+  sea/inflow_kernels.h sea/side_kernels.h sea/zone_kernels.h
+  sources/force_kernels.h sources/frame_kernels.h sources/seeding_kernels.h sources/source_kernels.h
   tension/tension_kernels.h
   thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_density_kernels.h
   thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h

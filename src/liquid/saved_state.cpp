@@ -11,6 +11,7 @@ namespace meniscus {
 namespace {
 
 constexpr const char* filledVolumeName = "liquid.filled_volume";
+constexpr const char* emittedVolumeName = "liquid.emitted_volume";
 constexpr const char* topSpeedsName = "liquid.top_speeds";
 constexpr const char* gradientsName = "liquid.gradient";
 constexpr const char* volumesName = "liquid.volume";
@@ -211,6 +212,7 @@ void DiscEmitter::restore(const Record& record, const std::string& name) {
 VolumeLedger restoredLedger(const Record& record, const Sources& sources, uint particles,
                             std::uint64_t stored) {
   VolumeLedger ledger{.emitted = sources.emittedParticles() * unitsPerParticle};
+  if (record.has(emittedVolumeName)) ledger.emitted = record.value<std::uint64_t>(emittedVolumeName);
   if (record.has(filledVolumeName)) {
     ledger.filled = record.value<std::uint64_t>(filledVolumeName);
   } else {
@@ -225,12 +227,14 @@ VolumeLedger restoredLedger(const Record& record, const Sources& sources, uint p
 
 void saveLedger(const VolumeLedger& ledger, Record& record) {
   record.putValue(filledVolumeName, ledger.filled);
+  record.putValue(emittedVolumeName, ledger.emitted);
 }
 
 void Sources::save(Record& record) const {
   for (std::size_t i = 0; i < discEmitters_.size(); ++i)
     discEmitters_[i].save(record, fmt::format("emitter.{}", i));
   record.putValue("sources.offered", offered_);
+  if (fromSea_ > 0) record.putValue("sources.from_sea", fromSea_);
   record.putValue("sources.refused", refused_);
   record.putValue("sources.removed", removed_);
   record.putValue<uint>("sources.has_filled_up", hasFilledUp_);
@@ -240,6 +244,7 @@ void Sources::restore(const Record& record) {
   for (std::size_t i = 0; i < discEmitters_.size(); ++i)
     discEmitters_[i].restore(record, fmt::format("emitter.{}", i));
   offered_ = record.value<std::uint64_t>("sources.offered");
+  fromSea_ = record.has("sources.from_sea") ? record.value<std::uint64_t>("sources.from_sea") : 0;
   refused_ = record.value<std::uint64_t>("sources.refused");
   removed_ = record.value<std::uint64_t>("sources.removed");
   hasFilledUp_ = record.value<uint>("sources.has_filled_up") != 0;

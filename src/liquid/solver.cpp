@@ -27,7 +27,8 @@ static_assert(workspaceFields >= PoissonSystem::workspaceFields);
 bool mayFillARoom(const SolverSettings& settings) {
   const vec3 extent = settings.domain.high - settings.domain.low;
   return settings.hasInlets || !settings.solids.empty() ||
-         float(settings.capacity) > 0.5f * particlesPerCell * extent.x * extent.y * extent.z;
+         (settings.seaSides == 0 &&
+          float(settings.capacity) > 0.5f * particlesPerCell * extent.x * extent.y * extent.z);
 }
 
 }  // namespace
@@ -35,14 +36,16 @@ bool mayFillARoom(const SolverSettings& settings) {
 Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids)
     : device_(&device),
       settings_(settings),
+      gravity_(settings.gravity),
       state_(device.allocate<StepState>(1)),
       tiles_(device),
       particles_(device, tiles_, settings.capacity, hasAffine(),
                  std::ranges::any_of(solids.poses(), &PlacedShape::isThin)),
       resampler_(device),
       active_(device, tiles_, flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
-      colliders_(device, tiles_, {.domain = settings.domain, .openSides = settings.openSides}, solids,
-                 settings.solids, settings.hasInlets),
+      colliders_(device, tiles_,
+                 {.domain = settings.domain, .openSides = settings.openSides, .seaSides = settings.seaSides},
+                 solids, settings.solids, settings.hasInlets || settings.seaSides != 0),
 
       workspace_(tiles_.allocateField(workspaceFields)),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
@@ -52,7 +55,8 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
                    .cohesion = settings.cohesion,
                    .atmosphere = settings.atmosphere,
                    .floorSlip = settings.floor.slip,
-                   .findsRooms = mayFillARoom(settings)}) {
+                   .findsRooms = mayFillARoom(settings),
+                   .hasForcing = settings.seaSides != 0}) {
   const auto hasWallLaw = [](const ColliderSettings& wall) { return wall.roughness >= 0; };
   if (hasWallLaw(settings.floor) || std::ranges::any_of(settings.solids, hasWallLaw))
     friction_.emplace(device, colliders_, stepLength(), settings.cohesion.leastViscosity,
@@ -88,15 +92,20 @@ bool Solver::correctsBoundaryFraction() const {
 
 void Solver::correctBoundaryFraction() {
   const Stage stage(*device_, "shores");
-  const vec3 pull = abs(settings_.gravity);
+  const vec3 pull = abs(gravity_);
   const int axis = pull.y >= max(pull.x, pull.z) ? 1 : pull.x >= pull.z ? 0 : 2;
   device_->run(CorrectBoundaryFractionArgs{.cut = colliders_.cut(),
                                            .rows = active_.rows(),
                                            .fraction = fraction(),
                                            .correctedFraction = correctedFraction(),
                                            .upAxis = axis,
-                                           .upSign = settings_.gravity[axis] < 0 ? 1 : -1},
+                                           .upSign = gravity_[axis] < 0 ? 1 : -1},
                active_.cellCount());
+}
+
+void Solver::setGravity(vec3 gravity) {
+  gravity_ = gravity;
+  projection_.setGravity(gravity);
 }
 
 float Solver::beginStep(float duration) {
@@ -105,11 +114,12 @@ float Solver::beginStep(float duration) {
 }
 
 void Solver::beginStep(float duration, float kickDuration) {
-  step_ = {duration, kickDuration, settings_.gravity * kickDuration};
+  step_ = {duration, kickDuration, gravity_ * kickDuration};
   device_->upload(stepState(), {StepState{.step = step_}});
 }
 
-void Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains, std::span<FreeBody> bodies) {
+void Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains, std::span<FreeBody> bodies,
+                     const Forcing& ofSea) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
   if (settings_.isAdaptive) resampler_.findDepths(particles_, colliders_.cut(), fraction());
   const ProjectionFields fields{.unreleased = correctedFraction(),
@@ -126,7 +136,8 @@ void Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains, std
                      .inlets = &inlets,
                      .bodies = bodies,
                      .enclosure = {lids(), drains},
-                     .kickDuration = step_.kickDuration});
+                     .kickDuration = step_.kickDuration,
+                     .forcing = ofSea});
   if (friction_)
     friction_->apply(active_,
                      {.fraction = projectedFraction(),
@@ -149,8 +160,8 @@ std::vector<SpatialVector> Solver::colliderWrenches() const {
 
 /// The top, and the side that gravity points away from.
 uint Solver::lids() const {
-  const int axis = dominantAxis(settings_.gravity);
-  return 1u << uint(Side::plusY) | (settings_.gravity[axis] > 0 ? 1u : 2u) << 2 * axis;
+  const int axis = dominantAxis(gravity_);
+  return 1u << uint(Side::plusY) | (gravity_[axis] > 0 ? 1u : 2u) << 2 * axis;
 }
 
 void Solver::extrapolate() {
@@ -220,7 +231,7 @@ void Solver::g2p() {
                          .shift = shift(),
                          .fraction = correctedFraction(),
                          .step = stepLength(),
-                         .walls = wallsOf(container()),
+                         .walls = wallsForParticles(container()),
                          .flip = flipBlend(),
                          .hasAffine = hasAffine(),
                          .flightRange = flightRange()};

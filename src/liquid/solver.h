@@ -23,6 +23,7 @@ inline bool hasChange(Transfer transfer) { return transfer == Transfer::flip || 
 struct SolverSettings {
   Bounds domain{};
   uint openSides = 0;  ///< A bit for each Side.
+  uint seaSides = 0;
   vec3 gravity{0};
   Transfer transfer = Transfer::aflip;
   float flipRatio = 0.95f;
@@ -54,10 +55,15 @@ class Solver {
   /// Returns the seconds for which forces act; see StepLength.
   float beginStep(float duration);
   void beginStep(float duration, float kickDuration);
+  /// In a tank that moves, what the liquid feels in place of the settings' gravity. Before `beginStep`.
+  void setGravity(vec3 gravity);
+  vec3 gravity() const { return gravity_; }
+  /// Of the last step.
+  float duration() const { return step_.duration; }
   /// Gravity, surface tension, viscosity, pressure and wall friction. Viscous liquid hangs from `inlets`, and
   /// air passes through `drains`. Throws SolveError, but on a GPU only at the next wait.
   void project(const std::vector<Inlet>& inlets = {}, const Shapes& drains = {},
-               std::span<FreeBody> bodies = {});
+               std::span<FreeBody> bodies = {}, const Forcing& ofSea = {});
   void extrapolate();
   /// Also advects the particles. Solids must be in their poses of the step's end.
   void g2p();
@@ -134,6 +140,7 @@ class Solver {
 
   Device* device_;
   SolverSettings settings_;
+  vec3 gravity_;
   Buffer<StepState> state_;
   Tiles tiles_;
   ParticleStore particles_;

@@ -4,8 +4,8 @@
 
 namespace meniscus {
 
-LiquidMotion::LiquidMotion(Device& device, const ParticleStore& particles, const Bounds& domain)
-    : device_(&device), particles_(&particles), domain_(domain) {}
+LiquidMotion::LiquidMotion(Device& device, const ParticleStore& particles)
+    : device_(&device), particles_(&particles) {}
 
 void LiquidMotion::update() {
   const Stage stage(*device_, "guides");
@@ -15,15 +15,16 @@ void LiquidMotion::update() {
       particles_->count());
 }
 
-Field LiquidMotion::drift(const Field& present, float seconds) {
+Field LiquidMotion::drift(const Field& present, const Bounds& domain, float seconds) {
   const Stage stage(*device_, "drift");
   if (!drifted_) {
     tiles_.emplace(*device_);
-    drifted_.emplace(*device_, domain_);
+    drifted_.emplace(*device_, domain);
   }
+  drifted_->setDomain(domain);
   const CellShifts shifts{.particles = particles_->sorted(),
                           .cellVelocities = cellVelocities(),
-                          .domain = cellsBetween(domain_.low, domain_.high),
+                          .domain = cellsBetween(domain.low, domain.high),
                           .seconds = seconds};
   const TileTable& tiles = tiles_->find([&](const TileRequests& requests) {
     device_->run(RequestDriftedTilesArgs{.shifts = shifts, .tiles = requests}, particles_->count());

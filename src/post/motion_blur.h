@@ -13,19 +13,19 @@ namespace meniscus {
 class LiquidMotion {
  public:
   /// `particles` must outlive this.
-  LiquidMotion(Device& device, const ParticleStore& particles, const Bounds& domain);
+  LiquidMotion(Device& device, const ParticleStore& particles);
 
   /// Whenever the particles have changed.
   void update();
   CellVelocities cellVelocities() const { return {particles_->bins(), velocities_}; }
 
   /// `present` as it would be after `seconds`, which may be negative. It holds until the next call.
-  Field drift(const Field& present, float seconds);
+  Field drift(const Field& present, const Bounds& domain, float seconds);
 
  private:
   Device* device_;
   const ParticleStore* particles_;
-  Bounds domain_;
+
   Buffer<vec3> velocities_;
 
   // Made for the first drift.

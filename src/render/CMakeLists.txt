@@ -1,4 +1,4 @@
-meniscus_layer(render USES surface whitewater SOURCES
+meniscus_layer(render USES sea surface whitewater SOURCES
   ray_kernels_simd.cpp
   accel/accelerator.cpp accel/top_level_builder.cpp
   camera/aiming.cpp camera/gbuffer_pass.cpp
@@ -6,6 +6,7 @@ meniscus_layer(render USES surface whitewater SOURCES
   integrators/indirect_lighting.cpp integrators/integrator.cpp
   lights/lasers.cpp lights/lights.cpp lights/panorama.cpp
   materials/scene_materials.cpp
+  scene/sea_view.cpp
   spectrum/measured_optics.cpp spectrum/wavelengths.cpp)
 meniscus_kernels(meniscus_render
   accel/box_kernels.h
@@ -13,7 +14,7 @@ meniscus_kernels(meniscus_render
   caustics/caustic_upkeep_kernels.h caustics/photon_kernels.h
   integrators/camera_path_kernels.h integrators/indirect_kernels.h integrators/restir_kernels.h
   lights/beam_kernels.h
-  scene/whitewater_kernels.h)
+  scene/far_sea_kernels.h scene/whitewater_kernels.h)
 meniscus_shaders(meniscus_render
   accel/hit_shaders/brick.rchit accel/hit_shaders/brick.rint
   accel/hit_shaders/primitive.rahit accel/hit_shaders/primitive.rchit accel/hit_shaders/primitive.rint

@@ -74,11 +74,22 @@ void Bodies::describeFreeBody(FreeBody& free) const {
   free.twist = {twist.velocity, twist.spin};
   free.load = SpatialVector{turn * own.force + body.outside.force, turn * own.torque + body.outside.torque} +
               free.inertia * SpatialVector{gravity_ + body.steadyContacts.velocity, body.steadyContacts.spin};
+  if (frame_) free.load = free.load + inertialLoad(free);
   free.held.clear();
   for (const Freedom lock : body.source.locks) {
     SpatialVector& wrench = free.held.emplace_back();
     (lock < Freedom::rx ? wrench.linear : wrench.angular)[int(lock) % 3] = 1;
   }
+}
+
+/// Euler's equation holds for the spin in the world, which is the tank's plus the body's in it.
+SpatialVector Bodies::inertialLoad(const FreeBody& free) const {
+  const dmat3& inertia = free.inertia.angular;
+  const dvec3 own = free.twist.angular;
+  const dvec3 whole = own + dvec3(frame_->spin);
+  return {free.inertia.linear * dvec3(inertialAcceleration(*frame_, centreOf(free.solid), free.twist.linear)),
+          cross(own, inertia * own) - cross(whole, inertia * whole) -
+              inertia * (dvec3(frame_->angularAcceleration) + cross(dvec3(frame_->spin), own))};
 }
 
 JointEnd Bodies::jointEnd(std::optional<uint> solid) {

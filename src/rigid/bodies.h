@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/rotating_frame.h"
 #include "geometry/shape_set.h"
 #include "geometry/solid_motion.h"
 #include "meniscus/world.h"
@@ -42,6 +43,14 @@ class Bodies {
   /// `solved` is the last prediction, with free bodies' velocity and spin changed by the liquid's pressure.
   /// Takes the predicted contact forces out again, collides the bodies, and moves their shapes.
   void advance(double time, double duration, std::span<const SolidMotion> solved);
+
+  /// In a tank that moves: what bodies feel in place of gravity, and how it turns.
+  void setFrame(glm::dvec3 gravity, const RotatingFrame& frame) {
+    gravity_ = gravity;
+    frame_ = frame;
+  }
+  /// Where a sea is simulated.
+  void setDomain(const Bounds& domain) { domain_ = domain; }
 
   /// In N and N·m, in the world's axes, on a free body's centre of mass until set again.
   void setLoad(uint solid, Vec3 force, Vec3 torque);
@@ -85,6 +94,7 @@ class Bodies {
   };
 
   void describeFreeBody(FreeBody& free) const;
+  SpatialVector inertialLoad(const FreeBody& free) const;
   JointEnd jointEnd(std::optional<uint> solid);
   /// The factors by which the layer of liquid adds to its mass and to its moments, in the direction of least
   /// gain.
@@ -103,6 +113,7 @@ class Bodies {
   double frameTime_;
   Bounds domain_;
   glm::dvec3 gravity_;
+  std::optional<RotatingFrame> frame_;
   std::vector<Body> bodies_;
   std::vector<FreeBody> freeBodies_;
   std::vector<CompiledJoint> joints_;

@@ -6,9 +6,19 @@
 #include "rigid/bullet_vectors.h"
 #include "rigid/collision_shapes.h"
 #include "rigid/joint_constraints.h"
+#include "scene/sea_checks.h"
 
 namespace meniscus {
 namespace {
+
+/// The sea's sides do, since nothing would float a body beyond them; but not those that move.
+bool stopsBodies(const Scene& scene, Side side) {
+  if (std::ranges::count(scene.domain.open, side) > 0) return false;
+  if (!scene.sea) return true;
+  if (side == Side::minusY)
+    return depthOfSea(scene) < scene.sea->level - scene.domain.origin.y + scene.domain.cell;
+  return !followsAlong(scene, int(side) / 2);
+}
 
 /// Bullet multiplies two surfaces' coefficients, which would make like surfaces unlike themselves.
 void combineSurfaces(btPersistentManifold& contacts) {
@@ -135,7 +145,7 @@ Collisions::Collisions(const Scene& scene, std::span<const std::optional<MassPro
   for (std::size_t solid = 0; solid < masses.size(); ++solid)
     state_->colliders.push_back(factory.solid(scene.solids[solid], masses[solid]));
   for (int side = 0; side < 6; ++side) {
-    if (std::ranges::count(domain.open, Side(side)) == 0) state_->colliders.push_back(factory.wall(side));
+    if (stopsBodies(scene, Side(side))) state_->colliders.push_back(factory.wall(side));
   }
 }
 

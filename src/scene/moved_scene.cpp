@@ -29,6 +29,12 @@ Camera movedBy(Camera camera, glm::dvec3 shift) {
 Scene movedBy(Scene scene, glm::dvec3 shift) {
   const Mover move{shift};
   move(scene.domain.origin);
+  move(scene.domain.pivot);
+  for (Keyframe& keyframe : scene.domain.keyframes) move(keyframe.position);
+  if (scene.sea) {
+    scene.sea->level += shift.y;
+    for (double& level : scene.sea->levels) level += shift.y;
+  }
   for (Fill& fill : scene.fills) move(fill.shape.position);
   for (Drain& drain : scene.drains) move(drain.shape.position);
   for (Force& force : scene.forces) move(force.shape.position);

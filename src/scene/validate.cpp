@@ -10,6 +10,7 @@
 #include "scene/looks_checks.h"
 #include "scene/moved_scene.h"
 #include "scene/scene_limits.h"
+#include "scene/sea_checks.h"
 #include "scene/value_checks.h"
 
 namespace meniscus {
@@ -162,14 +163,16 @@ void checkKeyframes(const std::string& table, const std::vector<Key>& keyframes,
   }
 }
 
+void checkTurn(const std::string& key, const Keyframe& keyframe) {
+  if (keyframe.rotation) checkFinite(key + ".rotation", *keyframe.rotation);
+}
+
 void checkSolid(const std::string& table, const Solid& solid) {
   checkShape(table, solid.shape);
   checkNotNegative(table + ".friction", solid.friction);
   checkRange(table + ".restitution", solid.restitution, 0, 1);
   checkFriction(table, solid);
-  checkKeyframes<Keyframe>(table, solid.keyframes, [](const std::string& key, const Keyframe& keyframe) {
-    if (keyframe.rotation) checkFinite(key + ".rotation", *keyframe.rotation);
-  });
+  checkKeyframes(table, solid.keyframes, checkTurn);
   checkFreeBody(table, solid);
 }
 
@@ -237,6 +240,8 @@ void checkProbe(const std::string& table, const Probe& probe, const Scene& scene
   const Vec3 high = movedBy(low, toVector(scene.domain.size));
   if (probe.kind == ProbeKind::wall && std::ranges::count(scene.domain.open, probe.side) > 0)
     throw SceneError(table + ".side", "is open, so there is no wall to push on; name another side");
+  if (probe.kind == ProbeKind::wall && scene.sea && isSeaOnSide(scene, probe.side))
+    throw SceneError(table + ".side", "is sea, so there is no wall to push on; name another side");
   if (!probe.parent.empty()) solidNamed(table + ".parent", probe.parent, scene);
   if (probe.kind == ProbeKind::volume) checkShape(table, probe.shape);
   if (probe.kind == ProbeKind::volume || probe.kind == ProbeKind::front || probe.kind == ProbeKind::wall)
@@ -244,7 +249,8 @@ void checkProbe(const std::string& table, const Probe& probe, const Scene& scene
 
   const Vec3& at = probe.shape.position;
   checkPosition(table + ".position", at);
-  if (!probe.parent.empty()) return;
+  // A domain that follows a solid may come to it.
+  if (!probe.parent.empty() || (scene.sea && !scene.sea->follow.empty())) return;
   // The slack is for the rounding of the domain's far corner.
   const auto outside = [](double value, double from, double to) {
     return value < from || value > to + 1e-15 * (std::abs(from) + std::abs(to));
@@ -277,18 +283,22 @@ void checkEach(const char* name, const std::vector<Item>& items,
 
 void validate(const Scene& scene) {
   checkDomain(scene.domain);
+  checkKeyframes("domain", scene.domain.keyframes, checkTurn);
+  if (scene.domain.pivot) checkPosition("domain.pivot", *scene.domain.pivot);
   checkTime(scene.time);
   checkLiquid(scene.liquid);
   checkEach("fill", scene.fills, checkFill);
   checkEach("solid", scene.solids, checkSolid);
   checkNamesDiffer("solid", scene.solids, true);
   checkJoints(scene);
+  checkSea(scene);
   checkEmitters(scene);
   checkEach("drain", scene.drains, checkDrain);
   checkEach("force", scene.forces, checkForce);
   checkProbes(scene);
   checkWhitewater(scene.whitewater);
   checkCamera(scene.camera);
+  if (!scene.camera.follow.empty()) solidNamed("camera.follow", scene.camera.follow, scene);
   checkLooks(scene);
   checkRender(scene.render);
 }

@@ -6,6 +6,7 @@
 #include "liquid/tile_choice.h"
 #include "scene/moved_scene.h"
 #include "scene/scene_limits.h"
+#include "scene/sea_checks.h"
 #include "sim/memory.h"
 #include "sim/mesh_summaries.h"
 #include "sim/scene_warnings.h"
@@ -61,15 +62,16 @@ glm::dvec3 zeroOf(const Scene& scene) {
 
 /// Counting every particle of far too large a scene would take seconds, so a sample is counted first.
 Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& container,
-                          const ShapeSet& fills) {
-  const std::uint64_t least = leastSeeds(device, container, fills);
+                          const ShapeSet& fills, const CompiledSea* sea) {
+  const auto waves = sea != nullptr ? std::optional(sea->firstWaves()) : std::nullopt;
+  const std::uint64_t least = leastSeeds(device, container, fills, waves);
   // A solver with the fewest fields and streams.
   const ShapeSet none(device, std::span<const Shape>(), 1);
   const Solver plainest(device, {.domain = container.domain, .transfer = scene.liquid.transfer}, none);
   bytesIfAffordable(
       scene, {least, std::uint64_t(double(least) / particlesPerCell / tileCells), plainest.unitBytes()},
       "at least ");
-  return {device, container, fills};
+  return {device, container, fills, waves};
 }
 
 }  // namespace
@@ -87,14 +89,35 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
       solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
+      sea_(scene_.sea ? std::make_unique<CompiledSea>(device, scene_, solids_, fills_) : nullptr),
       solidBins_(binsOfColliders(device, solids_, boundsOf(scene_.domain))),
       container_{.colliders = {.shapes = solids_.view(), .lists = solidBins_.view()},
-                 .domain = boundsOf(scene_.domain)},
-      seeding_(seedingThatMayFit(device, scene_, container_, fills_)) {
+                 .domain = firstDomain()},
+      seeding_(seedingThatMayFit(device, scene_, container_, fills_, sea_.get())) {
   const ivec3 cells = cellsOf(container_).size;
   estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesIfAffordable(scene, size(device))};
 
   estimate_.warnings = warningsAbout(device, movedBy(scene, -zero_), *this);
+  if (!sea_) return;
+  bodies_.setDomain(container_.domain);
+  estimate_.sea = sea_->summary(cell(), zero_);
+  std::ranges::copy(sea_->warnings(scene_), std::back_inserter(estimate_.warnings));
+}
+
+Bounds CompiledScene::firstDomain() const { return sea_ ? sea_->layout().domain : boundsOf(scene_.domain); }
+
+void CompiledScene::moveDomain(const Bounds& domain) {
+  container_.domain = domain;
+  bodies_.setDomain(domain);
+}
+
+std::optional<Seam> CompiledScene::seam() const {
+  if (!hasHorizon(scene_)) return std::nullopt;
+  return sea_->seam(sea_->followed() ? travelOf(*sea_->followed()) : glm::dvec3(0), container_.domain);
+}
+
+glm::dvec3 CompiledScene::travelOf(uint solid) const {
+  return bodies_.pose(solid).position - KeyframePath(scene_.solids.at(solid), cell()).at(0).position;
 }
 
 SceneSize CompiledScene::size(Device& device) const {
@@ -152,8 +175,8 @@ Bounds CompiledScene::stage() const {
   for (const Emitter& emitter : scene_.emitters)
     set = mergeBounds(set, growBounds(boundsOfPath(emitter.position, emitter.keyframes),
                                       float(8 * emitter.radius / cell())));
-  const Bounds& domain = container_.domain;
-  if (!boundsOverlap(set, domain)) return domain;
+  const Bounds domain = firstDomain();
+  if (sea_ || !boundsOverlap(set, domain)) return domain;
 
   set = {max(set.low, domain.low), min(set.high, domain.high)};
   set = growBounds(set, max(mostOf(set.high - set.low), 32.0f));
@@ -186,7 +209,9 @@ SolverSettings CompiledScene::solverSettings() const {
                             .slip = float(wall.slip.value_or(isViscous ? 0 : 1)),
                             .roughness = float(wall.slip || isViscous ? -1 : wall.roughnessHeight / cell())};
   };
-  settings.floor = wallOf(scene_.domain, false);
+  settings.seaSides = sea_ ? sea_->layout().sides : 0;
+  const bool isOverDeepWater = (settings.seaSides >> uint(Side::minusY) & 1) != 0;
+  if (!isOverDeepWater) settings.floor = wallOf(scene_.domain, false);
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
     settings.solids.push_back(wallOf(scene_.solids[solid], bodies_.moves(solid)));
   }
@@ -194,7 +219,7 @@ SolverSettings CompiledScene::solverSettings() const {
 }
 
 void CompiledScene::declareAttributes(ParticleStore& particles) const {
-  if (seeding_.isAnyPartial()) particles.declareShares();
+  if (seeding_.isAnyPartial() || sea_) particles.declareShares();
   if (const auto [least, most] = viscositiesOf(scene_); least < most)
     particles.declareViscosities(float(scene_.liquid.viscosity / (cell() * cell())));
 }

@@ -6,6 +6,8 @@
 #include "liquid/sources/seeding.h"
 #include "meniscus/world.h"
 #include "rigid/bodies.h"
+#include "sea/seam.h"
+#include "sim/compiled_sea.h"
 
 namespace meniscus {
 
@@ -56,7 +58,16 @@ class CompiledScene {
   const Bodies& bodies() const { return bodies_; }
   const ShapeSet& fills() const { return fills_; }
   const std::vector<uint>& idleFills() const { return seeding_.idleFills(); }
+  /// Null without one.
+  const CompiledSea* sea() const { return sea_.get(); }
+  /// Its domain is what is simulated now, which with a sea may differ from the scene's.
   const Container& container() const { return container_; }
+  void moveDomain(const Bounds& domain);
+  Bounds firstDomain() const;
+  /// Empty unless the sea has a horizon. It moves smoothly, where the domain jumps.
+  std::optional<Seam> seam() const;
+  /// How far a solid is from where it was at time 0.
+  glm::dvec3 travelOf(uint solid) const;
   /// The domain; but along an axis on which that is vast beside the fills and emitters, the part around
   /// those. Default cameras, lamps and floors are made to fit it.
   Bounds stage() const;
@@ -79,6 +90,7 @@ class CompiledScene {
   ShapeSet solids_;
   Bodies bodies_;
   ShapeSet fills_;
+  std::unique_ptr<CompiledSea> sea_;
   ShapeBins solidBins_;  ///< As they stand at time 0.
   Container container_;
   Seeding seeding_;

@@ -1,6 +1,7 @@
 #include "sim/instruments.h"
 
 #include "core/record.h"
+#include "geometry/domain_bounds.h"
 #include "scene/body_checks.h"
 #include "scene/moved_scene.h"
 
@@ -63,18 +64,34 @@ vec3 Instruments::placeProbe(uint probe) {
   return position;
 }
 
+/// With the sea's short waves, and its water below what is simulated.
+double Instruments::depthAt(vec3 point) const {
+  const CompiledScene& compiled = *simulation_->compiled;
+  const double simulated = simulation_->probes.depthAt(point);
+  if (compiled.sea() == nullptr || simulated < 1) return simulated;
+  const SeaSample shortWaves =
+      compiled.sea()->state().sample(Band::displaced, Band::tilted, {point.x, point.z}, simulation_->time);
+  return simulated + shortWaves.elevation +
+         (compiled.firstDomain().low.y - boundsOf(compiled.scene().domain).low.y);
+}
+
 ProbeSample Instruments::readProbe(uint probe) {
   const CompiledScene& compiled = *simulation_->compiled;
   Probes& probes = simulation_->probes;
   const double cell = compiled.cell();
   const double pascalsPerUnit = compiled.scene().liquid.density * cell * cell;
   const Probe& settings = compiled.scene().probes[probe];
-  const vec3 point =
-      clamp(placeProbe(probe), compiled.container().domain.low, compiled.container().domain.high);
+  const vec3 place = placeProbe(probe);
+  const vec3 point = clamp(place, compiled.container().domain.low, compiled.container().domain.high);
   ProbeSample sample{simulation_->time};
+  const bool isAtPoint = settings.kind == ProbeKind::height || settings.kind == ProbeKind::pressure ||
+                         settings.kind == ProbeKind::velocity;
+  const bool isLeftBehind = isAtPoint && compiled.sea() != nullptr &&
+                            compiled.sea()->followedPartOf(place - point) != glm::dvec3(0);
+  if (isLeftBehind) return sample;
   switch (settings.kind) {
     case ProbeKind::height:
-      sample.value = probes.depthAt(point) * cell;
+      sample.value = depthAt(point) * cell;
       break;
     case ProbeKind::pressure:
       if (hasPressure_) sample.value = probes.pressureAt(point) * pascalsPerUnit;

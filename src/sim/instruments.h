@@ -20,6 +20,7 @@ class Instruments {
   void restore(const Record& record);
 
  private:
+  double depthAt(vec3 point) const;
   ProbeSample readProbe(uint probe);
   /// In cells. Moves the shape of a probe that rides on a solid to where that is.
   vec3 placeProbe(uint probe);

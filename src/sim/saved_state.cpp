@@ -22,6 +22,8 @@ Range rangeOf(const std::string& column, const Bounds& domain) {
     if (column == componentName("liquid.offset", axis)) return {0, tileSide};
   }
 
+  if (column == "sea.advance") return {-0.25, 0.25};
+  if (column == "sea.drift") return {-1e6, 1e6};
   if (column == "whitewater.kind") return {foamKind, bubbleKind};
   if (column == "liquid.share_by_id" || column == "liquid.volume") return {0, 64};
   if (column.ends_with(".owed") || column.ends_with(".place")) return {0, 1};
@@ -29,10 +31,24 @@ Range rangeOf(const std::string& column, const Bounds& domain) {
   return {-1e15, 1e15};  // Far beyond any speed or pressure, but short of overflow when squared and summed.
 }
 
+/// It is the first, unless a sea's has followed a solid.
+Bounds domainIn(const Record& record, const CompiledScene& compiled) {
+  constexpr int furthest = 2'000'000;
+  const auto [low, high] = compiled.firstDomain();
+  if (!record.has("sea.shift") || compiled.sea() == nullptr) return {low, high};
+  const std::vector<std::int32_t>& cells = record.get<std::int32_t>("sea.shift", 2);
+  if (std::ranges::any_of(cells, [](int along) {
+        return along % int(CompiledSea::stride) != 0 || along < -furthest || along > furthest;
+      }))
+    throw InputError("the saved \"sea.shift\" is not a place that the domain can have");
+  const vec3 shift = compiled.sea()->followedPartOf({cells[0], 0, cells[1]});
+  return {low + shift, high + shift};
+}
+
 }  // namespace
 
 void checkSavedValues(World& world, const Record& record) {
-  const Bounds& domain = stateOf(world).compiled.container().domain;
+  const Bounds domain = domainIn(record, stateOf(world).compiled);
   for (const auto& [name, column] : record.columns()) {
     const Range range = rangeOf(name, domain);
     const auto isInRange = [&](auto value) {
@@ -59,6 +75,11 @@ Record saveState(World& world, Saved saved) {
   simulation.solver.save(record, saved);
   simulation.sources.save(record);
   saveLedger(simulation.ledger, record);
+  if (simulation.sea) {
+    const ivec3 shift(state.compiled.container().domain.low - state.compiled.firstDomain().low);
+    record.put("sea.shift", std::vector{shift.x, shift.z});
+    if (saved == Saved::checkpoint) simulation.sea->save(record);
+  }
   if (simulation.whitewater) simulation.whitewater->save(record);
   return record;
 }
@@ -72,6 +93,10 @@ void restoreState(World& world, const Record& record) {
   state.diagnostics.restore(record);
 
   state.compiled.bodies().restore(record);  // First, so that the solver cuts its cells around them.
+  if (simulation.sea) {
+    simulation.moveDomain(domainIn(record, state.compiled));
+    simulation.sea->restore(record);
+  }
   simulation.solver.restore(record);
   simulation.sources.restore(record);
   simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().count(),

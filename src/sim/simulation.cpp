@@ -17,6 +17,8 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
       forces(device, compiled->scene().forces, forceShapes.view(), compiled->cell()) {
   if (compiled->scene().whitewater.enabled)
     whitewater.emplace(device, compiled->scene(), solver, drainShapes.view());
+  if (const CompiledSea* open = compiled->sea()) sea.emplace(device, open->state(), open->layout(), solver);
+  if (!compiled->scene().domain.keyframes.empty()) tank.emplace(compiled->scene().domain);
   compiled->placeParticles(solver);
   solver.sortAndP2g();
   ledger.filled = probes.storedVolume();
@@ -24,25 +26,35 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
 
 SolveResult Simulation::step(double duration) {
   Bodies& bodies = compiled->bodies();
+  const auto frame = tank ? std::optional(tank->frameAt(time, solver.duration(), duration)) : std::nullopt;
+  if (frame) {
+    solver.setGravity(frame->gravity);
+    bodies.setFrame(frame->gravity, frame->rotation);
+  }
   const float kickDuration = solver.beginStep(duration);
 
   // External forces, on the velocity that the last step's P2G left on the grid.
   solver.colliders().setMotions(bodies.predict(time, duration, kickDuration));
   forces.apply(solver);
+  if (frame) forces.apply(solver, frame->rotation);
 
   // Tension, viscosity and the pressure projection, coupled to the free bodies.
   sources.openInlets(solver, time, duration);
-  solver.project(sources.inlets(), drainShapes.view(), bodies.freeBodies());
+  solver.project(sources.inlets(), drainShapes.view(), bodies.freeBodies(),
+                 sea ? sea->open(time, duration, kickDuration) : Forcing());
   solver.extrapolate();
   sources.driveInlets(solver);
+  if (sea) sea->drive();
 
   // Advection.
   bodies.advance(time, duration, solver.colliders().motions());
   solver.g2p();
   if (whitewater) whitewater->advance();
+  const vec3 shift = followSolid();
   sources.drain(solver);
   solver.resample(sources.nextId(solver));
   sources.emit(solver, time, duration);
+  if (sea) admitSea(duration, shift);
 
   // P2G comes last, so that probes and the surface find the present state on the grid. The sort before it is
   // where the host waits for a GPU.
@@ -60,11 +72,36 @@ SolveResult Simulation::step(double duration) {
   return solver.projection().result();
 }
 
+void Simulation::moveDomain(const Bounds& domain) {
+  compiled->moveDomain(domain);
+  solver.colliders().moveDomain(domain);
+}
+
+/// Along one axis in a step, so that the liquid that comes in is one slab.
+vec3 Simulation::followSolid() {
+  if (!sea || !compiled->sea()->followed()) return vec3(0);
+  const Bounds domain = solver.container().domain;
+  const glm::dvec3 lag = compiled->sea()->followedPartOf(compiled->travelOf(*compiled->sea()->followed())) -
+                         glm::dvec3(domain.low - compiled->firstDomain().low);
+  const int axis = abs(lag.x) >= abs(lag.z) ? 0 : 2;
+  if (abs(lag[axis]) < 0.75 * CompiledSea::stride) return vec3(0);
+  const vec3 shift = float(std::copysign(CompiledSea::stride, lag[axis])) * vec3(axisStep(axis));
+  moveDomain({domain.low + shift, domain.high + shift});
+  return shift;
+}
+
+void Simulation::admitSea(double duration, vec3 shift) {
+  const auto [particles, volume] = sea->admit(time + duration, duration, shift, sources.nextId(solver));
+  sources.noteInflow(particles);
+  ledger.emitted += volume;
+}
+
 double Simulation::longestStep() {
   const Time& timing = compiled->scene().time;
   TopSpeeds speeds = solver.particles().topSpeeds();
   speeds.ofGuided = std::max(speeds.ofGuided, sources.topSpeed(time));
-  const double ofLiquid = liquidStepsPerSecond(timing, solver.settings(), speeds, forces.strongest());
+  const double forcing = forces.strongest() + (tank ? tank->strongest(time, 1 / timing.fps) : 0);
+  const double ofLiquid = liquidStepsPerSecond(timing, solver.settings(), speeds, forcing);
   const double ofSolids =
       compiled->bodies().topSpeed(time, reachOfLiquid(1 / ofLiquid), 1 / ofLiquid) / colliderCfl;
   return 1 / std::max(ofLiquid, ofSolids);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "liquid/probes/probes.h"
+#include "liquid/sea/sea_boundary.h"
 #include "liquid/sources/forces.h"
 #include "liquid/sources/sources.h"
 #include "sim/compiled_scene.h"
+#include "sim/tank_motion.h"
 #include "whitewater/diffuse_pool.h"
 
 namespace meniscus {
@@ -17,6 +19,8 @@ struct Simulation {
   /// Bounds on where particles can be during a step that begins now.
   Bounds reachOfLiquid(double duration) const;
   SolveResult step(double duration);
+  /// A sea's, by whole cells.
+  void moveDomain(const Bounds& domain);
 
   CompiledScene* compiled;
   Solver solver;
@@ -27,7 +31,14 @@ struct Simulation {
   Forces forces;
   VolumeLedger ledger;
   std::optional<DiffusePool> whitewater;
+  std::optional<SeaBoundary> sea;
+  std::optional<TankMotion> tank;
   double time = 0;
+
+ private:
+  /// Returns how far the domain has moved.
+  vec3 followSolid();
+  void admitSea(double duration, vec3 shift);
 };
 
 }  // namespace meniscus

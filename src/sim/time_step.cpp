@@ -27,6 +27,8 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
   double firstSpeed = 0;
   for (const Fill& fill : scene.fills)
     firstSpeed = std::max<double>(firstSpeed, length(compiled.inCells(fill.velocity)));
+  if (const CompiledSea* sea = compiled.sea())
+    firstSpeed = std::max(firstSpeed, length(sea->state().current()));
   double forcing = 0;
   for (const Force& force : scene.forces) {
     if (force.kind != ForceKind::drag)

@@ -30,7 +30,11 @@ SurfaceField& WorldState::currentSurface() {
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
     if (!surface) surface.emplace(*device, simulation.solver, compiled.scene().surface.kernel);
-    surface->update();
+    if (compiled.sea() != nullptr) {
+      if (!seaDisplacement) seaDisplacement.emplace(*device, compiled.sea()->state());
+      seaDisplacement->setInstant(simulation.time, compiled.seam());
+    }
+    surface->update(seaDisplacement ? &*seaDisplacement : nullptr);
   });
   isSurfaceCurrent = true;
   return surface->field();

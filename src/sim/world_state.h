@@ -32,6 +32,7 @@ struct WorldState {
   Timings timings;
   MemoryWatch memory;
   std::optional<Reconstruction> surface;
+  std::optional<SeaDisplacement> seaDisplacement;
   bool isSurfaceCurrent = false;
   std::shared_ptr<FramePipeline> pipeline;  ///< For `World::render`.
   bool isPointedTo = false;                 ///< By a view or an exporter, so that it cannot be replaced.

@@ -11,13 +11,14 @@ struct ClassifyBricksArgs {
   Field field;
   Uints isReached;  ///< By brick: 1 if an ellipsoid reaches one of its nodes.
   Uints marks;
+  int margin;  ///< Further cells to look at, above and below.
 };
 
 inline void classifyBricks(IN(ClassifyBricksArgs) args, uint brick) {
   ivec3 corner = placeOfBrick(args.field, brick) * cellsPerBrick;
   uint own = cellIndex(args.liquid.grid, corner);
-  ivec3 first = ivec3(-1);
-  ivec3 last = min(args.liquid.high - corner, cellsPerBrick);
+  ivec3 first = ivec3(-1, -1 - args.margin, -1);
+  ivec3 last = min(args.liquid.high - corner, cellsPerBrick + args.margin * axisStep(1));
 
   bool isNearParticles = false;
   for (int way = 0; way < 8 && isBrickInDomain(args.field, brick); ++way) {

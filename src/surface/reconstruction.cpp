@@ -24,8 +24,10 @@ UnitBytes Reconstruction::unitBytes(SurfaceKernel kernel) {
   return {sizeof(float) + sizeof(uint), ofField + tileCells * sizeof(float)};
 }
 
-void Reconstruction::update() {
+void Reconstruction::update(const SeaDisplacement* sea) {
   const Solver& solver = *solver_;
+  margin_ = sea != nullptr ? sea->margin() : 0;
+  field_.setDomain(solver.container().domain);
   field_.layOut(solver.tiles().table().tiles());
   device_->reserve(isReached_, field_.brickCount());
   const CellRegion domain = cellsOf(solver.container());
@@ -42,15 +44,18 @@ void Reconstruction::update() {
   } else {
     fillAnisotropic(liquid);
   }
+  if (sea != nullptr) sea->apply(field_);
   field_.findCrossings();
 }
 
 void Reconstruction::chooseBricks(const LiquidView& liquid) {
   IndexSet& bricks = field_.detailedBricks();
-  device_->run(
-      ClassifyBricksArgs{
-          .liquid = liquid, .field = field_.view(), .isReached = isReached_, .marks = bricks.marks()},
-      field_.brickCount());
+  device_->run(ClassifyBricksArgs{.liquid = liquid,
+                                  .field = field_.view(),
+                                  .isReached = isReached_,
+                                  .marks = bricks.marks(),
+                                  .margin = margin_},
+               field_.brickCount());
   bricks.compact();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "liquid/solver.h"
+#include "surface/sea_displacement.h"
 #include "surface/surface_field.h"
 
 namespace meniscus {
@@ -18,7 +19,7 @@ class Reconstruction {
   static UnitBytes unitBytes(SurfaceKernel kernel);
 
   /// Between the solver's steps.
-  void update();
+  void update(const SeaDisplacement* sea = nullptr);
   SurfaceField& field() { return field_; }
 
  private:
@@ -33,6 +34,7 @@ class Reconstruction {
   bool isOnCpu_;
   SurfaceField field_;
   Buffer<uint> isReached_;
+  int margin_ = 0;  ///< See SeaDisplacement.
 
   // Empty for the isotropic kernel.
   Buffer<float> thinShare_;

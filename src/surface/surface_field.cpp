@@ -4,11 +4,18 @@
 
 namespace meniscus {
 
-SurfaceField::SurfaceField(Device& device, const Bounds& domain)
-    : device_(&device),
-      domain_(cellsBetween(domain.low / float{cellsPerBrick}, domain.high / float{cellsPerBrick})),
-      table_(device) {
+SurfaceField::SurfaceField(Device& device, const Bounds& domain) : device_(&device), table_(device) {
+  setDomain(domain);
   layOut({});
+}
+
+void SurfaceField::setDomain(const Bounds& domain) {
+  domain_ = cellsBetween(domain.low / float{cellsPerBrick}, domain.high / float{cellsPerBrick});
+}
+
+Floats SurfaceField::nextNodes() {
+  if (nextNodes_.size() != nodes_.size()) nextNodes_ = device_->allocate<float>(nodes_.size());
+  return nextNodes_;
 }
 
 void SurfaceField::layOut(const std::vector<ivec3>& tiles) {

@@ -24,6 +24,11 @@ class SurfaceField {
   uint brickCount() const { return 8 * table_.slotCount(); }
   IndexSet& detailedBricks() { return *detailed_; }
   void findCrossings();
+  /// For a pass that reads the nodes and writes them anew. Earlier views are not valid after the second.
+  Floats nextNodes();
+  void takeNextNodes() { std::swap(nodes_, nextNodes_); }
+  /// Takes effect with `layOut`.
+  void setDomain(const Bounds& domain);
 
   /// In solver cells, within the container. Waits for the device.
   double volume(const Container& container);
@@ -35,6 +40,7 @@ class SurfaceField {
   std::optional<IndexSet> detailed_;  ///< It may have room for more bricks than there are.
   Buffer<uint> isFull_;
   Buffer<float> nodes_;
+  Buffer<float> nextNodes_;
   Buffer<uint> masks_;
   Buffer<uint> crossed_;
   Buffer<float> volumes_;

@@ -1,7 +1,9 @@
 #include "view/camera_rig.h"
 #include "render/camera/aiming.h"
+#include "scene/body_checks.h"
 #include "scene/camera_checks.h"
 #include "scene/moved_scene.h"
+#include "scene/sea_checks.h"
 
 namespace meniscus {
 namespace {
@@ -23,33 +25,53 @@ Bounds subjectOf(const CompiledScene& compiled) {
     if (compiled.scene().solids[solid].shape.kind != ShapeKind::plane)
       top = max(top, highestReach(compiled, solid));
   }
+  if (compiled.sea() != nullptr) top = max(top, float(compiled.sea()->state().level()));
   for (const Emitter& emitter : compiled.scene().emitters)
     top = max(top, compiled.boundsOfPath(emitter.position, emitter.keyframes).high.y);
-  return {low, {high.x, min(mix(low.y, top, 1.8f), high.y), high.z}};
+  if (!hasHorizon(compiled.scene())) return {low, {high.x, min(mix(low.y, top, 1.8f), high.y), high.z}};
+  // The action, and not the zones around it or the depths below.
+  const SeaSummary& sea = compiled.estimate().sea.value();
+  const vec3 lower = compiled.inCells(movedBy(sea.lower, -compiled.zero()));
+  const vec3 upper = compiled.inCells(movedBy(sea.upper, -compiled.zero()));
+  return {{lower.x, compiled.sea()->state().level(), lower.z}, {upper.x, top, upper.z}};
 }
 
 }  // namespace
 
 CameraRig::CameraRig(const CompiledScene& compiled)
-    : camera_(compiled.givenScene().camera),
+    : compiled_(&compiled),
+      camera_(compiled.givenScene().camera),
       zero_(compiled.zero()),
       subject_(subjectOf(compiled)),
       cell_(compiled.cell()) {}
 
 void CameraRig::setCamera(const Camera& camera) {
   checkCamera(camera);
+  if (!camera.follow.empty()) solidNamed("camera.follow", camera.follow, compiled_->scene());
   camera_ = camera;
 }
 
+Camera CameraRig::movedCameraAt(double time, double secondsAhead, ivec2 size) const {
+  const Scene& scene = compiled_->scene();
+  Camera moved = cameraAt(movedBy(camera_, -zero_), time, size, subject_, cell_);
+  const bool isPlaced = camera_.position || camera_.target || !camera_.keyframes.empty();
+  const std::string& followed =
+      camera_.follow.empty() && !isPlaced && scene.sea ? scene.sea->follow : camera_.follow;
+  if (followed.empty()) return moved;
+  const uint solid = solidNamed("camera.follow", followed, scene);
+  const glm::dvec3 travel = cell_ * compiled_->travelOf(solid) +
+                            secondsAhead * toVector(compiled_->bodies().reading(solid).velocity);
+  return movedBy(completed(moved, size, subject_, cell_), {travel.x, 0, travel.z});
+}
+
 Camera CameraRig::poseAt(double time, ivec2 size) const {
-  Camera pose =
-      completed(cameraAt(movedBy(camera_, -zero_), time, size, subject_, cell_), size, subject_, cell_);
+  Camera pose = completed(movedCameraAt(time, 0, size), size, subject_, cell_);
   pose.shutter = camera_.shutter;
   return movedBy(pose, zero_);
 }
 
-Lens CameraRig::lensAt(double time, ivec2 size) const {
-  return aimLens(cameraAt(movedBy(camera_, -zero_), time, size, subject_, cell_), size, subject_, cell_);
+Lens CameraRig::lensAt(double time, double secondsAhead, ivec2 size) const {
+  return aimLens(movedCameraAt(time, secondsAhead, size), size, subject_, cell_);
 }
 
 }  // namespace meniscus

@@ -8,6 +8,7 @@ namespace meniscus {
 /// A scene's camera at any time, with what it leaves out chosen so as to frame the scene.
 class CameraRig {
  public:
+  /// `compiled` must outlive this.
   explicit CameraRig(const CompiledScene& compiled);
 
   const Camera& camera() const { return camera_; }
@@ -16,9 +17,14 @@ class CameraRig {
 
   /// With nothing left out, and no keyframes.
   Camera poseAt(double time, ivec2 size) const;
-  Lens lensAt(double time, ivec2 size) const;
+  /// `time` is `secondsAhead` of the bodies.
+  Lens lensAt(double time, double secondsAhead, ivec2 size) const;
 
  private:
+  /// Moved, and with the travel of the solid that it follows.
+  Camera movedCameraAt(double time, double secondsAhead, ivec2 size) const;
+
+  const CompiledScene* compiled_;
   Camera camera_;
   glm::dvec3 zero_;  ///< See CompiledScene. Cameras are as given, and lenses moved.
   Bounds subject_;

@@ -51,7 +51,7 @@ class FramePipeline {
   Camera pose() const { return rig_.poseAt(world_->simulation.time, size()); }
   /// At the picture's size, and the world's time plus `secondsAhead`.
   Lens lens(double secondsAhead = 0) const {
-    return rig_.lensAt(world_->simulation.time + secondsAhead, size());
+    return rig_.lensAt(world_->simulation.time + secondsAhead, secondsAhead, size());
   }
 
  private:

@@ -15,6 +15,10 @@ double rippleSpeedOf(const Scene& scene) {
          scene.domain.cell;
 }
 
+const SeaState* seaOf(const CompiledScene& compiled) {
+  return compiled.sea() != nullptr ? &compiled.sea()->state() : nullptr;
+}
+
 /// `looks`, with what a picture cannot change taken from `scene`, and its solids in the same order.
 Scene withLooksOf(const Scene& scene, const Scene& looks) {
   Scene changed = withPlanesLast(looks);
@@ -25,6 +29,7 @@ Scene withLooksOf(const Scene& scene, const Scene& looks) {
     changed.solids[solid].shape = scene.solids[solid].shape;
   changed.domain = scene.domain;
   changed.whitewater = scene.whitewater;
+  changed.sea = scene.sea;
   return changed;
 }
 
@@ -33,7 +38,7 @@ Scene withLooksOf(const Scene& scene, const Scene& looks) {
 RenderScene::RenderScene(WorldState& world)
     : world_(&world),
       integrator_(std::make_unique<Integrator>(*world.device, world.compiled.scene(), world.compiled.solids(),
-                                               world.compiled.stage())),
+                                               world.compiled.stage(), seaOf(world.compiled))),
       rippleSpeed_(rippleSpeedOf(world.compiled.scene())) {
   if (const Whitewater& whitewater = world.compiled.scene().whitewater; whitewater.enabled)
     spheres_.emplace(*world.device, whitewater.capacity);
@@ -43,15 +48,18 @@ void RenderScene::setLooks(const Scene& scene) {
   validate(scene);
   const Scene looks = withLooksOf(world_->compiled.scene(), movedBy(scene, -world_->compiled.zero()));
   auto integrator = std::make_unique<Integrator>(*world_->device, looks, world_->compiled.solids(),
-                                                 world_->compiled.stage());
+                                                 world_->compiled.stage(), seaOf(world_->compiled));
   cutUnderEarlierLooks_ = pathsCutShort();
   integrator_ = std::move(integrator);
   rippleSpeed_ = rippleSpeedOf(looks);
 }
 
 void RenderScene::update(const Field& liquid, bool hasLiquidChanged, float secondsAhead) {
-  FrameInput input{
-      .liquid = liquid, .hasLiquidChanged = hasLiquidChanged, .time = world_->simulation.time + secondsAhead};
+  FrameInput input{.liquid = liquid,
+                   .hasLiquidChanged = hasLiquidChanged,
+                   .time = world_->simulation.time + secondsAhead,
+                   .domain = world_->compiled.container().domain,
+                   .seam = world_->compiled.seam()};
   if (const std::optional<DiffusePool>& pool = world_->simulation.whitewater) {
     input.whitewater = spheres_->build(pool->diffuse(), pool->count(), secondsAhead);
     input.sphereCount = pool->count();

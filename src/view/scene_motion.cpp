@@ -4,7 +4,7 @@ namespace meniscus {
 
 SceneMotion::SceneMotion(WorldState& world)
     : world_(&world),
-      liquid_(*world.device, world.simulation.solver.particles(), world.compiled.container().domain),
+      liquid_(*world.device, world.simulation.solver.particles()),
       storedSolids_(world.device->allocate<SolidMotion>(world.compiled.scene().solids.size())) {}
 
 Velocities SceneMotion::measure() {

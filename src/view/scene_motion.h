@@ -13,7 +13,9 @@ class SceneMotion {
 
   /// Reads the world. Call it before `drift`, too.
   Velocities measure();
-  Field drift(const Field& present, float seconds) { return liquid_.drift(present, seconds); }
+  Field drift(const Field& present, float seconds) {
+    return liquid_.drift(present, world_->compiled.container().domain, seconds);
+  }
 
   /// While it lives the solids may be moved along their velocities. Then they are back, to the bit.
   class Excursion {

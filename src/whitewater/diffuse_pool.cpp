@@ -52,7 +52,7 @@ void DiffusePool::advect() {
                                  .source = diffuse(),
                                  .target = moved(),
                                  .step = solver_->stepLength(),
-                                 .gravity = solver_->settings().gravity,
+                                 .gravity = solver_->gravity(),
                                  .bubbleRise = behaviour_.bubbleRise,
                                  .ageing = behaviour_.ageing},
                count());

@@ -61,7 +61,7 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
     particle.position += duration * particle.velocity;
   }
 
-  Bounds room = growBounds(wallsOf(args.flow.cut.container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(args.flow.cut.container), -wallGap);
   particle.position = clamp(particle.position, room.low, room.high);
   particle.life -= duration * args.ageing[int(particle.kind)];
   storeDiffuse(args.target, place, particle);

@@ -25,7 +25,7 @@ inline void markSurvivors(IN(MarkSurvivorsArgs) args, uint place) {
 
   vec3 start = place < args.living.at[0] ? positionOf(args.before, place) : particle.position;
   bool survives = particle.life > 0.0f && isWithin(args.container.domain, particle.position) &&
-                  isWithin(growBounds(wallsOf(args.container), -leastGap), particle.position) &&
+                  isWithin(growBounds(wallsForParticles(args.container), -leastGap), particle.position) &&
                   nearestCollider(args.container.colliders, particle.position).distance >= leastGap &&
                   !meetsDrain(args.drains, start, particle.position);
   args.marks.at[place] = survives ? 1u : 0u;

@@ -1,5 +1,5 @@
 meniscus_layer(export USES cache
-  SOURCES exporter.cpp geometry_files.cpp host_liquid.cpp index_files.cpp surface_mesh.cpp volume_file.cpp)
+  SOURCES exporter.cpp geometry_files.cpp host_liquid.cpp index_files.cpp sea_mesh.cpp surface_mesh.cpp volume_file.cpp)
 target_link_libraries(meniscus_export PRIVATE meniscus_json)
 
 # A module that is opened when first needed, since loading OpenVDB takes longer than many a command.

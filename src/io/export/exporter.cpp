@@ -1,6 +1,7 @@
 #include "io/export/geometry_files.h"
 #include "io/export/index_files.h"
 #include "io/export/parts.h"
+#include "io/export/sea_mesh.h"
 #include "io/export/surface_mesh.h"
 #include "io/export/volume_file.h"
 #include "platform/files.h"
@@ -61,11 +62,15 @@ Positions Exporter::State::givenPositionsOf(const SurfaceMesh& mesh) const {
 }
 
 std::string Exporter::State::bytesOf(const Part& part) {
-  if (part.subject != Subject::surface)
+  if (part.subject == Subject::particles || part.subject == Subject::whitewater)
     return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
   if (part.format == ExportFormat::vdb)
     return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell(), world->compiled.zero());
-  const SurfaceMesh mesh = surface();
+  const CompiledScene& compiled = world->compiled;
+  const SurfaceMesh mesh = part.subject == Subject::surface
+                               ? surface()
+                               : seaMeshOf(compiled.sea()->state(), compiled.container().domain,
+                                           world->simulation.time, compiled.cell());
   return part.format == ExportFormat::obj ? objOf(givenPositionsOf(mesh), mesh)
                                           : plyOf(givenPositionsOf(mesh), mesh);
 }

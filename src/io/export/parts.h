@@ -7,7 +7,7 @@
 
 namespace meniscus {
 
-enum class Subject { surface, particles, whitewater };
+enum class Subject { surface, particles, whitewater, sea };
 
 struct Part {
   Subject subject;
@@ -15,7 +15,7 @@ struct Part {
   bool isMain = false;  ///< The others have a folder each.
 
   const char* name() const {
-    return std::array{"surface", "particles", "whitewater"}.at(std::size_t(subject));
+    return std::array{"surface", "particles", "whitewater", "sea"}.at(std::size_t(subject));
   }
   std::string fileOf(int frame) const {
     const char* ending = std::array{"ply", "obj", "vdb", "vtk"}.at(std::size_t(format));
@@ -29,6 +29,10 @@ inline std::vector<Part> partsOf(const Scene& scene, const ExportOptions& option
   if (options.particles && !isVtk) parts.push_back({Subject::particles, ExportFormat::ply});
   if (scene.whitewater.enabled)
     parts.push_back({Subject::whitewater, isVtk ? ExportFormat::vtk : ExportFormat::ply});
+  if (options.sea && !scene.sea) throw InputError("the scene has no sea to export; leave out --sea");
+  if (options.sea)
+    parts.push_back(
+        {Subject::sea, options.format == ExportFormat::obj ? ExportFormat::obj : ExportFormat::ply});
   return parts;
 }
 

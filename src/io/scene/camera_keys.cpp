@@ -19,6 +19,7 @@ void readCamera(TableReader& table, Camera& camera) {
   table.read("fov", camera.fov);
   table.tableList("keyframes", camera.keyframes, readKeyframe);
   table.read("shutter", camera.shutter);
+  table.read("follow", camera.follow);
 }
 
 void readRender(TableReader& table, Render& render) {

@@ -13,6 +13,12 @@ NamedValues<Side> sides() {
           {"+y", Side::plusY},  {"-z", Side::minusZ}, {"+z", Side::plusZ}};
 }
 
+void readKeyframe(TableReader& table, Keyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("rotation", keyframe.rotation);
+}
+
 void readDomain(TableReader& table, Domain& domain) {
   table.require("size", domain.size);
   table.require("cell", domain.cell);
@@ -22,12 +28,22 @@ void readDomain(TableReader& table, Domain& domain) {
   table.read("slip", domain.slip);
   table.read("roughness_height", domain.roughnessHeight);
   table.read("air", domain.air);
+  table.tableList("keyframes", domain.keyframes, readKeyframe);
+  std::optional<std::filesystem::path> motion;
+  table.readPath("motion", motion, {domain.keyframes.empty(), "a domain without keyframes"});
+  try {
+    if (motion) domain.keyframes = loadMotion(*motion, domain.origin);
+  } catch (const InputError& error) {
+    throw SceneError("domain.motion", error.what());
+  }
+  table.read("pivot", domain.pivot, {!domain.keyframes.empty(), "a domain with keyframes or a motion"});
 }
 
 void readTime(TableReader& table, Time& time) {
   table.require("duration", time.duration);
   table.read("fps", time.fps);
   table.read("step", time.step);
+  table.read("seed", time.seed);
 }
 
 void readLiquid(TableReader& table, Liquid& liquid) {
@@ -104,12 +120,6 @@ void readFill(TableReader& table, Fill& fill) {
   readShape(table, fill.shape);
   table.read("velocity", fill.velocity);
   table.read("viscosity", fill.viscosity);
-}
-
-void readKeyframe(TableReader& table, Keyframe& keyframe) {
-  table.require("time", keyframe.time);
-  table.read("position", keyframe.position);
-  table.read("rotation", keyframe.rotation);
 }
 
 void readSolid(TableReader& table, Solid& solid) {
@@ -191,6 +201,29 @@ void readForce(TableReader& table, Force& force) {
   table.read("strength", force.strength);
 }
 
+void readWave(TableReader& table, Wave& wave) {
+  table.choose(
+      "kind", wave.kind,
+      {{"regular", WaveKind::regular}, {"jonswap", WaveKind::jonswap}, {"solitary", WaveKind::solitary}});
+  table.require("height", wave.height);
+  table.require("period", wave.period, {wave.kind != WaveKind::solitary, R"(kind = "regular" or "jonswap")"});
+  table.read("direction", wave.direction);
+  table.read("spread", wave.spread, {wave.kind == WaveKind::jonswap, R"(kind = "jonswap")"});
+  table.read("delay", wave.delay, {wave.kind == WaveKind::solitary, R"(kind = "solitary")"});
+}
+
+void readSea(TableReader& table, Sea& sea) {
+  table.require("level", sea.level);
+  table.chooseEach("sides", sea.sides, sides());
+  table.readEach("levels", sea.levels);
+  table.read("current", sea.current);
+  table.read("depth", sea.depth);
+  table.read("zone", sea.zone);
+  table.read("follow", sea.follow);
+  table.read("horizon", sea.horizon);
+  table.tableList("wave", sea.waves, readWave);
+}
+
 void readWhitewater(TableReader& table, Whitewater& whitewater) {
   table.read("enabled", whitewater.enabled);
   table.read("amount", whitewater.amount);
@@ -228,6 +261,7 @@ Scene readTables(TableReader& top) {
   top.table("domain", scene.domain, readDomain);
   top.table("time", scene.time, readTime);
   top.table("liquid", scene.liquid, readLiquid);
+  top.table("sea", scene.sea, readSea);
   top.tableList("fill", scene.fills, readFill);
   top.tableList("solid", scene.solids, readSolid);
   top.tableList("joint", scene.joints, readJoint);

@@ -20,7 +20,7 @@ using Settings = std::map<std::string, std::string>;
 /// side.
 // clang-format off
 const std::set<std::string> looks{
-    "camera", "floor", "light", "render", "surface",
+    "camera", "floor", "light", "render", "sea.horizon", "surface",
     "liquid.absorption", "liquid.index", "liquid.scattering",
     "solid.absorption", "solid.color", "solid.decor", "solid.glass", "solid.grid", "solid.grid_color",
     "solid.index", "solid.intensity", "solid.material", "solid.roughness", "solid.texture", "solid.texture_size"};
@@ -69,10 +69,12 @@ bool isRoundedCopy(const Mesh& stored, const Mesh& mesh) {
   return true;
 }
 
-/// Meshes count by what they hold, so they may be renamed but not edited.
+/// Meshes and motions count by what they hold, so they may be renamed but not edited.
 Settings settingsOf(SceneRecipe recipe) {
   Settings settings = SceneDocument(recipe).values();
   for (auto& [key, value] : settings) {
+    if (key == "domain.motion" && recipe.files.contains(value))
+      value = "a record with the digest " + digestOf(readWholeFile(recipe.files.at(value)));
     const auto mesh = recipe.meshes.lower_bound({value, UpAxis::y});
     if (!key.ends_with(".file") || mesh == recipe.meshes.end() || mesh->first.first != value) continue;
     value = fmt::format("a mesh of {} triangles with the digest {}", mesh->second->triangles.size(),

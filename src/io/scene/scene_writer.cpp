@@ -45,7 +45,7 @@ struct Printer {
     if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
     std::ostringstream text;
     constexpr auto plainly = toml::format_flags::allow_unicode_strings;
-    if (key == "file" || key == "texture") {
+    if (key == "file" || key == "texture" || key == "motion") {
       text << toml::toml_formatter(toml::value(pathFor(node.as_string()->get())), plainly);
     } else {
       text << toml::toml_formatter(node, plainly);

@@ -70,6 +70,11 @@ class TableReader {
       members[index] = choiceAt(keyOf(name, index), values);
   }
 
+  void readEach(const std::string& name, std::vector<double>& members) {
+    members.resize(take(name, {}) ? source_.document->lengthOfList(keyOf(name)) : 0);
+    for (std::size_t index = 0; index < members.size(); ++index) convert(keyOf(name, index), members[index]);
+  }
+
   /// The key names a file, which must exist. A cache keeps a copy of every file that is named this way.
   void readPath(const std::string& name, std::optional<std::filesystem::path>& member,
                 OnlyFor condition = {});
@@ -82,6 +87,13 @@ class TableReader {
   void table(const std::string& name, Struct& member, void (*readKeys)(TableReader&, Struct&)) {
     take(name, {});
     readChild(keyOf(name), name, member, readKeys);
+  }
+
+  template <class Struct>
+  void table(const std::string& name, std::optional<Struct>& member,
+             void (*readKeys)(TableReader&, Struct&)) {
+    if (take(name, {}) || source_.document == nullptr)
+      readChild(keyOf(name), name, member.emplace(), readKeys);
   }
 
   template <class Struct>

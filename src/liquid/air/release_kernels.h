@@ -56,7 +56,8 @@ inline WallContact wallContact(IN(ReleaseWallCellsArgs) args, uint index, float 
     int side = float(cell[axis]) == cut.container.domain.low[axis]        ? 0
                : float(cell[axis] + 1) >= cut.container.domain.high[axis] ? 1
                                                                           : -1;
-    if (side < 0 || (cut.container.openSides >> uint(2 * axis + side) & 1u) != 0u) continue;
+    if (side < 0 || ((cut.container.openSides | cut.container.seaSides) >> uint(2 * axis + side) & 1u) != 0u)
+      continue;
     bool isLid = (args.lids >> uint(2 * axis + side) & 1u) != 0u;
     wall.isAtLid = wall.isAtLid || isLid;
     if (isLid || float(1 - 2 * side) * velocity[axis] > plainSpeed) wall.normal[axis] += float(1 - 2 * side);

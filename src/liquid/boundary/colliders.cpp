@@ -1,6 +1,7 @@
 #include "liquid/boundary/colliders.h"
 
 #include <numeric>
+#include <utility>
 
 namespace meniscus {
 
@@ -37,7 +38,8 @@ Colliders::Colliders(Device& device, const Tiles& tiles, const Container& walls,
                 {.colliders = {shapes.view(), motionsOnDevice_, cutPosesOnDevice_,
                                count() > 0 ? bins_.view() : ShapeLists{}},
                  .domain = walls.domain,
-                 .openSides = walls.openSides},
+                 .openSides = walls.openSides,
+                 .seaSides = walls.seaSides},
                 std::ranges::any_of(cutPoses_, &PlacedShape::isThin)),
       inletFlux_(hasInlets ? tiles.allocateField(3) : TileArray()) {
   setMotions(std::vector<SolidMotion>(count()));
@@ -86,8 +88,23 @@ float Colliders::listMovedShapes() {
   return travel;
 }
 
+void Colliders::moveDomain(const Bounds& domain) {
+  const Bounds before = cut().container.domain;
+  const Bounds both = growBounds(mergeBounds(before, domain), solidHorizon);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (before.low[axis] == domain.low[axis]) continue;
+    for (const float wall : {before.low[axis], before.high[axis], domain.low[axis], domain.high[axis]}) {
+      Bounds slab = both;
+      slab.low[axis] = wall - solidHorizon;
+      slab.high[axis] = wall + solidHorizon;
+      aroundMovedWalls_.push_back(cellsBetween(slab.low, slab.high));
+    }
+  }
+  cutCells_.setDomain(domain);
+}
+
 void Colliders::cutAgain(std::span<const ivec3> changedTiles) {
-  std::vector<CellRegion> stirred;
+  std::vector<CellRegion> stirred = std::exchange(aroundMovedWalls_, {});
   if (anyMoves_) {
     for (uint id = 0; id < count(); ++id) {
       if (!hasMoved(id)) continue;

@@ -21,7 +21,7 @@ ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, const Bounds& 
 /// moves.
 class Colliders {
  public:
-  /// Of `walls`, only the domain and the open sides are read.
+  /// Of `walls`, the colliders are not read.
   Colliders(Device& device, const Tiles& tiles, const Container& walls, const ShapeSet& shapes,
             std::vector<ColliderSettings> settings, bool hasInlets);
 
@@ -44,13 +44,15 @@ class Colliders {
   /// For the coming step. Without this call, colliders stand still.
   void setMotions(std::vector<SolidMotion> motions);
   const std::vector<SolidMotion>& motions() const { return motions_; }
-  /// On faces: the flow that inlets bring through walls and colliders; null without inlets.
+  /// On faces: the flow that inlets and the sea bring through walls and colliders; null without them.
   Floats inletFlux() const { return inletFlux_; }
 
   /// Once the shapes have moved, lists them along their way from where the cells were cut. Those that yield
   /// most easily come first: thick before thin, free bodies by their mass, keyframed ones, and then all at
   /// rest. Returns the furthest that any point has moved.
   float listMovedShapes();
+  /// By whole cells. The next `cutAgain` follows its walls.
+  void moveDomain(const Bounds& domain);
   /// Cuts the cells again around those that have moved, and around the tiles that have come or gone.
   void cutAgain(std::span<const ivec3> changedTiles);
 
@@ -70,6 +72,7 @@ class Colliders {
   ShapeBins bins_;
   CutCells cutCells_;
   TileArray inletFlux_;
+  std::vector<CellRegion> aroundMovedWalls_;
 };
 
 }  // namespace meniscus

@@ -11,18 +11,23 @@ struct Container {
   ColliderSet colliders;
   Bounds domain;   ///< Its low corner is a cell's.
   uint openSides;  ///< A bit for each Side.
-  uint unused;
+  uint seaSides;   ///< Walls to the grid, with a flow through them, which particles pass.
 };
 
-/// An open side has its wall out of reach.
-inline Bounds wallsOf(IN(Container) container) {
+/// `sides` have their walls out of reach.
+inline Bounds wallsBut(Bounds walls, uint sides) {
   const float outOfReach = 1e7f;
-  Bounds walls = container.domain;
   for (int axis = 0; axis < 3; ++axis) {
-    if ((container.openSides >> uint(2 * axis) & 1u) != 0u) walls.low[axis] = -outOfReach;
-    if ((container.openSides >> uint(2 * axis) & 2u) != 0u) walls.high[axis] = outOfReach;
+    if ((sides >> uint(2 * axis) & 1u) != 0u) walls.low[axis] = -outOfReach;
+    if ((sides >> uint(2 * axis) & 2u) != 0u) walls.high[axis] = outOfReach;
   }
   return walls;
+}
+
+inline Bounds wallsOf(IN(Container) container) { return wallsBut(container.domain, container.openSides); }
+
+inline Bounds wallsForParticles(IN(Container) container) {
+  return wallsBut(container.domain, container.openSides | container.seaSides);
 }
 
 inline CellRegion cellsOf(IN(Container) container) {

@@ -19,6 +19,8 @@ class CutCells {
   const CutFields& fields() const { return fields_; }
   void setLists(const ShapeLists& lists) { fields_.container.colliders.lists = lists; }
 
+  void setDomain(const Bounds& domain) { fields_.container.domain = domain; }
+
   /// Follows the tiles that have come or gone, and the solids that have moved within `stirred`. The fields
   /// are then as if all had been cut afresh.
   void update(std::span<const ivec3> changes, std::span<const CellRegion> stirred,

@@ -31,7 +31,7 @@ inline vec3 sweepThick(IN(Container) container, ColliderList group, vec3 start, 
   float gap = nearestInList(colliders, group, start).distance;
   if (gap > length(remaining) + 2.0f * wallGap || group.first == group.end) return target;
 
-  Bounds room = growBounds(wallsOf(container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(container), -wallGap);
   // One that was seeded closer than the usual gap is left there, or water at rest would stir.
   float leastGap = clamp(gap, 1e-3f, wallGap);
   for (int stride = 0; stride < mostStrides; ++stride) {
@@ -62,7 +62,7 @@ inline vec3 sweepThick(IN(Container) container, ColliderList group, vec3 start, 
 inline vec3 sweepThin(IN(Container) container, ColliderList group, vec3 start, vec3 target,
                       INOUT(vec3) velocity) {
   const int mostBounces = 4;
-  Bounds room = growBounds(wallsOf(container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(container), -wallGap);
   vec3 position = start;
   for (int bounce = 0; bounce < mostBounces; ++bounce) {
     vec3 direction = directionOrUp(target - position);
@@ -102,7 +102,7 @@ inline vec3 squeezedOut(IN(Container) container, vec3 position) {
   NearestShape solid = nearestThickCollider(colliders, position);
   if (solid.distance >= 0.0f) return position;
   vec3 normal = colliderNormal(colliders, solid.index, position);
-  Bounds room = growBounds(wallsOf(container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(container), -wallGap);
 
   float shortest = longestSeam;
   vec3 result = position;
@@ -131,7 +131,7 @@ inline vec3 squeezedOut(IN(Container) container, vec3 position) {
 /// goes all the way along the seam, to where that collider is no longer between the two.
 inline vec3 squeezedPast(IN(Container) container, IN(ColliderHit) wall, vec3 before, vec3 after) {
   IN(ColliderSet) colliders = container.colliders;
-  Bounds room = growBounds(wallsOf(container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(container), -wallGap);
   float shortest = longestSeam;
   vec3 result = after;
   for (int way = 0; way < seamWays; ++way) {
@@ -178,7 +178,7 @@ inline vec3 sweepPart(IN(CollideParticlesArgs) args, vec3 origin, vec3 position,
   IN(ColliderSet) colliders = container.colliders;
   float reach = length(position - origin) + args.solidTravel;
   vec3 unhindered = position;
-  Bounds room = growBounds(wallsOf(container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(container), -wallGap);
   ColliderList near =
       narrowedTo(colliders, collidersNear(colliders, origin, allColliders), origin, 2.0f * reach + 1.0f);
   uint pusher = noCollider;
@@ -235,7 +235,7 @@ inline void collideParticles(IN(CollideParticlesArgs) args, uint particle) {
   vec3 position = positionOf(args.before, particle);
   vec3 target = positionOf(args.after, particle);
 
-  Bounds room = growBounds(wallsOf(args.cut.container), -wallGap);
+  Bounds room = growBounds(wallsForParticles(args.cut.container), -wallGap);
   vec3 unhindered = velocityOf(args.after, particle);
   vec3 velocity = unhindered;
   int parts = length(move) > longestPart ? int(min(ceil(length(move) / longestPart), mostParts)) : 1;

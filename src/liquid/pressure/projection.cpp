@@ -38,7 +38,7 @@ Projection::Projection(Device& device, Colliders& colliders, Span<StepState> sta
   if (cohesion.tension > 0) tension_.emplace(device, tiles, step_, cohesion.tension, cohesion.contactAngle);
   if (cohesion.viscosity > 0)
     viscosity_.emplace(device, colliders, state, cohesion.viscosity, settings.floorSlip);
-  if (tension_ || viscosity_) forced_ = tiles.allocateField(3);
+  if (tension_ || viscosity_ || settings.hasForcing) forced_ = tiles.allocateField(3);
 }
 
 Floats Projection::forced(const ProjectionFields& fields) const {
@@ -88,6 +88,7 @@ void Projection::apply(const RowSet& active, const ProjectionFields& fields,
         CopyFacesArgs{
             .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
         active.cellCount());
+  if (context.forcing) context.forcing(forced_);
   if (tension_) tension_->pull(colliders_->cut(), active, fields.fraction, forced_);
   if (!viscosity_) return project(Pass::last, active, fields, context);
 

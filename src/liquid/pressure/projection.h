@@ -22,6 +22,9 @@ struct Cohesion {
   float leastViscosity = 0;  ///< Kept even where it is not resolved, for the law of the wall.
 };
 
+/// Changes the velocity on the faces, as a force would.
+using Forcing = std::function<void(Floats velocity)>;
+
 struct ProjectionSettings {
   vec3 gravity{0};
   float tolerance = 0;
@@ -29,6 +32,7 @@ struct ProjectionSettings {
   float atmosphere = 0;  ///< Its pressure, over the density and in cells. With 0, trapped air collapses.
   float floorSlip = 1;
   bool findsRooms = false;
+  bool hasForcing = false;
 };
 
 /// About the angular frequency of the shortest wave on the grid: the slowest rate that is still quick beside
@@ -45,6 +49,7 @@ struct ProjectionContext {
   std::span<FreeBody> bodies;
   Enclosure enclosure;
   float kickDuration;  ///< For free bodies, whose motions are on the host.
+  Forcing forcing;     ///< Given if `hasForcing`.
 };
 
 /// The fields, on the rows that particles reach, that a projection reads and writes.
@@ -69,6 +74,7 @@ class Projection {
   Projection(Device& device, Colliders& colliders, Span<StepState> state, const TileArray& workspace,
              const ProjectionSettings& settings);
 
+  void setGravity(vec3 gravity) { settings_.gravity = gravity; }
   void apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
 
   /// Of the last `apply`. Waits for the device, unless something has since.

@@ -2,6 +2,7 @@
 #define MENISCUS_LIQUID_SOURCES_FILL_REGION_H
 
 #include "liquid/boundary/container.h"
+#include "sea/waves.h"
 
 BEGIN_KERNELS
 
@@ -11,6 +12,9 @@ struct FillRegion {
   ShapeLists lists;  ///< In rising order.
   ivec3 low;         ///< The box of cells that the fills touch.
   ivec3 size;
+  Waves sea;
+  uint hasSea;
+  uint unused;
 };
 
 END_KERNELS

@@ -2,6 +2,7 @@
 
 #include "core/vectors.h"
 #include "liquid/sources/force_kernels.h"
+#include "liquid/sources/frame_kernels.h"
 
 namespace meniscus {
 
@@ -36,6 +37,25 @@ void Forces::apply(const Solver& solver) const {
                rows.cellCount());
   device_->run(PushParticlesArgs{.particles = solver.particles().sorted(), .forces = fields},
                solver.particles().count());
+}
+
+void Forces::apply(const Solver& solver, const RotatingFrame& frame) const {
+  if (frame.spin == vec3(0) && frame.angularAcceleration == vec3(0)) return;
+  const Stage stage(*device_, "forces");
+  const RowSet& rows = solver.activeRows();
+  for (int axis = 0; axis < 3; ++axis) {
+    device_->run(TurnFacesArgs{.grid = solver.grid(),
+                               .rows = rows.rows(),
+                               .velocity = solver.transferredVelocity(),
+                               .step = solver.stepLength(),
+                               .frame = frame,
+                               .axis = axis},
+                 rows.cellCount());
+  }
+  device_->run(
+      TurnParticlesArgs{
+          .particles = solver.particles().sorted(), .step = solver.stepLength(), .frame = frame},
+      solver.particles().count());
 }
 
 }  // namespace meniscus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/rotating_frame.h"
 #include "liquid/solver.h"
 
 namespace meniscus {
@@ -13,6 +14,8 @@ class Forces {
 
   /// Before the solver projects.
   void apply(const Solver& solver) const;
+  /// The inertial forces of a tank that turns.
+  void apply(const Solver& solver, const RotatingFrame& frame) const;
   /// In cells a second squared.
   double strongest() const { return strongest_; }
 

@@ -14,18 +14,28 @@ CellRegion cellsWithin(const Container& container, const Bounds& bounds) {
   return cellsBetween(clamp(bounds.low, low, high), clamp(bounds.high, low, high));
 }
 
-FillRegion regionOf(const Container& container, const ShapeSet& fills) {
-  Bounds all = emptyBounds();
-  for (const PlacedShape& fill : fills.poses()) all = mergeBounds(all, fill.bounds);
-  const auto [low, size] = cellsWithin(container, all);
-  return {
-      .container = {container.colliders, container.domain}, .fills = fills.view(), .low = low, .size = size};
+Bounds boundsOfSea(const Container& container, const Waves& sea) {
+  Bounds bounds = container.domain;
+  bounds.high.y = sea.level + sea.reach;
+  return bounds;
 }
 
-void checkTileCount(std::size_t tiles) {
+FillRegion regionOf(const Container& container, const ShapeSet& fills, const std::optional<Waves>& sea) {
+  Bounds all = sea ? boundsOfSea(container, *sea) : emptyBounds();
+  for (const PlacedShape& fill : fills.poses()) all = mergeBounds(all, fill.bounds);
+  const auto [low, size] = cellsWithin(container, all);
+  return {.container = {container.colliders, container.domain},
+          .fills = fills.view(),
+          .low = low,
+          .size = size,
+          .sea = sea.value_or(Waves{}),
+          .hasSea = sea.has_value()};
+}
+
+void checkTileCount(double tiles) {
   if (tiles > Tiles::mostTiles)
     throw SceneError("domain.cell",
-                     fmt::format("spreads the fills over more than {} tiles of 8³ cells; use larger cells",
+                     fmt::format("spreads the liquid over more than {} tiles of 8³ cells; use larger cells",
                                  Tiles::mostTiles));
 }
 
@@ -57,18 +67,24 @@ void addTilesOf(Device& device, const FillRegion& region, uint fill, const CellR
     for (std::size_t i = 0; i < halves.size(); ++i) {
       if (isFound[i] != 0) corners.push_back(halves[i]);
     }
-    checkTileCount(corners.size());
+    checkTileCount(double(corners.size()));
   }
   std::ranges::transform(corners, std::back_inserter(tiles), tileOf);
 }
 
 std::vector<ivec3> tilesOfFills(Device& device, const FillRegion& region, const ShapeSet& fills) {
   std::vector<ivec3> tiles;
+  if (region.hasSea != 0) {
+    const CellRegion box = tilesOf(cellsWithin(region.container, boundsOfSea(region.container, region.sea)));
+    checkTileCount(countOf(box));
+    for (uint i = 0; i < volumeOf(box.size); ++i) tiles.push_back(box.low + cellOfBox(box.size, i));
+    putInOrder(tiles);
+  }
   for (uint fill = 0; fill < region.fills.count; ++fill) {
     addTilesOf(device, region, fill, tilesOf(cellsWithin(region.container, fills.bounds(fill))), tiles);
     if (tiles.size() < 2 * std::size_t{Tiles::mostTiles} && fill + 1 < region.fills.count) continue;
     putInOrder(tiles);
-    checkTileCount(tiles.size());
+    checkTileCount(double(tiles.size()));
   }
   return tiles;
 }
@@ -77,8 +93,9 @@ constexpr std::uint64_t mostEntries = 1 << 24;
 
 }  // namespace
 
-BinnedFills::BinnedFills(Device& device, const Container& container, const ShapeSet& fills)
-    : region(regionOf(container, fills)),
+BinnedFills::BinnedFills(Device& device, const Container& container, const ShapeSet& fills,
+                         const std::optional<Waves>& sea)
+    : region(regionOf(container, fills, sea)),
       bins(device, {region.low, region.size},
            std::min<std::uint64_t>(mostEntries / max(region.fills.count, 1u),
                                    4096 * std::uint64_t{region.fills.count})) {
@@ -88,9 +105,10 @@ BinnedFills::BinnedFills(Device& device, const Container& container, const Shape
   region.lists = bins.view();
 }
 
-std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills) {
+std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills,
+                         const std::optional<Waves>& sea) {
   constexpr uint samples = 1 << 17;
-  const BinnedFills binned(device, container, fills);
+  const BinnedFills binned(device, container, fills, sea);
   const FillRegion& region = binned.region;
   const double cells = countOf({region.low, region.size});
   if (cells < samples) return 0;
@@ -101,8 +119,9 @@ std::uint64_t leastSeeds(Device& device, const Container& container, const Shape
   return std::uint64_t(sixDeviationsLess / samples * cells * particlesPerCell);
 }
 
-Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills)
-    : device_(&device), fills_(device, container, fills) {
+Seeding::Seeding(Device& device, const Container& container, const ShapeSet& fills,
+                 const std::optional<Waves>& sea)
+    : device_(&device), fills_(device, container, fills, sea) {
   const std::vector<ivec3> tiles = tilesOfFills(device, fills_.region, fills);
   tiles_ = device.store(tiles);
   const uint cells = tiles.size() * tileCells;

@@ -10,20 +10,23 @@ namespace meniscus {
 
 /// A FillRegion with the arrays that it points to.
 struct BinnedFills {
-  BinnedFills(Device& device, const Container& container, const ShapeSet& fills);
+  BinnedFills(Device& device, const Container& container, const ShapeSet& fills,
+              const std::optional<Waves>& sea);
 
   FillRegion region;
   ShapeBins bins;
 };
 
 /// From a sample, a count that `Seeding` all but surely reaches.
-std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills);
+std::uint64_t leastSeeds(Device& device, const Container& container, const ShapeSet& fills,
+                         const std::optional<Waves>& sea);
 
-/// Counts the particles that fills make, so that they can be allocated, and then places them.
+/// Counts the particles that fills and a sea make, so that they can be allocated, and then places them.
 class Seeding {
  public:
-  /// Throws SceneError if the fills cover too many tiles.
-  Seeding(Device& device, const Container& container, const ShapeSet& fills);
+  /// Throws SceneError if the fills cover too many tiles. The arrays of `sea` must outlive this, unchanged.
+  Seeding(Device& device, const Container& container, const ShapeSet& fills,
+          const std::optional<Waves>& sea = {});
 
   uint count() const { return count_; }
   bool isAnyPartial() const { return isAnyPartial_; }

@@ -10,6 +10,7 @@
 #include "kernel/random.h"
 #include "liquid/boundary/sites.h"
 #include "liquid/particles/particles.h"
+#include "liquid/sea/sea_cover.h"
 #include "liquid/sources/fill_region.h"
 #include "liquid/volume_units.h"
 
@@ -100,14 +101,16 @@ inline bool isScreened(IN(FillRegion) region, NearestShape fill, vec3 site) {
              shapeNormal(region.fills, fill.index, site)) > 0.99f;
 }
 
+/// In place of a fill's number.
+const uint seaFill = ~0u;
+
 struct Seed {
   uint fill;
   float share;  ///< Zero where there is no particle.
 };
 
-inline Seed coverOf(IN(FillRegion) region, NearFills fills, vec3 site) {
+inline Seed coverOfFills(IN(FillRegion) region, NearFills fills, vec3 site) {
   const float halfDiagonal = 0.44f;
-  const float leastShare = 0.1f;  // Lighter particles cause currents along a sloping bank.
   NearestShape nearest = {farAway, 0u};
   Seed seed = {0u, 0.0f};
   // From the last, which counts first; and no further once the whole site is known to be covered.
@@ -124,9 +127,19 @@ inline Seed coverOf(IN(FillRegion) region, NearFills fills, vec3 site) {
     return seed;
 
   // A fill that holds the site itself gets a particle, however little of the rest it covers.
-  float share = max(coveredShare(region, fills, nearest.index, site), seed.share * leastShare);
-  seed.share = share < leastShare ? 0.0f : share > 1.0f - leastShare ? 1.0f : share;
+  float share = max(coveredShare(region, fills, nearest.index, site), seed.share * leastSeedShare);
+  seed.share = share < leastSeedShare ? 0.0f : share > 1.0f - leastSeedShare ? 1.0f : share;
   return seed;
+}
+
+inline Seed coverOf(IN(FillRegion) region, NearFills fills, vec3 site) {
+  Seed seed = coverOfFills(region, fills, site);
+  Seed ofSea = {seaFill, region.hasSea != 0u ? shareUnderWaves(region.sea, region.sea.level, site) : 0.0f};
+  return ofSea.share > seed.share ? ofSea : seed;
+}
+
+inline bool isNearSea(IN(FillRegion) region, vec3 point, float reach) {
+  return region.hasSea != 0u && point.y < region.sea.level + reach;
 }
 
 inline Seed seedAt(IN(FillRegion) region, NearFills fills, ColliderList colliders, vec3 site) {
@@ -170,13 +183,14 @@ inline void countSeeds(IN(CountSeedsArgs) args, uint item) {
   ivec3 cell = cellOfTiles(args.tiles, item);
   NearFills fills = fillsNear(args.region, cell);
   bool isNearFill = isInBox(args.region.size, cell - args.region.low) &&
-                    isAnyFillWithin(args.region, fills, cellCentre(cell), 1.0f);
+                    (isNearSea(args.region, cellCentre(cell), args.region.sea.reach + 1.0f) ||
+                     isAnyFillWithin(args.region, fills, cellCentre(cell), 1.0f));
   uint count = 0u;
   ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
   for (int site = 0; site < 8 && isNearFill; ++site) {
     Seed seed = seedAt(args.region, fills, colliders, siteOf(cell, site));
     if (seed.share == 0.0f) continue;
-    raiseFlag(args.isFillUsed, seed.fill);
+    if (seed.fill != seaFill) raiseFlag(args.isFillUsed, seed.fill);
     if (seed.share != 1.0f) raiseFlag(args.isAnyPartial, 0u);
     ++count;
   }
@@ -205,7 +219,8 @@ inline void sampleSeeds(IN(SampleSeedsArgs) args, uint item) {
   for (int axis = 0; axis < 3; ++axis) cell[axis] += int(nextRandom(state) * float(args.region.size[axis]));
   vec3 site = siteOf(cell, int(item % 8u));
   if (isWithin(wallsOf(args.region.container), site) &&
-      isAnyFillWithin(args.region, fillsNear(args.region, cell), site, 0.0f) &&
+      (isNearSea(args.region, site, -args.region.sea.reach) ||
+       isAnyFillWithin(args.region, fillsNear(args.region, cell), site, 0.0f)) &&
       nearestCollider(args.region.container.colliders, site).distance >= 0.0f) {
     atomicAdd(args.hits.at[0], 1u);
   }
@@ -238,9 +253,11 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
     if (seed.share == 0.0f) continue;
     site = 0.5f * (site + siteOf(cell, number + sitesEach - 1));
     storeVector(args.particles.offset, args.particles.stride, particle, site);
-    storeVector(args.particles.velocity, args.particles.stride, particle, args.velocities.at[seed.fill]);
+    storeVector(args.particles.velocity, args.particles.stride, particle,
+                seed.fill == seaFill ? waveVelocityAt(args.region.sea, site) : args.velocities.at[seed.fill]);
     if (args.particles.hasShares != 0u) args.particles.share.at[particle] = float(sitesEach) * seed.share;
-    if (args.hasViscosities != 0u) args.viscosities.at[particle] = args.viscositiesOfFills.at[seed.fill];
+    if (args.hasViscosities != 0u && seed.fill != seaFill)
+      args.viscosities.at[particle] = args.viscositiesOfFills.at[seed.fill];
     args.particles.id.at[particle] = id;
     id += uint(sitesEach);
     ++particle;

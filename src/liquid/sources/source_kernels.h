@@ -145,6 +145,31 @@ inline void drainParticles(IN(DrainParticlesArgs) args, uint particle) {
 }
 KERNEL(drainParticles, DrainParticlesArgs, 10)
 
+struct DrainAtSidesArgs {
+  DrainParticlesArgs drain;
+  Bins bins;
+};
+
+/// The same where there are no drains, at less cost. An item is a layer of a tile.
+inline void drainAtSides(IN(DrainAtSidesArgs) args, uint layer) {
+  IN(Particles) particles = args.drain.particles;
+  ParticleRange range = particlesOfLayer(args.bins, layer);
+  if (range.begin == range.end) return;
+  vec3 corner = vec3(tileCornerOf(particles, range.begin));
+  uint count = 0u;
+  uint volume = 0u;
+  for (uint particle = range.begin; particle < range.end; ++particle) {
+    if (isWithin(args.drain.domain, corner + offsetOf(particles, particle))) continue;
+    particles.offset.at[particle] = removedX;
+    ++count;
+    volume += volumeUnitsOf(shareOf(particles, particle));
+  }
+  if (count == 0u) return;
+  atomicAdd(args.drain.removed.at[0].drained, count);
+  atomicAddWide(args.drain.drainedVolume, volume);
+}
+KERNEL(drainAtSides, DrainAtSidesArgs, 500)
+
 END_KERNELS
 
 #endif

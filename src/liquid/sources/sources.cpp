@@ -77,16 +77,21 @@ void Sources::driveInlets(const Solver& solver) {
 }
 
 void Sources::drain(Solver& solver) {
-  if (drains_.count == 0 && solver.container().openSides == 0) return;
+  if (drains_.count == 0 && (solver.container().openSides | solver.container().seaSides) == 0) return;
   const Stage stage(*device_, "sources");
   const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
-  device_->run(DrainParticlesArgs{.before = solver.particles().sorted(),
-                                  .particles = solver.particles().moved(),
-                                  .drains = drains_,
-                                  .removed = removed,
-                                  .drainedVolume = {removed.at->drainedVolume},
-                                  .domain = solver.container().domain},
-               solver.particles().count());
+  const DrainParticlesArgs args{.before = solver.particles().sorted(),
+                                .particles = solver.particles().moved(),
+                                .drains = drains_,
+                                .removed = removed,
+                                .drainedVolume = {removed.at->drainedVolume},
+                                .domain = solver.container().domain};
+  if (drains_.count > 0) {
+    device_->run(args, solver.particles().count());
+  } else {
+    device_->run(DrainAtSidesArgs{.drain = args, .bins = solver.particles().bins()},
+                 solver.particles().wetTileCount(tileSide));
+  }
   mayHaveRemoved_ = true;
 }
 
@@ -94,7 +99,7 @@ void Sources::emit(Solver& solver, double time, double duration) {
   ParticleStore& particles = solver.particles();
   std::vector<Birth> births;
   for (DiscEmitter& discEmitter : discEmitters_) {
-    hasFilledUp_ |= !discEmitter.emit(time, duration, solver.settings().gravity, solver.container().domain,
+    hasFilledUp_ |= !discEmitter.emit(time, duration, solver.gravity(), solver.container().domain,
                                       roomIn(solver), births);
   }
   if (births.empty()) return;

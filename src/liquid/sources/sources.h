@@ -32,8 +32,10 @@ class Sources {
   /// Of the discs that may flow in the `duration` after `time`.
   Bounds emitterBounds(double time, double duration) const;
   std::uint64_t nextId(const Solver& solver) const {
-    return firstId_ + offered_ + solver.resampler().idsTaken();
+    return firstId_ + offered_ + fromSea_ + solver.resampler().idsTaken();
   }
+  /// The sea has added these particles, with the next ids.
+  void noteInflow(uint particles) { fromSea_ += particles; }
 
   /// Since time 0.
   std::uint64_t emittedParticles() const { return offered_ - refused_; }
@@ -53,6 +55,7 @@ class Sources {
 
   uint firstId_;
   std::uint64_t offered_ = 0;
+  std::uint64_t fromSea_ = 0;
   std::uint64_t refused_ = 0;
   std::uint64_t removed_ = 0;
   uint offeredInStep_ = 0;

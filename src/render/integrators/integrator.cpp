@@ -46,7 +46,8 @@ bool standAlike(const PlacedShape& a, const PlacedShape& b) {
 
 }  // namespace
 
-Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage)
+Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage,
+                       const SeaState* sea)
     : device_(&device),
       scene_(scene),
       solids_(&solids),
@@ -62,12 +63,14 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
                  .materials = storedMaterials_,
                  .optics = wavelengths_.set(0),
                  .domain = boundsOf(scene.domain),
-                 .boundedSolids = boundedSolids(scene)},
+                 .boundedSolids = boundedSolids(scene),
+                 .groundLevel = boundsOf(scene.domain).low.y},
       accelerator_(device, solids, sceneView_.boundedSolids),
       caustics_(device),
       lasers_(device, lights_.sources()),
       indirectLighting_(device) {
-  sceneView_.backdrop = backdropOf(scene.floor, stage);
+  sceneView_.backdrop = backdropOf(scene, stage);
+  if (sea != nullptr) sea_.emplace(device, *sea, scene, lights_);
 }
 
 void Integrator::update(const FrameInput& input) {
@@ -77,7 +80,15 @@ void Integrator::update(const FrameInput& input) {
     const Stage stage(*device_, "acceleration");
     sceneView_.acceleration = accelerator_.update(input.liquid, input.hasLiquidChanged);
   }
-  device_->upload(ripples_.from(0), ripplesAt(scene_, input.time));
+  if (sea_) {
+    sea_->update(input.time, ripplesAt(scene_, input.time), input.seam);
+    sceneView_.ripples = sea_->ripples();
+    sceneView_.farSea = sea_->farSea();
+    sceneView_.domain = sceneView_.backdrop.stage = input.domain.value();
+    sceneView_.groundLevel = input.seam ? sea_->bed() : sceneView_.domain.low.y;
+  } else {
+    device_->upload(ripples_.from(0), ripplesAt(scene_, input.time));
+  }
 
   whitewater_ = input.whitewater;
   if (!hasSpheres(whitewater_)) return;

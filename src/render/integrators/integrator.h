@@ -8,6 +8,7 @@
 #include "render/integrators/indirect_lighting.h"
 #include "render/lights/lasers.h"
 
+#include "render/scene/sea_view.h"
 #include "whitewater/render_spheres.h"
 
 namespace meniscus {
@@ -19,6 +20,8 @@ struct FrameInput {
   double time = 0;
   SphereBins whitewater{};  ///< Yet to be lit.
   Count sphereCount = 0;
+  std::optional<Bounds> domain;  ///< What is simulated of a sea.
+  std::optional<Seam> seam;      ///< If that has a horizon.
 };
 
 /// One path through each pixel.
@@ -41,8 +44,9 @@ inline GBufferWriter gbufferWriterFor(GBuffer gbuffer,
 /// Light transport: photons and beams from the lights, and paths from a camera.
 class Integrator {
  public:
-  /// The scene's planes come last among its solids. `solids` must outlive this.
-  Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage);
+  /// The scene's planes come last among its solids. `solids` and `sea` must outlive this.
+  Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage,
+             const SeaState* sea = nullptr);
 
   /// Before anything below, and whenever the liquid or a solid has moved.
   void update(const FrameInput& input);
@@ -80,6 +84,7 @@ class Integrator {
   Buffer<RippleGroup> ripples_;
   Buffer<LedgerPage> ledger_;
   SceneView sceneView_;
+  std::optional<SeaView> sea_;
 
   Accelerator accelerator_;
   Caustics caustics_;

@@ -53,7 +53,21 @@ OUT_OF_LINE Spectrum directLight(IN(SceneView) sceneView, IN(Lamps) lamps, IN(In
 inline Spectrum causticLight(IN(SceneView) sceneView, IN(CausticMap) map, IN(Hit) hit,
                              IN(Interaction) interaction, uint medium, bool blurred) {
   vec3 irradiance = causticIrradiance(map, receiverAt(sceneView, hit, interaction), blurred);
-  return spectrumOf(sceneView.optics.palette, irradiance / (pi * squaredIndex(sceneView.optics, medium)));
+  float white = pi * squaredIndex(sceneView.optics, medium);
+  IN(FarSea) sea = sceneView.farSea;
+  if (sea.exists == 0u || medium != waterMedium)
+    return spectrumOf(sceneView.optics.palette, irradiance / white);
+
+  // Photons pass only through the simulated surface. The sun's light through the far sea is worked out.
+  float distance = max(sea.level - interaction.point.y, 0.0f) / sea.towardSun.y;
+  vec3 entry = interaction.point + distance * vec3(sea.towardSun);
+  float share = shareOfFarSea(sea.seam, entry.x, entry.z);
+  float cosine = max(dot(interaction.shadingNormal, vec3(sea.towardSun)), 0.0f);
+  Spectrum sun =
+      transmitted(sceneView.optics, medium, distance,
+                  spectrumOf(sceneView.optics.palette, share * cosine / white * vec3(sea.sunIrradiance)));
+  if (!blurred && meanOf(sun) > 1e-3f) sun *= focusOfFarSea(sea, entry, distance);
+  return sun + spectrumOf(sceneView.optics.palette, (1.0f - share) / white * irradiance);
 }
 
 inline vec3 emissionAt(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) interaction, uint medium) {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "core/vectors.h"
+#include "scene/sea_checks.h"
 
 namespace meniscus {
 namespace {
@@ -56,16 +57,20 @@ std::vector<SurfaceMaterial> materialsOf(const Scene& scene, TextureStore& textu
   std::vector<SurfaceMaterial> materials(scene.solids.size());
   std::ranges::transform(scene.solids, materials.begin(),
                          [&](const Solid& solid) { return materialOf(solid, scene.domain.cell, textures); });
-  const Color usual = scene.floor.paint.texture ? Color{1, 1, 1} : Color{0.8, 0.8, 0.8};
+  constexpr Color sand{0.36, 0.33, 0.25};
+  const Color usual = scene.floor.paint.texture ? Color{1, 1, 1}
+                      : hasHorizon(scene)       ? sand
+                                                : Color{0.8, 0.8, 0.8};
   materials.push_back(
       painted(scene.floor.color.value_or(usual), scene.floor.paint, scene.domain.cell, textures));
   return materials;
 }
 
-Backdrop backdropOf(const Floor& floor, const Bounds& stage) {
+Backdrop backdropOf(const Scene& scene, const Bounds& stage) {
+  const Floor& floor = scene.floor;
   const vec3 extent = stage.high - stage.low;
   const float side = sqrt(extent.x * extent.z);
-  const bool isDefaultFloor = !floor.color && !floor.paint.grid && !floor.paint.texture;
+  const bool isDefaultFloor = !floor.color && !floor.paint.grid && !floor.paint.texture && !hasHorizon(scene);
   return {.stage = stage,
           .tileSide = isDefaultFloor ? side / 16 : 0,
           .fadeLength = 2.2f * side,

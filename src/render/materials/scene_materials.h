@@ -26,7 +26,7 @@ class TextureStore {
 /// Of the solids, and then of the ground.
 std::vector<SurfaceMaterial> materialsOf(const Scene& scene, TextureStore& textures);
 
-Backdrop backdropOf(const Floor& floor, const Bounds& stage);
+Backdrop backdropOf(const Scene& scene, const Bounds& stage);
 
 /// None where the scene asks for none.
 std::vector<RippleGroup> ripplesAt(const Scene& scene, double time);

@@ -1,7 +1,8 @@
 // What a ray meets next, and in which medium it goes on. Lengths are in solver cells.
 //
 // The domain's walls are not drawn: the liquid is the field cut off by them, and it stands on a ground that
-// runs to the horizon. Solids cut into the field as well, so no air lies between liquid and solid.
+// runs to the horizon; or a far sea goes on beyond them. Solids cut into the field as well, so no air lies
+// between liquid and solid.
 #ifndef MENISCUS_RENDER_SCENE_SCENE_VIEW_H
 #define MENISCUS_RENDER_SCENE_SCENE_VIEW_H
 
@@ -9,20 +10,21 @@
 #include "render/accel/traversal.h"
 #include "render/materials/optics.h"
 #include "render/scene/backdrop.h"
-#include "render/scene/liquid_shape.h"
+#include "render/scene/far_sea.h"
 
 BEGIN_KERNELS
 
 struct SceneView {
   Field liquid;
   Ripples ripples;
+  FarSea farSea;
   Shapes solids;               ///< The planes come last.
   SurfaceMaterials materials;  ///< Of the solids, and then of the ground.
   Optics optics;
   Acceleration acceleration;
   Bounds domain;
   uint boundedSolids;
-  uint unused;
+  float groundLevel;
   Backdrop backdrop;
 };
 
@@ -40,6 +42,7 @@ const uint ground = 1u;
 const uint solidSide = 2u;
 const uint liquidSurface = 3u;
 const uint liquidSide = 4u;
+const uint farSeaSurface = 5u;
 
 struct Hit {
   uint what;
@@ -70,7 +73,7 @@ inline vec3 nearestWallNormal(IN(Bounds) domain, vec3 point) {
   return mix(vec3(0.0f), outward, equal(ivec3(0, 1, 2), ivec3(axis)));
 }
 
-/// A plane is drawn only within the walls, where the ray runs over `inside`.
+/// Without a far sea, a plane is drawn only within the walls, where the ray runs over `inside`.
 inline void meetPlane(IN(SceneView) sceneView, IN(Ray) ray, uint index, vec2 inside, INOUT(Hit) hit) {
   vec3 entry = ray.origin + inside.x * ray.direction;
   vec3 exit = ray.origin + inside.y * ray.direction;
@@ -90,17 +93,36 @@ inline void meetPlane(IN(SceneView) sceneView, IN(Ray) ray, uint index, vec2 ins
 
 inline void meetLiquid(IN(SceneView) sceneView, IN(Ray) ray, vec2 inside, INOUT(Hit) hit) {
   vec3 entry = ray.origin + inside.x * ray.direction;
-  if (ray.medium == airMedium && inside.x > 0.0f && fieldAt(sceneView.liquid, entry) < 0.0f) {
-    keepNearer(hit, liquidSide, inside.x, nearestWallNormal(sceneView.domain, entry));
+  bool isOpen = sceneView.farSea.exists != 0u;
+  // The two surfaces meet only to a small part of a cell, and a ray that slips between them crosses there.
+  float side = ray.medium == airMedium ? 1.0f : -1.0f;
+  if (inside.x > 0.0f && (isOpen ? side * ray.direction.y < 0.0f : ray.medium == airMedium) &&
+      side * fieldAt(sceneView.liquid, entry) < 0.0f) {
+    keepNearer(hit, isOpen ? farSeaSurface : liquidSide, inside.x,
+               isOpen ? vec3(0.0f, 1.0f, 0.0f) : nearestWallNormal(sceneView.domain, entry));
     return;
   }
   FieldHit found = traceLiquid(sceneView.acceleration, sceneView.liquid, ray.origin, ray.direction,
                                vec2(inside.x, min(inside.y, hit.distance)), ray.medium == waterMedium);
   if (found.distance < farAway) {
     keepNearer(hit, liquidSurface, found.distance, directionOrUp(found.gradient));
-  } else if (ray.medium == waterMedium && inside.y < reachBefore(hit)) {
+  } else if (!isOpen && ray.medium == waterMedium && inside.y < reachBefore(hit)) {
     keepNearer(hit, liquidSide, inside.y,
                nearestWallNormal(sceneView.domain, ray.origin + inside.y * ray.direction));
+  }
+}
+
+/// Before the ray is `inside` the domain, and after.
+inline void meetFarSea(IN(FarSea) sea, IN(Ray) ray, vec2 inside, INOUT(Hit) hit) {
+  bool passesDomain = inside.x < inside.y;
+  for (int part = passesDomain && inside.x == 0.0f ? 1 : 0; part < (passesDomain ? 2 : 1); ++part) {
+    vec2 range = part == 1 ? vec2(inside.y, hit.distance)
+                           : vec2(0.0f, passesDomain ? min(inside.x, hit.distance) : hit.distance);
+    float distance =
+        intersectFarSea(sea, ray.origin, ray.direction, range, ray.medium == airMedium ? 1.0f : -1.0f);
+    if (distance >= hit.distance) continue;
+    keepNearer(hit, farSeaSurface, distance, farSeaNormalAt(sea, ray.origin + distance * ray.direction));
+    return;
   }
 }
 
@@ -108,7 +130,7 @@ inline void meetLiquid(IN(SceneView) sceneView, IN(Ray) ray, vec2 inside, INOUT(
 OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit) {
   Hit hit = {nothing, limit, vec3(0.0f), vec3(0.0f), sceneView.solids.count};
   if (ray.direction.y < -1e-6f)
-    keepNearer(hit, ground, max((sceneView.domain.low.y - ray.origin.y) / ray.direction.y, 0.0f),
+    keepNearer(hit, ground, max((sceneView.groundLevel - ray.origin.y) / ray.direction.y, 0.0f),
                vec3(0.0f, 1.0f, 0.0f));
 
   Shapes bounded = sceneView.solids;
@@ -125,11 +147,13 @@ OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit)
 
   vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), sceneView.domain.low,
                           sceneView.domain.high, vec2(0.0f, farAway));
-  if (inside.x < min(inside.y, hit.distance)) {
-    for (uint plane = bounded.count; plane < sceneView.solids.count; ++plane)
-      meetPlane(sceneView, ray, plane, inside, hit);
-    if (ray.medium < firstSolidMedium) meetLiquid(sceneView, ray, inside, hit);
-  }
+  bool isOpen = sceneView.farSea.exists != 0u;
+  bool entersDomain = inside.x < min(inside.y, hit.distance);
+  for (uint plane = bounded.count; plane < sceneView.solids.count && (entersDomain || isOpen); ++plane)
+    meetPlane(sceneView, ray, plane, isOpen ? vec2(0.0f, 1e6f) : inside, hit);
+  if (ray.medium >= firstSolidMedium) return hit;
+  if (entersDomain) meetLiquid(sceneView, ray, inside, hit);
+  if (isOpen) meetFarSea(sceneView.farSea, ray, inside, hit);
   return hit;
 }
 
@@ -145,7 +169,10 @@ OUT_OF_LINE uint mediumAt(IN(SceneView) sceneView, vec3 point, uint ignoredSolid
                      squaredDistanceToBounds(sceneView.solids.placed.at[solid].bounds, point) == 0.0f;
     if (mayHoldIt && distanceToShape(sceneView.solids, solid, point) < 0.0f) return firstSolidMedium + solid;
   }
-  return isWithinWalls && fieldAt(sceneView.liquid, point) < 0.0f ? waterMedium : airMedium;
+  bool isWet = isWithinWalls ? fieldAt(sceneView.liquid, point) < 0.0f
+                             : sceneView.farSea.exists != 0u &&
+                                   point.y < farSeaHeightAt(sceneView.farSea, point.x, point.z).y;
+  return isWet ? waterMedium : airMedium;
 }
 
 /// For a hit on something.
@@ -186,10 +213,17 @@ inline Interaction interactionAt(IN(SceneView) sceneView, IN(Ray) ray, IN(Hit) h
   Interaction interaction = {ray.origin + hit.distance * ray.direction, hit.normal, hit.shadingNormal,
                              mat3(0.0f)};
   if (hit.what == ground)
-    interaction.point = vec3(interaction.point.x, sceneView.domain.low.y, interaction.point.z);
-  if (hit.what == liquidSurface) {
-    LocalShape shape =
-        rippled(smoothShape(sceneView.liquid, interaction.point), sceneView.ripples, interaction.point);
+    interaction.point = vec3(interaction.point.x, sceneView.groundLevel, interaction.point.z);
+  if (hit.what == liquidSurface || hit.what == farSeaSurface) {
+    LocalShape shape;
+    Ripples ripples = sceneView.ripples;
+    if (hit.what == liquidSurface) {
+      shape = smoothShape(sceneView.liquid, interaction.point);
+    } else {
+      shape = shapeOfSolitons(sceneView.farSea, interaction.point);
+      ripples = sceneView.farSea.waves;
+    }
+    shape = rippled(shape, ripples, interaction.point);
     interaction.shadingNormal = shape.normal;
     interaction.curvature = shape.curvature;
   }

@@ -1,0 +1,32 @@
+// The heights of far_sea.h.
+#if defined(MENISCUS_RENDER_SCENE_FAR_SEA_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MENISCUS_RENDER_SCENE_FAR_SEA_KERNELS_H
+#undef MENISCUS_RENDER_SCENE_FAR_SEA_KERNELS_H
+#else
+#define MENISCUS_RENDER_SCENE_FAR_SEA_KERNELS_H
+#endif
+
+#include "sea/wave_motion.h"
+
+BEGIN_LANE_KERNELS
+
+struct BakeClipmapArgs {
+  Waves waves;
+  Floats heights;
+  vec2 centre;
+  float spacing;
+  uint side;  ///< A multiple of 16.
+};
+
+inline void bakeClipmap(IN(BakeClipmapArgs) args, uint node) {
+  uint row = node / args.side;
+  float spacing = args.spacing * float(1u << row / args.side);
+  vec2 first = args.centre + spacing * (vec2(node % args.side, row % args.side) - 0.5f * float(args.side));
+  store(args.heights, node,
+        elevationOf(args.waves, first.x + spacing * laneNumber(), FloatN(first.y), spacing));
+}
+WIDE_LANE_KERNEL(bakeClipmap, BakeClipmapArgs, 100)
+
+END_LANE_KERNELS
+
+#endif
