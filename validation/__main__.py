@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from validation import experiments
+from validation import experiments, sea
 from validation.cases import run_cases, run_tests
 from validation.figure import HEADING, Figure
 
@@ -86,6 +86,13 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "martin-moyce": experiments.martin_moyce,
     "marin": experiments.marin,
     "kramer": experiments.kramer,
+    "sea-regular": sea.regular,
+    "sea-level": sea.level,
+    "sea-jonswap": sea.jonswap,
+    "sea-bar": sea.bar,
+    "sea-barge": sea.barge,
+    "sea-hull": sea.hull,
+    "shaken-tank": sea.shaken_tank,
     "dam-volume": partial(run_tests, "sim", "Volume.TheDam*"),
     "rocking": partial(run_tests, "sim", "Volume.ARocked*"),
     "rest": partial(run_tests, "sim", "Rest.*"),

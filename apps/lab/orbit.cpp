@@ -13,11 +13,11 @@ bool isBetweenWalls(dvec3 point, dvec3 size) {
 
 }  // namespace
 
-Orbit::Orbit(const Camera& pose, const Domain& domain)
-    : origin_(toVector(domain.origin)),
-      size_(toVector(domain.size)),
+Orbit::Orbit(const Camera& pose, const Scene& scene)
+    : origin_(toVector(scene.domain.origin)),
+      size_(toVector(scene.domain.size)),
       fov_(pose.fov),
-      isIndoors_(isBetweenWalls(toVector(*pose.position) - origin_, size_)),
+      isIndoors_(!scene.sea && isBetweenWalls(toVector(*pose.position) - origin_, size_)),
       target_(toVector(*pose.target)) {
   standAt(toVector(*pose.position));
 }

@@ -9,7 +9,7 @@ namespace meniscus::lab {
 /// domain's walls stays between them, since they are then likely a room's.
 class Orbit {
  public:
-  Orbit(const Camera& pose, const Domain& domain);
+  Orbit(const Camera& pose, const Scene& scene);
 
   /// Moves are shares of the window.
   void turn(dvec2 move);

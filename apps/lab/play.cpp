@@ -52,6 +52,11 @@ Play::Play(const Scene& scene, double substep)
       gravity_(toVector(scene.domain.gravity)),
       strength_(std::max(length(gravity_), 0.1 * length(size_))),
       substep_(substep) {
+  if (scene.sea) {  // Bodies may leave by its sides.
+    const dvec3 beyond = 1e6 * scene.domain.cell * dvec3(1, 0, 1);
+    origin_ -= beyond;
+    size_ += 2.0 * beyond;
+  }
   for (const Solid& solid : scene.solids) {
     const bool stirs = solid.name == stirrerName && !solid.keyframes.empty();
     if (!isFree(solid) && !stirs) continue;

@@ -48,9 +48,9 @@ std::shared_ptr<const Mesh> makeHull() {
   return std::make_shared<const Mesh>(std::move(hull));
 }
 
-/// Of the boxes of liquid that lie over a point of the floor.
+/// Of the sea, and the boxes of liquid that lie over a point of the floor.
 double levelAt(const Scene& scene, dvec3 point) {
-  double level = scene.domain.origin.y;
+  double level = scene.sea ? scene.sea->level : scene.domain.origin.y;
   for (const Fill& fill : scene.fills) {
     const dvec3 beyond = abs(point - toVector(fill.shape.position)) - 0.5 * toVector(fill.shape.size);
     if (std::max(beyond.x, beyond.z) < 0)
@@ -103,11 +103,16 @@ void addProps(SceneRecipe& recipe, const Scene& scene, const Props& props) {
   }
   if (props.hasBoat) {
     recipe.meshes[{hullFile, UpAxis::y}] = makeHull();
+    const bool isFollowed =
+        scene.sea && scene.sea->follow.empty() && scene.sea->sides.empty() && scene.domain.open.empty();
+    if (isFollowed) recipe.overrides.push_back(fmt::format("sea.follow={}", boatName));
     add(boatName,
-        fmt::format(R"(shape = "mesh", file = "{}", scale = {:.4g}, position = {}, density = {:.4g}, )"
-                    "color = [0.85, 0.16, 0.08], roughness = 0.3, friction = 0.1",
-                    hullFile, length, listOf(placeOver(scene, {0.28, 0.4}, 0.1 * length, 0.55 * length)),
-                    0.35 * scene.liquid.density));
+        fmt::format(
+            R"(shape = "mesh", file = "{}", scale = {:.4g}, position = {}, density = {:.4g}, )"
+            "color = [0.85, 0.16, 0.08], roughness = 0.3, friction = 0.1",
+            hullFile, length,
+            listOf(placeOver(scene, isFollowed ? dvec2(0.5) : dvec2(0.28, 0.4), 0.1 * length, 0.55 * length)),
+            0.35 * scene.liquid.density));
   }
   if (props.hasStirrer) {
     dvec3 place = placeOver(scene, {0.6, 0.3}, 0, 0.45 * length);

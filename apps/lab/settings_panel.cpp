@@ -52,6 +52,31 @@ void showLiquid(const Scene& scene, Commands& commands) {
        slider("Cell size", scene.domain.cell, {side / 128, side / 8, "%.3g m", true}, Commit::onRelease));
 }
 
+void showSea(const Sea& sea, const Domain& domain, Commands& commands) {
+  heading("Sea");
+  const double depth = sea.depth.value_or(sea.level - domain.origin.y);
+  const double room = std::min(0.6 * depth, domain.origin.y + domain.size.y - sea.level);
+  const double timeOfCell = std::sqrt(domain.cell / -domain.gravity.y);
+  for (std::size_t index = 0; index < sea.waves.size(); ++index) {
+    const Wave& wave = sea.waves[index];
+    const std::string key = fmt::format("sea.wave[{}]", index);
+    ImGui::PushID(key.c_str());
+    edit(commands, key + ".height",
+         slider("Wave height", wave.height, {0, room, "%.2f m"}, Commit::onRelease));
+    if (wave.kind != WaveKind::solitary)
+      edit(commands, key + ".period",
+           slider("  Period", wave.period, {10 * timeOfCell, 100 * timeOfCell, "%.2g s", true},
+                  Commit::onRelease));
+    const double bearing = glm::degrees(std::atan2(wave.direction.z, wave.direction.x));
+    if (const std::optional<double> degrees =
+            slider("  Heading", bearing, {-180, 180, "%.0f°"}, Commit::onRelease))
+      commands.edits.emplace_back(key + ".direction",
+                                  fmt::format("[{:.4f}, 0, {:.4f}]", std::cos(glm::radians(*degrees)),
+                                              std::sin(glm::radians(*degrees))));
+    ImGui::PopID();
+  }
+}
+
 void showProps(const WaterStatus& water, Commands& commands) {
   heading("Props");
   Props props = water.props;
@@ -153,6 +178,8 @@ void showSettings(const Status& status, Input& input, Desk& desk) {
   input.commands.togglesRecording ^= button("Record", status.recordedFrames.has_value());
   if (isWater) {
     showLiquid(*status.water.scene, input.commands);
+    if (const Scene& scene = *status.water.scene; scene.sea)
+      showSea(*scene.sea, scene.domain, input.commands);
     showProps(status.water, input.commands);
     showPicture(status.water.scene->render, input);
     showLights(*status.water.scene, input.commands);

@@ -8,8 +8,8 @@ bool isRealGpu(const DeviceInfo& device) { return device.kind == DeviceKind::vul
 /// The place in `costNames` of one of a view's stages.
 std::size_t costOf(const std::string& stage) {
   static const std::map<std::string, std::size_t> places{
-      {"surface", 1}, {"acceleration", 2}, {"photons", 3}, {"dots", 2},   {"camera", 4},
-      {"ambient", 4}, {"guides", 4},       {"drift", 5},   {"filter", 5}, {"upscale", 5}};
+      {"surface", 1}, {"sea", 2},    {"acceleration", 2}, {"photons", 3}, {"dots", 2},   {"camera", 4},
+      {"ambient", 4}, {"guides", 4}, {"drift", 5},        {"filter", 5},  {"upscale", 5}};
   const auto place = places.find(stage);
   return place == places.end() ? costNames.size() - 1 : place->second;
 }
@@ -23,7 +23,7 @@ Water::Water(const Scene& scene, const DeviceOptions& options)
       isOnGpu_(isRealGpu(world_.device())),
       clock_(substepFor(scene, isOnGpu_ ? 1.0 / 60 : 1.0 / 30)),
       play_(scene, clock_.substep()),
-      follower_(view_.pose(), scene.domain),
+      follower_(view_.pose(), scene),
       inspector_(follower_) {
   observe();
   if (const std::optional<dvec3> subject = play_.subject()) follower_.lookAt(*subject);

@@ -27,7 +27,7 @@ meniscus_kernels(meniscus_liquid
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
   pressure/body_group_kernels.h pressure/surfel_load_kernels.h
   probes/probe_kernels.h
-  sea/inflow_kernels.h sea/side_kernels.h sea/zone_kernels.h
+  sea/inflow_kernels.h sea/side_density_kernels.h sea/side_kernels.h sea/zone_kernels.h
   sources/force_kernels.h sources/frame_kernels.h sources/seeding_kernels.h sources/source_kernels.h
   tension/tension_kernels.h
   thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_density_kernels.h

@@ -17,6 +17,15 @@ dvec3 sharedPart(dvec3 latest, dvec3 earlier) {
   return squared > 0 ? latest * std::clamp(dot(latest, earlier) / squared, 0.0, 1.0) : latest;
 }
 
+/// With the inertia of half a cell of water on its wet part, even a body of no mass bobs slowly enough for
+/// the step.
+void addSeaLoad(const SeaLoad& sea, FreeBody& free) {
+  const double layer = 0.5 * sea.wetArea;
+  free.inertia.linear += dmat3(layer);
+  free.inertia.angular += dmat3(layer * sea.size * sea.size / 12);
+  free.load = free.load + sea.wrench + sea.dragRate * (free.inertia * (SpatialVector{sea.flow} - free.twist));
+}
+
 glm::dquat turnBy(dvec3 radians) {
   const double angle = length(radians);
   return angle > 0 ? glm::angleAxis(angle, radians / angle) : glm::dquat(1, 0, 0, 0);
@@ -75,6 +84,7 @@ void Bodies::describeFreeBody(FreeBody& free) const {
   free.load = SpatialVector{turn * own.force + body.outside.force, turn * own.torque + body.outside.torque} +
               free.inertia * SpatialVector{gravity_ + body.steadyContacts.velocity, body.steadyContacts.spin};
   if (frame_) free.load = free.load + inertialLoad(free);
+  if (body.ofSea) addSeaLoad(*body.ofSea, free);
   free.held.clear();
   for (const Freedom lock : body.source.locks) {
     SpatialVector& wrench = free.held.emplace_back();

@@ -23,6 +23,15 @@ namespace meniscus {
 class Record;
 enum class Saved;
 
+/// What the undisturbed sea does to the part of a body that is beyond the simulated liquid.
+struct SeaLoad {
+  SpatialVector wrench;
+  glm::dvec3 flow{0};
+  double dragRate = 0;  ///< At which the body takes on that velocity, and stops turning.
+  double wetArea = 0;
+  double size = 0;
+};
+
 class Bodies {
  public:
   /// `scene.solids` are in the order of `shapes`, which must outlive this. Puts keyframed solids at their
@@ -49,6 +58,8 @@ class Bodies {
     gravity_ = gravity;
     frame_ = frame;
   }
+  /// Until set again.
+  void setSeaLoad(uint solid, const std::optional<SeaLoad>& load) { bodies_.at(solid).ofSea = load; }
   /// Where a sea is simulated.
   void setDomain(const Bounds& domain) { domain_ = domain; }
 
@@ -70,6 +81,8 @@ class Bodies {
   double topSpeed(double time, Bounds region, double duration) const;
 
   const Pose& pose(uint solid) const { return bodies_.at(solid).pose; }
+  /// Of mass, for a free body.
+  glm::dvec3 centreOf(uint solid) const;
   /// In SI units, without the force.
   BodyReading reading(uint solid) const;
 
@@ -88,6 +101,7 @@ class Bodies {
     std::optional<MassProperties> mass;  ///< Of a free body.
     Pose pose;
     Load outside;
+    std::optional<SeaLoad> ofSea;
     uint place = 0;        ///< In `freeBodies_`.
     Twist lastContacts;    ///< As accelerations of the dry body.
     Twist steadyContacts;  ///< What the last two steps' contacts share, which leaves impacts out.
@@ -100,7 +114,7 @@ class Bodies {
   /// gain.
   std::pair<double, double> wetGains(uint solid) const;
   Load inCells(const Vec3& force, const Vec3& torque) const;
-  glm::dvec3 centreOf(uint solid) const;
+
   Twist twistOf(uint solid) const;
   Bounds sweptBounds(uint solid, const Twist& twist, double duration) const;
   double fastestPoint(uint solid, const Twist& twist) const;

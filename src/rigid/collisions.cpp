@@ -11,13 +11,12 @@
 namespace meniscus {
 namespace {
 
-/// The sea's sides do, since nothing would float a body beyond them; but not those that move.
 bool stopsBodies(const Scene& scene, Side side) {
   if (std::ranges::count(scene.domain.open, side) > 0) return false;
   if (!scene.sea) return true;
   if (side == Side::minusY)
     return depthOfSea(scene) < scene.sea->level - scene.domain.origin.y + scene.domain.cell;
-  return !followsAlong(scene, int(side) / 2);
+  return !isSeaOnSide(scene, side);
 }
 
 /// Bullet multiplies two surfaces' coefficients, which would make like surfaces unlike themselves.

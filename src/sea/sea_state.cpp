@@ -80,7 +80,7 @@ void SeaState::add(const Scene& scene, std::size_t index, std::array<std::vector
                   scene.domain.cell;
     // A regular wave is all that its scene has, so it is simulated while it can be, and its harmonics with
     // it.
-    const Band band = isRegular ? bandOf(wavelength, shortestSimulated / 2)
+    const Band band = isRegular ? bandOf(wavelength, shortestSimulated / 3)
                                 : bandOf(turn / part.wavenumber, shortestSimulated);
     bands[std::size_t(band)].push_back(part);
   }

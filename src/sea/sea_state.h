@@ -22,7 +22,7 @@ struct SeaSample {
 class SeaState {
  public:
   /// Shorter waves would fade within a few lengths on the grid.
-  static constexpr double shortestSimulated = 16;
+  static constexpr double shortestSimulated = 24;
   /// The surface field cannot show shorter ones.
   static constexpr double shortestDisplaced = 3;
 

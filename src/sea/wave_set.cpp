@@ -51,7 +51,7 @@ Waves WaveSet::at(double time, double lead) const {
 
   std::vector<Soliton> solitons;
   for (const SolitaryWave& wave : std::span(sea_->solitaryWaves()).first(solitons_.size()))
-    solitons.push_back({wave.heading, float(sea_->placeAt(wave, time)), float(wave.height), float(wave.decay),
+    solitons.push_back({float(sea_->placeAt(wave, time)), wave.heading, float(wave.height), float(wave.decay),
                         float(wave.speed)});
   device_->upload(solitons_.from(0), solitons);
 

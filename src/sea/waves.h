@@ -17,10 +17,10 @@ struct Harmonic {
 };
 BUFFER(Harmonics, Harmonic)
 
-/// See SolitaryWave.
+/// See SolitaryWave. It is not laid out as Harmonic is, or spirv-opt would confuse their buffers.
 struct Soliton {
-  vec2 heading;
   float place;
+  vec2 heading;
   float height;
   float decay;
   float speed;

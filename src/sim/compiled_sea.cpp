@@ -21,8 +21,10 @@ CompiledSea::CompiledSea(Device& device, const Scene& scene, const ShapeSet& sol
 Seam CompiledSea::seam(glm::dvec3 travel, const Bounds& domain) const {
   const vec3 shift = followedPartOf(travel);
   const vec3 slack = followedPartOf(glm::dvec3(stride));
-  const vec3 low = max(layout_.domain.low + shift + slack, domain.low);
-  const vec3 high = min(layout_.domain.high + shift - slack, domain.high);
+  // Normals of the field are wrong within this of a side.
+  constexpr float edge = 1;
+  const vec3 low = max(layout_.domain.low + shift + slack, domain.low) + edge;
+  const vec3 high = min(layout_.domain.high + shift - slack, domain.high) - edge;
   // In the outer half of a zone, little is left of what the scene scatters.
   const auto widthAt = [&](int side) { return max(0.6f * layout_.zoneWidths[side], 2.0f); };
   return {{low.x, low.z}, {high.x, high.z}, {widthAt(0), widthAt(4)}, {widthAt(1), widthAt(5)}};

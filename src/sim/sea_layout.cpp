@@ -39,7 +39,7 @@ float scatteredWavelength(const Scene& scene, const SeaState& sea, const std::ve
   const float incident = sea.wavelengths().empty() ? 0 : float(std::ranges::max(sea.wavelengths()));
   float size = 0;
   for (const Bounds& thing : things) size = max(size, levelSizeOf(thing));
-  if (size == 0) return incident > 0 ? incident : 2 * float(SeaState::shortestSimulated);
+  if (size == 0) return incident > 0 ? incident : float(SeaState::shortestSimulated);
 
   double speed = 0;
   for (const Solid& solid : scene.solids)

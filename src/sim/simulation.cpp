@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "meniscus/error.h"
+#include "sim/far_buoyancy.h"
 #include "sim/time_step.h"
 
 namespace meniscus {
@@ -34,6 +35,7 @@ SolveResult Simulation::step(double duration) {
   const float kickDuration = solver.beginStep(duration);
 
   // External forces, on the velocity that the last step's P2G left on the grid.
+  if (sea) floatBodiesBeyondSides(*compiled, time);
   solver.colliders().setMotions(bodies.predict(time, duration, kickDuration));
   forces.apply(solver);
   if (frame) forces.apply(solver, frame->rotation);

@@ -28,12 +28,19 @@ Bounds subjectOf(const CompiledScene& compiled) {
   if (compiled.sea() != nullptr) top = max(top, float(compiled.sea()->state().level()));
   for (const Emitter& emitter : compiled.scene().emitters)
     top = max(top, compiled.boundsOfPath(emitter.position, emitter.keyframes).high.y);
-  if (!hasHorizon(compiled.scene())) return {low, {high.x, min(mix(low.y, top, 1.8f), high.y), high.z}};
-  // The action, and not the zones around it or the depths below.
-  const SeaSummary& sea = compiled.estimate().sea.value();
-  const vec3 lower = compiled.inCells(movedBy(sea.lower, -compiled.zero()));
-  const vec3 upper = compiled.inCells(movedBy(sea.upper, -compiled.zero()));
-  return {{lower.x, compiled.sea()->state().level(), lower.z}, {upper.x, top, upper.z}};
+  return {low, {high.x, min(mix(low.y, top, 1.8f), high.y), high.z}};
+}
+
+/// Low over the water, with the horizon in the picture.
+Camera overTheSea(Camera camera, const CompiledScene& compiled) {
+  const auto [low, high] = compiled.stage();
+  const double side = compiled.cell() * max(high.x - low.x, high.z - low.z);
+  const glm::dvec3 middle =
+      compiled.cell() *
+      glm::dvec3((low.x + high.x) / 2, compiled.sea()->state().level(), (low.z + high.z) / 2);
+  camera.target = camera.target.value_or(toPublic(middle + side * glm::dvec3(0, 0.04, 0)));
+  camera.position = toPublic(toVector(*camera.target) + side * glm::dvec3(-0.33, 0.19, 1));
+  return camera;
 }
 
 }  // namespace
@@ -53,7 +60,9 @@ void CameraRig::setCamera(const Camera& camera) {
 
 Camera CameraRig::movedCameraAt(double time, double secondsAhead, ivec2 size) const {
   const Scene& scene = compiled_->scene();
-  Camera moved = cameraAt(movedBy(camera_, -zero_), time, size, subject_, cell_);
+  Camera moved = movedBy(camera_, -zero_);
+  if (hasHorizon(scene) && !moved.position) moved = overTheSea(moved, *compiled_);
+  moved = cameraAt(moved, time, size, subject_, cell_);
   const bool isPlaced = camera_.position || camera_.target || !camera_.keyframes.empty();
   const std::string& followed =
       camera_.follow.empty() && !isPlaced && scene.sea ? scene.sea->follow : camera_.follow;

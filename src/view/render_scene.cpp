@@ -61,7 +61,7 @@ void RenderScene::update(const Field& liquid, bool hasLiquidChanged, float secon
                    .domain = world_->compiled.container().domain,
                    .seam = world_->compiled.seam()};
   if (const std::optional<DiffusePool>& pool = world_->simulation.whitewater) {
-    input.whitewater = spheres_->build(pool->diffuse(), pool->count(), secondsAhead);
+    input.whitewater = spheres_->build(pool->diffuse(), pool->count(), secondsAhead, input.seam);
     input.sphereCount = pool->count();
   }
   integrator_->update(input);

@@ -15,13 +15,17 @@ std::uint64_t SphereIndex::bytesFor(uint capacity) {
   return capacity * (sizeof(RenderSphere) + sizeof(uint) * 2 * entriesPerSphere);
 }
 
-SphereBins SphereIndex::build(const DiffuseParticles& diffuse, Count count, float secondsAhead) {
+SphereBins SphereIndex::build(const DiffuseParticles& diffuse, Count count, float secondsAhead,
+                              const std::optional<Seam>& seam) {
   const Stage stage(*device_, "dots");
   const TileTable& tiles = tiles_.find([&](const TileRequests& requests) {
-    device_->run(
-        PlaceSpheresArgs{
-            .diffuse = diffuse, .spheres = spheres_, .tiles = requests, .secondsAhead = secondsAhead},
-        count);
+    device_->run(PlaceSpheresArgs{.diffuse = diffuse,
+                                  .spheres = spheres_,
+                                  .tiles = requests,
+                                  .seam = seam.value_or(Seam{}),
+                                  .hasSeam = seam.has_value(),
+                                  .secondsAhead = secondsAhead},
+                 count);
   });
   device_->run(KeySpheresArgs{.spheres = spheres_, .keys = keys_, .map = tiles.view()}, count);
   const uint bins = tiles.slotCount() * tileCells;

@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "grid/tile_finder.h"
+#include "sea/seam.h"
 #include "whitewater/diffuse_particles.h"
 #include "whitewater/render_spheres.h"
 
@@ -15,7 +16,8 @@ class SphereIndex {
   static std::uint64_t bytesFor(uint capacity);
 
   /// The spheres are yet to be lit. The result holds until the next call. Waits for the device.
-  SphereBins build(const DiffuseParticles& diffuse, Count count, float secondsAhead);
+  SphereBins build(const DiffuseParticles& diffuse, Count count, float secondsAhead,
+                   const std::optional<Seam>& seam = {});
 
  private:
   Device* device_;

@@ -2,6 +2,7 @@
 #define MENISCUS_WHITEWATER_SPHERE_KERNELS_H
 
 #include "grid/tile_requests.h"
+#include "sea/seam.h"
 #include "whitewater/diffuse_particles.h"
 #include "whitewater/render_spheres.h"
 
@@ -11,7 +12,8 @@ struct PlaceSpheresArgs {
   DiffuseParticles diffuse;
   RenderSpheres spheres;
   TileRequests tiles;
-  uint unused;
+  Seam seam;
+  uint hasSeam;
   float secondsAhead;
 };
 
@@ -22,6 +24,12 @@ inline void placeSpheres(IN(PlaceSpheresArgs) args, uint place) {
   particle.position += args.secondsAhead * particle.velocity;
   float radius =
       meanRadii[int(particle.kind)] * relativeSize(particle.id) * sqrt(min(particle.life / fadingLife, 1.0f));
+  // The far sea has no whitewater, so toward it each in turn shrinks away.
+  if (args.hasSeam != 0u) {
+    float inward = 1.0f - shareOfFarSea(args.seam, particle.position.x, particle.position.z);
+    radius *= clamp(8.0f * (inward * inward * inward - 0.875f * toUnitInterval(scramble(~particle.id))), 0.0f,
+                    1.0f);
+  }
   args.spheres.at[place].centre = particle.position;
   args.spheres.at[place].radius = radius;
   args.spheres.at[place].kind = particle.kind;
@@ -43,7 +51,7 @@ inline void keySpheres(IN(KeySpheresArgs) args, uint place) {
   float radius = args.spheres.at[place].radius;
   for (uint corner = 0u; corner < entriesPerSphere; ++corner) {
     ivec3 cell = ivec3(floor(centre - radius)) + cornerOfCube(int(corner));
-    bool overlaps = !any(greaterThan(cell, ivec3(floor(centre + radius))));
+    bool overlaps = radius > 0.0f && !any(greaterThan(cell, ivec3(floor(centre + radius))));
     args.keys.at[place * entriesPerSphere + corner] = overlaps ? indexInMap(args.map, cell) : 0u;
   }
 }

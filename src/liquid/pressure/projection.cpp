@@ -5,6 +5,7 @@
 #include "liquid/pressure/density_kernels.h"
 #include "liquid/pressure/pressure_field.h"
 #include "liquid/pressure/pressure_kernels.h"
+#include "liquid/sea/side_density_kernels.h"
 #include "liquid/thin_walls/thin_density_kernels.h"
 
 namespace meniscus {
@@ -219,6 +220,11 @@ void Projection::project(Pass pass, const RowSet& active, const ProjectionFields
                    liquid.cellCount());
     context.resampler->correctDensitySources(*context.particles, cut, equation(), fields.density);
     if (air_) air_->correctDensitySources(equation(), airFields(fields), cut.openShare, liquid.cellCount());
+    if (const Container& container = cut.container; container.seaSides != 0)
+      device_->run(
+          ExemptSeaSidesArgs{.equation = equation(),
+                             .inner = growBounds(wallsBut(container.domain, ~container.seaSides), -2.0f)},
+          liquid.rowCount());
     multigrid.cycle();
     poisson_.clearWorkspace();
   }

@@ -2,6 +2,7 @@
 
 #include "core/dispersion.h"
 #include "core/record.h"
+#include "liquid/boundary/cut_cell_kernels.h"
 #include "liquid/sea/inflow_kernels.h"
 #include "liquid/sea/side_kernels.h"
 #include "liquid/sea/zone_kernels.h"
@@ -21,6 +22,22 @@ SideFaces facesAround(const CellRegion& box, uint sides, int margin) {
 }
 
 uint countOf(const SideFaces& faces) { return faces.starts[6]; }
+
+/// The level set of seeded particles is a few hundredths of a cell off, which would set a calm sea flowing.
+float measuredLevel(float level) {
+  const ivec3 reach(5);
+  const int top = int(floor(level));
+  float measured = float(top - 2);
+  for (int y = top - 2; y <= top + 2; ++y) {
+    float fraction = 0;
+    for (uint site = 0; site < 8 * volumeOf(reach); ++site) {
+      const vec3 offset = siteOf(cellOfBox(reach, site / 8) - 2, int(site % 8)) - 0.5f;
+      fraction += fractionWeight(offset) * shareUnderWaves({}, level, cellCentre({0, y, 0}) + offset);
+    }
+    measured += filledShare(depthAt(fraction / particlesPerCell));
+  }
+  return measured;
+}
 
 /// Waves that are two thirds as long as a zone is wide reflect least from it at five times their frequency.
 float rateOfZone(float width, const Basin& basin) {
@@ -46,7 +63,9 @@ SeaBoundary::SeaBoundary(Device& device, const SeaState& sea, const SeaLayout& l
       outflows_(device.allocate<float>(countOf(columns()))),
       depths_(device.allocate<float>(outflows_.size())),
       drifts_(device.allocate<float>(6)),
-      volume_(device.allocate<uint>(2)) {}
+      volume_(device.allocate<uint>(2)) {
+  std::ranges::transform(layout.levels, measuredLevels_.begin(), measuredLevel);
+}
 
 CellRegion SeaBoundary::box() const {
   CellRegion cells = cellsOf(solver_->container());
@@ -82,7 +101,7 @@ Forcing SeaBoundary::open(double time, double duration, double kickDuration) {
                            .depths = depths_,
                            .top = top_,
                            .gravity = gravity};
-  std::ranges::copy(layout_.levels, measure.levels);
+  std::ranges::copy(measuredLevels_, measure.levels);
   device_->run(measure, outflows_.size());
   if (layout_.isRiver)
     device_->run(AdjustDriftsArgs{.columns = columns(),

@@ -38,6 +38,7 @@ class SeaBoundary {
   Device* device_;
   Solver* solver_;
   SeaLayout layout_;
+  std::array<float, 6> measuredLevels_{};
   Basin basin_;
   WaveSet waves_;
   int top_;

@@ -26,23 +26,31 @@ struct MeasureSidesArgs {
   Floats fraction;
   Floats outflows;  ///< Out: Flather's velocity for each column.
   Floats depths;    ///< Out: those that the sea would have.
-  float levels[6];
+  float levels[6];  ///< As this kernel would measure them.
   int top;
   float gravity;
 };
 
 inline void measureSides(IN(MeasureSidesArgs) args, uint column) {
+  // Nearer to a side, the density falls as inflow moves the particles away, which would draw in still more.
+  const int inset = 2;
   SideFace face = sideFaceOf(args.columns, column);
-  ivec3 inward = min(face.inward, 0) * axisStep(face.axis);
-  vec3 centre = cellCentre(face.cell + inward);
-  float surface = args.levels[face.side] + elevationOf(args.waves, centre.x, centre.z, 0.0f);
+  ivec3 margin = min(ivec3(inset, 0, inset), (args.columns.box.size - 1) / 2);
+  CellRegion inner = {args.columns.box.low + margin, args.columns.box.size - 2 * margin};
+  ivec3 cell = clampToRegion(inner, face.cell);
+  float surface =
+      args.levels[face.side] + elevationOf(args.waves, cellCentre(cell).x, cellCentre(cell).z, 0.0f);
   float wanted = 0.0f;
   float found = 0.0f;
-  for (; face.cell.y < args.top; ++face.cell.y) {
-    uint index = cellIndex(args.cut.grid, face.cell);
-    float area = openAreaOfSide(args.cut, face, index);
-    wanted += area * clamp(surface - float(face.cell.y), 0.0f, 1.0f);
-    found += area * filledShare(depthAt(cellValue(args.cut.grid, args.fraction, index, inward)));
+  for (; cell.y < args.top; ++cell.y) {
+    uint index = cellIndex(args.cut.grid, cell);
+    float area = isStored(index) ? 0.5f * openAreaAlong(args.cut, index, face.axis)
+                 : float(cell.y) < surface &&
+                         nearestCollider(args.cut.container.colliders, cellCentre(cell)).distance > 0.0f
+                     ? 1.0f
+                     : 0.0f;
+    wanted += area * clamp(surface - float(cell.y), 0.0f, 1.0f);
+    found += area * filledShare(depthAt(args.fraction.at[index]));
   }
   float depth = max(max(wanted, found), 1.0f);
   args.outflows.at[column] = (found - wanted) * sqrt(args.gravity / depth);

@@ -57,9 +57,9 @@ std::vector<SurfaceMaterial> materialsOf(const Scene& scene, TextureStore& textu
   std::vector<SurfaceMaterial> materials(scene.solids.size());
   std::ranges::transform(scene.solids, materials.begin(),
                          [&](const Solid& solid) { return materialOf(solid, scene.domain.cell, textures); });
-  constexpr Color sand{0.36, 0.33, 0.25};
+  constexpr Color seabed{0.05, 0.2, 0.29};  // Blue, so that even shallow, clear water reads as sea.
   const Color usual = scene.floor.paint.texture ? Color{1, 1, 1}
-                      : hasHorizon(scene)       ? sand
+                      : hasHorizon(scene)       ? seabed
                                                 : Color{0.8, 0.8, 0.8};
   materials.push_back(
       painted(scene.floor.color.value_or(usual), scene.floor.paint, scene.domain.cell, textures));

@@ -217,7 +217,9 @@ inline Interaction interactionAt(IN(SceneView) sceneView, IN(Ray) ray, IN(Hit) h
   if (hit.what == liquidSurface || hit.what == farSeaSurface) {
     LocalShape shape;
     Ripples ripples = sceneView.ripples;
-    if (hit.what == liquidSurface) {
+    if (hit.what == liquidSurface &&
+        (sceneView.farSea.exists == 0u ||
+         shareOfFarSea(sceneView.farSea.seam, interaction.point.x, interaction.point.z) < 1.0f)) {
       shape = smoothShape(sceneView.liquid, interaction.point);
     } else {
       shape = shapeOfSolitons(sceneView.farSea, interaction.point);
