@@ -48,16 +48,25 @@ inline SolitonShape shapeOfSoliton(IN(Soliton) soliton, FloatN x, FloatN z, floa
   return shape;
 }
 
-/// Over the level. Waves fade out that points `spacing` apart could not show.
-inline FloatN elevationOf(IN(Waves) waves, FloatN x, FloatN z, float spacing) {
+/// The share of a wave that points `spacing` apart show: all of it from five to its length, and none
+/// under 2.5.
+inline FloatN shownShare(float wavenumber, FloatN spacing) {
+  return clamp(2.0f - 5.0f * wavenumber * spacing, FloatN(0.0f), FloatN(1.0f));
+}
+
+/// Over the level.
+inline FloatN elevationOf(IN(Waves) waves, FloatN x, FloatN z, FloatN spacing) {
   FloatN sum = 0.0f;
   for (uint index = 0u; index < waves.count; ++index) {
     Harmonic harmonic = waves.harmonics.at[index];
-    float shown = min(2.0f - 5.0f * spacing * harmonic.wavenumber, 1.0f);
-    if (shown > 0.0f) sum += shown * harmonic.amplitude * cosineOfTurns(turnsOf(harmonic, x, z));
+    FloatN shown = shownShare(harmonic.wavenumber, spacing);
+    if (!inAllLanes(shown == 0.0f))
+      sum += shown * harmonic.amplitude * cosineOfTurns(turnsOf(harmonic, x, z));
   }
-  for (uint index = 0u; index < waves.solitonCount; ++index)
-    sum += shapeOfSoliton(waves.solitons.at[index], x, z, 0.0f).elevation;
+  for (uint index = 0u; index < waves.solitonCount; ++index) {
+    Soliton soliton = waves.solitons.at[index];
+    sum += shownShare(soliton.decay / (2.0f * pi), spacing) * shapeOfSoliton(soliton, x, z, 0.0f).elevation;
+  }
   return clamp(sum, FloatN(-waves.reach), FloatN(waves.reach));
 }
 

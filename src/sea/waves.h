@@ -30,7 +30,7 @@ BUFFER(Solitons, Soliton)
 BUFFER(DepthProfiles, vec2)
 
 struct Waves {
-  Harmonics harmonics;  ///< The longest first.
+  Harmonics harmonics;
   Solitons solitons;
   /// For every half cell of height from `firstRow`, each harmonic's level and vertical speed.
   DepthProfiles profiles;

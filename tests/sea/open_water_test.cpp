@@ -18,11 +18,11 @@ void expectLedgerCloses(World& world) {
 }
 
 TEST(Sea, WithNothingInItStaysStillAtAnyLevel) {
-  for (const double level : {0.5, 0.537}) {
-    Scene scene = openSea({1.03, 0.8, 0.77}, 0.05, level);
-    addGauge(scene, 0.5, 0.4);
+  for (const double level : {0.5, 0.51, 0.537}) {
+    Scene scene = openSea({0.83, 0.8, 0.57}, 0.05, level);
+    addGauge(scene, 0.4, 0.3);
     World world(scene, onCpu);
-    world.advanceTo(3);
+    world.advanceTo(10);
     EXPECT_NEAR(probeValue(world), level, 0.05 * 0.05);
     EXPECT_LT(world.measure(WithSurface::no).maxSpeed, 2e-3);
   }
@@ -32,7 +32,7 @@ class SeaOnDevice : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, SeaOnDevice, testing::Values("cpu", "plain", "vulkan"),
                          [](const auto& device) { return device.param; });
 
-TEST_P(SeaOnDevice, AnObliqueWaveOnACurrentIsAirysOverDeepWater) {
+TEST_P(SeaOnDevice, AnObliqueWaveOnACurrentIsStokesOverDeepWater) {
   const Wave wave{.height = 0.16, .period = 2, .direction = {-3, 0, 4}};
   Scene scene = openSea({1.6, 0.9, 1.2}, 0.1, 0.6, {wave});
   scene.sea->depth = 50;
@@ -143,9 +143,9 @@ TEST(Following, TheDomainMeetsTheSeaWhereverItGoesAndWhatIsLeftBehindFloats) {
   const Scene scene = voyage();
   const Wave& wave = scene.sea->waves[0];
   World world(scene, onCpu);
-  for (int frame = 1; frame <= 10; ++frame) {
+  for (int frame = 2; frame <= 10; ++frame) {  // From when the crate and its waves are gone.
     world.advanceTo(frame / 2.0);
-    EXPECT_NEAR(probeValue(world), 0.6 + elevationOf(wave, 0.6, 1.2 - 4 * world.time(), world.time()), 0.015);
+    EXPECT_NEAR(probeValue(world), 0.6 + elevationOf(wave, 0.6, 1.2 - 4 * world.time(), world.time()), 0.01);
   }
   EXPECT_FALSE(world.measure(WithSurface::no).probes[1].value);
   EXPECT_NEAR(*world.measure().volume, 2.4 * 2.4 * 0.6, 0.2);

@@ -27,10 +27,15 @@ inline void addGauge(Scene& scene, double x, double z = 0) {
   addProbe(scene, ProbeKind::height, {.position = {x, 0, z}});
 }
 
-/// By Airy's theory, at a distance along its way.
+/// By Stokes' theory to second order, at a distance along its way.
 inline double elevationOf(const Wave& wave, double depth, double along, double time) {
   const double frequency = turn / wave.period;
-  return wave.height / 2 * std::cos(wavenumberOfWave(frequency, depth, gravity) * along - frequency * time);
+  const double k = wavenumberOfWave(frequency, depth, gravity);
+  const double angle = k * along - frequency * time;
+  const double tanh = std::tanh(k * depth);
+  const double amplitude = wave.height / 2;
+  return amplitude * (std::cos(angle) +
+                      k * amplitude * (3 - tanh * tanh) / (4 * std::pow(tanh, 3)) * std::cos(2 * angle));
 }
 
 }  // namespace meniscus::test

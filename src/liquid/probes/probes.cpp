@@ -44,14 +44,16 @@ std::uint64_t Probes::storedVolume() {
 
 double Probes::depthAt(vec3 point) {
   const CellRegion stored = overlapOf(solver_->tiles().table().cells(), cellsOf(solver_->container()));
-  const uint slices = stored.size.y * slicesPerCell;
-  point.y = float(stored.low.y);
+  // Over deep water the lowest cells are full, though their density swings as particles cross the floor.
+  const int full = (solver_->container().seaSides >> uint(Side::minusY) & 1) != 0 ? min(2, stored.size.y) : 0;
+  const uint slices = (stored.size.y - full) * slicesPerCell;
+  point.y = float(stored.low.y + full);
   device_->run(SliceColumnArgs{.cut = solver_->colliders().cut(),
                                .fraction = solver_->fraction(),
                                .depths = valuesFor(slices),
                                .point = point},
                slices);
-  return sumOf(values_, slices);
+  return full + sumOf(values_, slices);
 }
 
 double Probes::pressureAt(vec3 point) {

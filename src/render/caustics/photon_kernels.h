@@ -225,7 +225,8 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
         if (branch.waits) waiting[waitingCount++] = branch.photon;
         if (isMainWay && fansOutWidely(sceneView.optics, photon.ray.medium, band)) return false;
         if (survives(photon.power, segment < 12 ? 0.002f : 0.05f, random)) continue;
-      } else if (kind == emissiveMaterial) {
+      } else if (kind == emissiveMaterial ||
+                 (sceneView.farSea.exists != 0u && arriving < 1e-4f)) {  // As on a deep bed.
         accounts.absorbed += arriving;
       } else if (segment == 0 && args.lamp.kind != laserLamp) {
         accounts.direct += arriving;

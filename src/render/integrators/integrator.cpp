@@ -103,6 +103,10 @@ PhotonScene Integrator::photonScene() {
   const Bounds liquid = caustics_.takeStock(sceneView_.liquid, sceneView_.domain);
   const Bounds domain = mergeBounds(sceneView_.backdrop.stage, liquid);
   PhotonScene scene{sceneView_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
+  // What photons bring through the far sea is never read, so to them it may be flat.
+  FarSea& farSea = scene.sceneView.farSea;
+  farSea.grids = farSea.waves.count = farSea.solitonCount = 0;
+  farSea.reach = farSea.steepest = 0;
   if (liquid.low.x < liquid.high.x) scene.targets.refractors.push_back(liquid);
   for (uint solid = 0; solid < sceneView_.solids.count; ++solid) {
     const Bounds bounds = solid < sceneView_.boundedSolids ? solids_->bounds(solid) : domain;

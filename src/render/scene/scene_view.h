@@ -148,9 +148,10 @@ OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit)
   vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), sceneView.domain.low,
                           sceneView.domain.high, vec2(0.0f, farAway));
   bool isOpen = sceneView.farSea.exists != 0u;
+  const float reachOfPlanes = 8e3f;  // Further out, floats are coarser than `rayGap`.
   bool entersDomain = inside.x < min(inside.y, hit.distance);
   for (uint plane = bounded.count; plane < sceneView.solids.count && (entersDomain || isOpen); ++plane)
-    meetPlane(sceneView, ray, plane, isOpen ? vec2(0.0f, 1e6f) : inside, hit);
+    meetPlane(sceneView, ray, plane, isOpen ? vec2(0.0f, reachOfPlanes) : inside, hit);
   if (ray.medium >= firstSolidMedium) return hit;
   if (entersDomain) meetLiquid(sceneView, ray, inside, hit);
   if (isOpen) meetFarSea(sceneView.farSea, ray, inside, hit);

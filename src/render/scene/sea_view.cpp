@@ -74,10 +74,10 @@ void SeaView::bake(double time, const Seam& seam) {
   farSea_.solitonCount = waves.solitonCount;
   farSea_.exists = 1;
 
-  // The last grid still has several nodes to the longest wave.
+  // By the edge of the last grid, the longest wave has faded out.
   const double longest = farSea_.reach > 0 ? std::ranges::max(sea_->wavelengths()) : 0;
   farSea_.grids =
-      longest > 0 ? uint(clamp(float(std::log2(longest / farSea_.spacing)) - 1, 1.0f, mostGrids)) : 0;
+      longest > 0 ? uint(clamp(ceil(float(std::log2(0.5 * longest / farSea_.spacing))), 1.0f, mostGrids)) : 0;
   const uint nodes = farSea_.grids * clipmapSide * clipmapSide;
   device_->reserve(heights_, nodes);
   farSea_.heights = heights_;

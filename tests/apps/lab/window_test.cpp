@@ -293,6 +293,23 @@ TEST(LabProps, TheBoatIsSteeredAndTheStirrerStirs) {
   user.awaitAbove("/water/bodies/stirrer/position/2", stirrer["position"][2].get<double>() + 0.3);
 }
 
+TEST(LabProps, TheBoatPutsOutToASeaWhoseWavesAreOnSliders) {
+  User user("cpu", "bay.toml", R"(domain = {size = [2.4, 1, 2.4], cell = 0.1}
+time = {duration = 1}
+sea = {level = 0.5, wave = [{height = 0, period = 3}]}
+)");
+  user.desktop.resize({560, 580});
+  user.press("o");
+  user.click("Wave height");
+  user.await("/water/loads", 2);
+  user.awaitAbove("/water/max_speed", 0.1);
+  user.click("Boat");
+  user.await("/water/loads", 3);
+  user.desktop.setKey("Up", true);
+  const json water = user.awaitAbove("/water/bodies/boat/position/0", 3.5)["water"];
+  EXPECT_NEAR(water["bodies"]["boat"]["position"][1].get<double>(), 0.5, 0.25);
+}
+
 TEST(LabProps, AClickRightAfterAPanelClosesReachesWhatWasUnderIt) {
   User user("cpu", "pond.toml", pond);
   pause(user);
