@@ -26,7 +26,7 @@ def panels(labels: Sequence[tuple[str, str]]) -> list[Axes]:
 
 
 def save(name: str, first: Axes) -> None:
-    first.legend(frameon=False, ncol=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+    first.legend(frameon=False, ncol=4, loc="lower center", bbox_to_anchor=(0.5, 1))
     pyplot.tight_layout()
     pyplot.savefig(f"docs/images/{name}.png", dpi=80)
     pyplot.close()
@@ -178,6 +178,15 @@ def bar() -> list[Figure]:
     return figures
 
 
+def linear_sloshing(time: Series) -> Series:
+    """At the gauge, as the sum of the tank's odd modes."""
+    length, depth, frequency = 1.73, 0.6, 2 * np.pi / 1.3
+    k = np.arange(1, 200, 2)[:, None] * np.pi / length
+    natural = np.sqrt(GRAVITY * k * np.tanh(k * depth))
+    gain = 4 * np.tanh(k * depth) / (k * length) * 0.032 * frequency**2 / (frequency**2 - natural**2)
+    return np.array(np.sum(gain * np.cos(0.05 * k) * (np.cos(frequency * time) - np.cos(natural * time)), axis=0))
+
+
 def shaken_tank() -> list[Figure]:
     real_time, real = measurements("faltinsen_2000_sloshing.csv")
     # The liquid is at first accelerated away from the gauge, so the tank moves toward it.
@@ -194,6 +203,9 @@ def shaken_tank() -> list[Figure]:
         axes.plot(time, heights[:, 0] - 0.6, linewidth=1, label=label_of(cell))
         error = np.sqrt(np.mean((np.interp(real_time, time, heights[:, 0] - 0.6) - real) ** 2))
         figures.append(Figure(f"**{label_of(cell)}:** RMS error over the highest crest, %", 100 * error / real.max(), 0, 15))
+    axes.plot(time, linear_sloshing(time), ":", color="0.2", linewidth=1, label="linear theory")
+    error = np.sqrt(np.mean((linear_sloshing(real_time) - real) ** 2))
+    figures.append(Figure("The same of linear theory, %", 100 * error / real.max(), 0, np.inf))
     save("shaken-tank", axes)
     return figures
 

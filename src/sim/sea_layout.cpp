@@ -104,13 +104,14 @@ float lowestActivity(const Scene& scene, const SeaState& sea, const ShapeSet& so
   return lowest;
 }
 
-/// Waves hardly feel a floor that is half their length down.
+/// Waves hardly feel a floor that is half their length down. A flume keeps its own, with its friction.
 void raiseFloor(SeaLayout& layout, const SeaState& sea, float lowest, float wavelength) {
   constexpr float leastClearance = 12;
+  constexpr float deep = 64;
   const auto level = float(sea.level());
   float& floor = layout.domain.low.y;
   const float raised = tileSide * std::floor((lowest - max(wavelength / 2, leastClearance)) / tileSide);
-  if (level - raised < 0.6f * (level - floor)) floor = raised;
+  if (level - floor > max(deep, 3 * (level - raised))) floor = raised;
   if (sea.basin().depth > level - floor + 0.01f) layout.sides |= 1u << uint(Side::minusY);
 }
 

@@ -8,15 +8,20 @@
 namespace meniscus {
 namespace {
 
-/// A deep-water wave's speed, times as much as its slope turns a mirrored ray.
-double rippleSpeedOf(const Scene& scene) {
-  const double gravity = length(toVector(scene.domain.gravity));
-  return 2 * scene.surface.ripples * std::sqrt(gravity * scene.surface.rippleLength / (2 * pi)) /
-         scene.domain.cell;
-}
-
 const SeaState* seaOf(const CompiledScene& compiled) {
   return compiled.sea() != nullptr ? &compiled.sea()->state() : nullptr;
+}
+
+/// A deep-water wave's speed, times as much as its slope turns a mirrored ray; and the same of a sea's waves.
+double rippleSpeedOf(const Scene& scene, const SeaState* sea) {
+  const double gravity = length(toVector(scene.domain.gravity));
+  const double ofRipples = 2 * scene.surface.ripples *
+                           std::sqrt(gravity * scene.surface.rippleLength / (2 * pi)) / scene.domain.cell;
+  if (sea == nullptr) return ofRipples;
+  double squared = ofRipples * ofRipples;
+  for (const WaveComponent& wave : sea->components(Band::simulated, Band::tilted))
+    squared += 2 * std::pow(wave.amplitude * wave.frequency, 2);
+  return std::sqrt(squared);
 }
 
 /// `looks`, with what a picture cannot change taken from `scene`, and its solids in the same order.
@@ -39,7 +44,7 @@ RenderScene::RenderScene(WorldState& world)
     : world_(&world),
       integrator_(std::make_unique<Integrator>(*world.device, world.compiled.scene(), world.compiled.solids(),
                                                world.compiled.stage(), seaOf(world.compiled))),
-      rippleSpeed_(rippleSpeedOf(world.compiled.scene())) {
+      rippleSpeed_(rippleSpeedOf(world.compiled.scene(), seaOf(world.compiled))) {
   if (const Whitewater& whitewater = world.compiled.scene().whitewater; whitewater.enabled)
     spheres_.emplace(*world.device, whitewater.capacity);
 }
@@ -51,7 +56,7 @@ void RenderScene::setLooks(const Scene& scene) {
                                                  world_->compiled.stage(), seaOf(world_->compiled));
   cutUnderEarlierLooks_ = pathsCutShort();
   integrator_ = std::move(integrator);
-  rippleSpeed_ = rippleSpeedOf(looks);
+  rippleSpeed_ = rippleSpeedOf(looks, seaOf(world_->compiled));
 }
 
 void RenderScene::update(const Field& liquid, bool hasLiquidChanged, float secondsAhead) {

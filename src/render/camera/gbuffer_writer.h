@@ -46,8 +46,7 @@ OUT_OF_LINE void writeGBuffer(IN(GBufferWriter) gbufferWriter, IN(SceneView) sce
     texel.distance = hit.distance;
     texel.normal = interaction.shadingNormal;
     texel.facing = -dot(interaction.shadingNormal, ray.direction);
-    if (hit.what == liquidSurface || hit.what == liquidSide)
-      texel.brick = brickAround(sceneView.liquid, interaction.point);
+    if (hit.what >= liquidSurface) texel.brick = brickAround(sceneView.liquid, interaction.point);
     if (gbufferWriter.findsVelocity != 0u)
       texel.velocity = velocityOfHit(gbufferWriter.velocities, hit, interaction.point);
   }

@@ -300,7 +300,7 @@ sea = {level = 0.5, wave = [{height = 0, period = 3}]}
 )");
   user.desktop.resize({560, 580});
   user.press("o");
-  user.click("Wave height");
+  user.click("Wave height", 70);
   user.await("/water/loads", 2);
   user.awaitAbove("/water/max_speed", 0.1);
   user.click("Boat");
