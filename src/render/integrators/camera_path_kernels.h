@@ -35,6 +35,8 @@ inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interact
                          INOUT(Path) path, INOUT(Branch) branch, INOUT(PixelEstimate) estimate) {
   IN(Optics) optics = args.sceneView.optics;
   uint beyond = mediumBeyond(args.sceneView, path.ray, hit, interaction);
+  // Only refraction parts the wavelengths. A mirrored ray that kept half of them would be coloured speckle.
+  Path mirrored = path;
   FresnelSplit fork;
   for (;;) {
     fork = fresnelSplitAt(optics, path.ray, interaction, beyond, path.band);
@@ -47,20 +49,24 @@ inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interact
     path.throughput = 2.0f * times(path.throughput, optics.palette.at[0].members[path.band]);
   }
 
+  mirrored.ray = fork.reflected;
+  path.ray = fork.refracted;
   if (!branch.hasRoom) {
-    path.ray = nextRandom(estimate.random) < fork.reflectance ? fork.reflected : fork.refracted;
+    if (nextRandom(estimate.random) < fork.reflectance) path = mirrored;
     return;
   }
-  bool isMostlyMirror = fork.reflectance > 0.5f;
-  float lesserShare = min(fork.reflectance, 1.0f - fork.reflectance);
-  Spectrum lesser = path.throughput * lesserShare;
-  path.throughput *= 1.0f - lesserShare;
-  path.ray = isMostlyMirror ? fork.reflected : fork.refracted;
-  if (!survives(lesser, faintestBranch, estimate.random)) return;
+
+  mirrored.throughput *= fork.reflectance;
+  path.throughput *= 1.0f - fork.reflectance;
+  Path lesser = mirrored;
+  if (fork.reflectance > 0.5f) {
+    lesser = path;
+    path = mirrored;
+  }
+  if (!survives(lesser.throughput, faintestBranch, estimate.random)) return;
   branch.path = path;
   branch.waits = true;
-  path.throughput = lesser;
-  path.ray = isMostlyMirror ? fork.refracted : fork.reflected;
+  path = lesser;
 }
 
 /// The share that a surface mirrors: all of a metal's colour, or a diffuse surface's glaze.
