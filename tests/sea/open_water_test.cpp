@@ -1,6 +1,7 @@
 // Simulated seas with known answers. scripts/validate has the long runs.
 #include <gmock/gmock.h>
 
+#include "sea/sea_state.h"
 #include "sea/seas.h"
 #include "sim/saved_state.h"
 #include "sim/world_state.h"
@@ -141,16 +142,20 @@ Scene voyage() {
 
 TEST(Following, TheDomainMeetsTheSeaWhereverItGoesAndWhatIsLeftBehindFloats) {
   const Scene scene = voyage();
-  const Wave& wave = scene.sea->waves[0];
+  // Over 20 m, Stokes' wave runs clear of the linear one. waves_test.cpp checks it.
+  const SeaState sea(scene);
+  const auto levelAt = [&](double x, double time) {
+    return 0.6 + 0.1 * sea.sample(Band::simulated, Band::simulated, {x / 0.1, 0}, time).elevation;
+  };
   World world(scene, onCpu);
   for (int frame = 2; frame <= 10; ++frame) {  // From when the crate and its waves are gone.
     world.advanceTo(frame / 2.0);
-    EXPECT_NEAR(probeValue(world), 0.6 + elevationOf(wave, 0.6, 1.2 - 4 * world.time(), world.time()), 0.01);
+    EXPECT_NEAR(probeValue(world), levelAt(1.2 - 4 * world.time(), world.time()), 0.01);
   }
   EXPECT_FALSE(world.measure(WithSurface::no).probes[1].value);
   EXPECT_NEAR(*world.measure().volume, 2.4 * 2.4 * 0.6, 0.2);
   const BodyReading crate = world.body("crate");
-  EXPECT_NEAR(crate.position.y, 0.65 + elevationOf(wave, 0.6, crate.position.x, 5), 0.02);
+  EXPECT_NEAR(crate.position.y, 0.05 + levelAt(crate.position.x, 5), 0.02);
   EXPECT_NEAR(crate.position.z, 1.2, 0.3);
   expectLedgerCloses(world);
 }
