@@ -92,6 +92,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "sea-bar": sea.bar,
     "sea-barge": sea.barge,
     "sea-hull": sea.hull,
+    "sea-cost": sea.cost,
     "shaken-tank": sea.shaken_tank,
     "dam-volume": partial(run_tests, "sim", "Volume.TheDam*"),
     "rocking": partial(run_tests, "sim", "Volume.ARocked*"),

@@ -1,5 +1,7 @@
 """The sea and the tank that moves, against theory and against wave tanks. Each case runs at two cell sizes."""
 
+import json
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -91,7 +93,12 @@ def regular() -> list[Figure]:
         free, fifth = (places > 3) & (places < 13), abs(places - 13) < 0.5
         speed = 2 * np.pi / PERIOD / wavenumber(places[free], first[free])
         figures += [
-            Figure(f"**{2 / cell:.0f} cells long:** height after five lengths, m", height[fifth].mean(), HEIGHT, 0.05 * HEIGHT),
+            Figure(
+                f"**{2 / cell:.0f} cells long:** height after five lengths, m",
+                height[fifth].mean(),
+                HEIGHT,
+                0.05 * HEIGHT,
+            ),
             Figure("Speed, m/s", speed, stokes_speed(), 0.01 * stokes_speed()),
             Figure("Reflection, %", reflection(places[free], first[free]), 0, 3),
             Figure("The same of a plunger's waves in a calm sea, %", plunger_reflection(cell), 0, 3),
@@ -102,8 +109,12 @@ def regular() -> list[Figure]:
 
 def plunger_reflection(cell: float) -> float:
     """A zone has little to do with the sea's own wave. These it must take whole."""
-    strokes = ", ".join(f"{{time = {half * PERIOD / 2}, position = [0, {0.8 + 0.03 * (-1) ** half}, 0]}}" for half in range(30))
-    plunger = f'solid=[{{shape = "cylinder", radius = 0.3, height = 1, rotation = [90, 0, 0], keyframes = [{strokes}]}}]'
+    strokes = ", ".join(
+        f"{{time = {half * PERIOD / 2}, position = [0, {0.8 + 0.03 * (-1) ** half}, 0]}}" for half in range(30)
+    )
+    plunger = (
+        f'solid=[{{shape = "cylinder", radius = 0.3, height = 1, rotation = [90, 0, 0], keyframes = [{strokes}]}}]'
+    )
     places = np.arange(1.5, 3.6, 0.125)
     settings = [*slice_of(6.5, 1, cell), 'sea={level = 0.8, sides = ["+x"], zone = 3}', plunger, "time.duration=15"]
     return reflection(places, harmonics(*gauges(FLUME, places, *settings), PERIOD, 3)[1])
@@ -143,13 +154,23 @@ def jonswap() -> list[Figure]:
         axes.plot(frequencies, 1e6 * spectrum, label=label_of(cell))
         peak = np.average(frequencies, weights=spectrum**5)  # Read's estimate.
         figures += [
-            Figure(f"**{2 / cell:.0f} cells to the peak's length:** significant height, m", 4 * heights.std(), height, 0.07 * height),
+            Figure(
+                f"**{2 / cell:.0f} cells to the peak's length:** significant height, m",
+                4 * heights.std(),
+                height,
+                0.07 * height,
+            ),
             Figure("Peak period, s", 1 / peak, period, 0.07 * period),
         ]
     relative = np.linspace(0.4, 6, 600)
     enhancement = 3.3 ** np.exp(-(((relative - 1) / np.where(relative < 1, 0.07, 0.09)) ** 2) / 2)
     shape = relative**-5 * np.exp(-1.25 * relative**-4) * enhancement
-    axes.plot(relative / period, 1e6 * (height / 4) ** 2 * period * shape / (shape.sum() * (relative[1] - relative[0])), label="JONSWAP", **REFERENCE)
+    axes.plot(
+        relative / period,
+        1e6 * (height / 4) ** 2 * period * shape / (shape.sum() * (relative[1] - relative[0])),
+        label="JONSWAP",
+        **REFERENCE,
+    )
     axes.set(xlim=(0.3, 2.5))
     save("sea-jonswap", axes)
     return figures
@@ -193,7 +214,14 @@ def shaken_tank() -> list[Figure]:
     times = np.arange(0, 11, 0.005)
     record = Path("out/validation/shaking.csv").absolute()
     record.parent.mkdir(parents=True, exist_ok=True)
-    np.savetxt(record, np.column_stack([times, 0.032 * np.cos(2 * np.pi * times / 1.3)]), "%.9f", ",", header="time,x", comments="")
+    np.savetxt(
+        record,
+        np.column_stack([times, 0.032 * np.cos(2 * np.pi * times / 1.3)]),
+        "%.9f",
+        ",",
+        header="time,x",
+        comments="",
+    )
     (axes,) = panels([("s", "elevation, m")])
     axes.plot(real_time, real, "o", label="experiment", **REFERENCE)
     figures = []
@@ -202,7 +230,9 @@ def shaken_tank() -> list[Figure]:
         time, heights = gauges(Path("validation/shaken_tank.toml"), np.array([0.05]), *settings)
         axes.plot(time, heights[:, 0] - 0.6, linewidth=1, label=label_of(cell))
         error = np.sqrt(np.mean((np.interp(real_time, time, heights[:, 0] - 0.6) - real) ** 2))
-        figures.append(Figure(f"**{label_of(cell)}:** RMS error over the highest crest, %", 100 * error / real.max(), 0, 15))
+        figures.append(
+            Figure(f"**{label_of(cell)}:** RMS error over the highest crest, %", 100 * error / real.max(), 0, 15)
+        )
     axes.plot(time, linear_sloshing(time), ":", color="0.2", linewidth=1, label="linear theory")
     error = np.sqrt(np.mean((linear_sloshing(real_time) - real) ** 2))
     figures.append(Figure("The same of linear theory, %", 100 * error / real.max(), 0, np.inf))
@@ -259,4 +289,26 @@ def hull() -> list[Figure]:
         best = lengths[np.argmin([np.linalg.lstsq(fit, wake, rcond=None)[1][0] for fit in fits])]
         figures.append(Figure(f"**{label_of(cell)}:** length of the transverse waves, m", best, kelvin, 0.05 * kelvin))
     save("sea-hull", axes)
+    return figures
+
+
+def cost() -> list[Figure]:
+    def seconds(*settings: str) -> dict[str, Any]:
+        folder = Path("out/validation/cost")
+        options = [f"--set={setting}" for setting in ("time.duration=2", "time.fps=1", *settings)]
+        subprocess.run(["build/release/meniscus", "run", "sea", "--force", "-o", folder, *options], check=True)
+        return dict(json.loads((folder / "report.json").read_text())["seconds"])
+
+    (axes,) = panels([("", "added, %")])
+    figures = []
+    for cell, align in ((0.2, 0.3), (0.125, -0.3)):
+        far, near = (seconds(f"domain.cell={cell}", f"sea.horizon={flag}") for flag in ("true", "false"))
+        zones = near["stages"]["sea"] + near["stages"]["sources"]
+        added = [100 * zones / (near["simulate"] - zones), 100 * (far["render"] / near["render"] - 1)]
+        axes.bar(["zones, to a step", "far sea, to a picture"], added, align, align="edge", label=label_of(cell))
+        figures += [
+            Figure(f"**{label_of(cell)}:** the zones add to a step, %", added[0], 0, 15),
+            Figure("The far sea adds to a picture, %", added[1], 0, 30),
+        ]
+    save("sea-cost", axes)
     return figures
