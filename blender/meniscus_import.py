@@ -23,6 +23,7 @@ MANIFEST = "export.ply.json"
 Z_UP_FROM_Y_UP = Matrix(((1, 0, 0), (0, 0, -1), (0, 1, 0)))
 PLY_TYPES = {"double": "<f8", "float": "<f4", "uint": "<u4"}
 PLY_TRIANGLE = np.dtype([("count", "u1"), ("corners", "<i4", 3)])
+COLOR_DEPTH = 0.05  # m. A colour is that of a layer this deep.
 FIRST_FRAME = 1  # Blender's, for time 0.
 
 
@@ -42,7 +43,13 @@ def z_up(vertices: NDArray[Any], letter: str) -> NDArray[Any]:
     return np.column_stack((vertices[letter + "x"], -vertices[letter + "z"], vertices[letter + "y"]))
 
 
-def fill_mesh(mesh: bpy.types.Mesh, file: Path) -> None:
+def set_attribute(mesh: bpy.types.Mesh, name: str, kind: str, values: NDArray[Any]) -> None:
+    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, "POINT")
+    attribute.data.foreach_set({"FLOAT_VECTOR": "vector", "FLOAT_COLOR": "color"}.get(kind, "value"), values.ravel())
+
+
+def fill_mesh(mesh: bpy.types.Mesh, file: Path, speed: float = 1) -> None:
+    """`speed` is the simulated seconds to one of Blender's."""
     vertices, triangles = read_ply(file)
     fields = vertices.dtype.names or ()
     mesh.vertices.add(len(vertices))
@@ -60,11 +67,16 @@ def fill_mesh(mesh: bpy.types.Mesh, file: Path) -> None:
 
     # Cycles blurs by an attribute of this name, in units a second, however the faces change between frames.
     if "vx" in fields:
-        velocity = mesh.attributes.get("velocity") or mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT")
-        velocity.data.foreach_set("vector", z_up(vertices, "v").ravel())
-    if "kind" in fields:
-        kind = mesh.attributes.get("kind") or mesh.attributes.new("kind", "INT", "POINT")
-        kind.data.foreach_set("value", vertices["kind"].astype(np.int32))
+        set_attribute(mesh, "velocity", "FLOAT_VECTOR", speed * z_up(vertices, "v"))
+    if "vorticity_x" in fields:
+        set_attribute(mesh, "vorticity", "FLOAT_VECTOR", z_up(vertices, "vorticity_"))
+    if "red" in fields:
+        parts = [vertices["red"], vertices["green"], vertices["blue"], np.ones(len(vertices), np.float32)]
+        set_attribute(mesh, "color", "FLOAT_COLOR", np.column_stack(parts))
+    if "age" in fields:
+        set_attribute(mesh, "age", "FLOAT", vertices["age"])
+    for name in {"kind", "source"}.intersection(fields):
+        set_attribute(mesh, name, "INT", vertices[name].astype(np.int32))
     if "nx" in fields:
         if bpy.app.version < (4, 1):
             mesh.use_auto_smooth = True
@@ -85,16 +97,36 @@ def show_frame(scene: bpy.types.Scene, _graph: object = None) -> None:
         item.data["meniscus_shown"] = shown
         item.data.clear_geometry()
         if shown:
-            fill_mesh(item.data, file)
+            fill_mesh(item.data, file, item.get("meniscus_speed", 1))
 
 
 def material(name: str, **inputs: float) -> bpy.types.Material:
     made = bpy.data.materials.new(name)
-    made.use_nodes = True
+    if bpy.app.version < (5, 0):
+        made.use_nodes = True
     shader = next(node for node in made.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs["Base Color"].default_value = (1, 1, 1, 1)
     for key, value in inputs.items():
         (shader.inputs.get(key) or shader.inputs[f"{key} Weight"]).default_value = value
+    return made
+
+
+def liquid_material(color: list[float], is_dyed: bool, unit: float) -> bpy.types.Material:
+    made = material("Water", Transmission=1, Roughness=0, IOR=1.333)
+    nodes, links = made.node_tree.nodes, made.node_tree.links
+    if is_dyed:
+        # A volume cannot read a mesh's attributes, so the surface tints what passes it.
+        tint = nodes.new("ShaderNodeAttribute")
+        tint.attribute_name = "color"
+        tint.location = (-300, 300)
+        links.new(tint.outputs["Color"], next(node for node in nodes if node.type == "BSDF_PRINCIPLED").inputs[0])
+        return made
+    absorption = -np.log(np.maximum(color, 1e-9)) * unit / COLOR_DEPTH
+    volume = nodes.new("ShaderNodeVolumeAbsorption")
+    volume.location = (0, 500)
+    volume.inputs["Density"].default_value = density = max(absorption.max(), 1e-9)
+    volume.inputs["Color"].default_value = (*(1 - absorption / density), 1)
+    links.new(volume.outputs[0], next(node for node in nodes if node.type == "OUTPUT_MATERIAL").inputs["Volume"])
     return made
 
 
@@ -136,54 +168,76 @@ def fill_primitive(mesh: bpy.types.Mesh, solid: dict[str, Any], reach: float) ->
     shape.free()
 
 
-def animate(item: bpy.types.Object, poses: dict[int, dict[str, list[float]]]) -> None:
+def animate(item: bpy.types.Object, poses: dict[int, dict[str, Any]], unit: float = 1) -> None:
     item.rotation_mode = "QUATERNION"
     moves = any(pose != poses[min(poses)] for pose in poses.values())
     for frame, pose in poses.items():
         x, y, z, w = pose["rotation"]
         turn = Quaternion((w, x, -z, y))
         item.rotation_quaternion = turn if turn.dot(item.rotation_quaternion) >= 0 else -turn
-        item.location = Z_UP_FROM_Y_UP @ Vector(pose["position"])
+        item.location = Z_UP_FROM_Y_UP @ Vector(pose["position"]) / unit
         if moves:
             item.keyframe_insert("location", frame=frame)
             item.keyframe_insert("rotation_quaternion", frame=frame)
 
 
-def import_export(scene: bpy.types.Scene, folder: Path) -> None:
-    manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+def read_manifest(folder: Path) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
     if manifest["format"] > 1:
         raise ValueError("it is from a newer Meniscus; install that version's add-on")
-    frames = manifest["frames"]
-    collection = bpy.data.collections.new("Meniscus")
-    scene.collection.children.link(collection)
+    return {"playback": manifest["fps"], "color": [1, 1, 1], **manifest}
 
-    def add(name: str) -> bpy.types.Object:
-        item = bpy.data.objects.new(name, bpy.data.meshes.new(name))
-        collection.objects.link(item)
-        return item
 
-    for part in ("surface", "whitewater"):
-        if part not in frames[0]:
+def add_object(collection: bpy.types.Collection, name: str) -> bpy.types.Object:
+    item = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    collection.objects.link(item)
+    return item
+
+
+def play(item: bpy.types.Object, folder: Path, file: str, manifest: dict[str, Any], start: int) -> None:
+    item["meniscus_folder"] = str(folder)
+    item["meniscus_files"] = str(Path(file).parent)
+    item["meniscus_start"] = start
+    item["meniscus_speed"] = manifest["playback"] / manifest["fps"]
+
+
+def add_liquid(collection: bpy.types.Collection, folder: Path, start: int = FIRST_FRAME, unit: float = 1) -> None:
+    """With its whitewater. `start` is Blender's frame for time 0, and `unit` the metres in one of its lengths."""
+    manifest = read_manifest(folder)
+    first = manifest["frames"][0]
+    for part, name in (("surface", "Liquid"), ("whitewater", "Whitewater")):
+        if part not in first:
             continue
-        item = add("Liquid" if part == "surface" else "Whitewater")
-        item["meniscus_folder"] = str(folder)
-        item["meniscus_files"] = str(Path(frames[0][part]).parent)
-        item["meniscus_start"] = FIRST_FRAME
+        item = add_object(collection, name)
+        item.scale = [1 / unit] * 3
+        play(item, folder, first[part], manifest, start)
         if part == "surface":
-            item.data.materials.append(material("Water", Transmission=1, Roughness=0, IOR=1.333))
+            is_dyed = "red" in (read_ply(folder / first[part])[0].dtype.names or ())
+            item.data.materials.append(liquid_material(manifest["color"], is_dyed, unit))
         else:
             draw_as_points(item, manifest["cell"] / 10)
 
+
+def import_export(scene: bpy.types.Scene, folder: Path) -> None:
+    manifest = read_manifest(folder)
+    frames = manifest["frames"]
+    collection = bpy.data.collections.new("Meniscus")
+    scene.collection.children.link(collection)
+    add_liquid(collection, folder)
+
     for index, solid in enumerate(manifest["solids"]):
-        item = add(solid["name"])
-        if solid["shape"] == "mesh":
+        item = add_object(collection, solid["name"])
+        item.hide_render = not solid.get("visible", True)
+        if "file" in frames[0]["solids"][index]:
+            play(item, folder, frames[0]["solids"][index]["file"], manifest, FIRST_FRAME)
+        elif solid["shape"] == "mesh":
             fill_mesh(item.data, folder / solid["file"])
         else:
             fill_primitive(item.data, solid, 2 * max(manifest["size"]))
         animate(item, {FIRST_FRAME + frame["frame"]: frame["solids"][index] for frame in frames})
 
-    scene.render.fps = max(round(manifest["fps"]), 1)
-    scene.render.fps_base = scene.render.fps / manifest["fps"]
+    scene.render.fps = max(round(manifest["playback"]), 1)
+    scene.render.fps_base = scene.render.fps / manifest["playback"]
     scene.render.use_motion_blur = True
     scene.render.use_lock_interface = True  # The viewport must not read a mesh while a render replaces it.
     scene.frame_start = FIRST_FRAME + frames[0]["frame"]

@@ -17,6 +17,13 @@ if(MENISCUS_LEAN)
 endif()
 
 install(DIRECTORY blender scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/meniscus PATTERN __pycache__ EXCLUDE)
+file(GLOB add_on CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/blender blender/*.py blender/meniscus_bake/*.py)
+list(TRANSFORM add_on PREPEND ${PROJECT_SOURCE_DIR}/blender/ OUTPUT_VARIABLE add_on_sources)
+set(add_on_zip ${PROJECT_BINARY_DIR}/meniscus_blender.zip)
+add_custom_command(OUTPUT ${add_on_zip} COMMAND ${CMAKE_COMMAND} -E tar cf ${add_on_zip} --format=zip ${add_on}
+                   DEPENDS ${add_on_sources} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/blender)
+add_custom_target(meniscus_blender ALL DEPENDS ${add_on_zip})
+install(FILES ${add_on_zip} DESTINATION ${CMAKE_INSTALL_DATADIR}/meniscus/blender)
 install(FILES README.md CHANGELOG.md DESTINATION ${docs} COMPONENT Documentation)
 install(DIRECTORY docs examples DESTINATION ${docs} COMPONENT Documentation)
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from validation import experiments, sea
-from validation.cases import run_cases, run_tests
+from validation.cases import fox_cost, run_cases, run_tests
 from validation.figure import HEADING, Figure
 
 LEAKS = {
@@ -82,6 +82,16 @@ TENSION = {
     "Contact angle on a solid": "Tension.ADropOnASolid*",
     "Sphere": "Taut.*/cpu",
 }
+SHOTS = {
+    "Fox": "Deforming.TheFox*",
+    "Morphing sphere": "Deforming.TheLevel*",
+    "Swelling box": "Deforming.ASwelling*",
+    "Sequence against keyframes": "Deforming.ASequence*",
+    "Two colours, stirred": "Colors.Two*",
+    "Two layers": "Colors.Layers*",
+    "A drop retimed from 30 to 240 frames a second": "Replayed.ADrop*",
+    "A dam, likewise": "Replayed.Neither*",
+}
 PARTS: dict[str, Callable[[], list[Figure]]] = {
     "martin-moyce": experiments.martin_moyce,
     "marin": experiments.marin,
@@ -107,6 +117,8 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "friction": partial(run_cases, FRICTION),
     "viscosity": partial(run_cases, VISCOSITY),
     "tension": partial(run_cases, TENSION),
+    "shots": partial(run_cases, SHOTS, "shots"),
+    "fox-cost": fox_cost,
     "devices": partial(run_tests, "sim", "Determinism.*:Devices.*"),
 }
 

@@ -1,8 +1,10 @@
 """The test suite's scenes with known answers, at full size."""
 
+import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 from validation.figure import Figure
 
@@ -25,5 +27,20 @@ def run_tests(program: str, tests: str, title: str = "") -> list[Figure]:
     return figures
 
 
-def run_cases(tests_by_title: dict[str, str]) -> list[Figure]:
-    return [figure for title, tests in tests_by_title.items() for figure in run_tests("liquid_scenes", tests, title)]
+def run_cases(tests_by_title: dict[str, str], program: str = "liquid_scenes") -> list[Figure]:
+    return [figure for title, tests in tests_by_title.items() for figure in run_tests(program, tests, title)]
+
+
+def fox_cost() -> list[Figure]:
+    folder = Path("out/validation/fox")
+    mesh = Path("../shared/data/animated/Fox.glb").absolute()
+
+    def seconds_a_step(*settings: str) -> float:
+        options = [f"--set={setting}" for setting in (f"solid[0].file={mesh}", "time.duration=1.4", *settings)]
+        command = ["build/release/meniscus", "simulate", "scenes/shots/fox.toml", "--no-surface", "--force"]
+        subprocess.run([*command, "-o", str(folder), *options], check=True)
+        report = json.loads((folder / "report.json").read_text())
+        return float(report["seconds"]["simulate"] / report["steps"])
+
+    ratio = seconds_a_step() / seconds_a_step("solid[0].animation=false")
+    return [Figure("A step with a running fox, over one with a still fox", ratio, 0, 1.5)]

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
-                            file_record.cpp film.cpp interrupt.cpp pictures.cpp progress.cpp
+                            file_record.cpp film.cpp frame_range.cpp interrupt.cpp pictures.cpp previews.cpp progress.cpp
                             replay_commands.cpp result_folder.cpp run_folder.cpp
                             lab_command.cpp run_command.cpp sweep_command.cpp team.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")

@@ -16,6 +16,12 @@ struct SceneOptions {
   DeviceOptions device;
 };
 
+struct PreviewOptions {
+  std::optional<std::string> frames;
+  bool draft = false;
+  bool sheet = false;
+};
+
 struct RunOptions {
   SceneOptions scene;
   std::string folder = "out";
@@ -23,13 +29,14 @@ struct RunOptions {
   bool surface = true;
   bool cache = false;
   BakeOptions bake;
+  PreviewOptions preview;
 };
 
 /// Of the commands that read a cache.
 struct ReplayOptions {
   std::string folder;
   std::optional<std::string> output;
-  std::optional<std::string> frames;
+  PreviewOptions preview;
   SceneOptions looks;  ///< With no name, the scene is the cache's own.
   bool force = false;
 };
@@ -44,11 +51,13 @@ World setUpWorld(const Scene& scene, const DeviceOptions& device);
 
 /// Both `run` and `simulate`.
 Report runScene(const RunOptions& options);
-void printSummary(const RunOptions& options, const Report& report);
-void renderCache(const ReplayOptions& options);
+/// With its summary, and what follows the simulation.
+void runCommand(RunOptions options);
+void renderCache(ReplayOptions options);
 void exportCache(const ReplayOptions& options, const ExportOptions& wanted);
 void sweepScene(const SweepOptions& options);
-void checkScene(const SceneOptions& options);
+/// `picture` may be empty.
+void checkScene(const SceneOptions& options, const std::string& picture, bool force);
 void printDevices();
 
 /// As `--device` spells it.

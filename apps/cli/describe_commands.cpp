@@ -1,4 +1,4 @@
-// The commands that only print: `check` and `devices`.
+// The commands that describe: `check` and `devices`.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -7,14 +7,22 @@
 #include "console.h"
 #include "meniscus/scene_file.h"
 #include "meniscus/world.h"
+#include "named_result.h"
+#include "previews.h"
 #include "progress.h"
 
 namespace meniscus::cli {
 
-void checkScene(const SceneOptions& options) {
+void checkScene(const SceneOptions& options, const std::string& picture, bool force) {
   std::optional<NoteIfSlow> note(std::in_place, "Setting up the scene");
   const Scene scene = loadScene(options.fileOrName, options.overrides);
   const SceneEstimate expected = estimate(scene);
+  if (!picture.empty()) {
+    const NamedResult result(picture, force);
+    result.prepare();
+    const Image layout = pictureOfLayout(scene, options.device);
+    result.write("", [&] { writePng(layout, picture); });
+  }
   note.reset();
   for (const std::string& warning : expected.warnings) printWarning(warning);
 

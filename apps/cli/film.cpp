@@ -5,20 +5,26 @@
 
 namespace meniscus::cli {
 
-Film::Film(ResultFolder folder, const Time& time, World& world, Failures& failures)
+Film::Film(ResultFolder folder, const Scene& scene, const FrameRange& range, World& world, Failures& failures)
     : folder_(std::move(folder)),
-      time_(time),
+      range_(range),
+      isPart_(range.count() < frameCount(scene.time)),
+      rate_(playbackRate(scene) / range.step),
       view_(world),
       settings_(view_.settings()),
       failures_(failures) {}
 
 void Film::add() {
   stampUpTo(frames_);
-  const Image picture = takePictures(view_, frames_, folder_, "");
-  const bool isFirst = frames_++ == 0;
+  if (!range_.holds(frames_)) {
+    ++frames_;
+    return;
+  }
+  const Image picture = takePictures(view_, frames_, folder_, markOf(settings_));
+  const bool isFirst = frames_++ == range_.first;
   if (!isFirst && !video_) return;
   const bool encoded = failures_.attempt([&] {
-    if (isFirst) video_.emplace(folder_.pathOf(videoName), picture.width, picture.height, time_.fps);
+    if (isFirst) video_.emplace(folder_.pathOf(videoName), picture.width, picture.height, rate_);
     video_->add(picture);
   });
   if (encoded) return;
@@ -27,15 +33,16 @@ void Film::add() {
 }
 
 void Film::finish() {
-  const std::string stamp = frames_ < frameCount(time_) ? partMark : "";
+  const std::string stamp = frames_ <= range_.last || isPart_ ? partMark : markOf(settings_);
   if (video_) failures_.attempt([&] { folder_.write({videoName}, stamp, [&] { video_->finish(); }); });
   video_.reset();
   if (stamps_) failures_.attempt([&] { stampUpTo(std::min(frames_, stamps_->frames())); });
 }
 
 void Film::stampUpTo(int end) {
-  for (; stamps_ && stamped_ < end; ++stamped_)
-    folder_.restamp(picturesOf(stamped_, settings_), stamps_->of(stamped_));
+  for (; stamps_ && stamped_ < end; ++stamped_) {
+    if (range_.holds(stamped_)) folder_.restamp(picturesOf(stamped_, settings_), stamps_->of(stamped_));
+  }
 }
 
 }  // namespace meniscus::cli

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "failures.h"
+#include "frame_range.h"
 #include "frame_stamps.h"
 #include "pictures.h"
 
@@ -11,7 +12,8 @@ namespace meniscus::cli {
 /// A run's frames and their video. The frames are the costly part, so they go on when the video fails.
 class Film {
  public:
-  Film(ResultFolder folder, const Time& time, World& world, Failures& failures);
+  /// Pictures the frames in `range`.
+  Film(ResultFolder folder, const Scene& scene, const FrameRange& range, World& world, Failures& failures);
 
   /// Frames that are also in a cache are marked as finished, so that `render` need not make them again.
   void stampWith(FrameStamps stamps) { stamps_ = std::move(stamps); }
@@ -26,7 +28,9 @@ class Film {
   void stampUpTo(int end);
 
   ResultFolder folder_;
-  Time time_;
+  FrameRange range_;
+  bool isPart_;
+  double rate_;
   View view_;
   Render settings_;
   Failures& failures_;

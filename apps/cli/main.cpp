@@ -81,6 +81,17 @@ void withOriginInErrors(const SceneOptions& scene, const Command& command) {
   }
 }
 
+void addFramesOption(CLI::App& command, PreviewOptions& options) {
+  command
+      .add_option("--frames", options.frames, "From A to B, both included, and every STEP-th; or one frame")
+      ->type_name("A:B:STEP");
+}
+
+void addPreviewOptions(CLI::App& command, PreviewOptions& options) {
+  command.add_flag("--draft", options.draft, "Quick sketches in place of finished pictures");
+  command.add_flag("--sheet", options.sheet, "Also a contact sheet of the frames");
+}
+
 void addRunOptions(CLI::App& command, RunOptions& options) {
   addSceneOptions(command, options.scene);
   command.add_option("-o,--output", options.folder, "The folder for the results")
@@ -102,14 +113,15 @@ CLI::App& addRunCommand(CLI::App& app, const char* name, const char* help,
                         const std::shared_ptr<RunOptions>& options) {
   CLI::App& command = *app.add_subcommand(name, help);
   addRunOptions(command, *options);
-  command.callback(
-      [options] { withOriginInErrors(options->scene, [&] { printSummary(*options, runScene(*options)); }); });
+  command.callback([options] { withOriginInErrors(options->scene, [&] { runCommand(*options); }); });
   return command;
 }
 
 void addRunCommands(CLI::App& app) {
-  addRunCommand(app, "run", "Simulate and render: frames, a video and a report",
-                std::make_shared<RunOptions>());
+  const auto ofRun = std::make_shared<RunOptions>();
+  CLI::App& run = addRunCommand(app, "run", "Simulate and render: frames, a video and a report", ofRun);
+  addFramesOption(run, ofRun->preview);
+  addPreviewOptions(run, ofRun->preview);
   const auto options = std::make_shared<RunOptions>(RunOptions{.pictures = false});
   addRunCommand(app, "simulate", "Simulate without pictures: a report, and a cache if asked", options)
       .add_flag_callback(
@@ -119,8 +131,7 @@ void addRunCommands(CLI::App& app) {
 
 void addReplayOptions(CLI::App& command, ReplayOptions& options) {
   command.add_option("DIR", options.folder, "The folder of simulate --cache")->required();
-  command.add_option("--frames", options.frames, "From A to B, both included; or one frame")
-      ->type_name("A:B");
+  addFramesOption(command, options.preview);
   command.add_option("--scene", options.looks.fileOrName, "Take the looks from this copy of the baked scene")
       ->type_name("SCENE");
   command.add_option("-o,--output", options.output, "Another folder for the results")->type_name("DIR");
@@ -133,6 +144,7 @@ void addRenderCommand(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("render", "Render a cache: frames and a video");
   const auto options = std::make_shared<ReplayOptions>();
   addReplayOptions(command, *options);
+  addPreviewOptions(command, options->preview);
   command.callback([options] { renderCache(*options); });
 }
 
@@ -145,8 +157,9 @@ void addExportCommand(CLI::App& app) {
             {{"ply", ExportFormat::ply},
              {"obj", ExportFormat::obj},
              {"vdb", ExportFormat::vdb},
-             {"vtk", ExportFormat::vtk}},
-            "Meshes as ply, the default, or obj; volumes as vdb; particles as vtk");
+             {"vtk", ExportFormat::vtk},
+             {"usd", ExportFormat::usd}},
+            "Meshes as ply, the default, or obj; volumes as vdb; particles as vtk; the whole scene as usd");
   command.add_flag("--particles", wanted->particles, "Also the liquid's particles, as PLY");
   command.add_flag("--sea", wanted->sea, "Also the sea around the domain, as a mesh");
   command.callback([options, wanted] { exportCache(*options, *wanted); });
@@ -170,7 +183,11 @@ void addCheckCommand(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("check", "Validate a scene, and print what it will need");
   const auto options = std::make_shared<SceneOptions>();
   addSceneOptions(command, *options);
-  command.callback([options] { withOriginInErrors(*options, [&] { checkScene(*options); }); });
+  const auto picture = std::make_shared<std::string>();
+  command.add_option("--picture", *picture, "Draw the layout at time 0, as a PNG")->type_name("FILE");
+  const CLI::Option* force = command.add_flag("--force")->description(forceHelp);
+  command.callback(
+      [=] { withOriginInErrors(*options, [&] { checkScene(*options, *picture, bool(*force)); }); });
 }
 
 void addBenchCommand(CLI::App& app) {
@@ -193,7 +210,7 @@ void addBenchCommand(CLI::App& app) {
 void addLabCommand(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("lab", "Play with a scene, or tip a graph, in a window");
   const auto options = std::make_shared<lab::Options>();
-  command.add_option("FILE", options->file, "A scene file, a built-in scene or a graph")
+  command.add_option("FILE", options->file, "A scene file, a built-in scene, a cache or a graph")
       ->capture_default_str();
   command.add_option("--size", options->size, "The window's, in pixels; by default 960,540")
       ->type_name("W,H")

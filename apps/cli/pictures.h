@@ -6,6 +6,11 @@
 
 namespace meniscus::cli {
 
+/// What opens a picture's stamp.
+inline std::string markOf(const Render& settings) {
+  return settings.mode == RenderMode::draft ? partMark : "";
+}
+
 /// The PNG comes first.
 ResultFolder::Names picturesOf(int frame, const Render& settings);
 

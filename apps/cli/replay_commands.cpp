@@ -1,13 +1,12 @@
 // The commands that read a cache: `render` and `export`.
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "commands.h"
 #include "failures.h"
 #include "frame_stamps.h"
 #include "interrupt.h"
 #include "pictures.h"
+#include "previews.h"
 #include "progress.h"
 #include "team.h"
 
@@ -16,26 +15,6 @@ namespace {
 
 using Names = ResultFolder::Names;
 using NamesOfFrame = std::function<Names(int)>;
-
-struct FrameRange {
-  int first = 0;
-  int last = 0;
-};
-
-/// "A:B", where either may be left out, or "A".
-FrameRange parseRange(const std::string& text, int frames) {
-  const auto numberOr = [&](std::string_view part, int otherwise) {
-    int number = otherwise;
-    const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
-    if (part.empty() || (error == std::errc() && end == part.data() + part.size())) return number;
-    throw InputError(fmt::format("--frames {}: write A:B, as in 0:24", text));
-  };
-  const FrameRange range{numberOr(text.substr(0, text.find(':')), 0),
-                         numberOr(text.substr(text.find(':') + 1), frames - 1)};
-  if (range.first < 0 || range.first > range.last || range.last >= frames)
-    throw InputError(fmt::format("--frames {}: must rise within the cache's frames, 0:{}", text, frames - 1));
-  return range;
-}
 
 Cache openCache(const ReplayOptions& options) {
   const std::filesystem::path given = options.folder;
@@ -55,7 +34,7 @@ SceneRecipe recipeOf(const Cache& cache, const SceneOptions& looks) {
 /// Only frames that are asked for by number can be had from a cache with a gap.
 FrameRange rangeOf(const Cache& cache, int frames, const std::optional<std::string>& text) {
   const std::optional<std::filesystem::path> missing = cache.missingFrame();
-  if (missing && (frames == 0 || !text || text->ends_with(':')))
+  if (missing && (frames == 0 || runsToTheEnd(text.value_or(":"))))
     throw InputError(fmt::format("{} is missing; simulate --resume bakes it again", missing->string()));
   if (frames == 0)
     throw InputError(
@@ -70,12 +49,14 @@ class Replay {
       : cache_(openCache(options)),
         recipe_(recipeOf(cache_, options.looks)),
         scene_(cache_.sceneWithLooks(recipe_)),
-        stamps_(cache_, recipe_),
-        frames_(cache_.frames()),
-        range_(rangeOf(cache_, frames_, options.frames)),
+        times_(pictureTimes(scene_)),
+        stamps_(cache_, recipe_, scene_),
+        frames_(stamps_.frames()),
+        range_(rangeOf(cache_, frames_, options.preview.frames)),
         force_(options.force),
         folder_(options.output.value_or(options.folder), force_),
-        world_(setUpWorld(scene_, options.looks.device)) {
+        world_(setUpWorld(scene_, options.looks.device)),
+        playback_(cache_, world_) {
     for (const std::string& warning : world_.warnings()) printWarning(warning);
   }
 
@@ -83,12 +64,22 @@ class Replay {
   const Scene& scene() const { return scene_; }
   const ResultFolder& folder() const { return folder_; }
   World& world() { return world_; }
+  /// Those that can be made now, and those of the whole scene.
   int frames() const { return frames_; }
+  int allFrames() const { return int(times_.size()); }
+  const FrameRange& range() const { return range_; }
+  /// The simulated seconds from one frame to the next.
+  double durationOf(int frame) const {
+    if (scene_.render.retime.empty() || allFrames() == 1) return 1 / scene_.time.fps;
+    const int before = std::max(frame - 1, 0);
+    const int after = std::min(frame + 1, allFrames() - 1);
+    return (times_[after] - times_[before]) / (after - before);
+  }
   std::string stampOf(int frame) const { return stamps_.of(frame); }
 
   /// Refuses, with nothing changed, if a frame's files may not be written.
   void prepare(const NamesOfFrame& namesOf) const {
-    for (int frame = range_.first; frame <= range_.last && !force_; ++frame) {
+    for (int frame = range_.first; frame <= range_.last && !force_; frame += range_.step) {
       if (!folder_.isFinished(namesOf(frame), stampOf(frame))) folder_.requireOurs(namesOf(frame));
     }
     prepareFolder(folder_.path());
@@ -99,7 +90,7 @@ class Replay {
   bool shareOut(const char* label, const NamesOfFrame& namesOf, const std::function<void(int)>& write) {
     const std::unique_ptr<Team> team = joinTeam();
     catchInterrupts();
-    const int tasks = range_.last - range_.first + 1;
+    const int tasks = range_.count();
     std::optional<Progress> progress;
     if (team->isLeader()) progress.emplace(label, tasks);
 
@@ -109,10 +100,10 @@ class Replay {
       for (int task = team->takeTask(); task < tasks; task = team->takeTask()) {
         if (interrupted()) throw Error("interrupted");
         if (progress) progress->update(task);
-        const int frame = range_.first + task;
+        const int frame = range_.at(task);
         const std::unique_ptr<FileLock> turn = folder_.turnAt(namesOf(frame).front());
         if (!isToBeMade(namesOf(frame), stampOf(frame))) continue;
-        runAbandonably([&] { cache_.load(frame, world_); });
+        runAbandonably([&] { playback_.seek(times_[frame]); });
         write(frame);
         ++made;
       }
@@ -129,9 +120,9 @@ class Replay {
                team->size() > 1 ? " by this process"
                : made < tasks   ? "; the rest were finished already"
                                 : "");
-    if (team->isLeader() && frames_ < frameCount(scene_.time))
-      printWarning(fmt::format("the cache has {} of its {} frames; simulate --resume adds the rest", frames_,
-                               frameCount(scene_.time)));
+    if (team->isLeader() && frames_ < allFrames())
+      printWarning(fmt::format("the cache has {} of its {} frames; simulate --resume adds the rest",
+                               cache_.frames(), frameCount(scene_.time)));
     return team->isLeader() && !cache_.missingFrame();
   }
 
@@ -162,12 +153,14 @@ class Replay {
   Cache cache_;
   SceneRecipe recipe_;
   Scene scene_;
+  std::vector<double> times_;
   FrameStamps stamps_;
   int frames_;
   FrameRange range_;
   bool force_;
   ResultFolder folder_;
   World world_;
+  Playback playback_;
 };
 
 Names inExportFolder(Names names) {
@@ -175,26 +168,28 @@ Names inExportFolder(Names names) {
   return names;
 }
 
-/// Of all the cache's frames, if they are all finished.
+/// Of all the cache's frames, if they are all finished; or else of those of a stride, at the same pace.
 void joinIntoVideo(const Replay& replay, const NamesOfFrame& namesOf, bool force) {
   const ResultFolder& folder = replay.folder();
   const std::string video = folder.pathOf(videoName).string();
-  if (std::ssize(replay.finishedFrames(namesOf)) < replay.frames()) return;
-  const bool isPart = replay.frames() < frameCount(replay.scene().time);
+  const bool areAllFinished = std::ssize(replay.finishedFrames(namesOf)) == replay.frames();
+  if (!areAllFinished && replay.range().step == 1) return;
+  const FrameRange range = areAllFinished ? FrameRange{0, replay.frames() - 1} : replay.range();
+  const double rate = playbackRate(replay.scene()) / range.step;
+  const bool isPart = range.count() < replay.allFrames() || replay.scene().render.mode == RenderMode::draft;
   if (isPart && !force && folder.isWhole(videoName))
     return printWarning(fmt::format("{} is of a whole bake, and is kept until this one is whole", video));
 
   Names pictures;
-  std::string stamp = fmt::format("{}{} fps", isPart ? partMark : "", replay.scene().time.fps);
-  for (int frame = 0; frame < replay.frames(); ++frame) {
+  std::string stamp = fmt::format("{}{} fps", isPart ? partMark : "", rate);
+  for (int frame = range.first; frame <= range.last; frame += range.step) {
     pictures.push_back(folder.pathOf(namesOf(frame).front()));
     stamp += fmt::format(" {:08x}", contentsOf(pictures.back()).value_or(FileContents()).crc32);
   }
   const std::unique_ptr<FileLock> turn = folder.turnAt(videoName);
   if (force || !folder.isFinished({videoName}, stamp)) {
     try {
-      folder.write({videoName}, stamp,
-                   [&] { runAbandonably([&] { writeVideo(pictures, video, replay.scene().time.fps); }); });
+      folder.write({videoName}, stamp, [&] { runAbandonably([&] { writeVideo(pictures, video, rate); }); });
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}; remove that file, and render makes it again", error.what()));
     }
@@ -206,15 +201,20 @@ void renderOn(const ReplayOptions& options) {
   Replay replay(options);
   const ResultFolder& folder = replay.folder();
   folder.requireOurs({videoName});
+  if (options.preview.sheet) folder.requireOurs({sheetName});
   View view(replay.world());
   const NamesOfFrame namesOf = [&](int frame) { return picturesOf(frame, view.settings()); };
   replay.prepare(namesOf);
   const std::unique_ptr<FileLock> lock = folder.lockPictures(FileLock::Kind::shared);
-  const auto write = [&](int frame) { takePictures(view, frame, folder, replay.stampOf(frame)); };
+  const auto write = [&](int frame) {
+    view.setFrameDuration(replay.durationOf(frame));
+    takePictures(view, frame, folder, replay.stampOf(frame));
+  };
   if (!replay.shareOut("Rendering", namesOf, write)) return;
 
-  folder.remove(folder.filesIn("frames", frameCount(replay.scene().time)));
+  folder.remove(folder.filesIn("frames", replay.allFrames()));
   fmt::print("Frames: {}\n", folder.pathOf("frames").string());
+  if (options.preview.sheet) writeSheet(folder, replay.range());
   joinIntoVideo(replay, namesOf, options.force);
 }
 
@@ -233,7 +233,7 @@ void exportOn(const ReplayOptions& options, const ExportOptions& wanted) {
   };
   if (!replay.shareOut("Exporting", namesOf, write)) return;
 
-  folder.remove(folder.filesIn("export", frameCount(replay.scene().time)));
+  folder.remove(folder.filesIn("export", replay.allFrames()));
   const std::unique_ptr<FileLock> turn = folder.turnAt(index.front());
   folder.write(index, "",
                [&] { exporter.writeIndex(replay.cache(), replay.finishedFrames(namesOf), wanted, target); });
@@ -253,7 +253,13 @@ void onCpuIfCardIsFull(ReplayOptions options, const std::function<void(const Rep
 
 }  // namespace
 
-void renderCache(const ReplayOptions& options) { onCpuIfCardIsFull(options, renderOn); }
+void renderCache(ReplayOptions options) {
+  if (options.preview.draft) {
+    options.looks.overrides.emplace_back("render.mode=draft");
+    options.output = folderForDrafts(options.output.value_or(options.folder), options.force);
+  }
+  onCpuIfCardIsFull(options, renderOn);
+}
 
 void exportCache(const ReplayOptions& options, const ExportOptions& wanted) {
   onCpuIfCardIsFull(options, [&](const ReplayOptions& chosen) { exportOn(chosen, wanted); });

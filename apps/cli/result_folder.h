@@ -20,7 +20,7 @@ constexpr const char* reportName = "report.json";
 constexpr const char* videoName = "video.mp4";
 /// Holds what would otherwise have replaced a better result.
 constexpr const char* unfinishedName = "unfinished";
-/// Opens the stamp of a video or a table that lacks some of its frames or rows.
+/// Opens the stamp of a video or a table that lacks some of its frames or rows, and of a draft.
 constexpr const char* partMark = "part ";
 
 /// Knows which files of an output folder are ours, and what they were made from, by a record of each under

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "film.h"
 #include "interrupt.h"
+#include "previews.h"
 #include "progress.h"
 #include "run_folder.h"
 
@@ -14,11 +15,15 @@ namespace meniscus::cli {
 namespace {
 
 /// A report or pictures of anything else would pass for the cache's.
-void requireSameAsCache(const std::filesystem::path& folder, SceneRecipe recipe) try {
-  if (Cache::isAt(folder)) Cache(folder, recipe).sceneWithLooks(recipe);
+void requireSameAsCache(const std::filesystem::path& folder, const SceneRecipe& recipe) try {
+  if (Cache::isAt(folder)) Cache(folder, recipe).requireSameSimulation(recipe);
 } catch (const InputError& error) {
   throw InputError(fmt::format("{}; choose another folder with -o, or write beside that cache with --force",
                                error.what()));
+}
+
+FrameRange rangeOf(const RunOptions& options, const Scene& scene) {
+  return parseRange(options.preview.frames.value_or(":"), frameCount(scene.time));
 }
 
 void requireRoom(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene) {
@@ -28,6 +33,7 @@ void requireRoom(const RunOptions& options, const SceneRecipe& recipe, const Sce
     for (int frame = 0; frame < frameCount(scene.time); ++frame)
       folder.requireOurs(picturesOf(frame, scene.render));
     folder.requireOurs({videoName});
+    if (options.preview.sheet) folder.requireOurs({sheetName});
   }
   folder.requireOurReport(reportName);
 }
@@ -64,8 +70,8 @@ class Run {
     }
     report_.warnings = ownWarnings_;
     folder_.begin(report_.frames);
-    if (options.pictures) film_.emplace(folder_.target(), scene.time, world, failures_);
-    if (film_ && cache_) film_->stampWith({Cache(cacheFolder), recipe});
+    if (options.pictures) film_.emplace(folder_.target(), scene, rangeOf(options, scene), world, failures_);
+    if (film_ && cache_) film_->stampWith({Cache(cacheFolder), recipe, scene});
     // Even if this run is killed, an earlier run's report must not pass for its own.
     saveReport();
   }
@@ -216,12 +222,40 @@ Report runScene(const RunOptions& options) {
   }
 }
 
-void printSummary(const RunOptions& options, const Report& report) {
+void runCommand(RunOptions options) {
+  const PreviewOptions& preview = options.preview;
+  if (preview.draft) {
+    options.scene.overrides.emplace_back("render.mode=draft");
+    options.folder = folderForDrafts(options.folder, options.bake.force);
+  }
+  FrameRange range;
+  bool isRetimed = false;
+  if (options.pictures) {
+    const Scene scene = loadScene(options.scene.fileOrName, options.scene.overrides);
+    const std::vector<double> times = pictureTimes(scene);
+    range = parseRange(preview.frames.value_or(":"), int(times.size()));
+    isRetimed = !scene.render.retime.empty();
+    // Nothing after the last picture is needed.
+    if (!isRetimed && range.last + 1 < std::ssize(times))
+      options.scene.overrides.push_back(fmt::format("time.duration={}", (range.last + 0.5) / scene.time.fps));
+  }
+  if (isRetimed) {  // Its pictures lie between the frames, so they come from a cache.
+    options.pictures = false;
+    options.cache = options.bake.resume = true;
+  }
+
+  const Report report = runScene(options);
   const std::filesystem::path folder = options.folder;
   fmt::print("{} frames, {} steps, on {}\n", report.frames.size(), report.steps, report.device.name);
   if (options.pictures) fmt::print("Video:  {}\n", (folder / videoName).string());
   if (options.cache) fmt::print("Cache:  {}\n", (folder / cacheName).string());
   fmt::print("Report: {}\n", (folder / reportName).string());
+  if (isRetimed)
+    return renderCache({.folder = options.folder,
+                        .preview = preview,
+                        .looks = {.device = options.scene.device},
+                        .force = options.bake.force});
+  if (preview.sheet) writeSheet(ResultFolder(folder, options.bake.force), range);
 }
 
 }  // namespace meniscus::cli

@@ -31,6 +31,7 @@ struct Settings {
   bool isInletOn = true;
   bool inspects = false;  ///< Else the camera follows.
   bool holdsFrameRate = true;
+  bool drafts = true;  ///< Without a GPU, until the picture is still.
   Shading shading = Shading::shaded;
   Overlay overlay = Overlay::none;
   dvec2 roll{0};  ///< Of the ball: to the camera's right, and away from it.
@@ -60,6 +61,7 @@ struct Commands {
   dvec2 pan{0};
   double wheel = 0;
   std::vector<Edit> edits;
+  std::optional<double> seek;  ///< In a cache.
   std::optional<Props> props;
   std::optional<bool> showsLiquid;
   std::optional<MapLayout> layout;

@@ -4,10 +4,21 @@
 
 #include "props.h"
 
+#include <algorithm>
+
 namespace meniscus::lab {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::optional<Cache> cacheIn(const fs::path& folder) {
+  // As in `run dam -o dam`, a folder does not hide a built-in scene; "./dam" names it.
+  if (std::ranges::count(builtInSceneNames(), folder.string()) > 0) return std::nullopt;
+  for (const fs::path& place : {folder, folder / "cache"}) {
+    if (Cache::isAt(place)) return Cache(place);
+  }
+  return std::nullopt;
+}
 
 /// A world has room for what its emitters give within the duration, and at most for a full domain.
 double durationForInlets(const Scene& scene) {
@@ -22,12 +33,16 @@ double durationForInlets(const Scene& scene) {
 }  // namespace
 
 SetUp::SetUp(const std::string& fileOrName, const std::vector<std::string>& overrides)
-    : file_(fileOrName), asRead_(readRecipe(file_, overrides)) {
-  sceneOf(asRead_);  // The recipe then holds its meshes.
+    : file_(fileOrName),
+      cache_(cacheIn(file_)),
+      overrides_(overrides),
+      asRead_(cache_ ? cache_->recipe() : readRecipe(file_)) {
+  std::ranges::copy(overrides, std::back_inserter(asRead_.overrides));
+  cache_ ? cache_->sceneWithLooks(asRead_) : sceneOf(asRead_);  // The recipe then holds its meshes.
 }
 
 SetUp SetUp::reread() const {
-  SetUp fresh(file_, asRead_.overrides);
+  SetUp fresh(file_, overrides_);
   fresh.props_ = props_;
   return fresh;
 }
@@ -47,6 +62,7 @@ SceneRecipe SetUp::recipe() const {
 
 Scene SetUp::scene() const {
   SceneRecipe whole = recipe();
+  if (cache_) return cache_->sceneWithLooks(whole);
   Scene scene = sceneOf(whole);
   scene.time.duration = durationForInlets(scene);
   for (std::size_t index = 0; index < scene.solids.size(); ++index) {

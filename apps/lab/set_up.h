@@ -3,11 +3,12 @@
 #include <filesystem>
 
 #include "input.h"
+#include "meniscus/cache.h"
 #include "meniscus/scene_file.h"
 
 namespace meniscus::lab {
 
-/// A scene's file, and what the panel has changed in it.
+/// A scene's file or a cache, and what the panel has changed in it.
 class SetUp {
  public:
   /// Throws InputError.
@@ -21,6 +22,7 @@ class SetUp {
 
   const std::filesystem::path& file() const { return file_; }
   const Props& props() const { return props_; }
+  const std::optional<Cache>& cache() const { return cache_; }
   /// For running without end, with a name for every free body. Throws InputError.
   Scene scene() const;
   void save(const Camera& camera, const std::filesystem::path& file) const;
@@ -29,6 +31,8 @@ class SetUp {
   SceneRecipe recipe() const;
 
   std::filesystem::path file_;
+  std::optional<Cache> cache_;
+  std::vector<std::string> overrides_;
   SceneRecipe asRead_;
   std::vector<Edit> edits_;
   Props props_;

@@ -127,7 +127,17 @@ void showLights(const Scene& scene, Commands& commands) {
                           {"light", R"([{kind = "sun"}, {kind = "sky"}])"});
 }
 
-void showPicture(const Render& render, Input& input) {
+void showTimeline(const WaterStatus& water, double end, Input& input) {
+  heading("Cache");
+  if (const std::optional<double> time =
+          slider("Time", water.measured.time, {0, end, "%.3f s"}, Commit::whileDragged)) {
+    input.commands.seek = time;
+    input.settings.isPaused = true;
+  }
+  input.settings.isPaused ^= button("Play", !input.settings.isPaused);
+}
+
+void showPicture(const Render& render, bool isOnGpu, Input& input) {
   Commands& commands = input.commands;
   heading("Picture");
   edit(commands, "render.exposure",
@@ -135,6 +145,8 @@ void showPicture(const Render& render, Input& input) {
   if (const std::optional<int> chosen = choice("Quality", int(render.quality), qualityNames))
     commands.edits.emplace_back("render.quality", qualityNames.at(*chosen));
   if (checkbox("Hold the frame rate", input.settings.holdsFrameRate)) input.settings.holdsFrameRate ^= true;
+  if (!isOnGpu) ImGui::SameLine();
+  if (!isOnGpu && checkbox("Draft", input.settings.drafts)) input.settings.drafts ^= true;
   editFlag(commands, "render.restir", checkbox("ReSTIR", render.restir));
   ImGui::SameLine();
   editFlag(commands, "render.interpolate", checkbox("Interpolate frames", render.interpolate));
@@ -177,11 +189,15 @@ void showSettings(const Status& status, Input& input, Desk& desk) {
   ImGui::SameLine();
   input.commands.togglesRecording ^= button("Record", status.recordedFrames.has_value());
   if (isWater) {
-    showLiquid(*status.water.scene, input.commands);
-    if (const Scene& scene = *status.water.scene; scene.sea)
-      showSea(*scene.sea, scene.domain, input.commands);
-    showProps(status.water, input.commands);
-    showPicture(status.water.scene->render, input);
+    const Scene& scene = *status.water.scene;
+    if (status.water.cacheEnd) {
+      showTimeline(status.water, *status.water.cacheEnd, input);
+    } else {
+      showLiquid(scene, input.commands);
+      if (scene.sea) showSea(*scene.sea, scene.domain, input.commands);
+      showProps(status.water, input.commands);
+    }
+    showPicture(scene.render, status.water.isOnGpu, input);
     showLights(*status.water.scene, input.commands);
   } else {
     showMap(status.map, input.commands);

@@ -43,6 +43,7 @@ json stateOf(const WaterStatus& water, dvec2 window) {
       {"traced", listOf(water.tracedSize)},
       {"history", water.history},
       {"cuts", water.cuts},
+      {"draft", water.isDraft},
       {"refining", water.isRefining}};
 }
 

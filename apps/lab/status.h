@@ -27,6 +27,9 @@ struct WaterStatus {
   std::string name;
   std::string device;
   Props props;
+  std::optional<double> cacheEnd;  ///< The time of the last frame, if a cache is played.
+  bool isOnGpu = false;
+  bool isDraft = false;
   int loads = 0;
   bool hasFailed = false;  ///< The solver could not go on.
 

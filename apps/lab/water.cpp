@@ -1,5 +1,7 @@
 #include "water.h"
 
+#include <algorithm>
+
 namespace meniscus::lab {
 namespace {
 
@@ -8,15 +10,15 @@ bool isRealGpu(const DeviceInfo& device) { return device.kind == DeviceKind::vul
 /// The place in `costNames` of one of a view's stages.
 std::size_t costOf(const std::string& stage) {
   static const std::map<std::string, std::size_t> places{
-      {"surface", 1}, {"sea", 2},    {"acceleration", 2}, {"photons", 3}, {"dots", 2},   {"camera", 4},
-      {"ambient", 4}, {"guides", 4}, {"drift", 5},        {"filter", 5},  {"upscale", 5}};
+      {"surface", 1}, {"dye", 1},     {"sea", 2},    {"acceleration", 2}, {"photons", 3}, {"dots", 2},
+      {"camera", 4},  {"ambient", 4}, {"guides", 4}, {"drift", 5},        {"filter", 5},  {"upscale", 5}};
   const auto place = places.find(stage);
   return place == places.end() ? costNames.size() - 1 : place->second;
 }
 
 }  // namespace
 
-Water::Water(const Scene& scene, const DeviceOptions& options)
+Water::Water(const Scene& scene, const DeviceOptions& options, const std::optional<Cache>& cache)
     : scene_(std::make_shared<const Scene>(scene)),
       world_(scene, options),
       view_(world_),
@@ -25,6 +27,11 @@ Water::Water(const Scene& scene, const DeviceOptions& options)
       play_(scene, clock_.substep()),
       follower_(view_.pose(), scene),
       inspector_(follower_) {
+  if (cache) {
+    playback_.emplace(*cache, world_);
+    cacheEnd_ = std::max(cache->frames() - 1, 0) / scene.time.fps;
+    seek(0);
+  }
   observe();
   if (const std::optional<dvec3> subject = play_.subject()) follower_.lookAt(*subject);
 }
@@ -52,7 +59,7 @@ void Water::obey(const Input& input) {
 
   const Commands& commands = input.commands;
   if (commands.jumps) play_.jump();
-  if (commands.press) play_.grab(sightlineAt(*commands.press));
+  if (commands.press && !playback_) play_.grab(sightlineAt(*commands.press));
   if (input.pointer.place) play_.dragTo(sightlineAt(*input.pointer.place));
   if (play_.held().empty()) orbit().turn(commands.drag);
   if (!input.pointer.isDown) play_.release();
@@ -69,8 +76,9 @@ void Water::observe() {
 void Water::step() {
   const double start = now();
   if (!isMidSubstep_) play_.push(world_, settings_, orbit().ahead());
-  world_.stepToward(clock_.goal());
-  isMidSubstep_ = world_.time() < clock_.goal();
+  const double goal = clock_.goal() - scene_->time.preroll;
+  world_.stepToward(goal);
+  isMidSubstep_ = world_.time() < goal;
   if (!isMidSubstep_) {
     clock_.countSubstep();
     observe();
@@ -82,13 +90,36 @@ void Water::step() {
   simulating_ += now() - start;
 }
 
+void Water::letPass(double seconds) {
+  if (!playback_) return clock_.pass(seconds);
+  // At the video's pace.
+  playhead_ += seconds * playbackRate(*scene_) / scene_->time.fps;
+  if (playhead_ > cacheEnd_ + 1 / scene_->time.fps) playhead_ = 0;
+}
+
+void Water::seek(double time) {
+  const double start = now();
+  playhead_ = std::clamp(time, 0.0, cacheEnd_);
+  playback_->seek(playhead_);
+  observe();
+  simulating_ += now() - start;
+}
+
 void Water::makeSubstep() {
+  if (playback_) return seek((std::floor(playhead_ * scene_->time.fps + 1e-3) + 1) / scene_->time.fps);
   do {
     step();
   } while (isMidSubstep_);
 }
 
 void Water::catchUp(double budget) {
+  if (playback_) {  // Whole frames, which need no interpolation.
+    const double due = playhead_;
+    const double time = std::floor(due * scene_->time.fps + 1e-3) / scene_->time.fps;
+    if (time != world_.time()) seek(time);
+    playhead_ = due;
+    return;
+  }
   const double start = now();
   for (int steps = 1; clock_.isDue(); ++steps) {
     step();
@@ -102,9 +133,20 @@ void Water::render(const Resolution& resolution, int photons) {
   if (settings.denoiser == Denoiser::oidn) settings.denoiser = Denoiser::filter;
   settings.size = {resolution.picture.x, resolution.picture.y};
   settings.photons = photons;
+  render(settings, resolution.scale);
+}
+
+void Water::renderDraft(const Resolution& resolution) {
+  Render settings = scene_->render;
+  settings.mode = RenderMode::draft;
+  settings.size = {resolution.traced().x, resolution.traced().y};
+  render(settings, std::nullopt);
+}
+
+void Water::render(Render settings, std::optional<double> scale) {
   settings.view = settings_.shading;
   view_.setSettings(settings);
-  view_.setScale(resolution.scale);
+  view_.setScale(scale);
   view_.setOverlay(settings_.overlay);
   view_.setCamera(orbit().camera());
   view_.render();
@@ -119,6 +161,9 @@ void Water::report(WaterStatus& status) {
   status.substeps = clock_.count();
   status.camera = view_.camera();
   status.held = play_.held();
+  status.cacheEnd = playback_ ? std::optional(cacheEnd_) : std::nullopt;
+  status.isOnGpu = isOnGpu_;
+  status.isDraft = view_.settings().mode == RenderMode::draft;
   status.pictureSize = {view_.settings().size[0], view_.settings().size[1]};
   status.photons = view_.settings().photons;
   status.history = view_.framesInHistory();

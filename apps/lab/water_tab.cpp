@@ -47,7 +47,7 @@ void WaterTab::adopt(const std::function<SetUp()>& make, Change change, bool kee
     SetUp next = make();
     const Scene scene = next.scene();
     if (change == Change::world) {
-      auto water = std::make_unique<Water>(scene, options_);
+      auto water = std::make_unique<Water>(scene, options_, next.cache());
       if (keepsCameras) water->takeCamerasOf(*water_);
       water_ = std::move(water);
       status_->water.hasFailed = false;
@@ -89,6 +89,7 @@ void WaterTab::obey(const Input& input) {
   settings_ = input.settings;
   hasNewInput_ |= std::exchange(lastInput_, input.number) != input.number;
   water_->obey(input);
+  if (commands.seek && setUp_.cache()) advance([&] { water_->seek(*commands.seek); });
   for (int step = 0; step < commands.steps && !status_->water.hasFailed; ++step)
     advance([&] { water_->makeSubstep(); });
   if (!commands.saves) return;
@@ -103,6 +104,9 @@ void WaterTab::advance(const std::function<void()>& work) {
   isDrawn_ = false;
   try {
     work();
+  } catch (const InputError& error) {  // A cache's frame.
+    status_->water.hasFailed = true;
+    status_->problem = error.what();
   } catch (const SimulationError& error) {
     status_->water.hasFailed = true;
     status_->problem = std::string(error.what()) + ". B starts again.";
@@ -137,6 +141,9 @@ bool WaterTab::draw(Outlet& outlet) {
   if (isNew) refinements_ = 0;
   const bool isStill = !isNew && start - lastChange_ > secondsUntilStill && !outlet.isRecording();
   // More input is likely soon after some, and should not find a slow device busy.
+  const bool drafts =
+      settings_.drafts && !water_->isOnGpu() && settings_.shading == Shading::shaded && !outlet.isRecording();
+  if (drafts && !isNew && !isStill && status_->water.isDraft) return false;
   if (!isNew && !isStill && !outlet.isRecording() && rendering_ > secondsUntilStill / 4) return false;
   if (status_->water.hasFailed || refinements_ == mostRefinements) return false;
 
@@ -144,27 +151,32 @@ bool WaterTab::draw(Outlet& outlet) {
   const bool isLit = settings_.shading == Shading::shaded || settings_.shading == Shading::caustics;
   Governor& usual = isLit ? forLight_ : forAovs_;
   if (isStill && refinements_ == 0) forStills_ = Governor(0.7 * effortWhenStill * usual.pixels());
-  Governor& governor = isStill ? forStills_ : usual;
+  const bool isDraft = drafts && !isStill;
+  Governor& governor = isStill ? forStills_ : isDraft ? forDrafts_ : usual;
   if (!settings_.holdsFrameRate) {
     resolution_ = {settings_.window, scaleOf(settings.quality)};
   } else if (!outlet.isRecording() || status_->recordedFrames == 0) {
     resolution_ = governor.choose(settings_.window, scaleOf(settings.quality), isStill);
   }
-  water_->render(resolution_, settings_.holdsFrameRate ? photonsFor(resolution_, settings.photons, isStill)
-                                                       : settings.photons);
+  if (isDraft) {
+    water_->renderDraft(resolution_);
+  } else {
+    water_->render(resolution_, settings_.holdsFrameRate ? photonsFor(resolution_, settings.photons, isStill)
+                                                         : settings.photons);
+  }
   refinements_ += isStill ? 1 : 0;
   water_->report(status_->water);
   status_->water.tracedSize = resolution_.traced();
   status_->water.isRefining = isStill && refinements_ < mostRefinements;
 
   outlet.put(water_->view());
-  if (settings.interpolate && isNew && isLit && status_->water.history > 1)
+  if (settings.interpolate && !isDraft && isNew && isLit && status_->water.history > 1)
     outlet.putBetween(water_->view(), 0.5 * std::max(simulating_ + now() - start, period()));
   rendering_ = now() - start;
   if (isNew) lastChange_ = now();
 
   // A frame after a cut may have compiled shaders.
-  if (settings_.holdsFrameRate && !outlet.isRecording() && status_->water.history > 1)
+  if (settings_.holdsFrameRate && !outlet.isRecording() && (isDraft || status_->water.history > 1))
     governor.learn(rendering_, budgetFor(*water_).rendering * (isStill ? effortWhenStill : 1));
   return true;
 }

@@ -45,6 +45,7 @@ class WaterTab {
   bool hadNewInput_ = false;  ///< Before it.
   int refinements_ = 0;
   Governor forLight_;
+  Governor forDrafts_{4 * Governor::fewestPixels};
   Governor forAovs_;
   Governor forStills_;
   Resolution resolution_{};

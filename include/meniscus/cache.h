@@ -1,6 +1,7 @@
 // Bake once; then resume, render or export. docs/cache.md describes the folder and its files.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -26,8 +27,11 @@ class MENISCUS_API Cache {
   const std::filesystem::path& folder() const { return folder_; }
   /// It needs no file outside the folder. Add overrides to a copy to change the looks.
   const SceneRecipe& recipe() const { return recipe_; }
-  /// As sceneOf, but refuses a recipe that would have simulated anything else.
+  /// As sceneOf, but refuses a recipe that would have simulated anything else. It may add whitewater, and
+  /// solids that are `decor`. Another `time.fps` becomes a `render.retime`.
   Scene sceneWithLooks(SceneRecipe& recipe) const;
+  /// Refuses those three changes too. sceneOf must have read the recipe.
+  void requireSameSimulation(const SceneRecipe& recipe) const;
 
   /// Those that are there now, from frame 0 to the first gap.
   int frames() const;
@@ -37,12 +41,30 @@ class MENISCUS_API Cache {
   void load(int frame, World& world) const;
   /// As they were taken while baking.
   Measurements measurements(int frame) const;
+  /// The frames that a time lies between, or twice the one that it is at.
+  static std::array<int, 2> framesAround(double time, const Time& baked);
   /// Changes when the frame is baked again to another result.
   std::string fingerprint(int frame) const;
 
  private:
   std::filesystem::path folder_;
   SceneRecipe recipe_;
+};
+
+/// Puts a world in a cache's state at any time, with the particles interpolated between frames.
+class MENISCUS_API Playback {
+ public:
+  /// The world is of `sceneWithLooks`, and must outlive this.
+  Playback(Cache cache, World& world);
+  ~Playback();
+
+  /// Whitewater that was added is simulated up to there, so rising times are quickest. Throws InputError for
+  /// a time beyond the frames.
+  void seek(double time);
+
+ private:
+  struct MENISCUS_INTERNAL State;
+  std::unique_ptr<State> state_;
 };
 
 struct BakeOptions {

@@ -30,7 +30,8 @@ struct Camera {
 };
 
 /// An offline frame stands alone. A real-time frame takes one sample a pixel and builds on those before it.
-enum class RenderMode { offline, realtime };
+/// A draft is a quick sketch, with a light of its own and no shadows or caustics.
+enum class RenderMode { offline, realtime, draft };
 
 /// Real-time paths are traced at 1, 2/3, 0.58 or 1/2 of the picture's width and height.
 enum class Quality { native, quality, balanced, performance };
@@ -40,6 +41,12 @@ enum class Denoiser { filter, oidn, none };
 enum class Shading { shaded, normals, bricks, motion, caustics };
 
 enum class PictureFormat { png, exr };
+
+/// A picture's number, and the time that it shows.
+struct RetimeKey {
+  int frame = 0;
+  double time = 0;
+};
 
 struct Render {
   std::array<int, 2> size{640, 360};
@@ -54,6 +61,10 @@ struct Render {
   double exposure = 0;  ///< Stops.
   double glare = 0;     ///< The share of the light beyond white that spreads around it.
   PictureFormat format = PictureFormat::png;
+  std::optional<double>
+      playback;  ///< The video's frames a second. Without it `time.fps` up to 60, and else 30.
+  std::vector<RetimeKey>
+      retime;  ///< For a cache. They are joined as keyframes are, and the last ends the video.
 };
 
 }  // namespace meniscus

@@ -20,9 +20,14 @@ struct SurfaceMesh {
   std::vector<std::array<float, 3>> normals;
   std::vector<std::array<float, 3>> velocities;
   std::vector<std::array<std::uint32_t, 3>> triangles;
+  /// Linear sRGB, as `Liquid::color`. Empty unless a fill or an emitter has one.
+  std::vector<std::array<float, 3>> colors;
+  std::vector<std::array<float, 3>> vorticities;  ///< 1/s.
+  std::vector<float> ages;             ///< s since the liquid was emitted, or the simulation began.
+  std::vector<std::uint32_t> sources;  ///< The fills are numbered from 0, and then the emitters.
 };
 
-enum class ExportFormat { ply, obj, vdb, vtk };
+enum class ExportFormat { ply, obj, vdb, vtk, usd };
 
 struct ExportOptions {
   ExportFormat format = ExportFormat::ply;
@@ -46,7 +51,8 @@ class MENISCUS_API Exporter {
 
   /// The files that span frames: times, solids and probes.
   std::vector<std::filesystem::path> indexFiles(const ExportOptions& options) const;
-  /// Writes those, for these frames of the cache that the world was made from.
+  /// Writes those, for these frames of the cache that the world was made from, numbered as `pictureTimes`
+  /// are.
   void writeIndex(const Cache& cache, const std::vector<int>& frames, const ExportOptions& options,
                   const std::filesystem::path& folder) const;
 

@@ -17,12 +17,16 @@
 
 namespace meniscus {
 
+using Vertices = std::vector<std::array<float, 3>>;
+
 /// Triangles with Y up, in the mesh's own units.
 struct Mesh {
-  std::vector<std::array<float, 3>> vertices;
+  Vertices vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
   /// Is added to every vertex. It lets floats hold a mesh that lies far from zero, as a survey's does.
   Vec3 origin;
+  std::vector<Vertices> laterPoses;  ///< Of an animation: the vertices again, after each `interval`.
+  double interval = 1.0 / 30;        ///< s.
 };
 
 /// With an origin if the vertices need one.
@@ -48,7 +52,14 @@ struct Shape {
       wall;  ///< Makes a cylinder or a box a vessel, open at the top, with walls this thick.
   Inside inside = Inside::automatic;  ///< Mesh.
   std::optional<double> thickness;    ///< Of a mesh's shell, half on each side of its faces.
+  double animationSpeed = 1;
+  std::optional<bool> animationLoop;  ///< Without it, an animation repeats if it ends as it begins.
+  bool deforms = false;               ///< Lets `World::moveVertices` move a solid's mesh.
 };
+
+inline bool isDeforming(const Shape& shape) {
+  return shape.kind == ShapeKind::mesh && shape.mesh && (shape.deforms || !shape.mesh->laterPoses.empty());
+}
 
 enum class Side { minusX, plusX, minusY, plusY, minusZ, plusZ };
 
@@ -80,7 +91,8 @@ struct Time {
   double duration = 0;
   double fps = 30;
   std::optional<double> step;  ///< The longest step; without it the step follows the flow.
-  int seed = 0;                ///< Of an irregular sea.
+  int seed = 0;  ///< Of an irregular sea, noise and turbulence. Any but 0 also jitters the fills' particles.
+  double preroll = 0;  ///< Seconds that are simulated before time 0.
 };
 
 enum class Transfer { apic, flip, pic, aflip };
@@ -100,7 +112,17 @@ struct Liquid {
   std::optional<double> index;      ///< Of refraction, at all wavelengths; without it, water's spectrum.
   /// Deep particles are merged, and split as they rise. Ids then last only near the surface.
   bool adaptive = true;
+  std::optional<Color> color;  ///< How a layer `colorDepth` deep looks, in place of `absorption`.
+  double mixing = 1;           ///< The rate at which the colours within a cell even out, 1/s.
 };
+
+constexpr double colorDepth = 0.05;
+
+/// In 1/m, by Beer and Lambert's law.
+MENISCUS_API Color absorptionFor(const Color& color);
+inline Color absorptionOf(const Liquid& liquid) {
+  return liquid.color ? absorptionFor(*liquid.color) : liquid.absorption;
+}
 
 enum class LiquidPreset { water, oil, honey, milk, wine };
 
@@ -110,12 +132,23 @@ struct Fill {
   Shape shape;
   Vec3 velocity;
   std::optional<double> viscosity;  ///< In place of the liquid's.
+  std::optional<Color> color;       ///< Likewise.
+  double noise = 0;                 ///< The RMS of eddies in its velocity, over its speed.
+};
+
+/// Particles that a scene starts with, as another bake left them.
+struct StartingLiquid {
+  std::vector<Vec3> positions;
+  std::vector<std::array<float, 3>> velocities;
+  std::vector<float> volumes;
+  /// Empty without colours. The absorption of the coloured part times its share, and then that share.
+  std::vector<std::array<float, 4>> dyes;
 };
 
 /// Along, and then about, the world's axes.
 enum class Freedom { x, y, z, rx, ry, rz };
 
-/// Fixed, unless it has keyframes, a density or a mass.
+/// Fixed, unless it has keyframes, a parent, a density or a mass, or its mesh deforms.
 struct Solid {
   std::string name;
   Shape shape;
@@ -145,9 +178,17 @@ struct Solid {
       locks;  ///< The ways in which a free body's centre of mass cannot move, and it cannot turn.
   double roughnessHeight =
       0;  ///< The size of sand that would be as rough (Nikuradse's), for the law of the wall.
+  bool visible = true;
+  std::string parent;    ///< A solid that it rides on, in whose frame its pose and keyframes are then given.
+  bool isAdded = false;  ///< No key: a cache sets it for a solid that its bake did not have.
 };
 
 inline bool isFree(const Solid& solid) { return solid.density || solid.mass; }
+inline bool isMoving(const Solid& solid) {
+  return isFree(solid) || !solid.keyframes.empty() || !solid.parent.empty() || isDeforming(solid.shape);
+}
+/// It is only pictured: neither liquid nor bodies meet it.
+inline bool isProp(const Solid& solid) { return solid.isAdded || (solid.decor && !solid.parent.empty()); }
 
 enum class JointKind { spring, rope, hinge, slider };
 
@@ -171,9 +212,10 @@ struct EmitterKeyframe {
   std::optional<Vec3> position;
   std::optional<Vec3> direction;
   std::optional<double> speed;
+  std::optional<Vec3> rotation;  ///< Of its shape.
 };
 
-/// A disc that gives pi * radius² * speed of liquid each second.
+/// A disc, or a shape. Each second it gives `speed` times the area of its outline, as seen along `direction`.
 struct Emitter {
   Vec3 position;
   Vec3 direction{0, -1, 0};
@@ -183,20 +225,43 @@ struct Emitter {
   std::optional<double> stop;
   std::vector<EmitterKeyframe> keyframes;
   std::optional<double> viscosity;  ///< In place of the liquid's.
+  std::optional<Color> color;       ///< Likewise.
+  std::optional<Shape> shape;  ///< In place of the disc. It stands at the emitter's position, not its own.
+  double noise = 0;            ///< The RMS of eddies in its stream, over its speed.
+  std::string parent;          ///< A solid that it rides on, in whose frame it is then given.
+  /// The share of its own velocity that it passes on. Without it, all with a parent, and otherwise none.
+  std::optional<double> inheritVelocity;
 };
 
 struct Drain {
   Shape shape;
+  double start = 0;
+  std::optional<double> stop;
+  std::vector<Keyframe> keyframes;
 };
 
-enum class ForceKind { uniform, radial, vortex, drag };
+enum class ForceKind { uniform, radial, vortex, drag, turbulence, wind };
+
+/// What is left out stays as in the keyframe before, or as in the force.
+struct ForceKeyframe {
+  double time = 0;
+  std::optional<Vec3> position;
+  std::optional<Vec3> rotation;
+  std::optional<Vec3> direction;
+  std::optional<double> strength;
+};
 
 /// Acts on the liquid inside its shape.
 struct Force {
   Shape shape;
   ForceKind kind = ForceKind::uniform;
-  Vec3 direction{0, 1, 0};  ///< Of a uniform force, or a vortex's axis through the shape's position.
-  double strength = 1;      ///< m/s², or 1/s for drag.
+  Vec3 direction{0, 1,
+                 0};    ///< Of a uniform force or a wind, or a vortex's axis through the shape's position.
+  double strength = 1;  ///< m/s²; for drag, 1/s; for a wind, its speed.
+  std::optional<double> eddySize;  ///< Of turbulence. Without it, eight cells.
+  double start = 0;
+  std::optional<double> stop;
+  std::vector<ForceKeyframe> keyframes;
 };
 
 enum class WaveKind { regular, jonswap, solitary };
@@ -230,6 +295,7 @@ struct Whitewater {
   bool enabled = false;
   double amount = 1;  ///< Scales the birth rate.
   int capacity = 200'000;
+  bool isAdded = false;  ///< No key: a cache sets it if its bake had none, or other settings.
 };
 
 enum class SurfaceKernel { anisotropic, isotropic };
@@ -273,6 +339,8 @@ struct Scene {
   std::optional<std::uint64_t> bakedParticles;
   std::vector<Joint> joints;
   std::optional<Sea> sea;
+  std::shared_ptr<const StartingLiquid>
+      start;  ///< `loadStartingLiquid` reads the key `time.start_from` into it.
 };
 
 /// A value that cannot be used. `key` is its path in a scene file, such as "fill[0].radius".
@@ -291,5 +359,10 @@ MENISCUS_API void validate(const Scene& scene);
 
 /// Frames from time 0 to the duration, both included.
 MENISCUS_API int frameCount(const Time& time);
+
+/// The time that each picture shows: those of the frames, unless `render.retime` gives others.
+MENISCUS_API std::vector<double> pictureTimes(const Scene& scene);
+/// The video's frames a second.
+MENISCUS_API double playbackRate(const Scene& scene);
 
 }  // namespace meniscus

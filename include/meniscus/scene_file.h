@@ -40,9 +40,23 @@ MENISCUS_API std::vector<std::string> builtInSceneNames();
 
 enum class UpAxis { y, z };
 
-/// Reads OBJ, STL, PLY, glTF or GLB, applies its node transforms, and turns `up` to Y.
+/// Reads OBJ, STL, PLY, glTF, GLB or FBX, applies its node transforms, and turns `up` to Y.
 /// Vertices at exactly equal positions become one. Throws InputError.
 MENISCUS_API std::shared_ptr<const Mesh> loadMesh(const std::filesystem::path& file, UpAxis up = UpAxis::y);
+
+/// The same from glTF, GLB or FBX, with the node animation, skins and morphs of the clip of that name, or of
+/// the first.
+MENISCUS_API std::shared_ptr<const Mesh> loadAnimatedMesh(const std::filesystem::path& file,
+                                                          const std::string& clip = "",
+                                                          UpAxis up = UpAxis::y);
+
+/// Files with the same faces, whose names have a number where `pattern` has "#". They follow each other at 30
+/// a second.
+MENISCUS_API std::shared_ptr<const Mesh> loadMeshSequence(const std::filesystem::path& pattern,
+                                                          UpAxis up = UpAxis::y);
+
+/// From a cache's file of one frame. Throws InputError.
+MENISCUS_API std::shared_ptr<const StartingLiquid> loadStartingLiquid(const std::filesystem::path& frameFile);
 
 /// A CSV record of a tank's motion, as `Domain::keyframes` of a domain whose origin is `origin`. Throws
 /// InputError.

@@ -71,6 +71,9 @@ class MENISCUS_API View {
   /// Takes the lights, the materials and the liquid's optics from a copy of the world's scene in which they
   /// were changed. Forgets all history, that of the caustics too.
   void setLooks(const Scene& scene);
+  /// Offline, the simulated seconds from one picture to the next, for motion blur and the motion AOV. At
+  /// first those between the scene's frames.
+  void setFrameDuration(double seconds);
   /// Is painted over the finished picture, so history and layers are not touched.
   void setOverlay(Overlay overlay);
   /// The next frame owes nothing to earlier ones but their caustics.

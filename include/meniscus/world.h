@@ -125,7 +125,10 @@ class MENISCUS_API World {
   /// Takes a solid off its keyframes, of which it needs at least one. From its present pose it moves
   /// steadily, as between two keyframes, to arrive at `goal.time`. It stays there until it is moved again.
   void moveSolid(const std::string& name, const Keyframe& goal);
+  /// The same for the vertices of a mesh that `deforms` or is animated, in that mesh's own order and units.
+  void moveVertices(const std::string& name, double time, std::span<const Vec3> vertices);
 
+  /// It starts at minus the scene's `preroll`.
   double time() const;
   std::uint64_t steps() const;
   std::uint64_t pressureIterations() const;  ///< Summed over all steps.

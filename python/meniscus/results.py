@@ -81,6 +81,10 @@ class SurfaceMesh:
     normals: NDArray[np.float32]
     velocities: NDArray[np.float32]
     triangles: NDArray[np.uint32]
+    colors: NDArray[np.float32]  # Empty unless a fill or an emitter has one.
+    vorticities: NDArray[np.float32]
+    ages: NDArray[np.float32]
+    sources: NDArray[np.uint32]
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,9 @@ inline py::object toPython(const ParticleSnapshot& particles) {
 inline py::object toPython(const SurfaceMesh& mesh) {
   return result("SurfaceMesh")("positions"_a = arrayOf(mesh.positions), "normals"_a = arrayOf(mesh.normals),
                                "velocities"_a = arrayOf(mesh.velocities),
-                               "triangles"_a = arrayOf(mesh.triangles));
+                               "triangles"_a = arrayOf(mesh.triangles), "colors"_a = arrayOf(mesh.colors),
+                               "vorticities"_a = arrayOf(mesh.vorticities), "ages"_a = arrayOf(mesh.ages),
+                               "sources"_a = arrayOf(mesh.sources));
 }
 
 inline py::object toPython(const std::vector<SurfaceSample>& samples, const std::vector<py::ssize_t>& shape) {

@@ -33,6 +33,10 @@ struct SharedWorld {
                  std::optional<Vec3> rotation) {
     use([&](World& own) { own.moveSolid(name, {time, position, rotation}); });
   }
+  void moveVertices(const std::string& name, double time, const py::object& vertices) {
+    const Rows<Vec3> given = rowsOf<Vec3, double>(vertices, "vertices");
+    use([&](World& own) { own.moveVertices(name, time, given.rows); });
+  }
   void setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque) {
     use([&](World& own) { own.setBodyLoad(name, force, torque); });
   }
@@ -142,10 +146,16 @@ ReadScene sceneIn(const Cache& cache) {
 }
 
 void loadFrame(const Cache& cache, int frame, SharedWorld& target) {
-  SceneRecipe recipe = target.source.recipe;
   target.use([&](World& world) {
-    cache.sceneWithLooks(recipe);  // Refuses a world of another scene.
+    cache.requireSameSimulation(target.source.recipe);
     cache.load(frame, world);
+  });
+}
+
+void loadTime(const Cache& cache, double time, SharedWorld& target) {
+  target.use([&](World& world) {
+    cache.requireSameSimulation(target.source.recipe);
+    Playback(cache, world).seek(time);
   });
 }
 
@@ -181,6 +191,8 @@ void bindWorld(py::module_& module) {
       .def("move_solid", &SharedWorld::moveSolid, "name"_a, py::kw_only(), "time"_a, position,
            "rotation"_a = py::none(),
            "Takes a solid off its keyframes: it moves steadily to this pose, arrives at `time`, and stays.")
+      .def("move_vertices", &SharedWorld::moveVertices, "name"_a, py::kw_only(), "time"_a, "vertices"_a,
+           "The same for the vertices of a mesh that deforms, in its own order and units.")
       .def("set_body_load", &SharedWorld::setBodyLoad, "name"_a, py::kw_only(), "force"_a = Vec3{},
            "torque"_a = Vec3{},
            "N and N·m on a free body's centre of mass, in the world's axes, until set again.")
@@ -218,6 +230,7 @@ void bindWorld(py::module_& module) {
   py::class_<Cache>(module, "Cache", "A simulation that `meniscus simulate --cache` has baked.")
       .def(py::init(&openCache), "folder"_a)
       .def("load", &loadFrame, "frame"_a, "world"_a, "Puts a world of this scene in the frame's state.")
+      .def("seek", &loadTime, "time"_a, "world"_a, "The same for any time, with the particles interpolated.")
       .def(
           "measurements", [](const Cache& self, int frame) { return toPython(self.measurements(frame)); },
           "frame"_a, "As they were taken while baking.")

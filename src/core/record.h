@@ -29,6 +29,14 @@ class Record {
   bool has(const std::string& name) const { return columns_.contains(name); }
 
   void put(const std::string& name, Column column) { columns_[name] = std::move(column); }
+  void erase(const std::string& name) { columns_.erase(name); }
+  void erasePrefixed(const std::string& prefix) {
+    std::erase_if(columns_, [&](const auto& column) { return column.first.starts_with(prefix); });
+  }
+  /// Takes the other's columns in place of its own.
+  void putAll(const Record& other) {
+    for (const auto& [name, column] : other.columns_) put(name, column);
+  }
   template <class T>
   const std::vector<T>& get(const std::string& name) const {
     const auto* values = has(name) ? std::get_if<std::vector<T>>(&columns_.at(name)) : nullptr;

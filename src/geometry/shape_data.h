@@ -25,6 +25,7 @@ struct PlacedShape {
   uint isThin;    ///< It has a part under `thinnestThickWall`.
   vec3 position;
   mat3 worldFromShape;
+  uint deformations;  ///< 0 for a rigid shape. For another, it changes whenever its SDF does.
 };
 
 /// Signed distances at the nodes of a grid, x fastest.
@@ -87,6 +88,8 @@ struct Shapes {
   Uints parents;  ///< Of the nodes.
   Triangles triangles;
   TriangleShadings shading;
+  Triangles velocities;    ///< Of the corners of deforming meshes, which come first in all these arrays.
+  Uints nearestTriangles;  ///< At the nodes of their SDFs.
   uint count;
   uint padding;
 };

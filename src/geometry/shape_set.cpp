@@ -27,16 +27,31 @@ struct MeshArrays {
     // The box test and the triangle test round differently, and a box must not hide a hit on its edge.
     const float margin = 1e-5f * length(max(abs(field.bounds.low), abs(field.bounds.high))) + 1e-4f;
     const Bvh tree(mesh.trianglesWhere([](const Face&) { return true; }));
-    parents.resize(nodes.size() + tree.nodes.size());
-    for (const BvhNode& node : tree.nodes) {
-      if (node.count == 0)
-        std::fill_n(&parents[baked.firstNode + node.first], 2, nodes.size() - baked.firstNode);
-      nodes.push_back({growBounds(node.bounds, margin), node.first, node.count});
-    }
+    addNodes(tree.nodes, margin);
     triangles.insert(triangles.end(), tree.triangles.begin(), tree.triangles.end());
-    const std::vector<TriangleShading> shadedFaces = shadeFaces(mesh);
+    const std::vector<TriangleShading> shadedFaces = shadeFaces(mesh, mesh.vertices);
     for (const uint face : tree.sourceIndices) shading.push_back(shadedFaces[face]);
     return baked;
+  }
+
+  /// Its SDF is left for `deform`.
+  BakedMesh add(const DeformingMesh& mesh) {
+    const BakedMesh baked{{}, {}, uint(distances.size()), uint(nodes.size()), uint(triangles.size())};
+    const std::vector<Triangle> own = mesh.trianglesOf(mesh.repaired().vertices);
+    distances.resize(distances.size() + mesh.sdfNodes());
+    addNodes(mesh.nodesAround(own), 0);
+    std::ranges::copy(own, std::back_inserter(triangles));
+    std::ranges::copy(shadeFaces(mesh.repaired(), mesh.repaired().vertices), std::back_inserter(shading));
+    return baked;
+  }
+
+  void addNodes(const std::vector<BvhNode>& tree, float margin) {
+    const std::size_t root = nodes.size();
+    parents.resize(root + tree.size());
+    for (const BvhNode& node : tree) {
+      if (node.count == 0) std::fill_n(&parents[root + node.first], 2, nodes.size() - root);
+      nodes.push_back({growBounds(node.bounds, margin), node.first, node.count});
+    }
   }
 
   std::vector<float> distances;
@@ -126,38 +141,58 @@ ShapeSet::ShapeSet(Device& device, const Scene& scene)
     : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, &scene) {}
 
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, const Scene* scene)
-    : device_(&device), surfels_(shapes.size()) {
+    : device_(&device), areProps_(shapes.size()), deforming_(shapes.size()), surfels_(shapes.size()) {
   MeshArrays arrays;
-  std::map<std::tuple<MeshKey, ShapeRole, bool>, uint> bakeIndices;
-  std::vector<MeshSource> sources;
   for (const Shape& shape : shapes) {
-    const Solid* solid = scene != nullptr ? &scene->solids[poses_.size()] : nullptr;
+    const std::size_t index = poses_.size();
+    poses_.push_back(unplaced(shape, cell));
+    if (!isDeforming(shape)) continue;
+    DeformingMesh mesh(shape, cell, scene != nullptr ? ShapeRole::solid : ShapeRole::region);
+    poses_.back().mesh = bakes_.size();
+    bakes_.push_back(arrays.add(mesh));
+    Buffer<vec3> padding = device.store(mesh.padding());
+    deforming_[index] = std::make_unique<Deforming>(std::move(mesh), std::move(padding));
+  }
+  velocities_ = device.allocate<Triangle>(arrays.triangles.size());
+  nearestTriangles_ = device.allocate<uint>(arrays.distances.size());
+
+  std::map<std::tuple<MeshKey, ShapeRole, bool>, uint> bakeIndices;
+  std::map<uint, MeshSource> sources;
+  for (std::size_t index = 0; index < shapes.size(); ++index) {
+    const Shape& shape = shapes[index];
+    const Solid* solid = scene != nullptr ? &scene->solids[index] : nullptr;
     const ShapeRole role = solid != nullptr ? roleOf(*solid) : ShapeRole::region;
     const bool isGlass = solid != nullptr && solid->material == Material::glass;
-    PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell));
-    if (placed.kind == meshShape) {
+    areProps_[index] = solid != nullptr && isProp(*solid);
+    PlacedShape& placed = poses_[index];
+    if (placed.kind == meshShape && !deforming_[index]) {
       const auto [bake, isNew] = bakeIndices.try_emplace({meshKeyOf(shape), role, isGlass}, bakes_.size());
-      if (isNew) bakes_.push_back(arrays.add(sources.emplace_back(shape, cell, role, isGlass).mesh, role));
       placed.mesh = bake->second;
-      placed.isThin = sources[placed.mesh].isThin;
+      const MeshSource& source = sources.try_emplace(placed.mesh, shape, cell, role, isGlass).first->second;
+      if (isNew) bakes_.push_back(arrays.add(source.mesh, role));
+      placed.isThin = source.isThin;
     } else if (placed.kind == boxShape || placed.kind == cylinderShape) {
       placed.isThin = any(lessThan(2.001f * placed.halfSize, vec3(thinnestThickWall)));
     }
-    anchors_.push_back(placed.kind == meshShape ? sources[placed.mesh].mesh.anchor : glm::dvec3(0));
+    if (areProps_[index]) placed.isThin = 0;
+    anchors_.push_back(shape.kind == ShapeKind::mesh ? anchorOf(*shape.mesh, shape.scale / cell)
+                                                     : glm::dvec3(0));
     const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
     placed.position = toVector(shape.position) / cell + turn * anchors_.back();
     placed.worldFromShape = turn;
     placed.bounds = worldBounds(placed, bakes_);
-
-    if (solid == nullptr || (solid->name.empty() && !isFree(*solid))) continue;
+    if (solid == nullptr || areProps_[index] || (solid->name.empty() && !isFree(*solid))) continue;
+    if (deforming_[index]) {
+      deforming_[index]->hasSurfels = true;
+      continue;
+    }
     Bounds window = domainSeenFrom(placed, boundsOf(scene->domain));
-    if (isFree(*solid) || !solid->keyframes.empty())
+    if (isMoving(*solid))
       window =
           placed.kind == planeShape ? growBounds(window, distance(window.low, window.high)) : everywhere();
-    surfels_[poses_.size() - 1] =
-        placed.kind == meshShape ? surfelsOf(sources[placed.mesh].mesh, window) : surfelsOf(placed, window);
+    surfels_[index] = placed.kind == meshShape ? surfelsOf(sources.at(placed.mesh).mesh, window)
+                                               : surfelsOf(placed, window);
   }
-
   placed_ = device.store(poses_);
   bounds_ = device.allocate<FourBounds>((poses_.size() + 3) / 4);
   for (uint index = 0; index < poses_.size(); index += 4) uploadBoundsAround(index);
@@ -167,12 +202,29 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, c
   parents_ = device.store(arrays.parents);
   triangles_ = device.store(arrays.triangles);
   shading_ = device.store(arrays.shading);
+  for (uint index = 0; index < poses_.size(); ++index)
+    deform(index, scene != nullptr ? -scene->time.preroll : 0);
 }
 
 Shapes ShapeSet::view() const {
-  return {placed_,    bounds_,  meshes_,
-          distances_, nodes_,   parents_,
-          triangles_, shading_, static_cast<uint>(poses_.size())};
+  return {placed_,
+          bounds_,
+          meshes_,
+          distances_,
+          nodes_,
+          parents_,
+          triangles_,
+          shading_,
+          velocities_,
+          nearestTriangles_,
+          static_cast<uint>(poses_.size())};
+}
+
+Bounds ShapeSet::localBounds(uint index) const {
+  PlacedShape unmoved = poses_.at(index);
+  unmoved.position = vec3(0);
+  unmoved.worldFromShape = mat3(1);
+  return worldBounds(unmoved, bakes_);
 }
 
 void ShapeSet::setPose(uint index, glm::dvec3 positionInCells, glm::dmat3 worldFromShape) {
@@ -185,6 +237,7 @@ void ShapeSet::copyPoses(const ShapeSet& other) {
   for (uint index = 0; index < poses_.size(); ++index) {
     poses_[index].position = other.poses_.at(index).position;
     poses_[index].worldFromShape = other.poses_[index].worldFromShape;
+    if (deforming_[index]) setVertices(index, other.deforming_[index]->vertices);
     uploadPose(index);
   }
 }

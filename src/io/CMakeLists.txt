@@ -4,6 +4,7 @@ find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 # Every scenes/NAME.toml becomes the built-in scene NAME.
 file(GLOB scene_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
@@ -21,15 +22,18 @@ target_include_directories(meniscus_json INTERFACE json)
 target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
 meniscus_layer(io USES platform scene SOURCES
+  chunks/chunk_file.cpp chunks/saved_particles.cpp
   image/exr_file.cpp image/png_file.cpp image/texture_file.cpp image/video_file.cpp
-  mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/mesh_checks.cpp mesh/mesh_file.cpp mesh/mesh_text.cpp
+  mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/mesh_checks.cpp mesh/mesh_clips.cpp mesh/mesh_file.cpp
+  mesh/mesh_import.cpp mesh/mesh_sequence.cpp mesh/mesh_text.cpp mesh/pose_list.cpp
   report/report_file.cpp report/table_file.cpp
   scene/camera_keys.cpp scene/looks_keys.cpp scene/motion_file.cpp
   scene/scene_document.cpp scene/scene_file.cpp scene/scene_keys.cpp
-  scene/scene_settings.cpp scene/scene_writer.cpp scene/table_reader.cpp)
+  scene/scene_settings.cpp scene/scene_writer.cpp scene/shape_keys.cpp scene/source_keys.cpp
+  scene/table_reader.cpp)
 target_include_directories(meniscus_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meniscus_io PRIVATE assimp::assimp glm::glm meniscus_json OpenEXR::OpenEXR PkgConfig::stb
-                                          PNG::PNG tomlplusplus::tomlplusplus)
+                                          PkgConfig::zstd PNG::PNG tomlplusplus::tomlplusplus)
 
 # Targets of their own, since these alone need the solver.
 add_subdirectory(cache)

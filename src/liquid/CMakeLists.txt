@@ -9,7 +9,7 @@ meniscus_layer(liquid USES geometry linear sea SOURCES
   pressure/body_coupling.cpp pressure/projection.cpp
   probes/probes.cpp
   sea/sea_boundary.cpp
-  sources/disc_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
+  sources/compiled_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
   tension/tension.cpp
   thin_walls/thin_transfer.cpp
   transfer/coloured_scatter.cpp transfer/g2p_avx512.cpp transfer/g2p_simd.cpp transfer/p2g_avx512.cpp transfer/p2g_simd.cpp
@@ -23,7 +23,7 @@ meniscus_kernels(meniscus_liquid
   boundary/wrench_group_kernels.h boundary/wrench_kernels.h
   friction/impulse_kernels.h friction/wall_law_kernels.h
   level_set/boundary_fraction_kernels.h
-  particles/attribute_kernels.h particles/binning_kernels.h
+  particles/attribute_kernels.h particles/binning_kernels.h particles/mixing_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
   pressure/body_group_kernels.h pressure/surfel_load_kernels.h
   probes/probe_kernels.h

@@ -194,14 +194,14 @@ void Solver::restore(const Record& record) {
   particles_.setTopSpeeds({top, speeds[0], speeds[1]});
 }
 
-void DiscEmitter::save(Record& record, const std::string& name) const {
+void CompiledEmitter::save(Record& record, const std::string& name) const {
   record.putValue<uint>(name + ".is_on", isOn_);
   record.putValue(name + ".owed", owed_);
   if (isShut_) record.putValue<uint>(name + ".is_shut", 1);
   record.put(name + ".place", std::vector{place_.x, place_.y});
 }
 
-void DiscEmitter::restore(const Record& record, const std::string& name) {
+void CompiledEmitter::restore(const Record& record, const std::string& name) {
   isOn_ = record.value<uint>(name + ".is_on") != 0;
   owed_ = record.value<double>(name + ".owed");
   isShut_ = record.has(name + ".is_shut");
@@ -231,8 +231,7 @@ void saveLedger(const VolumeLedger& ledger, Record& record) {
 }
 
 void Sources::save(Record& record) const {
-  for (std::size_t i = 0; i < discEmitters_.size(); ++i)
-    discEmitters_[i].save(record, fmt::format("emitter.{}", i));
+  for (std::size_t i = 0; i < emitters_.size(); ++i) emitters_[i].save(record, fmt::format("emitter.{}", i));
   record.putValue("sources.offered", offered_);
   if (fromSea_ > 0) record.putValue("sources.from_sea", fromSea_);
   record.putValue("sources.refused", refused_);
@@ -241,8 +240,8 @@ void Sources::save(Record& record) const {
 }
 
 void Sources::restore(const Record& record) {
-  for (std::size_t i = 0; i < discEmitters_.size(); ++i)
-    discEmitters_[i].restore(record, fmt::format("emitter.{}", i));
+  for (std::size_t i = 0; i < emitters_.size(); ++i)
+    emitters_[i].restore(record, fmt::format("emitter.{}", i));
   offered_ = record.value<std::uint64_t>("sources.offered");
   fromSea_ = record.has("sources.from_sea") ? record.value<std::uint64_t>("sources.from_sea") : 0;
   refused_ = record.value<std::uint64_t>("sources.refused");

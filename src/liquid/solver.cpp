@@ -5,6 +5,7 @@
 #include "liquid/boundary/collision_kernels.h"
 #include "liquid/boundary/sweep_kernels.h"
 #include "liquid/level_set/boundary_fraction_kernels.h"
+#include "liquid/particles/mixing_kernels.h"
 #include "liquid/tile_choice.h"
 #include "liquid/transfer/p2g_tile_kernels.h"
 #include "liquid/viscosity/stray_kernels.h"
@@ -118,7 +119,7 @@ void Solver::beginStep(float duration, float kickDuration) {
   device_->upload(stepState(), {StepState{.step = step_}});
 }
 
-void Solver::project(const std::vector<Inlet>& inlets, const Shapes& drains, std::span<FreeBody> bodies,
+void Solver::project(const OpenInlets& inlets, const Shapes& drains, std::span<FreeBody> bodies,
                      const Forcing& ofSea) {
   if (correctsBoundaryFraction()) correctBoundaryFraction();
   if (settings_.isAdaptive) resampler_.findDepths(particles_, colliders_.cut(), fraction());
@@ -244,6 +245,20 @@ void Solver::g2p() {
 
 void Solver::resample(std::uint64_t firstId) {
   mergedInStep_ = resampler_.apply(particles_, colliders_.cut(), firstId);
+}
+
+void Solver::mix(float rate) const {
+  const SourceStreams streams = particles_.sourceStreams();
+  if (rate == 0 || (streams.carried & carriesDye) == 0) return;
+  const Stage stage(*device_, "mixing");
+  device_->run(MixDyeArgs{.cut = colliders_.cut(),
+                          .rows = active_.rows(),
+                          .bins = particles_.bins(),
+                          .particles = particles_.sorted(),
+                          .streams = streams,
+                          .step = stepLength(),
+                          .rate = rate},
+               active_.cellCount());
 }
 
 void Solver::gatherStrays() {

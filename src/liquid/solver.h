@@ -62,13 +62,15 @@ class Solver {
   float duration() const { return step_.duration; }
   /// Gravity, surface tension, viscosity, pressure and wall friction. Viscous liquid hangs from `inlets`, and
   /// air passes through `drains`. Throws SolveError, but on a GPU only at the next wait.
-  void project(const std::vector<Inlet>& inlets = {}, const Shapes& drains = {},
-               std::span<FreeBody> bodies = {}, const Forcing& ofSea = {});
+  void project(const OpenInlets& inlets = {}, const Shapes& drains = {}, std::span<FreeBody> bodies = {},
+               const Forcing& ofSea = {});
   void extrapolate();
   /// Also advects the particles. Solids must be in their poses of the step's end.
   void g2p();
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
+  /// Of the colours within each cell, in 1/s. After `beginStep`.
+  void mix(float rate) const;
   /// Merges and splits the moved particles; see resampler.h.
   void resample(std::uint64_t firstId);
   const Resampler& resampler() const { return resampler_; }

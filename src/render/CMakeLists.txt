@@ -12,7 +12,7 @@ meniscus_kernels(meniscus_render
   accel/box_kernels.h
   camera/gbuffer_kernels.h
   caustics/caustic_upkeep_kernels.h caustics/photon_kernels.h
-  integrators/camera_path_kernels.h integrators/indirect_kernels.h integrators/restir_kernels.h
+  integrators/camera_path_kernels.h integrators/draft_kernels.h integrators/indirect_kernels.h integrators/restir_kernels.h
   lights/beam_kernels.h
   scene/far_sea_kernels.h scene/whitewater_kernels.h)
 meniscus_shaders(meniscus_render

@@ -15,5 +15,6 @@
 #include "render/camera/gbuffer_kernels.h"
 #include "render/caustics/photon_kernels.h"
 #include "render/integrators/camera_path_kernels.h"
+#include "render/integrators/draft_kernels.h"
 #include "render/integrators/indirect_kernels.h"
 #endif

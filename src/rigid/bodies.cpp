@@ -1,6 +1,7 @@
 #include "rigid/bodies.h"
 #include "geometry/domain_bounds.h"
 #include "geometry/mesh/shape_mesh.h"
+#include "scene/body_checks.h"
 
 #include <algorithm>
 #include <map>
@@ -39,7 +40,8 @@ Bodies::Bodies(const Scene& scene, ShapeSet& shapes)
       unitMass_(scene.liquid.density * cell_ * cell_ * cell_),
       frameTime_(1 / scene.time.fps),
       domain_(boundsOf(scene.domain)),
-      gravity_(toVector(scene.domain.gravity) / cell_) {
+      gravity_(toVector(scene.domain.gravity) / cell_),
+      time_(0 - scene.time.preroll) {
   std::vector<std::optional<MassProperties>> masses;
   std::vector<Pose> poses;
   std::map<MeshKey, MassProperties> ofShapes;
@@ -52,11 +54,16 @@ Bodies::Bodies(const Scene& scene, ShapeSet& shapes)
     }
     bodies_.push_back({.source = solid,
                        .path = KeyframePath(solid, cell_),
+                       .parent = solid.parent.empty()
+                                     ? std::nullopt
+                                     : std::optional(solidNamed("parent", solid.parent, scene)),
                        .mass = mass,
                        .place = uint(freeBodies_.size())});
-    if (mass) freeBodies_.push_back({.solid = uint(poses.size())});
-    place(bodies_.size() - 1, poses.emplace_back(bodies_.back().path.at(0)));
+    if (mass) freeBodies_.push_back({.solid = uint(bodies_.size() - 1)});
+    bodies_.back().pose = bodies_.back().path.at(0);
   }
+  for (uint solid = 0; solid < bodies_.size(); ++solid)
+    place(solid, poses.emplace_back(poseAt(solid, time_)));
   if (freeBodies_.empty()) return;
 
   for (std::size_t joint = 0; joint < scene.joints.size(); ++joint) joints_.emplace_back(scene, joint, poses);
@@ -70,8 +77,24 @@ Bodies::Bodies(const Scene& scene, ShapeSet& shapes)
   }
 }
 
-bool Bodies::moves(uint solid) const {
-  return bodies_.at(solid).mass || !bodies_[solid].source.keyframes.empty();
+bool Bodies::moves(uint solid) const { return isMoving(bodies_.at(solid).source); }
+
+Pose Bodies::poseAt(uint solid, double time) const {
+  const Body& body = bodies_.at(solid);
+  if (body.mass) return time == time_ ? body.pose : displaced(solid, time - time_);
+  return body.parent ? poseAt(*body.parent, time) * body.path.at(time) : body.path.at(time);
+}
+
+Twist Bodies::meanTwist(uint solid, double time, double duration) const {
+  return twistBetween(poseAt(solid, time), poseAt(solid, time + duration), duration);
+}
+
+Pose Bodies::displaced(uint solid, double seconds) const {
+  const Pose& pose = bodies_[solid].pose;
+  const Twist travel = seconds * twistOf(solid);
+  const dvec3 centre = centreOf(solid);
+  const glm::dquat turn = turnBy(travel.spin);
+  return {centre + travel.velocity + turn * (pose.position - centre), turn * pose.worldFromShape};
 }
 
 void Bodies::describeFreeBody(FreeBody& free) const {
@@ -118,7 +141,8 @@ std::vector<SolidMotion> Bodies::predict(double time, double duration, double ki
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     const Body& body = bodies_[solid];
     const Twist twist =
-        !body.mass && moves(solid) && duration > 0 ? body.path.meanTwist(time, duration) : Twist{};
+        !body.mass && moves(solid) && duration > 0 ? meanTwist(solid, time, duration) : Twist{};
+    if (duration > 0) shapes_->setVertexVelocities(solid, time, duration);
     motions.push_back({centreOf(solid), twist.velocity, twist.spin,
                        body.mass ? float(1 / body.mass->mass) : 0, float(body.source.friction),
                        float(body.source.restitution), 1});
@@ -144,9 +168,13 @@ std::pair<double, double> Bodies::wetGains(uint solid) const {
 void Bodies::advance(double time, double duration, std::span<const SolidMotion> solved) {
   if (collisions_ && duration > 0) collide(time, duration, solved);
   time_ = time + duration;
+  for (const FreeBody& free : freeBodies_) place(free.solid, collisions_->pose(free.solid));
+  placeGuidedSolids();
+}
+
+void Bodies::placeGuidedSolids() {
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    if (moves(solid))
-      place(solid, bodies_[solid].mass ? collisions_->pose(solid) : bodies_[solid].path.at(time_));
+    if (!bodies_[solid].mass && moves(solid)) place(solid, poseAt(solid, time_));
   }
 }
 
@@ -165,7 +193,10 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
       collisions_->scaleInertia(solid, ofMass, ofMoments);
       collisions_->setTwist(solid, twist);
     }
-    speed = std::max(speed, fastestPoint(solid, twist));
+    speed = std::max(speed, fastestPoint(solid, twist) + fastestVertex(solid, time, duration));
+    if (const DeformingMesh* mesh = shapes_->deforming(solid))
+      collisions_->setTriangles(solid, mesh->trianglesOf(mesh->verticesAt(time + duration)),
+                                shapes_->anchor(solid));
   }
   const int parts = int(std::clamp(std::ceil(speed * duration / mostCellsPerPart), 1.0, mostParts));
   const double part = duration / parts;
@@ -174,9 +205,9 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
   std::vector<Twist> fromContacts(bodies_.size());
   for (int done = 0; done < parts; ++done) {
     for (uint solid = 0; solid < bodies_.size(); ++solid) {
-      if (bodies_[solid].source.keyframes.empty()) continue;
-      collisions_->setPose(solid, bodies_[solid].path.at(time + done * part));
-      collisions_->setTwist(solid, bodies_[solid].path.meanTwist(time + done * part, part));
+      if (bodies_[solid].mass || !moves(solid) || isProp(bodies_[solid].source)) continue;
+      collisions_->setPose(solid, poseAt(solid, time + done * part));
+      collisions_->setTwist(solid, meanTwist(solid, time + done * part, part));
     }
     // A body at rest gains a step's worth of gravity, and must not bounce on that.
     collisions_->step(part, 2 * length(gravity_) * duration, fromContacts);
@@ -207,9 +238,17 @@ void Bodies::startMove(uint solid, double time, const Keyframe& goal) {
                             goal.rotation ? toVector(*goal.rotation) : start.degrees}});
 }
 
+void Bodies::startMove(uint solid, double time, double end, std::vector<vec3> vertices) {
+  MeshPlayback& playback = shapes_->deforming(solid)->playback();
+  playback.setMove(VertexMove{time, end, playback.at(time), std::move(vertices)});
+}
+
 std::vector<SolidMotion> Bodies::presentMotions() const {
+  constexpr double instant =
+      1e-3;  // Of a frame. It is the one before, since a move that has just ended still counts.
   std::vector<SolidMotion> motions(bodies_.size());
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    shapes_->setVertexVelocities(solid, time_ - instant * frameTime_, instant * frameTime_);
     const Twist twist = twistOf(solid);
     motions[solid] = {centreOf(solid), twist.velocity, twist.spin};
   }
@@ -219,12 +258,9 @@ std::vector<SolidMotion> Bodies::presentMotions() const {
 void Bodies::displaceShapes(double seconds) {
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     if (!moves(solid)) continue;
-    const Pose& pose = bodies_[solid].pose;
-    const Twist travel = seconds * twistOf(solid);
-    const dvec3 centre = centreOf(solid);
-    const glm::dquat turn = turnBy(travel.spin);
-    shapes_->setPose(solid, centre + travel.velocity + turn * (pose.position - centre),
-                     mat3_cast(turn * pose.worldFromShape));
+    const Pose pose = displaced(solid, seconds);
+    shapes_->setPose(solid, pose.position, mat3_cast(pose.worldFromShape));
+    shapes_->deformTriangles(solid, time_ + seconds);
   }
 }
 
@@ -245,15 +281,18 @@ double Bodies::topSpeed(double time, Bounds region, double duration) const {
   constexpr int looksAhead = 8;
   const double look = frameTime_ / looksAhead;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    if (bodies_[solid].mass || !moves(solid)) continue;
+    if (bodies_[solid].mass || !moves(solid) || isProp(bodies_[solid].source)) continue;
     double fastest = 0;
     Bounds swept = emptyBounds();
     for (int i = 0; i < looksAhead; ++i) {
-      const Twist twist = bodies_[solid].path.meanTwist(time + i * look, look);
+      const Twist twist = meanTwist(solid, time + i * look, look);
       fastest = std::max(fastest, fastestPoint(solid, twist));
       swept = mergeBounds(swept, sweptBounds(solid, twist, duration));
     }
-    if (boundsOverlap(swept, region)) speed = std::max(speed, fastest);
+    const double ofVertices = std::max(fastestVertex(solid, time, frameTime_ / 2),
+                                       fastestVertex(solid, time + frameTime_ / 2, frameTime_ / 2));
+    if (boundsOverlap(growBounds(swept, float(ofVertices * duration)), region))
+      speed = std::max(speed, fastest + ofVertices);
   }
   return speed;
 }
@@ -272,8 +311,8 @@ Bounds Bodies::sweptBounds(uint solid, const Twist& twist, double duration) cons
 
 BodyReading Bodies::reading(uint solid) const {
   const Body& body = bodies_.at(solid);
-  const dvec3 degrees =
-      body.mass ? glm::degrees(eulerAngles(body.pose.worldFromShape)) : body.path.degreesAt(time_);
+  const dvec3 degrees = body.mass || body.parent ? glm::degrees(eulerAngles(body.pose.worldFromShape))
+                                                 : body.path.degreesAt(time_);
   return {.name = body.source.name,
           .position = toPublic(body.pose.position * cell_),
           .rotation = toPublic(degrees),
@@ -282,6 +321,8 @@ BodyReading Bodies::reading(uint solid) const {
 }
 
 Twist Bodies::twistOf(uint solid) const {
+  constexpr double instant = 1e-6;
+  if (bodies_[solid].parent) return meanTwist(solid, time_, instant);
   return bodies_[solid].mass ? collisions_->twist(solid) : bodies_[solid].path.twistAt(time_);
 }
 
@@ -310,9 +351,18 @@ double Bodies::fastestPoint(uint solid, const Twist& twist) const {
   return speed;
 }
 
+double Bodies::fastestVertex(uint solid, double time, double duration) const {
+  float speed = 0;
+  if (const DeformingMesh* mesh = shapes_->deforming(solid)) {
+    for (const vec3 velocity : mesh->velocitiesAt(time, duration)) speed = max(speed, length(velocity));
+  }
+  return speed;
+}
+
 void Bodies::place(uint solid, const Pose& pose) {
   bodies_[solid].pose = pose;
   if (moves(solid)) shapes_->setPose(solid, pose.position, mat3_cast(pose.worldFromShape));
+  shapes_->deform(solid, time_);
 }
 
 }  // namespace meniscus

@@ -1,5 +1,5 @@
-// The motion of a scene's solids: fixed, keyframed or free. Lengths are in cells, and masses in cells of
-// liquid.
+// The motion of a scene's solids: fixed, guided by keyframes, a parent or an animation, or free. Lengths are
+// in cells, and masses in cells of liquid.
 //
 // A step is `predict`, the liquid's pressure solve, then `advance`. The pressure solve knows nothing of
 // contacts, so the prediction includes those of the last step: else the liquid would feel a body that
@@ -11,12 +11,12 @@
 #include <span>
 #include <vector>
 
+#include "geometry/keyframe_path.h"
 #include "geometry/rotating_frame.h"
 #include "geometry/shape_set.h"
 #include "geometry/solid_motion.h"
 #include "meniscus/world.h"
 #include "rigid/collisions.h"
-#include "rigid/keyframe_path.h"
 
 namespace meniscus {
 
@@ -38,7 +38,7 @@ class Bodies {
   /// pose of time 0.
   Bodies(const Scene& scene, ShapeSet& shapes);
 
-  /// Keyframed or free.
+  /// See `isMoving`.
   bool moves(uint solid) const;
 
   /// One for each solid, with `slip` left to the caller. A keyframed solid has its mean velocity and spin
@@ -68,8 +68,11 @@ class Bodies {
 
   /// Replaces a keyframed solid's path by a steady move, from its pose at `time`.
   void startMove(uint solid, double time, const Keyframe& goal);
+  /// The same for a deforming mesh, in its own units.
+  void startMove(uint solid, double time, double end, std::vector<vec3> vertices);
 
-  /// Each solid's centre, velocity and spin, between steps.
+  /// Each solid's centre, velocity and spin, between steps. It also gives the shapes their vertices'
+  /// velocities.
   std::vector<SolidMotion> presentMotions() const;
   /// For motion blur: puts the shapes where those motions would take them. The bodies stay where they are.
   void displaceShapes(double seconds);
@@ -81,6 +84,8 @@ class Bodies {
   double topSpeed(double time, Bounds region, double duration) const;
 
   const Pose& pose(uint solid) const { return bodies_.at(solid).pose; }
+  /// A free body is taken to keep its present motion.
+  Pose poseAt(uint solid, double time) const;
   /// Of mass, for a free body.
   glm::dvec3 centreOf(uint solid) const;
   /// In SI units, without the force.
@@ -98,6 +103,7 @@ class Bodies {
   struct Body {
     Solid source;
     KeyframePath path;
+    std::optional<uint> parent;
     std::optional<MassProperties> mass;  ///< Of a free body.
     Pose pose;
     Load outside;
@@ -116,6 +122,11 @@ class Bodies {
   Load inCells(const Vec3& force, const Vec3& torque) const;
 
   Twist twistOf(uint solid) const;
+  Twist meanTwist(uint solid, double time, double duration) const;
+  Pose displaced(uint solid, double seconds) const;
+  double fastestVertex(uint solid, double time, double duration) const;
+  /// All that move and are not free.
+  void placeGuidedSolids();
   Bounds sweptBounds(uint solid, const Twist& twist, double duration) const;
   double fastestPoint(uint solid, const Twist& twist) const;
   void collide(double time, double duration, std::span<const SolidMotion> solved);
@@ -127,13 +138,14 @@ class Bodies {
   double frameTime_;
   Bounds domain_;
   glm::dvec3 gravity_;
+  double time_;
   std::optional<RotatingFrame> frame_;
   std::vector<Body> bodies_;
   std::vector<FreeBody> freeBodies_;
   std::vector<CompiledJoint> joints_;
   std::unique_ptr<Collisions> collisions_;  ///< Only if a body is free.
   std::vector<BodyContact> contacts_;
-  double time_ = 0;
+
   double kickDuration_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <LinearMath/btTransform.h>
 
-#include "rigid/pose.h"
+#include "geometry/pose.h"
 
 namespace meniscus {
 

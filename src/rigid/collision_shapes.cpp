@@ -28,14 +28,17 @@ void combineShapes(Collider& collider, glm::dvec3 origin) {
 
 void ColliderFactory::addFixedMesh(Collider& collider, const Shape& shape) const {
   const RepairedMesh mesh = meshOf(shape, cell_);
-  const auto inShape = [&](glm::dvec3 vertex) { return toBullet(mesh.anchor + vertex); };
+  setTriangles(collider, mesh.trianglesWhere([](const Face&) { return true; }), mesh.anchor);
+}
+
+void setTriangles(Collider& collider, std::span<const Triangle> triangles, glm::dvec3 anchor) {
+  const auto inShape = [&](glm::dvec3 vertex) { return toBullet(anchor + vertex); };
+  collider.shapes.clear();
   collider.triangles = std::make_unique<btTriangleMesh>();
-  for (const Face& face : mesh.faces) {
-    const auto [a, b, c] = mesh.triangle(face);
-    collider.triangles->addTriangle(inShape(a), inShape(b), inShape(c));
-  }
+  for (const auto& [a, b, c] : triangles) collider.triangles->addTriangle(inShape(a), inShape(b), inShape(c));
   collider.shapes.push_back(std::make_unique<btBvhTriangleMeshShape>(collider.triangles.get(), false));
   collider.shapes.back()->setMargin(meshMargin);
+  if (collider.body) collider.body->setCollisionShape(collider.shapes.back().get());
 }
 
 void ColliderFactory::addConvexParts(Collider& collider, const Shape& shape) {
@@ -76,7 +79,9 @@ void ColliderFactory::addPrimitive(Collider& collider, const Shape& shape) const
 Collider ColliderFactory::solid(const Solid& solid, const std::optional<MassProperties>& mass) {
   Collider collider;
   if (mass) usePrincipalAxes(collider, *mass);
-  if (!isMeshed(solid.shape)) {
+  if (isProp(solid)) {
+    collider.shapes.push_back(std::make_unique<btEmptyShape>());
+  } else if (!isMeshed(solid.shape)) {
     addPrimitive(collider, solid.shape);
   } else if (mass) {
     addConvexParts(collider, solid.shape);
@@ -92,8 +97,8 @@ Collider ColliderFactory::solid(const Solid& solid, const std::optional<MassProp
   body.setFlags(0);  // The gyroscopic term is added apart, so that it is not mistaken for a contact.
   // Slowing a body just before it touches would eat into its rebound.
   if (solid.restitution > 0) body.setContactProcessingThreshold(0);
-  if (!solid.keyframes.empty()) body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
-  if (mass || !solid.keyframes.empty()) body.setActivationState(DISABLE_DEACTIVATION);
+  if (!mass && isMoving(solid)) body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+  if (isMoving(solid)) body.setActivationState(DISABLE_DEACTIVATION);
   std::array factors{btVector3(1, 1, 1), btVector3(1, 1, 1)};
   for (const Freedom lock : solid.locks) factors[int(lock) / 3][int(lock) % 3] = 0;
   body.setLinearFactor(factors[0]);

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "geometry/mesh/shape_mesh.h"
 #include "rigid/mass_properties.h"
@@ -25,6 +26,9 @@ struct Collider {
       shapes;  ///< The last is the body's, and may be made of the others.
   std::unique_ptr<btRigidBody> body;
 };
+
+/// Of a mesh that is not free, measured from `anchor`. It must not be in a world.
+void setTriangles(Collider& collider, std::span<const Triangle> triangles, glm::dvec3 anchor);
 
 class ColliderFactory {
  public:

@@ -190,6 +190,11 @@ void Collisions::setTwist(unsigned solid, const Twist& twist) {
   body.setLinearVelocity(velocity);
 }
 
+void Collisions::setTriangles(unsigned solid, std::span<const Triangle> triangles, glm::dvec3 anchor) {
+  state_->engine.reset();
+  meniscus::setTriangles(state_->colliders[solid], triangles, anchor);
+}
+
 void Collisions::scaleInertia(unsigned solid, double ofMass, double ofMoments) {
   const Collider& collider = state_->colliders[solid];
   collider.body->setMassProps(ofMass * collider.mass, ofMoments * collider.moments);

@@ -7,9 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "geometry/pose.h"
+#include "geometry/shape_data.h"
 #include "rigid/joints.h"
 #include "rigid/mass_properties.h"
-#include "rigid/pose.h"
 
 namespace meniscus {
 
@@ -39,6 +40,8 @@ class Collisions {
   Twist twist(unsigned solid) const;
   void setTwist(unsigned solid, const Twist& twist);
 
+  /// Of a deforming mesh, measured from `anchor`. `restart` must follow.
+  void setTriangles(unsigned solid, std::span<const Triangle> triangles, glm::dvec3 anchor);
   /// Of a free body, over its own.
   void scaleInertia(unsigned solid, double ofMass, double ofMoments);
 

@@ -71,7 +71,7 @@ CompiledJoint::CompiledJoint(const Scene& scene, std::size_t index, std::span<co
   if (!source.other.empty()) {
     other = placeOf(scene, source.other);
     otherPose = poses[*other];
-    isOtherFixed = !isFree(scene.solids[*other]) && scene.solids[*other].keyframes.empty();
+    isOtherFixed = !isMoving(scene.solids[*other]);
   }
   onSolid = {toVector(source.point) / cell, glm::dquat(dvec3(1, 0, 0), normalize(toVector(source.axis)))};
   const glm::dquat intoOther = conjugate(otherPose.worldFromShape);

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "geometry/free_body.h"
-#include "rigid/pose.h"
+#include "geometry/pose.h"
 
 namespace meniscus {
 

@@ -76,6 +76,23 @@ void saveMove(const Move& move, const std::string& name, Record& record) {
   record.putVectors(name + ".degrees", move, std::mem_fn(&Waypoint::degrees));
 }
 
+std::string vertexMoveName(uint solid) { return fmt::format("solid.{}.vertex_move", solid); }
+
+void saveMove(const VertexMove& move, const std::string& name, Record& record) {
+  record.put(name + ".time", std::vector{move.start, move.end});
+  record.putVectors(name + ".from", move.from, std::identity());
+  record.putVectors(name + ".to", move.to, std::identity());
+}
+
+std::optional<VertexMove> savedVertexMove(const Record& record, const std::string& name,
+                                          std::size_t vertices) {
+  if (!record.has(name + ".time")) return std::nullopt;
+  const std::vector<double>& times = record.get<double>(name + ".time", 2);
+  if (!(times[0] < times[1])) throw InputError(fmt::format("the saved \"{}.time\" does not rise", name));
+  return VertexMove{times[0], times[1], record.vectors<vec3>(name + ".from", vertices),
+                    record.vectors<vec3>(name + ".to", vertices)};
+}
+
 Move savedMove(const Record& record, const std::string& name) {
   const std::vector<double>& times = record.get<double>(name + ".time", 2);
   const std::vector<dvec3> positions = record.vectors<dvec3>(name + ".position", 2);
@@ -99,6 +116,8 @@ void Bodies::save(Record& record, Saved saved) const {
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     if (const std::optional<Move>& move = bodies_[solid].path.move())
       saveMove(*move, moveName(solid), record);
+    if (const DeformingMesh* mesh = shapes_->deforming(solid); mesh != nullptr && mesh->playback().move())
+      saveMove(*mesh->playback().move(), vertexMoveName(solid), record);
   }
   if (saved == Saved::frame || !collisions_) return;
   forEachLoad([&](const char* name, const auto& vectorOf) { record.putVectors(name, bodies_, vectorOf); });
@@ -113,19 +132,27 @@ void Bodies::save(Record& record, Saved saved) const {
 
 void Bodies::restore(const Record& record) {
   time_ = record.value<double>("solid.time");
-  const std::vector<dvec3> positions = record.vectors<dvec3>("solid.position", bodies_.size());
-  const std::vector<glm::dvec4> turns = record.vectors<glm::dvec4>("solid.rotation", bodies_.size());
-  const std::vector<dvec3> velocities = record.vectors<dvec3>("solid.velocity", bodies_.size());
-  const std::vector<dvec3> spins = record.vectors<dvec3>("solid.spin", bodies_.size());
-  for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    bodies_[solid].path = record.has(moveName(solid) + ".time")
-                              ? KeyframePath(savedMove(record, moveName(solid)))
-                              : KeyframePath(bodies_[solid].source, cell_);
-    place(solid, {positions[solid], {turns[solid].w, turns[solid].x, turns[solid].y, turns[solid].z}});
-    if (!bodies_[solid].mass) continue;
-    collisions_->setPose(solid, bodies_[solid].pose);
-    collisions_->setTwist(solid, {velocities[solid], spins[solid]});
+  const std::size_t count =
+      std::ranges::count_if(bodies_, [](const Body& body) { return !body.source.isAdded; });
+  const std::vector<dvec3> positions = record.vectors<dvec3>("solid.position", count);
+  const std::vector<glm::dvec4> turns = record.vectors<glm::dvec4>("solid.rotation", count);
+  const std::vector<dvec3> velocities = record.vectors<dvec3>("solid.velocity", count);
+  const std::vector<dvec3> spins = record.vectors<dvec3>("solid.spin", count);
+  for (uint solid = 0, next = 0; solid < bodies_.size(); ++solid) {
+    Body& body = bodies_[solid];
+    if (body.source.isAdded) continue;
+    const uint saved = next++;
+    body.path = record.has(moveName(saved) + ".time") ? KeyframePath(savedMove(record, moveName(saved)))
+                                                      : KeyframePath(body.source, cell_);
+    if (DeformingMesh* mesh = shapes_->deforming(solid))
+      mesh->playback().setMove(
+          savedVertexMove(record, vertexMoveName(saved), body.source.shape.mesh->vertices.size()));
+    if (!body.mass) continue;
+    place(solid, {positions[saved], {turns[saved].w, turns[saved].x, turns[saved].y, turns[saved].z}});
+    collisions_->setPose(solid, body.pose);
+    collisions_->setTwist(solid, {velocities[saved], spins[saved]});
   }
+  placeGuidedSolids();
   forEachSubgridVector([&](const std::string& name, const auto& vectorOf) {
     const std::vector<dvec3> values = record.has(componentName(name, 0))
                                           ? record.vectors<dvec3>(name, freeBodies_.size())

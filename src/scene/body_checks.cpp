@@ -51,12 +51,34 @@ void checkFreeBody(const std::string& table, const Solid& solid) {
   if (solid.shape.kind == ShapeKind::plane) throw SceneError(key, "a plane cannot move freely; use a box");
   if (!solid.keyframes.empty())
     throw SceneError(key, "a body with keyframes cannot also move freely; remove one of them");
+  if (!solid.parent.empty())
+    throw SceneError(key, "a body with a parent cannot also move freely; use a joint");
+  if (isDeforming(solid.shape))
+    throw SceneError(key, "a mesh that deforms cannot also move freely; give it keyframes");
   if (solid.centerOfMass) checkPosition(table + ".center_of_mass", *solid.centerOfMass);
   if (solid.inertia) checkPositive(table + ".inertia", *solid.inertia);
   checkFinite(table + ".velocity", solid.velocity);
   checkFinite(table + ".angular_velocity", solid.angularVelocity);
   checkFinite(table + ".thrust", solid.thrust);
   checkFinite(table + ".torque", solid.torque);
+}
+
+void checkParents(const Scene& scene) {
+  for (std::size_t index = 0; index < scene.solids.size(); ++index) {
+    const std::string key = fmt::format("solid[{}].parent", index);
+    const Solid* ancestor = &scene.solids[index];
+    for (std::size_t generation = 0; !ancestor->parent.empty(); ++generation) {
+      if (generation == scene.solids.size())
+        throw SceneError(key, "the parents form a loop; remove one of them");
+      ancestor = &scene.solids[solidNamed(key, ancestor->parent, scene)];
+      // The liquid's force on the rider would not reach the body.
+      if (isFree(*ancestor) && !scene.solids[index].decor)
+        throw SceneError(
+            key,
+            "only a solid that is merely pictured can ride on a free body; set decor = true, or make "
+            "it part of that body's mesh");
+    }
+  }
 }
 
 void checkJoints(const Scene& scene) {

@@ -9,6 +9,7 @@ unsigned solidNamed(const std::string& key, const std::string& name, const Scene
 
 /// Does nothing for a solid that is not free.
 void checkFreeBody(const std::string& table, const Solid& solid);
+void checkParents(const Scene& scene);
 void checkJoints(const Scene& scene);
 
 }  // namespace meniscus

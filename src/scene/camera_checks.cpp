@@ -45,12 +45,26 @@ void checkCamera(const Camera& camera) {
   }
 }
 
+void checkRetime(const std::vector<RetimeKey>& keys, double lastTime) {
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const std::string table = fmt::format("render.retime[{}]", index);
+    checkRange(table + ".frame", keys[index].frame, 0, limits::frames - 1);
+    checkNotNegative(table + ".time", keys[index].time);
+    if (index > 0 && keys[index].frame <= keys[index - 1].frame)
+      throw SceneError(table + ".frame", "must be later than the one before it");
+    if (keys[index].time > lastTime * (1 + 1e-6))
+      throw SceneError(table + ".time",
+                       fmt::format("is after the last simulated frame, at {:.6g} s", lastTime));
+  }
+}
+
 void checkRender(const Render& render) {
   for (int side : render.size) checkRange("render.size", side, 1, limits::pictureSide);
   checkRange("render.samples", render.samples, 1, limits::samples);
   checkRange("render.photons", render.photons, 1, mostPhotons);
   checkRange("render.exposure", render.exposure, -mostStops, mostStops);
   checkRange("render.glare", render.glare, 0, 1);
+  if (render.playback) checkRange("render.playback", *render.playback, 0.01, 1000);
   if (render.mode == RenderMode::realtime && render.denoiser == Denoiser::oidn)
     throw SceneError("render.denoiser", R"("oidn" applies only to mode = "offline"; use "filter")");
 }

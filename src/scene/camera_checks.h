@@ -7,5 +7,7 @@ namespace meniscus {
 
 void checkCamera(const Camera& camera);
 void checkRender(const Render& render);
+/// `lastTime` is that of the last simulated frame.
+void checkRetime(const std::vector<RetimeKey>& keys, double lastTime);
 
 }  // namespace meniscus

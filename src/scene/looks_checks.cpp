@@ -83,6 +83,7 @@ void checkLights(const std::vector<Light>& lights) {
 
 void checkLooks(const Scene& scene) {
   checkRange("liquid.absorption", scene.liquid.absorption, 0, limits::largestNumber);
+  if (scene.liquid.color) checkRange("liquid.color", *scene.liquid.color, 0, 1);
   checkNotNegative("liquid.scattering", scene.liquid.scattering);
   checkIndex("liquid.index", scene.liquid.index);
   checkRange("surface.ripples", scene.surface.ripples, 0, 0.5);

@@ -36,16 +36,18 @@ Scene movedBy(Scene scene, glm::dvec3 shift) {
     for (double& level : scene.sea->levels) level += shift.y;
   }
   for (Fill& fill : scene.fills) move(fill.shape.position);
-  for (Drain& drain : scene.drains) move(drain.shape.position);
-  for (Force& force : scene.forces) move(force.shape.position);
+  const auto moveWithKeyframes = [&](Vec3& position, auto& keyframes) {
+    move(position);
+    for (auto& keyframe : keyframes) move(keyframe.position);
+  };
+  for (Drain& drain : scene.drains) moveWithKeyframes(drain.shape.position, drain.keyframes);
+  for (Force& force : scene.forces) moveWithKeyframes(force.shape.position, force.keyframes);
   for (Light& light : scene.lights) move(light.position);
   for (Solid& solid : scene.solids) {
-    move(solid.shape.position);
-    for (Keyframe& keyframe : solid.keyframes) move(keyframe.position);
+    if (solid.parent.empty()) moveWithKeyframes(solid.shape.position, solid.keyframes);
   }
   for (Emitter& emitter : scene.emitters) {
-    move(emitter.position);
-    for (EmitterKeyframe& keyframe : emitter.keyframes) move(keyframe.position);
+    if (emitter.parent.empty()) moveWithKeyframes(emitter.position, emitter.keyframes);
   }
   for (Joint& joint : scene.joints) {
     if (joint.other.empty()) move(joint.anchor);

@@ -5,7 +5,7 @@
 
 namespace meniscus {
 
-/// With every place that it gives in the world moved by so many metres.
+/// With every place that it gives in the world moved by so many metres; but for the particles of `start`.
 Scene movedBy(Scene scene, glm::dvec3 shift);
 Camera movedBy(Camera camera, glm::dvec3 shift);
 

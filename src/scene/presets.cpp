@@ -1,6 +1,14 @@
+#include <algorithm>
+#include <cmath>
+
 #include "meniscus/scene.h"
 
 namespace meniscus {
+
+Color absorptionFor(const Color& color) {
+  const auto of = [](double share) { return std::log(1 / std::max(share, 1e-4)) / colorDepth; };
+  return {of(color.red), of(color.green), of(color.blue)};
+}
 
 // Round figures, typical at 20 °C; real samples vary, honey's viscosity several times over. Absorption
 // other than water's is chosen for its colour.

@@ -15,6 +15,7 @@ constexpr int samples = 65'536;
 constexpr int lights = 64;
 constexpr std::int64_t texels = std::int64_t{1} << 27;
 constexpr std::uint64_t triangles = 10'000'000;
+constexpr std::uint64_t animatedVertices = 200'000'000;  ///< Over all the poses of a mesh.
 constexpr std::uintmax_t meshFileBytes = std::uintmax_t{1} << 30;
 constexpr std::uintmax_t sceneFileBytes = std::uintmax_t{16} << 20;
 constexpr int keyParts = 64;

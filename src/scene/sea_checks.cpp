@@ -81,7 +81,7 @@ void checkWave(const std::string& table, const Wave& wave, const Scene& scene) {
 
 void checkFollow(const Scene& scene) {
   const Solid& solid = scene.solids[solidNamed("sea.follow", scene.sea->follow, scene)];
-  if (!isFree(solid) && solid.keyframes.empty())
+  if (!isMoving(solid))
     throw SceneError("sea.follow",
                      fmt::format("\"{}\" is fixed; give it keyframes, a density or a mass", solid.name));
   if (!followsAlong(scene, 0) && !followsAlong(scene, 2))

@@ -11,6 +11,8 @@
 #include "scene/moved_scene.h"
 #include "scene/scene_limits.h"
 #include "scene/sea_checks.h"
+#include "scene/shape_checks.h"
+#include "scene/source_checks.h"
 #include "scene/value_checks.h"
 
 namespace meniscus {
@@ -63,6 +65,7 @@ double framesIn(const Time& time) { return std::floor(time.duration * time.fps +
 void checkTime(const Time& time) {
   checkPositive("time.duration", time.duration);
   checkPositive("time.fps", time.fps);
+  checkNotNegative("time.preroll", time.preroll);
   if (framesIn(time) > limits::frames) {
     throw SceneError("time.duration",
                      fmt::format("{} frames is over the limit of {}; lower time.duration or time.fps",
@@ -70,7 +73,7 @@ void checkTime(const Time& time) {
   }
   if (!time.step) return;
   checkPositive("time.step", *time.step);
-  const double steps = std::round(time.duration / *time.step);
+  const double steps = std::round((time.duration + time.preroll) / *time.step);
   if (steps > limits::fixedSteps) {
     throw SceneError("time.step",
                      fmt::format("{} steps is over the limit of {}; raise time.step or remove it", steps,
@@ -84,87 +87,10 @@ void checkLiquid(const Liquid& liquid) {
   checkNotNegative("liquid.surface_tension", liquid.surfaceTension);
   checkRange("liquid.contact_angle", liquid.contactAngle, 0, 180);
   if (liquid.maxParticles) checkRange("liquid.max_particles", *liquid.maxParticles, 1, limits::particles);
+  checkNotNegative("liquid.mixing", liquid.mixing);
   checkRange("liquid.flip_ratio", liquid.flipRatio, 0, 1);
   checkPositive("liquid.pressure_tolerance", liquid.pressureTolerance);
   checkRange("liquid.pressure_tolerance", liquid.pressureTolerance, limits::smallestPositive, 0.5);
-}
-
-void checkMesh(const std::string& key, const Mesh* mesh) {
-  if (mesh == nullptr || mesh->triangles.empty()) throw SceneError(key, "must be a mesh with triangles");
-  if (mesh->triangles.size() > limits::triangles) {
-    throw SceneError(key, fmt::format("{} triangles is over the limit of {}; simplify the mesh",
-                                      mesh->triangles.size(), limits::triangles));
-  }
-  const Vec3& origin = mesh->origin;
-  for (const auto& [x, y, z] : mesh->vertices) {
-    if (!std::isfinite(x + y + z + origin.x + origin.y + origin.z))
-      throw SceneError(key, "a vertex is NaN or infinite; repair the mesh");
-  }
-  for (const auto& [a, b, c] : mesh->triangles) {
-    if (std::max({a, b, c}) >= mesh->vertices.size()) {
-      throw SceneError(key, "a triangle names a vertex that does not exist; repair the mesh");
-    }
-  }
-}
-
-void checkShape(const std::string& table, const Shape& shape) {
-  checkPosition(table + ".position", shape.position);
-  checkFinite(table + ".rotation", shape.rotation);
-  switch (shape.kind) {
-    case ShapeKind::box:
-      checkPositive(table + ".size", shape.size);
-      break;
-    case ShapeKind::cylinder:
-    case ShapeKind::capsule:
-    case ShapeKind::prism:
-      checkPositive(table + ".height", shape.height);
-      [[fallthrough]];
-    case ShapeKind::sphere:
-      checkPositive(table + ".radius", shape.radius);
-      break;
-    case ShapeKind::plane:
-      break;
-    case ShapeKind::mesh:
-      checkPositive(table + ".scale", shape.scale);
-      checkMesh(table + ".file", shape.mesh.get());
-      if (shape.thickness) checkPositive(table + ".thickness", *shape.thickness);
-      if (shape.thickness && shape.inside == Inside::solid)
-        throw SceneError(table + ".thickness", R"(only a shell has one; remove it, or inside = "solid")");
-      break;
-  }
-  if (!shape.wall) return;
-  checkPositive(table + ".wall", *shape.wall);
-  const double thickest = shape.kind == ShapeKind::cylinder ? std::min(shape.radius, shape.height)
-                          : shape.kind == ShapeKind::box
-                              ? std::min({shape.size.x / 2, shape.size.y, shape.size.z / 2})
-                              : 0;
-  if (*shape.wall >= thickest)
-    throw SceneError(table + ".wall",
-                     "must be less than the height and half the width of a cylinder or a box");
-}
-
-void checkFill(const std::string& table, const Fill& fill) {
-  checkShape(table, fill.shape);
-  checkFinite(table + ".velocity", fill.velocity);
-  if (fill.viscosity) checkNotNegative(table + ".viscosity", *fill.viscosity);
-}
-
-template <class Key>
-void checkKeyframes(const std::string& table, const std::vector<Key>& keyframes,
-                    void (*check)(const std::string&, const Key&)) {
-  for (std::size_t index = 0; index < keyframes.size(); ++index) {
-    const std::string key = fmt::format("{}.keyframes[{}]", table, index);
-    checkNotNegative(key + ".time", keyframes[index].time);
-    if (index > 0 && keyframes[index].time <= keyframes[index - 1].time) {
-      throw SceneError(key + ".time", "must be later than the keyframe before it");
-    }
-    if (keyframes[index].position) checkPosition(key + ".position", *keyframes[index].position);
-    check(key, keyframes[index]);
-  }
-}
-
-void checkTurn(const std::string& key, const Keyframe& keyframe) {
-  if (keyframe.rotation) checkFinite(key + ".rotation", *keyframe.rotation);
 }
 
 void checkSolid(const std::string& table, const Solid& solid) {
@@ -174,45 +100,6 @@ void checkSolid(const std::string& table, const Solid& solid) {
   checkFriction(table, solid);
   checkKeyframes(table, solid.keyframes, checkTurn);
   checkFreeBody(table, solid);
-}
-
-void checkEmitter(const std::string& table, const Emitter& emitter) {
-  checkPosition(table + ".position", emitter.position);
-  checkDirection(table + ".direction", emitter.direction);
-  checkPositive(table + ".radius", emitter.radius);
-  checkNotNegative(table + ".speed", emitter.speed);
-  checkNotNegative(table + ".start", emitter.start);
-  if (emitter.viscosity) checkNotNegative(table + ".viscosity", *emitter.viscosity);
-  if (emitter.stop) checkRange(table + ".stop", *emitter.stop, emitter.start, limits::largestNumber);
-  checkKeyframes<EmitterKeyframe>(table, emitter.keyframes,
-                                  [](const std::string& key, const EmitterKeyframe& keyframe) {
-                                    if (keyframe.direction)
-                                      checkDirection(key + ".direction", *keyframe.direction);
-                                    if (keyframe.speed) checkNotNegative(key + ".speed", *keyframe.speed);
-                                  });
-}
-
-/// An emitter visits each particle of its disc, in the domain or not.
-void checkEmitters(const Scene& scene) {
-  const Vec3& size = scene.domain.size;
-  const double diagonal = std::hypot(size.x, size.y, size.z);
-  for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
-    const std::string table = fmt::format("emitter[{}]", index);
-    checkEmitter(table, scene.emitters[index]);
-    if (scene.emitters[index].radius <= diagonal) continue;
-    throw SceneError(table + ".radius",
-                     fmt::format("{} m is more than the domain's diagonal; lower it to {:.3g} m or less",
-                                 scene.emitters[index].radius, diagonal));
-  }
-}
-
-void checkDrain(const std::string& table, const Drain& drain) { checkShape(table, drain.shape); }
-
-void checkForce(const std::string& table, const Force& force) {
-  checkShape(table, force.shape);
-  checkDirection(table + ".direction", force.direction);
-  checkFinite(table + ".strength", force.strength);
-  if (force.kind == ForceKind::drag) checkNotNegative(table + ".strength", force.strength);
 }
 
 void checkWhitewater(const Whitewater& whitewater) {
@@ -271,14 +158,6 @@ void checkProbes(const Scene& scene) {
   checkNamesDiffer("probe", scene.probes, false);
 }
 
-template <class Item>
-void checkEach(const char* name, const std::vector<Item>& items,
-               void (*check)(const std::string& table, const Item&)) {
-  for (std::size_t index = 0; index < items.size(); ++index) {
-    check(fmt::format("{}[{}]", name, index), items[index]);
-  }
-}
-
 }  // namespace
 
 void validate(const Scene& scene) {
@@ -287,20 +166,20 @@ void validate(const Scene& scene) {
   if (scene.domain.pivot) checkPosition("domain.pivot", *scene.domain.pivot);
   checkTime(scene.time);
   checkLiquid(scene.liquid);
-  checkEach("fill", scene.fills, checkFill);
+
   checkEach("solid", scene.solids, checkSolid);
   checkNamesDiffer("solid", scene.solids, true);
+  checkParents(scene);
   checkJoints(scene);
   checkSea(scene);
-  checkEmitters(scene);
-  checkEach("drain", scene.drains, checkDrain);
-  checkEach("force", scene.forces, checkForce);
+  checkSources(scene);
   checkProbes(scene);
   checkWhitewater(scene.whitewater);
   checkCamera(scene.camera);
   if (!scene.camera.follow.empty()) solidNamed("camera.follow", scene.camera.follow, scene);
   checkLooks(scene);
   checkRender(scene.render);
+  checkRetime(scene.render.retime, (frameCount(scene.time) - 1) / scene.time.fps);
 }
 
 int frameCount(const Time& time) {

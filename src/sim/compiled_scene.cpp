@@ -4,9 +4,11 @@
 #include "geometry/domain_bounds.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "liquid/tile_choice.h"
+#include "scene/body_checks.h"
 #include "scene/moved_scene.h"
 #include "scene/scene_limits.h"
 #include "scene/sea_checks.h"
+#include "sim/compiled_sources.h"
 #include "sim/memory.h"
 #include "sim/mesh_summaries.h"
 #include "sim/scene_warnings.h"
@@ -20,6 +22,7 @@ std::ranges::min_max_result<double> viscositiesOf(const Scene& scene) {
   std::vector<double> all;
   all.reserve(scene.fills.size() + scene.emitters.size());
   for (const Fill& fill : scene.fills) all.push_back(fill.viscosity.value_or(scene.liquid.viscosity));
+  if (scene.start) all.push_back(scene.liquid.viscosity);
   for (const Emitter& emitter : scene.emitters)
     all.push_back(emitter.viscosity.value_or(scene.liquid.viscosity));
   return std::ranges::minmax(all.empty() ? std::vector{scene.liquid.viscosity} : all);
@@ -43,7 +46,8 @@ Cohesion resolvedCohesion(const Scene& scene) {
 glm::dvec3 zeroOf(const Scene& scene) {
   const Domain& domain = scene.domain;
   glm::dvec3 source = toVector(domain.origin);
-  if (!scene.emitters.empty()) {
+  if (scene.start && !scene.start->positions.empty()) source = toVector(scene.start->positions.front());
+  if (!scene.emitters.empty() && scene.emitters.front().parent.empty()) {
     const Emitter& emitter = scene.emitters.front();
     source =
         toVector(emitter.keyframes.empty() ? emitter.position
@@ -89,13 +93,17 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
       solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
+      emitterShapes_(device, emitterShapesOf(scene_), cell()),
+      emitters_(compileEmitters(scene_, emitterShapes_, bodies_)),
       sea_(scene_.sea ? std::make_unique<CompiledSea>(device, scene_, solids_, fills_) : nullptr),
       solidBins_(binsOfColliders(device, solids_, boundsOf(scene_.domain))),
       container_{.colliders = {.shapes = solids_.view(), .lists = solidBins_.view()},
                  .domain = firstDomain()},
       seeding_(seedingThatMayFit(device, scene_, container_, fills_, sea_.get())) {
+  for (uint solid = 0; solid < scene_.solids.size(); ++solid)
+    firstPositions_.push_back(bodies_.pose(solid).position);
   const ivec3 cells = cellsOf(container_).size;
-  estimate_ = {seeding_.count(), {cells.x, cells.y, cells.z}, bytesIfAffordable(scene, size(device))};
+  estimate_ = {firstParticles(), {cells.x, cells.y, cells.z}, bytesIfAffordable(scene, size(device))};
 
   estimate_.warnings = warningsAbout(device, movedBy(scene, -zero_), *this);
   if (!sea_) return;
@@ -117,7 +125,7 @@ std::optional<Seam> CompiledScene::seam() const {
 }
 
 glm::dvec3 CompiledScene::travelOf(uint solid) const {
-  return bodies_.pose(solid).position - KeyframePath(scene_.solids.at(solid), cell()).at(0).position;
+  return bodies_.pose(solid).position - firstPositions_.at(solid);
 }
 
 SceneSize CompiledScene::size(Device& device) const {
@@ -128,7 +136,7 @@ SceneSize CompiledScene::size(Device& device) const {
   std::vector<WetTile> wet;
   for (const ivec3 tile : seeding_.tiles()) wet.push_back({tile, 255});
   const TileNeeds needs{.holdsAir = scene_.domain.air};
-  return {seeding_.count(),
+  return {firstParticles(),
           chooseTiles(wet, solids_.poses(), empty.container(), needs, empty.tiles().table()).size(),
           empty.unitBytes()};
 }
@@ -141,21 +149,26 @@ bool CompiledScene::isFarOut() const {
 
 vec3 CompiledScene::inCells(const Vec3& metres) const { return toVector(metres) / cell(); }
 
+Bounds CompiledScene::pathOfEmitter(std::size_t index) const {
+  const Emitter& emitter = scene_.emitters[index];
+  return emitter.parent.empty() ? boundsOfPath(emitter.position, emitter.keyframes)
+                                : boundsOfPath(solidNamed("emitter", emitter.parent, scene_));
+}
+
 Bounds CompiledScene::boundsOfPath(uint solid) const {
   const Solid& source = scene_.solids[solid];
+  if (!source.parent.empty()) return boundsOfPath(solidNamed("solid", source.parent, scene_));
   const glm::dvec3 shift = KeyframePath(source, cell()).at(0).worldFromShape * solids_.anchor(solid) * cell();
   return boundsOfPath(source.shape.position, source.keyframes, toPublic(shift));
 }
 
-std::vector<DiscEmitter> CompiledScene::discEmitters() const {
-  std::vector<DiscEmitter> discEmitters;
-  discEmitters.reserve(scene_.emitters.size());
-  for (const Emitter& emitter : scene_.emitters)
-    discEmitters.emplace_back(emitter, cell(), scene_.liquid.viscosity);
-  return discEmitters;
+std::uint64_t CompiledScene::firstParticles() const {
+  return seeding_.count() + std::uint64_t(std::min(startingParticles(scene_), 1e18));
 }
 
 std::uint64_t CompiledScene::firstEmittedId() const {
+  if (scene_.time.preroll > 0 || scene_.start)
+    return seeding_.count();  // Frame 0 has more than the fills made.
   return std::clamp<std::uint64_t>(scene_.bakedParticles.value_or(0), seeding_.count(),
                                    std::max<std::uint64_t>(limits::particles, seeding_.count()));
 }
@@ -172,9 +185,11 @@ Bounds CompiledScene::stage() const {
   constexpr float vast = 512;  // Cells.
   Bounds set = emptyBounds();
   for (const PlacedShape& fill : fills_.poses()) set = mergeBounds(set, fill.bounds);
-  for (const Emitter& emitter : scene_.emitters)
-    set = mergeBounds(set, growBounds(boundsOfPath(emitter.position, emitter.keyframes),
-                                      float(8 * emitter.radius / cell())));
+  for (std::size_t index = 0; index < emitters_.size(); ++index) {
+    const float radius = emitters_[index].radius();
+    set = mergeBounds(set, growBounds(pathOfEmitter(index),
+                                      (scene_.emitters[index].shape ? 2.0f : 8.0f) * min(radius, 1e9f)));
+  }
   const Bounds domain = firstDomain();
   if (sea_ || !boundsOverlap(set, domain)) return domain;
 
@@ -213,13 +228,15 @@ SolverSettings CompiledScene::solverSettings() const {
   const bool isOverDeepWater = (settings.seaSides >> uint(Side::minusY) & 1) != 0;
   if (!isOverDeepWater) settings.floor = wallOf(scene_.domain, false);
   for (uint solid = 0; solid < scene_.solids.size(); ++solid) {
-    settings.solids.push_back(wallOf(scene_.solids[solid], bodies_.moves(solid)));
+    settings.solids.push_back(
+        wallOf(scene_.solids[solid], bodies_.moves(solid) && solids_.isCollider(solid)));
   }
   return settings;
 }
 
 void CompiledScene::declareAttributes(ParticleStore& particles) const {
-  if (seeding_.isAnyPartial() || sea_) particles.declareShares();
+  if (seeding_.isAnyPartial() || sea_ || scene_.start) particles.declareShares();
+  declareSourceAttributes(scene_, particles);
   if (const auto [least, most] = viscositiesOf(scene_); least < most)
     particles.declareViscosities(float(scene_.liquid.viscosity / (cell() * cell())));
 }
@@ -227,17 +244,9 @@ void CompiledScene::declareAttributes(ParticleStore& particles) const {
 void CompiledScene::placeParticles(Solver& solver) const {
   // Fewer take little memory, and are left whole for frame 0.
   constexpr uint leastToStartMerged = 1 << 20;
-  std::vector<vec3> velocities(scene_.fills.size());
-  std::ranges::transform(scene_.fills, velocities.begin(),
-                         [&](const Fill& fill) { return inCells(fill.velocity); });
-  const auto inCellsSquared = [&](double viscosity) { return float(viscosity / (cell() * cell())); };
-  std::vector<float> viscosities(scene_.fills.size());
-  std::ranges::transform(scene_.fills, viscosities.begin(), [&](const Fill& fill) {
-    return inCellsSquared(fill.viscosity.value_or(scene_.liquid.viscosity));
-  });
   declareAttributes(solver.particles());
   const bool startsMerged = scene_.liquid.adaptive && seeding_.count() >= leastToStartMerged;
-  seeding_.place(solver.particles(), velocities, viscosities,
+  seeding_.place(solver.particles(), compileFills(scene_, fills_), scene_.time.seed,
                  startsMerged ? std::optional(wallsOf(solver.container())) : std::nullopt);
   solver.resampler().setMergedAway(seeding_.count() - solver.particles().count());
 }

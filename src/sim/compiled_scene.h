@@ -2,7 +2,8 @@
 
 #include "geometry/shape_set.h"
 #include "liquid/solver.h"
-#include "liquid/sources/disc_emitter.h"
+#include "liquid/sources/compiled_emitter.h"
+#include "liquid/sources/regions.h"
 #include "liquid/sources/seeding.h"
 #include "meniscus/world.h"
 #include "rigid/bodies.h"
@@ -37,6 +38,8 @@ class CompiledScene {
   vec3 inCells(const Vec3& metres) const;
   /// Of the places that a solid's `PlacedShape::position` takes, were it never turned from its first pose.
   Bounds boundsOfPath(uint solid) const;
+  /// For either, one that has a parent gives the parent's.
+  Bounds pathOfEmitter(std::size_t index) const;
   /// Of the places that a point takes, which is `shift` metres from a path. A path never overshoots its
   /// keyframes.
   template <class Key>
@@ -76,10 +79,13 @@ class CompiledScene {
   /// Those of the fills come before it.
   std::uint64_t firstEmittedId() const;
   SolverSettings solverSettings() const;
-  std::vector<DiscEmitter> discEmitters() const;
+  /// As they start.
+  const std::vector<CompiledEmitter>& emitters() const { return emitters_; }
+  const ShapeSet& emitterShapes() const { return emitterShapes_; }
   void placeParticles(Solver& solver) const;
 
  private:
+  std::uint64_t firstParticles() const;
   std::uint64_t mostParticles() const;
   SceneSize size(Device& device) const;
   void declareAttributes(ParticleStore& particles) const;
@@ -90,6 +96,9 @@ class CompiledScene {
   ShapeSet solids_;
   Bodies bodies_;
   ShapeSet fills_;
+  ShapeSet emitterShapes_;
+  std::vector<CompiledEmitter> emitters_;
+  std::vector<glm::dvec3> firstPositions_;  ///< Of the solids.
   std::unique_ptr<CompiledSea> sea_;
   ShapeBins solidBins_;  ///< As they stand at time 0.
   Container container_;
@@ -97,12 +106,5 @@ class CompiledScene {
 
   SceneEstimate estimate_;
 };
-
-template <class Item>
-std::vector<Shape> shapesOf(const std::vector<Item>& items) {
-  std::vector<Shape> shapes(items.size());
-  std::ranges::transform(items, shapes.begin(), &Item::shape);
-  return shapes;
-}
 
 }  // namespace meniscus

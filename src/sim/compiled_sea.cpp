@@ -13,7 +13,7 @@ CompiledSea::CompiledSea(Device& device, const Scene& scene, const ShapeSet& sol
     : state_(scene),
       layout_(layOutSea(scene, state_, solids, fills)),
       waves_(device, state_, Band::simulated, Band::simulated, int(layout_.domain.low.y)),
-      firstWaves_(waves_.at(0)),
+      firstWaves_(waves_.at(0 - scene.time.preroll)),
       followedAxes_(followsAlong(scene, 0), 0, followsAlong(scene, 2)) {
   if (!scene.sea->follow.empty()) followed_ = solidNamed("sea.follow", scene.sea->follow, scene);
 }

@@ -22,8 +22,8 @@ void Diagnostics::noteStep(const Simulation& simulation, SolveResult pressure, b
                     "raise liquid.pressure_tolerance, or shorten time.step");
   warnIfUnconverged("viscosity", solver.projection().viscousResult(), Viscosity::tolerance, simulation.time,
                     "shorten time.step");
-  for (std::size_t i = 0; i < simulation.sources.discEmitters().size(); ++i) {
-    if (!simulation.sources.discEmitters()[i].isShut()) continue;
+  for (std::size_t i = 0; i < simulation.sources.emitters().size(); ++i) {
+    if (!simulation.sources.emitters()[i].isShut()) continue;
     const std::string opening = fmt::format("emitter[{}] stopped", i);
     if (warningThatOpens(opening) == warnings_.end())
       warnings_.push_back(fmt::format(

@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "core/vectors.h"
+#include "geometry/mesh/mesh_playback.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "sim/compiled_scene.h"
 
@@ -20,6 +21,10 @@ std::string describe(const Shape& shape, const RepairedMesh& mesh) {
   if (mesh.hasMouth) text += " with a mouth";
   if (mesh.holesClosed > 0)
     text += fmt::format(" ({} hole{} closed)", mesh.holesClosed, mesh.holesClosed > 1 ? "s" : "");
+  if (const std::size_t poses = shape.mesh->laterPoses.size(); poses > 0 && shape.animationSpeed > 0)
+    text += fmt::format(" that deforms for {:.3g} s and then {}",
+                        double(poses) * shape.mesh->interval / shape.animationSpeed,
+                        MeshPlayback(shape).loops() ? "repeats" : "holds");
   if (mesh.wasTwoSided) text += " (two-sided faces counted once)";
   return text;
 }

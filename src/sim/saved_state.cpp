@@ -22,6 +22,7 @@ Range rangeOf(const std::string& column, const Bounds& domain) {
     if (column == componentName("liquid.offset", axis)) return {0, tileSide};
   }
 
+  if (column.starts_with("liquid.dye")) return {0, 1e6};
   if (column == "sea.advance") return {-0.25, 0.25};
   if (column == "sea.drift") return {-1e6, 1e6};
   if (column == "whitewater.kind") return {foamKind, bubbleKind};
@@ -31,7 +32,8 @@ Range rangeOf(const std::string& column, const Bounds& domain) {
   return {-1e15, 1e15};  // Far beyond any speed or pressure, but short of overflow when squared and summed.
 }
 
-/// It is the first, unless a sea's has followed a solid.
+}  // namespace
+
 Bounds domainIn(const Record& record, const CompiledScene& compiled) {
   constexpr int furthest = 2'000'000;
   const auto [low, high] = compiled.firstDomain();
@@ -44,8 +46,6 @@ Bounds domainIn(const Record& record, const CompiledScene& compiled) {
   const vec3 shift = compiled.sea()->followedPartOf({cells[0], 0, cells[1]});
   return {low + shift, high + shift};
 }
-
-}  // namespace
 
 void checkSavedValues(World& world, const Record& record) {
   const Bounds domain = domainIn(record, stateOf(world).compiled);
@@ -101,7 +101,8 @@ void restoreState(World& world, const Record& record) {
   simulation.sources.restore(record);
   simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().count(),
                                      simulation.probes.storedVolume());
-  if (simulation.whitewater) simulation.whitewater->restore(record);
+  if (simulation.whitewater && !state.compiled.scene().whitewater.isAdded)
+    simulation.whitewater->restore(record);
 }
 
 }  // namespace meniscus

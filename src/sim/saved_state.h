@@ -3,11 +3,14 @@
 
 #include "core/record.h"
 #include "meniscus/world.h"
+#include "sim/compiled_scene.h"
 
 namespace meniscus {
 
 /// Leaves the world as it is.
 Record saveState(World& world, Saved saved);
+/// It is the first, unless a sea's has followed a solid. Throws InputError.
+Bounds domainIn(const Record& record, const CompiledScene& compiled);
 
 /// For a record from a file, before it is restored. Throws InputError.
 void checkSavedValues(World& world, const Record& record);

@@ -77,16 +77,22 @@ bool isBuried(Device& device, const Emitter& emitter, const CompiledScene& compi
   return Seeding(device, compiled.container(), ShapeSet(device, {&mouth, 1}, compiled.cell())).count() == 0;
 }
 
-Remark remarkOnEmitter(Device& device, const Emitter& emitter, const CompiledScene& compiled) {
+Remark remarkOnEmitter(Device& device, std::size_t index, const CompiledScene& compiled) {
   const Scene& scene = compiled.scene();
+  const Emitter& emitter = scene.emitters[index];
+  const CompiledEmitter& flow = compiled.emitters()[index];
   if (emitter.start >= scene.time.duration)
     return fmt::format("starts at {} s, and the scene ends at {} s", emitter.start, scene.time.duration);
   // The count is 1 and what flows, and the first particle needs half of one.
-  if (DiscEmitter(emitter, compiled.cell(), scene.liquid.viscosity).mostParticlesUntil(scene.time.duration) <
-      1.5)
+  if (flow.mostParticlesBetween(-scene.time.preroll, scene.time.duration) < 1.5)
     return "gives less than one particle; raise its radius or speed, or let it flow for longer";
 
-  const float radius = float(emitter.radius / compiled.cell());
+  if (!emitter.parent.empty()) return {};
+  if (emitter.shape && emitter.keyframes.empty() &&
+      missesDomain(flow.boundsAt(0), compiled.container().domain))
+    return "is outside the domain, so it adds no liquid";
+  if (emitter.shape) return remarkOnScale(*emitter.shape, scene.domain);
+  const auto radius = float(flow.radius());
   const bool moves = !emitter.keyframes.empty();
   const Bounds reach =
       moves ? growBounds(compiled.boundsOfPath(emitter.position, emitter.keyframes), radius)
@@ -100,7 +106,8 @@ Remark remarkOnEmitter(Device& device, const Emitter& emitter, const CompiledSce
 /// All that a solid may sweep. `place` is its place in the compiled scene.
 Bounds reachOf(const Solid& solid, uint place, const CompiledScene& compiled) {
   const PlacedShape& start = compiled.solids().poses()[place];
-  if (solid.shape.kind == ShapeKind::plane || toVector(solid.thrust) != dvec3(0))
+  if (solid.shape.kind == ShapeKind::plane || isDeforming(solid.shape) || !solid.parent.empty() ||
+      toVector(solid.thrust) != dvec3(0))
     return {vec3(-farAway), vec3(farAway)};
   if (!isFree(solid)) {
     const float radius = length(max(start.bounds.high - start.position, start.position - start.bounds.low));
@@ -142,9 +149,9 @@ class Inspection {
     inspectFills();
     inspectSolids();
     for (std::size_t index = 0; index < scene_->emitters.size(); ++index)
-      note("emitter", index, remarkOnEmitter(*device_, scene_->emitters[index], *compiled_));
-    inspectRegions("drain", shapesOf(scene_->drains));
-    inspectRegions("force", shapesOf(scene_->forces));
+      note("emitter", index, remarkOnEmitter(*device_, index, *compiled_));
+    inspectRegions("drain", scene_->drains);
+    inspectRegions("force", scene_->forces);
     return std::move(warnings_);
   }
 
@@ -178,13 +185,16 @@ class Inspection {
     }
   }
 
-  void inspectRegions(const char* table, const std::vector<Shape>& shapes) {
+  template <class Item>
+  void inspectRegions(const char* table, const std::vector<Item>& items) {
+    const std::vector<Shape> shapes = shapesOf(items);
     if (shapes.empty()) return;
     const std::vector<uint> reaches = whichReachDomain(
         *device_, ShapeSet(*device_, shapes, compiled_->cell()), compiled_->container().domain);
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       note(table, index, remarkOnScale(shapes[index], scene_->domain));
-      if (reaches[index] == 0) note(table, index, "is outside the domain, so it does nothing");
+      if (reaches[index] == 0 && items[index].keyframes.empty() && !isDeforming(shapes[index]))
+        note(table, index, "is outside the domain, so it does nothing");
     }
   }
 

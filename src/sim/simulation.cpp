@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "liquid/sources/source_kernels.h"
 #include "meniscus/error.h"
+#include "sim/compiled_sources.h"
 #include "sim/far_buoyancy.h"
 #include "sim/time_step.h"
 
@@ -12,18 +14,34 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
     : compiled(&compiledScene),
       solver(device, compiled->solverSettings(), compiled->solids()),
       probes(device, solver),
-      drainShapes(device, shapesOf(compiled->scene().drains), compiled->cell()),
-      forceShapes(device, shapesOf(compiled->scene().forces), compiled->cell()),
-      sources(device, compiled->discEmitters(), drainShapes.view(), compiled->firstEmittedId()),
-      forces(device, compiled->scene().forces, forceShapes.view(), compiled->cell()) {
+      drains(device, compiled->scene().drains, compiled->cell()),
+      sources(device, compiled->emitters(), compiled->emitterShapes(), drains.view(),
+              compiled->firstEmittedId()),
+      forces(device, compiled->scene()),
+      time(0 - compiled->scene().time.preroll) {
   if (compiled->scene().whitewater.enabled)
-    whitewater.emplace(device, compiled->scene(), solver, drainShapes.view());
+    whitewater.emplace(device, compiled->scene(), solver, drains.view());
   if (const CompiledSea* open = compiled->sea()) sea.emplace(device, open->state(), open->layout(), solver);
   if (!compiled->scene().domain.keyframes.empty()) tank.emplace(compiled->scene().domain);
   compiled->placeParticles(solver);
-  solver.sortAndP2g();
-  ledger.filled = probes.storedVolume();
+  if (compiled->scene().start) {
+    addStartingLiquid();
+  } else {
+    solver.sortAndP2g();
+  }
+  openLedger();
 }
+
+void Simulation::addStartingLiquid() {
+  drains.place(time, 0);
+  forStartingBirths(compiled->scene(), compiled->zero(), solver.container().domain,
+                    [&](const std::vector<Birth>& births) { sources.add(solver, births); });
+  sources.readAccounts(solver, -farAway * 2.0);  // No emitter is due, since there are no rooms yet.
+  solver.sortAndP2g();
+  sources.settleAccounts(solver, ledger);
+}
+
+void Simulation::openLedger() { ledger = {.filled = probes.storedVolume()}; }
 
 SolveResult Simulation::step(double duration) {
   Bodies& bodies = compiled->bodies();
@@ -37,18 +55,20 @@ SolveResult Simulation::step(double duration) {
   // External forces, on the velocity that the last step's P2G left on the grid.
   if (sea) floatBodiesBeyondSides(*compiled, time);
   solver.colliders().setMotions(bodies.predict(time, duration, kickDuration));
-  forces.apply(solver);
+  forces.apply(solver, time);
   if (frame) forces.apply(solver, frame->rotation);
 
   // Tension, viscosity and the pressure projection, coupled to the free bodies.
+  drains.place(time, duration);
   sources.openInlets(solver, time, duration);
-  solver.project(sources.inlets(), drainShapes.view(), bodies.freeBodies(),
+  solver.project(sources.inlets(), drains.view(), bodies.freeBodies(),
                  sea ? sea->open(time, duration, kickDuration) : Forcing());
   solver.extrapolate();
   sources.driveInlets(solver);
   if (sea) sea->drive();
 
   // Advection.
+  solver.mix(float(compiled->scene().liquid.mixing));
   bodies.advance(time, duration, solver.colliders().motions());
   solver.g2p();
   if (whitewater) whitewater->advance();
@@ -106,7 +126,8 @@ double Simulation::longestStep() {
   const double ofLiquid = liquidStepsPerSecond(timing, solver.settings(), speeds, forcing);
   const double ofSolids =
       compiled->bodies().topSpeed(time, reachOfLiquid(1 / ofLiquid), 1 / ofLiquid) / colliderCfl;
-  return 1 / std::max(ofLiquid, ofSolids);
+  const double ofDrains = drains.topSpeed(time, 1 / timing.fps, solver.container().domain) / colliderCfl;
+  return 1 / std::max({ofLiquid, ofSolids, ofDrains});
 }
 
 Bounds Simulation::reachOfLiquid(double duration) const {

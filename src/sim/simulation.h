@@ -19,25 +19,27 @@ struct Simulation {
   /// Bounds on where particles can be during a step that begins now.
   Bounds reachOfLiquid(double duration) const;
   SolveResult step(double duration);
+  /// Counts what there is as filled. A pre-roll ends with this.
+  void openLedger();
   /// A sea's, by whole cells.
   void moveDomain(const Bounds& domain);
 
   CompiledScene* compiled;
   Solver solver;
   Probes probes;
-  ShapeSet drainShapes;
-  ShapeSet forceShapes;
+  Regions drains;
   Sources sources;
   Forces forces;
   VolumeLedger ledger;
   std::optional<DiffusePool> whitewater;
   std::optional<SeaBoundary> sea;
   std::optional<TankMotion> tank;
-  double time = 0;
+  double time;
 
  private:
   /// Returns how far the domain has moved.
   vec3 followSolid();
+  void addStartingLiquid();
   void admitSea(double duration, vec3 shift);
 };
 

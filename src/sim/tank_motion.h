@@ -2,8 +2,8 @@
 // motion is felt as inertial forces.
 #pragma once
 
+#include "geometry/keyframe_path.h"
 #include "geometry/rotating_frame.h"
-#include "rigid/keyframe_path.h"
 
 namespace meniscus {
 

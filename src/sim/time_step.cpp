@@ -31,13 +31,13 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
     firstSpeed = std::max(firstSpeed, length(sea->state().current()));
   double forcing = 0;
   for (const Force& force : scene.forces) {
-    if (force.kind != ForceKind::drag)
+    if (force.kind != ForceKind::drag && force.kind != ForceKind::wind)
       forcing = std::max(forcing, std::abs(force.strength) / compiled.cell());
   }
   // Ritter's front runs at 2 √(g h).
   const vec3 extent = compiled.stage().high - compiled.stage().low;
   const double fallSpeed = 2 * std::sqrt(dot(abs(settings.gravity), extent) + forcing * length(extent));
-  const std::vector<DiscEmitter> emitters = compiled.discEmitters();
+  const std::vector<CompiledEmitter>& emitters = compiled.emitters();
 
   const int frames = frameCount(scene.time) - 1;
   const int samples = std::min(frames, 100);
@@ -46,7 +46,7 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
   for (int sample = 0; sample < samples; ++sample) {
     const double time = double(sample) * frames / samples / scene.time.fps;
     double speed = firstSpeed;
-    for (const DiscEmitter& emitter : emitters) speed = std::max(speed, emitter.speedAround(time));
+    for (const CompiledEmitter& emitter : emitters) speed = std::max(speed, emitter.speedAround(time));
     const double solidSpeed = compiled.bodies().topSpeed(time, settings.domain, scene.time.duration);
     const double top = std::hypot(speed, fallSpeed);
     const double fewest = std::min(
@@ -60,6 +60,7 @@ std::array<std::uint64_t, 2> estimateSteps(const CompiledScene& compiled) {
                           solidSpeed / colliderCfl}));
     steps += max(ceil(rates / scene.time.fps - 1e-3), 1.0) * double(frames) / double(samples);
   }
+  steps *= 1 + scene.time.preroll * scene.time.fps / std::max(frames, 1);
   steps = min(round(steps), 1e18);
   return {std::uint64_t(steps.x), std::uint64_t(steps.y)};
 }

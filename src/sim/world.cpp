@@ -14,6 +14,11 @@ namespace {
 
 constexpr int mostThreads = 1024;
 
+void checkEnd(double end, double now) {
+  if (!(end > now) || !std::isfinite(end))
+    throw InputError(fmt::format("a move must end after the world's time, {} s, and not at {} s", now, end));
+}
+
 uint solidNamed(const Scene& scene, const std::string& name) {
   const auto solid = std::ranges::find(scene.solids, name, &Solid::name);
   if (solid == scene.solids.end() || name.empty())
@@ -39,8 +44,10 @@ World::~World() = default;
 bool World::stepToward(double time) {
   WorldState& state = *state_;
   if (!std::isfinite(time)) throw InputError("the time to step toward must be finite");
+  const bool isInPreroll = state.simulation.time < 0;
+  if (isInPreroll) time = std::min(time, 0.0);
   const double remaining = time - state.simulation.time;
-  if (remaining <= 1e-12 * time) return false;
+  if (remaining <= 1e-12 * std::abs(time)) return false;
 
   const Stopwatch stopwatch;
   // The slack keeps a step such as 0.008333 from costing a third step in a frame of 1/60 s.
@@ -49,6 +56,7 @@ bool World::stepToward(double time) {
     throw SimulationError(fmt::format("the liquid is too fast to follow at {:.4g} s", state.simulation.time));
   state.step(remaining / stepsLeft);
   if (stepsLeft == 1) state.simulation.time = time;
+  if (isInPreroll && state.simulation.time == 0) state.simulation.openLedger();
   state.timings.simulate += stopwatch.seconds();
   return true;
 }
@@ -61,7 +69,7 @@ void World::advanceTo(double time) {
 void World::setEmitterOn(std::size_t emitter, bool isOn) {
   if (emitter >= state_->compiled.scene().emitters.size())
     throw InputError(fmt::format("there is no emitter[{}]", emitter));
-  state_->simulation.sources.discEmitter(emitter).setOn(isOn);
+  state_->simulation.sources.emitter(emitter).setOn(isOn);
 }
 
 void World::setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque) {
@@ -82,15 +90,31 @@ void World::moveSolid(const std::string& name, const Keyframe& goal) {
     throw InputError(fmt::format(
         "\"{}\" is fixed; to let it move, give it a keyframe in the scene, even just a time", name));
   }
-  if (!(goal.time > time()) || !std::isfinite(goal.time)) {
-    throw InputError(
-        fmt::format("a move must end after the world's time, {} s, and not at {} s", time(), goal.time));
-  }
+  checkEnd(goal.time, time());
   if (goal.position) checkPosition("position", *goal.position);
   if (goal.rotation) checkFinite("rotation", *goal.rotation);
   Keyframe moved = goal;
-  if (goal.position) moved.position = movedBy(*goal.position, -state_->compiled.zero());
+  if (goal.position && solid.parent.empty())
+    moved.position = movedBy(*goal.position, -state_->compiled.zero());
   state_->compiled.bodies().startMove(index, time(), moved);
+}
+
+void World::moveVertices(const std::string& name, double time, std::span<const Vec3> vertices) {
+  const uint index = solidNamed(state_->compiled.scene(), name);
+  const Shape& shape = state_->compiled.scene().solids[index].shape;
+  if (!isDeforming(shape))
+    throw InputError(
+        fmt::format("\"{}\" is rigid; to move its vertices, make it a mesh with deforms = true", name));
+  if (vertices.size() != shape.mesh->vertices.size())
+    throw InputError(
+        fmt::format("\"{}\" has {} vertices, not {}", name, shape.mesh->vertices.size(), vertices.size()));
+  checkEnd(time, this->time());
+  std::vector<vec3> goal;
+  for (const Vec3& vertex : vertices) {
+    checkPosition("vertices", vertex);
+    goal.emplace_back(toVector(vertex) - toVector(shape.mesh->origin));
+  }
+  state_->compiled.bodies().startMove(index, this->time(), time, std::move(goal));
 }
 
 BodyReading World::body(const std::string& name) {

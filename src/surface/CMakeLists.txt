@@ -2,5 +2,5 @@
 meniscus_layer(surface USES geometry grid sea HIDES liquid SOURCES
   anisotropic_simd.cpp reconstruction.cpp sea_displacement.cpp surface_field.cpp)
 meniscus_kernels(meniscus_surface
-  anisotropic_kernels.h brick_kernels.h bulge_kernels.h ellipsoid_kernels.h field_kernels.h isotropic_kernels.h
+  anisotropic_kernels.h brick_kernels.h dye_kernels.h bulge_kernels.h ellipsoid_kernels.h field_kernels.h isotropic_kernels.h
   sea_kernels.h thin_wall_kernels.h)

@@ -3,6 +3,7 @@
 #include "surface/anisotropic_kernels.h"
 #include "surface/brick_kernels.h"
 #include "surface/bulge_kernels.h"
+#include "surface/dye_kernels.h"
 #include "surface/ellipsoid_kernels.h"
 #include "surface/isotropic_kernels.h"
 #include "surface/thin_wall_kernels.h"
@@ -26,6 +27,7 @@ UnitBytes Reconstruction::unitBytes(SurfaceKernel kernel) {
 
 void Reconstruction::update(const SeaDisplacement* sea) {
   const Solver& solver = *solver_;
+  isDyeCurrent_ = false;
   margin_ = sea != nullptr ? sea->margin() : 0;
   field_.setDomain(solver.container().domain);
   field_.layOut(solver.tiles().table().tiles());
@@ -46,6 +48,24 @@ void Reconstruction::update(const SeaDisplacement* sea) {
   }
   if (sea != nullptr) sea->apply(field_);
   field_.findCrossings();
+}
+
+DyeField Reconstruction::dye() {
+  const ParticleStore& particles = solver_->particles();
+  if ((particles.sourceStreams().carried & carriesDye) == 0) return {};
+  if (!std::exchange(isDyeCurrent_, true)) {
+    const Stage stage(*device_, "dye");
+    device_->reserve(dyes_, solver_->grid().fieldSize);
+    device_->clear(dyes_);
+    device_->run(GatherDyeArgs{.cut = solver_->colliders().cut(),
+                               .rows = solver_->activeRows().rows(),
+                               .bins = particles.bins(),
+                               .particles = particles.sorted(),
+                               .streams = particles.sourceStreams(),
+                               .cells = dyes_},
+                 solver_->activeRows().cellCount());
+  }
+  return {.grid = solver_->grid(), .cells = dyes_, .exists = 1};
 }
 
 void Reconstruction::chooseBricks(const LiquidView& liquid) {

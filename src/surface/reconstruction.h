@@ -1,6 +1,7 @@
 #pragma once
 
 #include "liquid/solver.h"
+#include "surface/dye_field.h"
 #include "surface/sea_displacement.h"
 #include "surface/surface_field.h"
 
@@ -21,6 +22,8 @@ class Reconstruction {
   /// Between the solver's steps.
   void update(const SeaDisplacement* sea = nullptr);
   SurfaceField& field() { return field_; }
+  /// Built when first asked for after an update.
+  DyeField dye();
 
  private:
   void chooseBricks(const LiquidView& liquid);
@@ -34,6 +37,8 @@ class Reconstruction {
   bool isOnCpu_;
   SurfaceField field_;
   Buffer<uint> isReached_;
+  Buffer<vec4> dyes_;
+  bool isDyeCurrent_ = false;
   int margin_ = 0;  ///< See SeaDisplacement.
 
   // Empty for the isotropic kernel.

@@ -11,7 +11,13 @@ namespace {
 /// Where a moving solid is now must not matter, or the camera would depend on which frame came first.
 float highestReach(const CompiledScene& compiled, uint index) {
   const Solid& solid = compiled.scene().solids[index];
-  if (solid.keyframes.empty() && !isFree(solid)) return compiled.solids().bounds(index).high.y;
+  if (!isMoving(solid)) return compiled.solids().bounds(index).high.y;
+  if (isDeforming(solid.shape)) {
+    const float height =
+        std::ranges::max(solid.shape.mesh->vertices, {}, [](const auto& vertex) { return vertex[1]; })[1];
+    return compiled.boundsOfPath(index).high.y +
+           max(float(height * solid.shape.scale / compiled.cell()), 0.0f);
+  }
   return compiled.boundsOfPath(index).high.y;
 }
 
@@ -22,12 +28,13 @@ Bounds subjectOf(const CompiledScene& compiled) {
   for (uint fill = 0; fill < compiled.scene().fills.size(); ++fill)
     top = max(top, compiled.fills().bounds(fill).high.y);
   for (uint solid = 0; solid < compiled.scene().solids.size(); ++solid) {
-    if (compiled.scene().solids[solid].shape.kind != ShapeKind::plane)
+    if (compiled.scene().solids[solid].shape.kind != ShapeKind::plane &&
+        !compiled.scene().solids[solid].isAdded)
       top = max(top, highestReach(compiled, solid));
   }
   if (compiled.sea() != nullptr) top = max(top, float(compiled.sea()->state().level()));
-  for (const Emitter& emitter : compiled.scene().emitters)
-    top = max(top, compiled.boundsOfPath(emitter.position, emitter.keyframes).high.y);
+  for (std::size_t emitter = 0; emitter < compiled.emitters().size(); ++emitter)
+    top = max(top, compiled.pathOfEmitter(emitter).high.y);
   return {low, {high.x, min(mix(low.y, top, 1.8f), high.y), high.z}};
 }
 

@@ -24,7 +24,12 @@ double scaleOf(Quality quality) {
 }  // namespace
 
 FramePipeline::FramePipeline(WorldState& world)
-    : world_(&world), device_(world.device.get()), rig_(world.compiled), scene_(world), motion_(world) {
+    : world_(&world),
+      device_(world.device.get()),
+      rig_(world.compiled),
+      frameDuration_(1 / world.compiled.scene().time.fps),
+      scene_(world),
+      motion_(world) {
   setSettings(world.compiled.scene().render);
 }
 
@@ -44,6 +49,11 @@ void FramePipeline::setSettings(const Render& settings) {
 void FramePipeline::setScale(std::optional<double> scale) {
   if (scale) checkRange("scale", *scale, 0.05, 1);
   scale_ = scale;
+}
+
+void FramePipeline::setFrameDuration(double seconds) {
+  checkFinite("the frame's duration", seconds);
+  frameDuration_ = seconds;
 }
 
 void FramePipeline::setLooks(const Scene& scene) {
@@ -80,6 +90,7 @@ void FramePipeline::updateSceneView(const Field& liquid) {
 
 void FramePipeline::integrate(const Field& liquid) {
   if (showsAov(settings_.view)) return traceGBufferAtSize(tracedSize());
+  if (isDraft()) return renderDraft();
   isRealtime() ? renderRealtime() : renderOffline(liquid);
 }
 
@@ -101,7 +112,7 @@ void FramePipeline::renderOffline(const Field& liquid) {
   motion_.measure();
   SceneMotion::Excursion excursion(motion_);
   offline_->render(scene_.integrator(), settings_, mostShutterInstants, [&](float share) {
-    const auto seconds = float((share - 0.5) * camera().shutter / world_->compiled.scene().time.fps);
+    const auto seconds = float((share - 0.5) * camera().shutter * frameDuration_);
     excursion.moveSolids(seconds);
     scene_.update(motion_.drift(liquid, seconds), true, seconds);
     return lens(seconds);
@@ -113,6 +124,11 @@ void FramePipeline::renderRealtime() {
   if (!last_) realtime_->cut();
   const auto velocities = interval_.seconds > 0 ? std::optional(motion_.measure()) : std::nullopt;
   realtime_->render(scene_.integrator(), settings_, resized(lens(), tracedSize()), interval_, velocities);
+}
+
+void FramePipeline::renderDraft() {
+  if (draft_.size() != pixelsIn(size())) draft_ = device_->allocate<vec3>(pixelsIn(size()));
+  scene_.integrator().renderDraft(lens(), draft_);
 }
 
 void FramePipeline::traceGBufferAtSize(ivec2 size) {
@@ -129,8 +145,9 @@ Layers FramePipeline::layers() {
     layers = layersOfGBuffer(device_->download(gbuffer_), size(), interval_, cell());
     if (showsAov(settings_.view)) return;
     addLight(layers, device_->download(radiance()),
-             device_->download(isRealtime() ? realtime_->film() : offline_->film()), tracedSize(),
-             isRealtime() ? 1 : settings_.samples);
+             isDraft() ? std::vector<FilmPixel>(draft_.size())
+                       : device_->download(isRealtime() ? realtime_->film() : offline_->film()),
+             tracedSize(), isRealtime() ? 1 : settings_.samples);
   });
   return layers;
 }
@@ -164,8 +181,7 @@ ivec2 FramePipeline::tracedSize() const {
 
 /// Offline there is no last frame, so motion is over the time between two.
 Interval FramePipeline::intervalToNow() const {
-  const double frameTime = 1 / world_->compiled.scene().time.fps;
-  if (!isRealtime()) return intervalBetween(lens(-frameTime), lens(), frameTime);
+  if (!isRealtime()) return intervalBetween(lens(-frameDuration_), lens(), frameDuration_);
   if (!last_) return intervalBetween(lens(), lens(), 0);
   Interval interval = intervalBetween(last_->lens, lens(), world_->simulation.time - last_->time);
   interval.rippleTravel = float(interval.seconds * scene_.rippleSpeed());

@@ -31,6 +31,7 @@ class FramePipeline {
   void setSettings(const Render& settings);
   void setScale(std::optional<double> scale);
   void setLooks(const Scene& scene);
+  void setFrameDuration(double seconds);
   void setOverlay(Overlay overlay) { overlay_ = overlay; }
   void cut() { last_.reset(); }
 
@@ -64,12 +65,17 @@ class FramePipeline {
   };
 
   bool isRealtime() const { return settings_.mode == RenderMode::realtime; }
-  bool isBlurred() const { return !isRealtime() && camera().shutter > 0 && !showsAov(settings_.view); }
+  bool isDraft() const { return settings_.mode == RenderMode::draft; }
+  bool isBlurred() const {
+    return settings_.mode == RenderMode::offline && camera().shutter > 0 && !showsAov(settings_.view);
+  }
   ivec2 size() const { return {settings_.size[0], settings_.size[1]}; }
   ivec2 tracedSize() const;
 
   Interval intervalToNow() const;
-  const Buffer<vec3>& radiance() const { return isRealtime() ? realtime_->radiance() : offline_->radiance(); }
+  const Buffer<vec3>& radiance() const {
+    return isDraft() ? draft_ : isRealtime() ? realtime_->radiance() : offline_->radiance();
+  }
 
   void followTime();
   void updateSceneView(const Field& liquid);
@@ -77,6 +83,7 @@ class FramePipeline {
   void postProcess();
   void renderOffline(const Field& liquid);
   void renderRealtime();
+  void renderDraft();
   void traceGBufferAtSize(ivec2 size);
   void addOverlay();
 
@@ -85,6 +92,7 @@ class FramePipeline {
   CameraRig rig_;
   Render settings_;
   std::optional<double> scale_;
+  double frameDuration_;
 
   Overlay overlay_ = Overlay::none;
   OverlayLegend legend_;
@@ -93,6 +101,7 @@ class FramePipeline {
   SceneMotion motion_;
   std::optional<OfflineRenderer> offline_;
   std::optional<RealtimeRenderer> realtime_;
+  Buffer<vec3> draft_;
   std::optional<PostProcess> postProcess_;
   Buffer<GBufferTexel> gbuffer_;  ///< For layers and for the views of an AOV.
 

@@ -60,7 +60,8 @@ inline float emptiestNeighbour(IN(DrawOverlayArgs) args, uint index) {
 }
 
 inline float outflowOfCell(IN(DrawOverlayArgs) args, uint index) {
-  float outflow = colliderOutflow(args.cut, args.cut.container.colliders.motions, index);
+  float outflow = colliderOutflow(args.cut, args.cut.container.colliders.motions, index) +
+                  deformationOutflow(args.cut, index);
   for (int axis = 0; axis < 3; ++axis) {
     for (int side = 0; side < 2; ++side) {
       uint face = faceIndex(args.cut.grid, axis, neighbourOf(args.cut.grid, index, side * axisStep(axis)));

@@ -30,6 +30,7 @@ const Render& View::settings() const { return pipeline_->settings(); }
 void View::setSettings(const Render& settings) { pipeline_->setSettings(settings); }
 void View::setScale(std::optional<double> scale) { pipeline_->setScale(scale); }
 void View::setLooks(const Scene& scene) { pipeline_->setLooks(scene); }
+void View::setFrameDuration(double seconds) { pipeline_->setFrameDuration(seconds); }
 void View::setOverlay(Overlay overlay) { pipeline_->setOverlay(overlay); }
 void View::cut() { pipeline_->cut(); }
 void View::render() { pipeline_->render(); }

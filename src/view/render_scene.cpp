@@ -64,7 +64,8 @@ void RenderScene::update(const Field& liquid, bool hasLiquidChanged, float secon
                    .hasLiquidChanged = hasLiquidChanged,
                    .time = world_->simulation.time + secondsAhead,
                    .domain = world_->compiled.container().domain,
-                   .seam = world_->compiled.seam()};
+                   .seam = world_->compiled.seam(),
+                   .dye = world_->surface->dye()};
   if (const std::optional<DiffusePool>& pool = world_->simulation.whitewater) {
     input.whitewater = spheres_->build(pool->diffuse(), pool->count(), secondsAhead, input.seam);
     input.sphereCount = pool->count();

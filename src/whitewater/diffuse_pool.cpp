@@ -8,7 +8,9 @@
 namespace meniscus {
 namespace {
 
-Flow flowOf(const Solver& solver) { return {solver.colliders().cut(), solver.fraction(), solver.velocity()}; }
+Flow flowOf(const Solver& solver, Floats velocity) {
+  return {solver.colliders().cut(), solver.fraction(), velocity};
+}
 
 }  // namespace
 
@@ -42,13 +44,22 @@ std::uint64_t DiffusePool::bytesFor(uint capacity) {
 
 void DiffusePool::advance() {
   const Stage stage(*device_, "whitewater");
-  advect();
-  spawn();
+  const Flow flow = flowOf(*solver_, solver_->velocity());
+  advect(flow);
+  spawn(flow, solver_->particles().moved());
   compact();
 }
 
-void DiffusePool::advect() {
-  device_->run(AdvectDiffuseArgs{.flow = flowOf(*solver_),
+void DiffusePool::advanceOverBake() {
+  const Stage stage(*device_, "whitewater");
+  const Flow flow = flowOf(*solver_, solver_->transferredVelocity());
+  advect(flow);
+  spawn(flow, solver_->particles().sorted());
+  compact();
+}
+
+void DiffusePool::advect(const Flow& flow) {
+  device_->run(AdvectDiffuseArgs{.flow = flow,
                                  .source = diffuse(),
                                  .target = moved(),
                                  .step = solver_->stepLength(),
@@ -59,9 +70,9 @@ void DiffusePool::advect() {
   solver_->collide(diffuse().particles, moved().particles, count());
 }
 
-void DiffusePool::spawn() {
+void DiffusePool::spawn(const Flow& flow, const Particles& parents) {
   const RowSet& active = solver_->activeRows();
-  const SpawnCells cells{.flow = flowOf(*solver_),
+  const SpawnCells cells{.flow = flow,
                          .bins = solver_->particles().bins(),
                          .rows = active.rows(),
                          .rowCount = active.rowCount().counter,
@@ -85,7 +96,7 @@ void DiffusePool::spawn() {
                                .capacity = capacity_},
                1);
   device_->run(SpawnDiffuseArgs{.cells = cells,
-                                .parents = solver_->particles().moved(),
+                                .parents = parents,
                                 .diffuse = moved(),
                                 .living = living_,
                                 .admitted = admitted_,
@@ -106,6 +117,12 @@ void DiffusePool::compact() {
   device_->run(ListSurvivorsArgs{.places = places_, .present = present_, .order = order_, .living = living_},
                present);
   attributes_.permute(order_, count());
+}
+
+void DiffusePool::clear() {
+  device_->clear(living_);
+  device_->clear(totals_);
+  steps_ = 0;
 }
 
 WhitewaterCounts DiffusePool::counts() {

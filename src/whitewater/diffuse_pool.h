@@ -10,6 +10,7 @@
 namespace meniscus {
 
 struct BirthTotals;
+struct Flow;
 
 /// Its particles' memory is reserved up front, and a step reads nothing back from the device.
 class DiffusePool {
@@ -20,7 +21,10 @@ class DiffusePool {
 
   /// Right after the solver has moved its particles.
   void advance();
+  /// For liquid that has been restored and not stepped, after `beginStep`.
+  void advanceOverBake();
 
+  void clear();
   WhitewaterCounts counts();
   DiffuseParticles diffuse() const { return view(AttributeTable::Set::current); }
   const AttributeTable& attributes() const { return attributes_; }
@@ -32,8 +36,8 @@ class DiffusePool {
  private:
   DiffuseParticles view(AttributeTable::Set set) const;
   DiffuseParticles moved() const { return view(AttributeTable::Set::advected); }
-  void advect();
-  void spawn();
+  void advect(const Flow& flow);
+  void spawn(const Flow& flow, const Particles& parents);
   void compact();
 
   Device* device_;

@@ -137,7 +137,7 @@ TEST_F(MeshFile, NamesTheFileAndTheCauseOfARefusal) {
     EXPECT_THAT([&] { loadMesh(file); }, ThrowsMessage<InputError>(AllOf(HasSubstr(file), HasSubstr(cause))));
   };
   expectRefused("absent.obj", "No such file");
-  expectRefused(scratch.write("box.fbx", boxObj), ".glb");
+  expectRefused(scratch.write("box.abc", boxObj), ".glb");
   expectRefused(scratch.write("wire.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n"), "no faces");
   expectRefused(scratch.write("nan.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), "NaN");
   expectRefused(scratch.write("short.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), "out of range");

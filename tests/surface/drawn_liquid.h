@@ -65,7 +65,7 @@ class DrawnLiquid {
   /// Seeds a fill as a scene does, with smaller and larger particles beside solids.
   void fill(const Shape& shape) {
     const ShapeSet fills(device_, std::span(&shape, 1), 1);
-    Seeding(device_, solver_.container(), fills).place(solver_.particles(), {vec3(0)}, {});
+    Seeding(device_, solver_.container(), fills).place(solver_.particles(), {FillSettings{}});
     reconstruct();
   }
 

@@ -13,6 +13,11 @@ inline vec3 areaVector(const Triangle& t) { return 0.5f * cross(t.b - t.a, t.c -
 inline vec3 centroid(const Triangle& t) { return (t.a + t.b + t.c) / 3.0f; }
 inline Bounds boundsOf(const Triangle& t) { return {min(min(t.a, t.b), t.c), max(max(t.a, t.b), t.c)}; }
 
+/// The box test and the triangle test round differently, and a box must not hide a hit on its edge.
+inline Bounds withRoundingMargin(const Bounds& bounds) {
+  return growBounds(bounds, 1e-5f * length(max(abs(bounds.low), abs(bounds.high))) + 1e-4f);
+}
+
 /// The same triangle, with its longest edge from `a` to `b`.
 inline Triangle withLongestEdgeFirst(Triangle t) {
   for (int turn = 0; turn < 2 && length(t.b - t.a) < max(length(t.c - t.b), length(t.a - t.c)); ++turn)

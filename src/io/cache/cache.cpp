@@ -1,9 +1,12 @@
 #include "meniscus/cache.h"
 
+#include <cmath>
 #include "io/cache/cache_files.h"
 #include "io/cache/state_file.h"
 #include "io/cache/stored_recipe.h"
+#include "io/scene/scene_document.h"
 #include "io/scene/scene_settings.h"
+#include "sim/world_state.h"
 
 namespace meniscus {
 namespace {
@@ -19,6 +22,32 @@ std::string simulationOfFrames(const std::filesystem::path& folder) {
     }
   }
   return "";
+}
+
+[[noreturn]] void refuse(const std::filesystem::path& folder, const std::string& change) {
+  throw InputError(fmt::format(
+      "the scene has changed since {} was baked: {}; only the looks can change without simulating again",
+      folder.string(), change));
+}
+
+std::optional<std::string> valueIn(const std::map<std::string, std::string>& values, const std::string& key) {
+  return values.contains(key) ? std::optional(values.at(key)) : std::nullopt;
+}
+
+/// To the recipe's frame rate.
+void retime(Scene& scene, SceneRecipe& recipe) {
+  const SceneDocument document(recipe);
+  Scene wanted{.time = {.duration = (frameCount(scene.time) - 1) / scene.time.fps}, .render = scene.render};
+  try {
+    if (document.has("time.fps")) wanted.time.fps = document.number("time.fps");
+    wanted.time.duration = std::max(wanted.time.duration, 1e-9);
+    const int last = frameCount(wanted.time) - 1;
+    if (scene.render.retime.empty()) scene.render.retime = {{0, 0}, {last, last / wanted.time.fps}};
+    if (last == 0) scene.render.retime.resize(1);
+  } catch (const SceneError& error) {
+    throw SceneFileError(document.origin("time.fps"), error);
+  }
+  scene.render.playback = playbackRate(wanted);
 }
 
 }  // namespace
@@ -53,14 +82,34 @@ bool Cache::isAt(const std::filesystem::path& folder) {
   return std::filesystem::exists(sceneFile(folder), unreadable) || !framesIn(folder).empty();
 }
 
+void Cache::requireSameSimulation(const SceneRecipe& recipe) const {
+  if (const auto change = simulationChange(recipe_, recipe, Leeway::none)) refuse(folder_, *change);
+}
+
 Scene Cache::sceneWithLooks(SceneRecipe& recipe) const {
-  Scene scene = sceneOf(recipe);
-  if (const auto change = simulationChange(recipe_, recipe, Duration::matters)) {
-    throw InputError(
-        fmt::format("the scene has changed since {} was baked: {}; only the looks can change without "
-                    "simulating again",
-                    folder_.string(), *change));
+  SceneRecipe own = recipe_;
+  const auto baked = SceneDocument(own).values();
+  const auto wanted = SceneDocument(recipe).values();
+  const auto bakedFps = valueIn(baked, "time.fps");
+  const bool isRetimed = valueIn(wanted, "time.fps").value_or("30") != bakedFps.value_or("30");
+
+  // The world keeps the frame rate that it was baked with, and is timed by.
+  SceneRecipe asBaked = recipe;
+  if (isRetimed) asBaked.overrides.push_back("time.fps=" + bakedFps.value_or("30"));
+  Scene scene = sceneOf(asBaked);
+  recipe.meshes = asBaked.meshes;
+  recipe.files = asBaked.files;
+  if (const auto change = simulationChange(recipe_, asBaked, Leeway::finishing)) refuse(folder_, *change);
+  if (isRetimed) retime(scene, recipe);
+
+  for (std::size_t index = 0; Solid & solid : scene.solids) {
+    const std::string key = fmt::format("solid[{}]", index++);
+    solid.isAdded = !baked.contains(key);
+    if (solid.isAdded && (!solid.decor || isFree(solid)))
+      refuse(folder_, key + " is new; to add it to the pictures alone, give it decor = true and no density");
   }
+  for (const char* key : {"whitewater.enabled", "whitewater.amount", "whitewater.capacity"})
+    scene.whitewater.isAdded |= scene.whitewater.enabled && valueIn(baked, key) != valueIn(wanted, key);
   try {
     scene.bakedParticles = measurements(0).particles;
   } catch (const InputError&) {
@@ -85,7 +134,17 @@ std::optional<std::filesystem::path> Cache::missingFrame() const {
   return frameFile(folder_, next);
 }
 
-void Cache::load(int frame, World& world) const { StateFile(frameFile(folder_, frame)).restore(world); }
+void Cache::load(int frame, World& world) const {
+  const Scene& scene = stateOf(world).compiled.scene();
+  if (scene.whitewater.isAdded) return Playback(*this, world).seek(frame / scene.time.fps);
+  StateFile(frameFile(folder_, frame)).restore(world);
+}
+
+std::array<int, 2> Cache::framesAround(double time, const Time& baked) {
+  constexpr double slack = 1e-4;
+  const double place = std::min<double>(time * baked.fps, frameCount(baked) - 1);
+  return {int(std::floor(place + slack)), std::max(int(std::ceil(place - slack)), 0)};
+}
 
 Measurements Cache::measurements(int frame) const {
   return StateFile(frameFile(folder_, frame), "report").measurements();

@@ -72,7 +72,7 @@ struct CacheWriter::Bake {
 
 void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
   const Cache cache(folder, recipe);
-  std::optional<std::string> change = simulationChange(cache.recipe(), recipe, Duration::mayChange);
+  std::optional<std::string> change = simulationChange(cache.recipe(), recipe, Leeway::duration);
   if (!change && cache.frames() > frameCount(stateOf(*world).compiled.scene().time))
     change = fmt::format("time.duration ends before its {} frames do", cache.frames());
   if (change)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/cache/chunk_file.h"
+#include "io/chunks/chunk_file.h"
 #include "meniscus/report.h"
 
 namespace meniscus {
@@ -12,6 +12,7 @@ class StateFile {
   /// With a prefix, only those chunks.
   explicit StateFile(const std::filesystem::path& file, std::string_view prefix = "");
 
+  const Record& record() const { return record_; }
   std::string reportText() const;
   /// Of a frame.
   Measurements measurements() const;

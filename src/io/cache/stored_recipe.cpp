@@ -3,7 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "io/cache/cache_files.h"
-#include "io/cache/chunk_file.h"
+#include "io/chunks/chunk_file.h"
 #include "io/scene/scene_settings.h"
 #include "platform/files.h"
 #include "platform/pending_file.h"
@@ -31,6 +31,10 @@ std::string partName(const char* list, std::size_t number, const char* part) {
   return fmt::format("{}.{}.{}", list, number, part);
 }
 
+std::string poseName(std::size_t mesh, std::size_t pose) {
+  return fmt::format("mesh.{}.pose.{}", mesh, pose + 1);
+}
+
 }  // namespace
 
 void storeRecipe(const SceneRecipe& recipe, const std::filesystem::path& cache) {
@@ -45,6 +49,9 @@ void storeRecipe(const SceneRecipe& recipe, const std::filesystem::path& cache) 
     record.putText(partName("mesh", i, "up"), source.second == UpAxis::z ? "z" : "y");
     record.put(partName("mesh", i, "origin"), std::vector{mesh->origin.x, mesh->origin.y, mesh->origin.z});
     putTriples(record, partName("mesh", i, "vertex"), mesh->vertices);
+    if (!mesh->laterPoses.empty()) record.putValue(partName("mesh", i, "interval"), mesh->interval);
+    for (std::size_t pose = 0; pose < mesh->laterPoses.size(); ++pose)
+      putTriples(record, poseName(i, pose), mesh->laterPoses[pose]);
     putTriples(record, partName("mesh", i++, "triangle"), mesh->triangles);
   }
 
@@ -71,10 +78,14 @@ SceneRecipe storedRecipe(const std::filesystem::path& cache) {
     const std::string originName = partName("mesh", i, "origin");
     const std::vector origin =
         record.has(originName) ? record.get<double>(originName, 3) : std::vector(3, 0.0);
-    recipe.meshes[{record.text(partName("mesh", i, "path")), up}] =
-        std::make_shared<Mesh>(Mesh{triplesIn<float>(record, partName("mesh", i, "vertex")),
-                                    triplesIn<std::uint32_t>(record, partName("mesh", i, "triangle")),
-                                    {origin[0], origin[1], origin[2]}});
+    Mesh mesh{triplesIn<float>(record, partName("mesh", i, "vertex")),
+              triplesIn<std::uint32_t>(record, partName("mesh", i, "triangle")),
+              {origin[0], origin[1], origin[2]}};
+    for (std::size_t pose = 0; record.has(componentName(poseName(i, pose), 0)); ++pose) {
+      mesh.laterPoses.push_back(triplesIn<float>(record, poseName(i, pose)));
+      mesh.interval = record.value<double>(partName("mesh", i, "interval"));
+    }
+    recipe.meshes[{record.text(partName("mesh", i, "path")), up}] = std::make_shared<Mesh>(std::move(mesh));
   }
   for (std::size_t i = 0; record.has(partName("file", i, "path")); ++i) {
     const std::filesystem::path copy = record.text(partName("file", i, "copy"));

@@ -2,7 +2,10 @@
 #include "io/export/index_files.h"
 #include "io/export/parts.h"
 #include "io/export/sea_mesh.h"
+#include "io/export/solid_meshes.h"
 #include "io/export/surface_mesh.h"
+#include "io/export/timeline.h"
+#include "io/export/usd_stage.h"
 #include "io/export/volume_file.h"
 #include "platform/files.h"
 #include "platform/pending_file.h"
@@ -18,7 +21,9 @@ struct Exporter::State {
   /// Of the moved scene; see CompiledScene.
   SurfaceMesh surface() { return surfaceMeshOf(HostLiquid(*world, solidsOnHost()), cell()); }
   Positions givenPositionsOf(const SurfaceMesh& mesh) const;
-  Points pointsOf(Subject subject) const;
+  SurfaceMesh sea() const;
+  Points pointsOf(Subject subject);
+  std::vector<UsdAttribute> usdAttributes(const ExportOptions& options, double speed);
   std::string bytesOf(const Part& part);
 
   WorldState* world;
@@ -37,7 +42,7 @@ Shapes Exporter::State::solidsOnHost() {
   return solids->view();
 }
 
-Points Exporter::State::pointsOf(Subject subject) const {
+Points Exporter::State::pointsOf(Subject subject) {
   Device& device = *world->device;
   const Simulation& simulation = world->simulation;
   const bool isLiquid = subject == Subject::particles;
@@ -48,9 +53,29 @@ Points Exporter::State::pointsOf(Subject subject) const {
   const Particles view =
       isLiquid ? simulation.solver.particles().sorted() : simulation.whitewater->diffuse().particles;
   ParticleSnapshot motion = takeSnapshot(device, view, count, cell());
-  return {{meniscus::givenPositionsOf(device, view, count, world->compiled), world->compiled.isFarOut()},
-          std::move(motion.velocities),
-          table.exportedColumns(count, cell())};
+  Points points{
+      {meniscus::givenPositionsOf(device, view, count, world->compiled), world->compiled.isFarOut()},
+      std::move(motion.velocities),
+      table.exportedColumns(count, cell())};
+  if (!isLiquid) return points;
+  const HostLiquid liquid(*world, solidsOnHost());
+  for (const Traits& traits : liquid.traitsOfParticles())
+    addTraits(traits, liquid.hasColors(), points.traits);
+  return points;
+}
+
+SurfaceMesh Exporter::State::sea() const {
+  const CompiledScene& compiled = world->compiled;
+  return seaMeshOf(compiled.sea()->state(), compiled.container().domain, world->simulation.time,
+                   compiled.cell());
+}
+
+std::vector<UsdAttribute> Exporter::State::usdAttributes(const ExportOptions& options, double speed) {
+  UsdFrame frame{.liquid = surface(), .speed = speed};
+  if (options.sea) frame.sea = sea();
+  if (scene().whitewater.enabled) frame.whitewater = pointsOf(Subject::whitewater);
+  if (options.particles) frame.particles = pointsOf(Subject::particles);
+  return usdAttributesOf(*world, frame);
 }
 
 Positions Exporter::State::givenPositionsOf(const SurfaceMesh& mesh) const {
@@ -66,11 +91,14 @@ std::string Exporter::State::bytesOf(const Part& part) {
     return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
   if (part.format == ExportFormat::vdb)
     return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell(), world->compiled.zero());
-  const CompiledScene& compiled = world->compiled;
-  const SurfaceMesh mesh = part.subject == Subject::surface
-                               ? surface()
-                               : seaMeshOf(compiled.sea()->state(), compiled.container().domain,
-                                           world->simulation.time, compiled.cell());
+  if (part.subject == Subject::solid) {
+    const SurfaceMesh mesh = solidMeshOf(*world->compiled.solids().deforming(part.solid),
+                                         world->compiled.cell(), world->simulation.time);
+    Positions positions;
+    for (const auto& [x, y, z] : mesh.positions) positions.points.push_back({x, y, z});
+    return plyOf(positions, mesh);
+  }
+  const SurfaceMesh mesh = part.subject == Subject::surface ? surface() : sea();
   return part.format == ExportFormat::obj ? objOf(givenPositionsOf(mesh), mesh)
                                           : plyOf(givenPositionsOf(mesh), mesh);
 }
@@ -95,17 +123,26 @@ void Exporter::writeFrame(int frame, const ExportOptions& options, const std::fi
   for (const Part& part : partsOf(state_->scene(), options)) {
     const std::filesystem::path file = folder / part.fileOf(frame);
     makeFolders(file.parent_path());
-    writeWholeFile(file, state_->bytesOf(part));
+    writeWholeFile(file,
+                   part.format == ExportFormat::usd
+                       ? usdClipOf(state_->usdAttributes(options, speedAt(state_->scene(), frame)), frame)
+                       : state_->bytesOf(part));
   }
 }
 
 std::vector<std::filesystem::path> Exporter::indexFiles(const ExportOptions& options) const {
-  return indexFilesOf(state_->scene(), options);
+  std::vector<std::filesystem::path> files = indexFilesOf(state_->scene(), options);
+  if (options.format == ExportFormat::usd) files.insert(files.end(), {usdStageName, usdManifestName});
+  return files;
 }
 
 void Exporter::writeIndex(const Cache& cache, const std::vector<int>& frames, const ExportOptions& options,
                           const std::filesystem::path& folder) const {
-  writeIndexFiles(state_->scene(), cache, frames, options, folder);
+  writeIndexFiles(state_->world->compiled, cache, frames, options, folder);
+  if (options.format != ExportFormat::usd) return;
+  const std::vector<UsdAttribute> attributes = state_->usdAttributes(options, 1);
+  writeWholeFile(folder / usdManifestName, usdClipOf(attributes, std::nullopt));
+  writeWholeFile(folder / usdStageName, usdStageOf(*state_->world, attributes, frames));
 }
 
 }  // namespace meniscus

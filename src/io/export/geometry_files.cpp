@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <bit>
 
@@ -84,10 +85,33 @@ void appendVtkNumbers(std::string& bytes, const AttributeColumn& column) {
   std::visit(appendAll, column.values);
 }
 
+std::vector<AttributeColumn> traitColumnsOf(const SurfaceMesh& mesh) {
+  std::vector<AttributeColumn> columns;
+  const auto add = [&](const Vectors& vectors, std::array<const char*, 3> names) {
+    for (int axis = 0; axis < 3; ++axis) {
+      std::vector<float> values(vectors.size());
+      std::ranges::transform(vectors, values.begin(), [&](const auto& vector) { return vector[axis]; });
+      columns.push_back({names[axis], std::move(values)});
+    }
+  };
+  if (mesh.ages.empty()) return columns;
+  if (!mesh.colors.empty()) add(mesh.colors, {"red", "green", "blue"});
+  columns.insert(columns.end(), {{"age", mesh.ages}, {"source", mesh.sources}});
+  add(mesh.vorticities, {"vorticity.x", "vorticity.y", "vorticity.z"});
+  return columns;
+}
+
+std::vector<AttributeColumn> columnsOf(const Points& points) {
+  std::vector<AttributeColumn> columns = points.attributes;
+  std::ranges::move(traitColumnsOf(points.traits), std::back_inserter(columns));
+  return columns;
+}
+
 }  // namespace
 
 std::string plyOf(const Positions& positions, const SurfaceMesh& mesh) {
-  return plyOf({positions, {{"n", &mesh.normals}, {"v", &mesh.velocities}}}, &mesh.triangles);
+  return plyOf({positions, {{"n", &mesh.normals}, {"v", &mesh.velocities}}, traitColumnsOf(mesh)},
+               &mesh.triangles);
 }
 
 std::string plyOf(const Mesh& mesh) {
@@ -97,15 +121,17 @@ std::string plyOf(const Mesh& mesh) {
 }
 
 std::string plyOf(const Points& points) {
-  return plyOf({points.positions, {{"v", &points.velocities}}, points.attributes}, nullptr);
+  return plyOf({points.positions, {{"v", &points.velocities}}, columnsOf(points)}, nullptr);
 }
 
 std::string objOf(const Positions& positions, const SurfaceMesh& mesh) {
   std::string text = fmt::format("# {}; vt is the velocity\n", units);
   const auto out = std::back_inserter(text);
-  for (const auto& [x, y, z] : positions.points) {
-    positions.needsDoubles ? fmt::format_to(out, "v {} {} {}\n", x, y, z)
-                           : fmt::format_to(out, "v {} {} {}\n", float(x), float(y), float(z));
+  for (std::size_t vertex = 0; const auto& [x, y, z] : positions.points) {
+    positions.needsDoubles ? fmt::format_to(out, "v {} {} {}", x, y, z)
+                           : fmt::format_to(out, "v {} {} {}", float(x), float(y), float(z));
+    if (!mesh.colors.empty()) fmt::format_to(out, " {:.4f}", fmt::join(mesh.colors[vertex++], " "));
+    text += '\n';
   }
   for (const auto& [word, vectors] : {std::pair{"vt", &mesh.velocities}, {"vn", &mesh.normals}}) {
     for (const auto& [x, y, z] : *vectors) fmt::format_to(out, "{} {} {} {}\n", word, x, y, z);
@@ -133,8 +159,9 @@ std::string vtkOf(const Points& points) {
   for (std::size_t point = 0; point < count; ++point) appendBigEndian(bytes, vertexCell);
 
   appendVtkVectors(bytes, fmt::format("\nPOINT_DATA {}\nVECTORS velocity float\n", count), points.velocities);
-  bytes += fmt::format("\nFIELD numbers {}", points.attributes.size());
-  for (const AttributeColumn& column : points.attributes) appendVtkNumbers(bytes, column);
+  const std::vector<AttributeColumn> columns = columnsOf(points);
+  bytes += fmt::format("\nFIELD numbers {}", columns.size());
+  for (const AttributeColumn& column : columns) appendVtkNumbers(bytes, column);
   return bytes + '\n';
 }
 

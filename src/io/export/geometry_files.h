@@ -18,6 +18,7 @@ struct Points {
   Positions positions;
   std::vector<std::array<float, 3>> velocities;
   std::vector<AttributeColumn> attributes;
+  SurfaceMesh traits;  ///< Of the liquid's particles. Its motion and faces are empty.
 };
 
 /// `positions` stand in for a mesh's own.

@@ -6,9 +6,11 @@
 #include "core/vectors.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "io/cache/cache_files.h"
-#include "io/cache/chunk_file.h"
+#include "io/cache/frame_pair.h"
+#include "io/chunks/chunk_file.h"
 #include "io/export/geometry_files.h"
 #include "io/export/parts.h"
+#include "io/export/timeline.h"
 #include "json_values.h"
 #include "platform/files.h"
 #include "platform/pending_file.h"
@@ -38,29 +40,55 @@ struct Frame {
   Measurements measurements;
   std::vector<glm::dvec3> positions;
   std::vector<glm::dvec4> rotations;
-  std::vector<glm::dvec3> velocities;  ///< In cells and radians a second.
-  std::vector<glm::dvec3> spins;
+  std::vector<Vec3> velocities;
+  std::vector<Vec3> spins;
 };
 
-/// A mesh far from its origin is written about its anchor, since its file holds floats; so its pose is too.
-Frame readFrame(const Scene& scene, const std::vector<glm::dvec3>& anchors, const Cache& cache, int number) {
-  const Record record = readChunks(frameFile(cache.folder(), number), "solid.");
-  Frame frame{number,
-              cache.measurements(number),
-              record.vectors<glm::dvec3>("solid.position", scene.solids.size()),
-              record.vectors<glm::dvec4>("solid.rotation", scene.solids.size()),
-              record.vectors<glm::dvec3>("solid.velocity", scene.solids.size()),
-              record.vectors<glm::dvec3>("solid.spin", scene.solids.size())};
-  const Record ofZero = readChunks(frameFile(cache.folder(), number), "zero");
-  const glm::dvec3 zero =
-      ofZero.has("zero") ? glm::make_vec3(ofZero.get<double>("zero", 3).data()) : glm::dvec3(0);
-  for (std::size_t i = 0; i < anchors.size(); ++i) {
-    const glm::dvec4& turn = frame.rotations[i];
-    frame.positions[i] = zero + frame.positions[i] * scene.domain.cell +
-                         glm::dquat(turn.w, turn.x, turn.y, turn.z) * anchors[i];
+/// Finds the solids' poses at any time of a cache, without the liquid.
+class FrameReader {
+ public:
+  FrameReader(const CompiledScene& compiled, const Cache& cache)
+      : compiled_(&compiled),
+        cache_(&cache),
+        times_(pictureTimes(compiled.scene())),
+        shapes_(*host_, compiled.scene()),
+        bodies_(compiled.scene(), shapes_) {}
+
+  Frame read(int number) {
+    const double time = times_.at(number);
+    const auto [earlier, later] = Cache::framesAround(time, compiled_->scene().time);
+    const auto solidsOf = [&](int frame) { return readChunks(frameFile(cache_->folder(), frame), "solid."); };
+    bodies_.restore(earlier == later ? solidsOf(earlier)
+                                     : solidsBetween(solidsOf(earlier), solidsOf(later), time));
+    // Readings are not interpolated.
+    Frame frame{number, cache_->measurements(later)};
+    if (earlier != later) frame.measurements.time = time;
+    if (std::exchange(lastRead_, later) == later) {
+      for (ProbeReading& probe : frame.measurements.probes) probe.steps.clear();
+    }
+    for (uint solid = 0; solid < compiled_->scene().solids.size(); ++solid) {
+      // A mesh far from its origin is written about its anchor, since its file holds floats; so its pose is
+      // too.
+      const auto& [position, turn] = bodies_.pose(solid);
+      const BodyReading reading = bodies_.reading(solid);
+      frame.positions.push_back(compiled_->zero() +
+                                (position + turn * shapes_.anchor(solid)) * compiled_->cell());
+      frame.rotations.emplace_back(turn.x, turn.y, turn.z, turn.w);
+      frame.velocities.push_back(reading.velocity);
+      frame.spins.push_back(reading.angularVelocity.value_or(Vec3()));
+    }
+    return frame;
   }
-  return frame;
-}
+
+ private:
+  const CompiledScene* compiled_;
+  const Cache* cache_;
+  std::vector<double> times_;
+  std::unique_ptr<Device> host_ = openDevice({DeviceKind::cpu});
+  ShapeSet shapes_;
+  Bodies bodies_;
+  int lastRead_ = -1;
+};
 
 void append(TableRow& row, const std::optional<Vec3>& vector) {
   for (int axis = 0; axis < 3; ++axis)
@@ -76,8 +104,8 @@ std::vector<TableRow> bodiesTable(const Scene& scene, const std::vector<Frame>& 
       TableRow& row = rows.emplace_back(
           TableRow{double(number), measurements.time, nameOf(scene, i), positions[i].x, positions[i].y,
                    positions[i].z, rotations[i].x, rotations[i].y, rotations[i].z, rotations[i].w});
-      append(row, toPublic(velocities[i] * scene.domain.cell));
-      append(row, toPublic(degrees(spins[i])));
+      append(row, velocities[i]);
+      append(row, spins[i]);
       const bool isMeasured = named != measurements.bodies.end() && named->name == scene.solids[i].name;
       const BodyReading reading = isMeasured ? *named++ : BodyReading{};
       append(row, reading.force);
@@ -149,7 +177,9 @@ Json describeSolid(const Scene& scene, std::size_t solid) {
 
 Json describeFrame(const Frame& frame, const std::vector<Part>& parts) {
   Json json{{"frame", frame.number}, {"time", frame.measurements.time}};
-  for (const Part& part : parts) json[part.name()] = part.fileOf(frame.number);
+  for (const Part& part : parts) {
+    if (part.subject != Subject::solid) json[part.name()] = part.fileOf(frame.number);
+  }
   Json& solids = json["solids"] = Json::array();
   for (std::size_t i = 0; i < frame.positions.size(); ++i) {
     const glm::dvec3& position = frame.positions[i];
@@ -157,23 +187,31 @@ Json describeFrame(const Frame& frame, const std::vector<Part>& parts) {
     solids.push_back(
         {{"position", {position.x, position.y, position.z}}, {"rotation", {turn.x, turn.y, turn.z, turn.w}}});
   }
+  for (const Part& part : parts) {
+    if (part.subject == Subject::solid) solids[part.solid]["file"] = part.fileOf(frame.number);
+  }
   return json;
 }
 
 Json manifestOf(const Scene& scene, const std::vector<Frame>& frames, const std::vector<Part>& parts) {
   const Vec3& size = scene.domain.size;
   const Vec3& origin = scene.domain.origin;
+  const glm::dvec3 color = exp(-colorDepth * toVector(absorptionOf(scene.liquid)));
   Json json{{"format", 1},
             {"unit", "m"},
             {"up", "y"},
-            {"fps", scene.time.fps},
+            {"fps", exportRate(scene)},
+            {"playback", playbackRate(scene)},
+            {"color", {color.x, color.y, color.z}},
             {"cell", scene.domain.cell},
             {"size", {size.x, size.y, size.z}},
             {"origin", {origin.x, origin.y, origin.z}},
             {"solids", Json::array()},
             {"frames", Json::array()}};
-  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid)
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
     json["solids"].push_back(describeSolid(scene, solid));
+    if (!scene.solids[solid].visible) json["solids"].back()["visible"] = false;
+  }
   for (const Frame& frame : frames) json["frames"].push_back(describeFrame(frame, parts));
   return json;
 }
@@ -201,14 +239,12 @@ std::vector<path> indexFilesOf(const Scene& scene, const ExportOptions& options)
   return files;
 }
 
-void writeIndexFiles(const Scene& scene, const Cache& cache, const std::vector<int>& numbers,
+void writeIndexFiles(const CompiledScene& compiled, const Cache& cache, const std::vector<int>& numbers,
                      const ExportOptions& options, const path& folder) {
-  std::vector<glm::dvec3> anchors(scene.solids.size());
-  std::ranges::transform(scene.solids, anchors.begin(),
-                         [&](const Solid& solid) { return anchorOf(solid.shape, scene.domain.cell); });
+  const Scene& scene = compiled.givenScene();
+  FrameReader reader(compiled, cache);
   std::vector<Frame> frames(numbers.size());
-  std::ranges::transform(numbers, frames.begin(),
-                         [&](int number) { return readFrame(scene, anchors, cache, number); });
+  std::ranges::transform(numbers, frames.begin(), [&](int number) { return reader.read(number); });
   for (const path& file : indexFilesOf(scene, options)) makeFolders((folder / file).parent_path());
 
   const std::vector<Part> parts = partsOf(scene, options);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "meniscus/export.h"
+#include "sim/compiled_scene.h"
 
 namespace meniscus {
 
 std::vector<std::filesystem::path> indexFilesOf(const Scene& scene, const ExportOptions& options);
 
-void writeIndexFiles(const Scene& scene, const Cache& cache, const std::vector<int>& numbers,
+void writeIndexFiles(const CompiledScene& compiled, const Cache& cache, const std::vector<int>& numbers,
                      const ExportOptions& options, const std::filesystem::path& folder);
 
 }  // namespace meniscus

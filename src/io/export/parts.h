@@ -7,29 +7,36 @@
 
 namespace meniscus {
 
-enum class Subject { surface, particles, whitewater, sea };
+enum class Subject { surface, particles, whitewater, sea, solid };
 
 struct Part {
   Subject subject;
   ExportFormat format;
-  bool isMain = false;  ///< The others have a folder each.
+  bool isMain = false;    ///< The others have a folder each.
+  std::size_t solid = 0;  ///< One that deforms.
 
-  const char* name() const {
+  std::string name() const {
+    if (subject == Subject::solid) return fmt::format("solids/solid{}", solid);
     return std::array{"surface", "particles", "whitewater", "sea"}.at(std::size_t(subject));
   }
   std::string fileOf(int frame) const {
-    const char* ending = std::array{"ply", "obj", "vdb", "vtk"}.at(std::size_t(format));
-    return fmt::format("{}{}{:04}.{}", isMain ? "" : name(), isMain ? "" : "/", frame, ending);
+    const char* ending = std::array{"ply", "obj", "vdb", "vtk", "usda"}.at(std::size_t(format));
+    return fmt::format("{}{:04}.{}", isMain ? "" : name() + "/", frame, ending);
   }
 };
 
 inline std::vector<Part> partsOf(const Scene& scene, const ExportOptions& options) {
   const bool isVtk = options.format == ExportFormat::vtk;
   std::vector<Part> parts{{isVtk ? Subject::particles : Subject::surface, options.format, true}};
+  if (options.sea && !scene.sea) throw InputError("the scene has no sea to export; leave out --sea");
+  if (options.format == ExportFormat::usd) return parts;  // One file has them all.
   if (options.particles && !isVtk) parts.push_back({Subject::particles, ExportFormat::ply});
   if (scene.whitewater.enabled)
     parts.push_back({Subject::whitewater, isVtk ? ExportFormat::vtk : ExportFormat::ply});
-  if (options.sea && !scene.sea) throw InputError("the scene has no sea to export; leave out --sea");
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
+    if (isDeforming(scene.solids[solid].shape))
+      parts.push_back({Subject::solid, ExportFormat::ply, false, solid});
+  }
   if (options.sea)
     parts.push_back(
         {Subject::sea, options.format == ExportFormat::obj ? ExportFormat::obj : ExportFormat::ply});

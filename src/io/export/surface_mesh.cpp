@@ -190,6 +190,13 @@ std::array<float, 3> toArray(vec3 vector) { return {vector.x, vector.y, vector.z
 
 }  // namespace
 
+void addTraits(const Traits& traits, bool hasColors, SurfaceMesh& mesh) {
+  if (hasColors) mesh.colors.push_back(toArray(traits.color));
+  mesh.vorticities.push_back(toArray(traits.vorticity));
+  mesh.ages.push_back(traits.age);
+  mesh.sources.push_back(traits.source);
+}
+
 SurfaceMesh surfaceMeshOf(const HostLiquid& liquid, float cell) {
   Mesher mesher(liquid);
   const std::size_t count = mesher.vertices.size();
@@ -200,6 +207,7 @@ SurfaceMesh surfaceMeshOf(const HostLiquid& liquid, float cell) {
     mesh.positions[i] = toArray(cell * position);
     mesh.normals[i] = toArray(normal);
     mesh.velocities[i] = toArray(cell * liquid.velocityAt(position));
+    addTraits(liquid.traitsAt(position), liquid.hasColors(), mesh);
   }
   return mesh;
 }

@@ -7,5 +7,7 @@ namespace meniscus {
 
 /// `cell` is in metres.
 SurfaceMesh surfaceMeshOf(const HostLiquid& liquid, float cell);
+/// Of one more vertex.
+void addTraits(const Traits& traits, bool hasColors, SurfaceMesh& mesh);
 
 }  // namespace meniscus

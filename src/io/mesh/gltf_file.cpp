@@ -8,6 +8,7 @@
 #include <set>
 
 #include "io/mesh/gltf_accessors.h"
+#include "io/mesh/mesh_checks.h"
 #include "json_values.h"
 #include "meniscus/error.h"
 #include "scene/scene_limits.h"
@@ -159,6 +160,22 @@ class PlainDocument {
     json_["meshes"].push_back({{"primitives", primitives}});
   }
 
+  void addAllThatMoves() {
+    for (const char* key : {"scene", "scenes", "nodes", "meshes", "skins", "animations"}) {
+      if (source_.contains(key)) json_[key] = source_[key];
+    }
+    for (std::size_t number = 0; json & node : json_["nodes"]) {
+      if (node.contains(json::json_pointer(fmt::format("/extensions/{}", instancing))))
+        throw InputError(fmt::format("it is animated and has {}; export it without that", instancing));
+      node["name"] = std::to_string(number++);
+      node.erase("camera");
+      node.erase("extensions");
+    }
+    for (json& mesh : json_["meshes"]) {
+      for (json& primitive : mesh.at("primitives")) primitive = movingPrimitive(primitive);
+    }
+  }
+
   std::string text() const { return json_.dump(); }
 
  private:
@@ -183,6 +200,28 @@ class PlainDocument {
       json_["extensionsUsed"] = json_["extensionsRequired"] = json::array({draco});
     } else if (!isFloat) {
       json_["accessors"][positions] = asFloats(accessors_.read(positions));
+    }
+    return plain;
+  }
+
+  json movingPrimitive(const json& primitive) {
+    json plain = plainPrimitive(primitive);
+    const json::json_pointer compressed(fmt::format("/extensions/{}/attributes", draco));
+    for (const char* name : {"JOINTS_0", "WEIGHTS_0"}) {
+      if (primitive["attributes"].contains(name)) plain["attributes"][name] = primitive["attributes"][name];
+      if (primitive.contains(compressed / name)) plain[compressed / name] = primitive[compressed / name];
+    }
+    // These may be sparse or quantised, or leave the positions out.
+    const std::size_t count =
+        json_["accessors"].at(plain["attributes"]["POSITION"].get<std::size_t>()).at("count");
+    for (const json& target : primitive.value("targets", json::array())) {
+      if (!target.contains("POSITION") && count > 3 * limits::triangles) checkTriangleCount(count);
+      const auto moves =
+          target.contains("POSITION") ? accessors_.read(target["POSITION"]) : std::vector(count, dvec4(0));
+      if (moves.size() != count)
+        throw InputError("a morph target has another number of vertices than its mesh; export it again");
+      plain["targets"].push_back({{"POSITION", json_["accessors"].size()}});
+      json_["accessors"].push_back(asFloats(moves));
     }
     return plain;
   }
@@ -225,6 +264,28 @@ std::optional<PlainGltf> plainGltfOf(std::string_view bytes, const std::filesyst
   PlainDocument forAssimp(document, accessors, plain);
   forAssimp.embed(container.buffer);
   for (const Placed& placed : placedMeshes(document, accessors)) forAssimp.addMesh(placed);
+  plain.text = forAssimp.text();
+  return plain;
+} catch (const json::exception& error) {
+  throw InputError(fmt::format("it is not sound glTF ({}); export it again", error.what()));
+}
+
+PlainGltf animatedGltfOf(std::string_view bytes, const std::filesystem::path& folder) try {
+  constexpr std::size_t mostNodes = 5000;  // Assimp walks them by recursion.
+  const Container container = bytes.starts_with("glTF") ? chunksOfGlb(bytes) : Container{bytes};
+  const json document = parsed(container.text);
+  if (!document.at("nodes").is_array()) throw InputError("it is glTF 1; export it as glTF 2");
+  if (document["nodes"].size() > mostNodes)
+    throw InputError(
+        fmt::format("it is animated and has over {} nodes; export only what the liquid meets", mostNodes));
+  requireKnownExtensions(document);
+
+  GltfAccessors accessors(document, folder, container.buffer);
+  placedMeshes(document, accessors);  // Refuses a loop.
+  PlainGltf plain;
+  PlainDocument forAssimp(document, accessors, plain);
+  forAssimp.embed(container.buffer);
+  forAssimp.addAllThatMoves();
   plain.text = forAssimp.text();
   return plain;
 } catch (const json::exception& error) {

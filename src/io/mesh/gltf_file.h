@@ -20,4 +20,8 @@ struct PlainGltf {
 /// From a .gltf or a .glb. Empty for glTF 1, which has no such extensions. Throws InputError.
 std::optional<PlainGltf> plainGltfOf(std::string_view bytes, const std::filesystem::path& folder);
 
+/// Keeps the nodes, skins, morph targets and animations, and has no placements. Assimp finds nodes by their
+/// names, which need not differ, so they are numbered.
+PlainGltf animatedGltfOf(std::string_view bytes, const std::filesystem::path& folder);
+
 }  // namespace meniscus

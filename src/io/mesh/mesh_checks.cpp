@@ -103,8 +103,8 @@ void checkMeshFile(const std::filesystem::path& file) {
   if (ending == ".stl") return checkStl(stream, bytes);
   if (ending == ".ply") return checkPly(stream, bytes);
   // Assimp knows dozens more, each with conventions for axes and units that we have not tested.
-  if (ending != ".gltf" && ending != ".glb")
-    throw InputError("its name must end in .obj, .stl, .ply, .gltf or .glb; export it as one of those");
+  if (ending != ".gltf" && ending != ".glb" && ending != ".fbx")
+    throw InputError("its name must end in .obj, .stl, .ply, .gltf, .glb or .fbx; export it as one of those");
 }
 
 }  // namespace meniscus

@@ -4,6 +4,11 @@
 namespace meniscus {
 namespace {
 
+void readRetimeKey(TableReader& table, RetimeKey& key) {
+  table.require("frame", key.frame);
+  table.require("time", key.time);
+}
+
 void readKeyframe(TableReader& table, CameraKeyframe& keyframe) {
   table.require("time", keyframe.time);
   table.read("position", keyframe.position);
@@ -25,7 +30,9 @@ void readCamera(TableReader& table, Camera& camera) {
 void readRender(TableReader& table, Render& render) {
   table.read("size", render.size);
   table.read("samples", render.samples);
-  table.choose("mode", render.mode, {{"offline", RenderMode::offline}, {"realtime", RenderMode::realtime}});
+  table.choose(
+      "mode", render.mode,
+      {{"offline", RenderMode::offline}, {"realtime", RenderMode::realtime}, {"draft", RenderMode::draft}});
   table.choose("quality", render.quality,
                {{"native", Quality::native},
                 {"quality", Quality::quality},
@@ -45,6 +52,8 @@ void readRender(TableReader& table, Render& render) {
   table.read("exposure", render.exposure);
   table.read("glare", render.glare);
   table.choose("format", render.format, {{"png", PictureFormat::png}, {"exr", PictureFormat::exr}});
+  table.read("playback", render.playback);
+  table.tableList("retime", render.retime, readRetimeKey);
 }
 
 }  // namespace meniscus

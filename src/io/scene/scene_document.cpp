@@ -194,6 +194,10 @@ std::string SceneDocument::origin(const std::string& key) const {
 
 bool SceneDocument::has(const std::string& key) const { return contents_->find(key) != nullptr; }
 
+bool SceneDocument::isFlag(const std::string& key) const {
+  return has(key) && contents_->find(key)->is_boolean();
+}
+
 double SceneDocument::number(const std::string& key) const { return toNumber(key, *contents_->find(key)); }
 
 std::vector<double> SceneDocument::numbers(const std::string& key, std::size_t count) const {

@@ -33,6 +33,7 @@ class SceneDocument {
   std::string origin(const std::string& key) const;
 
   bool has(const std::string& key) const;
+  bool isFlag(const std::string& key) const;
 
   // These need a key that is there, and throw SceneError for a value of another type.
   double number(const std::string& key) const;

@@ -3,6 +3,8 @@
 
 #include "io/scene/camera_keys.h"
 #include "io/scene/looks_keys.h"
+#include "io/scene/shape_keys.h"
+#include "io/scene/source_keys.h"
 #include "io/scene/table_reader.h"
 
 namespace meniscus {
@@ -11,12 +13,6 @@ namespace {
 NamedValues<Side> sides() {
   return {{"-x", Side::minusX}, {"+x", Side::plusX},  {"-y", Side::minusY},
           {"+y", Side::plusY},  {"-z", Side::minusZ}, {"+z", Side::plusZ}};
-}
-
-void readKeyframe(TableReader& table, Keyframe& keyframe) {
-  table.require("time", keyframe.time);
-  table.read("position", keyframe.position);
-  table.read("rotation", keyframe.rotation);
 }
 
 void readDomain(TableReader& table, Domain& domain) {
@@ -39,11 +35,20 @@ void readDomain(TableReader& table, Domain& domain) {
   table.read("pivot", domain.pivot, {!domain.keyframes.empty(), "a domain with keyframes or a motion"});
 }
 
-void readTime(TableReader& table, Time& time) {
+void readTime(TableReader& table, Scene& scene) {
+  Time& time = scene.time;
   table.require("duration", time.duration);
   table.read("fps", time.fps);
   table.read("step", time.step);
   table.read("seed", time.seed);
+  table.read("preroll", time.preroll);
+  std::optional<std::filesystem::path> frame;
+  table.readPath("start_from", frame);
+  try {
+    if (frame) scene.start = loadStartingLiquid(*frame);
+  } catch (const InputError& error) {
+    throw SceneError("time.start_from", error.what());
+  }
 }
 
 void readLiquid(TableReader& table, Liquid& liquid) {
@@ -60,6 +65,8 @@ void readLiquid(TableReader& table, Liquid& liquid) {
   table.read("surface_tension", liquid.surfaceTension);
   table.read("contact_angle", liquid.contactAngle);
   table.read("absorption", liquid.absorption);
+  table.read("color", liquid.color, {!table.has("absorption"), "a liquid without an absorption"});
+  table.read("mixing", liquid.mixing);
   table.read("scattering", liquid.scattering);
   table.read("index", liquid.index);
   table.choose("transfer", liquid.transfer,
@@ -73,60 +80,14 @@ void readLiquid(TableReader& table, Liquid& liquid) {
   table.read("adaptive", liquid.adaptive);
 }
 
-/// All of a shape but its position, which some probes have without the rest.
-void readOutline(TableReader& table, Shape& shape, OnlyFor hasShape = {}) {
-  table.choose("shape", shape.kind,
-               {{"box", ShapeKind::box},
-                {"sphere", ShapeKind::sphere},
-                {"cylinder", ShapeKind::cylinder},
-                {"capsule", ShapeKind::capsule},
-                {"prism", ShapeKind::prism},
-                {"plane", ShapeKind::plane},
-                {"mesh", ShapeKind::mesh}},
-               hasShape);
-  const auto onlyFor = [&](bool holds, const char* what) {
-    return hasShape.holds ? OnlyFor{holds, what} : hasShape;
-  };
-  const bool isRod =
-      shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::capsule || shape.kind == ShapeKind::prism;
-  const OnlyFor box = onlyFor(shape.kind == ShapeKind::box, R"(shape = "box")");
-  const OnlyFor rod = onlyFor(isRod, R"(shape = "cylinder", "capsule" or "prism")");
-  const OnlyFor round = onlyFor(isRod || shape.kind == ShapeKind::sphere,
-                                R"(shape = "sphere", "cylinder", "capsule" or "prism")");
-  const OnlyFor mesh = onlyFor(shape.kind == ShapeKind::mesh, R"(shape = "mesh")");
-
-  UpAxis up = UpAxis::y;
-  table.read("rotation", shape.rotation, hasShape);
-  table.require("size", shape.size, box);
-  table.require("radius", shape.radius, round);
-  table.require("height", shape.height, rod);
-  table.read("wall", shape.wall,
-             onlyFor(shape.kind == ShapeKind::cylinder || shape.kind == ShapeKind::box,
-                     R"(shape = "cylinder" or "box")"));
-  table.read("scale", shape.scale, mesh);
-  table.choose("inside", shape.inside,
-               {{"auto", Inside::automatic}, {"solid", Inside::solid}, {"shell", Inside::shell}}, mesh);
-  table.read("thickness", shape.thickness, mesh);
-  table.choose("up", up, {{"y", UpAxis::y}, {"z", UpAxis::z}}, mesh);
-  table.requireMesh("file", shape.mesh, up, mesh);
-}
-
-void readShape(TableReader& table, Shape& shape) {
-  readOutline(table, shape);
-  table.read("position", shape.position);
-}
-
-void readFill(TableReader& table, Fill& fill) {
-  readShape(table, fill.shape);
-  table.read("velocity", fill.velocity);
-  table.read("viscosity", fill.viscosity);
-}
-
 void readSolid(TableReader& table, Solid& solid) {
   table.read("name", solid.name);
   readShape(table, solid.shape);
   readMaterial(table, solid);
   table.read("decor", solid.decor);
+  table.read("visible", solid.visible);
+  table.read("parent", solid.parent);
+  table.read("deforms", solid.shape.deforms, {solid.shape.kind == ShapeKind::mesh, R"(shape = "mesh")"});
   table.tableList("keyframes", solid.keyframes, readKeyframe);
   table.read("density", solid.density);
   table.read("mass", solid.mass);
@@ -166,39 +127,6 @@ void readJoint(TableReader& table, Joint& joint) {
   table.read("length", joint.length, {!hasAxis, R"(kind = "spring" or "rope")"});
   table.read("stiffness", joint.stiffness);
   table.read("damping", joint.damping);
-}
-
-void readEmitterKeyframe(TableReader& table, EmitterKeyframe& keyframe) {
-  table.require("time", keyframe.time);
-  table.read("position", keyframe.position);
-  table.read("direction", keyframe.direction);
-  table.read("speed", keyframe.speed);
-}
-
-void readEmitter(TableReader& table, Emitter& emitter) {
-  table.read("position", emitter.position);
-  table.read("direction", emitter.direction);
-  table.require("radius", emitter.radius);
-  table.read("speed", emitter.speed);
-  table.read("start", emitter.start);
-  table.read("stop", emitter.stop);
-  table.read("viscosity", emitter.viscosity);
-  table.tableList("keyframes", emitter.keyframes, readEmitterKeyframe);
-}
-
-void readDrain(TableReader& table, Drain& drain) { readShape(table, drain.shape); }
-
-void readForce(TableReader& table, Force& force) {
-  readShape(table, force.shape);
-  table.choose("kind", force.kind,
-               {{"uniform", ForceKind::uniform},
-                {"radial", ForceKind::radial},
-                {"vortex", ForceKind::vortex},
-                {"drag", ForceKind::drag}});
-  table.read("direction", force.direction,
-             {force.kind == ForceKind::uniform || force.kind == ForceKind::vortex,
-              R"(kind = "uniform" or "vortex")"});
-  table.read("strength", force.strength);
 }
 
 void readWave(TableReader& table, Wave& wave) {
@@ -258,8 +186,9 @@ void readProbe(TableReader& table, Probe& probe) {
 
 Scene readTables(TableReader& top) {
   Scene scene;
+  top.source().scene = &scene;
   top.table("domain", scene.domain, readDomain);
-  top.table("time", scene.time, readTime);
+  top.table("time", scene, readTime);
   top.table("liquid", scene.liquid, readLiquid);
   top.table("sea", scene.sea, readSea);
   top.tableList("fill", scene.fills, readFill);
@@ -275,7 +204,7 @@ Scene readTables(TableReader& top) {
   top.table("floor", scene.floor, readFloor);
   top.tableList("light", scene.lights, readLight);
   top.table("render", scene.render, readRender);
-
+  top.source().scene = nullptr;
   return scene;
 }
 

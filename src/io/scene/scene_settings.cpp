@@ -9,6 +9,7 @@
 #include <set>
 
 #include "io/scene/scene_document.h"
+#include "io/scene/shape_keys.h"
 #include "platform/files.h"
 
 namespace meniscus {
@@ -21,9 +22,10 @@ using Settings = std::map<std::string, std::string>;
 // clang-format off
 const std::set<std::string> looks{
     "camera", "floor", "light", "render", "sea.horizon", "surface",
-    "liquid.absorption", "liquid.index", "liquid.scattering",
+    "liquid.absorption", "liquid.color",  "liquid.index", "liquid.scattering",
     "solid.absorption", "solid.color", "solid.decor", "solid.glass", "solid.grid", "solid.grid_color",
-    "solid.index", "solid.intensity", "solid.material", "solid.roughness", "solid.texture", "solid.texture_size"};
+    "solid.index", "solid.intensity", "solid.material", "solid.roughness", "solid.texture", "solid.texture_size",
+    "solid.visible"};
 // clang-format on
 
 bool isLook(const std::string& key) {
@@ -46,13 +48,16 @@ std::string digestOfItems(const std::vector<Item>& items) {
 bool hasOrigin(const Mesh& mesh) { return mesh.origin.x != 0 || mesh.origin.y != 0 || mesh.origin.z != 0; }
 
 std::string digestOfMesh(const Mesh& mesh) {
-  return digestOf(digestOfItems(mesh.vertices) + digestOfItems(mesh.triangles) +
-                  (hasOrigin(mesh) ? digestOfItems(std::vector{mesh.origin}) : ""));
+  std::string parts = digestOfItems(mesh.vertices) + digestOfItems(mesh.triangles) +
+                      (hasOrigin(mesh) ? digestOfItems(std::vector{mesh.origin}) : "");
+  for (const Vertices& pose : mesh.laterPoses) parts += digestOfItems(pose);
+  return digestOf(mesh.laterPoses.empty() ? parts : fmt::format("{} {}", parts, mesh.interval));
 }
 
 /// Whether `stored` is `mesh` as the first release read it, which rounded every step to a float.
 bool isRoundedCopy(const Mesh& stored, const Mesh& mesh) {
-  if (hasOrigin(stored) || stored.triangles.size() != mesh.triangles.size()) return false;
+  if (hasOrigin(stored) || !mesh.laterPoses.empty() || stored.triangles.size() != mesh.triangles.size())
+    return false;
   float largest = 0;
   for (const auto& [x, y, z] : stored.vertices)
     largest = std::max({largest, std::abs(x), std::abs(y), std::abs(z)});
@@ -73,10 +78,14 @@ bool isRoundedCopy(const Mesh& stored, const Mesh& mesh) {
 Settings settingsOf(SceneRecipe recipe) {
   Settings settings = SceneDocument(recipe).values();
   for (auto& [key, value] : settings) {
-    if (key == "domain.motion" && recipe.files.contains(value))
+    if ((key == "domain.motion" || key == "time.start_from") && recipe.files.contains(value))
       value = "a record with the digest " + digestOf(readWholeFile(recipe.files.at(value)));
-    const auto mesh = recipe.meshes.lower_bound({value, UpAxis::y});
-    if (!key.ends_with(".file") || mesh == recipe.meshes.end() || mesh->first.first != value) continue;
+    if (!key.ends_with(".file")) continue;
+    const std::string animation = key.substr(0, key.rfind('.')) + ".animation";
+    const std::string clip = settings.contains(animation) ? settings.at(animation) : "false";
+    const std::string name = clip == "false" ? value : animatedName(value, clip == "true" ? "" : clip);
+    const auto mesh = recipe.meshes.lower_bound({name, UpAxis::y});
+    if (mesh == recipe.meshes.end() || mesh->first.first != name) continue;
     value = fmt::format("a mesh of {} triangles with the digest {}", mesh->second->triangles.size(),
                         digestOfMesh(*mesh->second));
   }
@@ -90,16 +99,22 @@ std::string valueIn(const Settings& settings, const std::string& key) {
 }  // namespace
 
 std::optional<std::string> simulationChange(const SceneRecipe& before, const SceneRecipe& now,
-                                            Duration duration) {
+                                            Leeway leeway) {
   SceneRecipe reread = before;
   for (auto& [source, stored] : reread.meshes) {
     const auto same = now.meshes.find(source);
     if (same != now.meshes.end() && isRoundedCopy(*stored, *same->second)) stored = same->second;
   }
   const std::array both{settingsOf(reread), settingsOf(now)};
+  const auto mayChange = [&](const std::string& key) {
+    if (leeway != Leeway::finishing) return leeway == Leeway::duration && key == "time.duration";
+    const bool isOfAddedSolid =
+        key.starts_with("solid[") && !both[0].contains(key.substr(0, key.find(']') + 1));
+    return isOfAddedSolid || key.starts_with("whitewater.") || key == "time.fps";
+  };
   for (const Settings& settings : both) {
     for (const auto& [key, value] : settings) {
-      if (isLook(key) || (key == "time.duration" && duration == Duration::mayChange)) continue;
+      if (isLook(key) || mayChange(key)) continue;
       if (valueIn(both[0], key) != valueIn(both[1], key))
         return fmt::format("{} was {} and is now {}", key, valueIn(both[0], key), valueIn(both[1], key));
     }

@@ -45,7 +45,7 @@ struct Printer {
     if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
     std::ostringstream text;
     constexpr auto plainly = toml::format_flags::allow_unicode_strings;
-    if (key == "file" || key == "texture" || key == "motion") {
+    if (key == "file" || key == "texture" || key == "motion" || key == "start_from") {
       text << toml::toml_formatter(toml::value(pathFor(node.as_string()->get())), plainly);
     } else {
       text << toml::toml_formatter(node, plainly);
@@ -98,7 +98,7 @@ void writeScene(SceneRecipe recipe, const fs::path& file) {
     const fs::path source =
         recipe.files.contains(spelt) ? recipe.files.at(spelt) : pathFrom(recipe.folder, spelt);
     const auto mesh = recipe.meshes.find({spelt, UpAxis::y});
-    if (mesh == recipe.meshes.end() || fs::exists(source))
+    if (mesh == recipe.meshes.end() || !mesh->second->laterPoses.empty() || fs::exists(source))
       return fs::path(spelt).is_absolute() ? source : fs::proximate(fs::absolute(source), folder);
     const std::string name = fmt::format("{}-{}.obj", file.stem().string(), source.stem().string());
     writeWholeFile(folder / name, asObj(*mesh->second));

@@ -46,20 +46,6 @@ void TableReader::readPath(const std::string& name, std::optional<std::filesyste
   }
 }
 
-void TableReader::requireMesh(const std::string& name, std::shared_ptr<const Mesh>& member, UpAxis up,
-                              OnlyFor condition) {
-  std::optional<std::string> relative;
-  require(name, relative, condition);
-  if (!relative) return;
-  std::shared_ptr<const Mesh>& mesh = source_.document->recipe().meshes[{*relative, up}];
-  try {
-    if (!mesh) mesh = loadMesh(pathFrom(source_.folder, *relative), up);
-  } catch (const InputError& error) {
-    throw SceneError(keyOf(name), error.what());
-  }
-  member = mesh;
-}
-
 void TableReader::finish() const {
   for (const std::string& name : given_) {
     if (contains(known_, name)) continue;
@@ -96,6 +82,8 @@ void TableReader::convert(const std::string& key, std::string& member) const {
   member = source_.document->text(key);
 }
 
+bool TableReader::isFlag(const std::string& key) const { return source_.document->isFlag(key); }
+
 void TableReader::convert(const std::string& key, Vec3& member) const {
   const std::vector<double> numbers = source_.document->numbers(key, 3);
   member = {numbers[0], numbers[1], numbers[2]};
@@ -112,7 +100,10 @@ void TableReader::convert(const std::string& key, std::array<int, 2>& member) co
   member = {toWhole(key, numbers[0]), toWhole(key, numbers[1])};
 }
 
+bool TableReader::has(const std::string& name) const { return contains(given_, name); }
+
 bool TableReader::take(const std::string& name, OnlyFor condition) {
+  if (contains(known_, name)) return false;  // It has been read in another meaning.
   known_.push_back(name);
   source_.keysAskedFor.insert(headingOf(name));
   if (!contains(given_, name)) return false;

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "io/scene/scene_document.h"
@@ -19,6 +20,7 @@ namespace meniscus {
 struct SceneSource {
   const SceneDocument* document = nullptr;  ///< Without one, every table is visited once and nothing is read.
   std::filesystem::path folder;             ///< Where relative paths start.
+  const Scene* scene = nullptr;             ///< As far as it has been read.
   std::set<std::string> keysAskedFor;       ///< As "fill.size".
 };
 
@@ -79,10 +81,6 @@ class TableReader {
   void readPath(const std::string& name, std::optional<std::filesystem::path>& member,
                 OnlyFor condition = {});
 
-  /// The key names a file. Shapes that name the same one share its mesh.
-  void requireMesh(const std::string& name, std::shared_ptr<const Mesh>& member, UpAxis up,
-                   OnlyFor condition);
-
   template <class Struct>
   void table(const std::string& name, Struct& member, void (*readKeys)(TableReader&, Struct&)) {
     take(name, {});
@@ -110,6 +108,8 @@ class TableReader {
   void finish() const;
 
   const std::string& path() const { return path_; }
+  bool has(const std::string& name) const;
+  SceneSource& source() const { return source_; }
 
  private:
   template <class Struct>
@@ -130,6 +130,11 @@ class TableReader {
   void convert(const std::string& key, std::optional<Value>& member) const {
     convert(key, member.emplace());
   }
+  template <class Value>
+  void convert(const std::string& key, std::variant<bool, Value>& member) const {
+    isFlag(key) ? convert(key, member.template emplace<0>()) : convert(key, member.template emplace<1>());
+  }
+  bool isFlag(const std::string& key) const;
   void convert(const std::string& key, double& member) const;
   void convert(const std::string& key, int& member) const;
   void convert(const std::string& key, bool& member) const;

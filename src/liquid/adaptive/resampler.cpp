@@ -48,15 +48,21 @@ void Resampler::correctDensitySources(const ParticleStore& particles, const CutF
 
 Resampling Resampler::viewOf(const ParticleStore& particles, const OctantDepths& octants) {
   std::vector<CarriedStream> carried;
-  for (const Uints stream : particles.attributes().carriedStreams({"cell", "share", "id_high"}))
-    carried.push_back({stream});
+  std::vector<uint> ends;
+  for (const Merging merging : {Merging::onlyIfEqual, Merging::mean, Merging::first}) {
+    for (const Uints stream : particles.attributes().carriedStreams(merging, {"cell", "share", "id_high"}))
+      carried.push_back({stream});
+    ends.push_back(carried.size());
+  }
   device_->replace(carried_, carried);
   return {.octants = octants,
           .bins = particles.bins(),
           .particles = particles.moved(),
           .affine = particles.affine(),
           .carried = carried_,
-          .carriedCount = uint(carried.size()),
+          .firstMean = ends[0],
+          .endOfMeans = ends[1],
+          .carriedCount = ends[2],
           .hasAffine = particles.affine().at != nullptr};
 }
 

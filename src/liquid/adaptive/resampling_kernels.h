@@ -23,7 +23,9 @@ struct Resampling {
   Bins bins;
   Particles particles;
   Floats affine;
-  CarriedStreams carried;  ///< Of the other attributes.
+  CarriedStreams carried;  ///< Of the other attributes, in the order of Merging.
+  uint firstMean;
+  uint endOfMeans;
   uint carriedCount;
   uint hasAffine;
 };
@@ -34,7 +36,7 @@ inline Uints carriedStream(IN(Resampling) set, uint number) {
 }
 
 inline bool carryTheSame(IN(Resampling) set, uint one, uint other) {
-  for (uint number = 0u; number < set.carriedCount; ++number) {
+  for (uint number = 0u; number < set.firstMean; ++number) {
     if (carriedStream(set, number).at[one] != carriedStream(set, number).at[other]) return false;
   }
   return true;
@@ -43,6 +45,14 @@ inline bool carryTheSame(IN(Resampling) set, uint one, uint other) {
 inline void blendInto(Floats values, uint stride, uvec2 pair, float share) {
   vec3 first = loadVector(values, stride, pair.x);
   storeVector(values, stride, pair.x, first + share * (loadVector(values, stride, pair.y) - first));
+}
+
+inline void blendCarried(IN(Resampling) set, uvec2 pair, float share) {
+  for (uint number = set.firstMean; number < set.endOfMeans; ++number) {
+    Uints words = carriedStream(set, number);
+    float first = uintBitsToFloat(words.at[pair.x]);
+    words.at[pair.x] = floatBitsToUint(first + share * (uintBitsToFloat(words.at[pair.y]) - first));
+  }
 }
 
 /// The nearest two that may be merged, or the same particle twice.
@@ -90,6 +100,7 @@ inline void mergeParticles(IN(MergeParticlesArgs) args, uint item) {
       float share = particles.share.at[pair.y] / particles.share.at[pair.x];
       blendInto(particles.offset, particles.stride, pair, share);
       blendInto(particles.velocity, particles.stride, pair, share);
+      blendCarried(args.set, pair, share);
       for (int axis = 0; axis < 3 && args.set.hasAffine != 0u; ++axis)
         blendInto(args.set.affine, 1u,
                   uvec2(placeOfGradient(particles.stride, pair.x, axis),

@@ -38,8 +38,10 @@ inline void tallyRooms(IN(TallyRoomsArgs) args, uint chunk) {
       addToTally(args.set, place, number, pistonTerms + uint(axis), piston[axis]);
     addToTally(args.set, place, number, capacityTerm, share);
     addToTally(args.set, place, number, excessTerm, share * (args.density.at[cell] - 1.0f));
-    addToTally(args.set, place, number, squeezeTerm,
-               isAtBody ? 0.0f : -colliderOutflow(args.cut, colliders.motions, cell));
+    addToTally(
+        args.set, place, number, squeezeTerm,
+        isAtBody ? 0.0f
+                 : -colliderOutflow(args.cut, colliders.motions, cell) - deformationOutflow(args.cut, cell));
     addToTally(args.set, place, number, airCellsTerm, !isLiquidAt(args.fraction.at[cell]) ? 1.0f : 0.0f);
   }
 }

@@ -1,10 +1,11 @@
 // Solids as the liquid meets them. Kernels ask only through these functions, so that they do not depend on
-// what a collider is made of or on how it moves. Today each is a signed distance function (SDF) in rigid
-// motion. The SDF serves thick ones; thin ones, which it may miss, are met by rays and by their exact
-// distance (collider_rays.h).
+// what a collider is made of or on how it moves. Each is a signed distance function (SDF), in rigid
+// motion and maybe deforming. The SDF serves thick ones; thin ones, which it may miss, are met by rays and by
+// their exact distance (collider_rays.h).
 #ifndef MENISCUS_LIQUID_BOUNDARY_COLLIDER_H
 #define MENISCUS_LIQUID_BOUNDARY_COLLIDER_H
 
+#include "geometry/mesh/triangle_points.h"
 #include "geometry/shape_sdf.h"
 #include "geometry/solid_motion.h"
 #include "liquid/boundary/shape_lists.h"
@@ -106,17 +107,35 @@ inline vec3 colliderNormal(IN(ColliderSet) colliders, uint id, vec3 point) {
   return shapeNormal(colliders.shapes, id, point);
 }
 
-inline vec3 colliderVelocity(IN(ColliderSet) colliders, uint id, vec3 point) {
+/// It is never thin then.
+inline bool isDeformingCollider(IN(ColliderSet) colliders, uint id) {
+  return colliders.shapes.placed.at[id].deformations != 0u;
+}
+
+inline vec3 thinWallVelocity(IN(ColliderSet) colliders, uint id, vec3 point) {
   return velocityAt(colliders.motions.at[id], point);
 }
 
+inline vec3 colliderVelocity(IN(ColliderSet) colliders, uint id, vec3 point) {
+  vec3 velocity = velocityAt(colliders.motions.at[id], point);
+  if (isDeformingCollider(colliders, id)) velocity += deformationVelocity(colliders.shapes, id, point);
+  return velocity;
+}
+
 /// Where a point of the step's start would be now, had it moved with the collider.
-inline vec3 carriedByCollider(IN(ColliderSet) colliders, uint id, vec3 point) {
-  return pointInWorld(colliders.shapes.placed.at[id], pointInShape(colliders.posesBefore.at[id], point));
+inline vec3 carriedByCollider(IN(ColliderSet) colliders, uint id, vec3 point, float duration) {
+  vec3 turned =
+      pointInWorld(colliders.shapes.placed.at[id], pointInShape(colliders.posesBefore.at[id], point));
+  // The surface is already at the step's end, so the part that was nearest is sought near where it has gone.
+  vec3 carried = turned;
+  for (int guess = 0; guess < 2 && isDeformingCollider(colliders, id); ++guess)
+    carried = turned + duration * deformationVelocity(colliders.shapes, id, carried);
+  return carried;
 }
 
 inline bool hasColliderMoved(IN(ColliderSet) colliders, uint id) {
-  return colliders.shapes.placed.at[id].position != colliders.posesBefore.at[id].position ||
+  return colliders.shapes.placed.at[id].deformations != colliders.posesBefore.at[id].deformations ||
+         colliders.shapes.placed.at[id].position != colliders.posesBefore.at[id].position ||
          colliders.shapes.placed.at[id].worldFromShape != colliders.posesBefore.at[id].worldFromShape;
 }
 

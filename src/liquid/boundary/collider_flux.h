@@ -66,6 +66,25 @@ inline float colliderOutflow(IN(CutFields) cut, SolidMotions motions, uint index
   return outflow;
 }
 
+/// What deforming adds to that. The solid's volume may change, so this is the flux through its surface within
+/// the cell: the covered faces give that surface's area vector, and it has one velocity.
+inline float deformationOutflow(IN(CutFields) cut, uint index) {
+  IN(ColliderSet) colliders = cut.container.colliders;
+  if (colliderCount(colliders) == 0u || cut.solidDistance.at[index] >= faceReach) return 0.0f;
+  ivec3 cell = cellAt(cut.grid, index);
+  uint sliverOwner = ownerOfSliver(cut, index);
+  uint owner = noCollider;
+  vec3 area = vec3(0.0f);
+  for (int face = 0; face < 6; ++face) {
+    CoveredSide side = coveredSide(cut, cell, sliverOwner, face / 2, face % 2);
+    if (side.outwardArea == 0.0f || !isDeformingCollider(colliders, side.owner)) continue;
+    owner = side.owner;
+    area += side.outwardArea * vec3(axisStep(face / 2));
+  }
+  return owner == noCollider ? 0.0f
+                             : dot(area, deformationVelocity(colliders.shapes, owner, cellCentre(cell)));
+}
+
 END_KERNELS
 
 #endif

@@ -10,11 +10,11 @@ ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, const Bounds& 
   constexpr std::uint64_t mostEntries = 1 << 26;
   const std::uint64_t count = shapes.poses().size();
   std::vector<Bounds> bounds(count);
-  std::ranges::transform(shapes.poses(), bounds.begin(), &PlacedShape::bounds);
+  for (uint id = 0; id < count; ++id) bounds[id] = shapes.isCollider(id) ? shapes.bounds(id) : emptyBounds();
   // The cubes lie where the solids start, with room for them to spread.
   Bounds all = emptyBounds();
-  for (const PlacedShape& solid : shapes.poses())
-    all = mergeBounds(all, solid.kind == planeShape ? all : solid.bounds);
+  for (uint id = 0; id < count; ++id)
+    all = mergeBounds(all, shapes.poses()[id].kind == planeShape ? all : bounds[id]);
   all = growBounds(all, all.low.x > all.high.x ? 0 : mostOf(all.high - all.low) + 64);
   ShapeBins bins(
       device, cellsBetween(clamp(all.low, domain.low, domain.high), clamp(all.high, domain.low, domain.high)),
@@ -55,8 +55,7 @@ void Colliders::setMotions(std::vector<SolidMotion> motions) {
 }
 
 bool Colliders::hasMoved(uint id) const {
-  const PlacedShape& now = shapes_->poses()[id];
-  return now.position != cutPoses_[id].position || now.worldFromShape != cutPoses_[id].worldFromShape;
+  return shapes_->isCollider(id) && !standAlike(shapes_->poses()[id], cutPoses_[id]);
 }
 
 float Colliders::furthestTravel(uint id) const {
@@ -68,7 +67,8 @@ float Colliders::furthestTravel(uint id) const {
     furthest = max(furthest,
                    distance(point, pointInWorld(shapes_->poses()[id], pointInShape(cutPoses_[id], point))));
   }
-  return furthest;
+  return furthest +
+         (shapes_->poses()[id].deformations != cutPoses_[id].deformations ? shapes_->lastStride(id) : 0);
 }
 
 float Colliders::listMovedShapes() {
@@ -76,7 +76,8 @@ float Colliders::listMovedShapes() {
   std::vector<Bounds> bounds(count());
   std::vector<std::tuple<bool, bool, float>> stiffness(count());
   for (uint id = 0; id < count(); ++id) {
-    bounds[id] = mergeBounds(cutPoses_[id].bounds, shapes_->bounds(id));
+    bounds[id] =
+        shapes_->isCollider(id) ? mergeBounds(cutPoses_[id].bounds, shapes_->bounds(id)) : emptyBounds();
     stiffness[id] = {!hasMoved(id), cutPoses_[id].isThin != 0, -motions_[id].inverseMass};
     if (hasMoved(id)) travel = max(travel, furthestTravel(id));
   }

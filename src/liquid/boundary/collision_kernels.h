@@ -58,7 +58,7 @@ inline void enforceColliderVelocity(IN(EnforceColliderVelocityArgs) args, uint i
       // Each side has its own value here, which thin_g2p_kernels.h works out. Other readers get the wall's.
       uint owner = args.cut.faceOwner.at[faceIndex(args.cut.grid, axis, index)];
       storeFinalVelocity(args.flow, args.target, axis, index, velocity,
-                         velocity - colliderVelocity(args.cut.container.colliders, owner, face)[axis]);
+                         velocity - thinWallVelocity(args.cut.container.colliders, owner, face)[axis]);
       continue;
     }
 

@@ -19,6 +19,7 @@ void ShapeBins::fill(std::span<const Bounds> bounds, float reach, std::span<cons
   const auto forEachEntry = [&](const auto& visit) {
     for (uint place = 0; place < bounds.size(); ++place) {
       const uint shape = order.empty() ? place : order[place];
+      if (bounds[shape].low.x > bounds[shape].high.x) continue;
       const ivec3 first = cubeOf(lists_, bounds[shape].low - reach);
       const ivec3 size = cubeOf(lists_, bounds[shape].high + reach) - first + 1;
       for (uint item = 0; item < volumeOf(size); ++item)

@@ -188,7 +188,7 @@ inline vec3 sweepPart(IN(CollideParticlesArgs) args, vec3 origin, vec3 position,
     bool hasMoved = solidsMove && hasColliderMoved(colliders, id);
     group.end = hasMoved ? group.first + 1u : near.end;
     if (hasMoved && !mayHaveMet(colliders, id, origin, position)) continue;
-    vec3 start = hasMoved ? carriedByCollider(colliders, id, origin) : origin;
+    vec3 start = hasMoved ? carriedByCollider(colliders, id, origin, args.step.at[0].duration) : origin;
     position = sweepThick(container, ofKinds(group, thickColliders), start, position, velocity);
     if (args.cut.thin.exist == 0u) continue;
     vec3 swept = sweepThin(container, ofKinds(group, thinColliders), start, position, velocity);

@@ -115,14 +115,25 @@ Particles AttributeTable::view(Set set) const {
           .hasShares = has("share")};
 }
 
-std::vector<Uints> AttributeTable::carriedStreams(std::initializer_list<std::string_view> leftOut) const {
+std::vector<Uints> AttributeTable::carriedStreams(Merging merging,
+                                                  std::initializer_list<std::string_view> leftOut) const {
   std::vector<Uints> streams;
   for (const Attribute& attribute : attributes_) {
-    if (attribute.isRequired || attribute.isAdvected || std::ranges::count(leftOut, attribute.name) > 0)
+    if (attribute.isRequired || attribute.isAdvected || attribute.merging != merging ||
+        std::ranges::count(leftOut, attribute.name) > 0)
       continue;
     std::ranges::copy(streamsOf(attribute, Set::current), std::back_inserter(streams));
   }
   return streams;
+}
+
+std::vector<std::string> AttributeTable::cachedColumns() const {
+  std::vector<std::string> names;
+  for (const Attribute& attribute : attributes_) {
+    for (int component = 0; component < attribute.components && attribute.isCached; ++component)
+      names.push_back(nameOf(attribute, component));
+  }
+  return names;
 }
 
 void AttributeTable::fill(const Attribute& attribute, Set set, uint first, uint count) const {

@@ -16,6 +16,9 @@ namespace meniscus {
 
 class Record;
 
+/// When two particles become one.
+enum class Merging { onlyIfEqual, mean, first };
+
 struct AttributeDeclaration {
   std::string name;  ///< In caches and exported files.
   /// Gives the type. It is also the value of new particles, and in a cache that lacks the attribute.
@@ -28,6 +31,7 @@ struct AttributeDeclaration {
   bool isCached = true;
   bool isExported = true;
   int lengthDimension = 0;  ///< Of its unit, by which it is exported in metres and not in cells.
+  Merging merging = Merging::onlyIfEqual;
 };
 
 /// One component of an attribute, on the host.
@@ -73,7 +77,9 @@ class AttributeTable {
   }
   Particles view(Set set) const;
   /// Of the attributes that are neither required nor advected, but for those named.
-  std::vector<Uints> carriedStreams(std::initializer_list<std::string_view> leftOut) const;
+  std::vector<Uints> carriedStreams(Merging merging, std::initializer_list<std::string_view> leftOut) const;
+  /// Those that `save` writes, without its prefix.
+  std::vector<std::string> cachedColumns() const;
   /// A word for each particle, once the current positions have been read for the last time.
   Uints scratch() const { return named("position").sets[0]; }
 

@@ -60,6 +60,26 @@ Floats ParticleStore::viscosities() const {
                                       : Floats{};
 }
 
+void ParticleStore::declareDye() {
+  declare({.name = "dye", .components = 3, .isExported = false, .merging = Merging::mean});
+  declare({.name = "dye_share", .isExported = false, .merging = Merging::mean});
+}
+
+SourceStreams ParticleStore::sourceStreams() const {
+  SourceStreams streams{.stride = attributes_.stride()};
+  const auto find = [&]<class T>(const char* name, Span<T>& stream, uint bit) {
+    if (!attributes_.has(name)) return;
+    stream = attributes_.streams<T>(name, AttributeTable::Set::current);
+    streams.carried |= bit;
+  };
+  find("dye", streams.dye, carriesDye);
+  find("dye_share", streams.dyeShare, carriesDye);
+  find("viscosity", streams.viscosity, carriesViscosity);
+  find("birth", streams.birth, carriesBirth);
+  find("source", streams.source, carriesSource);
+  return streams;
+}
+
 Readback<uint> ParticleStore::takeCensus(const FlowFields& flow) {
   const std::size_t words = std::size_t{8} * tiles_->capacity();
   device_->reserve(census_, words);

@@ -6,6 +6,7 @@
 #include "grid/row_set.h"
 #include "liquid/particles/attribute_table.h"
 #include "liquid/particles/flow_fields.h"
+#include "liquid/particles/source_attributes.h"
 
 namespace meniscus {
 
@@ -64,6 +65,15 @@ class ParticleStore {
     declare({.name = "viscosity", .initial = usual, .lengthDimension = 2});
   }
   Floats viscosities() const;
+  /// The rest of SourceAttributes, with the values of particles that no fill or emitter has made.
+  void declareDye();
+  void declareBirths(float usual) {
+    declare({.name = "birth", .initial = usual, .isExported = false, .merging = Merging::mean});
+  }
+  void declareSources(uint usual) {
+    declare({.name = "source", .initial = usual, .isExported = false, .merging = Merging::first});
+  }
+  SourceStreams sourceStreams() const;
 
   Particles sorted() const { return view(AttributeTable::Set::current); }
   Particles moved() const { return view(AttributeTable::Set::advected); }

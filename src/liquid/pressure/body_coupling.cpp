@@ -68,6 +68,10 @@ SolidMotions BodyCoupling::unforcedMotions(std::span<const FreeBody> bodies) con
 void BodyCoupling::sumSurfelLoads(const PressureField& field, Floats velocity,
                                   std::span<const FreeBody> bodies) const {
   if (batches_.size() == 0) return;
+  const ShapeSet& shapes = colliders_->shapes();
+  for (std::size_t id = 0, first = 0; id < colliders_->count(); first += shapes.surfels(id++).size()) {
+    if (shapes.deforming(id) != nullptr) device_->upload(surfels_.from(first), shapes.surfels(id));
+  }
   device_->run(TallySurfelsArgs{.field = field,
                                 .velocity = velocity,
                                 .motions = unforcedMotions(bodies),
@@ -110,6 +114,11 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
                                       .sums = equation.rightSide,
                                       .scale = -1 / kickDuration},
                cells);
+  if (std::ranges::any_of(colliders_->shapes().poses(), &PlacedShape::deformations))
+    device_->run(
+        AddDeformationOutflowArgs{
+            .cut = cut, .matrix = equation.matrix, .sums = equation.rightSide, .scale = -1 / kickDuration},
+        cells);
   if (bodies.empty()) return {};
 
   gridWrenches_.chooseBodies(*colliders_, bodies, faceReach);

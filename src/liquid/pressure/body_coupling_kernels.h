@@ -80,6 +80,20 @@ inline void addColliderOutflow(IN(AddColliderOutflowArgs) args, uint item) {
 }
 KERNEL(addColliderOutflow, AddColliderOutflowArgs, 10)
 
+struct AddDeformationOutflowArgs {
+  CutFields cut;
+  Laplacian matrix;
+  Floats sums;
+  float scale;
+};
+
+inline void addDeformationOutflow(IN(AddDeformationOutflowArgs) args, uint item) {
+  uint index = cellOfItem(args.matrix.rows, item);
+  if (args.matrix.diagonal.at[index] != 0.0f)
+    args.sums.at[index] += args.scale * deformationOutflow(args.cut, index);
+}
+KERNEL(addDeformationOutflow, AddDeformationOutflowArgs, 10)
+
 END_KERNELS
 
 #endif

@@ -45,7 +45,7 @@ inline float gridFrequency(vec3 gravity, const Cohesion& cohesion) {
 struct ProjectionContext {
   const ParticleStore* particles;
   const Resampler* resampler;
-  const std::vector<Inlet>* inlets;
+  const OpenInlets* inlets;
   std::span<FreeBody> bodies;
   Enclosure enclosure;
   float kickDuration;  ///< For free bodies, whose motions are on the host.

@@ -159,6 +159,8 @@ inline float centripetalGradient(IN(TallySurfelsArgs) args, uint solid, vec3 poi
   vec3 outside = point + 0.5f * normal;
   vec3 flow = velocityInCell(args.field.cut.grid, args.velocity, outside) -
               velocityAt(args.motions.at[solid], outside);
+  if (isDeformingCollider(args.field.cut.container.colliders, solid))
+    flow -= deformationVelocity(args.field.cut.container.colliders.shapes, solid, outside);
   flow -= dot(flow, normal) * normal;
   return dot(flow, flow) *
          curvatureAlong(args.field.cut.container.colliders.shapes, solid, outside, directionOrUp(flow));

@@ -2,9 +2,18 @@
 #define MENISCUS_LIQUID_SOURCES_FILL_REGION_H
 
 #include "liquid/boundary/container.h"
+#include "liquid/particles/source_attributes.h"
 #include "sea/waves.h"
 
 BEGIN_KERNELS
+
+struct FillSettings {
+  vec3 velocity;
+  float noise;  ///< The RMS speed of its eddies.
+  float eddySize;
+  SourceAttributes attributes;
+};
+BUFFER(FillSettingsList, FillSettings)
 
 struct FillRegion {
   Container container;  ///< Closed, so that nothing starts beyond an open side.

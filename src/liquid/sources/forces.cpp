@@ -6,34 +6,72 @@
 
 namespace meniscus {
 
-Forces::Forces(Device& device, const std::vector<Force>& forces, const Shapes& regions, double cell)
-    : device_(&device), regions_(regions) {
-  std::vector<ForceTerms> list;
-  for (const Force& force : forces) {
-    const double strength = force.strength / cell;
-    const vec3 directed = strength * normalize(toVector(force.direction));
-    ForceTerms& terms = list.emplace_back(ForceTerms{.centre = toVector(force.shape.position) / cell});
-    if (force.kind == ForceKind::uniform) terms.uniformPart = directed;
-    if (force.kind == ForceKind::vortex) terms.swirl = directed;
-    if (force.kind == ForceKind::radial) terms.outward = strength;
-    if (force.kind == ForceKind::drag) {
-      terms.drag = force.strength;
-    } else {
-      strongest_ = std::max(strongest_, std::abs(strength));
+Forces::Forces(Device& device, const Scene& scene)
+    : device_(&device),
+      cell_(scene.domain.cell),
+      airDensity_(1.204 / scene.liquid.density),
+      seed_(scramble(scene.time.seed)),
+      regions_(device, scene.forces, cell_),
+      terms_(device.allocate<ForceTerms>(scene.forces.size())) {
+  for (const Force& force : scene.forces) {
+    Course& course =
+        courses_.emplace_back(force.kind, TimeWindow(force), force.eddySize.value_or(8 * cell_) / cell_);
+    ForceKeyframe now{
+        .position = force.shape.position, .direction = force.direction, .strength = force.strength};
+    for (const ForceKeyframe& key :
+         force.keyframes.empty() ? std::vector<ForceKeyframe>(1) : force.keyframes) {
+      now = {.position = key.position.value_or(*now.position),
+             .direction = key.direction.value_or(*now.direction),
+             .strength = key.strength.value_or(*now.strength)};
+      course.centre.add(key.time, toVector(*now.position) / cell_);
+      course.direction.add(key.time, normalize(toVector(*now.direction)));
+      course.strength.add(key.time, glm::dvec3(*now.strength));
+      course.strongest = std::max(course.strongest, std::abs(*now.strength) / cell_);
     }
+    if (force.kind != ForceKind::drag && force.kind != ForceKind::wind)
+      strongest_ = std::max(strongest_, course.strongest);
   }
-  terms_ = device.store(list);
 }
 
-void Forces::apply(const Solver& solver) const {
-  if (regions_.count == 0) return;
+ForceTerms Forces::termsOf(const Course& course, double time, double duration) const {
+  // Forces act for the time around the step's start; see StepLength.
+  const double share = duration > 0 ? course.window.overlap(time, time + duration) / duration : 0;
+  const double given = course.strength.at(time).x;
+  const double strength = share * given / cell_;
+  const glm::dvec3 heading = course.direction.at(time);
+  const glm::dvec3 direction = heading / std::max(length(heading), 1e-9);
+  ForceTerms terms{.centre = course.centre.at(time), .eddySize = float(course.eddySize)};
+  if (course.kind == ForceKind::uniform) terms.uniformPart = strength * direction;
+  if (course.kind == ForceKind::vortex) terms.swirl = strength * direction;
+  if (course.kind == ForceKind::radial) terms.outward = float(strength);
+  if (course.kind == ForceKind::drag) terms.drag = float(share * given);
+  if (course.kind == ForceKind::wind) {
+    terms.wind = given / cell_ * direction;
+    terms.airDensity = float(share * airDensity_);
+  }
+  if (course.kind == ForceKind::turbulence) {
+    terms.turbulence = float(strength);
+    terms.turnovers = float(time * std::sqrt(course.strongest / course.eddySize));
+    terms.seed = seed_ + uint(&course - courses_.data());
+  }
+  return terms;
+}
+
+void Forces::apply(const Solver& solver, double time) {
+  if (courses_.empty()) return;
+  regions_.place(time, solver.duration());
   const Stage stage(*device_, "forces");
-  const ForceFields fields{.regions = regions_, .terms = terms_, .step = solver.stepLength()};
+  std::vector<ForceTerms> terms(courses_.size());
+  std::ranges::transform(courses_, terms.begin(),
+                         [&](const Course& course) { return termsOf(course, time, solver.duration()); });
+  device_->upload(terms_.from(0), terms);
+  const ForceFields fields{.grid = solver.grid(),
+                           .fraction = solver.fraction(),
+                           .regions = regions_.view(),
+                           .terms = terms_,
+                           .step = solver.stepLength()};
   const RowSet& rows = solver.activeRows();
-  device_->run(PushFacesArgs{.grid = solver.grid(),
-                             .forces = fields,
-                             .rows = rows.rows(),
-                             .velocity = solver.transferredVelocity()},
+  device_->run(PushFacesArgs{.forces = fields, .rows = rows.rows(), .velocity = solver.transferredVelocity()},
                rows.cellCount());
   device_->run(PushParticlesArgs{.particles = solver.particles().sorted(), .forces = fields},
                solver.particles().count());

@@ -2,6 +2,7 @@
 
 #include "geometry/rotating_frame.h"
 #include "liquid/solver.h"
+#include "liquid/sources/regions.h"
 
 namespace meniscus {
 
@@ -9,19 +10,34 @@ struct ForceTerms;
 
 class Forces {
  public:
-  /// `regions` are the forces' shapes.
-  Forces(Device& device, const std::vector<Force>& forces, const Shapes& regions, double cell);
+  Forces(Device& device, const Scene& scene);
 
   /// Before the solver projects.
-  void apply(const Solver& solver) const;
+  void apply(const Solver& solver, double time);
   /// The inertial forces of a tank that turns.
   void apply(const Solver& solver, const RotatingFrame& frame) const;
   /// In cells a second squared.
   double strongest() const { return strongest_; }
 
  private:
+  struct Course {
+    ForceKind kind;
+    TimeWindow window;
+    double eddySize;
+    Curve centre;
+    Curve direction;
+    Curve strength;
+    double strongest = 0;
+  };
+
+  ForceTerms termsOf(const Course& course, double time, double duration) const;
+
   Device* device_;
-  Shapes regions_;
+  double cell_;
+  double airDensity_;  ///< Over the liquid's.
+  uint seed_;
+  Regions regions_;
+  std::vector<Course> courses_;
   Buffer<ForceTerms> terms_;
   double strongest_ = 0;
 };

@@ -163,8 +163,8 @@ Buffer<uint> Seeding::mergedStarts(const Bounds& walls) const {
   return starts;
 }
 
-void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocities,
-                    const std::vector<float>& viscosities, const std::optional<Bounds>& walls) const {
+void Seeding::place(ParticleStore& particles, const std::vector<FillSettings>& fills, uint seed,
+                    const std::optional<Bounds>& walls) const {
   const Buffer<uint> merged = walls ? mergedStarts(*walls) : Buffer<uint>();
   const Buffer<uint>& starts = walls ? merged : starts_;
   const uint count = device_->download(starts.from(starts.size() - 1), 1)[0];
@@ -172,17 +172,15 @@ void Seeding::place(ParticleStore& particles, const std::vector<vec3>& velocitie
   if (isAnyPartial_ || count < count_) particles.declareShares();
   particles.expect(wetTiles_);
   particles.append(count);
-  const Buffer<vec3> onDevice = device_->store(velocities);
-  const Buffer<float> viscositiesOnDevice = device_->store(viscosities);
+  const Buffer<FillSettings> onDevice = device_->store(fills);
   device_->run(PlaceSeedsArgs{.region = fills_.region,
                               .tiles = tiles_,
                               .starts = starts,
                               .firstIds = starts_,
-                              .velocities = onDevice,
-                              .viscositiesOfFills = viscositiesOnDevice,
+                              .fills = onDevice,
                               .particles = particles.moved(),
-                              .viscosities = particles.viscosities(),
-                              .hasViscosities = particles.viscosities().at != nullptr},
+                              .streams = particles.sourceStreams(),
+                              .seed = seed},
                tiles_.size() * tileCells);
 }
 

@@ -34,10 +34,10 @@ class Seeding {
   const std::vector<ivec3>& tiles() const { return wetTiles_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
-  /// Into an empty store. The lists have an entry for each fill. With the solver's `walls`, deep particles
+  /// Into an empty store.  With the solver's `walls`, deep particles
   /// start merged.
-  void place(ParticleStore& particles, const std::vector<vec3>& velocities,
-             const std::vector<float>& viscosities, const std::optional<Bounds>& walls = {}) const;
+  void place(ParticleStore& particles, const std::vector<FillSettings>& fills, uint seed = 0,
+             const std::optional<Bounds>& walls = {}) const;
 
  private:
   Buffer<uint> mergedStarts(const Bounds& walls) const;

@@ -6,6 +6,7 @@
 #ifndef MENISCUS_LIQUID_SOURCES_SEEDING_KERNELS_H
 #define MENISCUS_LIQUID_SOURCES_SEEDING_KERNELS_H
 
+#include "kernel/curl_noise.h"
 #include "kernel/flags.h"
 #include "kernel/random.h"
 #include "liquid/boundary/sites.h"
@@ -232,11 +233,10 @@ struct PlaceSeedsArgs {
   Ivec3s tiles;
   Uints starts;
   Uints firstIds;  ///< The starts if no particles were merged.
-  Vec3s velocities;
-  Floats viscositiesOfFills;
+  FillSettingsList fills;
   Particles particles;
-  Floats viscosities;  ///< Written if hasViscosities.
-  uint hasViscosities;
+  SourceStreams streams;
+  uint seed;
 };
 
 inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
@@ -252,12 +252,25 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
     Seed seed = seedAt(args.region, fillsNear(args.region, cell), colliders, site);
     if (seed.share == 0.0f) continue;
     site = 0.5f * (site + siteOf(cell, number + sitesEach - 1));
+    vec3 velocity;
+    if (seed.fill == seaFill) {
+      velocity = waveVelocityAt(args.region.sea, site);
+    } else {
+      IN(FillSettings) fill = args.fills.at[seed.fill];
+      velocity = fill.velocity;
+      if (fill.noise > 0.0f)
+        velocity += fill.noise * curlNoise(site / fill.eddySize, scramble(args.seed) + seed.fill);
+      // Enough to break a symmetry, and too little to roughen a still surface.
+      uint random = scramble(id) ^ scramble(args.seed);
+      for (int axis = 0;
+           axis < 3 && args.seed != 0u && seed.share == 1.0f && colliders.first == colliders.end; ++axis)
+        site[axis] += 0.06f * (nextRandom(random) - 0.5f);
+      setSourceAttributes(args.streams, particle, fill.attributes);
+    }
     storeVector(args.particles.offset, args.particles.stride, particle, site);
-    storeVector(args.particles.velocity, args.particles.stride, particle,
-                seed.fill == seaFill ? waveVelocityAt(args.region.sea, site) : args.velocities.at[seed.fill]);
+    storeVector(args.particles.velocity, args.particles.stride, particle, velocity);
     if (args.particles.hasShares != 0u) args.particles.share.at[particle] = float(sitesEach) * seed.share;
-    if (args.hasViscosities != 0u && seed.fill != seaFill)
-      args.viscosities.at[particle] = args.viscositiesOfFills.at[seed.fill];
+
     args.particles.id.at[particle] = id;
     id += uint(sitesEach);
     ++particle;

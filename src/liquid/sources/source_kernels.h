@@ -4,6 +4,7 @@
 
 #include "liquid/boundary/collider_flux.h"
 #include "liquid/boundary/collider_rays.h"
+#include "liquid/particles/source_attributes.h"
 #include "liquid/sources/drain.h"
 #include "liquid/sources/inlet.h"
 #include "liquid/transfer/g2p_kernels.h"
@@ -12,10 +13,17 @@
 BEGIN_KERNELS
 
 struct Birth {
-  vec3 origin;  ///< On the emitter's disc.
+  vec3 origin;  ///< On the emitter's disc, or downstream of its shape.
   vec3 flight;  ///< From there until the step's end.
   vec3 velocity;
-  float viscosity;
+  SourceAttributes attributes;
+  float share;
+  /// With a shape, the origin goes upstream as far as a ray from `probe` does to meet it, and a miss is no
+  /// birth. The probe is where the origin would be, had the shape been in its present pose.
+  uint shape;
+  vec3 upstream;
+  vec3 probe;
+  vec3 probeDirection;
 };
 BUFFER(Births, Birth)
 
@@ -29,33 +37,41 @@ struct EmitParticlesArgs {
   Particles particles;
   Floats affine;
   Births births;
+  Shapes emitterShapes;
   Shapes drains;
   RemovedParticleCounts removed;
   Uints drainedVolume;  ///< That of `removed`.
   Uints highIds;        ///< Written if hasHighIds.
-  Floats viscosities;   ///< Written if hasViscosities.
+  SourceStreams streams;
   uvec2 firstId;
   uint firstPlace;
   uint hasAffine;
   uint hasHighIds;
-  uint hasViscosities;
 };
 
 inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   Birth birth = args.births.at[item];
   uint particle = args.firstPlace + item;
+  bool isMissed = false;
+  if (birth.shape != discEmitter) {
+    float back =
+        distanceUpstream(args.emitterShapes, birth.shape, birth.probe, birth.probeDirection, farAway);
+    birth.origin += min(back, 1e7f) * birth.upstream;
+    isMissed = !isWithin(growBounds(args.container.domain, 1e-3f), birth.origin);
+  }
+
   // An emitter may lie on a solid's side, so the test is made a little way out from it.
   vec3 position = birth.origin + wallGap * directionOrUp(birth.velocity);
   IN(ColliderSet) colliders = args.container.colliders;
   ColliderList near = collidersNear(colliders, position, allColliders);
-  if (depthInColliders(colliders, near, position) > 0.0f) {
+  if (isMissed || depthInColliders(colliders, near, position) > 0.0f) {
     atomicAdd(args.removed.at[0].refused, 1u);
     position.x = removedX;
   } else {
     vec3 direction = directionOrUp(birth.flight);
     float left = length(birth.flight);
     ColliderHit wall = firstHit(colliders, ofKinds(near, thinColliders), position, direction, left);
-    left = min(left, wall.distance) - wallGap;
+    left = birth.flight == vec3(0.0f) ? 0.0f : min(left, wall.distance) - wallGap;
     for (int stride = 0; stride < 8; ++stride) {
       float free = min(left, nearestThickCollider(colliders, position).distance);
       position += free * direction;
@@ -63,7 +79,7 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
     }
     position = clamp(position, args.container.domain.low + wallGap, args.container.domain.high - wallGap);
     if (meetsDrain(args.drains, birth.origin, position)) {
-      tallyDrained(args.removed, args.drainedVolume, 1.0f);
+      tallyDrained(args.removed, args.drainedVolume, birth.share);
       position.x = removedX;
     }
   }
@@ -72,7 +88,8 @@ inline void emitParticles(IN(EmitParticlesArgs) args, uint item) {
   uint id = args.firstId.x + item;
   args.particles.id.at[particle] = id;
   if (args.hasHighIds != 0u) args.highIds.at[particle] = args.firstId.y + (id < item ? 1u : 0u);
-  if (args.hasViscosities != 0u) args.viscosities.at[particle] = birth.viscosity;
+  if (args.particles.hasShares != 0u) args.particles.share.at[particle] = birth.share;
+  setSourceAttributes(args.streams, particle, birth.attributes);
   for (int axis = 0; axis < 3 && args.hasAffine != 0u; ++axis)
     setGradient(args.affine, args.particles.stride, particle, axis, vec3(0.0f));
 }
@@ -81,6 +98,7 @@ KERNEL(emitParticles, EmitParticlesArgs, 50)
 struct OpenInletArgs {
   CutFields cut;
   Floats flux;
+  Shapes emitterShapes;
   Inlet inlet;
   CellRegion region;
 };
@@ -89,7 +107,7 @@ struct OpenInletArgs {
 inline void openInlet(IN(OpenInletArgs) args, uint item) {
   ivec3 cell = args.region.low + cellOfBox(args.region.size, item);
   for (int axis = 0; axis < 3 && isStored(cellIndex(args.cut.grid, cell)); ++axis) {
-    float cover = inletCover(args.inlet, faceCentre(cell, axis));
+    float cover = inletCover(args.inlet, args.emitterShapes, faceCentre(cell, axis));
     uint face = faceIndex(args.cut.grid, axis, cellIndex(args.cut.grid, cell));
     if (cover == 0.0f) continue;
     // The stream takes the place of the collider's own flux.
@@ -105,6 +123,7 @@ struct DriveInletArgs {
   Floats flux;
   Floats velocity;
   Floats change;
+  Shapes emitterShapes;
   Inlet inlet;
   CellRegion region;
   uint hasChange;
@@ -116,7 +135,7 @@ inline void driveInlet(IN(DriveInletArgs) args, uint item) {
   uint index = cellIndex(args.cut.grid, cell);
   for (int axis = 0; axis < 3 && isStored(index); ++axis) {
     uint face = faceIndex(args.cut.grid, axis, index);
-    if (inletCover(args.inlet, faceCentre(cell, axis)) == 0.0f) continue;
+    if (inletCover(args.inlet, args.emitterShapes, faceCentre(cell, axis)) == 0.0f) continue;
     args.flux.at[face] = 0.0f;
     if (args.cut.openArea.at[face] > 0.0f || args.activeRows.at[rowOf(index)] == 0u) continue;
     args.velocity.at[face] = args.inlet.velocity[axis];

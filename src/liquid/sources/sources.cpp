@@ -16,25 +16,26 @@ uint roomIn(const Solver& solver) {
 
 }  // namespace
 
-Sources::Sources(Device& device, std::vector<DiscEmitter> discEmitters, const Shapes& drains, uint firstId)
+Sources::Sources(Device& device, std::vector<CompiledEmitter> emitters, const ShapeSet& emitterShapes,
+                 const Shapes& drains, uint firstId)
     : device_(&device),
-      discEmitters_(std::move(discEmitters)),
+      emitters_(std::move(emitters)),
+      emitterShapes_(&emitterShapes),
       drains_(drains),
 
       firstId_(firstId) {}
 
 double Sources::topSpeed(double time) const {
   double speed = 0;
-  for (const DiscEmitter& discEmitter : discEmitters_) speed = std::max(speed, discEmitter.speedAround(time));
+  for (const CompiledEmitter& emitter : emitters_) speed = std::max(speed, emitter.speedAround(time));
   return speed;
 }
 
 Bounds Sources::emitterBounds(double time, double duration) const {
   Bounds bounds = emptyBounds();
-  for (const DiscEmitter& discEmitter : discEmitters_) {
-    if (discEmitter.speedAround(time) == 0) continue;
-    bounds =
-        mergeBounds(bounds, mergeBounds(discEmitter.boundsAt(time), discEmitter.boundsAt(time + duration)));
+  for (const CompiledEmitter& emitter : emitters_) {
+    if (emitter.speedAround(time) == 0) continue;
+    bounds = mergeBounds(bounds, mergeBounds(emitter.boundsAt(time), emitter.boundsAt(time + duration)));
   }
   return bounds;
 }
@@ -42,22 +43,29 @@ Bounds Sources::emitterBounds(double time, double duration) const {
 void Sources::openInlets(const Solver& solver, double time, double duration) {
   const Colliders& colliders = solver.colliders();
   openInlets_.clear();
+  for (const CompiledEmitter& emitter : emitters_) emitter.placeShape(time + duration / 2);
   if (roomIn(solver) == 0) return;
-  for (const DiscEmitter& discEmitter : discEmitters_) {
-    const std::optional<Inlet> inlet = discEmitter.inletAt(time + duration / 2);
+  for (const CompiledEmitter& emitter : emitters_) {
+    const std::optional<Inlet> inlet = emitter.inletAt(time + duration / 2);
     if (!inlet) continue;
-    const CellRegion region = colliders.regionAround(boundsOf(*inlet), inletDepth + 1);
-    device_->run(
-        OpenInletArgs{
-            .cut = colliders.cut(), .flux = colliders.inletFlux(), .inlet = *inlet, .region = region},
-        volumeOf(region.size));
+    const CellRegion region =
+        overlapOf(colliders.regionAround(
+                      inlet->shape == discEmitter ? boundsOf(*inlet) : emitterShapes_->bounds(inlet->shape),
+                      inletDepth + 1),
+                  solver.tiles().table().cells());
+    device_->run(OpenInletArgs{.cut = colliders.cut(),
+                               .flux = colliders.inletFlux(),
+                               .emitterShapes = emitterShapes_->view(),
+                               .inlet = *inlet,
+                               .region = region},
+                 volumeOf(region.size));
     openInlets_.emplace_back(*inlet, region);
   }
 }
 
-std::vector<Inlet> Sources::inlets() const {
-  std::vector<Inlet> inlets(openInlets_.size());
-  std::ranges::transform(openInlets_, inlets.begin(), [](const auto& open) { return open.first; });
+OpenInlets Sources::inlets() const {
+  OpenInlets inlets{.shapes = emitterShapes_->view()};
+  for (const auto& open : openInlets_) inlets.list.push_back(open.first);
   return inlets;
 }
 
@@ -69,6 +77,7 @@ void Sources::driveInlets(const Solver& solver) {
                                 .flux = solver.colliders().inletFlux(),
                                 .velocity = solver.velocity(),
                                 .change = change,
+                                .emitterShapes = emitterShapes_->view(),
                                 .inlet = inlet,
                                 .region = region,
                                 .hasChange = change.at != nullptr},
@@ -96,13 +105,17 @@ void Sources::drain(Solver& solver) {
 }
 
 void Sources::emit(Solver& solver, double time, double duration) {
-  ParticleStore& particles = solver.particles();
   std::vector<Birth> births;
-  for (DiscEmitter& discEmitter : discEmitters_) {
-    hasFilledUp_ |= !discEmitter.emit(time, duration, solver.gravity(), solver.container().domain,
-                                      roomIn(solver), births);
+  for (CompiledEmitter& emitter : emitters_) {
+    hasFilledUp_ |=
+        !emitter.emit(time, duration, solver.gravity(), solver.container().domain, roomIn(solver), births);
   }
+  add(solver, births);
+}
+
+void Sources::add(Solver& solver, const std::vector<Birth>& births) {
   if (births.empty()) return;
+  ParticleStore& particles = solver.particles();
 
   const Stage stage(*device_, "sources");
   device_->replace(births_, births);
@@ -114,28 +127,29 @@ void Sources::emit(Solver& solver, double time, double duration) {
                                  .particles = particles.moved(),
                                  .affine = particles.affine(),
                                  .births = births_,
+                                 .emitterShapes = emitterShapes_->view(),
                                  .drains = drains_,
                                  .removed = removed,
                                  .drainedVolume = {removed.at->drainedVolume},
                                  .highIds = particles.highIds(),
-                                 .viscosities = particles.viscosities(),
+                                 .streams = particles.sourceStreams(),
                                  .firstId = splitWords(firstId),
                                  .firstPlace = firstPlace,
                                  .hasAffine = particles.affine().at != nullptr,
-                                 .hasHighIds = particles.highIds().at != nullptr,
-                                 .hasViscosities = particles.viscosities().at != nullptr},
+                                 .hasHighIds = particles.highIds().at != nullptr},
                births.size());
-  offeredInStep_ = births.size();
+  offeredInStep_ += births.size();
   offered_ += births.size();
-  mayHaveRemoved_ |= colliderCount(solver.container().colliders) > 0;
+  mayHaveRemoved_ |=
+      colliderCount(solver.container().colliders) + emitterShapes_->view().count + drains_.count > 0;
 }
 
 void Sources::readAccounts(Solver& solver, double time) {
   areRoomsFull_ = Readback<uint>();
-  if (std::ranges::any_of(discEmitters_, [&](const DiscEmitter& emitter) { return emitter.isDue(time); })) {
-    std::vector<vec3> mouths(discEmitters_.size());
-    std::ranges::transform(discEmitters_, mouths.begin(),
-                           [&](const DiscEmitter& emitter) { return emitter.mouthAt(time); });
+  if (std::ranges::any_of(emitters_, [&](const CompiledEmitter& emitter) { return emitter.isDue(time); })) {
+    std::vector<vec3> mouths(emitters_.size());
+    std::ranges::transform(emitters_, mouths.begin(),
+                           [&](const CompiledEmitter& emitter) { return emitter.mouthAt(time); });
     areRoomsFull_ = solver.rooms()->areFull(mouths);
     timeOfRooms_ = time;
   }
@@ -146,7 +160,7 @@ void Sources::readAccounts(Solver& solver, double time) {
 
 void Sources::settleAccounts(Solver& solver, VolumeLedger& ledger) {
   for (std::size_t i = 0; const uint isFull : areRoomsFull_.get()) {
-    DiscEmitter& emitter = discEmitters_[i++];
+    CompiledEmitter& emitter = emitters_[i++];
     emitter.setShut(isFull != 0 && emitter.isDue(timeOfRooms_));
   }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "liquid/solver.h"
-#include "liquid/sources/disc_emitter.h"
+#include "liquid/sources/compiled_emitter.h"
+#include "liquid/sources/open_inlets.h"
 #include "liquid/volume_ledger.h"
 
 namespace meniscus {
@@ -10,26 +11,29 @@ namespace meniscus {
 class Sources {
  public:
   /// The solver's first particles have the ids below `firstId`.
-  Sources(Device& device, std::vector<DiscEmitter> discEmitters, const Shapes& drains, uint firstId);
+  Sources(Device& device, std::vector<CompiledEmitter> emitters, const ShapeSet& emitterShapes,
+          const Shapes& drains, uint firstId);
 
   /// Before the solver projects, and after it has extrapolated.
   void openInlets(const Solver& solver, double time, double duration);
   void driveInlets(const Solver& solver);
 
   /// Those that are open.
-  std::vector<Inlet> inlets() const;
+  OpenInlets inlets() const;
   /// On the moved particles, before the solver sorts them.
   void drain(Solver& solver);
   void emit(Solver& solver, double time, double duration);
+  /// Those that are in a solid are left out.
+  void add(Solver& solver, const std::vector<Birth>& births);
   /// Before the solver's sort, whose wait brings the answers.
   void readAccounts(Solver& solver, double time);
   /// After that sort. It also shuts the emitters whose rooms were full.
   void settleAccounts(Solver& solver, VolumeLedger& ledger);
 
-  DiscEmitter& discEmitter(std::size_t index) { return discEmitters_.at(index); }
-  const std::vector<DiscEmitter>& discEmitters() const { return discEmitters_; }
+  CompiledEmitter& emitter(std::size_t index) { return emitters_.at(index); }
+  const std::vector<CompiledEmitter>& emitters() const { return emitters_; }
   double topSpeed(double time) const;
-  /// Of the discs that may flow in the `duration` after `time`.
+  /// Of the emitters that may flow in the `duration` after `time`.
   Bounds emitterBounds(double time, double duration) const;
   std::uint64_t nextId(const Solver& solver) const {
     return firstId_ + offered_ + fromSea_ + solver.resampler().idsTaken();
@@ -48,8 +52,9 @@ class Sources {
 
  private:
   Device* device_;
-  std::vector<DiscEmitter> discEmitters_;
+  std::vector<CompiledEmitter> emitters_;
   std::vector<std::pair<Inlet, CellRegion>> openInlets_;
+  const ShapeSet* emitterShapes_;
   Shapes drains_;
   Buffer<Birth> births_;
 

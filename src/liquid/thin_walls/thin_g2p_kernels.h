@@ -55,7 +55,7 @@ inline float velocityOnCutFace(IN(CutFields) cut, Floats velocity, ivec3 cell, i
   uint index = cellIndex(cut.grid, cell);
   ivec3 above = cell + side * axisStep(axis);
   uint wall = cut.faceOwner.at[faceIndex(cut.grid, axis, cellIndex(cut.grid, above))];
-  float ofWall = colliderVelocity(colliders, wall, faceCentre(above, axis))[axis];
+  float ofWall = thinWallVelocity(colliders, wall, faceCentre(above, axis))[axis];
   vec3 normal = vectorOfCell(cut.grid, cut.thin.normal, index);
   float outward = float(2 * side - 1) * normal[axis];
   // In a corner, the nearest wall may not be the one that cuts this link.
@@ -66,7 +66,7 @@ inline float velocityOnCutFace(IN(CutFields) cut, Floats velocity, ivec3 cell, i
     ivec3 away = cell + int(normal[other] > 0.0f) * axisStep(other);
     if (isLinkCut(cut, other, cellIndex(cut.grid, away))) continue;
     relative[other] = velocity.at[faceIndex(cut.grid, other, cellIndex(cut.grid, away))] -
-                      colliderVelocity(colliders, wall, faceCentre(away, other))[other];
+                      thinWallVelocity(colliders, wall, faceCentre(away, other))[other];
   }
   float gap =
       max(cut.thin.distance.at[index] - dot(normal, vectorOfCell(cut.grid, cut.thin.anchor, index)), 0.0f);
@@ -148,7 +148,7 @@ OUT_OF_LINE FacePatch patchSeenFrom(IN(CutFields) cut, IN(Visibility) view, ivec
         if (mean.y == 0.0f) continue;
         faces.values[face] = mean.x;
         if (layer == ghostFace && kept < 1.0f)
-          faces.values[face] = mix(colliderVelocity(cut.container.colliders, wall,
+          faces.values[face] = mix(thinWallVelocity(cut.container.colliders, wall,
                                                     faceCentre(cell + offsetInPatch(axis, face), axis))[axis],
                                    mean.x, kept);
       }

@@ -153,7 +153,7 @@ void Viscosity::findCellViscosities(const ParticleStore& particles) {
                rows_.cellCount());
 }
 
-void Viscosity::buildSystem(const ViscousFields& fields, const std::vector<Inlet>& inlets) {
+void Viscosity::buildSystem(const ViscousFields& fields, const OpenInlets& inlets) {
   const Count cells = rows_.cellCount();
   const Floats flow = rows_.field(flowField);
   const Floats kick = spreadKick(fields.fraction, fields.transferred, fields.projected);
@@ -166,8 +166,7 @@ void Viscosity::buildSystem(const ViscousFields& fields, const std::vector<Inlet
                            .fallsIfUnknown = 1},
                cells);
 
-  if (inlets.size() > inlets_.size()) inlets_ = device_->allocate<Inlet>(inlets.size());
-  device_->upload(inlets_.from(0), inlets);
+  device_->replace(inlets_, inlets.list);
   const Floats grip = rows_.field(stressField);
   device_->run(HoldFacesArgs{.cut = colliders_->cut(),
                              .fraction = fields.fraction,
@@ -178,8 +177,9 @@ void Viscosity::buildSystem(const ViscousFields& fields, const std::vector<Inlet
                              .ties = rows_.field(tiesField),
                              .viscosity = rows_.field(viscosityField),
                              .inlets = inlets_,
+                             .emitterShapes = inlets.shapes,
                              .step = step_,
-                             .inletCount = uint(inlets.size()),
+                             .inletCount = uint(inlets.list.size()),
                              .floorSlip = floorSlip_},
                cells);
   device_->run(WeighStiffnessArgs{.system = system(),
@@ -192,7 +192,7 @@ void Viscosity::buildSystem(const ViscousFields& fields, const std::vector<Inlet
 }
 
 SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields,
-                               const ParticleStore& particles, const std::vector<Inlet>& inlets,
+                               const ParticleStore& particles, const OpenInlets& inlets,
                                std::span<FreeBody> bodies, float kickDuration) {
   const Stage stage(*device_, "viscosity");
   selectRows(active, fields.fraction);

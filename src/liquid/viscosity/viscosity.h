@@ -16,7 +16,7 @@
 #include "linear/multigrid.h"
 #include "linear/pcg.h"
 #include "liquid/particles/particle_store.h"
-#include "liquid/sources/inlet.h"
+#include "liquid/sources/open_inlets.h"
 #include "liquid/step_state.h"
 #include "liquid/viscosity/viscous_coupling.h"
 
@@ -44,7 +44,7 @@ class Viscosity {
   /// After the first projection: diffuses the projected flow, and adds the change to `forced` and to the
   /// bodies' loads.
   SolveResult diffuse(const RowSet& active, const ViscousFields& fields, const ParticleStore& particles,
-                      const std::vector<Inlet>& inlets, std::span<FreeBody> bodies, float kickDuration);
+                      const OpenInlets& inlets, std::span<FreeBody> bodies, float kickDuration);
   /// After the second: completes the projected flow where the liquid is too thin to have pressure.
   void keepThinFlow(const ViscousFields& fields);
 
@@ -59,7 +59,7 @@ class Viscosity {
   ViscousSystem system() const;
   void selectRows(const RowSet& active, Floats fraction);
   void findCellViscosities(const ParticleStore& particles);
-  void buildSystem(const ViscousFields& fields, const std::vector<Inlet>& inlets);
+  void buildSystem(const ViscousFields& fields, const OpenInlets& inlets);
   Floats spreadKick(Floats fraction, Floats before, Floats projected);
 
   Device* device_;

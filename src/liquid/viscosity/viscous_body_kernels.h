@@ -84,8 +84,9 @@ inline void tallyViscousForce(IN(TallyViscousForceArgs) args, uint tally) {
       float tie = faces.ties.at[face];
       if (tie == 0.0f || faces.cut.nearestSolid.at[index] != solid) continue;
       vec3 arm = faceCentre(cell, axis) - motion.centre;
-      float own = args.isDirection != 0u ? directionOnFace(faces, solid, arm, axis)
-                                         : velocityAt(motion, faceCentre(cell, axis))[axis];
+      float own = args.isDirection != 0u
+                      ? directionOnFace(faces, solid, arm, axis)
+                      : colliderVelocity(faces.cut.container.colliders, solid, faceCentre(cell, axis))[axis];
       float pull = faces.system.inertia.at[face] == 0.0f ? viscousForce(faces.system, axis, index)
                                                          : args.velocity.at[face] - own;
       addForce(sum, arm, tie * pull * vec3(axisStep(axis)));

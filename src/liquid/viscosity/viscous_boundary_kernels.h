@@ -78,6 +78,7 @@ struct HoldFacesArgs {
                   ///< on it.
   Floats viscosity;
   Inlets inlets;
+  Shapes emitterShapes;
   StepLengths step;
   uint inletCount;
   float floorSlip;
@@ -112,7 +113,7 @@ inline FaceHold holdOnFace(IN(HoldFacesArgs) args, int axis, uint index, ivec3 c
   hold.inertia = 0.0f;
 
   for (uint inlet = 0u; inlet < args.inletCount; ++inlet) {
-    if (inletCover(args.inlets.at[inlet], faceCentre(cell, axis)) == 0.0f) continue;
+    if (inletCover(args.inlets.at[inlet], args.emitterShapes, faceCentre(cell, axis)) == 0.0f) continue;
     hold.velocity = args.inlets.at[inlet].velocity[axis];
     return hold;
   }

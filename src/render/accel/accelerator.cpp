@@ -27,11 +27,13 @@ Vec3s asCorners(Span<T> values) {
 
 }  // namespace
 
-Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSolids)
+Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSolids, std::set<uint> hidden)
     : device_(&device),
       hardware_(device.rayHardware()),
       solids_(&solids),
       boundedSolids_(boundedSolids),
+      hidden_(std::move(hidden)),
+      revisions_(boundedSolids),
       topLevel_(device) {
   if (hardware_ == nullptr) return;
   hardware_->useHitGroups(hitGroups);
@@ -49,15 +51,27 @@ Accelerator::Accelerator(Device& device, const ShapeSet& solids, uint boundedSol
 }
 
 Acceleration Accelerator::update(const Field& liquid, bool hasLiquidChanged) {
-  if (hardware_ == nullptr)
-    return {.solids = topLevel_.build(std::span(solids_->poses()).first(boundedSolids_))};
+  for (uint solid = 0; solid < boundedSolids_; ++solid) {
+    solids_->shade(solid);
+    if (hardware_ != nullptr &&
+        std::exchange(revisions_[solid], solids_->revisionOf(solid)) != solids_->revisionOf(solid))
+      meshes_.at(solids_->poses()[solid].mesh)->build();
+  }
+  if (hardware_ == nullptr) {
+    std::vector<Bounds> bounds(boundedSolids_);
+    for (uint solid = 0; solid < boundedSolids_; ++solid)
+      bounds[solid] = hidden_.contains(solid) ? emptyBounds() : solids_->bounds(solid);
+    return {.solids = topLevel_.build(std::move(bounds))};
+  }
   if (hasLiquidChanged || !bricks_ || liquid.crossed.at != boxed_.at) boxLiquid(liquid);
   device_->upload(traced_.from(0), {Traced{liquid, solids_->view(), crossedBricks_->members()}});
 
   // The liquid comes last, so that a solid's instance has the solid's own number.
   std::vector<RayInstance> instances(boundedSolids_ + 1);
-  for (uint solid = 0; solid < boundedSolids_; ++solid)
+  for (uint solid = 0; solid < boundedSolids_; ++solid) {
     instances[solid] = instanceOf(solids_->poses()[solid]);
+    if (hidden_.contains(solid)) instances[solid].mask = 0;
+  }
   instances.back() = {bricks_.get(), mat3(1), vec3(0), brickGroup, liquidRayMask};
   scene_->build(instances);
   return {uvec2(scene_->address(), scene_->address() >> 32)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "device/index_set.h"
 #include "geometry/shape_set.h"
@@ -14,7 +15,7 @@ namespace meniscus {
 class Accelerator {
  public:
   /// Only the first `boundedSolids` are traced. `solids` must outlive this.
-  Accelerator(Device& device, const ShapeSet& solids, uint boundedSolids);
+  Accelerator(Device& device, const ShapeSet& solids, uint boundedSolids, std::set<uint> hidden = {});
 
   /// Follows the solids' poses, and the liquid if it has changed. The result holds until the next call.
   Acceleration update(const Field& liquid, bool hasLiquidChanged);
@@ -27,6 +28,8 @@ class Accelerator {
   RayHardware* hardware_;
   const ShapeSet* solids_;
   uint boundedSolids_;
+  std::set<uint> hidden_;
+  std::vector<uint> revisions_;  ///< Of the triangles that `meshes_` were built from.
   TopLevelBuilder topLevel_;
 
   Buffer<vec3> unitCorners_;

@@ -1,7 +1,5 @@
 #include "render/accel/top_level_builder.h"
 
-#include <numeric>
-
 namespace meniscus {
 namespace {
 
@@ -59,20 +57,21 @@ struct Tree {
 
 }  // namespace
 
-TopLevel TopLevelBuilder::build(std::span<const PlacedShape> solids) {
-  std::vector<Bounds> bounds(solids.size());
-  std::ranges::transform(solids, bounds.begin(), &PlacedShape::bounds);
+TopLevel TopLevelBuilder::build(std::vector<Bounds> solids) {
   const auto isSame = [](const Bounds& a, const Bounds& b) { return a.low == b.low && a.high == b.high; };
-  if (nodes_.size() > 0 && std::ranges::equal(bounds, builtFrom_, isSame)) return built_;
-  builtFrom_ = std::move(bounds);
+  if (nodes_.size() > 0 && std::ranges::equal(solids, builtFrom_, isSame)) return built_;
+  builtFrom_ = std::move(solids);
+  std::vector<uint> members;
+  for (uint solid = 0; solid < builtFrom_.size(); ++solid) {
+    if (builtFrom_[solid].low.x <= builtFrom_[solid].high.x) members.push_back(solid);
+  }
 
   std::size_t leaves = 1;
-  while (4 * leaves < solids.size()) leaves *= 4;
+  while (4 * leaves < members.size()) leaves *= 4;
   const uint firstLeaf = leaves / 3;
   Tree tree{builtFrom_, firstLeaf, std::vector<FourBounds>(firstLeaf + leaves),
             std::vector<uint>(4 * leaves)};
-  std::vector<uint> members(solids.size());
-  std::iota(members.begin(), members.end(), 0);
+
   tree.fill(0, members);
   device_->replace(nodes_, tree.nodes);
   device_->replace(solids_, tree.leaves);

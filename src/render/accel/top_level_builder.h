@@ -9,8 +9,9 @@ class TopLevelBuilder {
  public:
   explicit TopLevelBuilder(Device& device) : device_(&device) {}
 
-  /// By median splits, whenever a solid has moved. The result holds until the next call.
-  TopLevel build(std::span<const PlacedShape> solids);
+  /// By median splits, whenever a solid has moved. Those with empty bounds are left out. The result holds
+  /// until the next call.
+  TopLevel build(std::vector<Bounds> solids);
 
  private:
   Device* device_;

@@ -2,6 +2,7 @@
 #ifndef MENISCUS_RENDER_CAMERA_GBUFFER_WRITER_H
 #define MENISCUS_RENDER_CAMERA_GBUFFER_WRITER_H
 
+#include "geometry/mesh/triangle_points.h"
 #include "geometry/solid_motion.h"
 #include "render/camera/cell_velocities.h"
 #include "render/film/gbuffer.h"
@@ -30,8 +31,13 @@ inline uint brickAround(IN(Field) liquid, vec3 point) {
   return numberInBox(ivec3(1024), place & 1023);
 }
 
-inline vec3 velocityOfHit(IN(Velocities) velocities, IN(Hit) hit, vec3 point) {
-  if (hit.what == solidSide) return velocityAt(velocities.solids.at[hit.solid], point);
+inline vec3 velocityOfHit(IN(Velocities) velocities, IN(Shapes) solids, IN(Hit) hit, vec3 point) {
+  if (hit.what == solidSide) {
+    vec3 velocity = velocityAt(velocities.solids.at[hit.solid], point);
+    if (solids.placed.at[hit.solid].deformations != 0u)
+      velocity += vec3(deformationVelocity(solids, hit.solid, point));
+    return velocity;
+  }
   if (hit.what != liquidSurface && hit.what != liquidSide) return vec3(0.0f);
   // The particles lie a little below their surface.
   return cellVelocityAt(velocities.liquid, point - 0.25f * hit.normal);
@@ -48,7 +54,7 @@ OUT_OF_LINE void writeGBuffer(IN(GBufferWriter) gbufferWriter, IN(SceneView) sce
     texel.facing = -dot(interaction.shadingNormal, ray.direction);
     if (hit.what >= liquidSurface) texel.brick = brickAround(sceneView.liquid, interaction.point);
     if (gbufferWriter.findsVelocity != 0u)
-      texel.velocity = velocityOfHit(gbufferWriter.velocities, hit, interaction.point);
+      texel.velocity = velocityOfHit(gbufferWriter.velocities, sceneView.solids, hit, interaction.point);
   }
   gbufferWriter.gbuffer.at[pixel] = texel;
 }

@@ -202,7 +202,7 @@ inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uin
   for (int segment = 0; segment < mostSegments; ++segment) {
     Hit hit = nextHit(sceneView, photon.ray);
     float leaving = powerOf(palette, photon.power);
-    photon.power = transmitted(sceneView.optics, photon.ray.medium, hit.distance, photon.power);
+    photon.power = transmittedAlong(sceneView, photon.ray, hit.distance, photon.power);
     if (photon.ray.medium == waterMedium || hit.what >= liquidSurface)
       photon.power *=
           shareThroughFroth(args.whitewater, photon.ray.origin, photon.ray.direction, hit.distance);

@@ -105,11 +105,17 @@ inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distanc
 
 /// In-scattering along a segment is estimated at one point, sampled by transmittance, which is offered as a
 /// gather point.
-inline void scatterInMedium(IN(Optics) optics, GatherPoints gatherPoints, IN(Path) path, float distance,
+inline void scatterInMedium(IN(SceneView) sceneView, GatherPoints gatherPoints, IN(Path) path, float distance,
                             INOUT(PixelEstimate) estimate) {
+  IN(Optics) optics = sceneView.optics;
   Spectrum extinction = extinctionOf(optics, path.ray.medium);
   float scattering = optics.media.at[path.ray.medium].scattering;
-  Spectrum albedo = times(path.throughput - transmitted(optics, path.ray.medium, distance, path.throughput),
+  if (isDyed(sceneView, path.ray.medium)) {
+    // The mean over the stretch in which most of it happens.
+    float stretch = clamp(distance, 1e-3f, 2.0f / scattering);
+    extinction = absorptionAlong(sceneView, path.ray, stretch) * (1.0f / stretch) + scattering;
+  }
+  Spectrum albedo = times(path.throughput - fadedBy(path.throughput, extinction * min(distance, 1e15f)),
                           over(evenSpectrum(scattering), extinction));
   float rate = meanOf(extinction);
   float along = -log(1.0f - nextRandom(estimate.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
@@ -127,7 +133,7 @@ inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) pa
     Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
     if (cover.clear < 1.0f) {
       see(optics.palette,
-          transmitted(optics, path.ray.medium, cover.distance / (1.0f - cover.clear), path.throughput),
+          transmittedAlong(args.sceneView, path.ray, cover.distance / (1.0f - cover.clear), path.throughput),
           cover.radiance, estimate);
       path.throughput *= cover.clear;
     }
@@ -142,7 +148,7 @@ inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) pa
   }
   seeLamps(args, path, distance, estimate);
   if (optics.media.at[path.ray.medium].scattering > 0.0f)
-    scatterInMedium(optics, args.gatherPoints, path, distance, estimate);
+    scatterInMedium(args.sceneView, args.gatherPoints, path, distance, estimate);
 }
 
 END_RAY_CODE

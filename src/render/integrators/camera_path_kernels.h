@@ -167,7 +167,7 @@ inline bool followPaths(IN(TraceCameraPathsArgs) args, IN(Ray) first, INOUT(Pixe
       path.throughput *= 1.0f - cover;
     }
     if (showsAll) travel(args, hit.distance, path, estimate);
-    path.throughput = transmitted(sceneView.optics, path.ray.medium, hit.distance, path.throughput);
+    path.throughput = transmittedAlong(sceneView, path.ray, hit.distance, path.throughput);
 
     // Light trapped by total reflection must not use up the segments of the brighter ways.
     float faint = segment < 8 ? 1e-3f : 0.004f * float(min(segment, 40));

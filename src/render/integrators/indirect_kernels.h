@@ -128,11 +128,8 @@ inline void gatherIndirect(IN(GatherIndirectArgs) args, uint pixel) {
     float scattering = sceneView.optics.media.at[walk.ray.medium].scattering;
     float freePath = scattering > 0.0f ? -log(1.0f - nextRandom(walk.random)) / scattering : farAway;
     Hit hit = nextHitWithin(sceneView, walk.ray, step == 0 && startsInMedium ? 0.0f : freePath);
-    if (sceneView.optics.media.at[walk.ray.medium].dims != 0u) {
-      walk.throughput =
-          fadedBy(walk.throughput,
-                  Spectrum(sceneView.optics.media.at[walk.ray.medium].absorption) * min(hit.distance, 1e15f));
-    }
+    if (sceneView.optics.media.at[walk.ray.medium].dims != 0u || isDyed(sceneView, walk.ray.medium))
+      walk.throughput = fadedBy(walk.throughput, absorptionAlong(sceneView, walk.ray, hit.distance));
     if (hit.distance == farAway) {
       walk.light += tinted(sceneView.optics.palette, walk.throughput,
                            skyRadiance(args.lighting.sky, walk.ray.direction, true));

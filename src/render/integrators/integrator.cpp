@@ -7,6 +7,7 @@
 #include "geometry/domain_bounds.h"
 #include "render/film/pixels.h"
 #include "render/integrators/camera_path_kernels.h"
+#include "render/integrators/draft_kernels.h"
 #include "render/scene/whitewater_kernels.h"
 
 namespace meniscus {
@@ -40,8 +41,12 @@ float pixelSideAt(const Lens& lens, const Targets& targets) {
   return length(lens.right) * max(distance, 0.15f * length(all.high - all.low));
 }
 
-bool standAlike(const PlacedShape& a, const PlacedShape& b) {
-  return a.position == b.position && a.worldFromShape == b.worldFromShape;
+std::set<uint> hiddenSolids(const Scene& scene) {
+  std::set<uint> hidden;
+  for (uint solid = 0; solid < scene.solids.size(); ++solid) {
+    if (!scene.solids[solid].visible) hidden.insert(solid);
+  }
+  return hidden;
 }
 
 }  // namespace
@@ -65,7 +70,7 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
                  .domain = boundsOf(scene.domain),
                  .boundedSolids = boundedSolids(scene),
                  .groundLevel = boundsOf(scene.domain).low.y},
-      accelerator_(device, solids, sceneView_.boundedSolids),
+      accelerator_(device, solids, sceneView_.boundedSolids, hiddenSolids(scene)),
       caustics_(device),
       lasers_(device, lights_.sources()),
       indirectLighting_(device) {
@@ -76,6 +81,7 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
 void Integrator::update(const FrameInput& input) {
   hasLiquidChanged_ = hasLiquidChanged_ || input.hasLiquidChanged;
   sceneView_.liquid = input.liquid;
+  sceneView_.dye = input.dye;
   {
     const Stage stage(*device_, "acceleration");
     sceneView_.acceleration = accelerator_.update(input.liquid, input.hasLiquidChanged);
@@ -170,6 +176,19 @@ void Integrator::render(const Pass& pass, Film film) {
   if (!pass.gathersIndirect || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");
   indirectLighting_.gather(sceneView, lighting(), pass.lens, pass.number, pass.resamples, film, ledger_);
+}
+
+void Integrator::renderDraft(const Lens& lens, Vec3s radiance) {
+  const Stage stage(*device_, "camera");
+  const double cell = scene_.domain.cell;
+  device_->run(TraceDraftArgs{.sceneView = sceneView_,
+                              .whitewater = whitewater_,
+                              .radiance = radiance,
+                              .lens = lens,
+                              .absorption = cell * toVector(absorptionOf(scene_.liquid)),
+                              .scattering = float(cell * scene_.liquid.scattering),
+                              .cell = float(cell)},
+               pixelsIn(lens.size));
 }
 
 std::uint64_t Integrator::pathsCutShort() {

@@ -22,6 +22,7 @@ struct FrameInput {
   Count sphereCount = 0;
   std::optional<Bounds> domain;  ///< What is simulated of a sea.
   std::optional<Seam> seam;      ///< If that has a horizon.
+  DyeField dye{};
 };
 
 /// One path through each pixel.
@@ -64,6 +65,8 @@ class Integrator {
   /// Adds to what `film` holds.
   void render(const Pass& pass, Film film);
 
+  /// See draft_kernels.h.
+  void renderDraft(const Lens& lens, Vec3s radiance);
   /// Since this was made, by a budget of bounces. Waits for the device.
   std::uint64_t pathsCutShort();
 

@@ -69,7 +69,7 @@ inline void traceBeams(IN(TraceBeamsArgs) args, uint item) {
     Hit hit = nextHit(sceneView, part.ray);
     args.beams.legs.at[trail * legsPerTrail + legs] = legOf(args, part, hit.distance);
     if (hit.what == nothing) continue;
-    part.share = transmitted(sceneView.optics, part.ray.medium, hit.distance, part.share);
+    part.share = transmittedAlong(sceneView, part.ray, hit.distance, part.share);
     Interaction interaction = interactionAt(sceneView, part.ray, hit);
     if (isClear(sceneView, hit)) {
       FresnelSplit fork = fresnelSplitAt(sceneView.optics, part.ray, interaction,

@@ -43,8 +43,8 @@ OUT_OF_LINE Spectrum directLight(IN(SceneView) sceneView, IN(Lamps) lamps, IN(In
     if (!isInMedium) shadow = rayFrom(interaction.point, interaction.normal, arrival.towardLamp, medium);
     // Short of the lamp, which may lie on a wall.
     if (nextHitWithin(sceneView, shadow, 0.999f * arrival.distance).what != nothing) continue;
-    light += transmitted(sceneView.optics, medium, arrival.distance,
-                         spectrumOf(sceneView.optics.palette, response * arrival.irradiance));
+    light += transmittedAlong(sceneView, shadow, arrival.distance,
+                              spectrumOf(sceneView.optics.palette, response * arrival.irradiance));
   }
   return light * (1.0f / (pi * squaredIndex(sceneView.optics, medium)));
 }

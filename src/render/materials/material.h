@@ -12,6 +12,7 @@ const uint diffuseMaterial = 0u;
 const uint dielectricMaterial = 1u;
 const uint conductorMaterial = 2u;
 const uint emissiveMaterial = 3u;
+const uint hiddenMaterial = 4u;  ///< No ray meets it.
 
 struct SurfaceMaterial {
   Texels texture;  ///< Multiplies the colour.

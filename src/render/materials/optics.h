@@ -13,6 +13,7 @@ const uint firstSolidMedium = 2u;
 
 struct Medium {
   Spectrum absorption;
+  Spectrum ofDye[3];  ///< What a dye absorbs for each 1/m of red, green and blue.
   float index[bandCount];
   float dispersion;  ///< The slope of the index's logarithm over Palette::blueness.
   float scattering;  ///< The same at all wavelengths and in all directions.

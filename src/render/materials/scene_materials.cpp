@@ -23,10 +23,13 @@ SurfaceMaterial painted(const Color& color, const Paint& paint, double cell, Tex
 
 SurfaceMaterial materialOf(const Solid& solid, double cell, TextureStore& textures) {
   SurfaceMaterial material = painted(solid.color, solid.paint, cell, textures);
-  material.moves = uint(isFree(solid) || !solid.keyframes.empty());
+  material.moves = uint(isMoving(solid));
   const ShapeKind kind = solid.shape.kind;
   material.isFaceted = uint(kind == ShapeKind::box || kind == ShapeKind::prism || kind == ShapeKind::plane);
-  if (solid.material == Material::glass) material.kind = dielectricMaterial;
+  if (solid.material == Material::glass) {
+    material.kind = dielectricMaterial;
+    material.color = exp(-colorDepth * toVector(solid.glass.absorption));  // Only a draft reads it.
+  }
   if (solid.material == Material::metal) {
     material.kind = conductorMaterial;
     material.roughness = float(solid.paint.roughness.value_or(0));
@@ -36,6 +39,7 @@ SurfaceMaterial materialOf(const Solid& solid, double cell, TextureStore& textur
     material.color *= solid.intensity;
     material.gridColor *= solid.intensity;
   }
+  if (!solid.visible) material.kind = hiddenMaterial;
   return material;
 }
 

@@ -11,11 +11,13 @@
 #include "render/materials/optics.h"
 #include "render/scene/backdrop.h"
 #include "render/scene/far_sea.h"
+#include "surface/dye_field.h"
 
 BEGIN_KERNELS
 
 struct SceneView {
   Field liquid;
+  DyeField dye;
   Ripples ripples;
   FarSea farSea;
   Shapes solids;               ///< The planes come last.
@@ -150,8 +152,10 @@ OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit)
   bool isOpen = sceneView.farSea.exists != 0u;
   const float reachOfPlanes = 8e3f;  // Further out, floats are coarser than `rayGap`.
   bool entersDomain = inside.x < min(inside.y, hit.distance);
-  for (uint plane = bounded.count; plane < sceneView.solids.count && (entersDomain || isOpen); ++plane)
-    meetPlane(sceneView, ray, plane, isOpen ? vec2(0.0f, reachOfPlanes) : inside, hit);
+  for (uint plane = bounded.count; plane < sceneView.solids.count && (entersDomain || isOpen); ++plane) {
+    if (sceneView.materials.at[plane].kind != hiddenMaterial)
+      meetPlane(sceneView, ray, plane, isOpen ? vec2(0.0f, reachOfPlanes) : inside, hit);
+  }
   if (ray.medium >= firstSolidMedium) return hit;
   if (entersDomain) meetLiquid(sceneView, ray, inside, hit);
   if (isOpen) meetFarSea(sceneView.farSea, ray, inside, hit);
@@ -159,6 +163,34 @@ OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit)
 }
 
 inline Hit nextHit(IN(SceneView) sceneView, IN(Ray) ray) { return nextHitWithin(sceneView, ray, farAway); }
+
+inline bool isDyed(IN(SceneView) sceneView, uint medium) {
+  return sceneView.dye.exists != 0u && medium == waterMedium;
+}
+
+inline vec4 dyeAlong(IN(SceneView) sceneView, IN(Ray) ray, float distance) {
+  vec2 inside = clipToBox(ray.origin, reciprocalDirection(ray.direction), sceneView.domain.low,
+                          sceneView.domain.high, vec2(0.0f, distance));
+  return integrateDye(sceneView.dye, ray.origin, ray.direction, inside.x, inside.y);
+}
+
+/// The optical depth of absorption alone.
+inline Spectrum absorptionAlong(IN(SceneView) sceneView, IN(Ray) ray, float distance) {
+  Media media = sceneView.optics.media;
+  distance = min(distance, 1e15f);
+  if (!isDyed(sceneView, ray.medium)) return Spectrum(media.at[ray.medium].absorption) * distance;
+  vec4 dye = dyeAlong(sceneView, ray, distance);
+  return Spectrum(media.at[waterMedium].absorption) * max(distance - dye.w, 0.0f) +
+         Spectrum(media.at[waterMedium].ofDye[0]) * dye.x + Spectrum(media.at[waterMedium].ofDye[1]) * dye.y +
+         Spectrum(media.at[waterMedium].ofDye[2]) * dye.z;
+}
+
+/// As `transmitted`, where the colour may change along the ray.
+inline Spectrum transmittedAlong(IN(SceneView) sceneView, IN(Ray) ray, float distance, IN(Spectrum) light) {
+  if (!isDyed(sceneView, ray.medium)) return transmitted(sceneView.optics, ray.medium, distance, light);
+  return fadedBy(light, absorptionAlong(sceneView, ray, distance) +
+                            sceneView.optics.media.at[waterMedium].scattering * min(distance, 1e15f));
+}
 
 /// The medium of the highest priority at a point, leaving out one solid.
 OUT_OF_LINE uint mediumAt(IN(SceneView) sceneView, vec3 point, uint ignoredSolid) {

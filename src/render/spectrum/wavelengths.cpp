@@ -129,13 +129,17 @@ Medium liquidOf(const Bins& bins, const Liquid& liquid, double cell) {
   constexpr double mostScatteringInCell = 2;
   const double length = std::min(cell, mostScatteringInCell / std::max(liquid.scattering, 1e-30));
   const dvec3 water = toVector(Liquid().absorption);
-  const dvec3 shares = toVector(liquid.absorption) / water;
+  const dvec3 absorption = toVector(absorptionOf(liquid));
+  const dvec3 shares = absorption / water;
   const double share = std::min({shares.x, shares.y, shares.z, 1.0});
-  const dvec3 dye = toVector(liquid.absorption) - share * water;
-  return mediumOf(
+  const dvec3 dye = absorption - share * water;
+  Medium medium = mediumOf(
       bins, [&](double nm) { return liquid.index.value_or(waterIndex(nm)); },
       [&](double nm) { return length * (share * waterAbsorption(nm) + dot(primaries(nm), dye)); },
       length * liquid.scattering);
+  for (int channel = 0; channel < 3; ++channel)
+    medium.ofDye[channel] = sampled(bins, [&](double nm) { return length * primaries(nm)[channel]; });
+  return medium;
 }
 
 Medium glassOf(const Bins& bins, const Glass& glass, double cell) {

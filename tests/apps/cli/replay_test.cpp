@@ -1,4 +1,6 @@
 // `render`, `export` and `sweep`, alone and under MPI.
+#include <fmt/format.h>
+
 #include "baked_scene.h"
 
 namespace meniscus {
@@ -38,6 +40,43 @@ TEST_F(Replay, AMovedCacheGivesThePicturesOfRun) {
   EXPECT_THAT(printedBy(Arguments{"render", "100% moved"} + looks), StartsWith("2 of 4 frames made"));
   EXPECT_TRUE(contentsOf("100% moved/frames") == contentsOf("direct/frames"));
   EXPECT_EQ(test::probeVideo("100% moved/video.mp4", "width,r_frame_rate,nb_read_frames"), "34,10/1,4");
+}
+
+TEST_F(Replay, DraftsAndRetimedPicturesLeaveFinishedOnesAlone) {
+  printedBy({"render", "out"});
+  const auto finished = contentsOf("out/frames");
+  printedBy({"render", "out", "--draft", "--frames", "0:3:2", "--sheet"});
+  EXPECT_TRUE(contentsOf("out/frames") == finished);
+  EXPECT_THAT(namesIn("out/draft/frames"), ElementsAre("0000.png", "0002.png"));
+  EXPECT_TRUE(fs::exists("out/draft/sheet.png"));
+
+  printedBy({"render", "out", "-o", "slow", "--set", "time.fps=80"});
+  EXPECT_EQ(test::probeVideo("slow/video.mp4", "r_frame_rate,nb_read_frames"), "30/1,25");
+  EXPECT_TRUE(test::readFile("slow/frames/0016.png") == finished.at("0002.png"));
+
+  expectExit(call({"check", "scene/weir.toml", "--picture", "layout.png"}), 0);
+  EXPECT_EQ(test::probeVideo("layout.png", "codec_name"), "png");
+}
+
+TEST_F(BakedScene, AShotWithEveryKindOfSourceResumesToTheSameBits) {
+  for (int frame = 0; frame < 3; ++frame)
+    scratch.write(fmt::format("flap{}.obj", frame),
+                  fmt::format("v 0 0 0\nv 0 0 0.3\nv {} 0.3 0\nf 1 2 3\n", 0.05 * frame));
+  scratch.write("shot.toml", R"(
+    domain = { size = [0.8, 0.6, 0.4], cell = 0.05 }
+    time = { duration = 0.4, fps = 10, preroll = 0.15, seed = 3 }
+    fill = [{ size = [0.8, 0.2, 0.4], position = [0.4, 0.1, 0.2], color = [0.9, 0.5, 0.2] }]
+    solid = [{ name = "flap", shape = "mesh", file = "flap#.obj", animation_loop = true, position = [0.4, 0.05, 0.05] }]
+    emitter = [{ size = [0.1, 0.1, 0.1], parent = "flap", position = [-0.2, 0.4, 0.1], noise = 0.2, color = [0.2, 0.5, 0.9] }]
+    force = [{ kind = "turbulence" }, { kind = "wind", strength = 9, start = 0.1 }]
+    drain = [{ size = [0.1, 0.1, 0.1], keyframes = [{ time = 0 }, { time = 1, position = [1, 0, 0.3] }] }]
+  )");
+  const Arguments shot = Arguments{"simulate", "shot.toml"} + onCpu;
+  expectExit(call(shot + Arguments{"-o", "whole"}), 0);
+  expectExit(call(shot + Arguments{"--cache", "--set", "time.duration=0.2"}), 0);
+  expectExit(call(shot + Arguments{"--resume"}), 0);
+  EXPECT_EQ(readReport()["state_hash"], readReport("whole")["state_hash"]);
+  EXPECT_EQ(readReport()["frames"], readReport("whole")["frames"]);
 }
 
 TEST_F(Replay, ARerunMakesOnlyWhatIsMissingOrChanged) {

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "io/cache/chunk_file.h"
 #include "io/cache/stored_recipe.h"
+#include "io/chunks/chunk_file.h"
 #include "io/report/report_file.h"
 #include "kernel/random.h"
 #include "meniscus/cache.h"

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <pthread.h>
 
-#include "io/cache/chunk_file.h"
+#include "io/chunks/chunk_file.h"
 #include "meniscus/cache.h"
 #include "support/scenes.h"
 #include "support/scratch_folder.h"

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <map>
 
-#include "io/cache/chunk_file.h"
+#include "io/chunks/chunk_file.h"
 #include "meniscus/export.h"
 #include "sim/saved_state.h"
 #include "sim/world_state.h"
@@ -45,23 +45,25 @@ const AttributeDeclaration origin{.name = "origin", .initial = -1.0f, .component
 
 /// In metres, by id, as an exported file has them.
 std::map<uint, vec3> exportedOrigins(World& world) {
-  struct Vertex {
-    vec3 position;
-    vec3 velocity;
-    uint id;
-    vec3 origin;
-  };
   Exporter(world).writeFrame(0, {.particles = true}, ".");
   const std::string file = readFile("particles/0000.ply");
-  const std::string lastLines =
-      "uint id\nproperty float origin_x\nproperty float origin_y\nproperty float origin_z\nend_header\n";
-  EXPECT_THAT(file.substr(0, 400), HasSubstr(lastLines));
+  const std::string lastLine = "end_header\n";
+  // Every property has four bytes.
+  const auto bytesBefore = [&](const std::string& text) {
+    std::size_t bytes = 0;
+    for (std::size_t at = file.find("property"); at < file.find(text); at = file.find("property", at + 1))
+      bytes += 4;
+    return bytes;
+  };
+  const std::string lines = "property float origin_x\nproperty float origin_y\nproperty float origin_z\n";
+  EXPECT_THAT(file.substr(0, 1000), HasSubstr(lines));
+  const std::array places{bytesBefore("property uint id"), bytesBefore(lines), bytesBefore(lastLine)};
 
   std::map<uint, vec3> origins;
-  for (std::size_t at = file.find(lastLines) + lastLines.size(); at < file.size(); at += sizeof(Vertex)) {
-    Vertex vertex{};
-    std::memcpy(&vertex, file.data() + at, sizeof vertex);
-    origins[vertex.id] = vertex.origin;
+  for (std::size_t at = file.find(lastLine) + lastLine.size(); at < file.size(); at += places[2]) {
+    uint id = 0;
+    std::memcpy(&id, file.data() + at + places[0], sizeof id);
+    std::memcpy(&origins[id], file.data() + at + places[1], sizeof(vec3));
   }
   return origins;
 }

@@ -6,6 +6,8 @@ import os
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ from numpy.typing import NDArray
 
 HERE = Path(__file__).absolute().parent
 PROGRAM = Path(os.environ["MENISCUS_PROGRAM"]).absolute()
+BPY_PYTHON = os.environ.get("MENISCUS_BPY_PYTHON")
+USD_PYTHON = os.environ.get("MENISCUS_USD_PYTHON")
 CRATE = '=crate, "é"'
 
 
@@ -31,6 +35,19 @@ def volume_of(mesh: meshio.Mesh) -> float:
 def z_up_bounds(points: NDArray[Any]) -> list[NDArray[Any]]:
     turned = points[:, [0, 2, 1]] * (1, -1, 1)
     return [turned.min(0), turned.max(0)]
+
+
+def run_in_blender(script: str, *arguments: str | Path) -> None:
+    """In Debian's, unless scripts/check-blender names a Python that has `bpy`."""
+    options = ["--background", "--factory-startup", "--threads", "1", "--python-exit-code", "1", "--python"]
+    blender = [BPY_PYTHON] if BPY_PYTHON else ["blender", *options]
+    # Blender takes its Python from PATH, and Debian's has NumPy.
+    subprocess.run(
+        [*blender, HERE / script, "--", *arguments],
+        env=os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"], "PYTHONDONTWRITEBYTECODE": "1"},
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
 
 
 class Baked(unittest.TestCase):
@@ -61,14 +78,7 @@ class Baked(unittest.TestCase):
 
     def in_blender(self, task: str) -> list[Any]:
         result = self.folder / "blender.json"
-        options = ["--background", "--factory-startup", "--threads", "1", "--python-exit-code", "1", "--python"]
-        # Blender takes its Python from PATH, and Debian's has NumPy.
-        subprocess.run(
-            ["blender", *options, HERE / "in_blender.py", "--", self.export, result, task],
-            env=os.environ | {"PATH": "/usr/bin:" + os.environ["PATH"], "PYTHONDONTWRITEBYTECODE": "1"},
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
+        run_in_blender("in_blender.py", self.export, result, task)
         return list(json.loads(result.read_text()))
 
 
@@ -214,6 +224,54 @@ class Drops(Baked):
             length = np.sqrt(12 * (blurred[1] - sharp[1]))
             print(f"frame {number}: a streak of {1000 * length:.1f} mm")
             assert_allclose(length, 2 / 48, rtol=0.05)
+
+
+class FromBlender(unittest.TestCase):
+    def test_an_armature_pushes_the_liquid_to_where_cycles_draws_it(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            run_in_blender("bake_in_blender.py", PROGRAM, folder)
+            seen = json.loads(Path(folder, "seen.json").read_text())
+        print(seen)
+        # A depth of 0.2 m over 0.7 m of length is 0.35 m over 0.4 m.
+        assert_allclose(seen["outlines"], [(2.1, 2.8, 1, 1.2), (2.4, 2.8, 1, 1.35)], atol=0.0125)
+        assert_allclose(seen["cork"], 1.365, atol=0.02)
+        assert_allclose(seen["color"], (0.9, 0.1, 0.1, 1), atol=0.001)
+        self.assertEqual((seen["objects"], seen["material"]), (["Cork afloat", "Liquid"], "Mine"))
+
+
+class Usd(Baked):
+    scene = "splash.toml"
+    settings = ("time.duration=0.75", "fill[0].color=[0.2, 0.5, 0.9]")
+
+    def check(self, reader: str, run: Callable[..., object]) -> None:
+        self.meniscus("export", self.folder, "--format", "usd")
+        run(self.export / "scene.usda", self.folder / "usd.json", reader)
+        seen = json.loads((self.folder / "usd.json").read_text())
+        self.assertEqual(seen["kinds"], ["camera", "crate", "cup", "light", "liquid", "whitewater"])
+        errors = []
+        for number, (ours, frame) in enumerate(zip(seen["frames"], self.frames, strict=True)):
+            surface = meshio.read(self.export / f"{number:04}.ply")
+            assert_allclose(ours["time"], frame["time"])
+            assert_allclose(ours["bounds"], z_up_bounds(surface.points), atol=1e-5)
+            assert_allclose(ours["crate"], z_up_bounds(np.array([frame["bodies"][CRATE]["position"]]))[0], atol=1e-5)
+            assert_allclose(ours["speed"], np.linalg.norm(vectors(surface, "v"), axis=1).max(), atol=1e-3)
+            assert_allclose(ours["color"], (0.2, 0.5, 0.9), atol=1e-3)
+            self.assertEqual(
+                ours["whitewater"], sum(frame["whitewater"][kind] for kind in ("foam", "spray", "bubbles"))
+            )
+            errors.append(ours["volume"] / frame["volume"] - 1)
+        print(f"{reader}: volumes from {min(errors):+.2%} to {max(errors):+.2%}")
+        assert_allclose(errors, 0, atol=0.02)
+
+    @unittest.skipUnless(USD_PYTHON, "scripts/check-blender installs usd-core")
+    def test_usd_core_finds_the_report(self) -> None:
+        self.check(
+            "usd-core", lambda *rest: subprocess.run([USD_PYTHON, HERE / "read_usd.py", "--", *rest], check=True)
+        )
+
+    @unittest.skipUnless(BPY_PYTHON, "Debian's Blender has no USD, and scripts/check-blender installs one that has")
+    def test_blender_finds_the_report_with_no_add_on(self) -> None:
+        self.check("blender", partial(run_in_blender, "read_usd.py"))
 
 
 if __name__ == "__main__":

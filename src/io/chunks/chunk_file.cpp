@@ -1,4 +1,4 @@
-#include "io/cache/chunk_file.h"
+#include "io/chunks/chunk_file.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

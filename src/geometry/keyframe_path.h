@@ -5,7 +5,7 @@
 
 #include "core/curve.h"
 #include "core/vectors.h"
-#include "rigid/pose.h"
+#include "geometry/pose.h"
 
 namespace meniscus {
 
@@ -19,14 +19,17 @@ struct Waypoint {
 /// A steady motion that a program has asked for.
 using Move = std::array<Waypoint, 2>;
 
-/// The pose of a solid that is not free, at any time.
+/// The pose of a shape that is not free, at any time.
 class KeyframePath {
  public:
   /// `cell` is in metres.
-  KeyframePath(const Solid& solid, double cell) {
-    glm::dvec3 position = toVector(solid.shape.position);
-    glm::dvec3 rotation = toVector(solid.shape.rotation);
-    for (const Keyframe& key : solid.keyframes.empty() ? std::vector<Keyframe>(1) : solid.keyframes) {
+  KeyframePath(const Solid& solid, double cell) : KeyframePath(solid.shape, solid.keyframes, cell) {}
+
+  template <class Key>
+  KeyframePath(const Shape& shape, const std::vector<Key>& keyframes, double cell) {
+    glm::dvec3 position = toVector(shape.position);
+    glm::dvec3 rotation = toVector(shape.rotation);
+    for (const Key& key : keyframes.empty() ? std::vector<Key>(1) : keyframes) {
       if (key.position) position = toVector(*key.position);
       if (key.rotation) rotation = toVector(*key.rotation);
       positions_.add(key.time, position / cell);

@@ -13,6 +13,12 @@ struct Pose {
   glm::dquat worldFromShape{1, 0, 0, 0};
 };
 
+/// Of something whose pose is given in its parent's frame.
+inline Pose operator*(const Pose& parent, const Pose& child) {
+  return {parent.position + parent.worldFromShape * child.position,
+          parent.worldFromShape * child.worldFromShape};
+}
+
 /// A velocity and a spin, or a change in them. In the world's axes.
 struct Twist {
   glm::dvec3 velocity{0};
