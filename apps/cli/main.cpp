@@ -162,6 +162,7 @@ void addExportCommand(CLI::App& app) {
             "Meshes as ply, the default, or obj; volumes as vdb; particles as vtk; the whole scene as usd");
   command.add_flag("--particles", wanted->particles, "Also the liquid's particles, as PLY");
   command.add_flag("--sea", wanted->sea, "Also the sea around the domain, as a mesh");
+  command.add_flag("--wetness", wanted->wetness, "Also how wet the solids are, as points on them");
   command.callback([options, wanted] { exportCache(*options, *wanted); });
 }
 

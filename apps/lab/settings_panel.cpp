@@ -8,7 +8,7 @@
 namespace meniscus::lab {
 namespace {
 
-constexpr std::array presetNames{"water", "oil", "honey", "milk", "wine"};
+constexpr std::array presetNames{"water", "oil", "honey", "milk", "wine", "chocolate", "seawater"};
 constexpr std::array transferNames{"apic", "flip", "pic", "aflip"};
 constexpr std::array qualityNames{"native", "quality", "balanced", "performance"};
 constexpr std::array lightNames{"Sun", "Sky", "Environment", "Area", "Spot", "Point", "Laser"};

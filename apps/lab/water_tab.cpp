@@ -141,8 +141,8 @@ bool WaterTab::draw(Outlet& outlet) {
   if (isNew) refinements_ = 0;
   const bool isStill = !isNew && start - lastChange_ > secondsUntilStill && !outlet.isRecording();
   // More input is likely soon after some, and should not find a slow device busy.
-  const bool drafts =
-      settings_.drafts && !water_->isOnGpu() && settings_.shading == Shading::shaded && !outlet.isRecording();
+  const bool drafts = settings_.drafts && !water_->isOnGpu() && !water_->scene().render.interpolate &&
+                      settings_.shading == Shading::shaded && !outlet.isRecording();
   if (drafts && !isNew && !isStill && status_->water.isDraft) return false;
   if (!isNew && !isStill && !outlet.isRecording() && rendering_ > secondsUntilStill / 4) return false;
   if (status_->water.hasFailed || refinements_ == mostRefinements) return false;

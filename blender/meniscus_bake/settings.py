@@ -14,7 +14,7 @@ ROLES = (
     ("SOLID", "Solid", "An obstacle, which may move and deform"),
 )
 SIDES = [(side, side, "") for side in ("-X", "+X", "-Y", "+Y", "-Z", "+Z")]
-PRESETS = [(name, name.title(), "") for name in ("water", "oil", "honey", "milk", "wine")]
+PRESETS = [(name, name.title(), "") for name in ("water", "oil", "honey", "milk", "wine", "chocolate", "seawater")]
 
 
 def show_role(role: "Role", _context: bpy.types.Context) -> None:

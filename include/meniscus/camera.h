@@ -16,6 +16,8 @@ struct CameraKeyframe {
   std::optional<Vec3> position;
   std::optional<Vec3> target;
   std::optional<double> fov;
+  std::optional<double> roll;
+  std::optional<double> focus;
 };
 
 /// What is left out is chosen so that the picture frames the liquid.
@@ -27,6 +29,9 @@ struct Camera {
   double shutter = 0;  ///< The share of a frame's time for which it is open, offline.
   /// A solid whose level travel since time 0 the camera shares. One that is not placed follows `sea.follow`.
   std::string follow;
+  double roll = 0;              ///< Anticlockwise, as seen from behind it.
+  double aperture = 0;          ///< The lens's diameter.
+  std::optional<double> focus;  ///< The depth that is sharp. Without it, the target's.
 };
 
 /// An offline frame stands alone. A real-time frame takes one sample a pixel and builds on those before it.
@@ -50,7 +55,7 @@ struct RetimeKey {
 
 struct Render {
   std::array<int, 2> size{640, 360};
-  int samples = 8;  ///< Camera paths a pixel, offline.
+  int samples = 8;  ///< Camera paths a pixel, offline. A multiple of 8 is spent where the noise is.
   RenderMode mode = RenderMode::offline;
   Quality quality = Quality::native;
   Denoiser denoiser = Denoiser::filter;
@@ -64,7 +69,8 @@ struct Render {
   std::optional<double>
       playback;  ///< The video's frames a second. Without it `time.fps` up to 60, and else 30.
   std::vector<RetimeKey>
-      retime;  ///< For a cache. They are joined as keyframes are, and the last ends the video.
+      retime;                ///< For a cache. They are joined as keyframes are, and the last ends the video.
+  bool transparent = false;  ///< Offline: the sky is clear, and the floor shows only the shadows on it.
 };
 
 }  // namespace meniscus

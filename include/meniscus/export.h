@@ -33,6 +33,7 @@ struct ExportOptions {
   ExportFormat format = ExportFormat::ply;
   bool particles = false;  ///< Also the liquid's particles, which are all that VTK holds anyway.
   bool sea = false;        ///< Also the sea around the domain, as a mesh.
+  bool wetness = false;    ///< Also how wet the solids are, as points on them.
 };
 
 /// The world must outlive this.

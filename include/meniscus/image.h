@@ -32,6 +32,10 @@ struct Layers {
   std::vector<std::array<float, 3>> normal;  ///< Of the first surface, in the world's axes; zero for the sky.
   std::vector<float> depth;                  ///< m, along the camera's axis.
   std::vector<std::array<float, 2>> motion;  ///< Pixels right and down, to where it was a frame ago.
+  // These may be empty.
+  std::vector<float> alpha;                  ///< `radiance` is already multiplied by it.
+  std::vector<std::array<float, 3>> mattes;  ///< The cover of the liquid, the solids and whitewater.
+  std::vector<std::array<float, 3>> shadow;  ///< With `transparent`: what multiplies the floor's own light.
 };
 
 /// OpenEXR. The file appears whole or not at all. Throws OutputError.

@@ -31,6 +31,7 @@ struct Paint {
   std::optional<Color> gridColor;
   std::shared_ptr<const Texture> texture;  ///< Multiplies the colour.
   double textureSize = 1;                  ///< The width of one repeat.
+  bool fromMesh = false;  ///< The key `mesh_materials`: a mesh that has materials shows those instead.
 };
 
 /// Crown glass is N-BK7, and flint N-SF11. Air makes a bubble.
@@ -52,6 +53,15 @@ struct Floor {
 
 enum class LightKind { sun, sky, environment, area, spot, point, laser };
 
+/// What is left out stays as in the keyframe before, or as in the light.
+struct LightKeyframe {
+  double time = 0;
+  std::optional<Vec3> position;
+  std::optional<Vec3> direction;
+  std::optional<Color> color;
+  std::optional<double> intensity;
+};
+
 struct Light {
   LightKind kind = LightKind::sun;
   std::optional<Vec3> direction;  ///< The way its light travels.
@@ -68,6 +78,7 @@ struct Light {
   double haze = 0.05;                       ///< What every medium scatters of a laser's beam, 1/m.
   std::shared_ptr<const Texture> panorama;  ///< An environment's `file`; without it the light is even.
   double rotation = 0;                      ///< Of the panorama, about Y.
+  std::vector<LightKeyframe> keyframes;
 };
 
 }  // namespace meniscus

@@ -20,6 +20,21 @@ namespace meniscus {
 using Vertices = std::vector<std::array<float, 3>>;
 
 /// Triangles with Y up, in the mesh's own units.
+struct MeshMaterial {
+  Color color{0.8, 0.8, 0.8};
+  double roughness = 1;
+  double metalness = 0;
+  std::shared_ptr<const Texture> colors;  ///< Multiplies the colour.
+  std::shared_ptr<const Texture> finish;  ///< Its green multiplies the roughness, and its blue the metalness.
+  std::string trouble;                    ///< Why a texture is left out.
+};
+
+struct TrianglePaint {
+  std::uint32_t material = 0;
+  std::array<float, 6>
+      places{};  ///< In the textures, of each corner: to the right and downward, from 0 to 1.
+};
+
 struct Mesh {
   Vertices vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
@@ -27,6 +42,8 @@ struct Mesh {
   Vec3 origin;
   std::vector<Vertices> laterPoses;  ///< Of an animation: the vertices again, after each `interval`.
   double interval = 1.0 / 30;        ///< s.
+  std::vector<MeshMaterial> materials;
+  std::vector<TrianglePaint> paints;  ///< One for each triangle, or none.
 };
 
 /// With an origin if the vertices need one.
@@ -114,6 +131,8 @@ struct Liquid {
   bool adaptive = true;
   std::optional<Color> color;  ///< How a layer `colorDepth` deep looks, in place of `absorption`.
   double mixing = 1;           ///< The rate at which the colours within a cell even out, 1/s.
+  double roughness = 0;        ///< Of its surface, as a solid's.
+  double anisotropy = 0;       ///< The mean cosine by which light is scattered.
 };
 
 constexpr double colorDepth = 0.05;
@@ -124,7 +143,7 @@ inline Color absorptionOf(const Liquid& liquid) {
   return liquid.color ? absorptionFor(*liquid.color) : liquid.absorption;
 }
 
-enum class LiquidPreset { water, oil, honey, milk, wine };
+enum class LiquidPreset { water, oil, honey, milk, wine, chocolate, seawater };
 
 MENISCUS_API Liquid presetLiquid(LiquidPreset preset);
 
@@ -291,19 +310,31 @@ struct Sea {
   std::vector<Wave> waves;
 };
 
+/// Each scales what is usual.
+struct WhitewaterKind {
+  double rate = 1;
+  double size = 1;
+  std::optional<double> life;  ///< The mean, in seconds.
+};
+
 struct Whitewater {
   bool enabled = false;
   double amount = 1;  ///< Scales the birth rate.
   int capacity = 200'000;
   bool isAdded = false;  ///< No key: a cache sets it if its bake had none, or other settings.
+  WhitewaterKind foam;
+  WhitewaterKind spray;
+  WhitewaterKind bubbles;
 };
 
 enum class SurfaceKernel { anisotropic, isotropic };
 
 struct Surface {
   SurfaceKernel kernel = SurfaceKernel::anisotropic;
-  double ripples = 0;         ///< The RMS slope of fine waves that only light sees.
-  double rippleLength = 0.3;  ///< Their middle wavelength.
+  double ripples = 0;               ///< The RMS slope of fine waves that only light sees.
+  double rippleLength = 0.3;        ///< Their middle wavelength.
+  std::optional<double> smoothing;  ///< From 0 to 4. Without it, 0 for water and 1 for thick liquids.
+  double wetness = 20;              ///< Seconds in which a solid dries.
 };
 
 enum class ProbeKind { height, pressure, front, volume, velocity, wall };

@@ -88,8 +88,9 @@ struct Shapes {
   Uints parents;  ///< Of the nodes.
   Triangles triangles;
   TriangleShadings shading;
-  Triangles velocities;    ///< Of the corners of deforming meshes, which come first in all these arrays.
-  Uints nearestTriangles;  ///< At the nodes of their SDFs.
+  Triangles velocities;     ///< Of the corners of deforming meshes, which come first in all these arrays.
+  Uints nearestTriangles;   ///< At the nodes of their SDFs.
+  Triangles restTriangles;  ///< Theirs at time 0.
   uint count;
   uint padding;
 };

@@ -40,7 +40,7 @@ struct MeshArrays {
     const std::vector<Triangle> own = mesh.trianglesOf(mesh.repaired().vertices);
     distances.resize(distances.size() + mesh.sdfNodes());
     addNodes(mesh.nodesAround(own), 0);
-    std::ranges::copy(own, std::back_inserter(triangles));
+    std::ranges::copy(mesh.trianglesOf(mesh.verticesAt(0)), std::back_inserter(triangles));
     std::ranges::copy(shadeFaces(mesh.repaired(), mesh.repaired().vertices), std::back_inserter(shading));
     return baked;
   }
@@ -154,6 +154,7 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, c
     deforming_[index] = std::make_unique<Deforming>(std::move(mesh), std::move(padding));
   }
   velocities_ = device.allocate<Triangle>(arrays.triangles.size());
+  restTriangles_ = device.store(arrays.triangles);
   nearestTriangles_ = device.allocate<uint>(arrays.distances.size());
 
   std::map<std::tuple<MeshKey, ShapeRole, bool>, uint> bakeIndices;
@@ -207,17 +208,9 @@ ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, c
 }
 
 Shapes ShapeSet::view() const {
-  return {placed_,
-          bounds_,
-          meshes_,
-          distances_,
-          nodes_,
-          parents_,
-          triangles_,
-          shading_,
-          velocities_,
-          nearestTriangles_,
-          static_cast<uint>(poses_.size())};
+  return {placed_,     bounds_,           meshes_,        distances_,
+          nodes_,      parents_,          triangles_,     shading_,
+          velocities_, nearestTriangles_, restTriangles_, static_cast<uint>(poses_.size())};
 }
 
 Bounds ShapeSet::localBounds(uint index) const {

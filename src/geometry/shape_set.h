@@ -108,6 +108,7 @@ class ShapeSet {
   Buffer<Triangle> triangles_;
   Buffer<TriangleShading> shading_;
   Buffer<Triangle> velocities_;
+  Buffer<Triangle> restTriangles_;
   Buffer<uint> nearestTriangles_;
 };
 

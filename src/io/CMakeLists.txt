@@ -6,7 +6,7 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
-# Every scenes/NAME.toml becomes the built-in scene NAME.
+# Every scenes/NAME.toml becomes the built-in scene NAME, which may use those in scenes/meshes.
 file(GLOB scene_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene_files})
 foreach(scene_file IN LISTS scene_files)
@@ -15,6 +15,14 @@ foreach(scene_file IN LISTS scene_files)
   string(APPEND built_in_scenes "{\"${name}\", R\"scene(${text})scene\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT built_in_scenes.inc CONTENT "@built_in_scenes@" @ONLY)
+file(GLOB mesh_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/meshes/*.obj)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${mesh_files})
+foreach(mesh_file IN LISTS mesh_files)
+  cmake_path(GET mesh_file FILENAME name)
+  file(READ ${mesh_file} text)
+  string(APPEND built_in_meshes "{\"meshes/${name}\", R\"mesh(${text})mesh\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_meshes.inc CONTENT "@built_in_meshes@" @ONLY)
 
 # Also for the command line, which sees nothing else of this layer.
 add_library(meniscus_json INTERFACE)
@@ -24,7 +32,8 @@ target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 meniscus_layer(io USES platform scene SOURCES
   chunks/chunk_file.cpp chunks/saved_particles.cpp
   image/exr_file.cpp image/png_file.cpp image/texture_file.cpp image/video_file.cpp
-  mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/mesh_checks.cpp mesh/mesh_clips.cpp mesh/mesh_file.cpp
+  mesh/camera_file.cpp mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/gltf_materials.cpp
+  mesh/mesh_checks.cpp mesh/mesh_clips.cpp mesh/mesh_file.cpp
   mesh/mesh_import.cpp mesh/mesh_sequence.cpp mesh/mesh_text.cpp mesh/pose_list.cpp
   report/report_file.cpp report/table_file.cpp
   scene/camera_keys.cpp scene/looks_keys.cpp scene/motion_file.cpp

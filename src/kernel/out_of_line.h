@@ -5,8 +5,11 @@
 
 #ifdef __cplusplus
 #define OUT_OF_LINE [[gnu::noinline, gnu::flatten]] inline
+// For one that most scenes never call, and that no build should copy into its hot loop.
+#define RARELY_CALLED [[gnu::noinline, gnu::flatten]] inline
 #else
 #define OUT_OF_LINE
+#define RARELY_CALLED
 #endif
 
 #endif

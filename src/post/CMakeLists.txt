@@ -1,8 +1,8 @@
 meniscus_layer(post USES liquid render SOURCES
   aovs.cpp atrous_denoiser.cpp motion_blur.cpp open_image_denoise.cpp post_process.cpp temporal.cpp)
 meniscus_kernels(meniscus_post
-  atrous_kernels.h demodulation_kernels.h motion_blur_kernels.h post_process_kernels.h reprojection_kernels.h
-  taa_kernels.h)
+  adaptive_kernels.h atrous_kernels.h demodulation_kernels.h motion_blur_kernels.h post_process_kernels.h
+  reprojection_kernels.h shadow_catcher_kernels.h soft_light_kernels.h taa_kernels.h)
 
 find_package(OpenImageDenoise 2 QUIET)
 if(OpenImageDenoise_FOUND)

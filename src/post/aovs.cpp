@@ -29,10 +29,12 @@ Layers layersOfGBuffer(const std::vector<GBufferTexel>& gbuffer, ivec2 size, con
 
 void addLight(Layers& layers, const std::vector<vec3>& radiance, const std::vector<FilmPixel>& film,
               ivec2 tracedSize, uint samples) {
+  layers.mattes.resize(radiance.size());
   for (uint pixel = 0; pixel < radiance.size(); ++pixel) {
     const uint traced = pixelUnder({layers.width, layers.height}, pixel, tracedSize);
     layers.radiance[pixel] = partsOf(radiance[pixel]);
     layers.albedo[pixel] = partsOf(film[traced].albedo / float(samples));
+    layers.mattes[pixel] = partsOf(clamp(film[traced].matte / float(samples), 0.0f, 1.0f));
   }
 }
 

@@ -68,6 +68,9 @@ inline void atrousLevel(IN(AtrousLevelArgs) args, uint item) {
   // A pixel on an edge rightly differs from both sides.
   FloatN wariness = clamp(2.0f * loadPlane(args, args.features, featureStrictnessPlane, index) - 1.0f,
                           FloatN(0.0f), FloatN(1.0f));
+  // Even without noise, rounding must not make a pixel unlike itself.
+  FloatN unseen = 1e-6f * ownBrightness * ownBrightness + 1e-20f;
+
   FloatN color[3] = {FloatN(0.0f), FloatN(0.0f), FloatN(0.0f)};
   FloatN shares = FloatN(0.0f);
   FloatN weights = FloatN(0.0f);
@@ -82,7 +85,7 @@ inline void atrousLevel(IN(AtrousLevelArgs) args, uint item) {
       FloatN variance = loadPlane(args, args.source, indirectVariancePlane, neighbour);
       FloatN mismatch = featureMismatch(args, index, neighbour);
       if (stopsAtLight)
-        mismatch += wariness * change * change / (noiseTolerance * (ownVariance + variance) + 1e-20f);
+        mismatch += wariness * change * change / (noiseTolerance * (ownVariance + variance) + unseen);
       // Never zero, so a pixel none of whose own paths scattered still finds some light.
       FloatN likeness = 1.0f / (1.0f + min(mismatch, FloatN(30.0f)));
       likeness *= likeness;

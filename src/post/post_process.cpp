@@ -34,19 +34,21 @@ PostProcess::PostProcess(Device& device, ivec2 size)
       halo_(device.allocate<vec4>(glare_.size())),
       pixels_(device.allocate<uint>(pixelsIn(size))) {}
 
-void PostProcess::toneMap(Vec3s radiance, const Render& settings) {
+void PostProcess::toneMap(Vec3s radiance, const Render& settings, std::optional<Floats> alpha) {
   const Stage stage(*device_, "develop");
   const auto gain = float(std::exp2(settings.exposure));
   if (settings.glare > 0) spreadHalo(radiance, gain);
   device_->run(ToneMapPixelsArgs{.radiance = radiance,
                                  .halo = halo_,
+                                 .alpha = alpha.value_or(Floats{}),
                                  .encoding = encoding_,
                                  .pixels = pixels_,
                                  .size = size_,
                                  .blocks = blocks_,
                                  .blockSide = blockSide_,
                                  .gain = gain,
-                                 .glare = float(settings.glare)},
+                                 .glare = float(settings.glare),
+                                 .hasAlpha = alpha.has_value()},
                pixels_.size());
 }
 

@@ -12,7 +12,7 @@ class PostProcess {
   PostProcess(Device& device, ivec2 size);
 
   /// By the settings' `exposure` and `glare`.
-  void toneMap(Vec3s radiance, const Render& settings);
+  void toneMap(Vec3s radiance, const Render& settings, std::optional<Floats> alpha = std::nullopt);
   /// For the views that show an AOV.
   void paint(GBuffer gbuffer, ivec2 tracedSize, const Interval& interval, Shading view);
 

@@ -82,6 +82,7 @@ KERNEL(spreadGlare, SpreadGlareArgs, 40)
 struct ToneMapPixelsArgs {
   Vec3s radiance;
   Vec4s halo;
+  Floats alpha;
   Uints encoding;
   Uints pixels;
   ivec2 size;
@@ -89,6 +90,7 @@ struct ToneMapPixelsArgs {
   int blockSide;
   float gain;
   float glare;
+  uint hasAlpha;
 };
 
 inline void toneMapPixels(IN(ToneMapPixelsArgs) args, uint pixel) {
@@ -97,9 +99,15 @@ inline void toneMapPixels(IN(ToneMapPixelsArgs) args, uint pixel) {
     vec2 place = (vec2(placeOfPixel(args.size, pixel)) + 0.5f) / float(args.blockSide);
     light += args.glare * (vec3(sampleBilinear(args.halo, args.blocks, place)) - beyondWhite(light));
   }
+  // A PNG's colours are not premultiplied, so light needs some alpha to show.
+  float alpha = args.hasAlpha != 0u
+                    ? clamp(max(args.alpha.at[pixel], max(light.x, max(light.y, light.z))), 0.0f, 1.0f)
+                    : 1.0f;
+  light /= max(alpha, 1e-3f);
   ivec3 level = ivec3(min(toneCurve(light) * float(encodedLevels), float(encodedLevels - 1u)));
   args.pixels.at[pixel] =
-      opaquePixel(uvec3(args.encoding.at[level.x], args.encoding.at[level.y], args.encoding.at[level.z]));
+      opaquePixel(uvec3(args.encoding.at[level.x], args.encoding.at[level.y], args.encoding.at[level.z])) -
+      (uint(255.0f * (1.0f - alpha) + 0.5f) << 24u);
 }
 KERNEL(toneMapPixels, ToneMapPixelsArgs, 15)
 

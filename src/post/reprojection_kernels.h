@@ -62,7 +62,8 @@ inline void reprojectIndirect(IN(ReprojectIndirectArgs) args, uint pixel) {
   float albedo = brightness(filmPixel.albedo);
   vec4 seen = albedo > 1e-6f ? filmPixel.feature / albedo : vec4(texel.normal, texel.point.y);
   vec3 point = texel.point;
-  if (args.interval.isCameraMoving != 0u) point = apparentPoint(texel, args.interval.now.position, seen.w);
+  if (args.interval.isCameraMoving != 0u || texel.velocityBehind != vec3(0.0f))
+    point = apparentPoint(texel, args.interval.now.position, seen.w);
   vec3 velocity = texel.velocity;
   float stir = 0.0f;
   if (texel.brick != noBrick) {
@@ -72,8 +73,8 @@ inline void reprojectIndirect(IN(ReprojectIndirectArgs) args, uint pixel) {
     float speed = length(velocity) + shareAlongSurface * length(texel.velocity);
     stir = (args.interval.seconds * speed + args.interval.rippleTravel) / max(texel.distance, 1e-6f);
   }
-  PixelMotion motion = {motionOver(args.interval, point, velocity), stir * args.heightsPerRadian,
-                        texel.distance};
+  PixelMotion motion = {motionOver(args.interval, point, velocity + texel.velocityBehind),
+                        stir * args.heightsPerRadian, texel.distance};
   args.motions.at[pixel] = motion;
 
   HistoryTexel latest = {filmPixel.indirect, vec3(seen), texel.distance};

@@ -16,6 +16,8 @@ constexpr double mostStops = 20;
 void checkPose(const std::string& table, const CameraKeyframe& pose) {
   if (pose.fov) checkPositive(table + ".fov", *pose.fov);
   if (pose.fov) checkRange(table + ".fov", *pose.fov, 0.1, 170);
+  if (pose.roll) checkFinite(table + ".roll", *pose.roll);
+  if (pose.focus) checkPositive(table + ".focus", *pose.focus);
   if (pose.position) checkPosition(table + ".position", *pose.position);
   if (pose.target) checkPosition(table + ".target", *pose.target);
   if (!pose.position || !pose.target) return;
@@ -30,7 +32,8 @@ void checkPose(const std::string& table, const CameraKeyframe& pose) {
 }  // namespace
 
 void checkCamera(const Camera& camera) {
-  CameraKeyframe pose{0, camera.position, camera.target, camera.fov};
+  CameraKeyframe pose{0, camera.position, camera.target, camera.fov, camera.roll, camera.focus};
+  checkNotNegative("camera.aperture", camera.aperture);
   checkPose("camera", pose);
   checkRange("camera.shutter", camera.shutter, 0, 1);
   for (std::size_t index = 0; index < camera.keyframes.size(); ++index) {
@@ -39,8 +42,12 @@ void checkCamera(const Camera& camera) {
     checkNotNegative(table + ".time", keyframe.time);
     if (index > 0 && keyframe.time <= pose.time)
       throw SceneError(table + ".time", "must be later than the keyframe before it");
-    pose = {keyframe.time, keyframe.position ? keyframe.position : pose.position,
-            keyframe.target ? keyframe.target : pose.target, keyframe.fov};
+    pose = {keyframe.time,
+            keyframe.position ? keyframe.position : pose.position,
+            keyframe.target ? keyframe.target : pose.target,
+            keyframe.fov,
+            keyframe.roll,
+            keyframe.focus};
     checkPose(table, pose);
   }
 }

@@ -36,9 +36,29 @@ void checkIndex(const std::string& key, const std::optional<double>& index) {
   if (index) checkRange(key, *index, 1, 4);
 }
 
+void checkMeshMaterials(const std::string& key, const Mesh& mesh) {
+  const auto isSound = [&](const TrianglePaint& paint) {
+    return paint.material < mesh.materials.size() &&
+           std::ranges::all_of(paint.places, [](float place) { return std::isfinite(place); });
+  };
+  if ((!mesh.paints.empty() && mesh.paints.size() != mesh.triangles.size()) ||
+      !std::ranges::all_of(mesh.paints, isSound))
+    throw SceneError(key,
+                     "each triangle needs one of the mesh's materials, and finite places in its textures");
+  for (const MeshMaterial& material : mesh.materials) {
+    checkRange(key, material.color, 0, 1);
+    checkRange(key, material.roughness, 0, 1);
+    checkRange(key, material.metalness, 0, 1);
+    checkTexture(key, material.colors.get());
+    checkTexture(key, material.finish.get());
+  }
+}
+
 void checkMaterial(const std::string& table, const Solid& solid) {
   checkRange(table + ".color", solid.color, 0, 1);
   checkPaint(table, solid.paint);
+  if (solid.paint.fromMesh && solid.shape.mesh)
+    checkMeshMaterials(table + ".mesh_materials", *solid.shape.mesh);
   checkIndex(table + ".index", solid.glass.index);
   checkRange(table + ".absorption", solid.glass.absorption, 0, limits::largestNumber);
   checkNotNegative(table + ".intensity", solid.intensity);
@@ -59,6 +79,23 @@ void checkLight(const std::string& table, const Light& light) {
   checkNotNegative(table + ".haze", light.haze);
   checkTexture(table + ".file", light.panorama.get());
   checkFinite(table + ".rotation", light.rotation);
+  for (std::size_t index = 0; index < light.keyframes.size(); ++index) {
+    const std::string name = fmt::format("{}.keyframes[{}]", table, index);
+    const LightKeyframe& key = light.keyframes[index];
+    checkNotNegative(name + ".time", key.time);
+    if (index > 0 && key.time <= light.keyframes[index - 1].time)
+      throw SceneError(name + ".time", "must be later than the keyframe before it");
+    if (light.panorama) throw SceneError(name, "an environment with a file cannot change");
+    const bool isAllAround = light.kind == LightKind::sky || light.kind == LightKind::environment;
+    if (key.position && (isAllAround || light.kind == LightKind::sun))
+      throw SceneError(name + ".position", "this kind of light has none");
+    if (key.direction && (isAllAround || light.kind == LightKind::point))
+      throw SceneError(name + ".direction", "this kind of light has none");
+    if (key.position) checkPosition(name + ".position", *key.position);
+    if (key.direction) checkDirection(name + ".direction", *key.direction);
+    if (key.color) checkRange(name + ".color", *key.color, 0, limits::largestNumber);
+    if (key.intensity) checkNotNegative(name + ".intensity", *key.intensity);
+  }
 }
 
 void checkLights(const std::vector<Light>& lights) {
@@ -86,6 +123,10 @@ void checkLooks(const Scene& scene) {
   if (scene.liquid.color) checkRange("liquid.color", *scene.liquid.color, 0, 1);
   checkNotNegative("liquid.scattering", scene.liquid.scattering);
   checkIndex("liquid.index", scene.liquid.index);
+  checkRange("liquid.roughness", scene.liquid.roughness, 0, 1);
+  checkRange("liquid.anisotropy", scene.liquid.anisotropy, -0.95, 0.95);
+  if (scene.surface.smoothing) checkRange("surface.smoothing", *scene.surface.smoothing, 0, 4);
+  checkNotNegative("surface.wetness", scene.surface.wetness);
   checkRange("surface.ripples", scene.surface.ripples, 0, 0.5);
   checkPositive("surface.ripple_length", scene.surface.rippleLength);
   if (scene.floor.color) checkRange("floor.color", *scene.floor.color, 0, 1);

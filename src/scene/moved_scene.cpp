@@ -42,7 +42,7 @@ Scene movedBy(Scene scene, glm::dvec3 shift) {
   };
   for (Drain& drain : scene.drains) moveWithKeyframes(drain.shape.position, drain.keyframes);
   for (Force& force : scene.forces) moveWithKeyframes(force.shape.position, force.keyframes);
-  for (Light& light : scene.lights) move(light.position);
+  for (Light& light : scene.lights) moveWithKeyframes(light.position, light.keyframes);
   for (Solid& solid : scene.solids) {
     if (solid.parent.empty()) moveWithKeyframes(solid.shape.position, solid.keyframes);
   }

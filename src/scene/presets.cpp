@@ -30,10 +30,27 @@ Liquid presetLiquid(LiquidPreset preset) {
       return {.density = 1030,
               .viscosity = 2e-6,
               .surfaceTension = 0.047,
-              .absorption = {1.4, 2.5, 14},
-              .scattering = 3000};
+              .absorption = {2, 5, 28},
+              .scattering = 12000};
     case LiquidPreset::wine:
-      return {.density = 990, .viscosity = 1.5e-6, .surfaceTension = 0.047, .absorption = {14, 120, 90}};
+      return {.density = 990, .viscosity = 1.5e-6, .surfaceTension = 0.047, .absorption = {38, 300, 210}};
+    case LiquidPreset::chocolate:
+      return {.density = 1250,
+              .viscosity = 2e-3,
+              .surfaceTension = 0.03,
+              .contactAngle = 40,
+              .absorption = {9000, 30000, 60000},
+              .scattering = 20000,
+              .index = 1.47,
+              .roughness = 0.2};
+    case LiquidPreset::seawater:
+      return {.density = 1025,
+              .viscosity = 1.05e-6,
+              .surfaceTension = 0.0735,
+              .absorption = {0.32, 0.085, 0.06},
+              .scattering = 0.08,
+              .index = 1.34,
+              .anisotropy = 0.8};
     case LiquidPreset::water:
       break;
   }

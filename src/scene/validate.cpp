@@ -105,6 +105,12 @@ void checkSolid(const std::string& table, const Solid& solid) {
 void checkWhitewater(const Whitewater& whitewater) {
   checkNotNegative("whitewater.amount", whitewater.amount);
   checkRange("whitewater.capacity", whitewater.capacity, 1, limits::particles);
+  for (const auto& [name, kind] :
+       {std::pair{"foam", whitewater.foam}, {"spray", whitewater.spray}, {"bubbles", whitewater.bubbles}}) {
+    checkNotNegative(fmt::format("whitewater.{}.rate", name), kind.rate);
+    checkRange(fmt::format("whitewater.{}.size", name), kind.size, 0.1, 4);
+    if (kind.life) checkPositive(fmt::format("whitewater.{}.life", name), *kind.life);
+  }
 }
 
 /// Names are keys in the report. A solid need not have one.

@@ -8,14 +8,14 @@
 #include "scene/scene_limits.h"
 #include "surface/reconstruction.h"
 #include "whitewater/diffuse_pool.h"
-#include "whitewater/sphere_index.h"
+#include "whitewater/splatting.h"
 
 namespace meniscus {
 namespace {
 
 std::uint64_t whitewaterBytes(const Whitewater& whitewater) {
   if (!whitewater.enabled) return 0;
-  return DiffusePool::bytesFor(whitewater.capacity) + SphereIndex::bytesFor(whitewater.capacity);
+  return DiffusePool::bytesFor(whitewater.capacity) + Splatting::bytesFor(whitewater.capacity);
 }
 
 /// Bytes that one setting governs.

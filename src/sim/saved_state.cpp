@@ -25,6 +25,7 @@ Range rangeOf(const std::string& column, const Bounds& domain) {
   if (column.starts_with("liquid.dye")) return {0, 1e6};
   if (column == "sea.advance") return {-0.25, 0.25};
   if (column == "sea.drift") return {-1e6, 1e6};
+  if (column == "whitewater.size") return {0, 0.5};
   if (column == "whitewater.kind") return {foamKind, bubbleKind};
   if (column == "liquid.share_by_id" || column == "liquid.volume") return {0, 64};
   if (column.ends_with(".owed") || column.ends_with(".place")) return {0, 1};
@@ -81,6 +82,7 @@ Record saveState(World& world, Saved saved) {
     if (saved == Saved::checkpoint) simulation.sea->save(record);
   }
   if (simulation.whitewater) simulation.whitewater->save(record);
+  simulation.wetting.save(record);
   return record;
 }
 
@@ -99,6 +101,7 @@ void restoreState(World& world, const Record& record) {
   }
   simulation.solver.restore(record);
   simulation.sources.restore(record);
+  simulation.wetting.restore(record);
   simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().count(),
                                      simulation.probes.storedVolume());
   if (simulation.whitewater && !state.compiled.scene().whitewater.isAdded)

@@ -150,6 +150,15 @@ class Inspection {
     inspectSolids();
     for (std::size_t index = 0; index < scene_->emitters.size(); ++index)
       note("emitter", index, remarkOnEmitter(*device_, index, *compiled_));
+    for (std::size_t index = 0; const Solid& solid : scene_->solids) {
+      for (const MeshMaterial& material : solid.paint.fromMesh&& solid.shape.mesh
+                                              ? solid.shape.mesh->materials
+                                              : std::vector<MeshMaterial>()) {
+        if (!material.trouble.empty())
+          note("solid", index, "is drawn without one of its textures: " + material.trouble);
+      }
+      ++index;
+    }
     inspectRegions("drain", scene_->drains);
     inspectRegions("force", scene_->forces);
     return std::move(warnings_);

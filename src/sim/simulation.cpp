@@ -18,9 +18,10 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
       sources(device, compiled->emitters(), compiled->emitterShapes(), drains.view(),
               compiled->firstEmittedId()),
       forces(device, compiled->scene()),
+      wetting(device, compiled->scene(), compiled->solids(), compiled->stage()),
       time(0 - compiled->scene().time.preroll) {
   if (compiled->scene().whitewater.enabled)
-    whitewater.emplace(device, compiled->scene(), solver, drains.view());
+    whitewater.emplace(device, compiled->scene(), solver, drains.view(), forces);
   if (const CompiledSea* open = compiled->sea()) sea.emplace(device, open->state(), open->layout(), solver);
   if (!compiled->scene().domain.keyframes.empty()) tank.emplace(compiled->scene().domain);
   compiled->placeParticles(solver);
@@ -71,7 +72,7 @@ SolveResult Simulation::step(double duration) {
   solver.mix(float(compiled->scene().liquid.mixing));
   bodies.advance(time, duration, solver.colliders().motions());
   solver.g2p();
-  if (whitewater) whitewater->advance();
+  if (whitewater) whitewater->advance(time);
   const vec3 shift = followSolid();
   sources.drain(solver);
   solver.resample(sources.nextId(solver));
@@ -86,6 +87,7 @@ SolveResult Simulation::step(double duration) {
   solver.sortAndP2g();
   sources.settleAccounts(solver, ledger);
   time += duration;
+  wetting.mark(solver, time);
   if (isCrushed.get()[0] != 0)
     throw SimulationError(
         fmt::format("a keyframed solid squeezes sealed liquid at {:.4g} s, and liquid cannot be compressed; "

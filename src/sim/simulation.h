@@ -6,6 +6,7 @@
 #include "liquid/sources/sources.h"
 #include "sim/compiled_scene.h"
 #include "sim/tank_motion.h"
+#include "surface/wetting.h"
 #include "whitewater/diffuse_pool.h"
 
 namespace meniscus {
@@ -30,6 +31,7 @@ struct Simulation {
   Regions drains;
   Sources sources;
   Forces forces;
+  Wetting wetting;
   VolumeLedger ledger;
   std::optional<DiffusePool> whitewater;
   std::optional<SeaBoundary> sea;

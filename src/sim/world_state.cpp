@@ -29,7 +29,12 @@ SurfaceField& WorldState::currentSurface() {
   if (isSurfaceCurrent) return surface->field();
   timed(*device, started(timings.surface), [&] {
     const Stage stage(*device, "surface");
-    if (!surface) surface.emplace(*device, simulation.solver, compiled.scene().surface.kernel);
+    // From none for liquids 30 times as thick as water, to 1 for those a thousand times as thick.
+    const double usual =
+        std::clamp(std::log10(compiled.scene().liquid.viscosity / 3e-5 + 1e-9) / 1.5, 0.0, 1.0);
+    const Surface& looks = compiled.scene().surface;
+    if (!surface)
+      surface.emplace(*device, simulation.solver, looks.kernel, float(looks.smoothing.value_or(usual)));
     if (compiled.sea() != nullptr) {
       if (!seaDisplacement) seaDisplacement.emplace(*device, compiled.sea()->state());
       seaDisplacement->setInstant(simulation.time, compiled.seam());

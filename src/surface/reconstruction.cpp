@@ -3,17 +3,20 @@
 #include "surface/anisotropic_kernels.h"
 #include "surface/brick_kernels.h"
 #include "surface/bulge_kernels.h"
+#include "surface/drop_kernels.h"
 #include "surface/dye_kernels.h"
 #include "surface/ellipsoid_kernels.h"
 #include "surface/isotropic_kernels.h"
+#include "surface/smoothing_kernels.h"
 #include "surface/thin_wall_kernels.h"
 
 namespace meniscus {
 
-Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel)
+Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel, float smoothing)
     : device_(&device),
       solver_(&solver),
       kernel_(kernel),
+      smoothing_(smoothing),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
       field_(device, solver.container().domain) {
   if (kernel == SurfaceKernel::anisotropic) bodyFraction_ = solver.tiles().allocateField();
@@ -22,7 +25,7 @@ Reconstruction::Reconstruction(Device& device, const Solver& solver, SurfaceKern
 UnitBytes Reconstruction::unitBytes(SurfaceKernel kernel) {
   const std::size_t ofField = sizeof(float) * 8 * (brickNodes + maskWords);
   if (kernel == SurfaceKernel::isotropic) return {0, ofField};
-  return {sizeof(float) + sizeof(uint), ofField + tileCells * sizeof(float)};
+  return {sizeof(float) + sizeof(uint), ofField + 2 * tileCells * sizeof(float)};
 }
 
 void Reconstruction::update(const SeaDisplacement* sea) {
@@ -91,6 +94,47 @@ void Reconstruction::partAtThinWalls(const LiquidView& body, const Ellipsoids& e
                bricks.count(brickNodes));
 }
 
+void Reconstruction::smooth(const LiquidView& liquid) {
+  const float pairs = ceil(4 * smoothing_);
+  if (pairs == 0) return;
+  device_->reserve(scratch_, liquid.grid.fieldSize);
+  device_->clear(scratch_);
+  const Floats own = bodyFraction_;
+  const Floats other{reinterpret_cast<float*>(scratch_.from(0).at)};
+  const float share = 0.65f * sqrt(4 * smoothing_ / pairs);
+  const RowSet& active = solver_->activeRows();
+  for (int pair = 0; pair < int(pairs); ++pair) {
+    device_->run(
+        SmoothBodyArgs{
+            .liquid = liquid, .rows = active.rows(), .source = own, .target = other, .share = share},
+        active.cellCount());
+    device_->run(
+        SmoothBodyArgs{
+            .liquid = liquid, .rows = active.rows(), .source = other, .target = own, .share = -share},
+        active.cellCount());
+  }
+}
+
+void Reconstruction::restoreDrops(const LiquidView& liquid) {
+  device_->reserve(scratch_, liquid.grid.fieldSize);
+  device_->clear(scratch_);
+  device_->clear(isReached_);
+  const RowSet& active = solver_->activeRows();
+  const IndexSet& bricks = field_.detailedBricks();
+  device_->run(MeasureDropsArgs{.liquid = liquid,
+                                .field = field_.view(),
+                                .rows = active.rows(),
+                                .shifts = scratch_,
+                                .isShifted = isReached_},
+               active.cellCount());
+  device_->run(ShiftDropsArgs{.grid = liquid.grid,
+                              .field = field_.view(),
+                              .detailedBricks = bricks.members(),
+                              .shifts = scratch_,
+                              .isShifted = isReached_},
+               bricks.count(brickNodeSide));
+}
+
 void Reconstruction::fillIsotropic(const LiquidView& liquid) {
   chooseBricks(liquid);
   const IndexSet& bricks = field_.detailedBricks();
@@ -128,6 +172,7 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
       SeparateBodyArgs{
           .liquid = liquid, .ellipsoids = ellipsoids, .rows = active.rows(), .bodyFraction = bodyFraction_},
       active.cellCount());
+  smooth(liquid);
   device_->run(RestoreBulgesArgs{.liquid = liquid, .rows = active.rows(), .bodyFraction = bodyFraction_},
                active.cellCount());
   LiquidView body = liquid;
@@ -145,6 +190,7 @@ void Reconstruction::fillAnisotropic(const LiquidView& liquid) {
                bricks.count(brickNodes));
   partAtThinWalls(body, ellipsoids);
   device_->run(ClearBodyArgs{.rows = active.rows(), .bodyFraction = bodyFraction_}, active.cellCount());
+  restoreDrops(liquid);
 }
 
 }  // namespace meniscus

@@ -14,7 +14,7 @@ struct LiquidView;
 class Reconstruction {
  public:
   /// The solver must outlive this.
-  Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel);
+  Reconstruction(Device& device, const Solver& solver, SurfaceKernel kernel, float smoothing = 0);
 
   /// Beside the solver's, were every brick to have nodes.
   static UnitBytes unitBytes(SurfaceKernel kernel);
@@ -26,6 +26,8 @@ class Reconstruction {
   DyeField dye();
 
  private:
+  void smooth(const LiquidView& liquid);
+  void restoreDrops(const LiquidView& liquid);
   void chooseBricks(const LiquidView& liquid);
   void partAtThinWalls(const LiquidView& body, const Ellipsoids& ellipsoids);
   void fillIsotropic(const LiquidView& liquid);
@@ -34,9 +36,11 @@ class Reconstruction {
   Device* device_;
   const Solver* solver_;
   SurfaceKernel kernel_;
+  float smoothing_;
   bool isOnCpu_;
   SurfaceField field_;
   Buffer<uint> isReached_;
+  Buffer<uint> scratch_;  ///< A word for each cell.
   Buffer<vec4> dyes_;
   bool isDyeCurrent_ = false;
   int margin_ = 0;  ///< See SeaDisplacement.

@@ -97,7 +97,8 @@ void FramePipeline::integrate(const Field& liquid) {
 void FramePipeline::postProcess() {
   if (!postProcess_ || postProcess_->size() != size()) postProcess_.emplace(*device_, size());
   if (showsAov(settings_.view)) return postProcess_->paint(gbuffer_, tracedSize(), interval_, settings_.view);
-  postProcess_->toneMap(radiance(), settings_);
+  postProcess_->toneMap(radiance(), settings_,
+                        isTransparent() ? std::optional<Floats>(offline_->alpha()) : std::nullopt);
 }
 
 void FramePipeline::addOverlay() {
@@ -148,6 +149,10 @@ Layers FramePipeline::layers() {
              isDraft() ? std::vector<FilmPixel>(draft_.size())
                        : device_->download(isRealtime() ? realtime_->film() : offline_->film()),
              tracedSize(), isRealtime() ? 1 : settings_.samples);
+    layers.alpha =
+        isTransparent() ? device_->download(offline_->alpha()) : std::vector(layers.depth.size(), 1.0f);
+    for (const vec3 factor : isTransparent() ? device_->download(offline_->shadow()) : std::vector<vec3>())
+      layers.shadow.push_back({factor.x, factor.y, factor.z});
   });
   return layers;
 }

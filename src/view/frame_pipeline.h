@@ -77,6 +77,8 @@ class FramePipeline {
     return isDraft() ? draft_ : isRealtime() ? realtime_->radiance() : offline_->radiance();
   }
 
+  bool isTransparent() const { return offline_ && offline_->alpha().size() > 0; }
+
   void followTime();
   void updateSceneView(const Field& liquid);
   void integrate(const Field& liquid);

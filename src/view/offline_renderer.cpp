@@ -1,6 +1,10 @@
 #include "view/offline_renderer.h"
 
+#include <map>
+#include "post/adaptive_kernels.h"
 #include "post/open_image_denoise.h"
+#include "post/shadow_catcher_kernels.h"
+#include "post/soft_light_kernels.h"
 #include "render/camera/aiming.h"
 
 namespace meniscus {
@@ -22,11 +26,21 @@ uint passNumber(uint sample, uint samples) {
   return sample % samplesPerGathering == 0 ? gathering : gatherings + sample - gathering - 1;
 }
 
+/// Eight rooks, shifted anew for each eight samples. Each two lie opposite each other, so any even number of
+/// them is centred.
+vec2 placeInRooks(uint sample) {
+  constexpr std::array<vec2, 4> rooks{{{5, 3}, {13, 5}, {1, 7}, {7, 15}}};
+  const vec2 place = fract(rooks.at(sample % 8 / 2) / 16.0f + placeInSequence(sample / 8) + 0.5f);
+  return sample % 2 == 0 ? place : 1.0f - place;
+}
+
 /// The filter narrows as samples rise, and from 4,096 on there is none.
 int widestSpacing(const Render& settings) {
   const bool isFiltered = settings.denoiser == Denoiser::filter && settings.samples < 4096;
   return isFiltered ? int(90 / std::cbrt(settings.samples)) : 0;
 }
+
+float tune(const char* n, float v) { return getenv(n) ? float(atof(getenv(n))) : v; }  // DBG
 
 /// Some of the samples, spread evenly. With fewer than four of them a pixel, edges would show steps.
 bool writesGBufferAt(const Render& settings, uint sample) {
@@ -50,39 +64,111 @@ void OfflineRenderer::render(Integrator& integrator, const Lens& lens, uint samp
 
 void OfflineRenderer::render(Integrator& integrator, const Render& settings, uint instants,
                              const ShutterInstant& moveTo) {
+  instants = min(instants, uint(settings.samples));
+  alpha_ = {};
+  shadow_ = {};
+  if (settings.transparent) {
+    expose(integrator, settings, instants, moveTo, true);
+    shadow_ = device_->store(device_->download(radiance()));
+    alpha_ = device_->allocate<float>(film_.size());
+  }
+  expose(integrator, settings, instants, moveTo, false);
+  if (!settings.transparent) return;
+  device_->run(CatchShadowsArgs{.film = film_,
+                                .radiance = radiance(),
+                                .bare = shadow_,
+                                .alpha = alpha_,
+                                .perSample = 1 / float(settings.samples)},
+               film_.size());
+}
+
+void OfflineRenderer::expose(Integrator& integrator, const Render& settings, uint instants,
+                             const ShutterInstant& moveTo, bool showsStageAlone) {
   const uint samples = settings.samples;
-  instants = min(instants, samples);
   integrator.forgetPaths();
   filter_.forgetGBuffer();
   device_->clear(film_);
 
-  Lens lens{};
+  Pass pass{.resamples = settings.restir,
+            .showsCausticsAlone = settings.view == Shading::caustics,
+            .showsStageAlone = showsStageAlone};
   for (uint instant = 0; instant < instants; ++instant) {
     const uint first = samples * instant / instants;
     const uint end = samples * (instant + 1) / instants;
-    lens = moveTo(0.5f * float(first + end) / float(samples));
-    integrator.traceCaustics(lens, samples, instants);
+    pass.lens = moveTo(0.5f * float(first + end) / float(samples));
+    if (!showsStageAlone) integrator.traceCaustics(pass.lens, samples, instants);
+    pass.keepsSoftLight =
+        pass.keepsSoftLight || (widestSpacing(settings) > 0 && samples < 128 && integrator.hasSoftLamps());
+    if (instants == 1 && samples % 8 == 0 && settings.denoiser == Denoiser::filter) {
+      sampleAdaptively(integrator, pass, settings);
+      continue;
+    }
     for (uint sample = first; sample < end; ++sample) {
       // The lattice runs from left to right, which would lengthen or shorten a blur.
-      takeSample(integrator, lens, settings, sample,
-                 instants > 1 ? placeInSequence(sample) : placeInLattice(sample, samples));
+      pass.placeInPixel = instants > 1 ? placeInSequence(sample) : placeInLattice(sample, samples);
+      pass.number = passNumber(sample, samples);
+      pass.gathersIndirect = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
+      takeSample(integrator, pass, settings, sample);
     }
   }
 
   const Stage stage(*device_, "filter");
-  filter_.resolve(film_, samples, usualPixelSide(lens, integrator.sceneView().backdrop.stage),
+  if (pass.keepsSoftLight)
+    device_->run(MergeSoftLightArgs{.film = film_, .size = pass.lens.size}, film_.size());
+  filter_.resolve(film_, samples, usualPixelSide(pass.lens, integrator.sceneView().backdrop.stage),
                   widestSpacing(settings));
-  if (settings.denoiser == Denoiser::oidn) openImageDenoise(*device_, film_, samples, lens.size, radiance());
+  if (settings.denoiser == Denoiser::oidn)
+    openImageDenoise(*device_, film_, samples, pass.lens.size, radiance());
 }
 
-void OfflineRenderer::takeSample(Integrator& integrator, const Lens& lens, const Render& settings,
-                                 uint sample, vec2 place) {
-  const bool showsCaustics = settings.view == Shading::caustics;
-  const bool gathers = settings.denoiser != Denoiser::filter || sample % samplesPerGathering == 0;
-  const bool writes = writesGBufferAt(settings, sample);
-  integrator.render({lens, place, passNumber(sample, settings.samples), gathers, settings.restir,
-                     showsCaustics, writes ? std::optional(gbufferWriterFor(gbuffer_)) : std::nullopt},
-                    film_);
+/// Every pixel takes a quarter of the samples, which are those that gather. The noisiest take twice as many
+/// as asked.
+void OfflineRenderer::sampleAdaptively(Integrator& integrator, Pass pass, const Render& settings) {
+  const uint samples = settings.samples;
+  const uint fewest = samples / samplesPerGathering;
+  if (shown_.size() == 0) {
+    shown_ = device_->allocate<vec4>(film_.size());
+    lastSamples_ = device_->allocate<uint>(film_.size());
+  }
+  device_->clear(lastSamples_);
+  pass.lastSamples = lastSamples_;
+  pass.footprint = 1 / float(fewest);
+  // By a quarter, a half and the whole of the samples. One in 255 is 0.004.
+  const std::map<uint, float> tolerances{
+      {fewest, tune("T0", 0.015f)}, {2 * fewest, tune("T1", 0.008f)}, {samples, tune("T2", 0.012f)}};
+  for (uint taken = 1; taken <= 2 * samples; ++taken) {
+    pass.number = taken - 1;
+    pass.placeInPixel = placeInRooks(pass.number);
+    pass.gathersIndirect = taken <= fewest;
+    takeSample(integrator, pass, settings, pass.number * samplesPerGathering);
+    if (taken != fewest / 2 && !tolerances.contains(taken)) continue;
+
+    const Stage stage(*device_, "filter");
+    device_->run(MeasureChangeArgs{.film = film_,
+                                   .lastSamples = lastSamples_,
+                                   .shown = shown_,
+                                   .perSample = 1 / float(taken),
+                                   .gain = float(std::exp2(settings.exposure))},
+                 film_.size());
+    if (taken < fewest) continue;
+    device_->run(RetirePixelsArgs{.shown = shown_,
+                                  .lastSamples = lastSamples_,
+                                  .size = pass.lens.size,
+                                  .samples = taken,
+                                  .tolerance = tolerances.at(taken) * 8 / float(samples)},
+                 film_.size());
+  }
+  const Stage stage(*device_, "filter");
+  device_->run(
+      EvenOutSamplesArgs{
+          .film = film_, .lastSamples = lastSamples_, .most = 2 * samples, .nominal = float(samples)},
+      film_.size());
+}
+
+void OfflineRenderer::takeSample(Integrator& integrator, Pass pass, const Render& settings, uint sample) {
+  const bool writes = sample < uint(settings.samples) && writesGBufferAt(settings, sample);
+  if (writes) pass.gbufferWriter = gbufferWriterFor(gbuffer_);
+  integrator.render(pass, film_);
   if (!writes) return;
   const Stage stage(*device_, "filter");
   filter_.addGBuffer(gbuffer_);

@@ -23,14 +23,24 @@ class OfflineRenderer {
   /// The linear radiance of each pixel, after `render`.
   const Buffer<vec3>& radiance() const { return filter_.radiance(); }
   const Buffer<FilmPixel>& film() const { return film_; }
+  /// These two are empty unless the last picture was `transparent`.
+  const Buffer<float>& alpha() const { return alpha_; }
+  const Buffer<vec3>& shadow() const { return shadow_; }
 
  private:
-  void takeSample(Integrator& integrator, const Lens& lens, const Render& settings, uint sample, vec2 place);
+  void expose(Integrator& integrator, const Render& settings, uint instants, const ShutterInstant& moveTo,
+              bool showsStageAlone);
+  void sampleAdaptively(Integrator& integrator, Pass pass, const Render& settings);
+  void takeSample(Integrator& integrator, Pass pass, const Render& settings, uint sample);
 
   Device* device_;
   Buffer<FilmPixel> film_;
   Buffer<GBufferTexel> gbuffer_;
   AtrousDenoiser filter_;
+  Buffer<uint> lastSamples_;
+  Buffer<vec4> shown_;
+  Buffer<float> alpha_;
+  Buffer<vec3> shadow_;
 };
 
 }  // namespace meniscus

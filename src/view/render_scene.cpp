@@ -46,7 +46,7 @@ RenderScene::RenderScene(WorldState& world)
                                                world.compiled.stage(), seaOf(world.compiled))),
       rippleSpeed_(rippleSpeedOf(world.compiled.scene(), seaOf(world.compiled))) {
   if (const Whitewater& whitewater = world.compiled.scene().whitewater; whitewater.enabled)
-    spheres_.emplace(*world.device, whitewater.capacity);
+    splatting_.emplace(*world.device, whitewater.capacity);
 }
 
 void RenderScene::setLooks(const Scene& scene) {
@@ -65,10 +65,11 @@ void RenderScene::update(const Field& liquid, bool hasLiquidChanged, float secon
                    .time = world_->simulation.time + secondsAhead,
                    .domain = world_->compiled.container().domain,
                    .seam = world_->compiled.seam(),
-                   .dye = world_->surface->dye()};
+                   .dye = world_->surface->dye(),
+                   .wet = world_->simulation.wetting.view(world_->simulation.time)};
   if (const std::optional<DiffusePool>& pool = world_->simulation.whitewater) {
-    input.whitewater = spheres_->build(pool->diffuse(), pool->count(), secondsAhead, input.seam);
-    input.sphereCount = pool->count();
+    input.whitewater = splatting_->build(pool->diffuse(), pool->count(), secondsAhead, input.seam);
+    input.whitewaterNodes = splatting_->nodeCount();
   }
   integrator_->update(input);
 }

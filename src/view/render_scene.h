@@ -4,7 +4,7 @@
 
 #include "render/integrators/integrator.h"
 #include "sim/world_state.h"
-#include "whitewater/sphere_index.h"
+#include "whitewater/splatting.h"
 
 namespace meniscus {
 
@@ -28,7 +28,7 @@ class RenderScene {
  private:
   WorldState* world_;
   std::unique_ptr<Integrator> integrator_;
-  std::optional<SphereIndex> spheres_;
+  std::optional<Splatting> splatting_;
   double rippleSpeed_;
   std::uint64_t cutUnderEarlierLooks_ = 0;
 };

@@ -5,16 +5,19 @@
 
 namespace meniscus {
 
-/// What a scene's liquid, gravity and cell size make of whitewater, in cells and seconds.
+/// What a scene's liquid, gravity and cell size make of whitewater, in cells and seconds. Vectors are by
+/// kind.
 struct Behaviour {
   explicit Behaviour(const Scene& scene);
 
-  /// That of the shortest wave on the grid. Gravity, tension and viscosity smooth out anything slower, so
-  /// it is the measure of every threshold.
-  float breakingSpeed;
-  float birthRate;  ///< Births a second from a full cell at a potential of 1.
-  vec3 bubbleRise;
-  vec3 ageing;  ///< Mean lifetimes a second, by kind.
+  float inceptionSpeed;  ///< Liquid that collides more slowly traps no air.
+  float metre;
+  vec3 birthRates;  ///< See `Potentials`.
+  vec3 sizes;
+  vec3 ageing;      ///< Mean lifetimes a second.
+  vec3 bubbleRise;  ///< These two are for the usual size.
+  float sprayDrag;  ///< The deceleration over the square of the speed.
+  float boilSpeed;
 };
 
 }  // namespace meniscus

@@ -23,14 +23,24 @@ struct SpawnCells {
   Uints rows;
   Uints rowCount;
   Uints firstBirths;  ///< For each cell of the rows: its births, and after the scan the number of its first.
-  float breakingSpeed;
+  vec3 birthRates;
+  float inceptionSpeed;
+  float metre;
   uint seed;
 };
+
+/// Births a second from a full cell, by kind.
+inline vec3 birthRatesAt(IN(SpawnCells) cells, uint cell) {
+  Potentials potentials = potentialsAt(cells.flow, cell, cells.inceptionSpeed, cells.metre);
+  return cells.birthRates * vec3(0.3f * potentials.trappedAir,
+                                 potentials.crest + 0.05f * potentials.trappedAir,
+                                 0.7f * potentials.trappedAir);
+}
 
 struct CountBirthsArgs {
   SpawnCells cells;
   StepLengths step;
-  float birthRate;    ///< A second, for a full cell at a potential of 1.
+
   float mostPerCell;  ///< Keeps the scan within 32 bits.
 };
 
@@ -38,12 +48,11 @@ inline void countBirths(IN(CountBirthsArgs) args, uint item) {
   args.cells.firstBirths.at[item] = 0u;
   uint cell = cellOfItem(args.cells.rows, item);
   if (args.cells.flow.fraction.at[cell] < 0.1f) return;  // Lone particles have no surface to break.
-  Potentials potentials = potentialsAt(args.cells.flow, cell, args.cells.breakingSpeed);
-  float potential = potentials.trappedAir + potentials.crest;
+  float potential = dot(birthRatesAt(args.cells, cell), vec3(1.0f));
   if (!(potential > 0.0f)) return;
   ParticleRange parents = particlesOfCell(args.cells.bins, cell);
-  float expected = potential * float(parents.end - parents.begin) / particlesPerCell *
-                   (args.birthRate * args.step.at[0].duration);
+  float expected =
+      potential * float(parents.end - parents.begin) / particlesPerCell * args.step.at[0].duration;
   uvec3 place = uvec3(cellAt(args.cells.flow.cut.grid, cell));
   uint random = scramble(scramble(scramble(place.x + args.cells.seed) + place.y) + place.z);
   args.cells.firstBirths.at[item] = uint(min(expected + toUnitInterval(random), args.mostPerCell));
@@ -104,12 +113,13 @@ struct SpawnDiffuseArgs {
   Uints living;
   Uints admitted;
   BirthTotalsBuffer totals;
+  vec3 sizes;
 };
 
 /// One starts beside a particle of liquid, so never on the dry side of a thin wall.
 inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   const float widestOffset = 0.5f;
-  // A full pool thins the births evenly, and does not favour the cells that come first.
+  // A full pool thins the births evenly, and each then stands for more.
   uint wanted = args.cells.firstBirths.at[args.cells.rowCount.at[0] * rowLength];
   uint admitted = args.admitted.at[0];
   uint skipped = uint((float(birth) + 0.5f) / float(admitted) * float(wanted - admitted));
@@ -120,7 +130,9 @@ inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   uint parent = range.begin + uint(nextRandom(random) * float(range.end - range.begin));
   DiffuseParticle particle;
   particle.id = args.totals.at[0].born.x - admitted + birth;
-  particle.life = 0.5f + nextRandom(random);
+  particle.life = 0.1f - 0.9f * log(1.0f - 0.99f * nextRandom(random));
+  particle.age = 0.0f;
+  particle.crossSection = usualCrossSection * min(float(wanted) / float(admitted), 32.0f);
   particle.position = positionOf(args.parents, parent);
   particle.velocity = velocityOf(args.parents, parent);
 
@@ -131,10 +143,16 @@ inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
   vec3 offset = randomOffset(random);
   particle.position += clamp(0.9f * room, 0.0f, widestOffset) * offset;
 
-  Potentials potentials = potentialsAt(args.cells.flow, cell, args.cells.breakingSpeed);
-  bool isFromCrest = nextRandom(random) * (potentials.trappedAir + potentials.crest) < potentials.crest;
-  particle.kind = isFromCrest ? sprayKind : bubbleKind;
-  if (isFromCrest) particle.velocity += args.cells.breakingSpeed * offset;
+  vec3 rates = birthRatesAt(args.cells, cell);
+  float choice = nextRandom(random) * (rates.x + rates.y + rates.z);
+  particle.kind = choice < rates.x ? foamKind : choice < rates.x + rates.y ? sprayKind : bubbleKind;
+  particle.size =
+      min(args.sizes[int(particle.kind)] * smallestSize * pow(1.0f - nextRandom(random), -3.0f / 7.0f),
+          largestSize);
+  if (particle.kind == sprayKind) {
+    float scatter = 0.25f * length(particle.velocity);
+    particle.velocity += scatter * (offset + 0.5f * wetnessAt(args.cells.flow, particle.position).outward);
+  }
   storeDiffuse(args.diffuse, args.living.at[0] + birth, particle);
 }
 KERNEL(spawnDiffuse, SpawnDiffuseArgs, 300)

@@ -1,6 +1,7 @@
 #include "whitewater/diffuse_pool.h"
 
 #include "core/record.h"
+#include "liquid/sources/forces.h"
 #include "whitewater/birth_kernels.h"
 #include "whitewater/motion_kernels.h"
 #include "whitewater/pool_kernels.h"
@@ -14,9 +15,11 @@ Flow flowOf(const Solver& solver, Floats velocity) {
 
 }  // namespace
 
-DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains)
+DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains,
+                         const Forces& forces)
     : device_(&device),
       solver_(&solver),
+      forces_(&forces),
       drains_(drains),
       behaviour_(scene),
       capacity_(scene.whitewater.capacity),
@@ -31,39 +34,51 @@ DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solve
       totals_(device.allocate<BirthTotals>(1)) {
   attributes_.declare({.name = "kind", .initial = 0u, .isAdvected = true, .isRequired = true}, 0);
   attributes_.declare({.name = "life", .isAdvected = true, .isRequired = true, .isExported = false}, 0);
+  attributes_.declare({.name = "age", .isAdvected = true}, 0);
+  attributes_.declare({.name = "size", .initial = usualSize, .isAdvected = true, .lengthDimension = 1}, 0);
+  attributes_.declare(
+      {.name = "cross_section", .initial = usualCrossSection, .isAdvected = true, .lengthDimension = 2}, 0);
 }
 
 DiffuseParticles DiffusePool::view(AttributeTable::Set set) const {
-  return {attributes_.view(set), attributes_.streams<uint>("kind", set),
-          attributes_.streams<float>("life", set)};
+  return {attributes_.view(set),
+          attributes_.streams<uint>("kind", set),
+          attributes_.streams<float>("life", set),
+          attributes_.streams<float>("age", set),
+          attributes_.streams<float>("size", set),
+          attributes_.streams<float>("cross_section", set)};
 }
 
 std::uint64_t DiffusePool::bytesFor(uint capacity) {
   return capacity * 2 * (sizeof(DiffuseParticle) + sizeof(uint));
 }
 
-void DiffusePool::advance() {
+void DiffusePool::advance(double time) {
   const Stage stage(*device_, "whitewater");
   const Flow flow = flowOf(*solver_, solver_->velocity());
-  advect(flow);
+  advect(flow, time);
   spawn(flow, solver_->particles().moved());
   compact();
 }
 
-void DiffusePool::advanceOverBake() {
+void DiffusePool::advanceOverBake(double time) {
   const Stage stage(*device_, "whitewater");
   const Flow flow = flowOf(*solver_, solver_->transferredVelocity());
-  advect(flow);
+  advect(flow, time);
   spawn(flow, solver_->particles().sorted());
   compact();
 }
 
-void DiffusePool::advect(const Flow& flow) {
+void DiffusePool::advect(const Flow& flow, double time) {
   device_->run(AdvectDiffuseArgs{.flow = flow,
                                  .source = diffuse(),
                                  .target = moved(),
+                                 .forces = forces_->fields(*solver_),
                                  .step = solver_->stepLength(),
                                  .gravity = solver_->gravity(),
+                                 .time = float(time),
+                                 .sprayDrag = behaviour_.sprayDrag,
+                                 .boilSpeed = behaviour_.boilSpeed,
                                  .bubbleRise = behaviour_.bubbleRise,
                                  .ageing = behaviour_.ageing},
                count());
@@ -77,13 +92,15 @@ void DiffusePool::spawn(const Flow& flow, const Particles& parents) {
                          .rows = active.rows(),
                          .rowCount = active.rowCount().counter,
                          .firstBirths = firstBirths_,
-                         .breakingSpeed = behaviour_.breakingSpeed,
+                         .birthRates = behaviour_.birthRates,
+                         .inceptionSpeed = behaviour_.inceptionSpeed,
+                         .metre = behaviour_.metre,
                          .seed = scramble(steps_++)};
   const uint mostPerCell =
       std::numeric_limits<int>::max() / (tileCells * (solver_->tiles().table().size() + 1));
   device_->run(CountBirthsArgs{.cells = cells,
                                .step = solver_->stepLength(),
-                               .birthRate = behaviour_.birthRate,
+
                                .mostPerCell = float(mostPerCell)},
                active.cellCount());
   device_->scan(firstBirths_, firstBirths_, active.cellCount());
@@ -100,7 +117,8 @@ void DiffusePool::spawn(const Flow& flow, const Particles& parents) {
                                 .diffuse = moved(),
                                 .living = living_,
                                 .admitted = admitted_,
-                                .totals = totals_},
+                                .totals = totals_,
+                                .sizes = behaviour_.sizes},
                {admitted_, 1, capacity_});
 }
 

@@ -11,18 +11,20 @@ namespace meniscus {
 
 struct BirthTotals;
 struct Flow;
+class Forces;
 
 /// Its particles' memory is reserved up front, and a step reads nothing back from the device.
 class DiffusePool {
  public:
-  DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains);
+  DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains,
+              const Forces& forces);
 
   static std::uint64_t bytesFor(uint capacity);
 
   /// Right after the solver has moved its particles.
-  void advance();
+  void advance(double time);
   /// For liquid that has been restored and not stepped, after `beginStep`.
-  void advanceOverBake();
+  void advanceOverBake(double time);
 
   void clear();
   WhitewaterCounts counts();
@@ -36,12 +38,13 @@ class DiffusePool {
  private:
   DiffuseParticles view(AttributeTable::Set set) const;
   DiffuseParticles moved() const { return view(AttributeTable::Set::advected); }
-  void advect(const Flow& flow);
+  void advect(const Flow& flow, double time);
   void spawn(const Flow& flow, const Particles& parents);
   void compact();
 
   Device* device_;
   const Solver* solver_;
+  const Forces* forces_;
   Shapes drains_;
   Behaviour behaviour_;
   uint capacity_;

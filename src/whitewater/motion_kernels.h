@@ -1,11 +1,12 @@
-// How diffuse particles change kind, move and age. Spray is ballistic, foam rides the surface, and bubbles
-// rise through the liquid at their terminal speed.
+// How diffuse particles change kind, move and age. Spray falls through the air, foam rides the surface, and
+// bubbles rise through the liquid at their terminal speed.
 //
 // A kind changes at different fractions on the way in and out. Otherwise spray would be caught by the
 // surface that throws it, and foam would flicker between kinds.
 #ifndef MENISCUS_WHITEWATER_MOTION_KERNELS_H
 #define MENISCUS_WHITEWATER_MOTION_KERNELS_H
 
+#include "liquid/sources/force_kernels.h"
 #include "liquid/transfer/g2p_kernels.h"
 #include "whitewater/diffuse_particles.h"
 #include "whitewater/flow.h"
@@ -27,8 +28,12 @@ struct AdvectDiffuseArgs {
   Flow flow;
   DiffuseParticles source;
   DiffuseParticles target;
+  ForceFields forces;
   StepLengths step;
   vec3 gravity;
+  float time;
+  float sprayDrag;
+  float boilSpeed;
   vec3 bubbleRise;
   vec3 ageing;  ///< Mean lifetimes a second, by kind.
 };
@@ -46,14 +51,24 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
   }
 
   if (particle.kind == sprayKind) {
-    particle.position += duration * (particle.velocity + 0.5f * duration * args.gravity);
-    particle.velocity += duration * args.gravity;
+    // Quadratic drag, taken implicitly.
+    vec3 air = windAt(args.forces, particle.position, args.time);
+    vec3 before = particle.velocity;
+    float drag = args.sprayDrag * usualSize / max(particle.size, 1e-3f) * length(before - air) * duration;
+    particle.velocity = air + (before - air + duration * args.gravity) / (1.0f + drag);
+    particle.position += 0.5f * duration * (before + particle.velocity);
   } else if (particle.kind == foamKind) {
-    particle.velocity = liquidVelocity;
-    particle.position += depthAt(wetness.fraction) * wetness.outward + duration * liquidVelocity;
+    // Eddies too small for the cells well up under young foam. Their part along the surface diverges, which
+    // gathers it into patches and streaks.
+    const float boilSize = 3.0f;
+    vec3 boil =
+        curlNoise((particle.position + args.time * args.boilSpeed * vec3(0.0f, -0.5f, 0.0f)) / boilSize, 0u);
+    boil -= dot(boil, wetness.outward) * wetness.outward;
+    particle.velocity = liquidVelocity + args.boilSpeed * exp(-particle.age * args.ageing.x) * boil;
+    particle.position += depthAt(wetness.fraction) * wetness.outward + duration * particle.velocity;
   } else {
     // A bubble takes about 10 ms to reach its terminal speed, which is no longer than a step.
-    vec3 rise = relativeSize(particle.id) * args.bubbleRise;
+    vec3 rise = min(particle.size / (2.0f * usualSize), 1.25f) * args.bubbleRise;
     vec3 midway = particle.position + 0.5f * duration * (liquidVelocity + rise);
     particle.velocity = flowVelocity(args.flow, clamp(midway, args.flow.cut.container.domain.low,
                                                       args.flow.cut.container.domain.high)) +
@@ -63,6 +78,7 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
 
   Bounds room = growBounds(wallsForParticles(args.flow.cut.container), -wallGap);
   particle.position = clamp(particle.position, room.low, room.high);
+  particle.age += duration;
   particle.life -= duration * args.ageing[int(particle.kind)];
   storeDiffuse(args.target, place, particle);
 }

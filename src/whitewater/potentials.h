@@ -1,8 +1,9 @@
-// Where whitewater is born: the three potentials of Ihmsen et al. 2012, "Unified spray, foam and air bubbles
-// for particle-based fluids".
+// Where whitewater is born, after the potentials of Ihmsen et al. 2012, "Unified spray, foam and air bubbles
+// for particle-based fluids". The paper sums over a particle's neighbours; here the sums are over a cell's.
 //
-// The paper sums over a particle's neighbours; here the sums are over a cell's. Its thresholds are set for
-// each scene, and here they are multiples of one speed (see behaviour.h).
+// Air is trapped along lines, where liquid meets liquid. Along a plunging jet its rate grows as about the
+// square of the speed above inception (Chanson 2009). That speed is physical and the rate is for each length
+// of the line, so neither depends on the cell.
 #ifndef MENISCUS_WHITEWATER_POTENTIALS_H
 #define MENISCUS_WHITEWATER_POTENTIALS_H
 
@@ -10,7 +11,7 @@
 
 BEGIN_KERNELS
 
-/// Each from 0 to 1, and already scaled by the potential of speed.
+/// The cross-section that a full cell gives off, in cells² a second.
 struct Potentials {
   float trappedAir;
   float crest;
@@ -83,15 +84,20 @@ inline bool touchesAir(IN(Flow) flow, uint cell) {
   return isAiry;
 }
 
-inline Potentials potentialsAt(IN(Flow) flow, uint cell, float breakingSpeed) {
+/// The two factors are chosen by eye.
+inline Potentials potentialsAt(IN(Flow) flow, uint cell, float inceptionSpeed, float metre) {
   Potentials potentials = {0.0f, 0.0f};
+  if (!touchesAir(flow, cell)) return potentials;
   vec3 velocity = cellVelocity(flow, cell);
+  float excess = max(collisionSpeed(flow, cell, velocity) - inceptionSpeed, 0.0f);
+  potentials.trappedAir = 0.5f * excess * min(excess / (2.0f * metre), 1.0f);
+
+  // Air tears drops only from fast liquid.
   float speed = length(velocity);
-  float energy = rampBetween(1.5f, 5.0f, speed / breakingSpeed);
-  if (energy == 0.0f || !touchesAir(flow, cell)) return potentials;
-  potentials.trappedAir =
-      energy * rampBetween(2.0f, 8.0f, collisionSpeed(flow, cell, velocity) / breakingSpeed);
-  potentials.crest = energy * rampBetween(0.4f, 1.5f, advancingCurvature(flow, cell, velocity / speed));
+  float tearing = speed - 4.0f * inceptionSpeed;
+  if (tearing > 0.0f)
+    potentials.crest =
+        0.03f * tearing * rampBetween(0.4f, 1.5f, advancingCurvature(flow, cell, velocity / speed));
   return potentials;
 }
 

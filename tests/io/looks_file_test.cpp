@@ -67,7 +67,7 @@ position = [0, 0, 0]
 )");
   EXPECT_EQ(scene.liquid.scattering, 2);
   EXPECT_EQ(scene.liquid.index, 1.4);
-  EXPECT_THAT(scene.surface, FieldsAre(SurfaceKernel::anisotropic, 0.1, 0.2));
+  EXPECT_THAT(scene.surface, FieldsAre(SurfaceKernel::anisotropic, 0.1, 0.2, std::nullopt, 20));
   EXPECT_EQ(scene.floor.paint.grid, 0.5);
   EXPECT_THAT(scene.floor.paint.gridColor.value(), FieldsAre(0, 0.5, 1));
   EXPECT_EQ(scene.floor.outline, true);

@@ -91,6 +91,7 @@ TEST_P(Pictures, OfMediaOfOneIndexShowNoneOfThem) {
   for (Tank* tank : {&full, &empty}) {
     tank->scene.floor = {.color = grey(0.8), .paint = {.grid = 3}};
     tank->scene.lights = {evenLight};
+    tank->samples = 12;  // Not adaptive, so both take the same ones.
     pictures.push_back(tank->look({8, 18, 30}, {8, 7, 8}, 35, 32));
   }
   std::vector<vec3> difference(pictures[0].size());
@@ -108,6 +109,37 @@ TEST_P(Pictures, OfAWhiteScatteringMediumInAFurnaceAreWhite) {
     tank.scene.liquid.scattering = scattering;
     expectWhite(tank.look({8, 8, 30}, {8, 8, 8}, 12, 16), 0.1f);
   }
+}
+
+TEST_P(Pictures, OfRoughMilkAndRoughWaterInAFurnaceAreWhite) {
+  Tank tank(device(), [](vec3 point) { return length(point - 8.0f) - 3; });
+  tank.scene.floor.color = grey(1);
+  tank.scene.lights = {evenLight};
+  for (const auto& [scattering, anisotropy] :
+       {std::pair{0.0, 0.0}, {0.3, 0.8}, {30.0, 0.5}, {12000.0, 0.0}}) {
+    tank.scene.liquid = {
+        .absorption = {}, .scattering = scattering, .roughness = 0.5, .anisotropy = anisotropy};
+    EXPECT_LT(length(meanColor(tank.look({8, 8, 30}, {8, 8, 8}, 12, 16)) - 1.0f), 0.02) << scattering;
+  }
+}
+
+TEST_P(Pictures, OfAFilmOfDenseLiquidHideWhatIsUnderIt) {
+  // Half a cell of it, of albedo 0.8, is as bright as Chandrasekhar's half space below.
+  Tank tank(device(), waterUpTo(0.5f));
+  tank.scene.lights = {evenLight};
+  tank.scene.liquid = {.absorption = grey(400), .scattering = 1600, .index = 1};
+  tank.samples = 32;
+  EXPECT_NEAR(meanColor(tank.look({8, 100, 8}, {8, 0, 8}, 0.5, 32)).z, 1 - 1.5982 * std::sqrt(0.2), 0.02);
+}
+
+TEST_P(Pictures, UnderWaterShowTheShadowOfARoofAsAShaft) {
+  Tank tank(device(), waterUpTo(14), {matte({.position = {4, 20, 8}, .size = {8, 0.1, 40}}, 0)});
+  tank.scene.lights = {sunFrom({0, 1, 0})};
+  tank.scene.liquid.scattering = 0.002;
+  const auto seenAt = [&](double x) { return summarise(tank.look({x, 10, 12}, {x, 10, 0}, 2, 8)).mean; };
+  // Single scattering over the 12 m to the side of the tank.
+  EXPECT_NEAR(seenAt(12) / (transmission * 0.002 * 12 / (4 * pi) / (waterIndex * waterIndex)), 1, 0.1);
+  EXPECT_LT(seenAt(4), 0.1 * seenAt(12));
 }
 
 TEST_P(Pictures, OfADeepScatteringMediumHaveChandrasekharsBrightness) {
@@ -251,6 +283,7 @@ TEST_P(Pictures, CountThePathsThatTheirBudgetCutsShort) {
     return Solid{.shape = shape, .material = Material::metal, .color = grey(1)};
   };
   Tank tank(device(), waterUpTo(-5), {mirror(lower), mirror(upper)});
+  tank.samples = 6;  // Not adaptive.
   tank.look({8, 10, 8}, {8, 0, 8}, 0.01, 4);
   EXPECT_EQ(tank.lastIntegrator().pathsCutShort(), 0);
   tank.look({8, 4, 8}, {8, 0, 8}, 0.01, 4);

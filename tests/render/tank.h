@@ -53,7 +53,11 @@ class Tank {
   }
 
   void pour(const FieldFunction& liquid) { writeField(*device_, surface_, liquid); }
-  FrameInput input() const { return {surface_.view()}; }
+  FrameInput input() const {
+    FrameInput input = extras;
+    input.liquid = surface_.view();
+    return input;
+  }
 
   /// A new one, for the scene as it now is.
   Integrator& integrator() {
@@ -91,6 +95,7 @@ class Tank {
 
   Scene scene;
   uint samples = 8;
+  FrameInput extras{};
 
  private:
   Device* device_;

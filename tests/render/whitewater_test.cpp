@@ -1,59 +1,87 @@
 // Diffuse particles in a picture.
-#include "render/scene/whitewater_cover.h"
-#include "render/scene/whitewater_kernels.h"
-#include "support/every_device.h"
+#include "kept_devices.h"
 #include "tank.h"
-#include "whitewater/sphere_index.h"
+#include "whitewater/splatting.h"
 
 namespace meniscus::test {
 namespace {
 
-class OneParticle : public testing::Test {
- protected:
-  /// One particle, alone in a cube of 16 cells, and what a ray straight down past its middle meets.
-  Cover coverOf(uint kind, vec3 centre, float radiiAside) {
-    const Buffer<float> position = cpu->store<float>({centre.x, centre.y, centre.z});
-    const Buffer<uint> one = cpu->store<uint>({1});
-    const Buffer<uint> kinds = cpu->store<uint>({kind});
-    const Buffer<float> life = cpu->store<float>({1});
-    SphereIndex index(*cpu, 1);
-    const SphereBins bins = index.build(
-        {{.offset = position, .velocity = position, .id = one, .stride = 1}, kinds, life}, {one, 1, 1}, 0);
-    const Lights lights(*cpu, tank.scene, Wavelengths(*cpu, tank.scene), boundsOf(tank.scene.domain));
-    cpu->run(LightSpheresArgs{.sceneView = tank.integrator().sceneView(),
-                              .sky = lights.sky(),
-                              .lamps = lights.lamps(),
-                              .bins = bins},
-             1);
-    return coverAlong(bins, {centre.x + radiiAside * bins.spheres.at[0].radius, 15, centre.z}, {0, -1, 0},
-                      15);
+ON_KEPT_DEVICES(Froth);
+
+/// Particles of one kind, one on each corner of the cells in a layer. They are too small to be drawn singly.
+class Layer {
+ public:
+  Layer(Device& device, uint kind, float height, float crossSection) : splatting_(device, count) {
+    std::vector<float> positions(std::size_t{3} * count);
+    for (uint place = 0; place < count; ++place)
+      storeVector({positions.data()}, count, place, vec3(cellOfBox({17, 1, 17}, place)) + vec3(0, height, 0));
+    const auto all = [&](auto value) { return device.store(std::vector(count, value)); };
+    const Buffer<float> position = device.store(positions);
+    const Buffer<uint> total = all(count);
+    const Buffer<uint> kinds = all(kind);
+    const Buffer<float> one = all(1.0f);
+    const Buffer<float> size = all(smallestSize);
+    const Buffer<float> area = all(crossSection);
+    field_ = splatting_.build({{.offset = position, .velocity = position, .id = total, .stride = count},
+                               kinds,
+                               one,
+                               one,
+                               size,
+                               area},
+                              {total, 1, count}, 0);
+    device.download(total);  // The buffers must outlast the work.
   }
 
-  std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::on);
-  Tank tank{*cpu, waterUpTo(8.3), {matte({.position = {2, 30, 8}, .size = {4, 1, 16}}, 0)}};
+  void addTo(Tank& tank) const {
+    tank.extras.whitewater = field_;
+    tank.extras.whitewaterNodes = splatting_.nodeCount();
+  }
+
+ private:
+  static constexpr uint count = 17 * 17;
+  Splatting splatting_;
+  WhitewaterField field_{};
 };
 
-TEST_F(OneParticle, OfFoamIsAsWhiteAsTheEvenLightAroundIt) {
-  tank.scene.lights = {evenLight};
-  const Cover cover = coverOf(foamKind, {8, 8, 8}, 0);
-  EXPECT_NEAR(cover.clear, 0.3, 1e-5) << "the middle of a fleck of foam is 70 % opaque";
-  EXPECT_LT(length(cover.radiance + cover.clear - 1.0f), 0.01);
-  EXPECT_EQ(coverOf(foamKind, {8, 8, 8}, 1.01f).clear, 1);
+TEST_P(Froth, IsWhiteInAWhiteFurnace) {
+  for (const auto& [kind, height] : {std::pair{foamKind, 8.0f}, {sprayKind, 11.0f}, {bubbleKind, 5.0f}}) {
+    Tank tank(device(), waterUpTo(8));
+    const Layer layer(device(), kind, height, 1);
+    layer.addTo(tank);
+    tank.scene.floor.color = grey(1);
+    tank.scene.lights = {evenLight};
+    EXPECT_LT(length(meanColor(tank.look({6, 20, 14}, {8, 8, 8}, 20, 24)) - 1.0f), 0.02) << "kind " << kind;
+  }
 }
 
-TEST_F(OneParticle, OfAirHasABrightRimAndTheWatersTint) {
-  tank.scene.lights = {evenLight};
-  tank.scene.liquid.absorption = {0.2, 0, 0};
-  const Cover rim = coverOf(bubbleKind, {4, 3.3, 4}, 0.8f);
-  EXPECT_GT(rim.radiance.z, 4 * coverOf(bubbleKind, {4, 3.3, 4}, 0).radiance.z);
-  EXPECT_NEAR(rim.radiance.z / (1 - rim.clear) * waterIndex * waterIndex, 1, 0.03);
-  EXPECT_NEAR(rim.radiance.x / rim.radiance.z, std::exp(-0.2 * 5), 0.06);
+TEST_P(Froth, AsMistVeilsWhatIsBehindItByItsOpticalDepth) {
+  Tank tank(device(), waterUpTo(-5),
+            {{.shape = {.position = {8, 1, 8}, .size = {1, 1, 1}},
+              .material = Material::emissive,
+              .color = grey(1)}});
+  const Layer layer(device(), sprayKind, 11, 0.8f);
+  layer.addTo(tank);
+  EXPECT_NEAR(summarise(tank.look({8.2, 20, 8.3}, {8.2, 0, 8.3}, 0.5, 8)).mean, std::exp(-0.8), 0.02);
 }
 
-TEST_F(OneParticle, OfSprayIsDarkInASolidsShadow) {
+TEST_P(Froth, AsFoamWhitensDarkWater) {
+  Tank tank(device(), waterUpTo(8));
+  tank.scene.lights = {sunFrom({0.6, 0.8, 0})};
+  EXPECT_LT(summarise(tank.look({8, 20, 8}, {8, 0, 8}, 20, 16)).mean, 0.001);
+  const Layer layer(device(), foamKind, 8, 5);
+  layer.addTo(tank);
+  const double albedo = summarise(tank.look({8, 20, 8}, {8, 0, 8}, 20, 16), pi / 0.8).mean;
+  EXPECT_GT(albedo, 0.55) << "as a fresh whitecap's, or brighter";
+  EXPECT_LT(albedo, 0.85);
+}
+
+TEST_P(Froth, AsSprayIsDarkInASolidsShadow) {
+  Tank tank(device(), waterUpTo(-5), {matte({.position = {2, 30, 8}, .size = {8, 1, 16}}, 0)});
   tank.scene.lights = {sunFrom({0, 1, 0})};
-  EXPECT_GT(coverOf(sprayKind, {8, 12, 8}, 0).radiance.y, 0.05);
-  EXPECT_EQ(coverOf(sprayKind, {2, 12, 8}, 0).radiance.y, 0);
+  const Layer layer(device(), sprayKind, 11, 1);
+  layer.addTo(tank);
+  EXPECT_GT(summarise(tank.look({12, 20, 8}, {12, 0, 8}, 1, 4)).mean, 0.05);
+  EXPECT_EQ(summarise(tank.look({3, 20, 8}, {3, 0, 8}, 1, 4)).mean, 0);
 }
 
 }  // namespace

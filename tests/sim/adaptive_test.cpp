@@ -120,12 +120,12 @@ TEST(Adaptive, ACollapsingColumnHasWholeParticlesAtItsSurfaceAndResumesToTheSame
 TEST(Adaptive, ParticlesThatCarryDifferentValuesStayApart) {
   World world(tank({0.4, 2, 0.4}, cell, 1.6), onCpu);
   ParticleStore& store = stateOf(world).simulation.solver.particles();
-  store.declare({.name = "dye", .initial = 0u});
+  store.declare({.name = "label", .initial = 0u});
   const std::vector<uint> ids = world.particles().ids;
   std::vector<uint> dyes(ids.size());
   std::ranges::transform(ids, dyes.begin(), [](uint id) { return id % 4; });
   Device& device = *stateOf(world).device;
-  const auto dye = [&] { return store.attributes().streams<uint>("dye", AttributeTable::Set::current); };
+  const auto dye = [&] { return store.attributes().streams<uint>("label", AttributeTable::Set::current); };
   device.upload(dye(), dyes);
   world.advanceTo(0.1);
 

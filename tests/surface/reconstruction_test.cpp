@@ -201,6 +201,18 @@ TEST_P(Reconstructing, ABallEnclosesItsVolume) {
   }
 }
 
+TEST_P(Reconstructing, ADropOfOneToThreeCellsEnclosesItsVolume) {
+  const Tank tank{vec3(24)};
+  for (const vec3 centre : {vec3(12), vec3(12.3f, 11.6f, 8.1f)}) {
+    DrawnLiquid liquid(device(), tank, 1000);
+    for (const float radius : {0.5f, 0.75f, 1.0f, 1.5f, 2.0f, 3.0f}) {
+      const Points drop = sitesWhere(tank, [&](vec3 point) { return length(point - centre) < radius; });
+      liquid.draw(drop);
+      EXPECT_NEAR(liquid.volume() / (drop.size() * particleVolume), 1, 0.05) << "radius " << radius;
+    }
+  }
+}
+
 TEST_P(Reconstructing, AnOpenSideIsNoWall) {
   const Points sheet = discOf(vec3(8, 0.5f, 8), mat3(1), 6, 0.5f);
   const DrawnLiquid closed(device(), {}, sheet);

@@ -31,6 +31,7 @@ class Rig {
   }
   WhitewaterCounts counts() { return simulation_.whitewater->counts(); }
 
+  /// They get the usual size.
   void place(const std::vector<DiffuseParticle>& diffuse) {
     const DiffuseParticles pool = simulation_.whitewater->diffuse();
     const auto cell = float(compiled_.cell());
@@ -44,6 +45,9 @@ class Rig {
       put(pool.particles.id, place, particle.id);
       put(pool.kind, place, particle.kind);
       put(pool.life, place, particle.life);
+      put(pool.age, place, particle.age);
+      put(pool.size, place, usualSize);
+      put(pool.crossSection, place, usualCrossSection);
     }
     put(simulation_.whitewater->count().counter, 0, uint(diffuse.size()));
   }
@@ -57,16 +61,24 @@ class Rig {
     std::vector<uint> id = device_->download(pool.particles.id, count);
     std::vector<uint> kind = device_->download(pool.kind, count);
     std::vector<float> life = device_->download(pool.life, count);
+    std::vector<float> age = device_->download(pool.age, count);
+    std::vector<float> size = device_->download(pool.size, count);
+    std::vector<float> crossSection = device_->download(pool.crossSection, count);
     const DiffuseParticles copy{
         {.offset = {position.data()}, .velocity = {velocity.data()}, .id = {id.data()}, .stride = stride},
         {kind.data()},
-        {life.data()}};
+        {life.data()},
+        {age.data()},
+        {size.data()},
+        {crossSection.data()}};
 
     std::vector<DiffuseParticle> diffuse;
     for (uint place = 0; place < count; ++place) {
       DiffuseParticle& particle = diffuse.emplace_back(loadDiffuse(copy, place));
       particle.position *= compiled_.cell();
       particle.velocity *= compiled_.cell();
+      particle.size *= float(compiled_.cell());
+      particle.crossSection *= float(compiled_.cell() * compiled_.cell());
     }
     return diffuse;
   }

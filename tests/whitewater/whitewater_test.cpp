@@ -10,6 +10,9 @@ namespace {
 
 ON_EVERY_DEVICE(FewParticles);
 
+/// Foam this old no longer boils.
+constexpr float oldAge = 100;
+
 Scene smallPool() { return tank({0.12, 0.3, 0.12}, 0.02, 0.12); }
 
 /// A jet at 3 m/s plunges into a shallow pool. A larger `scale` keeps the Froude number.
@@ -29,24 +32,27 @@ WhitewaterCounts countsAt(double time, const Scene& scene) {
   return world.measure(WithSurface::no).whitewater.value();
 }
 
-TEST_P(FewParticles, SprayFollowsAParabolaAndLandsAsFoam) {
-  const vec3 start(0.02, 0.16, 0.06);
-  const vec3 launch(0.3, 0.5, -0.1);
-  Rig rig(device(), smallPool());
-  rig.place({{start, launch, 0, sprayKind, 1}});
+TEST_P(FewParticles, SprayIsSlowedByTheAirAndLandsAsFoam) {
+  // Thrown up against quadratic drag, its speed is v tan(atan(launch / v) - g t / v), where v is the terminal
+  // speed: 3.1 m/s for a radius of 0.4 mm and a drag coefficient of 0.9.
+  const double terminal = std::sqrt(9.81 * 8 / 3 * 4e-4 * 1000 / (0.9 * 1.204));
+  Scene scene = smallPool();
+  scene.time.step = 0.005;
+  Rig rig(device(), scene);
+  rig.place({{{0.02, 0.16, 0.06}, {0, 1.5, 0}, 0, sprayKind, 1}});
   rig.runUntil(0.1);
-  const auto time = float(rig.time());
-  EXPECT_LT(
-      length(rig.diffuse().at(0).position - (start + time * launch + vec3(0, -4.905f * time * time, 0))),
-      1e-6);
+  EXPECT_NEAR(rig.diffuse().at(0).velocity.y,
+              terminal * std::tan(std::atan(1.5 / terminal) - 9.81 * rig.time() / terminal), 0.01);
+  EXPECT_NEAR(rig.diffuse().at(0).age, rig.time(), 1e-6);
   EXPECT_EQ(rig.counts().spray, 1);
-  rig.runUntil(0.25);
+  rig.runUntil(0.4);
   EXPECT_EQ(rig.counts().foam, 1);
 }
 
 TEST_P(FewParticles, BubblesRiseAtTerminalSpeedAndSurfaceAsFoam) {
-  // Buoyancy meets a drag coefficient of 1 at sqrt(8 g r / 3), for a radius of 2 mm.
-  const double speed = 0.229 * relativeSize(1);
+  // Buoyancy meets a drag coefficient of 1 at sqrt(8 g r / 3), for a radius of 2 mm. One of the
+  // usual size rises half as fast.
+  const double speed = 0.229 / 2;
   Rig rig(device(), smallPool());
   rig.place({{{0.05, 0.07, 0.07}, {}, 1, bubbleKind, 1}});
   rig.runUntil(0.08);
@@ -83,6 +89,7 @@ TEST_F(Froth, NoneComesFromStillWaterAndAllDecaysAfterAJet) {
   const double calm = quickOrFull(1, 10);
   const double side = quickOrFull(0.3, 0.6);
   Scene scene = tank({side, 0.6, side}, quickOrFull(0.0375, 0.025), 0.3);
+  scene.whitewater.foam.life = 0.7;
   scene.emitters.push_back(
       {.position = {side / 2, 0.55, side / 2}, .radius = 0.04, .speed = 2, .start = calm, .stop = calm + 1});
   Rig rig(*cpu, scene);
@@ -93,17 +100,19 @@ TEST_F(Froth, NoneComesFromStillWaterAndAllDecaysAfterAJet) {
   rig.runUntil(calm + 1);
   EXPECT_GT(rig.counts().foam, 0);
   EXPECT_GT(rig.counts().bubbles, 0);
-  // The slowest bubble takes 4 s to rise from the floor, and foam lasts up to 3 s.
-  rig.runUntil(calm + quickOrFull(10, 16));
+  // Eddies hold the slowest bubbles down for a while, and foam lasts up to 4.3 of its lives.
+  rig.runUntil(calm + quickOrFull(20, 30));
   EXPECT_EQ(living(rig.counts()), 0);
 }
 
 TEST_F(Froth, FoamFollowsARisingSurfaceUntilItsLifeEnds) {
   Scene scene = smallPool();
+  scene.whitewater.foam.life = 2;
   scene.emitters.push_back(
       {.position = {0.06, 0, 0.06}, .direction = {0, 1, 0}, .radius = 0.05, .speed = 0.1});
   Rig rig(*cpu, scene);
-  rig.place({{{0.03, 0.12, 0.05}, {}, 0, foamKind, 0.5f}, {{0.09, 0.125, 0.08}, {}, 1, foamKind, 0.5f}});
+  rig.place({{{0.03, 0.12, 0.05}, {}, 0, foamKind, 0.5f, oldAge},
+             {{0.09, 0.125, 0.08}, {}, 1, foamKind, 0.5f, oldAge}});
   for (const double time : {0.3, 0.6, 0.95}) {
     rig.runUntil(time);
     ASSERT_EQ(rig.counts().foam, 2);
@@ -121,7 +130,7 @@ TEST_F(Froth, FoamDriftsWithTheCurrent) {
   scene.domain.open = {Side::minusX, Side::plusX};
   scene.fills[0].velocity = {0.5, 0, 0};
   Rig rig(*cpu, scene);
-  rig.place({{{0.35, 0.06, 0.04}, {}, 0, foamKind, 1}});
+  rig.place({{{0.35, 0.06, 0.04}, {}, 0, foamKind, 1, oldAge}});
   rig.runUntil(0.15);
   EXPECT_LT(length(rig.diffuse().at(0).position - vec3(0.35 + 0.5 * rig.time(), 0.06, 0.04)), 0.002);
 }
@@ -205,17 +214,59 @@ TEST_F(Froth, LeavesTheLiquidAloneAndDoesNothingWhenOff) {
   EXPECT_GT(estimate(Rig::withWhitewater(plungingJet())).bytes, estimate(plungingJet()).bytes + 200'000 * 72);
 }
 
-TEST_F(Froth, SimilarFlowsOfTenCentimetresAndTenMetresBearAlike) {
-  const auto birthsAt = [&](double scale) {
-    Scene scene = plungingJet(scale);
-    scene.liquid.surfaceTension = 0;
-    Rig rig(*cpu, scene);
-    rig.runUntil(0.15 * std::sqrt(scale));
-    return double(rig.diffuse().back().id);
+/// Of all the whitewater under a plunging jet, m².
+double crossSectionIn(Device& device, const Scene& scene, double longestStep = 1) {
+  Scene stepped = scene;
+  if (longestStep < 1) stepped.time.step = longestStep;
+  Rig rig(device, stepped);
+  rig.runUntil(0.3);
+  double sum = 0;
+  for (const DiffuseParticle& particle : rig.diffuse()) sum += particle.crossSection;
+  return sum;
+}
+
+TEST_F(Froth, ItsAmountChangesLittleWithTheCellAndTheStep) {
+  Scene scene = plungingJet(2);
+  scene.domain.cell = 0.025;
+  const double usual = crossSectionIn(*cpu, scene);
+  EXPECT_GT(usual, 0.01);
+  EXPECT_NEAR(crossSectionIn(*cpu, scene, 1 / 480.0) / usual, 1, 0.3);
+  scene.domain.cell = 0.0125;
+  EXPECT_NEAR(crossSectionIn(*cpu, scene) / usual, 1, 0.3);
+}
+
+TEST_F(Froth, HasAPowerLawOfSizes) {
+  Rig rig(*cpu, plungingJet(2));
+  rig.runUntil(0.3);
+  const auto countOver = [&](double times) {
+    return double(std::ranges::count_if(rig.diffuse(), [&](const DiffuseParticle& particle) {
+      return particle.size >= times * smallestSize * 0.04 * 0.999;
+    }));
   };
-  const double small = birthsAt(0.5);
-  EXPECT_GT(small, 500);
-  EXPECT_NEAR(birthsAt(50), small, 0.1 * small);
+  ASSERT_GT(countOver(1), 1000);
+  EXPECT_NEAR(countOver(2) / countOver(1), std::pow(2, -7.0 / 3), 0.03);
+}
+
+TEST_F(Froth, WindCarriesSpray) {
+  Scene scene = tank({2, 1.2, 1.5}, 0.1, 0.1);
+  scene.domain.gravity = {};
+  scene.forces = {{.shape = boxBetween({}, {2, 1.2, 1.5}),
+                   .kind = ForceKind::wind,
+                   .direction = {1, 0, 0},
+                   .strength = 5,
+                   .eddySize = 0.05}};
+  scene.time.step = 0.005;
+  Rig rig(*cpu, scene);
+  std::vector<DiffuseParticle> spray(64);
+  for (uint id = 0; id < spray.size(); ++id)
+    spray[id] = {vec3(0.1, 0.3, 0.5) + 0.07f * vec3(cellOfBox({1, 8, 8}, id)), {}, id, sprayKind, 1};
+  rig.place(spray);
+  rig.runUntil(0.3);
+  // What it lags the wind by falls as 5 / (1 + 5 k t).
+  const double drag = 3.0 / 8 * 0.9 * 1.204 / 1000 / 4e-4;
+  double mean = 0;  // Over the gusts.
+  for (const DiffuseParticle& particle : rig.diffuse()) mean += particle.velocity.x / 64;
+  EXPECT_NEAR(mean, 5 - 5 / (1 + 5 * drag * rig.time()), 0.2);
 }
 
 TEST_F(Froth, AmountScalesTheBirths) {

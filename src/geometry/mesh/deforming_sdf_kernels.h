@@ -9,6 +9,7 @@
 
 #include "geometry/mesh/bvh_walk.h"
 #include "geometry/mesh/mesh_rays.h"
+#include "geometry/mesh/nearest_triangle.h"
 #include "geometry/mesh/triangle_points.h"
 
 BEGIN_KERNELS
@@ -65,45 +66,6 @@ inline void windSdfRows(IN(WindSdfRowsArgs) args, uint row) {
   }
 }
 KERNEL(windSdfRows, WindSdfRowsArgs, 400)
-
-struct NearestTriangle {
-  float squaredDistance;
-  uint index;
-  vec3 weights;
-};
-
-inline void tryTriangle(Triangles triangles, uint index, vec3 point, INOUT(NearestTriangle) nearest) {
-  IN(Triangle) triangle = triangles.at[index];
-  vec3 weights = weightsOfNearestPoint(triangle, point);
-  vec3 offset = point - blendOfCorners(triangle, weights);
-  if (dot(offset, offset) >= nearest.squaredDistance) return;
-  nearest.squaredDistance = dot(offset, offset);
-  nearest.index = index;
-  nearest.weights = weights;
-}
-
-inline void tryAllTriangles(IN(Shapes) shapes, IN(BakedMesh) mesh, vec3 point,
-                            INOUT(NearestTriangle) nearest) {
-  BvhWalk walk;
-  startAtRoot(walk);
-  while (true) {
-    BvhNode node = shapes.nodes.at[mesh.firstNode + walk.node];
-    if (node.count == 0u) {
-      float toLeft = squaredDistanceToBounds(shapes.nodes.at[mesh.firstNode + node.first].bounds, point);
-      float toRight =
-          squaredDistanceToBounds(shapes.nodes.at[mesh.firstNode + node.first + 1u].bounds, point);
-      if (min(toLeft, toRight) < nearest.squaredDistance) {
-        descendTo(toLeft <= toRight ? node.first : node.first + 1u,
-                  max(toLeft, toRight) < nearest.squaredDistance, walk);
-        continue;
-      }
-    } else if (squaredDistanceToBounds(node.bounds, point) < nearest.squaredDistance) {
-      for (uint number = 0u; number < node.count; ++number)
-        tryTriangle(shapes.triangles, mesh.firstTriangle + node.first + number, point, nearest);
-    }
-    if (!backtrack(shapes, mesh.firstNode, walk)) break;
-  }
-}
 
 struct RefineSdfArgs {
   Shapes shapes;

@@ -108,8 +108,11 @@ Scene Cache::sceneWithLooks(SceneRecipe& recipe) const {
     if (solid.isAdded && (!solid.decor || isFree(solid)))
       refuse(folder_, key + " is new; to add it to the pictures alone, give it decor = true and no density");
   }
-  for (const char* key : {"whitewater.enabled", "whitewater.amount", "whitewater.capacity"})
-    scene.whitewater.isAdded |= scene.whitewater.enabled && valueIn(baked, key) != valueIn(wanted, key);
+  for (const auto* settings : {&baked, &wanted}) {
+    for (const auto& [key, value] : *settings)
+      scene.whitewater.isAdded |= scene.whitewater.enabled && key.starts_with("whitewater.") &&
+                                  valueIn(baked, key) != valueIn(wanted, key);
+  }
   try {
     scene.bakedParticles = measurements(0).particles;
   } catch (const InputError&) {

@@ -79,7 +79,8 @@ void Playback::State::simulateWhitewater(double time) {
     restoreBake(double(done) / rate);
     simulation.drains.place(simulation.time, 1 / rate);
     simulation.solver.beginStep(float(1 / rate));
-    pool.advanceOverBake();
+    simulation.forces.place(simulation.solver, simulation.time);
+    pool.advanceOverBake(simulation.time);
   }
   pool.save(whitewater);
   whitewaterSteps = steps;

@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "io/cache/cache_files.h"
+#include "io/cache/stored_materials.h"
 #include "io/chunks/chunk_file.h"
 #include "io/scene/scene_settings.h"
 #include "platform/files.h"
@@ -52,6 +53,7 @@ void storeRecipe(const SceneRecipe& recipe, const std::filesystem::path& cache) 
     if (!mesh->laterPoses.empty()) record.putValue(partName("mesh", i, "interval"), mesh->interval);
     for (std::size_t pose = 0; pose < mesh->laterPoses.size(); ++pose)
       putTriples(record, poseName(i, pose), mesh->laterPoses[pose]);
+    storeMaterials(*mesh, fmt::format("mesh.{}", i), record);
     putTriples(record, partName("mesh", i++, "triangle"), mesh->triangles);
   }
 
@@ -85,6 +87,7 @@ SceneRecipe storedRecipe(const std::filesystem::path& cache) {
       mesh.laterPoses.push_back(triplesIn<float>(record, poseName(i, pose)));
       mesh.interval = record.value<double>(partName("mesh", i, "interval"));
     }
+    readStoredMaterials(record, fmt::format("mesh.{}", i), mesh);
     recipe.meshes[{record.text(partName("mesh", i, "path")), up}] = std::make_shared<Mesh>(std::move(mesh));
   }
   for (std::size_t i = 0; record.has(partName("file", i, "path")); ++i) {

@@ -1,6 +1,6 @@
 meniscus_layer(export USES cache view
   SOURCES exporter.cpp geometry_files.cpp host_liquid.cpp index_files.cpp sea_mesh.cpp solid_meshes.cpp
-          surface_mesh.cpp usd_clip.cpp usd_stage.cpp volume_file.cpp)
+          surface_mesh.cpp usd_clip.cpp usd_stage.cpp wet_points.cpp volume_file.cpp)
 target_link_libraries(meniscus_export PRIVATE meniscus_json)
 
 # A module that is opened when first needed, since loading OpenVDB takes longer than many a command.

@@ -7,6 +7,7 @@
 #include "io/export/timeline.h"
 #include "io/export/usd_stage.h"
 #include "io/export/volume_file.h"
+#include "io/export/wet_points.h"
 #include "platform/files.h"
 #include "platform/pending_file.h"
 #include "sim/snapshot.h"
@@ -89,6 +90,7 @@ Positions Exporter::State::givenPositionsOf(const SurfaceMesh& mesh) const {
 std::string Exporter::State::bytesOf(const Part& part) {
   if (part.subject == Subject::particles || part.subject == Subject::whitewater)
     return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
+  if (part.subject == Subject::wetness) return plyOf(wetPointsOf(*world));
   if (part.format == ExportFormat::vdb)
     return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell(), world->compiled.zero());
   if (part.subject == Subject::solid) {

@@ -7,7 +7,7 @@
 
 namespace meniscus {
 
-enum class Subject { surface, particles, whitewater, sea, solid };
+enum class Subject { surface, particles, whitewater, sea, wetness, solid };
 
 struct Part {
   Subject subject;
@@ -17,7 +17,7 @@ struct Part {
 
   std::string name() const {
     if (subject == Subject::solid) return fmt::format("solids/solid{}", solid);
-    return std::array{"surface", "particles", "whitewater", "sea"}.at(std::size_t(subject));
+    return std::array{"surface", "particles", "whitewater", "sea", "wetness"}.at(std::size_t(subject));
   }
   std::string fileOf(int frame) const {
     const char* ending = std::array{"ply", "obj", "vdb", "vtk", "usda"}.at(std::size_t(format));
@@ -29,7 +29,8 @@ inline std::vector<Part> partsOf(const Scene& scene, const ExportOptions& option
   const bool isVtk = options.format == ExportFormat::vtk;
   std::vector<Part> parts{{isVtk ? Subject::particles : Subject::surface, options.format, true}};
   if (options.sea && !scene.sea) throw InputError("the scene has no sea to export; leave out --sea");
-  if (options.format == ExportFormat::usd) return parts;  // One file has them all.
+  if (options.wetness) parts.push_back({Subject::wetness, ExportFormat::ply});
+  if (options.format == ExportFormat::usd) return parts;  // One file has all the rest.
   if (options.particles && !isVtk) parts.push_back({Subject::particles, ExportFormat::ply});
   if (scene.whitewater.enabled)
     parts.push_back({Subject::whitewater, isVtk ? ExportFormat::vtk : ExportFormat::ply});

@@ -53,6 +53,8 @@ class AttributeList {
     for (const auto& [name, values] : points.attributes) {
       if (name == "id") add(prim, "int64[]", "ids", usdOf(std::get<std::vector<uint>>(values)));
       if (name == "kind") add(prim, "int[]", "primvars:kind", usdOf(std::get<std::vector<uint>>(values)));
+      if (name == "age" || name == "size")
+        add(prim, "float[]", "primvars:" + name, usdOf(std::get<std::vector<float>>(values)));
     }
   }
 

@@ -29,6 +29,9 @@ void writeExr(const Layers& layers, const std::filesystem::path& file) {
   add(layers.normal, {"normal.X", "normal.Y", "normal.Z"});
   add(layers.depth, {"depth.Z"});
   add(layers.motion, {"motion.X", "motion.Y"});
+  if (!layers.alpha.empty()) add(layers.alpha, {"A"});
+  if (!layers.mattes.empty()) add(layers.mattes, {"matte.liquid", "matte.solids", "matte.whitewater"});
+  if (!layers.shadow.empty()) add(layers.shadow, {"shadow.R", "shadow.G", "shadow.B"});
 
   // The library ends a file in a destructor, which would hide a full disk.
   Imf::StdOSStream bytes;

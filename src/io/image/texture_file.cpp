@@ -13,6 +13,7 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "core/spelling.h"
+#include "io/image/texture_bytes.h"
 #include "meniscus/error.h"
 #include "meniscus/looks.h"
 #include "scene/scene_limits.h"
@@ -131,6 +132,35 @@ Texture readTexture(const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+Texture decodeTexture(std::string_view bytes, bool isColor) {
+  constexpr int longestSide = 2048;  // A texel takes 12 bytes, in memory and in a cache.
+  const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+  int width = 0;
+  int height = 0;
+  if (stbi_info_from_memory(data, int(bytes.size()), &width, &height, nullptr) == 0)
+    throw InputError(stbi_failure_reason());
+  if (std::int64_t{width} * height > limits::texels) throw InputError("it has too many pixels");
+  const std::unique_ptr<stbi_uc, void (*)(void*)> parts(
+      stbi_load_from_memory(data, int(bytes.size()), &width, &height, nullptr, 3), stbi_image_free);
+  if (!parts) throw InputError(stbi_failure_reason());
+
+  const int acrossBlock = (width - 1) / longestSide + 1;
+  const int downBlock = (height - 1) / longestSide + 1;
+  std::array<float, 256> values{};
+  for (int byte = 0; byte < 256; ++byte)
+    values.at(byte) =
+        (isColor ? linearFromSrgb(stbi_us(257 * byte)) : float(byte) / 255) / float(acrossBlock * downBlock);
+  Texture texture = blankTexture(width / acrossBlock, height / downBlock);
+  for (std::ptrdiff_t y = 0; y < std::ptrdiff_t{texture.height} * downBlock; ++y) {
+    for (std::ptrdiff_t x = 0; x < std::ptrdiff_t{texture.width} * acrossBlock; ++x) {
+      for (int part = 0; part < 3; ++part)
+        texture.texels[y / downBlock * texture.width + x / acrossBlock][part] +=
+            values.at(parts.get()[3 * (y * width + x) + part]);
+    }
+  }
+  return texture;
+}
 
 std::shared_ptr<const Texture> loadTexture(const std::filesystem::path& file) try {
   return std::make_shared<Texture>(readTexture(file));

@@ -67,9 +67,19 @@ std::string_view GltfAccessors::buffer(std::size_t index) {
   if (buffers_.contains(index)) return buffers_[index];
   const std::string uri = document_.at("buffers").at(index).value("uri", "");
   if (uri.empty()) return embedded_;
-  if (uri.starts_with("data:"))
-    return buffers_[index] = fromBase64(std::string_view(uri).substr(uri.find(',') + 1));
-  return buffers_[index] = readWholeFile(folder_ / (exists(folder_ / uri) ? uri : percentDecoded(uri)));
+  return buffers_[index] = bytesAt(uri);
+}
+
+std::string GltfAccessors::bytesAt(const std::string& uri) const {
+  if (uri.starts_with("data:")) return fromBase64(std::string_view(uri).substr(uri.find(',') + 1));
+  return readWholeFile(folder_ / (exists(folder_ / uri) ? uri : percentDecoded(uri)));
+}
+
+std::string GltfAccessors::image(std::size_t index) {
+  const nlohmann::json& image = document_.at("images").at(index);
+  if (image.contains("uri")) return bytesAt(image["uri"]);
+  const nlohmann::json& view = document_.at("bufferViews").at(image.at("bufferView").get<std::size_t>());
+  return std::string(buffer(view.at("buffer")).substr(view.value("byteOffset", 0u), view.at("byteLength")));
 }
 
 std::vector<glm::dvec4> GltfAccessors::readView(const nlohmann::json& source, int componentType,

@@ -20,7 +20,11 @@ class GltfAccessors {
   /// The parts that a vector lacks are zero. Throws InputError, or an exception of the JSON library.
   std::vector<glm::dvec4> read(std::size_t accessor);
 
+  /// The bytes of a picture's file.
+  std::string image(std::size_t index);
+
  private:
+  std::string bytesAt(const std::string& uri) const;
   std::string_view buffer(std::size_t index);
   /// `source` has a "bufferView" and a "byteOffset".
   std::vector<glm::dvec4> readView(const nlohmann::json& source, int componentType, int components,

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "io/mesh/gltf_accessors.h"
+#include "io/mesh/gltf_materials.h"
 #include "io/mesh/mesh_checks.h"
 #include "json_values.h"
 #include "meniscus/error.h"
@@ -140,6 +141,9 @@ class PlainDocument {
       : source_(source), accessors_(accessors), plain_(plain) {
     for (const char* key : {"accessors", "bufferViews", "buffers"})
       json_[key] = source.value(key, json::array());
+    plain.materials = materialsOfGltf(source, accessors);
+    for (std::size_t number = 0; number < plain.materials.size(); ++number)
+      json_["materials"].push_back({{"name", std::to_string(number)}});
   }
 
   void embed(std::string_view buffer) {
@@ -176,6 +180,24 @@ class PlainDocument {
     }
   }
 
+  void addCameraAlone() {
+    for (const char* key : {"scene", "scenes", "nodes", "animations"}) {
+      if (source_.contains(key)) json_[key] = source_[key];
+    }
+    std::optional<double> fov;
+    for (std::size_t number = 0; json & node : json_["nodes"]) {
+      const bool isFirst = !fov && node.contains("camera");
+      if (isFirst)
+        fov = source_.at("cameras").at(node["camera"].get<std::size_t>()).at("perspective").at("yfov");
+      for (const char* key : {"camera", "extensions", "mesh", "skin", "weights"}) node.erase(key);
+      node["name"] = std::to_string(number++);
+      if (isFirst) node["mesh"] = 0;
+    }
+    if (!fov) throw InputError("it has no camera; export it with one");
+    json_["meshes"][0]["primitives"][0]["attributes"]["POSITION"] = json_["accessors"].size();
+    json_["accessors"].push_back(asFloats({{0, 0, 0, 0}, {0, 0, -1, 0}, {0, std::tan(*fov / 2), -1, 0}}));
+  }
+
   std::string text() const { return json_.dump(); }
 
  private:
@@ -201,6 +223,14 @@ class PlainDocument {
     } else if (!isFloat) {
       json_["accessors"][positions] = asFloats(accessors_.read(positions));
     }
+    if (plain_.materials.empty()) return plain;
+    plain["material"] = std::min(primitive.value("material", SIZE_MAX), plain_.materials.size() - 1);
+    const std::vector<dvec4> places = placesInTextures(source_, primitive, accessors_);
+    if (places.empty() || places.size() != json_["accessors"][positions].at("count") ||
+        primitive.contains(compressed))
+      return plain;
+    plain["attributes"]["NORMAL"] = json_["accessors"].size();
+    json_["accessors"].push_back(asFloats(places));
     return plain;
   }
 
@@ -270,7 +300,8 @@ std::optional<PlainGltf> plainGltfOf(std::string_view bytes, const std::filesyst
   throw InputError(fmt::format("it is not sound glTF ({}); export it again", error.what()));
 }
 
-PlainGltf animatedGltfOf(std::string_view bytes, const std::filesystem::path& folder) try {
+PlainGltf animatedGltfOf(std::string_view bytes, const std::filesystem::path& folder,
+                         GltfSubject subject) try {
   constexpr std::size_t mostNodes = 5000;  // Assimp walks them by recursion.
   const Container container = bytes.starts_with("glTF") ? chunksOfGlb(bytes) : Container{bytes};
   const json document = parsed(container.text);
@@ -285,7 +316,7 @@ PlainGltf animatedGltfOf(std::string_view bytes, const std::filesystem::path& fo
   PlainGltf plain;
   PlainDocument forAssimp(document, accessors, plain);
   forAssimp.embed(container.buffer);
-  forAssimp.addAllThatMoves();
+  subject == GltfSubject::camera ? forAssimp.addCameraAlone() : forAssimp.addAllThatMoves();
   plain.text = forAssimp.text();
   return plain;
 } catch (const json::exception& error) {

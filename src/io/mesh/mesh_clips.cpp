@@ -114,7 +114,8 @@ Clip clipNamed(const aiScene& scene, const std::string& name) {
 class Poser {
  public:
   Poser(const MeshImport& file, Clip clip, const dmat4& meshFromFile)
-      : scene_(&file.scene()),
+      : file_(&file),
+        scene_(&file.scene()),
         nodes_(file.nodes()),
         clip_(std::move(clip)),
         meshFromFile_(meshFromFile * file.metresFromUnits()) {
@@ -193,16 +194,19 @@ class Poser {
       posed.push_back(toPublic(sums[i].w > 0 ? sums[i] / sums[i].w : ofNode * glm::dvec4(points[i], 1)));
   }
 
-  static void addFaces(const aiMesh& part, bool isMirrored, PosedPoints& posed) {
+  void addFaces(const aiMesh& part, bool isMirrored, PosedPoints& posed) const {
     checkTriangleCount(posed.triangles.size() + part.mNumFaces);
     const std::uint32_t first = posed.points.size();
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
       if (face.mNumIndices != 3) continue;
-      posed.triangles.push_back({first + face.mIndices[0], first + face.mIndices[isMirrored ? 2 : 1],
-                                 first + face.mIndices[isMirrored ? 1 : 2]});
+      const std::array corners{face.mIndices[0], face.mIndices[isMirrored ? 2 : 1],
+                               face.mIndices[isMirrored ? 1 : 2]};
+      posed.triangles.push_back({first + corners[0], first + corners[1], first + corners[2]});
+      file_->addPaint(part, corners, posed.paints);
     }
   }
 
+  const MeshImport* file_;
   const aiScene* scene_;
   std::vector<PlacedNode> nodes_;
   std::map<std::string, std::size_t> places_;
@@ -237,7 +241,10 @@ Mesh meshOfClip(const MeshImport& file, const std::string& name, const dmat4& me
   const Poser poser(file, std::move(clip), meshFromFile);
   PoseList poses;
   for (int pose = 0; pose <= intervals; ++pose) poses.add(poser.at(start + pose * interval).points);
-  Mesh mesh = poses.take(poser.at(start).triangles);
+  PosedPoints first = poser.at(start);
+  Mesh mesh = poses.take(std::move(first.triangles));
+  mesh.materials = file.materials();
+  mesh.paints = std::move(first.paints);
   mesh.interval = interval;
   return mesh;
 }

@@ -9,6 +9,7 @@ namespace meniscus {
 struct PosedPoints {
   std::vector<Vec3> points;  ///< As Assimp lists them, not yet welded.
   std::vector<std::array<std::uint32_t, 3>> triangles;
+  std::vector<TrianglePaint> paints;
 };
 
 PosedPoints pointsAtRest(const MeshImport& file, const glm::dmat4& meshFromFile);

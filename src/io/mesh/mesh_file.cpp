@@ -9,6 +9,7 @@
 #include "core/vectors.h"
 #include "io/mesh/mesh_checks.h"
 #include "io/mesh/mesh_clips.h"
+#include "io/mesh/mesh_file.h"
 #include "io/mesh/mesh_import.h"
 #include "io/mesh/mesh_text.h"
 #include "platform/files.h"
@@ -23,15 +24,20 @@ using std::filesystem::path;
 /// Joins the parts of a file into one mesh, in doubles.
 class MeshBuilder {
  public:
-  void addParts(const aiScene& scene, const aiNode& node, const dmat4& meshFromNode) {
+  void addParts(const MeshImport& file, const aiNode& node, const dmat4& meshFromNode) {
     for (unsigned part : std::span(node.mMeshes, node.mNumMeshes))
-      addPart(*scene.mMeshes[part], meshFromNode);
+      addPart(file, *file.scene().mMeshes[part], meshFromNode);
   }
 
-  Mesh take() { return makeMesh(vertices_, std::move(triangles_)); }
+  Mesh take(std::vector<MeshMaterial> materials = {}) {
+    Mesh mesh = makeMesh(vertices_, std::move(triangles_));
+    mesh.materials = std::move(materials);
+    mesh.paints = std::move(paints_);
+    return mesh;
+  }
 
  private:
-  void addPart(const aiMesh& part, const dmat4& meshFromPart) {
+  void addPart(const MeshImport& file, const aiMesh& part, const dmat4& meshFromPart) {
     checkTriangleCount(triangles_.size() + part.mNumFaces);
     const bool mirrored = determinant(meshFromPart) < 0;
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
@@ -43,6 +49,9 @@ class MeshBuilder {
       }
       if (mirrored) std::swap(triangle[1], triangle[2]);
       triangles_.push_back(triangle);
+      file.addPaint(part,
+                    {face.mIndices[0], face.mIndices[mirrored ? 2 : 1], face.mIndices[mirrored ? 1 : 2]},
+                    paints_);
     }
   }
 
@@ -56,6 +65,7 @@ class MeshBuilder {
   }
 
   std::vector<Vec3> vertices_;
+  std::vector<TrianglePaint> paints_;
   std::vector<std::array<std::uint32_t, 3>> triangles_;
   std::map<std::array<double, 3>, std::uint32_t> indexOfPoint_;
 };
@@ -67,15 +77,14 @@ Mesh readGltf(const path& file, const PlainGltf& gltf, const dmat4& meshFromFile
   std::map<std::string, const aiNode*> nodes;
   for (const PlacedNode& placed : read.nodes()) nodes[placed.node->mName.C_Str()] = placed.node;
   for (const auto& [name, placement] : gltf.placements) {
-    if (nodes.contains(name)) builder.addParts(read.scene(), *nodes[name], meshFromFile * placement);
+    if (nodes.contains(name)) builder.addParts(read, *nodes[name], meshFromFile * placement);
   }
-  return builder.take();
+  return builder.take(read.materials());
 }
 
-Mesh readMesh(const path& file, dmat4 meshFromFile) {
+Mesh readMesh(const path& file, std::string contents, dmat4 meshFromFile) {
   const std::string ending = lowerCase(file.extension().string());
-  if (ending == ".fbx") return meshAtRest(MeshImport(file, FilesInMemory()), meshFromFile);
-  const std::string bytes = tidiedMesh(readWholeFile(file), ending);
+  const std::string bytes = tidiedMesh(std::move(contents), ending);
   const bool isGltf = ending == ".gltf" || ending == ".glb";
   if (const std::optional<PlainGltf> gltf = isGltf ? plainGltfOf(bytes, file.parent_path()) : std::nullopt)
     return readGltf(file, *gltf, meshFromFile);
@@ -89,8 +98,14 @@ Mesh readMesh(const path& file, dmat4 meshFromFile) {
   }
   MeshBuilder builder;
   for (const PlacedNode& placed : read->nodes())
-    builder.addParts(read->scene(), *placed.node, meshFromFile * placed.sceneFromNode);
+    builder.addParts(*read, *placed.node, meshFromFile * placed.sceneFromNode);
   return builder.take();
+}
+
+Mesh readMesh(const path& file, const dmat4& meshFromFile) {
+  if (lowerCase(file.extension().string()) == ".fbx")
+    return meshAtRest(MeshImport(file, FilesInMemory()), meshFromFile);
+  return readMesh(file, readWholeFile(file), meshFromFile);
 }
 
 Mesh readClip(const path& file, const std::string& clip, const dmat4& meshFromFile) {
@@ -116,6 +131,10 @@ std::shared_ptr<const Mesh> load(const path& file, const Read& read) try {
 
 std::shared_ptr<const Mesh> loadMesh(const path& file, UpAxis up) {
   return load(file, [&] { return readMesh(file, yUpFrom(up)); });
+}
+
+std::shared_ptr<const Mesh> meshOfText(const path& name, std::string_view text) {
+  return std::make_shared<Mesh>(readMesh(name, std::string(text), dmat4(1)));
 }
 
 std::shared_ptr<const Mesh> loadAnimatedMesh(const path& file, const std::string& clip, UpAxis up) {

@@ -69,7 +69,21 @@ MeshImport::MeshImport(const path& file, FilesInMemory files) {
 }
 
 MeshImport::MeshImport(const path& file, const PlainGltf& gltf)
-    : MeshImport(plainName(file), filesOf(file, gltf)) {}
+    : MeshImport(plainName(file), filesOf(file, gltf)) {
+  materials_ = gltf.materials;
+  for (const aiMaterial* material : std::span(scene().mMaterials, scene().mNumMaterials))
+    materialNumbers_.push_back(std::strtoul(material->GetName().C_Str(), nullptr, 10));
+}
+
+void MeshImport::addPaint(const aiMesh& part, std::array<unsigned, 3> corners,
+                          std::vector<TrianglePaint>& paints) const {
+  if (materials_.empty()) return;
+  TrianglePaint& paint = paints.emplace_back(materialNumbers_.at(part.mMaterialIndex));
+  for (std::size_t corner = 0; corner < 3 && part.HasNormals(); ++corner) {
+    paint.places.at(2 * corner) = part.mNormals[corners.at(corner)].x;
+    paint.places.at(2 * corner + 1) = part.mNormals[corners.at(corner)].y;
+  }
+}
 
 std::vector<Vec3> MeshImport::corners() const {
   std::vector<Vec3> points;

@@ -37,8 +37,16 @@ class MeshImport {
   std::vector<PlacedNode> nodes() const;
   glm::dmat4 metresFromUnits() const;
 
+  /// Those of a glTF file.
+  const std::vector<MeshMaterial>& materials() const { return materials_; }
+  /// Adds one if there are materials. `corners` are vertices of the part.
+  void addPaint(const aiMesh& part, std::array<unsigned, 3> corners,
+                std::vector<TrianglePaint>& paints) const;
+
  private:
   Assimp::Importer importer_;
+  std::vector<MeshMaterial> materials_;
+  std::vector<std::uint32_t> materialNumbers_;  ///< By Assimp's own.
 };
 
 glm::dmat4 toMatrix(const aiMatrix4x4& matrix);

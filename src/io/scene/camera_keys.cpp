@@ -1,5 +1,9 @@
 // The keys of [camera] and [render]. Their ranges are in scene/camera_checks.cpp.
 #include "io/scene/camera_keys.h"
+#include <algorithm>
+#include "io/mesh/camera_file.h"
+#include "io/scene/scene_document.h"
+#include "meniscus/error.h"
 
 namespace meniscus {
 namespace {
@@ -14,6 +18,18 @@ void readKeyframe(TableReader& table, CameraKeyframe& keyframe) {
   table.read("position", keyframe.position);
   table.read("target", keyframe.target);
   table.read("fov", keyframe.fov);
+  table.read("roll", keyframe.roll);
+  table.read("focus", keyframe.focus);
+}
+
+/// The recipe keeps it as a mesh; see `loadCameraRig`.
+void readCameraFile(TableReader& table, const std::string& file, Camera& camera) try {
+  std::shared_ptr<const Mesh>& rig = table.source().document->recipe().meshes[{file + "|camera", UpAxis::y}];
+  if (!rig) rig = loadCameraRig(pathFrom(table.source().folder, file));
+  const Domain& domain = table.source().scene->domain;
+  camera.keyframes = keyframesOfRig(*rig, toVector(domain.origin) + toVector(domain.size) / 2.0);
+} catch (const InputError& error) {
+  throw SceneError(table.path() + ".file", error.what());
 }
 
 }  // namespace
@@ -25,6 +41,14 @@ void readCamera(TableReader& table, Camera& camera) {
   table.tableList("keyframes", camera.keyframes, readKeyframe);
   table.read("shutter", camera.shutter);
   table.read("follow", camera.follow);
+  table.read("roll", camera.roll);
+  table.read("aperture", camera.aperture);
+  table.read("focus", camera.focus);
+  std::optional<std::string> file;
+  const bool isPlaced = std::ranges::any_of(std::array{"position", "target", "fov", "roll", "keyframes"},
+                                            [&](const char* key) { return table.has(key); });
+  table.read("file", file, {!isPlaced, "a camera without a position, target, fov, roll or keyframes"});
+  if (file) readCameraFile(table, *file, camera);
 }
 
 void readRender(TableReader& table, Render& render) {
@@ -52,6 +76,7 @@ void readRender(TableReader& table, Render& render) {
   table.read("exposure", render.exposure);
   table.read("glare", render.glare);
   table.choose("format", render.format, {{"png", PictureFormat::png}, {"exr", PictureFormat::exr}});
+  table.read("transparent", render.transparent);
   table.read("playback", render.playback);
   table.tableList("retime", render.retime, readRetimeKey);
 }

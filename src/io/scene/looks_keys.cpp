@@ -16,6 +16,14 @@ void readTexture(TableReader& table, const std::string& name, std::shared_ptr<co
   }
 }
 
+void readLightKeyframe(TableReader& table, LightKeyframe& keyframe) {
+  table.require("time", keyframe.time);
+  table.read("position", keyframe.position);
+  table.read("direction", keyframe.direction);
+  table.read("color", keyframe.color);
+  table.read("intensity", keyframe.intensity);
+}
+
 void readPaint(TableReader& table, Paint& paint, OnlyFor opaque, OnlyFor mayShine) {
   table.read("roughness", paint.roughness, mayShine);
   table.read("grid", paint.grid, opaque);
@@ -48,6 +56,11 @@ void readMaterial(TableReader& table, Solid& solid) {
   table.read("index", solid.glass.index, glass);
   table.read("absorption", solid.glass.absorption, glass);
   table.read("intensity", solid.intensity, glows);
+  const bool isDiffuseMesh = solid.shape.kind == ShapeKind::mesh && solid.material == Material::diffuse;
+  solid.paint.fromMesh =
+      isDiffuseMesh && std::ranges::none_of(std::array{"material", "color", "roughness", "grid", "texture"},
+                                            [&](const char* key) { return table.has(key); });
+  table.read("mesh_materials", solid.paint.fromMesh, {isDiffuseMesh, R"(a mesh with material = "diffuse")"});
 }
 
 void readFloor(TableReader& table, Floor& floor) {
@@ -85,6 +98,7 @@ void readLight(TableReader& table, Light& light) {
   table.read("haze", light.haze, lasers);
   readTexture(table, "file", light.panorama, onlyFor({environment}, R"(kind = "environment")"));
   table.read("rotation", light.rotation, {light.panorama != nullptr, "an environment with a file"});
+  table.tableList("keyframes", light.keyframes, readLightKeyframe);
 }
 
 }  // namespace meniscus

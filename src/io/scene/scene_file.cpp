@@ -8,6 +8,7 @@
 #include <map>
 
 #include "core/spelling.h"
+#include "io/mesh/mesh_file.h"
 #include "io/scene/scene_document.h"
 #include "io/scene/scene_keys.h"
 #include "scene/scene_limits.h"
@@ -19,6 +20,17 @@ std::map<std::string, std::string_view> builtInScenes() {
   return {
 #include "built_in_scenes.inc"
   };
+}
+
+SceneRecipe withBuiltInMeshes(SceneRecipe recipe) {
+  const std::map<std::string, std::string_view> meshes{
+#include "built_in_meshes.inc"
+  };
+  for (const auto& [file, text] : meshes) {
+    if (recipe.text.find(file) != std::string::npos)
+      recipe.meshes[{file, UpAxis::y}] = meshOfText(file, text);
+  }
+  return recipe;
 }
 
 std::string readText(const std::filesystem::path& file) {
@@ -50,7 +62,8 @@ SceneRecipe readRecipe(const std::filesystem::path& fileOrBuiltInName,
 
   const auto scenes = builtInScenes();
   const auto scene = scenes.find(lowerCase(name));
-  if (scene != scenes.end()) return {scene->first + " (built in)", std::string(scene->second), overrides};
+  if (scene != scenes.end())
+    return withBuiltInMeshes({scene->first + " (built in)", std::string(scene->second), overrides});
   throw InputError(fmt::format("{}: {}; for a built-in scene, {}", name,
                                error ? error.message() : "Is a directory",
                                suggest(name, builtInSceneNames())));

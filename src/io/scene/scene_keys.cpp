@@ -58,7 +58,9 @@ void readLiquid(TableReader& table, Liquid& liquid) {
                 {"oil", LiquidPreset::oil},
                 {"honey", LiquidPreset::honey},
                 {"milk", LiquidPreset::milk},
-                {"wine", LiquidPreset::wine}});
+                {"wine", LiquidPreset::wine},
+                {"chocolate", LiquidPreset::chocolate},
+                {"seawater", LiquidPreset::seawater}});
   liquid = presetLiquid(preset);
   table.read("density", liquid.density);
   table.read("viscosity", liquid.viscosity);
@@ -69,6 +71,8 @@ void readLiquid(TableReader& table, Liquid& liquid) {
   table.read("mixing", liquid.mixing);
   table.read("scattering", liquid.scattering);
   table.read("index", liquid.index);
+  table.read("roughness", liquid.roughness);
+  table.read("anisotropy", liquid.anisotropy);
   table.choose("transfer", liquid.transfer,
                {{"aflip", Transfer::aflip},
                 {"apic", Transfer::apic},
@@ -152,10 +156,19 @@ void readSea(TableReader& table, Sea& sea) {
   table.tableList("wave", sea.waves, readWave);
 }
 
+void readWhitewaterKind(TableReader& table, WhitewaterKind& kind) {
+  table.read("rate", kind.rate);
+  table.read("size", kind.size);
+  table.read("life", kind.life);
+}
+
 void readWhitewater(TableReader& table, Whitewater& whitewater) {
   table.read("enabled", whitewater.enabled);
   table.read("amount", whitewater.amount);
   table.read("capacity", whitewater.capacity);
+  table.table("foam", whitewater.foam, readWhitewaterKind);
+  table.table("spray", whitewater.spray, readWhitewaterKind);
+  table.table("bubbles", whitewater.bubbles, readWhitewaterKind);
 }
 
 void readSurface(TableReader& table, Surface& surface) {
@@ -163,6 +176,8 @@ void readSurface(TableReader& table, Surface& surface) {
                {{"anisotropic", SurfaceKernel::anisotropic}, {"isotropic", SurfaceKernel::isotropic}});
   table.read("ripples", surface.ripples);
   table.read("ripple_length", surface.rippleLength);
+  table.read("smoothing", surface.smoothing);
+  table.read("wetness", surface.wetness);
 }
 
 void readProbe(TableReader& table, Probe& probe) {

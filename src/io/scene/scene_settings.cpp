@@ -23,9 +23,10 @@ using Settings = std::map<std::string, std::string>;
 const std::set<std::string> looks{
     "camera", "floor", "light", "render", "sea.horizon", "surface",
     "liquid.absorption", "liquid.color",  "liquid.index", "liquid.scattering",
+    "liquid.roughness", "liquid.anisotropy",
     "solid.absorption", "solid.color", "solid.decor", "solid.glass", "solid.grid", "solid.grid_color",
     "solid.index", "solid.intensity", "solid.material", "solid.roughness", "solid.texture", "solid.texture_size",
-    "solid.visible"};
+    "solid.visible", "solid.mesh_materials"};
 // clang-format on
 
 bool isLook(const std::string& key) {

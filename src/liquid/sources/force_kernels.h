@@ -64,6 +64,18 @@ inline float windRateAt(IN(ForceFields) forces, IN(ForceTerms) terms, vec3 point
          (0.5f * dragCoefficient * exposure * min(airiness + 1.0f - upwind, 1.0f) + skinFriction * airiness);
 }
 
+/// The air's velocity. A wind is gusty by a fifth of its speed.
+inline vec3 windAt(IN(ForceFields) forces, vec3 point, float time) {
+  vec3 wind = vec3(0.0f);
+  for (uint force = 0u; force < forces.regions.count; ++force) {
+    ForceTerms terms = forces.terms.at[force];
+    if (terms.airDensity > 0.0f && distanceToShape(forces.regions, force, point) <= 0.0f)
+      wind += terms.wind +
+              0.2f * length(terms.wind) * curlNoise((point - time * terms.wind) / terms.eddySize, force);
+  }
+  return wind;
+}
+
 inline Kick kickAt(IN(ForceFields) forces, vec3 point) {
   float duration = forces.step.at[0].kickDuration;
   Kick kick = {1.0f, vec3(0.0f)};

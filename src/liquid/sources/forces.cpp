@@ -57,23 +57,31 @@ ForceTerms Forces::termsOf(const Course& course, double time, double duration) c
   return terms;
 }
 
-void Forces::apply(const Solver& solver, double time) {
-  if (courses_.empty()) return;
+void Forces::place(const Solver& solver, double time) {
   regions_.place(time, solver.duration());
-  const Stage stage(*device_, "forces");
   std::vector<ForceTerms> terms(courses_.size());
   std::ranges::transform(courses_, terms.begin(),
                          [&](const Course& course) { return termsOf(course, time, solver.duration()); });
   device_->upload(terms_.from(0), terms);
-  const ForceFields fields{.grid = solver.grid(),
-                           .fraction = solver.fraction(),
-                           .regions = regions_.view(),
-                           .terms = terms_,
-                           .step = solver.stepLength()};
+}
+
+ForceFields Forces::fields(const Solver& solver) const {
+  return {.grid = solver.grid(),
+          .fraction = solver.fraction(),
+          .regions = regions_.view(),
+          .terms = terms_,
+          .step = solver.stepLength()};
+}
+
+void Forces::apply(const Solver& solver, double time) {
+  if (courses_.empty()) return;
+  place(solver, time);
+  const Stage stage(*device_, "forces");
   const RowSet& rows = solver.activeRows();
-  device_->run(PushFacesArgs{.forces = fields, .rows = rows.rows(), .velocity = solver.transferredVelocity()},
-               rows.cellCount());
-  device_->run(PushParticlesArgs{.particles = solver.particles().sorted(), .forces = fields},
+  device_->run(
+      PushFacesArgs{.forces = fields(solver), .rows = rows.rows(), .velocity = solver.transferredVelocity()},
+      rows.cellCount());
+  device_->run(PushParticlesArgs{.particles = solver.particles().sorted(), .forces = fields(solver)},
                solver.particles().count());
 }
 

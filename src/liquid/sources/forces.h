@@ -6,13 +6,18 @@
 
 namespace meniscus {
 
+struct ForceFields;
 struct ForceTerms;
 
 class Forces {
  public:
   Forces(Device& device, const Scene& scene);
 
-  /// Before the solver projects.
+  /// For the step that the solver has begun.
+  void place(const Solver& solver, double time);
+  ForceFields fields(const Solver& solver) const;
+
+  /// Places them too, before the solver projects.
   void apply(const Solver& solver, double time);
   /// The inertial forces of a tank that turns.
   void apply(const Solver& solver, const RotatingFrame& frame) const;

@@ -45,21 +45,33 @@ Lens aimLens(const Camera& camera, ivec2 size, const Bounds& subject, double met
   const vec3 sides = subject.high - subject.low;
   vec3 backward = sides.z > 1.2f * sides.x ? vec3(0.9f, 0.33f, 0.3f) : vec3(-0.3f, 0.33f, 0.9f);
   if (camera.position && inCells(*camera.position) != target) backward = inCells(*camera.position) - target;
-  const mat3 axes = cameraAxes(normalize(backward));
+  const auto roll = float(glm::radians(camera.roll));
+  const mat3 axes =
+      cameraAxes(normalize(backward)) * mat3(cos(roll), sin(roll), 0, -sin(roll), cos(roll), 0, 0, 0, 1);
 
   const vec3 position = camera.position
                             ? inCells(*camera.position)
                             : placeToSee(subject, target, axes, filledShare * halfView, !camera.target);
   const float pixel = 2 * halfView.y / float(size.y);
-  return {position, axes * vec3(-halfView.x, halfView.y, -1), pixel * axes[0], -pixel * axes[1], size};
+  return {position,
+          axes * vec3(-halfView.x, halfView.y, -1),
+          pixel * axes[0],
+          -pixel * axes[1],
+          size,
+          float(camera.aperture / 2 / metresPerCell),
+          camera.focus ? float(*camera.focus / metresPerCell) : distance(position, target)};
 }
 
 Camera completed(const Camera& camera, ivec2 size, const Bounds& subject, double metresPerCell) {
   const Lens lens = aimLens(camera, size, subject, metresPerCell);
   const vec3 middle = 0.5f * (subject.low + subject.high);
   const vec3 ahead = lens.position + length(middle - lens.position) * sightThrough(lens, 0.5f * vec2(size));
-  return {camera.position.value_or(toPublic(glm::dvec3(lens.position) * metresPerCell)),
-          camera.target.value_or(toPublic(glm::dvec3(ahead) * metresPerCell)), camera.fov};
+  return {.position = camera.position.value_or(toPublic(glm::dvec3(lens.position) * metresPerCell)),
+          .target = camera.target.value_or(toPublic(glm::dvec3(ahead) * metresPerCell)),
+          .fov = camera.fov,
+          .roll = camera.roll,
+          .aperture = camera.aperture,
+          .focus = camera.focus};
 }
 
 Camera cameraAt(const Camera& camera, double time, ivec2 size, const Bounds& subject, double metresPerCell) {
@@ -70,20 +82,36 @@ Camera cameraAt(const Camera& camera, double time, ivec2 size, const Bounds& sub
                           size, subject, metresPerCell);
   Curve positions;
   Curve targets;
-  Curve fovs;
+  Curve lenses;
+  pose.roll = camera.roll;
+  pose.focus = camera.focus;
+  const bool isFocused = camera.focus || std::ranges::any_of(camera.keyframes, [](const CameraKeyframe& key) {
+                           return key.focus.has_value();
+                         });
   for (const CameraKeyframe& key : camera.keyframes) {
-    pose = {key.position.value_or(*pose.position), key.target.value_or(*pose.target),
-            key.fov.value_or(pose.fov)};
+    pose = {.position = key.position.value_or(*pose.position),
+            .target = key.target.value_or(*pose.target),
+            .fov = key.fov.value_or(pose.fov),
+            .roll = key.roll.value_or(pose.roll),
+            .focus = key.focus ? key.focus : pose.focus};
     positions.add(key.time, toVector(*pose.position));
     targets.add(key.time, toVector(*pose.target));
-    fovs.add(key.time, glm::dvec3(pose.fov));
+    lenses.add(key.time,
+               {pose.fov, pose.roll, pose.focus.value_or(distance(positions.last(), targets.last()))});
   }
-  return {toPublic(positions.at(time)), toPublic(targets.at(time)), fovs.at(time).x};
+  const glm::dvec3 lens = lenses.at(time);
+  return {.position = toPublic(positions.at(time)),
+          .target = toPublic(targets.at(time)),
+          .fov = lens.x,
+          .roll = lens.y,
+          .aperture = camera.aperture,
+          .focus = isFocused ? std::optional(lens.z) : std::nullopt};
 }
 
 Lens resized(const Lens& lens, ivec2 size) {
   const vec2 stretch = vec2(lens.size) / vec2(size);
-  return {lens.position, lens.topLeft, stretch.x * lens.right, stretch.y * lens.down, size};
+  return {lens.position, lens.topLeft, stretch.x * lens.right, stretch.y * lens.down, size,
+          lens.radius,   lens.focus};
 }
 
 vec2 placeInSequence(uint number) {

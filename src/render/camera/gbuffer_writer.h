@@ -45,8 +45,13 @@ inline vec3 velocityOfHit(IN(Velocities) velocities, IN(Shapes) solids, IN(Hit) 
 
 OUT_OF_LINE void writeGBuffer(IN(GBufferWriter) gbufferWriter, IN(SceneView) sceneView, IN(Ray) ray,
                               IN(Hit) hit, IN(Interaction) interaction, uint pixel) {
-  GBufferTexel texel = {
-      ray.origin + skyDistance * ray.direction, skyDistance, vec3(0.0f), noBrick, vec3(0.0f), 0.0f};
+  GBufferTexel texel = {ray.origin + skyDistance * ray.direction,
+                        skyDistance,
+                        vec3(0.0f),
+                        noBrick,
+                        vec3(0.0f),
+                        0.0f,
+                        vec3(0.0f)};
   if (hit.what != nothing && hit.distance < skyDistance) {
     texel.point = interaction.point;
     texel.distance = hit.distance;

@@ -5,13 +5,15 @@
 
 BEGIN_KERNELS
 
-/// A pinhole: pixel (x, y) looks along topLeft + x * right + y * down.
+/// A thin lens: through its middle, pixel (x, y) looks along topLeft + x * right + y * down.
 struct Lens {
   vec3 position;
   vec3 topLeft;
   vec3 right;
   vec3 down;
   ivec2 size;
+  float radius;
+  float focus;  ///< The depth that is sharp.
 };
 
 END_KERNELS

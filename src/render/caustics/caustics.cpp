@@ -4,7 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "render/caustics/caustic_upkeep_kernels.h"
-#include "render/caustics/photon_kernels.h"
+#include "render/caustics/photon_flight.h"
 
 namespace meniscus {
 namespace {
@@ -45,7 +45,8 @@ float gapWithin(const PhotonScene& scene, float finest, double mostPhotons) {
 
 }  // namespace
 
-Caustics::Caustics(Device& device) : device_(&device), ledger_(device.allocate<LedgerPage>(ledgerPages)) {}
+Caustics::Caustics(Device& device, PathScheduler& scheduler)
+    : device_(&device), scheduler_(&scheduler), ledger_(device.allocate<LedgerPage>(ledgerPages)) {}
 
 void Caustics::empty(const PhotonScene& scene, float spacing, uint histories) {
   // No node can overflow, even if all the light meets in it and the refractors grow.
@@ -82,7 +83,7 @@ void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round
       args.aperture = batch.aperture;
       args.blend = batch.share * blend;
       args.seed = scramble(args.seed + round);
-      device_->run(args, batch.aperture.size.x * batch.aperture.size.y);
+      scheduler_->trace(args, batch.aperture.size.x * batch.aperture.size.y);
     }
   }
 }

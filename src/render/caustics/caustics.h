@@ -5,18 +5,20 @@
 #include "render/integrators/power_ledger.h"
 #include "render/lights/lights.h"
 #include "render/scene/scene_view.h"
-#include "whitewater/render_spheres.h"
+#include "render/wavefront/path_scheduler.h"
+#include "whitewater/whitewater_field.h"
 
 namespace meniscus {
 
 /// All that photons meet or start from.
 struct PhotonScene {
   SceneView sceneView;
-  SphereBins whitewater;
+  WhitewaterField whitewater;
   const Wavelengths* wavelengths;
   std::span<const LightSource> sources;
   Targets targets;
   bool hasStillLight;  ///< Whether photons can land without meeting anything that moves.
+  Bounds liquid;
 };
 
 /// Where the last photons' power went, in the units of irradiance times cells².
@@ -31,7 +33,7 @@ struct PhotonAccounts {
 /// Photons, and the map that they leave.
 class Caustics {
  public:
-  explicit Caustics(Device& device);
+  Caustics(Device& device, PathScheduler& scheduler);
 
   /// Before either way of tracing. Gives the liquid's bounds to the nearest brick, empty if there is none,
   /// and learns whether the last photons overflowed the map. Waits for the device, once.
@@ -57,6 +59,7 @@ class Caustics {
   std::vector<LedgerPage> closeLedger();
 
   Device* device_;
+  PathScheduler* scheduler_;
   CausticMap map_{};
   Buffer<uint> keys_;  ///< And then the flags of the sheets.
   Buffer<uint> tiles_;

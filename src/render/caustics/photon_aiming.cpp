@@ -119,6 +119,8 @@ std::vector<PhotonBatch> aimPhotons(const Lamp& lamp, const Targets& targets, fl
   const float depth = 0.75f * std::min({sides.x, sides.y, sides.z});
   const float distance =
       lamp.kind == sunLamp ? 1 : sqrt(squaredDistanceToBounds(largest, lamp.position)) + depth;
+  // A large lamp blurs its caustics, so that a finer grid would show nothing more.
+  gap = max(gap, 0.5f * min(lamp.halfSize.x, lamp.halfSize.y) / distance * depth);
   const ivec2 points(
       clamp(floor(2.0f * lamp.halfSize / distance * depth / gap + 0.5f), 1.0f, float(mostPointsAcrossLamp)));
 

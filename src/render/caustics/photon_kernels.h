@@ -1,263 +1,39 @@
-// Photon tracing for caustics (Jensen 1996): light that reaches a diffuse surface by way of water, glass or
-// metal. What comes straight from a lamp is for shadow rays to find, so nothing is counted twice; only a
-// laser has no shadow rays.
-//
-// Photons leave on a regular grid and carry ray differentials, so each is splatted over its own footprint
-// (Schjøth et al. 2007) and the map has no noise. A photon carries eight wavelengths along one path, and lays
-// them out side by side where it lands. One that disperses widely, as in a prism, is traced again for each
-// wavelength.
+// The CPU takes each photon through the stages of photon_flight.h in turn.
 #ifndef MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
 #define MENISCUS_RENDER_CAUSTICS_PHOTON_KERNELS_H
 
-#include "render/caustics/aperture.h"
-#include "render/caustics/differentials.h"
-#include "render/caustics/footprints.h"
-#include "render/film/film_pixel.h"
-#include "render/integrators/power_ledger.h"
-#include "render/lights/lighting.h"
-#include "render/scene/whitewater_cover.h"
+#include "render/caustics/photon_flight.h"
 #include "render/simd_ray_kernel.h"
 
-BEGIN_KERNELS
-
-struct TracePhotonsArgs {
-  SceneView sceneView;
-  CausticMap map;
-  SphereBins whitewater;
-  PowerLedger ledger;
-  Lamp lamp;
-  Aperture aperture;
-  vec2 blend;  ///< The share of the map that these photons make up, by history.
-  uint seed;
-};
-
-END_KERNELS
 BEGIN_RAY_CODE
 
-struct Photon {
-  Ray ray;
-  Differentials change;
-  Spectrum power;  ///< Relative to the strength with which it set out.
-  uint history;
-  uvec2 place;  ///< In the grid of the photons that take the same way.
-};
-
-struct Emission {
+/// Returns the band that flies next, or 0.
+inline uint fly(IN(TracePhotonsArgs) args, uint item, uint band) {
   Photon photon;
-  float strength;
-};
-
-inline Emission emit(IN(TracePhotonsArgs) args, uint item) {
-  IN(Aperture) grid = args.aperture;
-  uvec2 place = uvec2(item % grid.size.x, item / grid.size.x);
-  vec3 offset = float(place.x) * grid.alongRow + float(place.y) * grid.alongColumn;
-  mat3 sides = mat3(grid.alongRow, grid.alongColumn, vec3(0.0f));
-  float area = length(grid.alongRow) * length(grid.alongColumn);
-  Photon photon = {{grid.origin, grid.direction, airMedium},
-                   {sides, mat3(0.0f)},
-                   evenSpectrum(0.0f),
-                   args.map.histories - 1u,
-                   place};
-  vec3 power = area * args.lamp.color;
-  if (shinesParallel(args.lamp)) {
-    photon.ray.origin += offset;
-  } else {
-    float nearness = 1.0f / length(grid.direction + offset);
-    vec3 direction = (grid.direction + offset) * nearness;
-    photon.ray.direction = direction;
-    photon.change.origin = mat3(0.0f);
-    photon.change.direction = nearness * (sides - outerProduct(direction, direction * sides));
-    power = area * nearness * nearness * nearness * intensityToward(args.lamp, direction);
-  }
-  if (args.lamp.kind == laserLamp) {
-    float fromAxis = length(photon.ray.origin - args.lamp.position) / radiusOf(args.lamp);
-    power *= 2.0f * max(1.0f - fromAxis * fromAxis, 0.0f) / areaOf(args.lamp);
-  }
-  float strength = brightness(power);
-  if (strength > 0.0f) {
-    photon.power = spectrumOf(args.sceneView.optics.palette, power / strength);
-    if (args.lamp.kind != sunLamp) photon.ray.medium = mediumAt(args.sceneView, photon.ray.origin, ~0u);
-  }
-  Emission emission = {photon, strength};
-  return emission;
-}
-
-/// In as many parts as the lattice can tell apart.
-inline bool land(IN(TracePhotonsArgs) args, IN(Photon) photon, IN(Receiver) receiver, uint band,
-                 float strength, float dither) {
-  Palettes palette = args.sceneView.optics.palette;
-  vec3 spectral = photon.change.origin[2];
-  float finest =
-      max(1.0f / args.map.nodesPerLength, length(photon.change.origin[0] + photon.change.origin[1]) * 0.7f);
-  uint first = band;
-  uint parts = 1u;
-  float apart = length(spectral) * widthOfBand(palette, band);
-  while (apart > finest * float(parts) && first < wavelengthCount) {
-    first *= 2u;
-    parts *= 2u;
-  }
-  bool fits = true;
-  for (uint part = first; part < first + parts; ++part) {
-    Landing landing = {receiver, photon.change.origin,
-                       colorOf(palette, times(photon.power, palette.at[0].members[part])), photon.history,
-                       dither};
-    landing.receiver.point += spectral * (palette.at[0].blueness[part] - palette.at[0].blueness[band]);
-    landing.reach[2] *= part == wholeBand ? 0.0f : widthOfBand(palette, part / 2u);
-    landing.units *= strength * args.blend[int(photon.history)] * args.map.unitsPerPower;
-    if (isWithinLattice(args.map, landing.receiver.point))
-      fits = deposit(args.map, landing, args.lamp.kind != laserLamp) && fits;
-  }
-  return fits;
-}
-
-const int mostWaitingPhotons = 3;
-
-/// The fainter way at a boundary, which waits on a stack. The stack itself is not passed around, since GLSL
-/// would copy it whole for each call.
-struct PhotonBranch {
-  Photon photon;
-  bool hasRoom;
-  bool waits;
-};
-
-/// Leaves a faint way to one photon of each four, with their power and footprint. Unlike a choice at random
-/// this makes no noise. The boundaries take the four in turn.
-inline bool thinOut(uint turn, INOUT(Photon) photon) {
-  const mat3 doubled = mat3(2.0f, 0.0f, 0.0f, 0.0f, 2.0f, 0.0f, 0.0f, 0.0f, 1.0f);
-  if (photon.place.x % 2u + photon.place.y % 2u * 2u != turn % 4u) return false;
-  photon.place /= 2u;
-  photon.power *= 4.0f;
-  photon.change.origin = photon.change.origin * doubled;
-  photon.change.direction = photon.change.direction * doubled;
-  return true;
-}
-
-inline void turnPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, bool reflects,
-                       INOUT(Photon) photon) {
-  vec3 direction = photon.ray.direction;
-  vec3 normal = facingNormal(interaction, direction);
-  photon.ray = reflects ? fork.reflected : fork.refracted;
-  photon.change = reflects ? reflected(photon.change, direction, normal, interaction.curvature)
-                           : refracted(photon.change, direction, normal, interaction.curvature, fork);
-}
-
-inline void forkPhoton(IN(FresnelSplit) fork, IN(Interaction) interaction, uint turn, INOUT(Photon) photon,
-                       INOUT(PhotonBranch) branch, INOUT(uint) random) {
-  const float faint = 0.2f;
-  const float faintest = 0.018f;
-  bool hasRoom = branch.hasRoom;
-  bool reflects = fork.reflectance > (hasRoom ? 0.5f : nextRandom(random));
-  if (hasRoom) {
-    float lesserShare = min(fork.reflectance, 1.0f - fork.reflectance);
-    Photon lesser = photon;
-    lesser.power *= lesserShare;
-    photon.power *= 1.0f - lesserShare;
-    if ((lesserShare > faint || thinOut(turn, lesser)) && survives(lesser.power, faintest, random)) {
-      turnPhoton(fork, interaction, !reflects, lesser);
-      branch.photon = lesser;
-      branch.waits = true;
-    }
-  }
-  turnPhoton(fork, interaction, reflects, photon);
-}
-
-/// What becomes of a photon at glass or metal.
-inline void meetShiny(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction) met, uint band, uint turn,
-                      INOUT(Photon) photon, INOUT(PhotonBranch) branch, INOUT(Accounts) accounts,
-                      INOUT(uint) random) {
-  Interaction interaction = met;
-  if (hit.what == solidSide && sceneView.materials.at[hit.solid].isFaceted == 0u)
-    interaction.curvature = curvatureOfSolid(sceneView.solids, hit, interaction);
-  if (isClear(sceneView, hit)) {
-    uint beyond = mediumBeyond(sceneView, photon.ray, hit, interaction);
-    forkPhoton(fresnelSplitAt(sceneView.optics, photon.ray, interaction, beyond, band), interaction, turn,
-               photon, branch, random);
-    return;
-  }
-  vec3 direction = photon.ray.direction;
-  accounts.absorbed += powerOf(sceneView.optics.palette, photon.power);
-  vec3 facet = meetMetal(sceneView, hit, interaction, nextRandomPair(random), photon.ray, photon.power);
-  accounts.absorbed -= powerOf(sceneView.optics.palette, photon.power);
-  photon.change = reflected(photon.change, direction, facet, interaction.curvature);
-  scatterDifferentials(sceneView.materials.at[hit.solid].roughness, photon.ray.direction, photon.change);
-}
-
-/// Flint glass does; water, ice and crown glass have a third of its dispersion or less.
-inline bool fansOutWidely(IN(Optics) optics, uint medium, uint band) {
-  return optics.media.at[medium].dispersion * widthOfBand(optics.palette, band) > 0.008f;
-}
-
-/// Follows one band of a photon. False, with nothing landed, if the whole band fans out too widely.
-inline bool fly(IN(TracePhotonsArgs) args, IN(Emission) emission, uint band, uint random,
-                INOUT(Accounts) accounts) {
-  const int mostSegments = 48;
-  IN(SceneView) sceneView = args.sceneView;
-  Palettes palette = sceneView.optics.palette;
-  Photon photon = emission.photon;
-  photon.power = times(photon.power, palette.at[0].members[band]);
+  Flight flight;
+  if (!launch(args, item, band, photon, flight)) return 0u;
   Photon waiting[mostWaitingPhotons];
-  int waitingCount = 0;
-  bool isMainWay = true;
-
-  for (int segment = 0; segment < mostSegments; ++segment) {
-    Hit hit = nextHit(sceneView, photon.ray);
-    float leaving = powerOf(palette, photon.power);
-    photon.power = transmittedAlong(sceneView, photon.ray, hit.distance, photon.power);
-    if (photon.ray.medium == waterMedium || hit.what >= liquidSurface)
-      photon.power *=
-          shareThroughFroth(args.whitewater, photon.ray.origin, photon.ray.direction, hit.distance);
-    float arriving = powerOf(palette, photon.power);
-    accounts.absorbed += leaving - arriving;
-
-    if (hit.what == nothing) {
-      accounts.escaped += arriving;
-    } else {
-      Interaction interaction = interactionAt(sceneView, photon.ray, hit);
-      carryTo(hit, photon.ray.direction, photon.change);
-      uint kind = materialKindOf(sceneView, hit);
-      if (hit.what >= liquidSurface || sceneView.materials.at[hit.solid].moves != 0u)
-        photon.history = movingLight;
-      if (kind == dielectricMaterial || kind == conductorMaterial) {
-        PhotonBranch branch;
-        branch.hasRoom = waitingCount < mostWaitingPhotons;
-        branch.waits = false;
-        meetShiny(sceneView, hit, interaction, band, uint(segment), photon, branch, accounts, random);
-        if (branch.waits) waiting[waitingCount++] = branch.photon;
-        if (isMainWay && fansOutWidely(sceneView.optics, photon.ray.medium, band)) return false;
-        if (survives(photon.power, segment < 12 ? 0.002f : 0.05f, random)) continue;
-      } else if (kind == emissiveMaterial ||
-                 (sceneView.farSea.exists != 0u && arriving < 1e-4f)) {  // As on a deep bed.
-        accounts.absorbed += arriving;
-      } else if (segment == 0 && args.lamp.kind != laserLamp) {
-        accounts.direct += arriving;
-      } else {
-        accounts.landed += arriving;
-        if (!land(args, photon, receiverAt(sceneView, hit, interaction), band, emission.strength,
-                  nextRandom(random)))
-          accounts.isTableFull = true;
-      }
-    }
-    if (waitingCount == 0) return true;
-    photon = waiting[--waitingCount];
-    isMainWay = false;
+  for (; flight.segment < mostPhotonSegments; ++flight.segment) {
+    Hit hit = nextHitWithin(args.sceneView, photon.ray, reachOfPhoton(args.sceneView, photon));
+    dimPhoton(args, hit, photon, flight);
+    depositPhoton(args, hit, photon, flight);
+    PhotonBranch branch{};
+    bool goesOn = turnAtShiny(args, hit, photon, branch, flight);
+    if (goesOn && mustPart(args, photon, flight)) return wavelengthCount;
+    if (branch.waits) waiting[flight.waitingCount++] = branch.photon;
+    if (goesOn) continue;
+    if (flight.waitingCount == 0u) return endFlight(args, flight);
+    photon = waiting[--flight.waitingCount];
+    flight.isMainWay = 0u;
   }
-  accounts.isCutShort = true;
-  return true;
+  flight.accounts.isCutShort = 1u;
+  return endFlight(args, flight);
 }
 
 inline void tracePhotons(IN(TracePhotonsArgs) args, uint item) {
-  Emission emission = emit(args, item);
-  if (!(emission.strength > 0.0f)) return;
-  Accounts accounts = emptyAccounts();
-  for (uint attempt = 0u; attempt <= wavelengthCount; ++attempt) {
-    uint band = attempt == 0u ? wholeBand : wavelengthCount + attempt - 1u;
-    bool isDone = fly(args, emission, band, scramble(item) + args.seed, accounts);
-    if (attempt == 0u && isDone) break;
-    if (attempt == 0u) accounts = emptyAccounts();
-  }
-  book(args.ledger, item, accounts, emission.strength * args.blend.x * args.map.unitsPerPower);
+  for (uint band = wholeBand; band != 0u;) band = fly(args, item, band);
 }
-SIMD_RAY_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
+CPU_RAY_KERNEL(tracePhotons, TracePhotonsArgs, 1000)
 
 END_RAY_CODE
 

@@ -13,6 +13,8 @@ struct FilmPixel {
   vec3 albedo;    ///< Of the first diffuse surfaces, times the share of their light that reaches the camera.
   vec4 feature;   ///< Their normal and height, weighted by the brightness of `albedo`.
   vec4 indirect;  ///< The weighted radiance arriving there, and then the weight.
+  vec3 soft;      ///< Direct light from large lamps, until it is filtered and joins `direct`.
+  vec3 matte;     ///< The cover of the liquid, the solids and whitewater.
 };
 BUFFER(Film, FilmPixel)
 
@@ -23,7 +25,7 @@ inline FilmPixel finiteOrDark(IN(FilmPixel) filmPixel) {
   vec4 sizes = abs(vec4(filmPixel.direct, 0.0f)) + abs(vec4(filmPixel.albedo, 0.0f)) +
                abs(filmPixel.feature) + abs(filmPixel.indirect);
   if (sizes.x + sizes.y + sizes.z + sizes.w < farAway) return filmPixel;
-  FilmPixel dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f)};
+  FilmPixel dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f), vec3(0.0f), vec3(0.0f)};
   return dark;
 }
 

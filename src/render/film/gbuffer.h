@@ -17,7 +17,8 @@ struct GBufferTexel {
   vec3 normal;  ///< On the camera's side; zero for the sky.
   uint brick;   ///< Of the liquid's field, or `noBrick` for anything but the liquid.
   vec3 velocity;
-  float facing;  ///< The cosine between the normal and the way to the camera.
+  float facing;         ///< The cosine between the normal and the way to the camera.
+  vec3 velocityBehind;  ///< Of a solid that shows through it. Only camera paths find this.
 };
 BUFFER(GBuffer, GBufferTexel)
 

@@ -7,6 +7,8 @@
 #include "render/film/film_pixel.h"
 #include "render/integrators/gather_point.h"
 #include "render/integrators/power_ledger.h"
+#include "render/integrators/ray_task.h"
+#include "render/integrators/shadow_task.h"
 #include "render/lights/beams.h"
 #include "render/lights/lighting.h"
 #include "render/scene/whitewater_cover.h"
@@ -19,17 +21,19 @@ struct Tolerances {
   float brightestGlint;  ///< Brighter than white already; more would only alias.
   float fanning;         ///< The angle by which a band's halves may part unseen.
   uint finestBands;      ///< Bands from this number on are not halved.
+  float footprint;       ///< In pixels, over which tiles are filtered.
 };
 
 struct TraceCameraPathsArgs {
   SceneView sceneView;
   Lighting lighting;
-  SphereBins whitewater;
+  WhitewaterField whitewater;
   Beams beams;
-  Film film;
+  LightSinks sinks;
   GatherPoints gatherPoints;
   GBufferWriter gbufferWriter;
   PowerLedger ledger;
+  Uints lastSamples;  ///< By pixel: not 0 once it needs no more.
   Tolerances tolerances;
   Lens lens;
   vec2 placeInPixel;
@@ -38,57 +42,66 @@ struct TraceCameraPathsArgs {
                        ///< many.
   uint showsCausticsAlone;
   uint writesGBuffer;
+  uint isAdaptive;
 };
 
 END_KERNELS
 BEGIN_RAY_CODE
 
 struct Path {
-  Ray ray;
   Spectrum throughput;
+  Ray ray;
+  vec3 lastNormal;
   uint band;
   float glintVersine;  ///< 0 until the path has turned.
-  vec3 lastNormal;
+  float glintShare;    ///< What is left of the lamps' light, after caustics have stood for some.
+  float travelled;
 };
 
-/// What a pixel's paths have found so far.
-struct PixelEstimate {
-  Spectrum direct;
-  Spectrum albedo;
-  vec4 feature;
-  float weight;  ///< Of all the gather points offered.
-  uint pixel;
+/// What a pixel's paths share.
+struct PixelSample {
   vec2 evenPair;  ///< For the choices that must average out over neighbours and passes.
-  uint halves;    ///< Bit k: the half to keep at the k-th halving of a band.
+  uint pixel;
+  uint halves;  ///< Bit k: the half to keep at the k-th halving of a band.
   uint random;
+  uint segment;
+  float weight;  ///< Of all the gather points offered.
 };
 
-inline void see(Palettes palette, IN(Spectrum) throughput, vec3 radiance, INOUT(PixelEstimate) estimate) {
-  estimate.direct += tinted(palette, throughput, radiance);
+inline void see(IN(TraceCameraPathsArgs) args, uint pixel, IN(Spectrum) light) {
+  args.sinks.film.at[pixel].direct += colorOf(args.sceneView.optics.palette, light);
+}
+
+inline void seeTinted(IN(TraceCameraPathsArgs) args, uint pixel, IN(Spectrum) throughput, vec3 radiance) {
+  see(args, pixel, tinted(args.sceneView.optics.palette, throughput, radiance));
 }
 
 /// Weighted reservoir sampling: keeps one of a pixel's candidates as its gather point. `interaction` has no
 /// normal within a scattering medium.
-inline void offerGatherPoint(GatherPoints gatherPoints, IN(Interaction) interaction, IN(Bsdf) bsdf,
+inline void offerGatherPoint(IN(TraceCameraPathsArgs) args, IN(Interaction) interaction, IN(Bsdf) bsdf,
                              uint medium, bool isPrimary, IN(Spectrum) albedo, vec3 featureNormal,
-                             INOUT(PixelEstimate) estimate) {
+                             INOUT(PixelSample) own) {
+  vec3 color = colorOf(args.sceneView.optics.palette, albedo);
+  args.sinks.film.at[own.pixel].albedo += color;
+  args.sinks.film.at[own.pixel].feature +=
+      dot(color, vec3(1.0f / 3.0f)) * vec4(featureNormal, interaction.point.y);
+
   float weight = max(meanOf(albedo), 0.0f);
-  estimate.albedo += albedo;
-  estimate.feature += weight * vec4(featureNormal, interaction.point.y);
-  estimate.weight += weight;
-  if (nextRandom(estimate.random) * estimate.weight > weight) return;
+  own.weight += weight;
+  args.gatherPoints.at[own.pixel].weight = own.weight;
+  if (nextRandom(own.random) * own.weight > weight) return;
+
   // Member by member: a processor stalls if it copies a struct that it has only just filled.
-  gatherPoints.at[estimate.pixel].point = interaction.point;
-  gatherPoints.at[estimate.pixel].medium = medium;
-  gatherPoints.at[estimate.pixel].normal = interaction.normal;
-  gatherPoints.at[estimate.pixel].shadingNormal = interaction.shadingNormal;
-  gatherPoints.at[estimate.pixel].isPrimary = isPrimary ? 1u : 0u;
-  gatherPoints.at[estimate.pixel].bsdf.incoming = bsdf.incoming;
-  gatherPoints.at[estimate.pixel].bsdf.roughness = bsdf.roughness;
+  args.gatherPoints.at[own.pixel].point = interaction.point;
+  args.gatherPoints.at[own.pixel].medium = medium;
+  args.gatherPoints.at[own.pixel].normal = interaction.normal;
+  args.gatherPoints.at[own.pixel].shadingNormal = interaction.shadingNormal;
+  args.gatherPoints.at[own.pixel].isPrimary = isPrimary ? 1u : 0u;
+  args.gatherPoints.at[own.pixel].bsdf.incoming = bsdf.incoming;
+  args.gatherPoints.at[own.pixel].bsdf.roughness = bsdf.roughness;
 }
 
-inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance,
-                     INOUT(PixelEstimate) estimate) {
+inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance, uint pixel) {
   IN(Optics) optics = args.sceneView.optics;
   float versine = max(path.glintVersine, 0.5f * dot(args.lens.right, args.lens.right));
   for (uint index = 0u; index < args.lighting.lamps.count; ++index) {
@@ -99,14 +112,45 @@ inline void seeLamps(IN(TraceCameraPathsArgs) args, IN(Path) path, float distanc
         tinted(optics.palette, path.throughput, radiance / squaredIndex(optics, path.ray.medium));
     light = transmitted(optics, path.ray.medium, length(lamp.position - path.ray.origin), light);
     if (lamp.kind != areaLamp) light *= min(args.tolerances.brightestGlint / max(meanOf(light), 1e-9f), 1.0f);
-    estimate.direct += light;
+    see(args, pixel, path.glintShare * light);
   }
 }
 
+/// The mean of the sunlight that is scattered toward the eye, over places that are spread as the scattering
+/// is.
+inline Spectrum shaftsAlong(IN(TraceCameraPathsArgs) args, IN(Path) path, IN(Spectrum) extinction,
+                            float scattered, float jitter) {
+  IN(Shafts) shafts = args.lighting.shafts;
+  IN(FarSea) sea = args.sceneView.farSea;
+  float steps = meanOf(path.throughput) * scattered > 0.02f ? 12.0f : 2.0f;
+  Spectrum sum = evenSpectrum(0.0f);
+  for (float step = jitter; step < steps; step += 1.0f) {
+    vec3 point =
+        path.ray.origin - log(1.0f - scattered * step / steps) / meanOf(extinction) * path.ray.direction;
+    vec2 sunlight = sunlightInShafts(shafts, point);
+    if (sea.exists != 0u) {
+      float distance = max(sea.level - point.y, 0.0f) / sea.towardSun.y;
+      vec3 entry = point + distance * vec3(sea.towardSun);
+      float share = shareOfFarSea(sea.seam, entry.x, entry.z);
+      float far = brightness(sea.sunIrradiance) / brightness(shafts.sunIrradiance);
+      // Only from below do the far shafts show.
+      if (share > 0.0f && path.glintVersine == 0.0f) far *= focusOfFarSea(sea, entry, distance);
+      sunlight = vec2(mix(sunlight.x, far, share), mix(sunlight.y, distance, share));
+    }
+    sum += sunlight.x * fading(extinction * sunlight.y);
+  }
+  IN(Optics) optics = args.sceneView.optics;
+  float phase = phaseFunction(optics.media.at[waterMedium].anisotropy,
+                              -dot(vec3(shafts.direction), path.ray.direction));
+  return tinted(optics.palette, sum,
+                phase / (4.0f * pi * steps * squaredIndex(optics, waterMedium)) * vec3(shafts.sunIrradiance));
+}
+
 /// In-scattering along a segment is estimated at one point, sampled by transmittance, which is offered as a
-/// gather point.
-inline void scatterInMedium(IN(SceneView) sceneView, GatherPoints gatherPoints, IN(Path) path, float distance,
-                            INOUT(PixelEstimate) estimate) {
+/// gather point. The sun's light that is scattered only once is found apart.
+inline void scatterInMedium(IN(TraceCameraPathsArgs) args, IN(Path) path, float distance,
+                            INOUT(PixelSample) own) {
+  IN(SceneView) sceneView = args.sceneView;
   IN(Optics) optics = sceneView.optics;
   Spectrum extinction = extinctionOf(optics, path.ray.medium);
   float scattering = optics.media.at[path.ray.medium].scattering;
@@ -118,37 +162,67 @@ inline void scatterInMedium(IN(SceneView) sceneView, GatherPoints gatherPoints, 
   Spectrum albedo = times(path.throughput - fadedBy(path.throughput, extinction * min(distance, 1e15f)),
                           over(evenSpectrum(scattering), extinction));
   float rate = meanOf(extinction);
-  float along = -log(1.0f - nextRandom(estimate.random) * (1.0f - exp(-rate * min(distance, 1e15f)))) / rate;
+  float scattered = 1.0f - exp(-rate * min(distance, 1e15f));
+  if (args.lighting.shafts.nodes.x > 0)
+    see(args, own.pixel,
+        times(albedo, shaftsAlong(args, path, extinction, 0.9999f * scattered, own.evenPair.x)));
+
+  float along = -log(1.0f - nextRandom(own.random) * scattered) / rate;
   Interaction interaction =
       mediumInteractionAt(path.ray.origin + min(along, 0.999f * distance) * path.ray.direction);
-  offerGatherPoint(gatherPoints, interaction, lambertianBsdf(), path.ray.medium, false, albedo,
-                   path.lastNormal, estimate);
+  Bsdf phase = {path.ray.direction, 1.0f};
+  offerGatherPoint(args, interaction, phase, path.ray.medium, false, albedo, path.lastNormal, own);
 }
 
-/// Everything between a ray's origin and its hit.
-inline void travel(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
-                   INOUT(PixelEstimate) estimate) {
-  IN(Optics) optics = args.sceneView.optics;
-  if (hasSpheres(args.whitewater)) {
-    Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
-    if (cover.clear < 1.0f) {
-      see(optics.palette,
-          transmittedAlong(args.sceneView, path.ray, cover.distance / (1.0f - cover.clear), path.throughput),
-          cover.radiance, estimate);
-      path.throughput *= cover.clear;
+/// It returns the light from above it, as level white ground would. Returns the share of the ray that passes.
+inline float passWhitewater(IN(TraceCameraPathsArgs) args, float distance, INOUT(Path) path,
+                            INOUT(PixelSample) own) {
+  Cover cover = coverAlong(args.whitewater, path.ray.origin, path.ray.direction, distance);
+  if (cover.clear > 0.9999f) return 1.0f;
+  float along = min(cover.distance / (1.0f - cover.clear), 0.999f * distance);
+  Spectrum arriving = transmittedAlong(args.sceneView, path.ray, along, path.throughput);
+  seeTinted(args, own.pixel, arriving, cover.lamplight);
+  vec3 up = vec3(0.0f, 1.0f, 0.0f);
+  Interaction interaction = {path.ray.origin + along * path.ray.direction, up, up, mat3(0.0f)};
+  offerGatherPoint(args, interaction, lambertianBsdf(), path.ray.medium, false,
+                   (1.0f - cover.clear) * arriving, up, own);
+  path.throughput *= cover.clear;
+  return cover.clear;
+}
+
+/// The stage for everything between a ray's origin and its hit.
+inline void travel(IN(TraceCameraPathsArgs) args, IN(Hit) hit, INOUT(Path) path, INOUT(PixelSample) own) {
+  IN(SceneView) sceneView = args.sceneView;
+  if (args.showsCausticsAlone == 0u) {
+    if (own.segment == 0u) {
+      float cover =
+          outlineCover(sceneView.backdrop, sceneView.domain, path.ray.origin, path.ray.direction,
+                       hit.distance, 2.0f * args.tolerances.footprint * length(vec3(args.lens.right)));
+      if (cover > 0.0f) seeTinted(args, own.pixel, path.throughput, cover * args.lighting.sky.horizon);
+      path.throughput *= 1.0f - cover;
     }
+    float clear = hasWhitewater(args.whitewater) ? passWhitewater(args, hit.distance, path, own) : 1.0f;
+    if (own.segment == 0u && (hit.what > ground || clear < 1.0f || path.ray.medium == waterMedium)) {
+      bool isLiquid = hit.what >= liquidSurface || path.ray.medium == waterMedium;
+      args.sinks.film.at[own.pixel].matte +=
+          vec3(isLiquid ? clear : 0.0f, !isLiquid && hit.what == solidSide ? clear : 0.0f, 1.0f - clear);
+    }
+    if (args.beams.trails > 0u) {
+      float pixelSide =
+          length(args.lens.right) * length(args.lens.position - centreOf(sceneView.backdrop.stage));
+      const float faintestBeam = 0.0015f;
+      float leastShare = faintestBeam / max(meanOf(path.throughput), 1e-9f);
+      seeTinted(args, own.pixel, path.throughput,
+                beamRadiance(args.beams, path.ray, hit.distance, pixelSide, leastShare));
+    }
+    seeLamps(args, path, hit.distance, own.pixel);
+    if (sceneView.optics.media.at[path.ray.medium].scattering > 0.0f)
+      scatterInMedium(args, path, hit.distance, own);
   }
-  if (args.beams.trails > 0u) {
-    float pixelSide =
-        length(args.lens.right) * length(args.lens.position - centreOf(args.sceneView.backdrop.stage));
-    const float faintestBeam = 0.0015f;
-    float leastShare = faintestBeam / max(meanOf(path.throughput), 1e-9f);
-    see(optics.palette, path.throughput, beamRadiance(args.beams, path.ray, distance, pixelSide, leastShare),
-        estimate);
-  }
-  seeLamps(args, path, distance, estimate);
-  if (optics.media.at[path.ray.medium].scattering > 0.0f)
-    scatterInMedium(args.sceneView, args.gatherPoints, path, distance, estimate);
+  path.throughput = transmittedAlong(sceneView, path.ray, hit.distance, path.throughput);
+  path.travelled += hit.distance;
+  if (hit.what == nothing && args.showsCausticsAlone == 0u)
+    seeTinted(args, own.pixel, path.throughput, skyRadiance(args.lighting.sky, path.ray.direction, false));
 }
 
 END_RAY_CODE

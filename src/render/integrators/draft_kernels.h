@@ -5,6 +5,7 @@
 
 #include "render/film/pixels.h"
 #include "render/materials/specular.h"
+#include "render/scene/foam.h"
 #include "render/scene/whitewater_cover.h"
 #include "render/simd_ray_kernel.h"
 
@@ -12,7 +13,7 @@ BEGIN_KERNELS
 
 struct TraceDraftArgs {
   SceneView sceneView;
-  SphereBins whitewater;
+  WhitewaterField whitewater;
   Vec3s radiance;
   Lens lens;
   vec3 absorption;  ///< Of the liquid, in a cell; as is the next.
@@ -78,9 +79,10 @@ inline void traceDraft(IN(TraceDraftArgs) args, uint pixel) {
   for (int segment = 0; segment < mostSegments && mostOf(sketch.throughput) > 0.03f; ++segment) {
     Hit hit = nextHit(sceneView, ray);
     if (segment == 0)
-      cover(outlineCover(sceneView.backdrop, sceneView.domain, ray.origin, ray.direction, hit.distance),
+      cover(outlineCover(sceneView.backdrop, sceneView.domain, ray.origin, ray.direction, hit.distance,
+                         length(vec3(args.lens.right))),
             vec3(0.7f), sketch);
-    if (hasSpheres(args.whitewater))
+    if (hasWhitewater(args.whitewater))
       cover(1.0f - coverAlong(args.whitewater, ray.origin, ray.direction, hit.distance).clear, vec3(0.8f),
             sketch);
     if (ray.medium == waterMedium) crossLiquid(args, ray, hit.distance, normal, sketch);
@@ -94,6 +96,8 @@ inline void traceDraft(IN(TraceDraftArgs) args, uint pixel) {
       cover(1.0f, draftLight(normal) * albedoAt(sceneView, hit, interaction.point), sketch);
       break;
     }
+    if (hit.what == liquidSurface && hasWhitewater(args.whitewater))
+      cover(0.8f * meanFoamAt(args.whitewater, interaction.point), vec3(draftLight(normal)), sketch);
     if (hit.what == solidSide)
       cover(0.12f, draftLight(normal) * vec3(sceneView.materials.at[hit.solid].color), sketch);
     FresnelSplit fork = fresnelSplitAt(sceneView.optics, ray, interaction,

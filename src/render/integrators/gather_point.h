@@ -10,7 +10,7 @@ BEGIN_KERNELS
 struct GatherPoint {
   vec3 point;
   uint medium;
-  vec3 normal;   ///< Zero within a scattering medium.
+  vec3 normal;   ///< Zero within a scattering medium, where the BSDF has the way the ray came.
   float weight;  ///< The sum over all the candidates; 0 if there is none.
   vec3 shadingNormal;
   uint isPrimary;  ///< It is Lambertian, and the camera sees it through air alone.

@@ -1,7 +1,7 @@
 #include "render/integrators/indirect_lighting.h"
 
 #include "render/film/pixels.h"
-#include "render/integrators/indirect_kernels.h"
+#include "render/integrators/random_walk.h"
 #include "render/integrators/restir_kernels.h"
 
 namespace meniscus {
@@ -16,16 +16,15 @@ void IndirectLighting::gather(const SceneView& sceneView, const Lighting& lighti
                               uint pass, bool resamples, Film film, PowerLedger ledger) {
   if (resamples && reservoirs_.size() < pixelsIn(lens.size))
     reservoirs_ = device_->allocate<Reservoir>(pixelsIn(lens.size));
-  device_->run(GatherIndirectArgs{.sceneView = sceneView,
-                                  .lighting = lighting,
-                                  .gatherPoints = gatherPoints_,
-                                  .film = film,
-                                  .reservoirs = reservoirs_,
-                                  .ledger = ledger,
-                                  .width = uint(lens.size.x),
-                                  .pass = pass,
-                                  .resamples = resamples},
-               pixelsIn(lens.size));
+  scheduler_->trace(GatherIndirectArgs{.sceneView = sceneView,
+                                       .lighting = lighting,
+                                       .gatherPoints = gatherPoints_,
+                                       .sinks = {film, reservoirs_, farAway},
+                                       .ledger = ledger,
+                                       .width = uint(lens.size.x),
+                                       .pass = pass,
+                                       .resamples = resamples},
+                    pixelsIn(lens.size));
   if (resamples) {
     resample(sceneView, lens, pass, film);
   } else {

@@ -9,13 +9,14 @@
 #include "render/integrators/power_ledger.h"
 #include "render/integrators/reservoir.h"
 #include "render/lights/lighting.h"
+#include "render/wavefront/path_scheduler.h"
 
 namespace meniscus {
 
 /// Samples the indirect light at the gather points that camera paths leave.
 class IndirectLighting {
  public:
-  explicit IndirectLighting(Device& device) : device_(&device) {}
+  IndirectLighting(Device& device, PathScheduler& scheduler) : device_(&device), scheduler_(&scheduler) {}
 
   /// For camera paths to fill, before each `gather`.
   GatherPoints gatherPointsFor(const Lens& lens);
@@ -28,6 +29,7 @@ class IndirectLighting {
   void resample(const SceneView& sceneView, const Lens& lens, uint pass, Film film);
 
   Device* device_;
+  PathScheduler* scheduler_;
   Buffer<GatherPoint> gatherPoints_;
   Buffer<Reservoir> reservoirs_;
   Buffer<Reservoir> earlier_;

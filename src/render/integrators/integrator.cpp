@@ -6,7 +6,7 @@
 
 #include "geometry/domain_bounds.h"
 #include "render/film/pixels.h"
-#include "render/integrators/camera_path_kernels.h"
+#include "render/integrators/camera_path.h"
 #include "render/integrators/draft_kernels.h"
 #include "render/scene/whitewater_kernels.h"
 
@@ -20,6 +20,8 @@ uint boundedSolids(const Scene& scene) {
 
 /// A real-time picture gathers about this many samples from its history.
 constexpr uint samplesInRealTime = 4;
+/// That of a disc 4° across.
+constexpr float softSolidAngle = 0.004f;
 
 Tolerances tolerancesFor(const Lens& lens, uint samples) {
   const float quality = max(float(samples) / samplesInRealTime, 1.0f);
@@ -59,7 +61,8 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
       wavelengths_(device, scene),
       lights_(device, scene, wavelengths_, stage),
       textures_(device),
-      materials_(materialsOf(scene, textures_)),
+      meshMaterials_(device),
+      materials_(meshMaterials_.addedTo(materialsOf(scene, textures_), scene, solids, textures_)),
       storedMaterials_(device.store(materials_)),
       ripples_(device.store(ripplesAt(scene, 0))),
       ledger_(device.allocate<LedgerPage>(ledgerPages)),
@@ -69,11 +72,14 @@ Integrator::Integrator(Device& device, const Scene& scene, const ShapeSet& solid
                  .optics = wavelengths_.set(0),
                  .domain = boundsOf(scene.domain),
                  .boundedSolids = boundedSolids(scene),
-                 .groundLevel = boundsOf(scene.domain).low.y},
+                 .groundLevel = boundsOf(scene.domain).low.y,
+                 .liquidRoughness = float(scene.liquid.roughness)},
       accelerator_(device, solids, sceneView_.boundedSolids, hiddenSolids(scene)),
-      caustics_(device),
+      scheduler_(device),
+      caustics_(device, scheduler_),
+      shafts_(device, scene),
       lasers_(device, lights_.sources()),
-      indirectLighting_(device) {
+      indirectLighting_(device, scheduler_) {
   sceneView_.backdrop = backdropOf(scene, stage);
   if (sea != nullptr) sea_.emplace(device, *sea, scene, lights_);
 }
@@ -82,6 +88,13 @@ void Integrator::update(const FrameInput& input) {
   hasLiquidChanged_ = hasLiquidChanged_ || input.hasLiquidChanged;
   sceneView_.liquid = input.liquid;
   sceneView_.dye = input.dye;
+  sceneView_.wet = input.wet;
+  if (input.wet.dryingTicks > 0)
+    sceneView_.wet.dryingTicks = float(scene_.surface.wetness * wetTicksPerSecond);
+  if (input.hasLiquidChanged && lights_.moveTo(input.time, scene_, wavelengths_)) {
+    lasers_ = Lasers(*device_, lights_.sources());
+    if (sea_) sea_->setLights(lights_, scene_);
+  }
   {
     const Stage stage(*device_, "acceleration");
     sceneView_.acceleration = accelerator_.update(input.liquid, input.hasLiquidChanged);
@@ -97,18 +110,18 @@ void Integrator::update(const FrameInput& input) {
   }
 
   whitewater_ = input.whitewater;
-  if (!hasSpheres(whitewater_)) return;
+  if (!hasWhitewater(whitewater_)) return;
   const Stage stage(*device_, "dots");
-  device_->run(
-      LightSpheresArgs{
-          .sceneView = sceneView_, .sky = lights_.sky(), .lamps = lights_.lamps(), .bins = whitewater_},
-      input.sphereCount);
+  device_->run(LightWhitewaterArgs{.sceneView = sceneView_, .lamps = lights_.lamps(), .field = whitewater_},
+               input.whitewaterNodes);
 }
 
 PhotonScene Integrator::photonScene() {
   const Bounds liquid = caustics_.takeStock(sceneView_.liquid, sceneView_.domain);
   const Bounds domain = mergeBounds(sceneView_.backdrop.stage, liquid);
-  PhotonScene scene{sceneView_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain}};
+  PhotonScene scene{sceneView_, whitewater_, &wavelengths_, lights_.sources(), {.everything = domain},
+                    false,      liquid};
+  scheduler_.beginFrame(!samples_);
   // What photons bring through the far sea is never read, so to them it may be flat.
   FarSea& farSea = scene.sceneView.farSea;
   farSea.grids = farSea.waves.count = farSea.solitonCount = 0;
@@ -133,13 +146,16 @@ void Integrator::traceCaustics(const Lens& lens, uint samples, uint instants) {
   const double mostPhotons = clamp(0.5 * lens.size.x * lens.size.y * samplesNow, 65536.0, 1e8);
   caustics_.traceAfresh(scene, pixels * pixelSideAt(lens, scene.targets), mostPhotons,
                         clamp(samplesNow / 32, 1u, Wavelengths::setCount));
+  shafts_.trace(scene, clamp(mostPhotons / 4, 65536.0, 4e6));
 }
 
 void Integrator::accumulateCaustics(uint photons) {
   const Stage stage(*device_, "photons");
   samples_.reset();
   const bool hasChanged = hasLiquidChanged_ || !std::ranges::equal(litPoses_, solids_->poses(), standAlike);
-  caustics_.traceOnward(photonScene(), photons, hasChanged);
+  const PhotonScene scene = photonScene();
+  caustics_.traceOnward(scene, photons, hasChanged);
+  shafts_.trace(scene, max(photons / 2, 1024u));
   hasLiquidChanged_ = false;
   litPoses_ = solids_->poses();
 }
@@ -147,35 +163,53 @@ void Integrator::accumulateCaustics(uint photons) {
 void Integrator::forgetCaustics() { caustics_.forget(); }
 void Integrator::forgetPaths() { indirectLighting_.forget(); }
 
+bool Integrator::hasSoftLamps() const {
+  return std::ranges::any_of(lights_.sources(), [](const LightSource& source) {
+    return source.lamp.kind == areaLamp || source.lamp.kind == spotLamp ||
+           (source.lamp.kind == sunLamp && areaOf(source.lamp) > softSolidAngle);
+  });
+}
+
 void Integrator::render(const Pass& pass, Film film) {
   SceneView sceneView = sceneView_;
+  Lighting lit = lighting();
+  if (pass.showsStageAlone) {
+    sceneView.boundedSolids = sceneView.farSea.exists = lit.caustics.histories = 0;
+    sceneView.domain.low = sceneView.domain.high = sceneView.domain.low - 1.0f;
+    sceneView.wet.dryingTicks = 0;
+  }
+  Tolerances tolerances = tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime));
+  tolerances.footprint = pass.footprint;
   {
     const Stage stage(*device_, "camera");
     sceneView.optics = wavelengths_.set(pass.number);
-    const Beams beams = lasers_.trace(sceneView, ledger_);
+    const Beams beams = pass.showsStageAlone ? Beams{} : lasers_.trace(sceneView, ledger_);
     // Eight passes share a set, so that each takes another of its wavelengths where they fan out.
     sceneView.optics = wavelengths_.set(samples_ ? pass.number / wavelengthCount : 0);
-    device_->run(
-        TraceCameraPathsArgs{.sceneView = sceneView,
-                             .lighting = lighting(),
-                             .whitewater = whitewater_,
-                             .beams = beams,
-                             .film = film,
-                             .gatherPoints = indirectLighting_.gatherPointsFor(pass.lens),
-                             .gbufferWriter = pass.gbufferWriter.value_or(GBufferWriter{}),
-                             .ledger = ledger_,
-                             .tolerances = tolerancesFor(pass.lens, samples_.value_or(samplesInRealTime)),
-                             .lens = pass.lens,
-                             .placeInPixel = pass.placeInPixel,
-                             .pass = pass.number,
-                             .staggersBands = !samples_,
-                             .showsCausticsAlone = pass.showsCausticsAlone,
-                             .writesGBuffer = pass.gbufferWriter.has_value()},
+    scheduler_.trace(
+        TraceCameraPathsArgs{
+            .sceneView = sceneView,
+            .lighting = lit,
+            .whitewater = pass.showsStageAlone ? WhitewaterField{} : whitewater_,
+            .beams = beams,
+            .sinks = {.film = film, .softSolidAngle = pass.keepsSoftLight ? softSolidAngle : farAway},
+            .gatherPoints = indirectLighting_.gatherPointsFor(pass.lens),
+            .gbufferWriter = pass.gbufferWriter.value_or(GBufferWriter{}),
+            .ledger = ledger_,
+            .lastSamples = pass.lastSamples.value_or(Uints{}),
+            .tolerances = tolerances,
+            .lens = pass.lens,
+            .placeInPixel = pass.placeInPixel,
+            .pass = pass.number,
+            .staggersBands = !samples_,
+            .showsCausticsAlone = pass.showsCausticsAlone,
+            .writesGBuffer = pass.gbufferWriter.has_value(),
+            .isAdaptive = pass.lastSamples.has_value()},
         pixelsIn(pass.lens.size));
   }
   if (!pass.gathersIndirect || pass.showsCausticsAlone) return;
   const Stage stage(*device_, "ambient");
-  indirectLighting_.gather(sceneView, lighting(), pass.lens, pass.number, pass.resamples, film, ledger_);
+  indirectLighting_.gather(sceneView, lit, pass.lens, pass.number, pass.resamples, film, ledger_);
 }
 
 void Integrator::renderDraft(const Lens& lens, Vec3s radiance) {

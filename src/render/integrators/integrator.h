@@ -8,8 +8,10 @@
 #include "render/integrators/indirect_lighting.h"
 #include "render/lights/lasers.h"
 
+#include "render/lights/sun_shafts.h"
+#include "render/materials/mesh_materials.h"
 #include "render/scene/sea_view.h"
-#include "whitewater/render_spheres.h"
+#include "whitewater/whitewater_field.h"
 
 namespace meniscus {
 
@@ -18,11 +20,12 @@ struct FrameInput {
   Field liquid;
   bool hasLiquidChanged = true;
   double time = 0;
-  SphereBins whitewater{};  ///< Yet to be lit.
-  Count sphereCount = 0;
+  WhitewaterField whitewater{};  ///< Yet to be lit.
+  uint whitewaterNodes = 0;
   std::optional<Bounds> domain;  ///< What is simulated of a sea.
   std::optional<Seam> seam;      ///< If that has a horizon.
   DyeField dye{};
+  WetMap wet{};
 };
 
 /// One path through each pixel.
@@ -34,6 +37,10 @@ struct Pass {
   bool resamples = false;       ///< ReSTIR, which reuses the paths of earlier passes until `forgetPaths`.
   bool showsCausticsAlone = false;
   std::optional<GBufferWriter> gbufferWriter;  ///< Where the paths' first hits go.
+  std::optional<Uints> lastSamples;            ///< Pixels that have one are skipped.
+  float footprint = 0;                         ///< In pixels, over which tiles are filtered.
+  bool keepsSoftLight = false;                 ///< See `hasSoftLamps`.
+  bool showsStageAlone = false;                ///< The floor and the sky, with nothing on them.
 };
 
 /// Without `velocities`, everything is at rest.
@@ -65,6 +72,9 @@ class Integrator {
   /// Adds to what `film` holds.
   void render(const Pass& pass, Film film);
 
+  /// Whether a lamp may be so large that a few samples leave its shadows noisy.
+  bool hasSoftLamps() const;
+
   /// See draft_kernels.h.
   void renderDraft(const Lens& lens, Vec3s radiance);
   /// Since this was made, by a budget of bounces. Waits for the device.
@@ -74,7 +84,7 @@ class Integrator {
 
  private:
   PhotonScene photonScene();
-  Lighting lighting() const { return {lights_.sky(), lights_.lamps(), caustics_.map()}; }
+  Lighting lighting() const { return {lights_.sky(), lights_.lamps(), caustics_.map(), shafts_.view()}; }
 
   Device* device_;
   Scene scene_;
@@ -82,6 +92,7 @@ class Integrator {
   Wavelengths wavelengths_;
   Lights lights_;
   TextureStore textures_;
+  MeshMaterials meshMaterials_;
   std::vector<SurfaceMaterial> materials_;
   Buffer<SurfaceMaterial> storedMaterials_;
   Buffer<RippleGroup> ripples_;
@@ -90,11 +101,13 @@ class Integrator {
   std::optional<SeaView> sea_;
 
   Accelerator accelerator_;
+  PathScheduler scheduler_;
   Caustics caustics_;
+  SunShafts shafts_;
   Lasers lasers_;
   IndirectLighting indirectLighting_;
 
-  SphereBins whitewater_{};
+  WhitewaterField whitewater_{};
 
   std::vector<PlacedShape> litPoses_;  ///< At the last `accumulateCaustics`.
   bool hasLiquidChanged_ = true;       ///< Since then.

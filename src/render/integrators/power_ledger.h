@@ -35,12 +35,12 @@ struct Accounts {
   float landed;
   float absorbed;  ///< Or scattered by a medium, where camera paths find it.
   float escaped;
-  bool isTableFull;
-  bool isCutShort;
+  uint isTableFull;
+  uint isCutShort;
 };
 
 inline Accounts emptyAccounts() {
-  Accounts accounts = {0.0f, 0.0f, 0.0f, 0.0f, false, false};
+  Accounts accounts = {0.0f, 0.0f, 0.0f, 0.0f, 0u, 0u};
   return accounts;
 }
 
@@ -50,17 +50,17 @@ inline float powerOf(Palettes palette, IN(Spectrum) light) {
 
 inline void countCutPath(PowerLedger ledger, uint item) { atomicAdd(ledger.at[pageOf(item)].cutShort, 1u); }
 
-inline void book(PowerLedger ledger, uint item, IN(Accounts) accounts, float units) {
+inline void book(PowerLedger ledger, uint item, IN(Accounts) accounts, float units, bool isLastBand) {
   uint page = pageOf(item);
   float dither = toUnitInterval(scramble(item));
-  atomicAdd(ledger.at[page].emitted, uint(units + dither));
+  if (isLastBand) atomicAdd(ledger.at[page].emitted, uint(units + dither));
   if (accounts.direct != 0.0f) atomicAdd(ledger.at[page].direct, uint(int(accounts.direct * units + dither)));
   if (accounts.landed != 0.0f) atomicAdd(ledger.at[page].landed, uint(int(accounts.landed * units + dither)));
   atomicAdd(ledger.at[page].absorbed, uint(int(accounts.absorbed * units + dither)));
   if (accounts.escaped != 0.0f)
     atomicAdd(ledger.at[page].escaped, uint(int(accounts.escaped * units + dither)));
-  if (accounts.isTableFull) atomicAdd(ledger.at[page].overflows, 1u);
-  if (accounts.isCutShort) countCutPath(ledger, item);
+  if (accounts.isTableFull != 0u) atomicAdd(ledger.at[page].overflows, 1u);
+  if (accounts.isCutShort != 0u) countCutPath(ledger, item);
 }
 
 END_RAY_CODE

@@ -4,6 +4,7 @@
 
 #include "render/caustics/caustic_map.h"
 #include "render/lights/lamps.h"
+#include "render/lights/shafts.h"
 #include "render/lights/sky.h"
 #include "render/materials/bsdf.h"
 #include "render/scene/scene_view.h"
@@ -14,6 +15,7 @@ struct Lighting {
   Sky sky;
   Lamps lamps;
   CausticMap caustics;
+  Shafts shafts;
 };
 
 END_KERNELS
@@ -23,30 +25,6 @@ inline Receiver receiverAt(IN(SceneView) sceneView, IN(Hit) hit, IN(Interaction)
   Receiver receiver = {interaction.point, interaction.normal, hit.solid,
                        hit.what == solidSide && sceneView.solids.placed.at[hit.solid].kind == meshShape};
   return receiver;
-}
-
-/// Next-event estimation: the radiance that a surface of albedo 1 returns of the lamps that shine straight on
-/// it. With no normal the point is in a medium, and scatters isotropically. `place` chooses the point on each
-/// lamp.
-OUT_OF_LINE Spectrum directLight(IN(SceneView) sceneView, IN(Lamps) lamps, IN(Interaction) interaction,
-                                 IN(Bsdf) bsdf, uint medium, vec2 place) {
-  bool isInMedium = interaction.normal == vec3(0.0f);
-  Spectrum light = evenSpectrum(0.0f);
-  for (uint lamp = 0u; lamp < lamps.count; ++lamp) {
-    if (lamps.list.at[lamp].kind == sunLamp && medium != airMedium) continue;
-    Arrival arrival = arrivalFrom(lamps.list.at[lamp], interaction.point, place);
-    float response = isInMedium ? 0.25f
-                                : responseOf(bsdf, interaction.shadingNormal, arrival.towardLamp,
-                                             solidAngleOf(lamps.list.at[lamp], arrival));
-    if (response <= 0.0f || arrival.irradiance == vec3(0.0f)) continue;
-    Ray shadow = {interaction.point, arrival.towardLamp, medium};
-    if (!isInMedium) shadow = rayFrom(interaction.point, interaction.normal, arrival.towardLamp, medium);
-    // Short of the lamp, which may lie on a wall.
-    if (nextHitWithin(sceneView, shadow, 0.999f * arrival.distance).what != nothing) continue;
-    light += transmittedAlong(sceneView, shadow, arrival.distance,
-                              spectrumOf(sceneView.optics.palette, response * arrival.irradiance));
-  }
-  return light * (1.0f / (pi * squaredIndex(sceneView.optics, medium)));
 }
 
 /// The radiance that a white surface returns of the photons on it.

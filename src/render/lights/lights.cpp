@@ -1,5 +1,6 @@
 #include "render/lights/lights.h"
 
+#include "core/curve.h"
 #include "core/vectors.h"
 #include "render/lights/panorama.h"
 
@@ -35,15 +36,41 @@ vec2 coneOf(const Light& light) {
   return {std::cos(half), std::cos(0.8 * half) + 1e-6};
 }
 
+Vec3 usualDirectionOf(const Light& light) {
+  return light.kind == LightKind::sun ? Vec3{-0.35, -0.85, -0.1} : Vec3{0, -1, 0};
+}
+
+Light lightAt(Light light, double time) {
+  if (light.keyframes.empty()) return light;
+  Curve positions;
+  Curve directions;
+  Curve tints;
+  for (const LightKeyframe& key : light.keyframes) {
+    light.position = key.position.value_or(light.position);
+    light.direction = key.direction.value_or(light.direction.value_or(usualDirectionOf(light)));
+    light.color = key.color.value_or(light.color);
+    light.intensity = key.intensity.value_or(light.intensity);
+    positions.add(key.time, toVector(light.position));
+    directions.add(key.time, normalize(toVector(*light.direction)));
+    tints.add(key.time, toVector(light.color) * light.intensity);
+  }
+  const glm::dvec3 tint = max(tints.at(time), 0.0);
+  light.position = toPublic(positions.at(time));
+  light.direction = toPublic(directionOrUp(directions.at(time)));
+  light.color = {tint.x, tint.y, tint.z};
+  light.intensity = 1;
+  return light;
+}
+
 Lamp lampOf(const Light& light, const Domain& domain, const Bounds& stage) {
   if (light.kind == LightKind::sun) {
-    return sunAlong(toVector(light.direction.value_or(Vec3{-0.35, -0.85, -0.1})),
+    return sunAlong(toVector(light.direction.value_or(usualDirectionOf(light))),
                     tintOf(light) * vec3(3.0f, 2.75f, 2.45f), light.angle.value_or(sunDegrees));
   }
   const double diagonal = distance(stage.low, stage.high) * domain.cell;
   Lamp lamp{.kind = areaLamp,
             .position = toVector(light.position) / domain.cell,
-            .axes = axesAlong(toVector(light.direction.value_or(Vec3{0, -1, 0}))),
+            .axes = axesAlong(toVector(light.direction.value_or(usualDirectionOf(light)))),
             .color = tintOf(light),
             .halfSize = glm::dvec2(light.width, light.length.value_or(light.width)) / (2 * domain.cell)};
   if (light.kind == LightKind::area) return lamp;
@@ -59,11 +86,25 @@ Lamp lampOf(const Light& light, const Domain& domain, const Bounds& stage) {
 }  // namespace
 
 Lights::Lights(Device& device, const Scene& scene, const Wavelengths& wavelengths, const Bounds& stage)
-    : panoramas_(device) {
+    : device_(&device), stage_(stage), panoramas_(device) {
+  place(0, scene, wavelengths);
+}
+
+bool Lights::moveTo(double time, const Scene& scene, const Wavelengths& wavelengths) {
+  if (std::ranges::all_of(scene.lights, [](const Light& light) { return light.keyframes.empty(); }))
+    return false;
+  place(time, scene, wavelengths);
+  return true;
+}
+
+void Lights::place(double time, const Scene& scene, const Wavelengths& wavelengths) {
+  sky_.zenith = sky_.horizon = sky_.clouds = vec3(0);
+  sky_.hasWisps = scene.sea ? 1 : 0;
+  sources_.clear();
   const std::vector<Light> sunAndSky{{.kind = LightKind::sun}, {.kind = LightKind::sky}};
   const std::vector<Light>& lights = scene.lights.empty() ? sunAndSky : scene.lights;
   for (std::size_t index = 0; index < lights.size(); ++index) {
-    const Light& light = lights[index];
+    const Light light = lightAt(lights[index], time);
     if (light.kind == LightKind::sky) {
       sky_.zenith += tintOf(light) * vec3(0.07f, 0.13f, 0.22f);
       sky_.horizon += tintOf(light) * vec3(0.40f, 0.62f, 0.80f);
@@ -72,7 +113,7 @@ Lights::Lights(Device& device, const Scene& scene, const Wavelengths& wavelength
       addEnvironment(light);
     } else {
       sources_.push_back(
-          {lampOf(light, scene.domain, stage), std::nullopt, float(light.haze * scene.domain.cell)});
+          {lampOf(light, scene.domain, stage_), std::nullopt, float(light.haze * scene.domain.cell)});
       if (light.wavelength) sources_.back().monochrome = wavelengths.ofLight(index);
     }
   }
@@ -82,7 +123,7 @@ Lights::Lights(Device& device, const Scene& scene, const Wavelengths& wavelength
   for (const LightSource& source : sources_) {
     if (source.lamp.kind != laserLamp) lamps.push_back(source.lamp);
   }
-  lamps_ = device.store(lamps);
+  lamps_ = device_->store(lamps);
 }
 
 void Lights::addEnvironment(const Light& light) {
@@ -91,6 +132,7 @@ void Lights::addEnvironment(const Light& light) {
     sky_.horizon += tintOf(light);
     return;
   }
+  if (sunOfPanorama_) return sources_.push_back(*sunOfPanorama_);
   const SplitPanorama split = splitPanorama(*light.panorama, tintOf(light));
   sky_.panorama = panoramas_.add(split.sky);
   sky_.blurredPanorama = panoramas_.add(split.blurredSky);
@@ -100,6 +142,7 @@ void Lights::addEnvironment(const Light& light) {
   const mat3 turned(cos(angle), 0, -sin(angle), 0, 1, 0, sin(angle), 0, cos(angle));
   sources_.push_back(
       {sunAlong(turned * -split.towardSun, split.sunIrradiance, std::max(split.sunDegrees, sunDegrees))});
+  sunOfPanorama_ = sources_.back();
 }
 
 }  // namespace meniscus

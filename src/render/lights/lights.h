@@ -19,13 +19,21 @@ class Lights {
  public:
   Lights(Device& device, const Scene& scene, const Wavelengths& wavelengths, const Bounds& stage);
 
+  /// False if no light has keyframes.
+  bool moveTo(double time, const Scene& scene, const Wavelengths& wavelengths);
+
   const Sky& sky() const { return sky_; }
   Lamps lamps() const { return {lamps_, uint(lamps_.size())}; }
   /// Those that give any light.
   const std::vector<LightSource>& sources() const { return sources_; }
 
  private:
+  void place(double time, const Scene& scene, const Wavelengths& wavelengths);
   void addEnvironment(const Light& light);
+
+  Device* device_;
+  Bounds stage_;
+  std::optional<LightSource> sunOfPanorama_;
 
   TextureStore panoramas_;
   Sky sky_{};

@@ -16,10 +16,14 @@ struct Medium {
   Spectrum ofDye[3];  ///< What a dye absorbs for each 1/m of red, green and blue.
   float index[bandCount];
   float dispersion;  ///< The slope of the index's logarithm over Palette::blueness.
-  float scattering;  ///< The same at all wavelengths and in all directions.
+  float scattering;  ///< The same at all wavelengths.
+  float anisotropy;  ///< Henyey and Greenstein's g.
   uint dims;         ///< Absorbs or scatters at all.
 };
 BUFFER(Media, Medium)
+
+/// A medium that scatters this much in a cell is isotropic, and walks through it ask no lamps on their way.
+const float denseScattering = 0.25f;
 
 /// The scene's media at one set of wavelengths.
 struct Optics {
@@ -66,6 +70,12 @@ inline Split splitAtBoundary(vec3 direction, vec3 normal, float ratio) {
   split.reflectance = 0.5f * (across * across + along * along);
   split.refracted = ratio * direction + (ratio * cosine - cosineBeyond) * normal;
   return split;
+}
+
+/// Times 4π, for a turn with this cosine.
+inline float phaseFunction(float anisotropy, float cosine) {
+  float base = 1.0f + anisotropy * (anisotropy - 2.0f * cosine);
+  return (1.0f - anisotropy * anisotropy) / (base * sqrt(base));
 }
 
 /// Schlick's approximation, from the colour head-on.

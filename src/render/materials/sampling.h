@@ -29,6 +29,16 @@ inline vec3 anyDirection(vec2 random) {
   return vec3(radius * cos(angle), height, radius * sin(angle));
 }
 
+/// By Henyey and Greenstein's phase function.
+inline vec3 scatteredDirection(vec3 direction, float anisotropy, vec2 random) {
+  if (abs(anisotropy) < 1e-3f) return anyDirection(random);
+  float ratio = (1.0f - anisotropy * anisotropy) / (1.0f + anisotropy * (2.0f * random.x - 1.0f));
+  float cosine = (1.0f + anisotropy * anisotropy - ratio * ratio) / (2.0f * anisotropy);
+  float sine = sqrt(max(1.0f - cosine * cosine, 0.0f));
+  return normalize(frameAlongRay(direction) *
+                   vec3(sine * cos(2.0f * pi * random.y), sine * sin(2.0f * pi * random.y), cosine));
+}
+
 /// A facet of a rough surface, as a ray sees them (GGX; after Dupuy and Benyoub 2023).
 inline vec3 roughNormal(vec3 normal, vec3 direction, float roughness, vec2 random) {
   if (roughness == 0.0f) return normal;

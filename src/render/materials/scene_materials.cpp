@@ -32,6 +32,7 @@ SurfaceMaterial materialOf(const Solid& solid, double cell, TextureStore& textur
   }
   if (solid.material == Material::metal) {
     material.kind = conductorMaterial;
+    material.metalness = 1;
     material.roughness = float(solid.paint.roughness.value_or(0));
   }
   if (solid.material == Material::emissive) {

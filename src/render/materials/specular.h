@@ -23,6 +23,18 @@ inline vec3 facingNormal(IN(Interaction) interaction, vec3 direction) {
   return dot(interaction.shadingNormal, direction) < 0.0f ? interaction.shadingNormal : interaction.normal;
 }
 
+/// On rough liquid, the facet that the ray meets takes the place of the shading normal.
+inline void roughen(IN(SceneView) sceneView, IN(Hit) hit, vec3 direction, vec2 random,
+                    INOUT(Interaction) interaction) {
+  if (sceneView.liquidRoughness > 0.0f && hit.what >= liquidSurface)
+    interaction.shadingNormal =
+        roughNormal(facingNormal(interaction, direction), direction, sceneView.liquidRoughness, random);
+}
+
+/// The share of a metal's light that comes from the caustics on it. The map has no directions, so this is
+/// only for rough ones.
+inline float causticShareOf(float roughness) { return smoothstep(0.15f, 0.6f, roughness); }
+
 /// The two ways on from a clear boundary.
 struct FresnelSplit {
   float reflectance;
@@ -50,11 +62,13 @@ inline float widthOfBand(Palettes palette, uint band) {
   return palette.at[0].blueness[2u * band] - palette.at[0].blueness[2u * band + 1u];
 }
 
-/// The angle by which a fork parts a band's halves.
-inline float fanningOf(Palettes palette, IN(FresnelSplit) fork, IN(Interaction) interaction, uint band) {
+/// The angle by which a fork parts a band's halves, with the refracted ray's slope to the normal capped.
+inline float fanningOf(Palettes palette, IN(FresnelSplit) fork, IN(Interaction) interaction, uint band,
+                       float steepest) {
   if (fork.reflectance == 1.0f) return 0.0f;
-  float cosine = dot(fork.refracted.direction, interaction.normal);
-  return abs(fork.dispersion * widthOfBand(palette, band) / cosine) * sqrt(max(1.0f - cosine * cosine, 0.0f));
+  float cosine = abs(dot(fork.refracted.direction, interaction.normal));
+  return abs(fork.dispersion * widthOfBand(palette, band)) *
+         min(sqrt(max(1.0f - cosine * cosine, 0.0f)) / cosine, steepest);
 }
 
 struct Mirroring {

@@ -24,7 +24,7 @@ inline float distanceBeyondWalls(IN(Bounds) stage, vec3 point) {
   return length(vec2(beyond.x, beyond.z));
 }
 
-inline vec3 backdropAlbedo(IN(Backdrop) backdrop, vec3 point) {
+inline vec3 backdropAlbedo(IN(Backdrop) backdrop, vec3 point, vec2 blur) {
   const vec3 basin = vec3(0.06f, 0.31f, 0.44f);
   const vec3 surround = vec3(0.32f, 0.44f, 0.50f);
   const vec3 distant = vec3(0.016f, 0.05f, 0.095f);  // Dark, so that spray stands out against it.
@@ -35,13 +35,14 @@ inline vec3 backdropAlbedo(IN(Backdrop) backdrop, vec3 point) {
   // A whole number of tiles fits between the walls.
   vec2 corner = vec2(backdrop.stage.low.x, backdrop.stage.low.z);
   vec2 size = vec2(backdrop.stage.high.x, backdrop.stage.high.z) - corner;
-  Tile tile =
-      tileAt((vec2(point.x, point.z) - corner) / size * max(floor(size / backdrop.tileSide + 0.5f), 1.0f));
+  vec4 counts = max(floor(vec4(size.x, size.y, 0.0f, 0.0f) / backdrop.tileSide + 0.5f), 1.0f);
+  vec2 perLength = vec2(counts) / size;
+  Tile tile = tileAt((vec2(point.x, point.z) - corner) * perLength, 0.08f, blur * perLength);
   // Waves bring the floor beyond the walls into view, where a paler one would show as patches.
   float paleness = beyond > 0.0f ? 0.6f + 0.4f * smoothstep(0.0f, 0.25f * backdrop.fadeLength, beyond) : 0.0f;
   vec3 albedo = mix(basin, surround, paleness);
   // A deeper glaze filters the light twice, which is darker and more saturated.
-  albedo *= mix(vec3(1.0f), albedo, mix(0.45f * tile.glaze, 1.0f, smoothstep(0.44f, 0.48f, tile.fromMiddle)));
+  albedo *= mix(vec3(1.0f), albedo, mix(0.45f * tile.glaze, 1.0f, tile.joint));
   return mix(distant, albedo, nearness * nearness);
 }
 
@@ -54,9 +55,10 @@ inline float mistAt(IN(Backdrop) backdrop, vec3 point) {
 }
 
 /// How much of what lies `distance` along a ray is hidden by the outline. It is drawn for the camera only,
-/// because the shadows of such thin bars look like cracks in the floor.
+/// because the shadows of such thin bars look like cracks in the floor. It is filtered over the angle
+/// `spread`.
 inline float outlineCover(IN(Backdrop) backdrop, IN(Bounds) domain, vec3 origin, vec3 direction,
-                          float distance) {
+                          float distance, float spread) {
   const float opacity = 0.3f;
   if (backdrop.outlineWidth == 0.0f) return 0.0f;
   vec2 crossings =
@@ -67,7 +69,10 @@ inline float outlineCover(IN(Backdrop) backdrop, IN(Bounds) domain, vec3 origin,
     vec3 inset = min(point - domain.low, domain.high - point);
     float fromSecondWall = max(min(inset.x, inset.y), min(max(inset.x, inset.y), inset.z));
     bool isInView = crossings[end] > 0.0f && crossings[end] <= distance;
-    if (isInView && abs(fromSecondWall) < backdrop.outlineWidth) return opacity;
+    float blur = spread * crossings[end] + 1e-6f;
+    float inside =
+        min(backdrop.outlineWidth - abs(fromSecondWall) + 0.5f * blur, 2.0f * backdrop.outlineWidth);
+    if (isInView && inside > 0.0f) return opacity * min(inside / blur, 1.0f);
   }
   return 0.0f;
 }

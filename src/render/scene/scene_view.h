@@ -12,12 +12,14 @@
 #include "render/scene/backdrop.h"
 #include "render/scene/far_sea.h"
 #include "surface/dye_field.h"
+#include "surface/wet_map.h"
 
 BEGIN_KERNELS
 
 struct SceneView {
   Field liquid;
   DyeField dye;
+  WetMap wet;
   Ripples ripples;
   FarSea farSea;
   Shapes solids;               ///< The planes come last.
@@ -28,6 +30,8 @@ struct SceneView {
   uint boundedSolids;
   float groundLevel;
   Backdrop backdrop;
+  float liquidRoughness;
+  uint unused;
 };
 
 END_KERNELS
@@ -217,16 +221,21 @@ inline bool isClear(IN(SceneView) sceneView, IN(Hit) hit) {
   return materialKindOf(sceneView, hit) == dielectricMaterial;
 }
 
-/// The colour of a surface that is not clear.
-OUT_OF_LINE vec3 albedoAt(IN(SceneView) sceneView, IN(Hit) hit, vec3 point) {
+/// The colour of a surface that is not clear, with its tiles filtered over `blur`. Of a mesh's own materials
+/// it is the mean.
+OUT_OF_LINE vec3 blurredAlbedoAt(IN(SceneView) sceneView, IN(Hit) hit, vec3 point, vec2 blur) {
   IN(SurfaceMaterial) material = sceneView.materials.at[hit.solid];
   if (hit.what == ground) {
-    return sceneView.backdrop.tileSide > 0.0f ? backdropAlbedo(sceneView.backdrop, point)
-                                              : paintAt(material, point, hit.normal);
+    return sceneView.backdrop.tileSide > 0.0f ? backdropAlbedo(sceneView.backdrop, point, blur)
+                                              : paintAt(material, point, hit.normal, blur);
   }
   if (material.tilesPerLength == 0.0f && material.texture.size.x == 0) return material.color;
   IN(PlacedShape) shape = sceneView.solids.placed.at[hit.solid];
-  return paintAt(material, pointInShape(shape, point), hit.shadingNormal * shape.worldFromShape);
+  return paintAt(material, pointInShape(shape, point), hit.shadingNormal * shape.worldFromShape, blur);
+}
+
+inline vec3 albedoAt(IN(SceneView) sceneView, IN(Hit) hit, vec3 point) {
+  return blurredAlbedoAt(sceneView, hit, point, vec2(0.0f));
 }
 
 /// A hit, seen from the ray's side.

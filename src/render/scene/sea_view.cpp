@@ -17,6 +17,11 @@ SeaView::SeaView(Device& device, const SeaState& sea, const Scene& scene, const 
   farSea_.level = float(sea.level());
   farSea_.reach = float(sea.reach(Band::simulated, Band::displaced));
 
+  setLights(lights, scene);
+}
+
+void SeaView::setLights(const Lights& lights, const Scene& scene) {
+  farSea_.sunIrradiance = vec3(0);
   const auto sun = std::ranges::find(lights.sources(), sunLamp,
                                      [](const LightSource& source) { return source.lamp.kind; });
   farSea_.towardSun = vec3(0, 1, 0);

@@ -12,6 +12,8 @@ class SeaView {
   /// `sea` must outlive this.
   SeaView(Device& device, const SeaState& sea, const Scene& scene, const Lights& lights);
 
+  void setLights(const Lights& lights, const Scene& scene);
+
   /// `ripples` are the scene's own. Without a seam there is no far sea.
   void update(double time, const std::vector<RippleGroup>& ripples, const std::optional<Seam>& seam);
 

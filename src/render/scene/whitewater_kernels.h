@@ -1,24 +1,23 @@
-// The light on each sphere of whitewater. Opaque solids and other spheres shade it, and the water above a
-// bubble tints it; refraction is ignored.
+// The lamps' light in the medium of bubbles and mist. Opaque solids and the medium itself shade it, and the
+// water above a bubble tints it; refraction is ignored. The sky's light is gathered by camera paths.
 #ifndef MENISCUS_RENDER_SCENE_WHITEWATER_KERNELS_H
 #define MENISCUS_RENDER_SCENE_WHITEWATER_KERNELS_H
 
 #include "render/film/film_pixel.h"
 #include "render/lights/lighting.h"
-#include "whitewater/render_spheres.h"
+#include "whitewater/whitewater_field.h"
 
 BEGIN_KERNELS
 
-/// Light diffuses through froth, so it falls off as the inverse of the depth and not exponentially.
-inline float shareOfLight(IN(SphereBins) bins, vec3 point, vec3 towardLight) {
-  const float shadePerEntry = 0.003f;  // Chosen by eye.
-  uint entries = 0u;
-  for (int stride = 1; stride <= 6; ++stride) {
-    ivec3 cell = ivec3(floor(point + float(stride) * towardLight));
-    uint bin = indexInMap(bins.map, cell);
-    if (isStored(bin)) entries += bins.starts.at[bin + 1u] - bins.starts.at[bin];
+/// Light diffuses through froth, so it falls off as the inverse of the optical depth and not exponentially.
+inline float shareOfLight(IN(WhitewaterField) field, vec3 point, vec3 towardLight) {
+  const float backwardShare = 0.25f;  // Drops and bubbles scatter mostly forward.
+  float depth = 0.0f;
+  for (float along = 0.75f; along < 20.0f; along *= 1.5f) {
+    uint cell = indexInMap(field.map, ivec3(floor(point + along * towardLight + 0.5f)));
+    depth += 0.5f * along * field.medium.at[nodeOfCell(cell)].w;
   }
-  return 1.0f / (1.0f + shadePerEntry * float(entries));
+  return 1.0f / (1.0f + backwardShare * depth);
 }
 
 inline bool isInShade(IN(SceneView) sceneView, vec3 point, IN(Arrival) arrival) {
@@ -48,36 +47,32 @@ inline vec3 seenUnderWater(IN(SceneView) sceneView, vec3 point, vec3 radiance) {
                  transmitted(sceneView.optics, waterMedium, depth < farAway ? depth : 0.0f, light));
 }
 
-struct LightSpheresArgs {
+struct LightWhitewaterArgs {
   SceneView sceneView;
-  Sky sky;
   Lamps lamps;
-  SphereBins bins;
+  WhitewaterField field;
 };
 
-inline void lightSpheres(IN(LightSpheresArgs) args, uint place) {
-  // Froth returns about as much as level white ground under a high sun, from wherever the light comes.
-  const float meanCosine = 0.7f;
-  const vec3 middleOfSky = vec3(0.8f, 0.6f, 0.0f);
-  vec3 centre = args.bins.spheres.at[place].centre;
-  vec3 radiance = sqrt(shareOfLight(args.bins, centre, vec3(0.0f, 1.0f, 0.0f))) *
-                  skyRadiance(args.sky, middleOfSky, true);
-  vec3 lean = vec3(0.0f);
+inline void lightWhitewater(IN(LightWhitewaterArgs) args, uint node) {
+  // Froth returns about as much as pale, level ground under a high sun, from wherever the light comes.
+  const float meanCosine = 0.6f;
+  float extinction = args.field.medium.at[node].w;
+  if (extinction == 0.0f) return;
+  vec3 point =
+      vec3(args.field.map.corners.at[node / whitewaterNodes] + cellOfBox(ivec3(9), node % whitewaterNodes));
+  point.y = max(point.y, args.sceneView.groundLevel + 0.1f);
+  vec3 radiance = vec3(0.0f);
   for (uint lamp = 0u; lamp < args.lamps.count; ++lamp) {
-    Arrival arrival = arrivalFrom(args.lamps.list.at[lamp], centre, vec2(0.5f));
-    if (isInShade(args.sceneView, centre, arrival)) continue;
-    vec3 returned =
-        meanCosine / pi * shareOfLight(args.bins, centre, arrival.towardLamp) * arrival.irradiance;
-    radiance += returned;
-    lean += brightness(returned) * arrival.towardLamp;
+    Arrival arrival = arrivalFrom(args.lamps.list.at[lamp], point, vec2(0.5f));
+    if (!isInShade(args.sceneView, point, arrival))
+      radiance += meanCosine / pi * shareOfLight(args.field, point, arrival.towardLamp) * arrival.irradiance;
   }
-  // Foam counts as in the air, on whichever side it lies.
-  bool isBubble = args.bins.spheres.at[place].kind == bubbleKind;
-  args.bins.spheres.at[place].radiance =
-      isBubble ? seenUnderWater(args.sceneView, centre, radiance) : radiance;
-  args.bins.spheres.at[place].lean = (isBubble ? 1.0f : 0.4f) * lean / max(brightness(radiance), 1e-9f);
+  if (fieldAt(args.sceneView.liquid, point) < 0.0f)
+    radiance = seenUnderWater(args.sceneView, point, radiance);
+  // Other items read the extinction meanwhile.
+  for (int part = 0; part < 3; ++part) args.field.medium.at[node][part] = extinction * radiance[part];
 }
-RAY_KERNEL(lightSpheres, LightSpheresArgs, 200)
+RAY_KERNEL(lightWhitewater, LightWhitewaterArgs, 50)
 
 END_KERNELS
 

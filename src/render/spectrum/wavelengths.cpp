@@ -124,10 +124,14 @@ Medium mediumOf(const Bins& bins, const Curve& index, const Curve& absorption, d
 
 /// As much of the liquid's absorption as can be water's follows water's measured spectrum.
 Medium liquidOf(const Bins& bins, const Liquid& liquid, double cell) {
-  // A walk would never leave a denser liquid, whose surface is no finer than this anyway. Thinning its
-  // absorption alike keeps its colour.
-  constexpr double mostScatteringInCell = 2;
-  const double length = std::min(cell, mostScatteringInCell / std::max(liquid.scattering, 1e-30));
+  // A dense liquid is taken for the isotropic one that looks the same (Wyman, Patterson and Wilson 1989).
+  const double reduced = liquid.scattering * (1 - liquid.anisotropy);
+  const bool isDense = cell * reduced >= denseScattering;
+  const double scattering = isDense ? reduced : liquid.scattering;
+  // Free paths must stay longer than the gap by which rays leave a surface. The thinnest sheet is opaque long
+  // before this, and thinning the absorption alike keeps the colour.
+  constexpr double mostScatteringInCell = 50;
+  const double length = std::min(cell, mostScatteringInCell / std::max(scattering, 1e-30));
   const dvec3 water = toVector(Liquid().absorption);
   const dvec3 absorption = toVector(absorptionOf(liquid));
   const dvec3 shares = absorption / water;
@@ -136,7 +140,8 @@ Medium liquidOf(const Bins& bins, const Liquid& liquid, double cell) {
   Medium medium = mediumOf(
       bins, [&](double nm) { return liquid.index.value_or(waterIndex(nm)); },
       [&](double nm) { return length * (share * waterAbsorption(nm) + dot(primaries(nm), dye)); },
-      length * liquid.scattering);
+      length * scattering);
+  medium.anisotropy = isDense ? 0 : float(liquid.anisotropy);
   for (int channel = 0; channel < 3; ++channel)
     medium.ofDye[channel] = sampled(bins, [&](double nm) { return length * primaries(nm)[channel]; });
   return medium;
