@@ -29,7 +29,7 @@ meniscus_kernels(meniscus_liquid
   probes/probe_kernels.h
   sea/inflow_kernels.h sea/side_density_kernels.h sea/side_kernels.h sea/zone_kernels.h
   sources/force_kernels.h sources/frame_kernels.h sources/seeding_kernels.h sources/source_kernels.h
-  tension/tension_kernels.h
+  tension/sheet_kernels.h tension/tension_kernels.h
   thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_density_kernels.h
   thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h
   transfer/extrapolation_kernels.h transfer/g2p_kernels.h transfer/p2g_kernels.h transfer/p2g_tile_kernels.h

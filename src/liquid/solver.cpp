@@ -238,6 +238,8 @@ void Solver::g2p() {
                          .flightRange = flightRange()};
   device_->run(transfer, particles_.count());
   if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins(), released());
+  if (const auto& tension = projection_.tension())
+    tension->kickSheets(particles_, growBounds(transfer.walls, -wallGap));
   if (settings_.cohesion.viscosity > 0) gatherStrays();
   if (colliders_.anyMoves()) solidTravel_ = colliders_.listMovedShapes();
   collide(particles_.sorted(), particles_.moved(), particles_.count());

@@ -42,6 +42,38 @@ TEST_P(Taut, ASpheresCurvatureIsTwoOverItsRadius) {
   }
 }
 
+TEST_P(Taut, ASheetThinnerThanACellDrawsItsEdgesInAsTaylorAndCulickSay) {
+  constexpr double cell = 0.001;
+  constexpr double side = 0.04;
+  for (const auto& [cells, angle] : {std::pair{20, 0.0}, {28, 0.5}}) {
+    // A slab of one cell is rolled out to a square sheet, level or at a slant.
+    const double slab = cells * cell;
+    const double slant = angle;
+    Scene scene = weightless({0.06, 0.04, 0.06}, cell);
+    scene.fills.push_back({boxBetween({0.01, 0.02, 0.01}, {0.01 + slab, 0.021, 0.01 + slab})});
+    Trial trial(device(), scene);
+    trial.changeParticles([&](Particle& particle) {
+      const double stagger = particle.position.y > 0.0205 ? cell / 8 : -cell / 8;
+      const dvec3 place = side * ((particle.position + stagger - 0.01) / slab - 0.5);
+      particle.position = {0.03 + place.x, 0.0203 + place.z * std::sin(slant),
+                           0.03 + place.z * std::cos(slant)};
+    });
+    const double speed = std::sqrt(2 * waterTension / (cell * slab * slab / (side * side)));
+    int steps = 0;
+    for (; speed * trial.time() < 4 * cell; ++steps) trial.step();
+    const double time = trial.time() * (1 - 0.5 / steps);  // Velocities belong to the middle of a step.
+
+    // Across its middle, the halves pull at each other with 2σ for each length that is left.
+    const double impulse = 2 * waterTension * (side - speed * time) * time;
+    const double inward = trial.mean([](const Particle& particle) {
+      return particle.position.x < 0.03 ? particle.velocity.x : -particle.velocity.x;
+    });
+    expectWithin(fmt::format("momentum of half a sheet from {} cells, over 2σ's impulse", cells),
+                 inward * cell * slab * slab / 2 / impulse, 1, 0.1);
+    EXPECT_LT(length(trial.mean([](const Particle& particle) { return particle.velocity; })), 0.01 * speed);
+  }
+}
+
 struct DropSize {
   double cellsPerRadius;
   double radiiPerSide;

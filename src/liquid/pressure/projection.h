@@ -79,6 +79,7 @@ class Projection {
 
   /// Of the last `apply`. Waits for the device, unless something has since.
   SolveResult result() const;
+  const std::optional<Tension>& tension() const { return tension_; }
 
   /// The density correction, on faces, with the fraction that `apply` gave.
   void findShift(const RowSet& active, Floats fraction, Floats shift) const;

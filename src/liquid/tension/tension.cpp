@@ -1,9 +1,15 @@
 #include "liquid/tension/tension.h"
 
+#include "liquid/particles/particle_store.h"
+#include "liquid/tension/sheet_kernels.h"
 #include "liquid/tension/tension_kernels.h"
 
 namespace meniscus {
 namespace {
+
+// The sheets' fields, after the stress.
+constexpr uint firstForce = 7;
+constexpr uint firstKick = 10;
 
 Blur gaussian(float deviation) {
   Blur blur{};
@@ -60,10 +66,52 @@ Tension::Tension(Device& device, const Tiles& tiles, StepLengths step, float ten
       tension_(tension),
       contactSlope_(std::cos(contactAngle) / std::max(std::sin(contactAngle), 0.01f)),
       surface_(device, tiles, 1),
-      blurred_(device, tiles, 4) {}
+      blurred_(device, tiles, 4),
+      sheets_(device, tiles, firstKick + 4) {}
+
+void Tension::stressSheets(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity) {
+  device_->run(
+      MarkSheetRowsArgs{
+          .grid = cut.grid, .fraction = fraction, .activeRows = active.rows(), .marks = sheets_.marks()},
+      active.rowCount());
+  sheets_.commit();
+  device_->run(
+      StressSheetsArgs{.cut = cut, .fraction = fraction, .rows = sheets_.rows(), .stress = sheets_.field(0)},
+      sheets_.cellCount());
+  device_->run(FindSheetForcesArgs{.grid = cut.grid,
+                                   .fraction = fraction,
+                                   .rows = sheets_.rows(),
+                                   .stress = sheets_.field(0),
+                                   .forces = sheets_.field(firstForce)},
+               sheets_.cellCount());
+  device_->run(FindSheetKicksArgs{.grid = cut.grid,
+                                  .fraction = fraction,
+                                  .rows = sheets_.rows(),
+                                  .stress = sheets_.field(0),
+                                  .forces = sheets_.field(firstForce),
+                                  .velocity = velocity,
+                                  .kicks = sheets_.field(firstKick),
+                                  .step = step_,
+                                  .tension = tension_},
+               sheets_.cellCount());
+}
+
+void Tension::kickSheets(const ParticleStore& particles, const Bounds& walls) const {
+  const Stage stage(*device_, "tension");
+  device_->run(KickSheetsArgs{.grid = sheets_.grid(),
+                              .rows = sheets_.rows(),
+                              .bins = particles.bins(),
+                              .source = particles.sorted(),
+                              .target = particles.moved(),
+                              .kicks = sheets_.field(firstKick),
+                              .step = step_,
+                              .walls = walls},
+               sheets_.cellCount());
+}
 
 void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, Floats velocity) {
   const Stage stage(*device_, "tension");
+  stressSheets(cut, active, fraction, velocity);
   device_->run(MarkSurfaceRowsArgs{.cut = cut,
                                    .fraction = fraction,
                                    .activeRows = active.rows(),
