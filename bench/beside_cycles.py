@@ -23,6 +23,12 @@ def cost_of(command: list[str]) -> dict[str, float]:
     return dict(json.loads(output.splitlines()[-1]))
 
 
+def read_exr(file: Path) -> Picture:
+    decode = ["ffmpeg", "-v", "error", "-i", str(file), "-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-"]
+    planes = np.frombuffer(subprocess.run(decode, check=True, capture_output=True).stdout, np.float32)
+    return planes.reshape(4, *SHAPE[:2])[[2, 0, 1]].transpose(1, 2, 0)
+
+
 def cycles(folder: Path, seed: int) -> tuple[Picture, float]:
     """Keeps a picture that the folder already has, with the time that it took."""
     cost = folder / f"cycles_{seed}.json"
@@ -30,10 +36,7 @@ def cycles(folder: Path, seed: int) -> tuple[Picture, float]:
         script = ROOT.parent / "shared/peers/cycles_pool.py"
         options = ["--spp", "64", "--mnee", "--seed", str(seed), "--out", str(folder)]
         cost.write_text(json.dumps(cost_of(["blender", "-b", "--factory-startup", "-P", str(script), "--", *options])))
-    exr = folder / f"pool_mnee_64spp_seed{seed}.exr"
-    decode = ["ffmpeg", "-v", "error", "-i", str(exr), "-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-"]
-    planes = np.frombuffer(subprocess.run(decode, check=True, capture_output=True).stdout, np.float32)
-    return planes.reshape(4, *SHAPE[:2])[[2, 0, 1]].transpose(1, 2, 0), json.loads(cost.read_text())["seconds"]
+    return read_exr(folder / f"pool_mnee_64spp_seed{seed}.exr"), json.loads(cost.read_text())["seconds"]
 
 
 def meniscus(folder: Path, samples: int) -> tuple[Picture, float]:

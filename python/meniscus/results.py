@@ -99,6 +99,12 @@ class Layers:
     """m, along the camera's axis; 1e10 for the sky."""
     motion: NDArray[np.float32]
     """Pixels right and down, to where it was a frame ago."""
+    alpha: NDArray[np.float32] | None = None
+    """With `render.transparent`. The radiance is already multiplied by it."""
+    mattes: NDArray[np.float32] | None = None
+    """Offline: the cover of the liquid, the solids and whitewater."""
+    shadow: NDArray[np.float32] | None = None
+    """With `render.transparent`: what multiplies the floor's own light."""
 
 
 @dataclass(frozen=True)

@@ -99,9 +99,13 @@ inline py::object toPython(const Layers& layers) {
   const auto plane = [&](const auto& pixels) {
     return unfolded(arrayOf(pixels), {layers.height, layers.width});
   };
+  const auto planeOrNone = [&](const auto& pixels) {
+    return pixels.empty() ? py::object(py::none()) : py::object(plane(pixels));
+  };
   return result("Layers")("radiance"_a = plane(layers.radiance), "albedo"_a = plane(layers.albedo),
                           "normal"_a = plane(layers.normal), "depth"_a = plane(layers.depth),
-                          "motion"_a = plane(layers.motion));
+                          "motion"_a = plane(layers.motion), "alpha"_a = planeOrNone(layers.alpha),
+                          "mattes"_a = planeOrNone(layers.mattes), "shadow"_a = planeOrNone(layers.shadow));
 }
 
 }  // namespace meniscus::python

@@ -21,12 +21,10 @@ inline void measureChange(IN(MeasureChangeArgs) args, uint pixel) {
     args.shown.at[pixel].w = 0.0f;
     return;
   }
-  // Filters see to the noise of indirect light, for which an even level stands in, and to much of that of
-  // soft light.
+  // Filters see to the noise of indirect light, for which an even level stands in.
   const float evenLight = 0.4f;
   FilmPixel sums = args.film.at[pixel];
-  vec3 light =
-      max(args.gain * (sums.direct + 0.3f * sums.soft) + evenLight * sums.albedo, 0.0f) * args.perSample;
+  vec3 light = max(args.gain * (sums.direct + sums.soft) + evenLight * sums.albedo, 0.0f) * args.perSample;
   vec3 shown = light / (light + 0.25f);
   vec3 change = abs(shown - vec3(args.shown.at[pixel]));
   args.shown.at[pixel] = vec4(shown, max(change.x, max(change.y, change.z)));
@@ -34,11 +32,13 @@ inline void measureChange(IN(MeasureChangeArgs) args, uint pixel) {
 KERNEL(measureChange, MeasureChangeArgs, 6)
 
 struct RetirePixelsArgs {
+  Film film;
   Vec4s shown;
   Uints lastSamples;
   ivec2 size;
   uint samples;
   float tolerance;
+  uint keepsOutlines;  ///< Where one thing ends, a few samples are too likely to agree.
 };
 
 /// A pixel's own two halves may agree by chance, so its four neighbours count too.
@@ -46,8 +46,13 @@ inline void retirePixels(IN(RetirePixelsArgs) args, uint pixel) {
   if (args.lastSamples.at[pixel] != 0u) return;
   ivec2 place = placeOfPixel(args.size, pixel);
   float change = 2.0f * args.shown.at[pixel].w;
-  UNROLL for (int side = 0; side < 4; ++side) change +=
-      args.shown.at[pixelAt(args.size, place + (side % 2 * 2 - 1) * ivec2(1 - side / 2, side / 2))].w;
+  UNROLL for (int side = 0; side < 4; ++side) {
+    uint other = pixelAt(args.size, place + (side % 2 * 2 - 1) * ivec2(1 - side / 2, side / 2));
+    change += args.shown.at[other].w;
+    if (args.keepsOutlines != 0u &&
+        length(args.film.at[other].matte - args.film.at[pixel].matte) > 0.3f * float(args.samples))
+      return;
+  }
   if (change < 6.0f * args.tolerance) args.lastSamples.at[pixel] = args.samples;
 }
 KERNEL(retirePixels, RetirePixelsArgs, 6)

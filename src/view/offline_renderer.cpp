@@ -40,8 +40,6 @@ int widestSpacing(const Render& settings) {
   return isFiltered ? int(90 / std::cbrt(settings.samples)) : 0;
 }
 
-float tune(const char* n, float v) { return getenv(n) ? float(atof(getenv(n))) : v; }  // DBG
-
 /// Some of the samples, spread evenly. With fewer than four of them a pixel, edges would show steps.
 bool writesGBufferAt(const Render& settings, uint sample) {
   constexpr uint fewestGBuffers = 4;
@@ -134,8 +132,7 @@ void OfflineRenderer::sampleAdaptively(Integrator& integrator, Pass pass, const 
   pass.lastSamples = lastSamples_;
   pass.footprint = 1 / float(fewest);
   // By a quarter, a half and the whole of the samples. One in 255 is 0.004.
-  const std::map<uint, float> tolerances{
-      {fewest, tune("T0", 0.015f)}, {2 * fewest, tune("T1", 0.008f)}, {samples, tune("T2", 0.012f)}};
+  const std::map<uint, float> tolerances{{fewest, 0.03f}, {2 * fewest, 0.016f}, {samples, 0.03f}};
   for (uint taken = 1; taken <= 2 * samples; ++taken) {
     pass.number = taken - 1;
     pass.placeInPixel = placeInRooks(pass.number);
@@ -151,11 +148,13 @@ void OfflineRenderer::sampleAdaptively(Integrator& integrator, Pass pass, const 
                                    .gain = float(std::exp2(settings.exposure))},
                  film_.size());
     if (taken < fewest) continue;
-    device_->run(RetirePixelsArgs{.shown = shown_,
+    device_->run(RetirePixelsArgs{.film = film_,
+                                  .shown = shown_,
                                   .lastSamples = lastSamples_,
                                   .size = pass.lens.size,
                                   .samples = taken,
-                                  .tolerance = tolerances.at(taken) * 8 / float(samples)},
+                                  .tolerance = tolerances.at(taken) * 8 / float(samples),
+                                  .keepsOutlines = taken == fewest},
                  film_.size());
   }
   const Stage stage(*device_, "filter");
