@@ -119,6 +119,7 @@ PARTS: dict[str, Callable[[], list[Figure]]] = {
     "tension": partial(run_cases, TENSION),
     "shots": partial(run_cases, SHOTS, "shots"),
     "fox-cost": fox_cost,
+    "foam": partial(run_cases, {"Dam": "FoamCover.OfADam*", "Jet": "FoamCover.UnderAJet*"}, "view"),
     "devices": partial(run_tests, "sim", "Determinism.*:Devices.*"),
 }
 

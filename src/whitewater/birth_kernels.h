@@ -34,7 +34,7 @@ inline vec3 birthRatesAt(IN(SpawnCells) cells, uint cell) {
   Potentials potentials = potentialsAt(cells.flow, cell, cells.inceptionSpeed, cells.metre);
   return cells.birthRates * vec3(0.3f * potentials.trappedAir,
                                  potentials.crest + 0.05f * potentials.trappedAir,
-                                 0.7f * potentials.trappedAir);
+                                 0.5f * potentials.trappedAir);
 }
 
 struct CountBirthsArgs {

@@ -68,12 +68,18 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
     particle.position += depthAt(wetness.fraction) * wetness.outward + duration * particle.velocity;
   } else {
     // A bubble takes about 10 ms to reach its terminal speed, which is no longer than a step.
-    vec3 rise = min(particle.size / (2.0f * usualSize), 1.25f) * args.bubbleRise;
+    vec3 rise = min(particle.size / usualSize, 1.25f) * args.bubbleRise;
     vec3 midway = particle.position + 0.5f * duration * (liquidVelocity + rise);
     particle.velocity = flowVelocity(args.flow, clamp(midway, args.flow.cut.container.domain.low,
                                                       args.flow.cut.container.domain.high)) +
                         rise;
-    particle.position += duration * particle.velocity;
+    // Eddies finer than the cells spread a cloud of them, as a random walk does.
+    const float mixingLength = 0.12f;
+    uint random = scramble(particle.id) + uint(1e5f * particle.age);
+    vec2 pair = nextRandomPair(random);
+    vec3 stride = vec3(pair, nextRandom(random)) - 0.5f;
+    particle.position += duration * particle.velocity +
+                         sqrt(24.0f * mixingLength * length(liquidVelocity) * duration) * stride;
   }
 
   Bounds room = growBounds(wallsForParticles(args.flow.cut.container), -wallGap);

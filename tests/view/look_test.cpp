@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "meniscus/scene_file.h"
+#include "support/figures.h"
 #include "support/pictures.h"
 #include "support/scratch_folder.h"
 
@@ -68,9 +69,11 @@ TEST(CameraFile, GivesThePlaceTheAimAndTheAngle) {
   folder.write("shot.gltf", R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
     "nodes": [{"camera": 0, "translation": [4, 0.5, 0.25], "rotation": [0, 0.70710678, 0, 0.70710678]}],
     "cameras": [{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.1}}]})");
-  World world(loadScene(folder.write("shot.toml",
-                                     "[domain]\nsize = [1, 1, 1]\ncell = 0.1\n[camera]\nfile = 'shot.gltf'")),
-              onCpu);
+  World world(
+      loadScene(folder.write(
+          "shot.toml",
+          "[domain]\nsize = [1, 1, 1]\ncell = 0.1\n[time]\nduration = 1\n[camera]\nfile = 'shot.gltf'")),
+      onCpu);
   const Camera pose = View(world).pose();
   EXPECT_NEAR(pose.position.value().x, 4, 1e-5);
   EXPECT_LT(pose.target.value().x, 1);
@@ -125,6 +128,46 @@ TEST(MeshMaterials, ColourEachTriangleAndFollowItsTexture) {
   EXPECT_THAT(layers.radiance[pixelAt(12, 36)], near(0.6f, 0, 0));
   EXPECT_THAT(layers.radiance[pixelAt(12, 3)], near(0, 0.5f, 0));
   EXPECT_THAT(layers.radiance[pixelAt(36, 12)], near(0, 0, 0.25f));
+}
+
+/// The share of a tank that foam and spray cover, seen from above: the mean over half a second.
+double foamCover(Scene scene, double end, double fps) {
+  const auto [length, height, width] = scene.domain.size;
+  scene.whitewater = {.enabled = true, .capacity = 1'000'000};
+  scene.camera = fromAbove(length / 2, width / 2, 0.3, side, width / side);
+  scene.render = {.size = {int(side * length / width), side}, .samples = 1};
+  World world(scene, onCpu);
+  View view(world);
+  double cover = 0;
+  for (int frame = 1; frame <= end * fps; ++frame) {
+    world.advanceTo(frame / fps);
+    if (frame % int(fps / 10) != 0 || frame <= (end - 0.5) * fps) continue;
+    const Layers layers = view.renderLayers();
+    for (const auto& matte : layers.mattes) cover += matte[2] / (5.0 * double(layers.mattes.size()));
+  }
+  return cover;
+}
+
+void expectSteadyCover(Scene scene, double end) {
+  const double usual = foamCover(scene, end, 30);
+  expectFigureOver("share of the tank, at 30 fps", usual, 0.01);
+  expectFigure("at 480 fps, over that", foamCover(scene, end, 480) / usual, 1, 0.3);
+  scene.domain.cell /= 2;
+  expectFigure("with cells half as large, over that", foamCover(scene, end, 30) / usual, 1, 0.3);
+}
+
+TEST(FoamCover, OfADamBreakChangesLittleWithTheCellAndTheFrameRate) {
+  if (!isFullSize()) GTEST_SKIP() << "scripts/validate runs it";
+  Scene scene = damScene(0.04);
+  scene.time.step.reset();
+  expectSteadyCover(scene, 2);
+}
+
+TEST(FoamCover, UnderAJetChangesLittleWithTheCellAndTheFrameRate) {
+  Scene scene = tank({2.4, 1, 1.2}, quickOrFull(0.06, 0.04), 0.5);
+  scene.emitters = {
+      {.position = {0.6, 0.7, 0.6}, .direction = {0.5, -1, 0}, .radius = 0.12, .speed = 2.5, .noise = 0.1}};
+  expectSteadyCover(scene, quickOrFull(1.0, 1.5));
 }
 
 TEST(Wetness, DarkensWhereLiquidHasBeenMovesWithTheSolidAndDries) {

@@ -50,9 +50,8 @@ TEST_P(FewParticles, SprayIsSlowedByTheAirAndLandsAsFoam) {
 }
 
 TEST_P(FewParticles, BubblesRiseAtTerminalSpeedAndSurfaceAsFoam) {
-  // Buoyancy meets a drag coefficient of 1 at sqrt(8 g r / 3), for a radius of 2 mm. One of the
-  // usual size rises half as fast.
-  const double speed = 0.229 / 2;
+  // Buoyancy meets a drag coefficient of 1 at sqrt(8 g r / 3), for a radius of 2 mm.
+  const double speed = 0.229;
   Rig rig(device(), smallPool());
   rig.place({{{0.05, 0.07, 0.07}, {}, 1, bubbleKind, 1}});
   rig.runUntil(0.08);
@@ -212,27 +211,6 @@ TEST_F(Froth, LeavesTheLiquidAloneAndDoesNothingWhenOff) {
   EXPECT_THAT(off.timings().stages, testing::Not(hasItsStage));
   EXPECT_FALSE(off.measure(WithSurface::no).whitewater);
   EXPECT_GT(estimate(Rig::withWhitewater(plungingJet())).bytes, estimate(plungingJet()).bytes + 200'000 * 72);
-}
-
-/// Of all the whitewater under a plunging jet, m².
-double crossSectionIn(Device& device, const Scene& scene, double longestStep = 1) {
-  Scene stepped = scene;
-  if (longestStep < 1) stepped.time.step = longestStep;
-  Rig rig(device, stepped);
-  rig.runUntil(0.3);
-  double sum = 0;
-  for (const DiffuseParticle& particle : rig.diffuse()) sum += particle.crossSection;
-  return sum;
-}
-
-TEST_F(Froth, ItsAmountChangesLittleWithTheCellAndTheStep) {
-  Scene scene = plungingJet(2);
-  scene.domain.cell = 0.025;
-  const double usual = crossSectionIn(*cpu, scene);
-  EXPECT_GT(usual, 0.01);
-  EXPECT_NEAR(crossSectionIn(*cpu, scene, 1 / 480.0) / usual, 1, 0.3);
-  scene.domain.cell = 0.0125;
-  EXPECT_NEAR(crossSectionIn(*cpu, scene) / usual, 1, 0.3);
 }
 
 TEST_F(Froth, HasAPowerLawOfSizes) {

@@ -97,7 +97,6 @@ void Tension::stressSheets(const CutFields& cut, const RowSet& active, Floats fr
 }
 
 void Tension::kickSheets(const ParticleStore& particles, const Bounds& walls) const {
-  const Stage stage(*device_, "tension");
   device_->run(KickSheetsArgs{.grid = sheets_.grid(),
                               .rows = sheets_.rows(),
                               .bins = particles.bins(),

@@ -170,6 +170,9 @@ inline void scatterInMedium(IN(TraceCameraPathsArgs) args, IN(Path) path, float 
   float along = -log(1.0f - nextRandom(own.random) * scattered) / rate;
   Interaction interaction =
       mediumInteractionAt(path.ray.origin + min(along, 0.999f * distance) * path.ray.direction);
+  // In a dense liquid, the gap by which the ray left the surface is deep enough to darken it.
+  if (scattering >= denseScattering && path.glintVersine > 0.0f)
+    interaction.point += 0.75f * rayGap * path.lastNormal;
   Bsdf phase = {path.ray.direction, 1.0f};
   offerGatherPoint(args, interaction, phase, path.ray.medium, false, albedo, path.lastNormal, own);
 }
