@@ -68,6 +68,8 @@
 BEGIN_KERNELS
 
 BUFFER(Floats, float)
+// One type for all buffers of these: glslc 2023 confuses two that are alike.
+BUFFER(Vec4s, vec4)
 BUFFER(Uints, uint)
 BUFFER(Vec3s, vec3)
 BUFFER(Ivec3s, ivec3)

@@ -7,11 +7,9 @@
 
 BEGIN_KERNELS
 
-BUFFER(Dyes, vec4)
-
 struct DyeField {
   Grid grid;
-  Dyes cells;  ///< As in SourceAttributes. They reach a cell beyond the liquid.
+  Vec4s cells;  ///< As in SourceAttributes. They reach a cell beyond the liquid.
   uint exists;
   uint unused;
 };

@@ -15,7 +15,7 @@ struct GatherDyeArgs {
   Bins bins;
   Particles particles;
   SourceStreams streams;
-  Dyes cells;
+  Vec4s cells;
 };
 
 /// Trilinear weights. The particles beyond their reach count for little, but decide in a cell that is beside

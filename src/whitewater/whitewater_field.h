@@ -21,7 +21,6 @@ struct RenderSphere {
   uint kind;
 };
 BUFFER(RenderSpheres, RenderSphere)
-BUFFER(MediumNodes, vec4)
 
 /// A tile has all of its 9³ nodes.
 const uint whitewaterNodes = 729u;
@@ -31,9 +30,9 @@ struct WhitewaterField {
   RenderSpheres spheres;
   Uints entries;  ///< Entry e stands for sphere e / entriesPerSphere.
   Uints starts;
-  MediumNodes medium;  ///< The lamps' light that it returns, times its extinction; and that extinction.
-  Floats foam;         ///< Its optical depth, were the surface there.
-  Uints hasMedium;     ///< By slot.
+  Vec4s medium;     ///< The lamps' light that it returns, times its extinction; and that extinction.
+  Floats foam;      ///< Its optical depth, were the surface there.
+  Uints hasMedium;  ///< By slot.
   TileMap map;
   CellRegion cells;  ///< Around the tiles.
 };

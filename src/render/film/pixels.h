@@ -6,8 +6,6 @@
 
 BEGIN_KERNELS
 
-BUFFER(Vec4s, vec4)
-
 inline uint pixelsIn(ivec2 size) { return uint(size.x * size.y); }
 
 inline ivec2 placeOfPixel(ivec2 size, uint pixel) {

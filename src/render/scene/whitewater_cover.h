@@ -27,18 +27,20 @@ inline float opacityOf(uint kind, float squaredMiss) {
   return edge * mix(kind == bubbleKind ? 0.15f : 0.4f, 0.9f, smoothstep(0.3f, 0.6f, squaredMiss));
 }
 
-inline vec4 mediumInCell(MediumNodes nodes, uint node, vec3 within) {
-  vec4 front = mix(mix(vec4(nodes.at[node]), vec4(nodes.at[node + 1u]), within.x),
-                   mix(vec4(nodes.at[node + 9u]), vec4(nodes.at[node + 10u]), within.x), within.y);
-  vec4 back = mix(mix(vec4(nodes.at[node + 81u]), vec4(nodes.at[node + 82u]), within.x),
-                  mix(vec4(nodes.at[node + 90u]), vec4(nodes.at[node + 91u]), within.x), within.y);
+inline vec4 mediumInCell(IN(WhitewaterField) field, uint node, vec3 within) {
+  vec4 front =
+      mix(mix(vec4(field.medium.at[node]), vec4(field.medium.at[node + 1u]), within.x),
+          mix(vec4(field.medium.at[node + 9u]), vec4(field.medium.at[node + 10u]), within.x), within.y);
+  vec4 back =
+      mix(mix(vec4(field.medium.at[node + 81u]), vec4(field.medium.at[node + 82u]), within.x),
+          mix(vec4(field.medium.at[node + 90u]), vec4(field.medium.at[node + 91u]), within.x), within.y);
   return mix(front, back, within.z);
 }
 
 /// A sphere counts in the one cell where the ray passes closest to it.
 inline void coverInCell(IN(WhitewaterField) field, IN(FieldRay) ray, uint bin, vec3 within, vec2 range,
                         INOUT(Cover) cover) {
-  vec4 medium = mediumInCell(field.medium, nodeOfCell(bin), within);
+  vec4 medium = mediumInCell(field, nodeOfCell(bin), within);
   if (medium.w <= 1e-5f) return;
   float depth = medium.w * max(range.y - range.x, 0.0f);
   float clear = 1.0f / (1.0f + depth * (1.0f + 0.5f * depth));
