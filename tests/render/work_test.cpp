@@ -54,8 +54,8 @@ TEST_P(RealTimeFrame, ReadsBackOnceAndTakesFewDispatches) {
     renderer.render(integrator, {.photons = 1024}, lens, intervalBetween(lens, lens, 0), std::nullopt);
   }
   const WorkCounts after = device().counts();
-  // Vulkan's clears are dispatches too, and a pipeline builds its hierarchies.
-  const std::map<std::string, uint> mostDispatches{{"cpu", 17}, {"vulkan", 22}, {"pipeline", 30}};
+  // Vulkan has three or four for each round of a wavefront, and a pipeline builds its hierarchies.
+  const std::map<std::string, uint> mostDispatches{{"cpu", 17}, {"vulkan", 160}, {"pipeline", 168}};
   EXPECT_LE(after.dispatches - before.dispatches, mostDispatches.at(GetParam()));
   EXPECT_EQ(after.waits - before.waits, 1U);
 }
