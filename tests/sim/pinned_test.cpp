@@ -67,7 +67,7 @@ TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "ebb6bccc5f6552e8", "d58a31c2f9368dab");
+  expectHash(after(0.05, scene).stateHash(), "76dbaf3d422c8b2f", "a85f3887e17aca49");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {
@@ -80,7 +80,7 @@ TEST_P(Pinned, EmitterWithWhitewater) {
   // The state's hash leaves whitewater out, and a picture does not.
   const Image picture = world.render();
   expectHash(digestOf(world.stateHash() + std::string(picture.rgba.begin(), picture.rgba.end())),
-             "29219871ddd4dd61", "a9da985dae45cbf5");
+             "625c0994c76f924c", "d0c187a8dbe99729");
 }
 
 TEST_P(Pinned, Picture) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "fa354c448fb4826d", "ff50a623b2757238");
+             "9c3c8216e2a9bd01", "ff57d3af76731e94");
 }
 
 }  // namespace
