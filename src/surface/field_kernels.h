@@ -78,7 +78,7 @@ inline float liquidShare(IN(Corners) corners) {
   vec3 steepness = abs(gradientOf(corners, vec3(0.5f)));
   int axis = steepness.y >= max(steepness.x, steepness.z) ? 1 : steepness.x >= steepness.z ? 0 : 2;
   float share = 0.0f;
-  for (int line = 0; line < 9; ++line) {
+  UNROLL for (int line = 0; line < 9; ++line) {
     ivec2 place = ivec2(line % 3, line / 3);
     vec3 point = vec3(0.0f);
     point[(axis + 1) % 3] = (float(place.x) + 0.5f) / 3.0f;

@@ -165,7 +165,10 @@ void OfflineRenderer::sampleAdaptively(Integrator& integrator, Pass pass, const 
 }
 
 void OfflineRenderer::takeSample(Integrator& integrator, Pass pass, const Render& settings, uint sample) {
-  const bool writes = sample < uint(settings.samples) && writesGBufferAt(settings, sample);
+  // Under a sea, what rays hit is lost in the haze, and must not stop the filter.
+  const FarSea& sea = integrator.sceneView().farSea;
+  const bool isUnderSea = sea.exists != 0 && pass.lens.position.y < sea.level;
+  const bool writes = !isUnderSea && sample < uint(settings.samples) && writesGBufferAt(settings, sample);
   if (writes) pass.gbufferWriter = gbufferWriterFor(gbuffer_);
   integrator.render(pass, film_);
   if (!writes) return;

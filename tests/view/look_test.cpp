@@ -130,6 +130,35 @@ TEST(MeshMaterials, ColourEachTriangleAndFollowItsTexture) {
   EXPECT_THAT(layers.radiance[pixelAt(36, 12)], near(0, 0, 0.25f));
 }
 
+TEST(MeshMaterials, ComeFromAGltfFileTheRightWayUpUnlessTheSceneGivesAColour) {
+  const ScratchFolder folder;
+  writePng({2, 2, {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 255}},
+           folder.path() / "quarters.png");
+  // A level square as a fan, and then its places in the texture, whose top lies toward -z.
+  const std::array<float, 20> numbers{0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0};
+  folder.write("square.bin", std::string(reinterpret_cast<const char*>(numbers.data()), sizeof numbers));
+  folder.write("square.gltf",
+               R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "mode": 6, "material": 0}]}],
+    "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}],
+    "textures": [{"source": 0}], "images": [{"uri": "quarters.png"}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+                  {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 4, "type": "VEC2"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 80}], "buffers": [{"uri": "square.bin", "byteLength": 80}]})");
+  const std::string file = folder.write("square.toml", R"(
+    domain = {size = [1, 1, 1], cell = 0.1}
+    time = {duration = 1}
+    solid = [{shape = "mesh", file = "square.gltf", position = [0, 0.1, 0]}])");
+  Scene scene = stage();
+  scene.solids = loadScene(file).solids;
+  const Layers layers = layersOf(scene);
+  EXPECT_GT(layers.albedo[pixelAt(11, 11)][0], 0.9);
+  EXPECT_GT(layers.albedo[pixelAt(36, 11)][1], 0.9);
+  EXPECT_GT(layers.albedo[pixelAt(11, 36)][2], 0.9);
+  scene.solids = loadScene(file, {"solid[0].color=[0.2, 0.2, 0.2]"}).solids;
+  EXPECT_NEAR(layersOf(scene).albedo[pixelAt(11, 11)][0], 0.2, 0.01);
+}
+
 /// The share of a tank that foam and spray cover, seen from above: the mean over half a second.
 double foamCover(Scene scene, double end, double fps) {
   const auto [length, height, width] = scene.domain.size;

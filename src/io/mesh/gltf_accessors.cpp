@@ -107,7 +107,8 @@ std::vector<glm::dvec4> GltfAccessors::readView(const nlohmann::json& source, in
 std::vector<glm::dvec4> GltfAccessors::read(std::size_t accessor) {
   const nlohmann::json& source = document_.at("accessors").at(accessor);
   const int type = source.at("componentType");
-  const int components = source.at("type") == "VEC4" ? 4 : source.at("type") == "VEC3" ? 3 : 1;
+  const nlohmann::json& kind = source.at("type");
+  const int components = kind == "VEC4" ? 4 : kind == "VEC3" ? 3 : kind == "VEC2" ? 2 : 1;
   const bool isNormalised = source.value("normalized", false);
   std::vector<glm::dvec4> values = readView(source, type, components, source.at("count"), isNormalised);
   if (!source.contains("sparse")) return values;

@@ -111,6 +111,18 @@ class Splash(Baked):
         first = meshio.read(self.export / "0000.ply").points
         assert_allclose([first.min(0), first.max(0)], [(0, 0, 0), (0.32, 0.48, 0.4)], atol=0.004)
 
+    def test_whitewater_has_an_age_and_a_size(self) -> None:
+        diffuse = meshio.read(self.export / "whitewater/0030.ply").point_data
+        self.assertTrue(((diffuse["age"] >= 0) & (diffuse["age"] <= 30 / 24)).all())
+        self.assertGreater(np.ptp(diffuse["age"]), 0.1)
+        self.assertTrue(((diffuse["size"] > 0.034 * 0.04) & (diffuse["size"] < 0.301 * 0.04)).all())
+
+    def test_solids_are_dry_until_the_wave_reaches_them(self) -> None:
+        self.meniscus("export", self.folder, "--wetness", "--frames", "0:24:24")
+        before, after = (meshio.read(self.export / f"wetness/{frame:04}.ply") for frame in (0, 24))
+        self.assertEqual(before.point_data["wetness"][before.points[:, 0] > 0.4].max(), 0)
+        assert_allclose(after.point_data["wetness"].max(), 1, atol=0.02)
+
     def test_obj_and_vtk_hold_what_ply_does(self) -> None:
         self.meniscus("export", self.folder, "--format", "obj", "--frames", "12")
         obj, ply = meshio.read(self.export / "0012.obj"), meshio.read(self.export / "0012.ply")
