@@ -15,11 +15,11 @@ from mathutils import Vector
 Table = dict[str, Any]
 
 
-def z_up(point: list[float]) -> Any:
+def z_up(point: list[float]) -> Vector:
     return Vector((point[0], -point[2], point[1]))
 
 
-def paint(kind: str, inputs: Table) -> Any:
+def paint(kind: str, inputs: Table) -> bpy.types.NodeTree:
     material = bpy.data.materials.new(kind)
     material.use_nodes = True
     add_node(material.node_tree, kind, inputs, "Surface")
@@ -27,14 +27,14 @@ def paint(kind: str, inputs: Table) -> Any:
     return material.node_tree
 
 
-def add_node(tree: Any, kind: str, inputs: Table, socket: str) -> None:
+def add_node(tree: bpy.types.NodeTree, kind: str, inputs: Table, socket: str) -> None:
     node = tree.nodes.new(kind)
     for name, value in inputs.items():
         node.inputs[name].default_value = value
     tree.links.new(node.outputs[0], tree.nodes["Material Output"].inputs[socket])
 
 
-def add_glaze(tree: Any, roughness: float) -> None:
+def add_glaze(tree: bpy.types.NodeTree, roughness: float) -> None:
     """As Meniscus has it. The Principled BSDF of Blender 3 would return more light than it gets."""
     kinds = ("BsdfGlossy", "Fresnel", "Math", "MixShader")
     gloss, fresnel, share, mix = (tree.nodes.new("ShaderNode" + kind) for kind in kinds)

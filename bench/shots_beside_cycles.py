@@ -11,10 +11,10 @@ import shutil
 import subprocess
 import sys
 import time
-import tomllib
 from pathlib import Path
 
 import numpy as np
+import tomllib
 from beside_cycles import ROOT, SHAPE, Picture, read_exr
 
 sys.path.append(str(ROOT / "build/release/python"))

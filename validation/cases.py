@@ -36,7 +36,10 @@ def fox_cost() -> list[Figure]:
     mesh = Path("../shared/data/animated/Fox.glb").absolute()
 
     def seconds_a_step(*settings: str) -> float:
-        options = [f"--set={setting}" for setting in (f"solid[0].file={mesh}", "time.duration=1.4", "whitewater.enabled=false", *settings)]
+        options = [
+            f"--set={setting}"
+            for setting in (f"solid[0].file={mesh}", "time.duration=1.4", "whitewater.enabled=false", *settings)
+        ]
         command = ["build/release/meniscus", "simulate", "scenes/shots/fox.toml", "--no-surface", "--force"]
         subprocess.run([*command, "-o", str(folder), *options], check=True)
         report = json.loads((folder / "report.json").read_text())

@@ -43,7 +43,8 @@ struct RetirePixelsArgs {
 
 /// A pixel's own two halves may agree by chance, so its four neighbours count too.
 inline void retirePixels(IN(RetirePixelsArgs) args, uint pixel) {
-  if (args.lastSamples.at[pixel] != 0u) return;
+  // Until each band has had its turn the colour is wrong, however steady.
+  if (args.lastSamples.at[pixel] != 0u || (args.samples & args.film.at[pixel].bandMask) != 0u) return;
   ivec2 place = placeOfPixel(args.size, pixel);
   float change = 2.0f * args.shown.at[pixel].w;
   UNROLL for (int side = 0; side < 4; ++side) {

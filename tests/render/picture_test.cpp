@@ -83,6 +83,19 @@ TEST_P(Pictures, OfNestedMediaInAWhiteFurnaceHaveNoDarkParts) {
   expectWhite(tank.look({8, 18, 30}, {8, 7, 8}, 35, 20), 0.15f);
 }
 
+TEST(Picture, KeepsItsColourThroughGlassWhereSamplesAreAdaptive) {
+  // It is so dim that no pixel seems to change, though each sample has shown other wavelengths.
+  const std::unique_ptr<Device> cpu = openCpuDevice(1, Simd::on);
+  const Shape pane{.position = {8, 8, 8}, .rotation = {0, 50, 0}, .size = {8, 8, 1}};
+  Tank tank(*cpu, waterUpTo(-5), {clear(pane, {GlassKind::flint})});
+  tank.scene.floor.color = grey(1);
+  tank.scene.lights = {{.kind = LightKind::environment, .intensity = 1e-3}};
+  for (const uint samples : {8u, 16u, 24u}) {
+    tank.samples = samples;
+    EXPECT_LT(length(1e3f * meanColor(tank.look({8, 7, 30}, {8, 8, 8}, 0.5, 32)) - 1.0f), 0.03) << samples;
+  }
+}
+
 TEST_P(Pictures, OfMediaOfOneIndexShowNoneOfThem) {
   // Only ratios bend light, so all at the air's index is all at the water's.
   Tank full = drink(device(), 1);

@@ -15,6 +15,8 @@ struct FilmPixel {
   vec4 indirect;  ///< The weighted radiance arriving there, and then the weight.
   vec3 soft;      ///< Direct light from large lamps, until it is filtered and joins `direct`.
   vec3 matte;     ///< The cover of the liquid, the solids and whitewater.
+  uint bandMask;  ///< Dispersion has parted its wavelengths into one band more than this, which samples take
+                  ///< in turn.
 };
 BUFFER(Film, FilmPixel)
 
@@ -25,7 +27,7 @@ inline FilmPixel finiteOrDark(IN(FilmPixel) filmPixel) {
   vec4 sizes = abs(vec4(filmPixel.direct, 0.0f)) + abs(vec4(filmPixel.albedo, 0.0f)) +
                abs(filmPixel.feature) + abs(filmPixel.indirect);
   if (sizes.x + sizes.y + sizes.z + sizes.w < farAway) return filmPixel;
-  FilmPixel dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f), vec3(0.0f), vec3(0.0f)};
+  FilmPixel dark = {vec3(0.0f), vec3(0.0f), vec4(0.0f), vec4(0.0f), vec3(0.0f), vec3(0.0f), 0u};
   return dark;
 }
 

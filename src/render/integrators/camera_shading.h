@@ -49,6 +49,7 @@ inline void passBoundary(IN(TraceCameraPathsArgs) args, IN(Hit) hit, IN(Interact
       break;
     }
     uint halving = path.band < 4u ? path.band / 2u : 2u;
+    if (meanOf(mirrored.throughput) > 0.15f) args.sinks.film.at[own.pixel].bandMask |= 1u << halving;
     path.band = 2u * path.band + (own.halves >> halving & 1u);
     path.throughput = 2.0f * times(path.throughput, optics.palette.at[0].members[path.band]);
   }
