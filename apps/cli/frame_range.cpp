@@ -12,7 +12,13 @@ namespace {
 
 std::vector<std::string> partsOf(const std::string& text) {
   std::vector<std::string> parts(1);
-  for (const char letter : text) letter == ':' ? parts.push_back("") : parts.back().push_back(letter);
+  for (const char letter : text) {
+    if (letter == ':') {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
   if (parts.size() == 1) parts.push_back(text);
   return parts;
 }

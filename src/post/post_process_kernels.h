@@ -107,7 +107,7 @@ inline void toneMapPixels(IN(ToneMapPixelsArgs) args, uint pixel) {
   ivec3 level = ivec3(min(toneCurve(light) * float(encodedLevels), float(encodedLevels - 1u)));
   args.pixels.at[pixel] =
       opaquePixel(uvec3(args.encoding.at[level.x], args.encoding.at[level.y], args.encoding.at[level.z])) -
-      (uint(255.0f * (1.0f - alpha) + 0.5f) << 24u);
+      (uint(floor(255.0f * (1.0f - alpha) + 0.5f)) << 24u);
 }
 KERNEL(toneMapPixels, ToneMapPixelsArgs, 15)
 

@@ -19,8 +19,8 @@ OUT_OF_LINE vec4 integrateDye(IN(DyeField) field, vec3 origin, vec3 direction, f
   const float mostSteps = 160.0f;
   float steps = min(ceil(to - from), mostSteps);
   vec4 sum = vec4(0.0f);
-  for (float step = 0.5f; step < steps; step += 1.0f) {
-    vec3 point = origin + mix(from, to, step / steps) * direction - 0.5f;
+  for (int step = 0; step < int(steps); ++step) {
+    vec3 point = origin + mix(from, to, (float(step) + 0.5f) / steps) * direction - 0.5f;
     uint first = cellAround(field.grid, point);
     UNROLL_ON_CPU for (int corner = 0; corner < 8; ++corner) sum +=
         cornerWeight(corner, fract(point)) *

@@ -88,7 +88,7 @@ inline void splatDiffuse(IN(SplatDiffuseArgs) args, uint place) {
     uint cell = indexInMap(args.map, node);
     if (isStored(cell))
       atomicAdd(args.sums.at[2u * cell + uint(isFoam)],
-                uint(units * weights.x * weights.y * weights.z + 0.5f));
+                uint(floor(units * weights.x * weights.y * weights.z + 0.5f)));
   }
 }
 KERNEL(splatDiffuse, SplatDiffuseArgs, 150)

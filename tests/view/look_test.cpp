@@ -60,7 +60,7 @@ TEST(Roll, TurnsThePictureTheOtherWay) {
   World world(scene, onCpu);
   const PicturePoint above = View(world).project({0, 1.5, 0}).value();
   EXPECT_GT(above.x, side / 2 + 3);
-  EXPECT_NEAR(above.y, side / 2, 1e-3);
+  EXPECT_NEAR(above.y, side / 2.0, 1e-3);
 }
 
 TEST(CameraFile, GivesThePlaceTheAimAndTheAngle) {

@@ -28,8 +28,9 @@ inline void windSdfRows(IN(WindSdfRowsArgs) args, uint row) {
   uint first = args.mesh.firstDistance + row * uint(grid.nodes.x);
   for (int x = 0; x < grid.nodes.x; ++x) shapes.distances.at[first + uint(x)] = 0.0f;
   // A little aside, since round numbers put edges on the row.
-  vec3 start = grid.origin + grid.spacing * vec3(0.0f, float(row % uint(grid.nodes.y)) + 3.1e-4f,
-                                                 float(row / uint(grid.nodes.y)) + 4.3e-4f);
+  uint layer = row / uint(grid.nodes.y);
+  vec3 start = grid.origin +
+               grid.spacing * vec3(0.0f, float(row % uint(grid.nodes.y)) + 3.1e-4f, float(layer) + 4.3e-4f);
 
   float total = 0.0f;
   BvhWalk walk;

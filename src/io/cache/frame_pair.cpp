@@ -1,5 +1,6 @@
 #include "io/cache/frame_pair.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
@@ -118,12 +119,12 @@ void FramePair::addCloud(const std::string& prefix, const std::vector<std::strin
       std::ranges::copy(frame.vectors<vec3>(prefix + ".position", count), std::back_inserter(side.positions));
     }
     for (const std::string& column : columns) {
-      const std::string name = prefix + '.' + column;
+      const std::string name = fmt::format("{}.{}", prefix, column);
       if (!column.starts_with("position") && !column.starts_with("velocity") && frames[0]->has(name) &&
           frames[1]->has(name))
         side.attributes.put(name, frame.columns().at(name));
     }
-    for (const std::string& column : columns) rests_[index].erase(prefix + '.' + column);
+    for (const std::string& column : columns) rests_[index].erase(fmt::format("{}.{}", prefix, column));
   }
 
   const auto earlier = sortedIds(*frames[0], prefix);

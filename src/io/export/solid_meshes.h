@@ -8,6 +8,6 @@ namespace meniscus {
 
 /// Vertices are doubled along creases. A plane becomes a square that reaches so far.
 SurfaceMesh solidMeshOf(const Shape& shape, double cell, double reach);
-SurfaceMesh solidMeshOf(const DeformingMesh& mesh, double cell, double time);
+SurfaceMesh solidMeshOf(const DeformingMesh& deforming, double cell, double time);
 
 }  // namespace meniscus

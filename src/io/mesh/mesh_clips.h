@@ -15,6 +15,6 @@ struct PosedPoints {
 PosedPoints pointsAtRest(const MeshImport& file, const glm::dmat4& meshFromFile);
 Mesh meshAtRest(const MeshImport& file, const glm::dmat4& meshFromFile);
 /// From the clip's first key to its last. With no name it is the first clip, and those that move other nodes.
-Mesh meshOfClip(const MeshImport& file, const std::string& clip, const glm::dmat4& meshFromFile);
+Mesh meshOfClip(const MeshImport& file, const std::string& name, const glm::dmat4& meshFromFile);
 
 }  // namespace meniscus

@@ -124,9 +124,9 @@ inline Spectrum shaftsAlong(IN(TraceCameraPathsArgs) args, IN(Path) path, IN(Spe
   IN(FarSea) sea = args.sceneView.farSea;
   float steps = meanOf(path.throughput) * scattered > 0.02f ? 12.0f : 2.0f;
   Spectrum sum = evenSpectrum(0.0f);
-  for (float step = jitter; step < steps; step += 1.0f) {
-    vec3 point =
-        path.ray.origin - log(1.0f - scattered * step / steps) / meanOf(extinction) * path.ray.direction;
+  for (int step = 0; step < int(steps); ++step) {
+    vec3 point = path.ray.origin - log(1.0f - scattered * (float(step) + jitter) / steps) /
+                                       meanOf(extinction) * path.ray.direction;
     vec2 sunlight = sunlightInShafts(shafts, point);
     if (sea.exists != 0u) {
       float distance = max(sea.level - point.y, 0.0f) / sea.towardSun.y;

@@ -33,8 +33,9 @@ inline void addToShafts(IN(Shafts) shafts, IN(Ray) ray, float distance, float po
           2u * numberInBox(shafts.nodes, ivec3(int(place.x) + corner % 2, layer, int(place.z) + corner / 2));
       float share =
           units * (corner % 2 == 0 ? 1.0f - within.x : within.x) * (corner < 2 ? 1.0f - within.z : within.z);
-      atomicAdd(shafts.sums.at[word], uint(share + 0.5f));
-      atomicAdd(shafts.sums.at[word + 1u], uint(share * max(travelled + along, 0.0f) / shafts.depth + 0.5f));
+      atomicAdd(shafts.sums.at[word], uint(floor(share + 0.5f)));
+      atomicAdd(shafts.sums.at[word + 1u],
+                uint(floor(share * max(travelled + along, 0.0f) / shafts.depth + 0.5f)));
     }
   }
 }
@@ -42,9 +43,9 @@ inline void addToShafts(IN(Shafts) shafts, IN(Ray) ray, float distance, float po
 inline void traceShafts(IN(TraceShaftsArgs) args, uint item) {
   const int mostSegments = 4;
   IN(Aperture) grid = args.aperture;
-  Ray ray = {
-      grid.origin + float(item % grid.size.x) * grid.alongRow + float(item / grid.size.x) * grid.alongColumn,
-      grid.direction, airMedium};
+  uint row = item / grid.size.x;
+  Ray ray = {grid.origin + float(item % grid.size.x) * grid.alongRow + float(row) * grid.alongColumn,
+             grid.direction, airMedium};
   float power = length(grid.alongRow) * length(grid.alongColumn);
   float travelled = 0.0f;
   for (int segment = 0; segment < mostSegments && power > 0.0f; ++segment) {

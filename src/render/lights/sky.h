@@ -36,7 +36,8 @@ inline float cloudCover(vec3 direction, bool blurred, bool hasWisps) {
   if (hasWisps) {
     // On a level layer, so they crowd toward the horizon.
     vec2 place = vec2(direction.x, direction.z) * (0.3f / float(direction.y));
-    for (float height = 0.8f; height > 0.1f; height *= 0.6f) {
+    float height = 0.8f;
+    for (int octave = 0; octave < 5; ++octave, height *= 0.6f) {
       place = vec2(1.6f * place.x - 1.2f * place.y, 1.2f * place.x + 1.6f * place.y) + 0.37f;
       billow += height * (ripple(place.x + 0.3f * ripple(place.y)) *
                               ripple(0.8f * place.y + 0.2f * ripple(1.3f * place.x)) -

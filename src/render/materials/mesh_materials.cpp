@@ -24,6 +24,7 @@ MeshMaterials::Stored MeshMaterials::store(const Mesh& mesh, double scale, glm::
     return vec3((toVector(mesh.origin) + glm::dvec3(x, y, z)) * scale - anchor);
   };
   std::vector<Triangle> triangles;
+  triangles.reserve(mesh.triangles.size());
   for (const auto& [a, b, c] : mesh.triangles) triangles.push_back({cornerAt(a), cornerAt(b), cornerAt(c)});
   const Bvh tree(triangles);
 

@@ -13,7 +13,8 @@ BEGIN_KERNELS
 inline float shareOfLight(IN(WhitewaterField) field, vec3 point, vec3 towardLight) {
   const float backwardShare = 0.25f;  // Drops and bubbles scatter mostly forward.
   float depth = 0.0f;
-  for (float along = 0.75f; along < 20.0f; along *= 1.5f) {
+  float along = 0.75f;
+  for (int step = 0; step < 9; ++step, along *= 1.5f) {
     uint cell = indexInMap(field.map, ivec3(floor(point + along * towardLight + 0.5f)));
     depth += 0.5f * along * field.medium.at[nodeOfCell(cell)].w;
   }

@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import bmesh
 import bpy
 import numpy as np
+
+# isort: split
+import bmesh  # As a module of Python, Blender has it only after bpy.
 
 
 def describe(scene: bpy.types.Scene, frame: int) -> dict[str, Any]:

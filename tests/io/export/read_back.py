@@ -118,8 +118,8 @@ class Splash(Baked):
         self.assertTrue(((diffuse["size"] > 0.034 * 0.04) & (diffuse["size"] < 0.301 * 0.04)).all())
 
     def test_solids_are_dry_until_the_wave_reaches_them(self) -> None:
-        self.meniscus("export", self.folder, "--wetness", "--frames", "0:24:24")
-        before, after = (meshio.read(self.export / f"wetness/{frame:04}.ply") for frame in (0, 24))
+        self.meniscus("export", self.folder, "--wetness", "--frames", "0:24:24", "-o", self.folder / "wet")
+        before, after = (meshio.read(self.folder / f"wet/export/wetness/{frame:04}.ply") for frame in (0, 24))
         self.assertEqual(before.point_data["wetness"][before.points[:, 0] > 0.4].max(), 0)
         assert_allclose(after.point_data["wetness"].max(), 1, atol=0.02)
 
