@@ -100,7 +100,7 @@ class Layers:
     motion: NDArray[np.float32]
     """Pixels right and down, to where it was a frame ago."""
     alpha: NDArray[np.float32] | None = None
-    """With `render.transparent`. The radiance is already multiplied by it."""
+    """1 without `render.transparent`. The radiance is already multiplied by it."""
     mattes: NDArray[np.float32] | None = None
     """Offline: the cover of the liquid, the solids and whitewater."""
     shadow: NDArray[np.float32] | None = None

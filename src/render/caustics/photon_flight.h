@@ -214,11 +214,6 @@ inline bool launch(IN(TracePhotonsArgs) args, uint item, uint band, INOUT(Photon
   return emission.strength > 0.0f;
 }
 
-inline float reachOfPhoton(IN(SceneView) sceneView, IN(Photon) photon) {
-  float scattering = sceneView.optics.media.at[photon.ray.medium].scattering;
-  return scattering > 1e-9f ? 12.0f / scattering : farAway;
-}
-
 /// The stage for the way to a hit.
 inline void dimPhoton(IN(TracePhotonsArgs) args, IN(Hit) hit, INOUT(Photon) photon, INOUT(Flight) flight) {
   float leaving = powerOf(args.sceneView.optics.palette, photon.power);

@@ -14,7 +14,7 @@ inline uint fly(IN(TracePhotonsArgs) args, uint item, uint band) {
   if (!launch(args, item, band, photon, flight)) return 0u;
   Photon waiting[mostWaitingPhotons];
   for (; flight.segment < mostPhotonSegments; ++flight.segment) {
-    Hit hit = nextHitWithin(args.sceneView, photon.ray, reachOfPhoton(args.sceneView, photon));
+    Hit hit = nextHitWithin(args.sceneView, photon.ray, reachOfRay(args.sceneView, photon.ray));
     dimPhoton(args, hit, photon, flight);
     depositPhoton(args, hit, photon, flight);
     PhotonBranch branch{};

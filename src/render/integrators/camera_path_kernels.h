@@ -16,7 +16,7 @@ inline void traceCameraPaths(IN(TraceCameraPathsArgs) args, uint pixel) {
   Branch branch{};
   ShadowTask shadow = emptyShadowTask();
   for (; own.segment < mostCameraSegments; ++own.segment) {
-    Hit hit = nextHitWithin(args.sceneView, path.ray, taskOfPath(args.sceneView, path).limit);
+    Hit hit = nextHitWithin(args.sceneView, path.ray, reachOfRay(args.sceneView, path.ray));
     travel(args, hit, path, own);
 
     branch.hasRoom = waitingCount < mostWaiting;

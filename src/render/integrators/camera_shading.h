@@ -197,10 +197,8 @@ inline bool meetSurface(IN(TraceCameraPathsArgs) args, IN(Hit) hit, INOUT(Path) 
   return false;
 }
 
-/// No light is left beyond a dozen free paths.
 inline RayTask taskOfPath(IN(SceneView) sceneView, IN(Path) path) {
-  float scattering = sceneView.optics.media.at[path.ray.medium].scattering;
-  return taskFor(path.ray, scattering > 1e-9f ? 12.0f / scattering : farAway);
+  return taskFor(path.ray, reachOfRay(sceneView, path.ray));
 }
 
 /// The first stage. False if the pixel needs no more samples.

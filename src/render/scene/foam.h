@@ -24,17 +24,16 @@ RARELY_CALLED float meanFoamAt(IN(WhitewaterField) field, vec3 point) {
              field.foam.at[nodeOfCell(cell) + numberInBox(ivec3(9), cornerOfCube(corner))];
   }
   // Two tents, one to splat and one to read, overlap by 2/3 on average. Bubbles pile up rather than spread,
-  // so
-  // the last holes close slowly.
+  // so the last holes close slowly.
   return 1.5f * depth / (1.0f + 1.5f * depth);
 }
 
 /// Of cells about 1 across: 0 on their walls, and near 1 in their middles (Worley 1996).
-inline float cellularNoise(vec2 place, uint seed) {
+inline float cellularNoise(vec2 place) {
   vec2 nearest = vec2(9.0f);
   for (int other = 0; other < 9; ++other) {
     vec2 corner = floor(place) + vec2(other % 3 - 1, other / 3 - 1);
-    uint bits = scramble(seed + uint(int(corner.x)) + 4099u * uint(int(corner.y)));
+    uint bits = scramble(uint(int(corner.x)) + 4099u * uint(int(corner.y)));
     float apart = length(corner + vec2(bits & 65535u, bits >> 16u) / 65536.0f - place);
     nearest = vec2(min(nearest.x, apart), clamp(apart, nearest.x, nearest.y));
   }
@@ -67,7 +66,7 @@ RARELY_CALLED float foamAt(IN(WhitewaterField) field, vec3 point, vec3 normal) {
   vec3 size = abs(normal);
   vec2 across = size.y > 0.5f ? vec2(fromSeed.x, fromSeed.z)
                               : vec2(size.x > size.z ? fromSeed.z : fromSeed.x, fromSeed.y);
-  float fine = cellularNoise(3.3f * across + 0.5f, 0u);
+  float fine = cellularNoise(3.3f * across + 0.5f);
   float pattern = 0.75f * hole + 0.35f * fine;
   return smoothstep(pattern - 0.05f, pattern + 0.3f, 1.3f * mean) * mix(0.35f, 0.82f, mean) *
          (1.0f - 0.2f * fine - 0.22f * hole * hole) * smoothstep(0.01f, 0.1f, mean);

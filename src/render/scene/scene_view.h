@@ -168,6 +168,12 @@ OUT_OF_LINE Hit nextHitWithin(IN(SceneView) sceneView, IN(Ray) ray, float limit)
 
 inline Hit nextHit(IN(SceneView) sceneView, IN(Ray) ray) { return nextHitWithin(sceneView, ray, farAway); }
 
+/// How far a ray is worth tracing: no light is left beyond a dozen free paths.
+inline float reachOfRay(IN(SceneView) sceneView, IN(Ray) ray) {
+  float scattering = sceneView.optics.media.at[ray.medium].scattering;
+  return scattering > 1e-9f ? 12.0f / scattering : farAway;
+}
+
 inline bool isDyed(IN(SceneView) sceneView, uint medium) {
   return sceneView.dye.exists != 0u && medium == waterMedium;
 }

@@ -17,7 +17,7 @@ inline void keepFlying(IN(SceneView) sceneView, IN(Wavefront) wave, PhotonStates
                        IN(Photon) photon, IN(Flight) flight) {
   states.at[slot].photon = photon;
   states.at[slot].flight = flight;
-  enqueue(wave, slot, taskFor(photon.ray, reachOfPhoton(sceneView, photon)));
+  enqueue(wave, slot, taskFor(photon.ray, reachOfRay(sceneView, photon.ray)));
 }
 
 struct StartPhotonWaveArgs {
