@@ -14,3 +14,7 @@ target_link_libraries(machine_limits PRIVATE meniscus_device)
 
 add_executable(kernel_registers kernel_registers.cpp)
 target_link_libraries(kernel_registers PRIVATE meniscus_device)
+
+add_executable(game_bench game_bench.cpp)
+target_include_directories(game_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(game_bench PRIVATE meniscus fmt::fmt)

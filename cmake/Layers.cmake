@@ -5,16 +5,26 @@
 # was not named in USES does not compile. A layer in HIDES is used, but not handed on.
 function(meniscus_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;HIDES")
-  set(root ${PROJECT_BINARY_DIR}/layers/${name})
-  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
-  cmake_path(GET folder PARENT_PATH parent)
-  file(MAKE_DIRECTORY ${root}/${parent})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
+  if(CMAKE_HOST_WIN32)  # Where links need a privilege.
+    set(root ${PROJECT_SOURCE_DIR}/src)
+  else()
+    set(root ${PROJECT_BINARY_DIR}/layers/${name})
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${root}/${parent})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
+  endif()
 
   if(arg_SOURCES)
     add_library(meniscus_${name} STATIC ${arg_SOURCES})
-    # All of its code goes into the shared library, and not only what other layers call.
-    target_link_libraries(meniscus_library PRIVATE $<TARGET_OBJECTS:meniscus_${name}> meniscus_${name})
+    # All of its code goes into the libraries, and not only what other layers call.
+    if(TARGET meniscus_library)
+      target_link_libraries(meniscus_library PRIVATE $<TARGET_OBJECTS:meniscus_${name}> meniscus_${name})
+    endif()
+    if(name IN_LIST MENISCUS_CORE_LAYERS)
+      target_link_libraries(meniscus_core_shared PRIVATE $<TARGET_OBJECTS:meniscus_${name}> meniscus_${name})
+      target_sources(meniscus_core_static PRIVATE $<TARGET_OBJECTS:meniscus_${name}>)
+    endif()
     set_target_properties(meniscus_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     set(scope PUBLIC)
   else()

@@ -8,7 +8,7 @@ endif()
 set(MENISCUS_PYTHON_FOLDER lib/python3/dist-packages/meniscus CACHE STRING
     "Where the Python package is installed, from the prefix")
 
-Python_add_library(meniscus_python MODULE WITH_SOABI src/module.cpp src/pipes.cpp src/scene.cpp src/world.cpp)
+Python_add_library(meniscus_python MODULE WITH_SOABI src/live.cpp src/module.cpp src/pipes.cpp src/scene.cpp src/world.cpp)
 target_compile_definitions(meniscus_python PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
 # The work is in the library, and pybind11 is slow to optimise.
 target_compile_options(meniscus_python PRIVATE -O0 -fvisibility=hidden)

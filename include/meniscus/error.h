@@ -18,6 +18,18 @@ class MENISCUS_API InputError : public Error {
   using Error::Error;
 };
 
+/// An id is of something that has been removed, or was never made.
+class MENISCUS_API StaleIdError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The world is between `beginTick` and `endTick`.
+class MENISCUS_API BusyError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// A device is missing, lost or out of memory.
 class MENISCUS_API DeviceError : public Error {
  public:

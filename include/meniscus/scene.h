@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -72,6 +73,8 @@ struct Shape {
   double animationSpeed = 1;
   std::optional<bool> animationLoop;  ///< Without it, an animation repeats if it ends as it begins.
   bool deforms = false;               ///< Lets `World::moveVertices` move a solid's mesh.
+  /// No key: what `bakeDistanceField` gave for this solid, which then need not be baked again.
+  std::shared_ptr<const std::vector<std::byte>> distanceField;
 };
 
 inline bool isDeforming(const Shape& shape) {
@@ -109,7 +112,8 @@ struct Time {
   double fps = 30;
   std::optional<double> step;  ///< The longest step; without it the step follows the flow.
   int seed = 0;  ///< Of an irregular sea, noise and turbulence. Any but 0 also jitters the fills' particles.
-  double preroll = 0;  ///< Seconds that are simulated before time 0.
+  double preroll = 0;   ///< Seconds that are simulated before time 0.
+  bool sleeps = false;  ///< Liquid that has come to rest is not stepped until something stirs it.
 };
 
 enum class Transfer { apic, flip, pic, aflip };
@@ -200,6 +204,9 @@ struct Solid {
   bool visible = true;
   std::string parent;    ///< A solid that it rides on, in whose frame its pose and keyframes are then given.
   bool isAdded = false;  ///< No key: a cache sets it for a solid that its bake did not have.
+  /// A free body that the host's physics moves and collides. Here it meets only the liquid; see
+  /// `World::takeImpulse`.
+  bool hosted = false;
 };
 
 inline bool isFree(const Solid& solid) { return solid.density || solid.mass; }

@@ -8,6 +8,14 @@ struct Vec3 {
   double z = 0;
 };
 
+/// A rotation. It need not have a length of 1.
+struct Quaternion {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+  double w = 1;
+};
+
 /// Linear sRGB.
 struct Color {
   double red = 0;

@@ -43,6 +43,24 @@ struct OverlayLegend {
   double most = 0;
 };
 
+/// Where the last photons' power went, as shares of what the lamps sent toward the liquid.
+struct PhotonLedger {
+  double direct = 0;  ///< Met a matte surface first, where shadow rays find it.
+  double landed = 0;  ///< As caustics.
+  double absorbed = 0;
+  double escaped = 0;
+};
+
+/// What of a picture has a depth, and so may hide the host's.
+enum class Composed { liquid, everything };
+
+/// Rows from the top. It holds until the next is asked for.
+struct SharedPicture {
+  SharedArray pixels;  ///< Four bytes, as in an Image.
+  SharedArray depths;  ///< A float, as in Layers. Outside that part it is the sky's.
+  TimelinePoint ready;
+};
+
 class FramePipeline;
 
 /// It never changes its world, which must outlive it. The two are not for use from two threads at once.
@@ -91,6 +109,11 @@ class MENISCUS_API View {
   Image image() const;
   /// The same, into four bytes for each of its pixels.
   void copyTo(std::span<std::uint8_t> rgba) const;
+  /// The same, only where it is nearer than the host's `depths`: metres along the camera's axis.
+  void composeOver(std::span<std::uint8_t> rgba, std::span<const float> depths,
+                   Composed part = Composed::liquid);
+  /// For a host that composes it on its GPU. `after` is as in GeometryRequest.
+  SharedPicture sharePicture(Composed part = Composed::liquid, const TimelinePoint& after = {});
 
   /// Of the last `render` or `interpolate`, with "surface" if it had to build one.
   const std::vector<StageTime>& stageTimes() const;
@@ -100,6 +123,7 @@ class MENISCUS_API View {
   std::uint64_t framesInHistory() const;
   /// By a budget of bounces, in all of this view's frames.
   std::uint64_t pathsCutShort();
+  PhotonLedger photonLedger();
 
   // These two go by the present camera, size and time.
 

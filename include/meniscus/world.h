@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +13,7 @@
 #include "meniscus/api.h"
 #include "meniscus/devices.h"
 #include "meniscus/image.h"
+#include "meniscus/live.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -103,6 +105,8 @@ struct SurfaceSample {
 
 enum class WithSurface { no, yes };
 
+constexpr double noBudget = std::numeric_limits<double>::infinity();
+
 struct WorldState;
 
 /// Not for use from two threads at once. A wrong argument throws InputError and changes nothing.
@@ -117,6 +121,62 @@ class MENISCUS_API World {
   /// Makes one step, sized so that equal steps would end at `time`. False once it is there.
   bool stepToward(double time);
   void advanceTo(double time);
+
+  /// Advances by `duration`. After its first step it starts none that would overrun the `budget`, in seconds
+  /// on the clock; the liquid is then in slow motion, and as accurate as ever.
+  Tick tick(double duration, double budget = noBudget);
+  /// The same on another thread. Until `endTick`, which waits and throws what `tick` would, every other call
+  /// throws BusyError.
+  void beginTick(double duration, double budget = noBudget);
+  bool isTickDone() const;
+  Tick endTick();
+
+  // An Item is a Solid, Emitter, Drain or Force. A solid that comes, goes or jumps makes no splash, and the
+  // liquid keeps its volume.
+
+  template <class Item>
+  Id<Item> add(const Item& item);
+  /// A solid takes its joints with it. It cannot go while anything rides on it or follows it.
+  template <class Item>
+  void remove(Id<Item> id);
+  /// A solid keeps its present pose, and its velocity, unless `item` gives another than `get` does.
+  template <class Item>
+  void set(Id<Item> id, const Item& item);
+  template <class Item>
+  Item get(Id<Item> id) const;
+  /// In the order of `scene()`.
+  template <class Item>
+  std::vector<Id<Item>> ids() const;
+
+  /// Fills what is still empty of the shape. These two return m³, which count as emitted and drained.
+  double addLiquid(const Fill& fill);
+  double removeLiquid(const Shape& shape);
+  /// All but the `transfer` may change.
+  void setLiquid(const Liquid& liquid);
+  /// Not in a world with a sea, whose waves were made for it.
+  void setGravity(const Vec3& gravity);
+  /// With all those changes, and with its planes after the other solids.
+  const Scene& scene() const;
+
+  BodyState bodyState(Id<Solid> id) const;
+  /// At once, and with nothing swept on the way. A free body keeps its velocity, and a driven one stops. Here
+  /// and in the next two, a solid with a parent is given in that one's frame.
+  void teleport(Id<Solid> id, const Vec3& position, const Quaternion& rotation);
+  /// As the other `moveSolid`, turning the shorter way about one axis. It makes a fixed solid a driven one.
+  void moveSolid(Id<Solid> id, double time, const Vec3& position, const Quaternion& rotation);
+  /// A solid that is not free keeps them until it is steered again.
+  void setVelocity(Id<Solid> id, const Vec3& velocity, const Vec3& spin);
+  void setBodyLoad(Id<Solid> id, const Vec3& force, const Vec3& torque);
+  void setEmitterOn(Id<Emitter> id, bool isOn);
+
+  /// Of a `hosted` body, before each tick.
+  void setHostState(Id<Solid> id, const BodyState& state);
+  /// What the liquid has given it since the last call. The host applies that before it sets the next state.
+  Impulse takeImpulse(Id<Solid> id);
+
+  Snapshot save();
+  /// The world then steps on to the bits that it reached before. Ids are valid again as they were then.
+  void restore(const Snapshot& snapshot);
 
   /// An emitter flows only while it is on and between its start and stop. All begin on.
   void setEmitterOn(std::size_t emitter, bool isOn);
@@ -136,11 +196,20 @@ class MENISCUS_API World {
   Measurements measure(WithSurface surface = WithSurface::yes);
   /// One of `measure`'s bodies, at less cost.
   BodyReading body(const std::string& name);
+  /// Not in libmeniscus_core.
   Image render();
   ParticleSnapshot particles();
   /// One for each point, of the surface that pictures show. Many points in one call cost little more than
   /// one.
   std::vector<SurfaceSample> sampleSurface(std::span<const Vec3> points);
+  /// The first crossing of each, into or out of the surface or a solid.
+  std::vector<std::optional<RayHit>> castRays(std::span<const RayCast> rays);
+  /// For the host's renderer. It is made on the world's device.
+  Geometry geometry(const GeometryRequest& request = {});
+  /// While this is on, each step keeps what `fields` gives.
+  void keepFields(bool keeps);
+  GridFields fields();
+  Counters counters();
   /// Of every particle's bits. Equal for the same program, device and SIMD target at any thread count.
   std::string stateHash();
 
@@ -151,6 +220,9 @@ class MENISCUS_API World {
 
  private:
   friend WorldState& stateOf(World& world);
+  /// Throws BusyError during a tick.
+  MENISCUS_INTERNAL WorldState& idle() const;
+
   std::unique_ptr<WorldState> state_;
 };
 
@@ -184,5 +256,8 @@ struct SceneEstimate {
 
 /// Validates the scene and counts what a World would hold, without making one.
 MENISCUS_API SceneEstimate estimate(const Scene& scene);
+
+/// For `Shape::distanceField`, of a solid that is a rigid mesh. It suits that mesh at that scale and `cell`.
+MENISCUS_API std::vector<std::byte> bakeDistanceField(const Solid& solid, double cell, int threads = 0);
 
 }  // namespace meniscus

@@ -1,13 +1,24 @@
 """A liquid simulator and ray tracer. SI units, Y up, angles in degrees."""
 
-from meniscus._core import Cache, Pipe, PipeNetwork, Scene, Tank, View, World, devices, write_png
+from meniscus._core import Cache, Id, Pipe, PipeNetwork, Scene, Snapshot, Tank, View, World, devices, write_png
 from meniscus._core import __version__ as __version__
-from meniscus.errors import DeviceError, Error, InputError, OutputError, SceneError, SimulationError
+from meniscus.errors import (
+    BusyError,
+    DeviceError,
+    Error,
+    InputError,
+    OutputError,
+    SceneError,
+    SimulationError,
+    StaleIdError,
+)
 
 __all__ = [
+    "BusyError",
     "Cache",
     "DeviceError",
     "Error",
+    "Id",
     "InputError",
     "OutputError",
     "Pipe",
@@ -15,6 +26,8 @@ __all__ = [
     "Scene",
     "SceneError",
     "SimulationError",
+    "Snapshot",
+    "StaleIdError",
     "Tank",
     "View",
     "World",

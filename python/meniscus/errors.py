@@ -16,6 +16,14 @@ class SceneError(InputError):
     """Its path, such as "fill[0].radius"."""
 
 
+class StaleIdError(InputError):
+    """An id is of something that has been removed, or is of another world."""
+
+
+class BusyError(InputError):
+    """The world is between `begin_tick` and `end_tick`."""
+
+
 class DeviceError(Error):
     """A device is missing, lost or out of memory."""
 

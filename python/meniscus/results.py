@@ -1,10 +1,13 @@
 """What a world gives back. Each is a copy, which later steps leave alone. What was not measured is None."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from meniscus._core import Id
 
 Vector = tuple[float, float, float]
 
@@ -21,6 +24,73 @@ class Body:
     """N·m, likewise: about a free body's centre of mass, or another solid's position."""
     angular_velocity: Vector | None
     """Degrees a second, about the world's axes."""
+
+
+@dataclass(frozen=True)
+class BodyState:
+    position: Vector
+    rotation: tuple[float, float, float, float]
+    """A quaternion: x, y, z, w."""
+    velocity: Vector
+    spin: Vector
+    """Radians a second, about the world's axes."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    simulated: float
+    """Less than was asked for if the budget ran out."""
+    seconds: float
+    """On the clock."""
+    steps: int
+    asleep: bool
+
+
+@dataclass(frozen=True)
+class Counters:
+    particles: int
+    tiles: int
+    wet_tiles: int
+    steps: int
+    pressure_iterations: int
+    filled: float
+    """m³. With `emitted`, and less `drained`, it is `stored`."""
+    emitted: float
+    drained: float
+    stored: float
+    asleep: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fields:
+    """The cells of liquid, as the last step's projection found and left them."""
+
+    centres: NDArray[np.float32]
+    fractions: NDArray[np.float32]
+    pressures: NDArray[np.float32]
+    velocities: NDArray[np.float32]
+    divergences_before: NDArray[np.float32]
+    divergences_after: NDArray[np.float32]
+    divergences_wanted: NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class RayHits:
+    distances: NDArray[np.float64]
+    """Infinite for a miss."""
+    normals: NDArray[np.float64]
+    solids: "list[Id | None]"
+    """One for each ray, in a flat list. None for the liquid, and for a miss."""
+
+
+@dataclass(frozen=True)
+class PhotonLedger:
+    """Shares of what the lamps sent toward the liquid."""
+
+    direct: float
+    landed: float
+    absorbed: float
+    escaped: float
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,15 @@ struct ReadScene {
   Scene scene;
 };
 
+/// Vertices and triangles, by the name that a shape's `file` uses.
+using MeshArrays = std::map<std::string, std::pair<py::object, py::object>>;
+
+/// A function of _toml.py.
+py::object toml(const char* function);
+SceneRecipe recipeOf(const MeshArrays& meshes, const py::dict& tables);
+/// For values that were written in Python, of which no line of TOML should be named.
+ReadScene readFromPython(SceneRecipe recipe);
+
 /// Lets Python's threads take turns with an object, while the others run.
 class Turns {
  public:

@@ -24,6 +24,10 @@ void translate(std::exception_ptr thrown) {
     raise(errorOf(error, error.cause().key()));
   } catch (const SceneError& error) {
     raise(errorOf(error, error.key()));
+  } catch (const StaleIdError& error) {
+    raise(errorOf("StaleIdError", error));
+  } catch (const BusyError& error) {
+    raise(errorOf("BusyError", error));
   } catch (const InputError& error) {
     raise(errorOf("InputError", error));
   } catch (const DeviceError& error) {

@@ -6,29 +6,8 @@ namespace {
 
 using Path = std::filesystem::path;
 
-py::object toml(const char* function) { return py::module_::import("meniscus._toml").attr(function); }
-
-/// For values that were written in Python, of which no line of TOML should be named.
-ReadScene readFromPython(SceneRecipe recipe) try {
-  Scene scene = withoutGil([&] { return sceneOf(recipe); });
-  return {std::move(recipe), std::move(scene)};
-} catch (const SceneFileError& error) {
-  throw SceneError(error.cause());
-}
-
-ReadScene fromTables(const std::map<std::string, std::pair<py::object, py::object>>& meshes,
-                     const py::kwargs& tables) {
-  SceneRecipe recipe{.name = "Scene()",
-                     .text = toml("document")(tables).cast<std::string>(),
-                     .folder = std::filesystem::current_path()};
-  for (const auto& [name, arrays] : meshes) {
-    std::vector<Vec3> vertices;
-    for (const auto& [x, y, z] : rowsOf<std::array<double, 3>>(arrays.first, "vertices").rows)
-      vertices.push_back({x, y, z});
-    recipe.meshes[{name, UpAxis::y}] = std::make_shared<Mesh>(
-        makeMesh(vertices, rowsOf<std::array<std::uint32_t, 3>>(arrays.second, "triangles").rows));
-  }
-  return readFromPython(std::move(recipe));
+ReadScene fromTables(const MeshArrays& meshes, const py::kwargs& tables) {
+  return readFromPython(recipeOf(meshes, tables));
 }
 
 ReadScene load(const Path& fileOrName) {
@@ -62,6 +41,29 @@ std::vector<double> frameTimes(const ReadScene& self) {
 }
 
 }  // namespace
+
+py::object toml(const char* function) { return py::module_::import("meniscus._toml").attr(function); }
+
+ReadScene readFromPython(SceneRecipe recipe) try {
+  Scene scene = withoutGil([&] { return sceneOf(recipe); });
+  return {std::move(recipe), std::move(scene)};
+} catch (const SceneFileError& error) {
+  throw SceneError(error.cause());
+}
+
+SceneRecipe recipeOf(const MeshArrays& meshes, const py::dict& tables) {
+  SceneRecipe recipe{.name = "Scene()",
+                     .text = toml("document")(tables).cast<std::string>(),
+                     .folder = std::filesystem::current_path()};
+  for (const auto& [name, arrays] : meshes) {
+    std::vector<Vec3> vertices;
+    for (const auto& [x, y, z] : rowsOf<std::array<double, 3>>(arrays.first, "vertices").rows)
+      vertices.push_back({x, y, z});
+    recipe.meshes[{name, UpAxis::y}] = std::make_shared<Mesh>(
+        makeMesh(vertices, rowsOf<std::array<std::uint32_t, 3>>(arrays.second, "triangles").rows));
+  }
+  return recipe;
+}
 
 void bindScene(py::module_& module) {
   py::class_<ReadScene>(module, "Scene", "What to simulate and how to picture it. It never changes.")

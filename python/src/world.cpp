@@ -1,80 +1,9 @@
 // Worlds, their views, and the caches that fill them.
-#include "bindings.h"
 #include "meniscus/view.h"
-#include "results.h"
+#include "shared_world.h"
 
 namespace meniscus::python {
 namespace {
-
-DeviceOptions deviceNamed(const std::string& name, int threads, bool rayPipeline) {
-  DeviceOptions options{.threads = threads, .rayPipeline = rayPipeline};
-  chooseDevice(options, name);
-  return options;
-}
-
-struct SharedWorld {
-  SharedWorld(ReadScene read, const std::string& device, int threads, bool rayPipeline)
-      : source(std::move(read)),
-        world(withoutGil([&] { return World(source.scene, deviceNamed(device, threads, rayPipeline)); })) {}
-
-  template <class Work>
-  auto use(const Work& work) {
-    return turns.take([&] { return std::invoke(work, world); });
-  }
-
-  bool stepToward(double time) {
-    return use([&](World& own) { return own.stepToward(time); });
-  }
-  void advanceTo(double time) {
-    while (stepToward(time)) heedSignals();
-  }
-
-  void moveSolid(const std::string& name, double time, std::optional<Vec3> position,
-                 std::optional<Vec3> rotation) {
-    use([&](World& own) { own.moveSolid(name, {time, position, rotation}); });
-  }
-  void moveVertices(const std::string& name, double time, const py::object& vertices) {
-    const Rows<Vec3> given = rowsOf<Vec3, double>(vertices, "vertices");
-    use([&](World& own) { own.moveVertices(name, time, given.rows); });
-  }
-  void setBodyLoad(const std::string& name, const Vec3& force, const Vec3& torque) {
-    use([&](World& own) { own.setBodyLoad(name, force, torque); });
-  }
-  void setEmitterOn(std::size_t emitter, bool isOn) {
-    use([&](World& own) { own.setEmitterOn(emitter, isOn); });
-  }
-
-  py::object measure(bool surface) {
-    return toPython(
-        use([&](World& own) { return own.measure(surface ? WithSurface::yes : WithSurface::no); }));
-  }
-  py::object body(const std::string& name) {
-    return toPython(use([&](World& own) { return own.body(name); }));
-  }
-  py::object sampleSurface(const py::object& points) {
-    const Rows<Vec3> given = rowsOf<Vec3, double>(points, "points");
-    return toPython(use([&](World& own) { return own.sampleSurface(given.rows); }), given.shape);
-  }
-  py::object surfaceMesh() {
-    return toPython(use([](World& own) { return Exporter(own).surface(); }));
-  }
-
-  ReadScene source;
-  World world;
-  Turns turns;
-};
-
-/// A method of World with no arguments, whose result pybind11 converts.
-template <auto method>
-auto plain(SharedWorld& self) {
-  return self.use(method);
-}
-
-/// One whose result is an array, or a class of results.py.
-template <auto method>
-py::object converted(SharedWorld& self) {
-  return toPython(self.use(method));
-}
 
 /// It takes its world's turns, even to be destroyed, since the two share a device.
 class SharedView {
@@ -124,6 +53,10 @@ class SharedView {
 
   py::object renderLayers() {
     return toPython(turns_->take([&] { return view_->renderLayers(); }));
+  }
+  py::object photonLedger() {
+    const PhotonLedger ledger = turns_->take([&] { return view_->photonLedger(); });
+    return result("PhotonLedger")(ledger.direct, ledger.landed, ledger.absorbed, ledger.escaped);
   }
   void cut() {
     turns_->take([&] { view_->cut(); });
@@ -181,7 +114,8 @@ py::list devices() {
 
 void bindWorld(py::module_& module) {
   const py::arg_v position = "position"_a = py::none();
-  py::class_<SharedWorld>(module, "World", "A scene in motion. Threads that share one take turns.")
+  py::class_<SharedWorld> world(module, "World", "A scene in motion. Threads that share one take turns.");
+  world
       .def(py::init<ReadScene, std::string, int, bool>(), "scene"_a, py::kw_only(), "device"_a = "auto",
            "threads"_a = 0, "ray_pipeline"_a = true)
       .def("step_toward", &SharedWorld::stepToward, "time"_a,
@@ -211,7 +145,9 @@ void bindWorld(py::module_& module) {
       .def_property_readonly("steps", &plain<&World::steps>)
       .def_property_readonly("warnings", &plain<&World::warnings>)
       .def_property_readonly("device", &converted<&World::device>)
-      .def_property_readonly("scene", [](const SharedWorld& self) { return self.source; });
+      .def_property_readonly(
+          "scene", [](const SharedWorld& self) { return self.source; }, "As it was given.");
+  bindLiveWorld(module, world);
 
   py::class_<SharedView>(module, "View",
                          "A camera on a world, whose settings may change from frame to frame.")
@@ -225,6 +161,7 @@ void bindWorld(py::module_& module) {
       .def("render", &SharedView::render, "out"_a = py::none(),
            "As World.render, or into the bytes of `out`.")
       .def("render_layers", &SharedView::renderLayers, "A frame before its tone curve, and its guides.")
+      .def("photon_ledger", &SharedView::photonLedger, "Where the last photons' power went.")
       .def("cut", &SharedView::cut, "The next real-time frame owes nothing to earlier ones.");
 
   py::class_<Cache>(module, "Cache", "A simulation that `meniscus simulate --cache` has baked.")

@@ -1,8 +1,9 @@
 meniscus_layer(device USES kernel platform
-  SOURCES open_device.cpp cpu/cpu_device.cpp cpu/parallel.cpp cpu/primitives.cpp cpu/uses_avx512.cpp cpu/worker_pool.cpp)
-target_link_libraries(meniscus_device PUBLIC hwy::hwy PRIVATE TBB::tbb)
+  SOURCES device.cpp index_set.cpp lender.cpp open_device.cpp
+          cpu/cpu_device.cpp cpu/parallel.cpp cpu/primitives.cpp cpu/task.cpp cpu/uses_avx512.cpp cpu/worker_pool.cpp)
+target_link_libraries(meniscus_device PUBLIC hwy::hwy Threads::Threads)
 
-target_sources(meniscus_device PRIVATE index_set.cpp)
+
 meniscus_kernels(meniscus_device index_set_kernels.h)
 add_subdirectory(vulkan)
 

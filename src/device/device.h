@@ -53,6 +53,21 @@ struct DeviceLoop {
 };
 
 class Device;
+class WorkerPool;
+
+/// Lends arrays to the program that owns the GPU.
+class HostSharing {
+ public:
+  /// The work given after this does not start before that point.
+  virtual void waitFor(const TimelinePoint& point) = 0;
+  /// Submits the work given so far. The point is reached when that is done.
+  virtual TimelinePoint signal() = 0;
+  /// With its buffer, offset and address.
+  virtual SharedArray locate(const void* first) = 0;
+
+ protected:
+  ~HostSharing() = default;
+};
 
 /// Values on their way to the host. They come with the next wait, so that many cost only one.
 template <class T>
@@ -74,7 +89,8 @@ class Readback {
 
 class Device {
  public:
-  virtual ~Device() = default;
+  Device();
+  virtual ~Device();
   virtual DeviceInfo info() const = 0;
 
   /// Zeroed, and aligned to at least 32 bytes. On the CPU, pages that are never touched cost no memory.
@@ -159,6 +175,12 @@ class Device {
 
   /// Null unless `info().rayPipeline`.
   virtual RayHardware* rayHardware() { return nullptr; }
+  /// Null unless it is the host's own GPU.
+  virtual HostSharing* hostSharing() { return nullptr; }
+
+  /// They run the CPU's kernels, and for any device the host's loops. At first there is one for each core.
+  WorkerPool& workers() const { return *workers_; }
+  void setWorkers(uint count, const TaskSystem& tasks);
 
   /// Stages do not nest. Use `Stage`.
   virtual void beginStage(const char* name) = 0;
@@ -175,6 +197,8 @@ class Device {
                              std::function<void(const void*)> take) = 0;
   virtual void clearBytes(void* target, std::size_t bytes) = 0;
   virtual void dispatch(const Kernel& kernel, const void* args, Count count) = 0;
+
+  std::unique_ptr<WorkerPool> workers_;
 };
 
 template <class T>

@@ -7,18 +7,28 @@
 
 namespace meniscus {
 
+namespace {
+
+/// Null where the CPU is to be used.
+std::unique_ptr<Device> openGpu(const DeviceOptions& options) {
+  if (options.gpu) return openHostDevice(*options.gpu);
+  if (options.kind == DeviceKind::cpu) return nullptr;
+  if (options.kind == DeviceKind::automatic)
+    return openVulkanDevice(SoftwareDrivers::refused, tracingOf(options), cardOf(options));
+  if (auto device = openVulkanDevice(SoftwareDrivers::allowed, tracingOf(options), cardOf(options)))
+    return device;
+  throw DeviceError(
+      "no Vulkan device was found: install a driver for Vulkan 1.2 with buffer device addresses and scalar "
+      "block layout, or use the CPU device");
+}
+
+}  // namespace
+
 std::unique_ptr<Device> openDevice(const DeviceOptions& options) {
-  const Tracing tracing = tracingOf(options);
-  if (options.kind == DeviceKind::vulkan) {
-    if (auto device = openVulkanDevice(SoftwareDrivers::allowed, tracing, cardOf(options))) return device;
-    throw DeviceError(
-        "no Vulkan device was found: install a driver for Vulkan 1.2 with buffer device addresses and scalar "
-        "block layout, or use the CPU device");
-  }
-  if (options.kind == DeviceKind::automatic) {
-    if (auto device = openVulkanDevice(SoftwareDrivers::refused, tracing, cardOf(options))) return device;
-  }
-  return openCpuDevice(options.threads, Simd::on);
+  std::unique_ptr<Device> gpu = openGpu(options);
+  if (!gpu) return openCpuDevice(options.threads, Simd::on, options.tasks, options.allocator);
+  gpu->setWorkers(options.threads, options.tasks);
+  return gpu;
 }
 
 void chooseDevice(DeviceOptions& options, const std::string& name) {

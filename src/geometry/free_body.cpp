@@ -44,7 +44,7 @@ SpatialMatrix FreeBody::mobility() const {
 void FreeBody::correct(const SpatialVector& ofGrid, const SpatialVector& ofSurface,
                        const SpatialMatrix& layerInertia, double gravity) {
   constexpr double leeway = 0.25;  // Of the span, and of the body's weight.
-  const bool wasDry = subgrid.layerInertia.linear == dmat3(0);
+  const bool wasDry = !isWet();
   subgrid.layerInertia = layerInertia;
   SpatialVector wrench = ofSurface;
   if (!wasDry) {

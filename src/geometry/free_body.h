@@ -46,6 +46,7 @@ struct SubgridLoad {
 };
 
 struct FreeBody {
+  bool isWet() const { return subgrid.layerInertia.linear != glm::dmat3(0); }
   /// With the layer's.
   SpatialMatrix wholeInertia() const;
   /// The acceleration for a wrench, with the layer's inertia and with the held directions taken out.

@@ -29,6 +29,21 @@ inline Twist operator+(const Twist& a, const Twist& b) { return {a.velocity + b.
 inline Twist operator-(const Twist& a, const Twist& b) { return {a.velocity - b.velocity, a.spin - b.spin}; }
 inline Twist operator*(double factor, const Twist& a) { return {factor * a.velocity, factor * a.spin}; }
 
+inline glm::dquat turnBy(glm::dvec3 radians) {
+  const double angle = length(radians);
+  return angle > 0 ? glm::angleAxis(angle, radians / angle) : glm::dquat(1, 0, 0, 0);
+}
+
+/// As Shape::rotation. The last angle is found from the first, so it is right where Y turns by 90° too.
+inline glm::dvec3 degreesOf(const glm::dquat& turn) {
+  const glm::dmat3 axes = mat3_cast(turn);
+  const double x = std::atan2(axes[1].z, axes[2].z);
+  const glm::dvec3 level = std::cos(x) * axes[1] - std::sin(x) * axes[2];
+  return glm::degrees(glm::dvec3(x, std::atan2(-axes[0].z, std::hypot(axes[0].x, axes[0].y)),
+                                 std::atan2(-level.x, level.y))) +
+         0.0;
+}
+
 /// Turns the shorter way.
 inline Twist twistBetween(const Pose& from, const Pose& to, double duration) {
   glm::dquat turn = to.worldFromShape * conjugate(from.worldFromShape);

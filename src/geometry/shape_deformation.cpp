@@ -6,33 +6,33 @@
 namespace meniscus {
 
 void ShapeSet::deform(uint index, double time) {
-  if (deforming_[index]) setVertices(index, deforming_[index]->mesh.verticesAt(time));
+  if (entries_[index].deforming) setVertices(index, entries_[index].deforming->mesh.verticesAt(time));
 }
 
 void ShapeSet::deformTriangles(uint index, double time) {
-  if (deforming_[index]) setTriangles(index, deforming_[index]->mesh.verticesAt(time));
+  if (entries_[index].deforming) setTriangles(index, entries_[index].deforming->mesh.verticesAt(time));
 }
 
 void ShapeSet::setTriangles(uint index, std::vector<vec3> vertices) {
-  Deforming& own = *deforming_[index];
+  Deforming& own = *entries_[index].deforming;
   if (vertices == own.vertices) return;
   own.vertices = std::move(vertices);
   own.isShaded = false;
   PlacedShape& placed = poses_[index];
-  BakedMesh& baked = bakes_[placed.mesh];
+  BakedMesh& baked = meshes_.bakes[placed.mesh];
   const std::vector<Triangle> triangles = own.mesh.trianglesOf(own.vertices);
   const std::vector<BvhNode> nodes = own.mesh.nodesAround(triangles);
   baked.bounds = own.mesh.padded(nodes.front().bounds);
-  device_->upload(triangles_.from(baked.firstTriangle), triangles);
-  device_->upload(nodes_.from(baked.firstNode), nodes);
-  device_->upload(meshes_.from(placed.mesh), {baked});
+  device_->upload(meshes_.triangles.from(baked.firstTriangle), triangles);
+  device_->upload(meshes_.nodes.from(baked.firstNode), nodes);
+  device_->upload(meshes_.storedBakes.from(placed.mesh), {baked});
   ++own.revision;
   uploadPose(index);
 }
 
 void ShapeSet::setVertices(uint index, std::vector<vec3> vertices) {
   setTriangles(index, std::move(vertices));
-  Deforming& own = *deforming_[index];
+  Deforming& own = *entries_[index].deforming;
   if (own.bakedVertices == own.vertices) return;
   own.stride = 0;
   for (std::size_t i = 0; i < own.bakedVertices.size(); ++i)
@@ -40,12 +40,12 @@ void ShapeSet::setVertices(uint index, std::vector<vec3> vertices) {
   own.bakedVertices = own.vertices;
   poses_[index].deformations = max(poses_[index].deformations + 1, 1u);
   uploadPose(index);
-  if (own.hasSurfels) surfels_[index] = own.mesh.surfelsOf(own.mesh.trianglesOf(own.vertices));
+  if (own.hasSurfels) entries_[index].surfels = own.mesh.surfelsOf(own.mesh.trianglesOf(own.vertices));
 
   const Stage stage(*device_, "deform");
-  BakedMesh& baked = bakes_[poses_[index].mesh];
+  BakedMesh& baked = meshes_.bakes[poses_[index].mesh];
   baked.grid = own.mesh.gridAround(baked.bounds);
-  device_->upload(meshes_.from(poses_[index].mesh), {baked});
+  device_->upload(meshes_.storedBakes.from(poses_[index].mesh), {baked});
   const ivec3 nodes = baked.grid.nodes;
   device_->run(WindSdfRowsArgs{.shapes = view(), .mesh = baked}, nodes.y * nodes.z);
   for (int stride = coarsestSdfStride; stride > 0; stride /= 2) {
@@ -57,14 +57,15 @@ void ShapeSet::setVertices(uint index, std::vector<vec3> vertices) {
 
 void ShapeSet::setVertexVelocities(uint index, double time, double duration) const {
   if (const DeformingMesh* mesh = deforming(index))
-    device_->upload(velocities_.from(bakes_[poses_[index].mesh].firstTriangle),
+    device_->upload(meshes_.velocities.from(meshes_.bakes[poses_[index].mesh].firstTriangle),
                     mesh->trianglesOf(mesh->velocitiesAt(time, duration)));
 }
 
 void ShapeSet::shade(uint index) const {
-  if (!deforming_[index] || std::exchange(deforming_[index]->isShaded, true)) return;
-  device_->upload(shading_.from(bakes_[poses_[index].mesh].firstTriangle),
-                  shadeFaces(deforming_[index]->mesh.repaired(), deforming_[index]->vertices));
+  if (!entries_[index].deforming || std::exchange(entries_[index].deforming->isShaded, true)) return;
+  device_->upload(
+      meshes_.shading.from(meshes_.bakes[poses_[index].mesh].firstTriangle),
+      shadeFaces(entries_[index].deforming->mesh.repaired(), entries_[index].deforming->vertices));
 }
 
 }  // namespace meniscus

@@ -4,62 +4,13 @@
 #include <map>
 
 #include "core/vectors.h"
+#include "device/cpu/worker_pool.h"
 #include "geometry/domain_bounds.h"
-#include "geometry/mesh/bvh.h"
-#include "geometry/mesh/mesh_shell.h"
-#include "geometry/mesh/shading_normals.h"
 #include "geometry/mesh/shape_mesh.h"
-#include "geometry/mesh/thin_parts.h"
 #include "geometry/surfels.h"
 
 namespace meniscus {
 namespace {
-
-/// The arrays that all the meshes of a set share.
-struct MeshArrays {
-  BakedMesh add(const RepairedMesh& mesh, ShapeRole role) {
-    const MeshSdf field = bakeSdf(mesh, role);
-
-    const BakedMesh baked{field.bounds, field.grid, static_cast<uint>(distances.size()),
-                          static_cast<uint>(nodes.size()), static_cast<uint>(triangles.size())};
-    distances.insert(distances.end(), field.distances.begin(), field.distances.end());
-
-    // The box test and the triangle test round differently, and a box must not hide a hit on its edge.
-    const float margin = 1e-5f * length(max(abs(field.bounds.low), abs(field.bounds.high))) + 1e-4f;
-    const Bvh tree(mesh.trianglesWhere([](const Face&) { return true; }));
-    addNodes(tree.nodes, margin);
-    triangles.insert(triangles.end(), tree.triangles.begin(), tree.triangles.end());
-    const std::vector<TriangleShading> shadedFaces = shadeFaces(mesh, mesh.vertices);
-    for (const uint face : tree.sourceIndices) shading.push_back(shadedFaces[face]);
-    return baked;
-  }
-
-  /// Its SDF is left for `deform`.
-  BakedMesh add(const DeformingMesh& mesh) {
-    const BakedMesh baked{{}, {}, uint(distances.size()), uint(nodes.size()), uint(triangles.size())};
-    const std::vector<Triangle> own = mesh.trianglesOf(mesh.repaired().vertices);
-    distances.resize(distances.size() + mesh.sdfNodes());
-    addNodes(mesh.nodesAround(own), 0);
-    std::ranges::copy(mesh.trianglesOf(mesh.verticesAt(0)), std::back_inserter(triangles));
-    std::ranges::copy(shadeFaces(mesh.repaired(), mesh.repaired().vertices), std::back_inserter(shading));
-    return baked;
-  }
-
-  void addNodes(const std::vector<BvhNode>& tree, float margin) {
-    const std::size_t root = nodes.size();
-    parents.resize(root + tree.size());
-    for (const BvhNode& node : tree) {
-      if (node.count == 0) std::fill_n(&parents[root + node.first], 2, nodes.size() - root);
-      nodes.push_back({growBounds(node.bounds, margin), node.first, node.count});
-    }
-  }
-
-  std::vector<float> distances;
-  std::vector<BvhNode> nodes;
-  std::vector<uint> parents;
-  std::vector<Triangle> triangles;
-  std::vector<TriangleShading> shading;
-};
 
 PlacedShape unplaced(const Shape& shape, double cell) {
   if (isMeshed(shape)) return {.kind = meshShape};
@@ -77,20 +28,6 @@ PlacedShape unplaced(const Shape& shape, double cell) {
       return {.kind = planeShape};
   }
 }
-
-/// One mesh, for all the shapes that are instances of it.
-struct MeshSource {
-  MeshSource(const Shape& shape, double cell, ShapeRole role, bool isGlass)
-      : mesh(meshOf(shape, cell, role)) {
-    // A ray that enters glass must leave it again, so a sheet of it is a thin pane.
-    constexpr float paneThickness = 0.1f;
-    if (isGlass && std::ranges::any_of(mesh.faces, &Face::inSheet)) thickenSheets(mesh, paneThickness);
-    isThin = role != ShapeRole::region && hasThinParts(mesh);
-  }
-
-  RepairedMesh mesh;
-  bool isThin;
-};
 
 /// The domain's bounds in a shape's frame.
 Bounds domainSeenFrom(const PlacedShape& shape, const Bounds& domain) {
@@ -135,93 +72,159 @@ std::vector<Shape> solidsAtTimeZero(const Scene& scene) {
 }
 
 ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell)
-    : ShapeSet(device, shapes, cell, nullptr) {}
+    : device_(&device), cell_(cell) {
+  assign(shapes);
+}
 
-ShapeSet::ShapeSet(Device& device, const Scene& scene)
-    : ShapeSet(device, solidsAtTimeZero(scene), scene.domain.cell, &scene) {}
+ShapeSet::ShapeSet(Device& device, const Scene& scene) : device_(&device), cell_(scene.domain.cell) {
+  assign(scene, {}, -scene.time.preroll);
+}
 
-ShapeSet::ShapeSet(Device& device, std::span<const Shape> shapes, double cell, const Scene* scene)
-    : device_(&device), areProps_(shapes.size()), deforming_(shapes.size()), surfels_(shapes.size()) {
-  MeshArrays arrays;
-  for (const Shape& shape : shapes) {
-    const std::size_t index = poses_.size();
-    poses_.push_back(unplaced(shape, cell));
-    if (!isDeforming(shape)) continue;
-    DeformingMesh mesh(shape, cell, scene != nullptr ? ShapeRole::solid : ShapeRole::region);
-    poses_.back().mesh = bakes_.size();
-    bakes_.push_back(arrays.add(mesh));
-    Buffer<vec3> padding = device.store(mesh.padding());
-    deforming_[index] = std::make_unique<Deforming>(std::move(mesh), std::move(padding));
-  }
-  velocities_ = device.allocate<Triangle>(arrays.triangles.size());
-  restTriangles_ = device.store(arrays.triangles);
-  nearestTriangles_ = device.allocate<uint>(arrays.distances.size());
+void ShapeSet::assign(std::span<const Shape> shapes) { assign(shapes, nullptr, {}, 0); }
 
-  std::map<std::tuple<MeshKey, ShapeRole, bool>, uint> bakeIndices;
-  std::map<uint, MeshSource> sources;
+Origins ShapeSet::assign(const Scene& scene, const Origins& origins, double time) {
+  return assign(solidsAtTimeZero(scene), &scene, origins, time);
+}
+
+ShapeSet::Form ShapeSet::formOf(const Shape& shape, const Solid* solid) {
+  Form form{.mesh = {meshKeyOf(shape), ShapeRole::region, false}};
+  if (isDeforming(shape)) form.playback = {shape.animationSpeed, shape.animationLoop};
+  if (solid == nullptr) return form;
+  form.mesh = {meshKeyOf(shape), roleOf(*solid), solid->material == Material::glass};
+  form.isProp = isProp(*solid);
+  form.moves = isMoving(*solid);
+  form.hasSurfels = !form.isProp && (!solid->name.empty() || isFree(*solid));
+  return form;
+}
+
+std::vector<ShapeSet::Entry> ShapeSet::describe(std::span<const Shape> shapes, const Scene* scene,
+                                                Origins& origins) const {
+  std::vector<Entry> entries(shapes.size());
+  origins.resize(shapes.size());
   for (std::size_t index = 0; index < shapes.size(); ++index) {
     const Shape& shape = shapes[index];
-    const Solid* solid = scene != nullptr ? &scene->solids[index] : nullptr;
-    const ShapeRole role = solid != nullptr ? roleOf(*solid) : ShapeRole::region;
-    const bool isGlass = solid != nullptr && solid->material == Material::glass;
-    areProps_[index] = solid != nullptr && isProp(*solid);
-    PlacedShape& placed = poses_[index];
-    if (placed.kind == meshShape && !deforming_[index]) {
-      const auto [bake, isNew] = bakeIndices.try_emplace({meshKeyOf(shape), role, isGlass}, bakes_.size());
-      placed.mesh = bake->second;
-      const MeshSource& source = sources.try_emplace(placed.mesh, shape, cell, role, isGlass).first->second;
-      if (isNew) bakes_.push_back(arrays.add(source.mesh, role));
-      placed.isThin = source.isThin;
+    Entry& entry = entries[index];
+    entry.form = formOf(shape, scene != nullptr ? &scene->solids[index] : nullptr);
+    entry.anchor = shape.kind == ShapeKind::mesh ? anchorOf(*shape.mesh, shape.scale / cell_) : glm::dvec3(0);
+    if (origins[index] && !entry.form.hasShapeOf(entries_[*origins[index]].form)) origins[index].reset();
+    if (origins[index]) {
+      entry.deforming = entries_[*origins[index]].deforming;
+    } else if (isDeforming(shape)) {
+      DeformingMesh mesh(shape, cell_, scene != nullptr ? ShapeRole::solid : ShapeRole::region);
+      Buffer<vec3> padding = device_->store(mesh.padding());
+      entry.deforming = std::make_shared<Deforming>(Deforming{std::move(mesh), std::move(padding)});
+    }
+  }
+  return entries;
+}
+
+void ShapeSet::storeMeshes(std::span<const Shape> shapes, const std::vector<Entry>& entries,
+                           MeshStore::Repairs& repairs) {
+  const auto deformingOf = [](const std::vector<Entry>& some) {
+    std::vector<const DeformingMesh*> meshes;
+    for (const Entry& entry : some) {
+      if (entry.deforming) meshes.push_back(&entry.deforming->mesh);
+    }
+    return meshes;
+  };
+  std::vector<MeshRequest> requests;
+  for (std::size_t index = 0; index < shapes.size(); ++index) {
+    if (isMeshed(shapes[index]) && !entries[index].deforming)
+      requests.push_back(entries[index].form.requestFor(shapes[index]));
+  }
+  const bool isFirst = meshes_.storedBakes.from(0).at == nullptr;
+  if (!isFirst && meshes_.holdsAll(requests) && deformingOf(entries) == deformingOf(entries_)) return;
+  meshes_ = MeshStore::make(*device_, cell_, deformingOf(entries), requests, meshes_, repairs);
+  for (const Entry& entry : entries) {
+    if (entry.deforming) entry.deforming->vertices = entry.deforming->bakedVertices = {};
+  }
+}
+
+std::vector<Surfel> ShapeSet::makeSurfels(uint index, const Shape& shape, const Bounds& domain,
+                                          MeshStore::Repairs& repairs) {
+  const PlacedShape& placed = poses_[index];
+  const Form& form = entries_[index].form;
+  Bounds window = domainSeenFrom(placed, domain);
+  if (form.moves)
+    window = placed.kind == planeShape ? growBounds(window, distance(window.low, window.high)) : everywhere();
+  if (placed.kind != meshShape) return surfelsOf(placed, window);
+
+  std::optional<std::vector<Surfel>>& all = meshes_.rigid.at(form.mesh).allSurfels;
+  if (form.moves && all) return *all;
+  if (!repairs.contains(form.mesh)) repairs[form.mesh] = form.requestFor(shape).repair(cell_);
+  std::vector<Surfel> found = surfelsOf(repairs[form.mesh], window);
+  if (form.moves) all = found;
+  return found;
+}
+
+Origins ShapeSet::assign(std::span<const Shape> shapes, const Scene* scene, Origins origins, double time) {
+  const WithWorkerPool with(&device_->workers());
+  MeshStore::Repairs repairs;
+  std::vector<Entry> earlier = describe(shapes, scene, origins);
+  storeMeshes(shapes, earlier, repairs);
+
+  std::swap(earlier, entries_);
+  const std::vector<PlacedShape> earlierPoses = std::exchange(poses_, {});
+  for (uint index = 0, deforming = 0; index < shapes.size(); ++index) {
+    const Shape& shape = shapes[index];
+    Entry& entry = entries_[index];
+    const std::optional<uint> origin = origins[index];
+    PlacedShape& placed = poses_.emplace_back(unplaced(shape, cell_));
+    if (entry.deforming) {
+      placed.mesh = deforming++;
+      placed.deformations = origin ? earlierPoses[*origin].deformations : 0;
+      if (entry.form.hasSurfels && !std::exchange(entry.deforming->hasSurfels, true))
+        entry.deforming->bakedVertices = {};
+    } else if (placed.kind == meshShape) {
+      placed.mesh = meshes_.rigid.at(entry.form.mesh).index;
+      placed.isThin = meshes_.rigid.at(entry.form.mesh).isThin;
     } else if (placed.kind == boxShape || placed.kind == cylinderShape) {
       placed.isThin = any(lessThan(2.001f * placed.halfSize, vec3(thinnestThickWall)));
     }
-    if (areProps_[index]) placed.isThin = 0;
-    anchors_.push_back(shape.kind == ShapeKind::mesh ? anchorOf(*shape.mesh, shape.scale / cell)
-                                                     : glm::dvec3(0));
+    if (entry.form.isProp) placed.isThin = 0;
     const glm::dmat3 turn = glm::mat3_cast(glm::dquat(glm::radians(toVector(shape.rotation))));
-    placed.position = toVector(shape.position) / cell + turn * anchors_.back();
+    placed.position = toVector(shape.position) / cell_ + turn * entry.anchor;
     placed.worldFromShape = turn;
-    placed.bounds = worldBounds(placed, bakes_);
-    if (solid == nullptr || areProps_[index] || (solid->name.empty() && !isFree(*solid))) continue;
-    if (deforming_[index]) {
-      deforming_[index]->hasSurfels = true;
-      continue;
+    placed.bounds = worldBounds(placed, meshes_.bakes);
+
+    if (origin && (entry.deforming || (earlier[*origin].form == entry.form &&
+                                       (entry.form.moves || standAlike(placed, earlierPoses[*origin]))))) {
+      entry.surfels = std::move(earlier[*origin].surfels);
+    } else if (scene != nullptr && entry.form.hasSurfels && !entry.deforming) {
+      entry.surfels = makeSurfels(index, shape, boundsOf(scene->domain), repairs);
     }
-    Bounds window = domainSeenFrom(placed, boundsOf(scene->domain));
-    if (isMoving(*solid))
-      window =
-          placed.kind == planeShape ? growBounds(window, distance(window.low, window.high)) : everywhere();
-    surfels_[index] = placed.kind == meshShape ? surfelsOf(sources.at(placed.mesh).mesh, window)
-                                               : surfelsOf(placed, window);
   }
-  placed_ = device.store(poses_);
-  bounds_ = device.allocate<FourBounds>((poses_.size() + 3) / 4);
+  placed_ = device_->store(poses_);
+  bounds_ = device_->allocate<FourBounds>((poses_.size() + 3) / 4);
   for (uint index = 0; index < poses_.size(); index += 4) uploadBoundsAround(index);
-  meshes_ = device.store(bakes_);
-  distances_ = device.store(arrays.distances);
-  nodes_ = device.store(arrays.nodes);
-  parents_ = device.store(arrays.parents);
-  triangles_ = device.store(arrays.triangles);
-  shading_ = device.store(arrays.shading);
-  for (uint index = 0; index < poses_.size(); ++index)
-    deform(index, scene != nullptr ? -scene->time.preroll : 0);
+  for (uint index = 0; index < poses_.size(); ++index) deform(index, time);
+  return origins;
 }
 
 Shapes ShapeSet::view() const {
-  return {placed_,     bounds_,           meshes_,        distances_,
-          nodes_,      parents_,          triangles_,     shading_,
-          velocities_, nearestTriangles_, restTriangles_, static_cast<uint>(poses_.size())};
+  return {placed_,
+          bounds_,
+          meshes_.storedBakes,
+          meshes_.distances,
+          meshes_.nodes,
+          meshes_.parents,
+          meshes_.triangles,
+          meshes_.shading,
+          meshes_.velocities,
+          meshes_.nearestTriangles,
+          meshes_.restTriangles,
+          static_cast<uint>(poses_.size())};
 }
 
 Bounds ShapeSet::localBounds(uint index) const {
   PlacedShape unmoved = poses_.at(index);
   unmoved.position = vec3(0);
   unmoved.worldFromShape = mat3(1);
-  return worldBounds(unmoved, bakes_);
+  return worldBounds(unmoved, meshes_.bakes);
 }
 
 void ShapeSet::setPose(uint index, glm::dvec3 positionInCells, glm::dmat3 worldFromShape) {
-  poses_.at(index).position = positionInCells + worldFromShape * anchors_[index];
+  poses_.at(index).position = positionInCells + worldFromShape * entries_[index].anchor;
   poses_[index].worldFromShape = worldFromShape;
   uploadPose(index);
 }
@@ -230,14 +233,14 @@ void ShapeSet::copyPoses(const ShapeSet& other) {
   for (uint index = 0; index < poses_.size(); ++index) {
     poses_[index].position = other.poses_.at(index).position;
     poses_[index].worldFromShape = other.poses_[index].worldFromShape;
-    if (deforming_[index]) setVertices(index, other.deforming_[index]->vertices);
+    if (entries_[index].deforming) setVertices(index, other.entries_[index].deforming->vertices);
     uploadPose(index);
   }
 }
 
 void ShapeSet::uploadPose(uint index) {
   PlacedShape& placed = poses_[index];
-  placed.bounds = worldBounds(placed, bakes_);
+  placed.bounds = worldBounds(placed, meshes_.bakes);
   device_->upload(placed_.from(index), {placed});
   uploadBoundsAround(index);
 }

@@ -23,6 +23,11 @@ class RowSet {
   /// The field that starts at this component.
   Floats field(uint component) const { return fields_.floats(component); }
 
+  /// If that is another number, the fields are new, and zero.
+  void setComponents(uint components) {
+    if (std::exchange(components_, components) != components) fields_ = tiles_->allocateField(components);
+  }
+
   /// Not zero for the set's rows. To change the set, a kernel marks every row that belongs with 1, and
   /// `commit` follows, which adds the other row of each pair. It must also follow a change of the tiles,
   /// before the list is used.

@@ -45,11 +45,14 @@ inline FloatN loadFace(IN(Grid) grid, Floats field, int axis, uint cell, ivec3 o
                              : _mm512_shuffle_f32x4(pairAt(x, offset.y - 1), pairAt(x, offset.y + 1), 0x4e);
   };
   if (offset.x == 0) return FloatN(simd::Vec512<float>{rowsAt(0)});
-  using Places = int __attribute__((vector_size(64)));
-  const Places x = Places{0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7} + offset.x;
-  const Places places = (x & 7) + 2 * (x & 8) + Places{0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8};
+  const auto place = [&](int lane) {
+    return ((lane % 8 + offset.x) & 7) + 2 * ((lane % 8 + offset.x) & 8) + (lane & 8);
+  };
+  const __m512i places =
+      _mm512_set_epi32(place(15), place(14), place(13), place(12), place(11), place(10), place(9), place(8),
+                       place(7), place(6), place(5), place(4), place(3), place(2), place(1), place(0));
   return FloatN(simd::Vec512<float>{
-      _mm512_permutex2var_ps(rowsAt(0), __m512i(places), rowsAt(offset.x < 0 ? -tileSide : tileSide))});
+      _mm512_permutex2var_ps(rowsAt(0), places, rowsAt(offset.x < 0 ? -tileSide : tileSide))});
 #elif defined(MENISCUS_SIMD)
   // The last lanes may lie in the next tile.
   cell &= ~(laneCount - 1);
@@ -84,7 +87,7 @@ inline uint cellAhead(Uints rows, uint item) {
 inline void prefetchField(IN(Grid) grid, Floats field, int components, uint cell) {
 #ifdef MENISCUS_SIMD
   for (int component = 0; component < components; ++component)
-    __builtin_prefetch(field.at + faceIndex(grid, component, cell));
+    hwy::Prefetch(field.at + faceIndex(grid, component, cell));
 #elif defined(__cplusplus)
   (void)grid, (void)field, (void)components, (void)cell;
 #endif

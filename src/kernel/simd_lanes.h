@@ -1,4 +1,5 @@
 // The vector side of lanes.h, which includes it once for each Highway target and describes each name.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "kernel/dialect.h"

@@ -55,6 +55,8 @@ class Pcg {
   /// `state` must outlive this.
   Pcg(Device& device, const Tiles& tiles, const PcgSettings& settings, SolveStates state);
 
+  void setTolerance(float tolerance) { settings_.tolerance = tolerance; }
+
   /// Waits for no device, so `system` must stay as it is until something does. Throws SolveError.
   void solve(PcgSystem& system);
   /// Of the last solve. Waits, unless something has since.

@@ -3,13 +3,13 @@ meniscus_layer(liquid USES geometry linear sea SOURCES
   adaptive/resampler.cpp
   air/labelling.cpp air/pocket_system.cpp air/sealed_rooms.cpp air/trapped_air.cpp
   boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/sweep_simd.cpp
-  boundary/wrench_sums.cpp
+  boundary/displacement.cpp boundary/wrench_sums.cpp
   friction/wall_friction.cpp
   particles/attribute_simd.cpp particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
   pressure/body_coupling.cpp pressure/projection.cpp
   probes/probes.cpp
   sea/sea_boundary.cpp
-  sources/compiled_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
+  sources/added_liquid.cpp sources/compiled_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
   tension/tension.cpp
   thin_walls/thin_transfer.cpp
   transfer/coloured_scatter.cpp transfer/g2p_avx512.cpp transfer/g2p_simd.cpp transfer/p2g_avx512.cpp transfer/p2g_simd.cpp
@@ -19,14 +19,14 @@ meniscus_kernels(meniscus_liquid
   air/labelling_group_kernels.h air/labelling_kernels.h air/pocket_equation_kernels.h air/pocket_group_kernels.h
   air/pocket_kernels.h air/release_kernels.h
   air/room_kernels.h air/sky_kernels.h air/wall_cell_kernels.h
-  boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/sweep_kernels.h
+  boundary/collision_kernels.h boundary/cut_cell_kernels.h boundary/edit_kernels.h boundary/sweep_kernels.h
   boundary/wrench_group_kernels.h boundary/wrench_kernels.h
   friction/impulse_kernels.h friction/wall_law_kernels.h
   level_set/boundary_fraction_kernels.h
   particles/attribute_kernels.h particles/binning_kernels.h particles/mixing_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
   pressure/body_group_kernels.h pressure/surfel_load_kernels.h
-  probes/probe_kernels.h
+  probes/cell_sample_kernels.h probes/probe_kernels.h
   sea/inflow_kernels.h sea/side_density_kernels.h sea/side_kernels.h sea/zone_kernels.h
   sources/force_kernels.h sources/frame_kernels.h sources/seeding_kernels.h sources/source_kernels.h
   tension/sheet_kernels.h tension/tension_kernels.h

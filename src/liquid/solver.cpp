@@ -3,12 +3,15 @@
 #include <utility>
 
 #include "liquid/boundary/collision_kernels.h"
+#include "liquid/boundary/displacement.h"
 #include "liquid/boundary/sweep_kernels.h"
 #include "liquid/level_set/boundary_fraction_kernels.h"
 #include "liquid/particles/mixing_kernels.h"
+#include "liquid/probes/cell_sample_kernels.h"
 #include "liquid/tile_choice.h"
 #include "liquid/transfer/p2g_tile_kernels.h"
 #include "liquid/viscosity/stray_kernels.h"
+#include "meniscus/error.h"
 
 namespace meniscus {
 namespace {
@@ -50,19 +53,39 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
 
       workspace_(tiles_.allocateField(workspaceFields)),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
-      projection_(device, colliders_, state_, workspace_,
-                  {.gravity = settings.gravity,
-                   .tolerance = settings.pressureTolerance,
-                   .cohesion = settings.cohesion,
-                   .atmosphere = settings.atmosphere,
-                   .floorSlip = settings.floor.slip,
-                   .findsRooms = mayFillARoom(settings),
-                   .hasForcing = settings.seaSides != 0}) {
+      projection_(device, colliders_, state_, workspace_, projectionSettings()) {
+  chooseWallTreatments();
+}
+
+ProjectionSettings Solver::projectionSettings() const {
+  return {.gravity = settings_.gravity,
+          .tolerance = settings_.pressureTolerance,
+          .cohesion = settings_.cohesion,
+          .atmosphere = settings_.atmosphere,
+          .floorSlip = settings_.floor.slip,
+          .findsRooms = mayFillARoom(settings_),
+          .hasForcing = settings_.seaSides != 0,
+          .anySolidMoves = colliders_.anyMoves()};
+}
+
+void Solver::chooseWallTreatments() {
   const auto hasWallLaw = [](const ColliderSettings& wall) { return wall.roughness >= 0; };
-  if (hasWallLaw(settings.floor) || std::ranges::any_of(settings.solids, hasWallLaw))
-    friction_.emplace(device, colliders_, stepLength(), settings.cohesion.leastViscosity,
-                      settings.floor.roughness);
-  if (colliders_.anyIsThin()) thinTransfer_.emplace(device, colliders_, active_);
+  friction_.reset();
+  if (hasWallLaw(settings_.floor) || std::ranges::any_of(settings_.solids, hasWallLaw))
+    friction_.emplace(*device_, colliders_, stepLength(), settings_.cohesion.leastViscosity,
+                      settings_.floor.roughness);
+  if (!colliders_.anyIsThin()) thinTransfer_.reset();
+  if (colliders_.anyIsThin() && !thinTransfer_) thinTransfer_.emplace(*device_, colliders_, active_);
+}
+
+void Solver::configure(const SolverSettings& settings, const Origins& origins) {
+  settings_ = settings;
+  gravity_ = settings.gravity;
+  colliders_.assign(settings.solids, origins, settings.hasInlets || settings.seaSides != 0);
+  particles_.keepOldVelocities(colliders_.anyIsThin());
+  active_.setComponents(flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0));
+  projection_.configure(projectionSettings());
+  chooseWallTreatments();
 }
 
 UnitBytes Solver::unitBytes() const {
@@ -139,6 +162,7 @@ void Solver::project(const OpenInlets& inlets, const Shapes& drains, std::span<F
                      .enclosure = {lids(), drains},
                      .kickDuration = step_.kickDuration,
                      .forcing = ofSea});
+  if (keptCells_) sampleCells();
   if (friction_)
     friction_->apply(active_,
                      {.fraction = projectedFraction(),
@@ -147,6 +171,34 @@ void Solver::project(const OpenInlets& inlets, const Shapes& drains, std::span<F
                       .change = velocityChange(),
                       .scratch = extrapolatedVelocity()},
                      particles_, bodies);
+}
+
+void Solver::keepCells(bool keeps) {
+  if (!keeps) keptCells_.reset();
+  if (keeps && !keptCells_) keptCells_.emplace();
+}
+
+void Solver::sampleCells() {
+  device_->reserve(*keptCells_, std::size_t{tileCells} * tiles_.table().size());
+  device_->clear(*keptCells_);
+  device_->run(SampleCellsArgs{.cut = colliders_.cut(),
+                               .rows = active_.rows(),
+                               .fraction = projectedFraction(),
+                               .pressure = projection_.pressure(),
+                               .transferred = transferredVelocity(),
+                               .projected = velocity(),
+                               .inletFlux = colliders_.inletFlux(),
+                               .step = stepLength(),
+                               .samples = *keptCells_,
+                               .hasInletFlux = colliders_.inletFlux().at != nullptr},
+               active_.cellCount());
+}
+
+std::vector<CellSample> Solver::keptCells() const {
+  if (!keptCells_) throw InputError("no fields are kept; turn keepFields on, and then step");
+  std::vector<CellSample> cells = device_->download(*keptCells_);
+  std::erase_if(cells, [](const CellSample& cell) { return cell.fraction == 0; });
+  return cells;
 }
 
 std::vector<SpatialVector> Solver::colliderWrenches() const {
@@ -292,6 +344,28 @@ void Solver::sumOnFaces(const P2gArgs& transfer) {
   device_->run(P2gIntoTilesArgs{.transfer = transfer, .windows = windows_},
                particles_.wetTileCount(3 * workgroupSize));
   device_->run(MergeP2gTilesArgs{.transfer = transfer, .windows = windows_}, active_.cellCount());
+}
+
+void Solver::reopen() {
+  beginStep(step_.duration, step_.kickDuration);  // Clears the last step's tallies.
+  particles_.reopen();
+}
+
+std::uint64_t Solver::reopen(const SolverSettings& settings, const Origins& origins) {
+  const auto isNearLiquid = [&](const Bounds& bounds) {
+    const CellRegion tiles = tilesOf(colliders_.regionAround(bounds, 2));
+    return std::ranges::any_of(particles_.wetTiles(),
+                               [&](const WetTile& wet) { return isInRegion(tiles, wet.tile); });
+  };
+  std::optional<Displacement> displacement;
+  if (std::ranges::any_of(colliders_.changesSinceCut(origins), isNearLiquid))
+    displacement.emplace(*device_, tiles_, colliders_.cut(), fraction(), particles_);
+  configure(settings, origins);
+  reopen();
+  const Displacement::Lost lost =
+      displacement ? displacement->apply(colliders_.cut(), gravity_) : Displacement::Lost{};
+  mergedInStep_ += lost.particles;
+  return lost.volume;
 }
 
 void Solver::sortAndP2g() {

@@ -14,13 +14,18 @@
 
 namespace meniscus {
 
+struct CellSample;
 struct FlipBlend;
 
 inline bool hasAffine(Transfer transfer) { return transfer == Transfer::apic || transfer == Transfer::aflip; }
 /// Whether particles take the grid's change of velocity.
 inline bool hasChange(Transfer transfer) { return transfer == Transfer::flip || transfer == Transfer::aflip; }
 
+inline bool operator==(const Bounds& a, const Bounds& b) { return a.low == b.low && a.high == b.high; }
+
 struct SolverSettings {
+  bool operator==(const SolverSettings&) const = default;
+
   Bounds domain{};
   uint openSides = 0;  ///< A bit for each Side.
   uint seaSides = 0;
@@ -82,6 +87,18 @@ class Solver {
   /// Also chooses the tiles, and cuts the cells around the solids that have moved. Waits for the device.
   void sortAndP2g();
 
+  /// Between steps: lets particles be changed, added and removed in the moved set, until `sortAndP2g`.
+  void reopen();
+  /// The same, with other settings or solids; see displacement.h. `origins` are of the solids that keep their
+  /// shapes. Returns the volume that had nowhere to go, in the ledger's units.
+  std::uint64_t reopen(const SolverSettings& settings, const Origins& origins);
+  /// Those alone, for a `restore` to follow.
+  void configure(const SolverSettings& settings, const Origins& origins);
+
+  /// While this is on, each projection keeps its cells.
+  void keepCells(bool keeps);
+  std::vector<CellSample> keptCells() const;
+
   /// Between steps. Whatever a step leaves for the next must be saved, in saved_state.cpp.
   void save(Record& record, Saved saved) const;
   /// Solids must be in their saved poses.
@@ -120,6 +137,9 @@ class Solver {
   bool hasAffine() const { return meniscus::hasAffine(settings_.transfer); }
   bool hasChange() const { return meniscus::hasChange(settings_.transfer); }
   uint flowComponents() const { return hasChange() ? 6 : 3; }
+  ProjectionSettings projectionSettings() const;
+  void chooseWallTreatments();
+  void sampleCells();
   FlipBlend flipBlend() const;
   vec2 flightRange() const;
 
@@ -147,7 +167,7 @@ class Solver {
   Tiles tiles_;
   ParticleStore particles_;
   Resampler resampler_;
-  uint mergedInStep_ = 0;
+  uint mergedInStep_ = 0;  ///< Or otherwise marked as removed by the solver itself.
   RowSet active_;
   Colliders colliders_;
   std::optional<ThinTransfer> thinTransfer_;
@@ -160,6 +180,7 @@ class Solver {
   Projection projection_;
   std::optional<WallFriction> friction_;
 
+  std::optional<Buffer<CellSample>> keptCells_;
   StepLength step_{};  ///< The present one, and between steps the last.
 };
 

@@ -1,3 +1,11 @@
-meniscus_layer(platform USES core SOURCES
-  file_lock.cpp files.cpp machine.cpp module.cpp pages.cpp pending_file.cpp piped_program.cpp)
-target_link_libraries(meniscus_platform PRIVATE ${CMAKE_DL_LIBS})
+meniscus_layer(platform USES core SOURCES files.cpp)
+if(WIN32)
+  target_sources(meniscus_platform PRIVATE windows.cpp)
+else()
+  target_sources(meniscus_platform PRIVATE
+    folders_posix.cpp machine_$<IF:$<PLATFORM_ID:Darwin>,macos,linux>.cpp pages.cpp pending_file.cpp)
+endif()
+if(NOT MENISCUS_CORE_ONLY)
+  target_sources(meniscus_platform PRIVATE file_lock.cpp module.cpp piped_program.cpp)
+  target_link_libraries(meniscus_platform PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -1,10 +1,7 @@
 #include "platform/files.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
 
 #include "meniscus/error.h"
@@ -30,24 +27,10 @@ std::string readWholeFile(const std::filesystem::path& file) {
   return bytes;
 }
 
-fs::path userCacheFolder() {
-  if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder == '/') return folder;
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache" : fs::path();
-}
-
 void makeFolders(const fs::path& folder) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);
   throwIf(error, "make the folder", folder);
-}
-
-void prepareFolder(const fs::path& folder) {
-  makeFolders(folder);
-  if (faccessat(AT_FDCWD, folder.empty() ? "." : folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0) return;
-  throw OutputError(fmt::format("cannot write in {}: {}; choose another folder",
-                                folder.empty() ? "." : folder.string(),
-                                std::generic_category().message(errno)));
 }
 
 void removeFile(const fs::path& file) {

@@ -7,6 +7,8 @@
 namespace meniscus {
 
 std::string processorName();
+/// Those that this thread may run on.
+unsigned usableCores();
 
 /// The least of the machine's memory and the caps that a shell, a container or a job queue has set.
 std::uint64_t memoryAllowed();

@@ -12,12 +12,6 @@ namespace {
 using glm::dmat3;
 using glm::dvec3;
 
-/// As much of `latest` as `earlier` bears out.
-dvec3 sharedPart(dvec3 latest, dvec3 earlier) {
-  const double squared = dot(latest, latest);
-  return squared > 0 ? latest * std::clamp(dot(latest, earlier) / squared, 0.0, 1.0) : latest;
-}
-
 /// With the inertia of half a cell of water on its wet part, even a body of no mass bobs slowly enough for
 /// the step.
 void addSeaLoad(const SeaLoad& sea, FreeBody& free) {
@@ -27,55 +21,7 @@ void addSeaLoad(const SeaLoad& sea, FreeBody& free) {
   free.load = free.load + sea.wrench + sea.dragRate * (free.inertia * (SpatialVector{sea.flow} - free.twist));
 }
 
-glm::dquat turnBy(dvec3 radians) {
-  const double angle = length(radians);
-  return angle > 0 ? glm::angleAxis(angle, radians / angle) : glm::dquat(1, 0, 0, 0);
-}
-
 }  // namespace
-
-Bodies::Bodies(const Scene& scene, ShapeSet& shapes)
-    : shapes_(&shapes),
-      cell_(scene.domain.cell),
-      unitMass_(scene.liquid.density * cell_ * cell_ * cell_),
-      frameTime_(1 / scene.time.fps),
-      domain_(boundsOf(scene.domain)),
-      gravity_(toVector(scene.domain.gravity) / cell_),
-      time_(0 - scene.time.preroll) {
-  std::vector<std::optional<MassProperties>> masses;
-  std::vector<Pose> poses;
-  std::map<MeshKey, MassProperties> ofShapes;
-  for (const Solid& solid : scene.solids) {
-    std::optional<MassProperties>& mass = masses.emplace_back();
-    if (isFree(solid)) {
-      const auto [even, isNew] = ofShapes.try_emplace(meshKeyOf(solid.shape));
-      if (isNew) even->second = massPropertiesOf(solid.shape, cell_, 1);
-      mass = massPropertiesOf(solid, even->second, cell_, scene.liquid.density);
-    }
-    bodies_.push_back({.source = solid,
-                       .path = KeyframePath(solid, cell_),
-                       .parent = solid.parent.empty()
-                                     ? std::nullopt
-                                     : std::optional(solidNamed("parent", solid.parent, scene)),
-                       .mass = mass,
-                       .place = uint(freeBodies_.size())});
-    if (mass) freeBodies_.push_back({.solid = uint(bodies_.size() - 1)});
-    bodies_.back().pose = bodies_.back().path.at(0);
-  }
-  for (uint solid = 0; solid < bodies_.size(); ++solid)
-    place(solid, poses.emplace_back(poseAt(solid, time_)));
-  if (freeBodies_.empty()) return;
-
-  for (std::size_t joint = 0; joint < scene.joints.size(); ++joint) joints_.emplace_back(scene, joint, poses);
-  collisions_ = std::make_unique<Collisions>(scene, masses, joints_);
-  for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    const Solid& source = scene.solids[solid];
-    collisions_->setPose(solid, bodies_[solid].pose);
-    if (masses[solid])
-      collisions_->setTwist(solid,
-                            {toVector(source.velocity) / cell_, radians(toVector(source.angularVelocity))});
-  }
-}
 
 bool Bodies::moves(uint solid) const { return isMoving(bodies_.at(solid).source); }
 
@@ -97,15 +43,24 @@ Pose Bodies::displaced(uint solid, double seconds) const {
   return {centre + travel.velocity + turn * (pose.position - centre), turn * pose.worldFromShape};
 }
 
-void Bodies::describeFreeBody(FreeBody& free) const {
-  const Body& body = bodies_[free.solid];
+SpatialMatrix Bodies::dryInertiaOf(const Body& body) {
+  const dmat3 turn = mat3_cast(body.pose.worldFromShape);
+  return {dmat3(body.mass->mass), dmat3(0), turn * body.mass->inertia * transpose(turn)};
+}
+
+SpatialVector Bodies::dryLoadOn(const Body& body, const Twist& contacts) const {
   const dmat3 turn = mat3_cast(body.pose.worldFromShape);
   const Load own = inCells(body.source.thrust, body.source.torque);
+  return SpatialVector{turn * own.force + body.outside.force, turn * own.torque + body.outside.torque} +
+         dryInertiaOf(body) * SpatialVector{gravity_ + contacts.velocity, contacts.spin};
+}
+
+void Bodies::describeFreeBody(FreeBody& free) const {
+  const Body& body = bodies_[free.solid];
   const Twist twist = collisions_->twist(free.solid);
-  free.inertia = {dmat3(body.mass->mass), dmat3(0), turn * body.mass->inertia * transpose(turn)};
+  free.inertia = dryInertiaOf(body);
   free.twist = {twist.velocity, twist.spin};
-  free.load = SpatialVector{turn * own.force + body.outside.force, turn * own.torque + body.outside.torque} +
-              free.inertia * SpatialVector{gravity_ + body.steadyContacts.velocity, body.steadyContacts.spin};
+  free.load = dryLoadOn(body, body.steadyContacts);
   if (frame_) free.load = free.load + inertialLoad(free);
   if (body.ofSea) addSeaLoad(*body.ofSea, free);
   free.held.clear();
@@ -166,7 +121,10 @@ std::pair<double, double> Bodies::wetGains(uint solid) const {
 }
 
 void Bodies::advance(double time, double duration, std::span<const SolidMotion> solved) {
-  if (collisions_ && duration > 0) collide(time, duration, solved);
+  if (!freeBodies_.empty() && duration > 0) {
+    tallyImpulses(duration, solved);
+    collide(time, duration, solved);
+  }
   time_ = time + duration;
   for (const FreeBody& free : freeBodies_) place(free.solid, collisions_->pose(free.solid));
   placeGuidedSolids();
@@ -185,6 +143,10 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
 
   double speed = 0;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    if (bodies_[solid].source.hosted) {  // Its contacts are the host's, and so stay in its motion.
+      collisions_->setTwist(solid, {solved[solid].velocity, solved[solid].spin});
+      continue;
+    }
     const auto [ofMass, ofMoments] = wetGains(solid);
     const Twist& steady = bodies_[solid].steadyContacts;
     const Twist twist = Twist{solved[solid].velocity, solved[solid].spin} -
@@ -216,31 +178,11 @@ void Bodies::collide(double time, double duration, std::span<const SolidMotion> 
 
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     Body& body = bodies_[solid];
-    if (!body.mass || kickDuration_ <= 0) continue;
+    if (!body.mass || body.source.hosted || kickDuration_ <= 0) continue;
     const auto [ofMass, ofMoments] = wetGains(solid);
-    const Twist contacts = 1 / kickDuration_ *
-                           Twist{ofMass * fromContacts[solid].velocity, ofMoments * fromContacts[solid].spin};
-    body.steadyContacts = {sharedPart(contacts.velocity, body.lastContacts.velocity),
-                           sharedPart(contacts.spin, body.lastContacts.spin)};
-    body.lastContacts = contacts;
+    body.noteContacts(1 / kickDuration_ *
+                      Twist{ofMass * fromContacts[solid].velocity, ofMoments * fromContacts[solid].spin});
   }
-}
-
-void Bodies::setLoad(uint solid, Vec3 force, Vec3 torque) {
-  bodies_.at(solid).outside = inCells(force, torque);
-}
-
-void Bodies::startMove(uint solid, double time, const Keyframe& goal) {
-  KeyframePath& path = bodies_.at(solid).path;
-  const Waypoint start{time, path.at(time).position, path.degreesAt(time)};
-  path = KeyframePath(Move{start,
-                           {goal.time, goal.position ? toVector(*goal.position) / cell_ : start.position,
-                            goal.rotation ? toVector(*goal.rotation) : start.degrees}});
-}
-
-void Bodies::startMove(uint solid, double time, double end, std::vector<vec3> vertices) {
-  MeshPlayback& playback = shapes_->deforming(solid)->playback();
-  playback.setMove(VertexMove{time, end, playback.at(time), std::move(vertices)});
 }
 
 std::vector<SolidMotion> Bodies::presentMotions() const {
@@ -268,16 +210,29 @@ void Bodies::putShapesBack() {
   for (uint solid = 0; solid < bodies_.size(); ++solid) place(solid, bodies_[solid].pose);
 }
 
-double Bodies::topSpeed(double time, Bounds region, double duration) const {
+double Bodies::topSpeed(double time, const Bounds& region, double duration) const {
+  return std::max(freeSpeed(region, duration), guidedSpeed(time, region, duration));
+}
+
+double Bodies::freeSpeed(const Bounds& region, double duration) const {
   double speed = 0;
   for (const FreeBody& free : freeBodies_) {
     const Twist twist = collisions_->twist(free.solid);
-    speed = std::max(speed, fastestPoint(free.solid, twist));
-    region = mergeBounds(region, sweptBounds(free.solid, twist, duration));
+    if (!bodies_[free.solid].source.hosted || boundsOverlap(sweptBounds(free.solid, twist, duration), region))
+      speed = std::max(speed, fastestPoint(free.solid, twist));
+  }
+  return speed;
+}
+
+double Bodies::guidedSpeed(double time, Bounds region, double duration) const {
+  for (const FreeBody& free : freeBodies_) {
+    if (!bodies_[free.solid].source.hosted)
+      region = mergeBounds(region, sweptBounds(free.solid, collisions_->twist(free.solid), duration));
   }
   constexpr float nearCells = 2;
   region = growBounds(region, nearCells);
 
+  double speed = 0;
   constexpr int looksAhead = 8;
   const double look = frameTime_ / looksAhead;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
@@ -311,8 +266,8 @@ Bounds Bodies::sweptBounds(uint solid, const Twist& twist, double duration) cons
 
 BodyReading Bodies::reading(uint solid) const {
   const Body& body = bodies_.at(solid);
-  const dvec3 degrees = body.mass || body.parent ? glm::degrees(eulerAngles(body.pose.worldFromShape))
-                                                 : body.path.degreesAt(time_);
+  const dvec3 degrees =
+      body.mass || body.parent ? degreesOf(body.pose.worldFromShape) : body.path.degreesAt(time_);
   return {.name = body.source.name,
           .position = toPublic(body.pose.position * cell_),
           .rotation = toPublic(degrees),

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "geometry/keyframe_path.h"
+#include "geometry/mesh/shape_memo.h"
 #include "geometry/rotating_frame.h"
 #include "geometry/shape_set.h"
 #include "geometry/solid_motion.h"
@@ -38,6 +39,13 @@ class Bodies {
   /// pose of time 0.
   Bodies(const Scene& scene, ShapeSet& shapes);
 
+  /// Throws InputError for a free body whose shape has no volume.
+  void checkMasses(const Scene& scene);
+  /// Once the shapes have been assigned an edited scene. A solid that is placed as before goes on as it was.
+  /// So do the joints whose solids remain, unless others are given.
+  void assign(const Scene& scene, const Origins& origins, const std::vector<CompiledJoint>* joints = nullptr);
+  const std::vector<CompiledJoint>& joints() const { return joints_; }
+
   /// See `isMoving`.
   bool moves(uint solid) const;
 
@@ -63,13 +71,34 @@ class Bodies {
   /// Where a sea is simulated.
   void setDomain(const Bounds& domain) { domain_ = domain; }
 
-  /// In N and N·m, in the world's axes, on a free body's centre of mass until set again.
-  void setLoad(uint solid, Vec3 force, Vec3 torque);
+  /// In N and N·m, in the world's axes, on a free body's centre of mass until set again. Returns whether it
+  /// differs.
+  bool setLoad(uint solid, Vec3 force, Vec3 torque);
 
   /// Replaces a keyframed solid's path by a steady move, from its pose at `time`.
   void startMove(uint solid, double time, const Keyframe& goal);
   /// The same for a deforming mesh, in its own units.
   void startMove(uint solid, double time, double end, std::vector<vec3> vertices);
+  /// These three are for a solid that moves, in its parent's frame. One that is not free leaves its
+  /// keyframes.
+  void teleport(uint solid, const Pose& pose);
+  void glideTo(uint solid, double end, const Pose& goal);
+  void setVelocity(uint solid, const Twist& twist);
+
+  /// Of a hosted body. It moves on from that pose in the next step; until then its shape stays, so that the
+  /// cells need not be cut again. What the host's twist has beyond gravity and our impulses counts as
+  /// contacts.
+  void setHostState(uint solid, const Pose& pose, const Twist& twist);
+  /// How far any point of a body is from where it would be in that pose.
+  double distanceTo(uint solid, const Pose& pose) const;
+  SpatialVector takeImpulse(uint solid);
+  /// For seconds that the host has lived through and the liquid has not: it goes on bearing what it bore.
+  void holdHosted(double seconds);
+
+  /// Whether nothing that can reach `region` is guided, or has a point faster than `speed`.
+  bool areStill(const Bounds& region, double duration, double speed) const;
+  /// In place of a step, while they are. Free bodies stay, but for hosted ones that are dry.
+  void sleep(double duration);
 
   /// Each solid's centre, velocity and spin, between steps. It also gives the shapes their vertices'
   /// velocities.
@@ -80,8 +109,9 @@ class Bodies {
   void putShapesBack();
 
   /// In cells a second, of any point of a solid in the domain, from `time` to a frame later. A keyframed one
-  /// counts only if it can come near `region`, or near a free body, within `duration`.
-  double topSpeed(double time, Bounds region, double duration) const;
+  /// counts only if it can come near `region`, or near a free body, within `duration`; a hosted one, into
+  /// `region`.
+  double topSpeed(double time, const Bounds& region, double duration) const;
 
   const Pose& pose(uint solid) const { return bodies_.at(solid).pose; }
   /// A free body is taken to keep its present motion.
@@ -90,6 +120,8 @@ class Bodies {
   glm::dvec3 centreOf(uint solid) const;
   /// In SI units, without the force.
   BodyReading reading(uint solid) const;
+  /// In cells, and of a hosted body as it was last set.
+  std::pair<Pose, Twist> stateOf(uint solid) const;
 
   void save(Record& record, Saved saved) const;
   void restore(const Record& record);
@@ -100,19 +132,41 @@ class Bodies {
     glm::dvec3 torque{0};
   };
 
+  /// A hosted body's account since the host last set its state.
+  struct Exchange {
+    SpatialVector given;    ///< The twist that the host gave.
+    SpatialVector impulse;  ///< Of the liquid.
+    double seconds = 0;
+    SpatialVector untaken;  ///< Of the impulses, whenever they came.
+    SpatialVector borne;    ///< The share of its load that the liquid bore in the last step.
+  };
+
   struct Body {
+    void noteContacts(const Twist& contacts);
+
     Solid source;
     KeyframePath path;
     std::optional<uint> parent;
     std::optional<MassProperties> mass;  ///< Of a free body.
     Pose pose;
     Load outside;
+    Exchange exchange;
     std::optional<SeaLoad> ofSea;
     uint place = 0;        ///< In `freeBodies_`.
     Twist lastContacts;    ///< As accelerations of the dry body.
     Twist steadyContacts;  ///< What the last two steps' contacts share, which leaves impacts out.
   };
 
+  std::optional<MassProperties> massOf(const Solid& solid, double liquidDensity);
+  Body makeBody(const Scene& scene, uint solid, const Body* earlier);
+  void renumberLinks(const Origins& origins, std::size_t earlierCount);
+  static SpatialMatrix dryInertiaOf(const Body& body);
+  /// All but the liquid's and the joints'. `contacts` are accelerations.
+  SpatialVector dryLoadOn(const Body& body, const Twist& contacts) const;
+  void tallyImpulses(double duration, std::span<const SolidMotion> solved);
+  static void give(Body& body, const SpatialVector& impulse, double seconds);
+  double freeSpeed(const Bounds& region, double duration) const;
+  double guidedSpeed(double time, Bounds region, double duration) const;
   void describeFreeBody(FreeBody& free) const;
   SpatialVector inertialLoad(const FreeBody& free) const;
   JointEnd jointEnd(std::optional<uint> solid);
@@ -143,7 +197,8 @@ class Bodies {
   std::vector<Body> bodies_;
   std::vector<FreeBody> freeBodies_;
   std::vector<CompiledJoint> joints_;
-  std::unique_ptr<Collisions> collisions_;  ///< Only if a body is free.
+  ShapeMemo<MassProperties> evenMasses_;
+  std::unique_ptr<Collisions> collisions_;  ///< Once a body is free.
   std::vector<BodyContact> contacts_;
 
   double kickDuration_ = 0;

@@ -42,11 +42,11 @@ void setTriangles(Collider& collider, std::span<const Triangle> triangles, glm::
 }
 
 void ColliderFactory::addConvexParts(Collider& collider, const Shape& shape) {
-  const auto [parts, isNew] = convexParts_.try_emplace(meshKeyOf(shape));
-  if (isNew)
-    parts->second = convexPartsOf(
+  const auto decompose = [&] {
+    return convexPartsOf(
         meshOf(shape, cell_, ShapeRole::freeBody).trianglesWhere([](const Face&) { return true; }));
-  for (const std::vector<vec3>& corners : parts->second) {
+  };
+  for (const std::vector<vec3>& corners : convexParts_.get(shape, decompose)) {
     auto hull = std::make_unique<btConvexHullShape>();
     for (const vec3 corner : corners) hull->addPoint(toBullet(corner), false);
     hull->setMargin(meshMargin);
@@ -76,31 +76,32 @@ void ColliderFactory::addPrimitive(Collider& collider, const Shape& shape) const
   if (!collider.shapeFromBody.getOrigin().isZero()) combineShapes(collider, glm::dvec3(0));
 }
 
-Collider ColliderFactory::solid(const Solid& solid, const std::optional<MassProperties>& mass) {
-  Collider collider;
+Collider ColliderFactory::solid(const Shape& shape, const ColliderRecipe& recipe) {
+  const std::optional<MassProperties>& mass = recipe.mass;
+  Collider collider{recipe};
   if (mass) usePrincipalAxes(collider, *mass);
-  if (isProp(solid)) {
+  if (!recipe.touches) {
     collider.shapes.push_back(std::make_unique<btEmptyShape>());
-  } else if (!isMeshed(solid.shape)) {
-    addPrimitive(collider, solid.shape);
+  } else if (!isMeshed(shape)) {
+    addPrimitive(collider, shape);
   } else if (mass) {
-    addConvexParts(collider, solid.shape);
+    addConvexParts(collider, shape);
   } else {
-    addFixedMesh(collider, solid.shape);
+    addFixedMesh(collider, shape);
   }
   collider.body =
       std::make_unique<btRigidBody>(collider.mass, nullptr, collider.shapes.back().get(), collider.moments);
 
   btRigidBody& body = *collider.body;
-  body.setFriction(solid.friction);
-  body.setRestitution(solid.restitution);
+  body.setFriction(recipe.friction);
+  body.setRestitution(recipe.restitution);
   body.setFlags(0);  // The gyroscopic term is added apart, so that it is not mistaken for a contact.
   // Slowing a body just before it touches would eat into its rebound.
-  if (solid.restitution > 0) body.setContactProcessingThreshold(0);
-  if (!mass && isMoving(solid)) body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
-  if (isMoving(solid)) body.setActivationState(DISABLE_DEACTIVATION);
+  if (recipe.restitution > 0) body.setContactProcessingThreshold(0);
+  if (!mass && recipe.moves) body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+  if (recipe.moves) body.setActivationState(DISABLE_DEACTIVATION);
   std::array factors{btVector3(1, 1, 1), btVector3(1, 1, 1)};
-  for (const Freedom lock : solid.locks) factors[int(lock) / 3][int(lock) % 3] = 0;
+  for (const Freedom lock : recipe.locks) factors[int(lock) / 3][int(lock) % 3] = 0;
   body.setLinearFactor(factors[0]);
   body.setAngularFactor(factors[1]);
   return collider;

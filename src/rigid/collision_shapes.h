@@ -3,11 +3,11 @@
 
 #include <btBulletDynamicsCommon.h>
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 
+#include "geometry/mesh/shape_memo.h"
 #include "geometry/mesh/shape_mesh.h"
 #include "rigid/mass_properties.h"
 
@@ -16,7 +16,21 @@ namespace meniscus {
 /// The user index of a wall.
 constexpr int wallMark = 1;
 
+/// All that a solid's Collider is made from.
+struct ColliderRecipe {
+  bool operator==(const ColliderRecipe&) const = default;
+
+  MeshKey shape;
+  std::optional<MassProperties> mass;
+  bool touches = false;
+  bool moves = false;
+  double friction = 0;
+  double restitution = 0;
+  std::vector<Freedom> locks;
+};
+
 struct Collider {
+  ColliderRecipe recipe;
   /// A free body's frame is its principal axes at its centre of mass.
   btTransform shapeFromBody = btTransform::getIdentity();
   double mass = 0;
@@ -37,7 +51,7 @@ class ColliderFactory {
   ColliderFactory(double cell, glm::dvec3 low, glm::dvec3 extent)
       : cell_(cell), low_(low), extent_(extent), far_(8 * length(extent)) {}
 
-  Collider solid(const Solid& solid, const std::optional<MassProperties>& mass);
+  Collider solid(const Shape& shape, const ColliderRecipe& recipe);
   Collider wall(int side) const;
 
  private:
@@ -49,7 +63,7 @@ class ColliderFactory {
   glm::dvec3 low_;
   glm::dvec3 extent_;
   double far_;
-  std::map<MeshKey, std::vector<std::vector<vec3>>> convexParts_;
+  ShapeMemo<std::vector<std::vector<vec3>>> convexParts_;
 };
 
 }  // namespace meniscus

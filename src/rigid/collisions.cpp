@@ -129,26 +129,45 @@ struct Engine {
 }  // namespace
 
 struct Collisions::State {
+  ColliderFactory factory;
   std::vector<Collider> colliders;  ///< The solids, then the walls. They must outlive the engine.
   std::vector<CompiledJoint> joints;
   std::optional<Engine> engine;
 };
 
-Collisions::Collisions(const Scene& scene, std::span<const std::optional<MassProperties>> masses,
-                       std::vector<CompiledJoint> joints)
-    : state_(std::make_unique<State>()) {
-  const Domain& domain = scene.domain;
-  ColliderFactory factory(domain.cell, toVector(domain.origin) / domain.cell,
-                          toVector(domain.size) / domain.cell);
-  state_->joints = std::move(joints);
-  for (std::size_t solid = 0; solid < masses.size(); ++solid)
-    state_->colliders.push_back(factory.solid(scene.solids[solid], masses[solid]));
-  for (int side = 0; side < 6; ++side) {
-    if (stopsBodies(scene, Side(side))) state_->colliders.push_back(factory.wall(side));
-  }
-}
+Collisions::Collisions(const Scene& scene)
+    : state_(new State{{scene.domain.cell, toVector(scene.domain.origin) / scene.domain.cell,
+                        toVector(scene.domain.size) / scene.domain.cell}}) {}
 
 Collisions::~Collisions() = default;
+
+void Collisions::assign(const Scene& scene, std::span<const std::optional<MassProperties>> masses,
+                        std::vector<CompiledJoint> joints, const Origins& origins) {
+  state_->engine.reset();
+  state_->joints = std::move(joints);
+  std::vector<Collider> earlier = std::exchange(state_->colliders, {});
+  const bool anyCollides =
+      std::ranges::any_of(scene.solids, [](const Solid& solid) { return isFree(solid) && !solid.hosted; });
+  for (std::size_t index = 0; index < masses.size(); ++index) {
+    const Solid& solid = scene.solids[index];
+    const std::optional<unsigned> origin = earlier.empty() ? std::nullopt : originOf(origins, index);
+    // A fixed mesh is dear to build, so it stays for the next free body.
+    const bool isBuilt = origin && earlier[*origin].recipe.touches;
+    const ColliderRecipe recipe{meshKeyOf(solid.shape),
+                                masses[index],
+                                (anyCollides || isBuilt) && !isProp(solid) && !solid.hosted,
+                                isMoving(solid),
+                                solid.friction,
+                                solid.restitution,
+                                solid.locks};
+    state_->colliders.push_back(origin && earlier[*origin].recipe == recipe
+                                    ? std::move(earlier[*origin])
+                                    : state_->factory.solid(solid.shape, recipe));
+  }
+  for (int side = 0; side < 6; ++side) {
+    if (stopsBodies(scene, Side(side))) state_->colliders.push_back(state_->factory.wall(side));
+  }
+}
 
 Pose Collisions::pose(unsigned solid) const {
   const Collider& collider = state_->colliders[solid];
@@ -191,6 +210,7 @@ void Collisions::setTwist(unsigned solid, const Twist& twist) {
 }
 
 void Collisions::setTriangles(unsigned solid, std::span<const Triangle> triangles, glm::dvec3 anchor) {
+  if (!state_->colliders[solid].recipe.touches) return;
   state_->engine.reset();
   meniscus::setTriangles(state_->colliders[solid], triangles, anchor);
 }

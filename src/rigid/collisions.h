@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/origins.h"
 #include "geometry/pose.h"
 #include "geometry/shape_data.h"
 #include "rigid/joints.h"
@@ -24,10 +25,14 @@ struct BodyContact {
 
 class Collisions {
  public:
-  /// `masses` has a value for each free solid. All solids start at the origin.
-  Collisions(const Scene& scene, std::span<const std::optional<MassProperties>> masses,
-             std::vector<CompiledJoint> joints);
+  /// With the domain's walls, and no solids.
+  explicit Collisions(const Scene& scene);
   ~Collisions();
+
+  /// `masses` has a value for each free solid. One that is as it was keeps its frame and its twist; the
+  /// others start at the origin.
+  void assign(const Scene& scene, std::span<const std::optional<MassProperties>> masses,
+              std::vector<CompiledJoint> joints, const Origins& origins);
 
   Pose pose(unsigned solid) const;
   void setPose(unsigned solid, const Pose& pose);

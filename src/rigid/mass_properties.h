@@ -8,6 +8,8 @@ namespace meniscus {
 
 /// In the shape's own frame. Lengths are in cells.
 struct MassProperties {
+  bool operator==(const MassProperties&) const = default;
+
   double mass = 0;
   glm::dvec3 centre{0};
   glm::dmat3 inertia{0};  ///< About the centre.

@@ -76,6 +76,45 @@ void saveMove(const Move& move, const std::string& name, Record& record) {
   record.putVectors(name + ".degrees", move, std::mem_fn(&Waypoint::degrees));
 }
 
+std::string glideName(uint solid) { return fmt::format("solid.{}.glide", solid); }
+std::string exchangeName(uint solid) { return fmt::format("solid.{}.exchange", solid); }
+
+/// The numbers of a glide or of a hosted body's exchange, in the order of their column.
+std::vector<double*> numbersOf(std::vector<double*> numbers, std::initializer_list<dvec3*> vectors) {
+  for (dvec3* vector : vectors) numbers.insert(numbers.end(), {&vector->x, &vector->y, &vector->z});
+  return numbers;
+}
+
+std::vector<double*> numbersOf(Glide& glide) {
+  glm::dquat& turn = glide.from.worldFromShape;
+  return numbersOf({&glide.start, &glide.end, &turn.x, &turn.y, &turn.z, &turn.w},
+                   {&glide.from.position, &glide.twist.velocity, &glide.twist.spin});
+}
+
+template <class Exchange>
+std::vector<double*> numbersOf(Exchange& own) {
+  return numbersOf({&own.seconds},
+                   {&own.given.linear, &own.given.angular, &own.impulse.linear, &own.impulse.angular,
+                    &own.untaken.linear, &own.untaken.angular, &own.borne.linear, &own.borne.angular});
+}
+
+template <class Numbers>
+void saveNumbers(Numbers own, const std::string& name, Record& record) {
+  std::vector<double> column;
+  std::ranges::transform(numbersOf(own), std::back_inserter(column),
+                         [](const double* number) { return *number; });
+  record.put(name, std::move(column));
+}
+
+template <class Numbers>
+Numbers savedNumbers(const Record& record, const std::string& name) {
+  Numbers own;
+  const std::vector<double*> numbers = numbersOf(own);
+  for (std::size_t i = 0; const double value : record.get<double>(name, numbers.size()))
+    *numbers[i++] = value;
+  return own;
+}
+
 std::string vertexMoveName(uint solid) { return fmt::format("solid.{}.vertex_move", solid); }
 
 void saveMove(const VertexMove& move, const std::string& name, Record& record) {
@@ -116,10 +155,13 @@ void Bodies::save(Record& record, Saved saved) const {
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     if (const std::optional<Move>& move = bodies_[solid].path.move())
       saveMove(*move, moveName(solid), record);
+    if (const std::optional<Glide>& glide = bodies_[solid].path.glide())
+      saveNumbers(*glide, glideName(solid), record);
+    if (bodies_[solid].source.hosted) saveNumbers(bodies_[solid].exchange, exchangeName(solid), record);
     if (const DeformingMesh* mesh = shapes_->deforming(solid); mesh != nullptr && mesh->playback().move())
       saveMove(*mesh->playback().move(), vertexMoveName(solid), record);
   }
-  if (saved == Saved::frame || !collisions_) return;
+  if (saved == Saved::frame || freeBodies_.empty()) return;
   forEachLoad([&](const char* name, const auto& vectorOf) { record.putVectors(name, bodies_, vectorOf); });
   std::vector<glm::dmat4x3> frames(bodies_.size());
   for (uint solid = 0; solid < bodies_.size(); ++solid) frames[solid] = collisions_->frame(solid);
@@ -144,6 +186,13 @@ void Bodies::restore(const Record& record) {
     const uint saved = next++;
     body.path = record.has(moveName(saved) + ".time") ? KeyframePath(savedMove(record, moveName(saved)))
                                                       : KeyframePath(body.source, cell_);
+    if (record.has(glideName(saved))) {
+      const auto glide = savedNumbers<Glide>(record, glideName(saved));
+      if (glide.end < glide.start)
+        throw InputError(fmt::format("the saved \"{}\" ends before it starts", glideName(saved)));
+      body.path = KeyframePath(glide);
+    }
+    if (body.source.hosted) body.exchange = savedNumbers<Exchange>(record, exchangeName(saved));
     if (DeformingMesh* mesh = shapes_->deforming(solid))
       mesh->playback().setMove(
           savedVertexMove(record, vertexMoveName(saved), body.source.shape.mesh->vertices.size()));
@@ -159,7 +208,8 @@ void Bodies::restore(const Record& record) {
                                           : std::vector(freeBodies_.size(), dvec3(0));
     for (std::size_t body = 0; body < values.size(); ++body) vectorOf(freeBodies_[body]) = values[body];
   });
-  if (!record.has("contact.pair.x")) return;
+  contacts_.clear();
+  if (!record.has("contact.pair.x") || freeBodies_.empty()) return;
   forEachLoad([&](const char* name, const auto& vectorOf) {
     const std::vector<dvec3> values = record.vectors<dvec3>(name, bodies_.size());
     for (uint solid = 0; solid < bodies_.size(); ++solid) vectorOf(bodies_[solid]) = values[solid];

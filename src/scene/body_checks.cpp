@@ -16,7 +16,11 @@ void checkJoint(const std::string& table, const Joint& joint, const Scene& scene
         table + ".solid",
         fmt::format("\"{}\" does not move freely; give it a density or a mass, or name it as `other`",
                     joint.solid));
-  if (!joint.other.empty()) solidNamed(table + ".other", joint.other, scene);
+  for (const auto& [key, name] :
+       {std::pair(table + ".solid", joint.solid), {table + ".other", joint.other}}) {
+    if (!name.empty() && scene.solids[solidNamed(key, name, scene)].hosted)
+      throw SceneError(key, fmt::format("\"{}\" is moved by its host; join it there", name));
+  }
   if (joint.other == joint.solid)
     throw SceneError(table + ".other",
                      "a body cannot be joined to itself; leave this out to join it to the world");
@@ -43,6 +47,10 @@ unsigned solidNamed(const std::string& key, const std::string& name, const Scene
 }
 
 void checkFreeBody(const std::string& table, const Solid& solid) {
+  if (solid.hosted && !isFree(solid))
+    throw SceneError(table + ".hosted", "needs the body's mass or density; give one");
+  if (solid.hosted && !solid.locks.empty())
+    throw SceneError(table + ".lock", "a hosted body is held by its host; lock it there");
   if (!isFree(solid)) return;
   const std::string key = table + (solid.mass ? ".mass" : ".density");
   if (solid.mass && solid.density)

@@ -3,6 +3,7 @@
 #include "core/vectors.h"
 #include "geometry/domain_bounds.h"
 #include "geometry/mesh/shape_mesh.h"
+#include "liquid/sources/added_liquid.h"
 #include "liquid/tile_choice.h"
 #include "scene/body_checks.h"
 #include "scene/moved_scene.h"
@@ -17,30 +18,26 @@
 namespace meniscus {
 namespace {
 
-/// The least and the greatest among the liquid's sources.
-std::ranges::min_max_result<double> viscositiesOf(const Scene& scene) {
-  std::vector<double> all;
-  all.reserve(scene.fills.size() + scene.emitters.size());
-  for (const Fill& fill : scene.fills) all.push_back(fill.viscosity.value_or(scene.liquid.viscosity));
-  if (scene.start) all.push_back(scene.liquid.viscosity);
-  for (const Emitter& emitter : scene.emitters)
-    all.push_back(emitter.viscosity.value_or(scene.liquid.viscosity));
-  return std::ranges::minmax(all.empty() ? std::vector{scene.liquid.viscosity} : all);
+LiquidHistory historyOf(const Scene& scene) {
+  LiquidHistory history;
+  history.noteSourcesOf(scene);
+  return history;
 }
 
 /// In cells, without the terms that the grid is too coarse to show.
-Cohesion resolvedCohesion(const Scene& scene) {
+Cohesion resolvedCohesion(const Scene& scene, const LiquidHistory& history) {
+  const auto viscosities = history.viscosities(scene.liquid.viscosity);
   const double mostBondNumber = 10;  // A cell is then about three capillary lengths wide.
   const double mostReynoldsNumber = 100;
   const double cell = scene.domain.cell;
   const double gravity = length(toVector(scene.domain.gravity)) / cell;
   const double tension = scene.liquid.surfaceTension / scene.liquid.density / std::pow(cell, 3);
-  const double viscosity = viscositiesOf(scene).max / (cell * cell);
+  const double viscosity = viscosities.max / (cell * cell);
   const double waveSpeed = std::sqrt(gravity + tension);
   return {.viscosity = float(waveSpeed < mostReynoldsNumber * viscosity ? viscosity : 0),
           .tension = float(gravity < mostBondNumber * tension ? tension : 0),
           .contactAngle = float(glm::radians(scene.liquid.contactAngle)),
-          .leastViscosity = float(viscositiesOf(scene).min / (cell * cell))};
+          .leastViscosity = float(viscosities.min / (cell * cell))};
 }
 
 glm::dvec3 zeroOf(const Scene& scene) {
@@ -90,6 +87,7 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
     : given_((validate(scene), withPlanesLast(scene))),
       zero_(zeroOf(given_)),
       scene_(movedBy(given_, -zero_)),
+      history_(historyOf(scene_)),
       solids_(device, scene_),
       bodies_(scene_, solids_),
       fills_(device, shapesOf(scene_.fills), cell()),
@@ -110,6 +108,37 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
   bodies_.setDomain(container_.domain);
   estimate_.sea = sea_->summary(cell(), zero_);
   std::ranges::copy(sea_->warnings(scene_), std::back_inserter(estimate_.warnings));
+}
+
+Origins CompiledScene::edit(const SceneEdit& edit, double time) {
+  Scene moved = movedBy(edit.scene, -zero_);
+  Origins kept = edit.solids;
+  if (edit.reachesBodies) bodies_.checkMasses(moved);
+  emitterShapes_.assign(emitterShapesOf(moved));
+  if (edit.reachesBodies) {
+    kept = solids_.assign(moved, edit.solids, time);
+    bodies_.assign(moved, edit.solids, edit.joints);
+    container_.colliders = {};
+    const std::vector<glm::dvec3> earlier = std::exchange(firstPositions_, {});
+    for (uint solid = 0; const std::optional<uint> origin : edit.solids) {
+      firstPositions_.push_back(origin ? earlier[*origin] : bodies_.pose(solid).position);
+      ++solid;
+    }
+  }
+  given_ = edit.scene;
+  scene_ = std::move(moved);
+  history_ = edit.history;
+  emitters_ = compileEmitters(scene_, emitterShapes_, bodies_);
+  if (sea_) sea_->findFollowed(scene_);
+  return kept;
+}
+
+std::vector<Birth> CompiledScene::birthsOf(Device& device, const Fill& fill, const Solver& solver) const {
+  Scene alone{.domain = scene_.domain, .time = scene_.time, .liquid = scene_.liquid, .fills = {fill}};
+  alone.fills[0].shape.position = movedBy(fill.shape.position, -zero_);
+  const ShapeSet shape(device, shapesOf(alone.fills), cell());
+  return birthsInEmptySpace(device, seedingThatMayFit(device, alone, solver.container(), shape, nullptr),
+                            compileFills(alone, shape)[0], scene_.time.seed, solver);
 }
 
 Bounds CompiledScene::firstDomain() const { return sea_ ? sea_->layout().domain : boundsOf(scene_.domain); }
@@ -209,8 +238,8 @@ SolverSettings CompiledScene::solverSettings() const {
       .transfer = liquid.transfer,
       .flipRatio = float(liquid.flipRatio),
       .pressureTolerance = float(liquid.pressureTolerance),
-      .cohesion = resolvedCohesion(scene_),
-      .capacity = seeding_.count(),
+      .cohesion = resolvedCohesion(scene_, history_),
+      .capacity = uint(std::min<std::uint64_t>(seeding_.count() + history_.addedParticles, ~0u)),
       .mostParticles = uint(mostParticles()),
       .atmosphere = float(scene_.domain.air ? atmosphere / (liquid.density * cell() * cell()) : 0),
       .hasInlets = !scene_.emitters.empty(),
@@ -237,7 +266,7 @@ SolverSettings CompiledScene::solverSettings() const {
 void CompiledScene::declareAttributes(ParticleStore& particles) const {
   if (seeding_.isAnyPartial() || sea_ || scene_.start) particles.declareShares();
   declareSourceAttributes(scene_, particles);
-  if (const auto [least, most] = viscositiesOf(scene_); least < most)
+  if (const auto [least, most] = history_.viscosities(scene_.liquid.viscosity); least < most)
     particles.declareViscosities(float(scene_.liquid.viscosity / (cell() * cell())));
 }
 

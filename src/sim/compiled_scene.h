@@ -5,10 +5,12 @@
 #include "liquid/sources/compiled_emitter.h"
 #include "liquid/sources/regions.h"
 #include "liquid/sources/seeding.h"
+#include "liquid/volume_ledger.h"
 #include "meniscus/world.h"
 #include "rigid/bodies.h"
 #include "sea/seam.h"
 #include "sim/compiled_sea.h"
+#include "sim/scene_edit.h"
 
 namespace meniscus {
 
@@ -26,6 +28,12 @@ class CompiledScene {
   /// Throws SceneError for a scene that would not fit in memory.
   CompiledScene(Device& device, const Scene& scene);
 
+  /// Returns the origins of the solids that keep their shapes. If it throws InputError, nothing has changed.
+  Origins edit(const SceneEdit& edit, double time);
+  const LiquidHistory& history() const { return history_; }
+  /// For a fill that is added to a solver's liquid. Throws SceneError if it would not fit in memory.
+  std::vector<Birth> birthsOf(Device& device, const Fill& fill, const Solver& solver) const;
+
   /// The scene with its planes after the other solids, which is the order of `solids()`.
   const Scene& givenScene() const { return given_; }
   /// The same, moved. All else here is about this one.
@@ -36,6 +44,10 @@ class CompiledScene {
   bool isFarOut() const;
   double cell() const { return scene_.domain.cell; }
   vec3 inCells(const Vec3& metres) const;
+  /// Of the ledger's units.
+  double cubicMetresOf(std::uint64_t units) const {
+    return VolumeLedger::inParticles(units) * (cell() * cell() * cell() / particlesPerCell);
+  }
   /// Of the places that a solid's `PlacedShape::position` takes, were it never turned from its first pose.
   Bounds boundsOfPath(uint solid) const;
   /// For either, one that has a parent gives the parent's.
@@ -63,7 +75,9 @@ class CompiledScene {
   const std::vector<uint>& idleFills() const { return seeding_.idleFills(); }
   /// Null without one.
   const CompiledSea* sea() const { return sea_.get(); }
-  /// Its domain is what is simulated now, which with a sea may differ from the scene's.
+  /// Its domain is what is simulated now, which with a sea may differ from the scene's. It has the colliders
+  /// of time 0,
+  /// until an edit takes them away.
   const Container& container() const { return container_; }
   void moveDomain(const Bounds& domain);
   Bounds firstDomain() const;
@@ -93,6 +107,7 @@ class CompiledScene {
   Scene given_;
   glm::dvec3 zero_;
   Scene scene_;
+  LiquidHistory history_;
   ShapeSet solids_;
   Bodies bodies_;
   ShapeSet fills_;

@@ -15,6 +15,10 @@ CompiledSea::CompiledSea(Device& device, const Scene& scene, const ShapeSet& sol
       waves_(device, state_, Band::simulated, Band::simulated, int(layout_.domain.low.y)),
       firstWaves_(waves_.at(0 - scene.time.preroll)),
       followedAxes_(followsAlong(scene, 0), 0, followsAlong(scene, 2)) {
+  findFollowed(scene);
+}
+
+void CompiledSea::findFollowed(const Scene& scene) {
   if (!scene.sea->follow.empty()) followed_ = solidNamed("sea.follow", scene.sea->follow, scene);
 }
 

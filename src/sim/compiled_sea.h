@@ -26,6 +26,8 @@ class CompiledSea {
 
   /// The solid that the domain goes with.
   std::optional<uint> followed() const { return followed_; }
+  /// Again, once the solids have been edited.
+  void findFollowed(const Scene& scene);
   /// The part of a solid's travel that the domain makes too.
   glm::dvec3 followedPartOf(glm::dvec3 travel) const { return travel * followedAxes_; }
 

@@ -41,6 +41,7 @@ std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& 
   std::unique_ptr<Device> device =
       openVulkanDevice(SoftwareDrivers::refused, tracingOf(options), cardOf(options));
   if (!device) return nullptr;
+  device->setWorkers(options.threads, options.tasks);
   // A second device on the same GPU shares the compiled kernels, and keeps the check out of the timings.
   requireKnownAnswer(anotherDeviceBeside(*device));
   const std::uint64_t memory = gpuMemoryOf(*device);
@@ -54,14 +55,17 @@ std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& 
 }  // namespace
 
 std::unique_ptr<WorldState> stateOnChosenDevice(const Scene& scene, const DeviceOptions& options) {
-  if (options.kind != DeviceKind::automatic) return std::make_unique<WorldState>(openDevice(options), scene);
+  if (options.kind != DeviceKind::automatic || options.gpu)
+    return std::make_unique<WorldState>(openDevice(options), scene);
   std::string warning;
   try {
     if (std::unique_ptr<WorldState> state = stateOnGpu(scene, options)) return state;
   } catch (const DeviceError& error) {
     warning = fmt::format("using the CPU in place of the GPU: {}", error.what());
   }
-  auto state = std::make_unique<WorldState>(openDevice({DeviceKind::cpu, options.threads}), scene);
+  DeviceOptions onCpu = options;
+  onCpu.kind = DeviceKind::cpu;
+  auto state = std::make_unique<WorldState>(openDevice(onCpu), scene);
   state->diagnostics.noteDeviceChoice(warning);
   return state;
 }

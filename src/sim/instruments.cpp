@@ -32,8 +32,8 @@ Measurements Instruments::read() {
                       .maxSpeed = simulation_->probes.topSpeed() * cell,
                       .kineticEnergy = motion.kineticEnergy * joulesPerUnit,
                       .potentialEnergy = motion.potentialEnergy * joulesPerUnit,
-                      .emitted = VolumeLedger::inParticles(simulation_->ledger.emitted) * particleVolume,
-                      .drained = VolumeLedger::inParticles(simulation_->ledger.drained) * particleVolume,
+                      .emitted = simulation_->compiled->cubicMetresOf(simulation_->ledger.emitted),
+                      .drained = simulation_->compiled->cubicMetresOf(simulation_->ledger.drained),
                       .bodies = readBodies()};
   if (simulation_->whitewater) result.whitewater = simulation_->whitewater->counts();
   for (uint probe = 0; probe < scene.probes.size(); ++probe) {

@@ -13,6 +13,8 @@ class Instruments {
   Measurements read();
   /// Reads the probes that want every step. The next `read` hands those readings over.
   void noteStep();
+  /// After an edit that has sorted the particles again.
+  void forgetPressure() { hasPressure_ = false; }
   /// The solids that have names.
   std::vector<BodyReading> readBodies();
 

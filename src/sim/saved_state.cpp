@@ -83,13 +83,14 @@ Record saveState(World& world, Saved saved) {
   }
   if (simulation.whitewater) simulation.whitewater->save(record);
   simulation.wetting.save(record);
+  if (saved == Saved::checkpoint) simulation.sleep.save(record);
   return record;
 }
 
 void restoreState(World& world, const Record& record) {
   WorldState& state = stateOf(world);
   Simulation& simulation = state.simulation;
-  state.isSurfaceCurrent = false;
+  state.noteChange();
   state.instruments.restore(record);
   simulation.time = record.value<double>("time");
   state.diagnostics.restore(record);
@@ -102,6 +103,7 @@ void restoreState(World& world, const Record& record) {
   simulation.solver.restore(record);
   simulation.sources.restore(record);
   simulation.wetting.restore(record);
+  simulation.sleep.restore(record);
   simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().count(),
                                      simulation.probes.storedVolume());
   if (simulation.whitewater && !state.compiled.scene().whitewater.isAdded)

@@ -15,13 +15,12 @@ Simulation::Simulation(Device& device, CompiledScene& compiledScene)
       solver(device, compiled->solverSettings(), compiled->solids()),
       probes(device, solver),
       drains(device, compiled->scene().drains, compiled->cell()),
-      sources(device, compiled->emitters(), compiled->emitterShapes(), drains.view(),
-              compiled->firstEmittedId()),
+      sources(device, compiled->emitters(), compiled->emitterShapes(), drains, compiled->firstEmittedId()),
       forces(device, compiled->scene()),
       wetting(device, compiled->scene(), compiled->solids(), compiled->stage()),
       time(0 - compiled->scene().time.preroll) {
   if (compiled->scene().whitewater.enabled)
-    whitewater.emplace(device, compiled->scene(), solver, drains.view(), forces);
+    whitewater.emplace(device, compiled->scene(), solver, drains, forces);
   if (const CompiledSea* open = compiled->sea()) sea.emplace(device, open->state(), open->layout(), solver);
   if (!compiled->scene().domain.keyframes.empty()) tank.emplace(compiled->scene().domain);
   compiled->placeParticles(solver);
@@ -45,6 +44,8 @@ void Simulation::addStartingLiquid() {
 void Simulation::openLedger() { ledger = {.filled = probes.storedVolume()}; }
 
 SolveResult Simulation::step(double duration) {
+  const double start = time;
+  const std::uint64_t drainedBefore = ledger.drained;
   Bodies& bodies = compiled->bodies();
   const auto frame = tank ? std::optional(tank->frameAt(time, solver.duration(), duration)) : std::nullopt;
   if (frame) {
@@ -93,6 +94,7 @@ SolveResult Simulation::step(double duration) {
         fmt::format("a keyframed solid squeezes sealed liquid at {:.4g} s, and liquid cannot be compressed; "
                     "give it a way out, stop the solid sooner, or make that a free body with a thrust",
                     time));
+  if (compiled->scene().time.sleeps) sleep.noteStep(*this, start, ledger.drained != drainedBefore);
   return solver.projection().result();
 }
 

@@ -5,6 +5,7 @@
 #include "liquid/sources/forces.h"
 #include "liquid/sources/sources.h"
 #include "sim/compiled_scene.h"
+#include "sim/sleep.h"
 #include "sim/tank_motion.h"
 #include "surface/wetting.h"
 #include "whitewater/diffuse_pool.h"
@@ -25,6 +26,18 @@ struct Simulation {
   /// A sea's, by whole cells.
   void moveDomain(const Bounds& domain);
 
+  // Changes between steps, in simulation_edits.cpp. Each wakes the liquid, and one that throws InputError
+  // changes nothing.
+
+  void edit(const SceneEdit& edit);
+  /// The same but for the particles, which are about to be restored.
+  void editForRestore(const SceneEdit& edit);
+  /// Makes room for those that have jumped.
+  void followSolids();
+  /// These two return the volume, in the ledger's units.
+  std::uint64_t addLiquid(Device& device, const Fill& fill);
+  std::uint64_t removeLiquid(Device& device, const Shape& shape);
+
   CompiledScene* compiled;
   Solver solver;
   Probes probes;
@@ -36,12 +49,16 @@ struct Simulation {
   std::optional<DiffusePool> whitewater;
   std::optional<SeaBoundary> sea;
   std::optional<TankMotion> tank;
+  Sleep sleep;
   double time;
 
  private:
   /// Returns how far the domain has moved.
   vec3 followSolid();
   void addStartingLiquid();
+  Origins follow(const SceneEdit& edit);
+  void declareAttributesFor(const LiquidHistory& earlier, double earlierViscosity);
+  void sortAgain();
   void admitSea(double duration, vec3 shift);
 };
 

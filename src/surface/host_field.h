@@ -31,8 +31,6 @@ class HostField {
   const Field& view() const { return view_; }
   const std::vector<float>& nodes() const { return nodes_; }
 
-  bool isAllAir(uint brick) const { return slots_[brick] == slots_[brick + 1] && isFull_[brick] == 0; }
-
  private:
   std::vector<uint> slots_;
   std::vector<uint> isFull_;

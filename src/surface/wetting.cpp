@@ -1,8 +1,10 @@
 #include "surface/wetting.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 #include "geometry/domain_bounds.h"
+#include "grid/tile_kernels.h"
 #include "liquid/solver.h"
 #include "surface/wetting_kernels.h"
 
@@ -41,26 +43,48 @@ WetGrid gridOver(const Bounds& bounds, float mostNodes, uint first) {
 
 Wetting::Wetting(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& floor)
     : device_(&device), solids_(&solids), start_(-scene.time.preroll), dryingTime_(scene.surface.wetness) {
+  assign(scene, floor, {});
+}
+
+void Wetting::assign(const Scene& scene, const Bounds& floor, const Origins& origins) {
   if (dryingTime_ == 0) return;
+  const std::vector<WetGrid> earlier = std::exchange(grids_, {});
+  const Buffer<uint> earlierTicks = std::exchange(ticks_, {});
+  std::vector<std::pair<WetGrid, uint>> kept;  // With where its nodes now start.
+  names_.clear();
   const auto baked = std::ranges::count(scene.solids, false, &Solid::isAdded);
   const float mostNodes = clamp(4e6f / float(baked + 1), 512.0f, 5e5f);
   uint nodes = 0;
-  const auto add = [&](bool getsWet, const Bounds& bounds, const std::string& name) {
-    grids_.push_back(getsWet ? gridOver(bounds, mostNodes, nodes) : WetGrid{});
+  const auto add = [&](bool getsWet, const Bounds& bounds, const std::string& name,
+                       std::optional<uint> origin) {
+    WetGrid& grid = grids_.emplace_back(getsWet ? gridOver(bounds, mostNodes, nodes) : WetGrid{});
+    if (getsWet && origin && earlier[*origin].nodes.x > 0) {
+      // The spacing goes with the number of solids, and the bounds with a fixed solid's place.
+      const WetGrid& before = earlier[*origin];
+      if (distance(before.origin + 0.5f * before.spacing, bounds.low) < 1e-3f) {
+        grid = {before.origin, before.spacing, before.nodes, nodes};
+        kept.emplace_back(before, nodes);
+      }
+    }
     names_.push_back("wet." + name);
     nodes += volumeOf(grids_.back().nodes);
   };
   const Bounds domain = scene.sea && !scene.sea->follow.empty() ? growBounds(floor, 1e3f) : floor;
   for (uint index = 0, number = 0; const Solid& solid : scene.solids) {
-    add(solid.material == Material::diffuse && !isProp(solid), restBoundsOf(solid, solids, index++, domain),
-        std::to_string(number));
+    add(solid.material == Material::diffuse && !isProp(solid), restBoundsOf(solid, *solids_, index, domain),
+        std::to_string(number), originOf(origins, index));
+    ++index;
     number += solid.isAdded ? 0 : 1;
   }
   add((scene.floor.color || scene.floor.paint.texture) && !scene.sea,
-      {floor.low, {floor.high.x, floor.low.y, floor.high.z}}, "floor");
+      {floor.low, {floor.high.x, floor.low.y, floor.high.z}}, "floor",
+      earlier.empty() ? std::nullopt : std::optional<uint>(earlier.size() - 1));
   if (nodes == 0) return;
-  storedGrids_ = device.store(grids_);
-  ticks_ = device.allocate<uint>(nodes);
+  storedGrids_ = device_->store(grids_);
+  ticks_ = device_->allocate<uint>(nodes);
+  for (const auto& [before, first] : kept)
+    device_->run(CopyWordsArgs{.source = earlierTicks.from(before.first), .target = ticks_.from(first)},
+                 volumeOf(before.nodes));
 }
 
 WetMap Wetting::view(double time) const {

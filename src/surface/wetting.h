@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/record.h"
+#include "geometry/origins.h"
 #include "geometry/shape_set.h"
 #include "surface/wet_map.h"
 
@@ -13,6 +14,9 @@ class Wetting {
  public:
   /// `floor` is the part of it that can get wet.
   Wetting(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& floor);
+
+  /// After an edit. `origins` are of the solids that keep their shapes, and so stay as wet as they are.
+  void assign(const Scene& scene, const Bounds& floor, const Origins& origins);
 
   /// After a step, with the particles sorted.
   void mark(const Solver& solver, double time) const;

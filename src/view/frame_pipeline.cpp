@@ -8,8 +8,10 @@
 #include "scene/camera_checks.h"
 #include "scene/moved_scene.h"
 #include "scene/value_checks.h"
+#include "view/depth_kernels.h"
 #include "view/frame_timer.h"
 #include "view/overlay.h"
+#include "view/screen_kernels.h"
 
 namespace meniscus {
 namespace {
@@ -29,11 +31,13 @@ FramePipeline::FramePipeline(WorldState& world)
       rig_(world.compiled),
       frameDuration_(1 / world.compiled.scene().time.fps),
       scene_(world),
-      motion_(world) {
+      motion_(world),
+      lender_(*world.device) {
   setSettings(world.compiled.scene().render);
 }
 
 void FramePipeline::setSettings(const Render& settings) {
+  world_->requireIdle();
   checkRender(settings);
   if (settings.denoiser == Denoiser::oidn) requireOpenImageDenoise();
   if (settings.size != settings_.size || settings.mode != settings_.mode) {
@@ -57,6 +61,7 @@ void FramePipeline::setFrameDuration(double seconds) {
 }
 
 void FramePipeline::setLooks(const Scene& scene) {
+  world_->requireIdle();
   scene_.setLooks(scene);
   cut();
 }
@@ -69,11 +74,12 @@ void FramePipeline::render() {
     integrate(liquid);  // Photons, camera paths, indirect light, denoising.
     postProcess();      // Glare and tone mapping.
     addOverlay();
-    last_ = Shot{lens(), world_->simulation.time, world_->diagnostics.steps(), framesInHistory() + 1};
+    last_ = Shot{lens(), world_->simulation.time, world_->changes, framesInHistory() + 1};
   });
 }
 
 void FramePipeline::followTime() {
+  scene_.followEdits();
   if (last_ && world_->simulation.time < last_->time) {
     scene_.integrator().forgetCaustics();
     cut();
@@ -83,8 +89,8 @@ void FramePipeline::followTime() {
 
 void FramePipeline::updateSceneView(const Field& liquid) {
   if (isBlurred()) return;  // Motion blur updates it for each instant of the shutter.
-  const bool isAsBefore = isRealtime() && last_ && last_->time == world_->simulation.time &&
-                          last_->steps == world_->diagnostics.steps();
+  const bool isAsBefore =
+      isRealtime() && last_ && last_->time == world_->simulation.time && last_->changes == world_->changes;
   scene_.update(liquid, !isAsBefore);
 }
 
@@ -168,8 +174,49 @@ void FramePipeline::interpolate(double share) {
 }
 
 DevicePicture FramePipeline::picture() const {
+  world_->requireIdle();
   if (!postProcess_) throw InputError("the view has no picture yet; call render first");
   return {device_, postProcess_->pixels(), postProcess_->size()};
+}
+
+void FramePipeline::findDepths(Composed part, Buffer<float>& depths) {
+  const DevicePicture last = picture();
+  const Field liquid = world_->currentSurface().view();
+  if (scene_.followEdits() || isBlurred() || !last_ || last_->changes != world_->changes)
+    scene_.update(liquid, true);
+  traceGBufferAtSize(last.size);
+  device_->reserve(depths, gbuffer_.size());
+  device_->run(FindDepthsArgs{.gbuffer = gbuffer_,
+                              .depths = depths,
+                              .viewpoint = viewpointOf(lens()),
+                              .cell = float(cell()),
+                              .uncovered = Layers::skyDepth,
+                              .coversSolids = part == Composed::everything},
+               gbuffer_.size());
+}
+
+std::vector<float> FramePipeline::depths(Composed part) {
+  Buffer<float> found;
+  findDepths(part, found);
+  return device_->download(found.from(0), gbuffer_.size());
+}
+
+SharedPicture FramePipeline::share(Composed part, const TimelinePoint& after) {
+  world_->requireIdle();
+  const DevicePicture last = picture();
+  lender_.takeBack(after);
+  findDepths(part, lentDepths_);
+  device_->reserve(lentPixels_, gbuffer_.size());
+  device_->run(KeepPictureArgs{.source = last.pixels, .target = lentPixels_}, gbuffer_.size());
+  return {lender_.lend(lentPixels_, gbuffer_.size()), lender_.lend(lentDepths_, gbuffer_.size()),
+          lender_.signal()};
+}
+
+PhotonLedger FramePipeline::photonLedger() {
+  world_->requireIdle();
+  const auto [emitted, direct, landed, absorbed, escaped] = scene_.integrator().photonAccounts();
+  return emitted > 0 ? PhotonLedger{direct / emitted, landed / emitted, absorbed / emitted, escaped / emitted}
+                     : PhotonLedger{};
 }
 
 Image imageOf(const DevicePicture& picture) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/lender.h"
 #include "meniscus/view.h"
 #include "post/post_process.h"
 #include "view/camera_rig.h"
@@ -34,6 +35,7 @@ class FramePipeline {
   void setFrameDuration(double seconds);
   void setOverlay(Overlay overlay) { overlay_ = overlay; }
   void cut() { last_.reset(); }
+  void awaitTick() { world_->awaitTick(); }
 
   void render();
   /// Only straight after `render`.
@@ -42,6 +44,10 @@ class FramePipeline {
 
   DevicePicture picture() const;
   Image image() const { return imageOf(picture()); }
+  /// These two are of the world as it is now, which should be as the picture shows it.
+  std::vector<float> depths(Composed part);
+  SharedPicture share(Composed part, const TimelinePoint& after);
+  PhotonLedger photonLedger();
   const OverlayLegend& overlayLegend() const { return legend_; }
   std::uint64_t framesInHistory() const { return last_ ? last_->number : 0; }
   const std::vector<StageTime>& stageTimes() const { return stageTimes_; }
@@ -60,7 +66,7 @@ class FramePipeline {
   struct Shot {
     Lens lens;
     double time;
-    std::uint64_t steps;
+    std::uint64_t changes;
     std::uint64_t number;  ///< Since the last cut.
   };
 
@@ -88,6 +94,7 @@ class FramePipeline {
   void renderDraft();
   void traceGBufferAtSize(ivec2 size);
   void addOverlay();
+  void findDepths(Composed part, Buffer<float>& depths);
 
   WorldState* world_;
   Device* device_;
@@ -106,6 +113,10 @@ class FramePipeline {
   Buffer<vec3> draft_;
   std::optional<PostProcess> postProcess_;
   Buffer<GBufferTexel> gbuffer_;  ///< For layers and for the views of an AOV.
+
+  Lender lender_;
+  Buffer<uint> lentPixels_;
+  Buffer<float> lentDepths_;
 
   std::optional<Shot> last_;
   Interval interval_{};  ///< That ends in the last frame.

@@ -3,6 +3,7 @@
 namespace meniscus {
 
 std::vector<StageTime> timeFrame(WorldState& world, const std::function<void()>& work) {
+  world.requireIdle();
   Timings& timings = world.timings;
   const std::vector<StageSeconds> before = world.device->stageTimes();
   const double surfaceBefore = timings.surface.value_or(0);

@@ -7,8 +7,19 @@
 
 namespace meniscus {
 
+namespace {
+
+void checkSize(const Image& picture, std::size_t bytes) {
+  if (bytes != picture.rgba.size()) {
+    throw InputError(fmt::format("a picture of {} x {} needs {} bytes, not {}", picture.width, picture.height,
+                                 picture.rgba.size(), bytes));
+  }
+}
+
+}  // namespace
+
 Image World::render() {
-  if (!state_->pipeline) state_->pipeline = std::make_shared<FramePipeline>(*state_);
+  if (!idle().pipeline) state_->pipeline = std::make_shared<FramePipeline>(*state_);
   state_->pipeline->render();
   return state_->pipeline->image();
 }
@@ -21,7 +32,9 @@ View::View(World& world) : pipeline_(std::make_unique<FramePipeline>(stateOf(wor
 }
 View::View(View&&) noexcept = default;
 View& View::operator=(View&&) noexcept = default;
-View::~View() = default;
+View::~View() {
+  if (pipeline_) pipeline_->awaitTick();
+}
 
 const Camera& View::camera() const { return pipeline_->camera(); }
 void View::setCamera(const Camera& camera) { pipeline_->setCamera(camera); }
@@ -48,11 +61,27 @@ Layers View::renderLayers() {
 
 void View::copyTo(std::span<std::uint8_t> rgba) const {
   const Image picture = image();
-  if (rgba.size() != picture.rgba.size()) {
-    throw InputError(fmt::format("a picture of {} x {} needs {} bytes, not {}", picture.width, picture.height,
-                                 picture.rgba.size(), rgba.size()));
-  }
+  checkSize(picture, rgba.size());
   std::ranges::copy(picture.rgba, rgba.begin());
+}
+
+PhotonLedger View::photonLedger() { return pipeline_->photonLedger(); }
+
+SharedPicture View::sharePicture(Composed part, const TimelinePoint& after) {
+  return pipeline_->share(part, after);
+}
+
+void View::composeOver(std::span<std::uint8_t> rgba, std::span<const float> depths, Composed part) {
+  const Image picture = image();
+  checkSize(picture, rgba.size());
+  if (4 * depths.size() != rgba.size())
+    throw InputError(fmt::format("a picture of {} x {} needs as many depths, not {}", picture.width,
+                                 picture.height, depths.size()));
+  for (std::size_t pixel = 0; const float depth : pipeline_->depths(part)) {
+    if (depth < Layers::skyDepth && depth < depths[pixel])
+      std::copy_n(&picture.rgba[4 * pixel], 4, &rgba[4 * pixel]);
+    ++pixel;
+  }
 }
 
 std::optional<PicturePoint> View::project(const Vec3& point) const {

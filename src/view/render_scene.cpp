@@ -40,21 +40,39 @@ Scene withLooksOf(const Scene& scene, const Scene& looks) {
 
 }  // namespace
 
-RenderScene::RenderScene(WorldState& world)
-    : world_(&world),
-      integrator_(std::make_unique<Integrator>(*world.device, world.compiled.scene(), world.compiled.solids(),
-                                               world.compiled.stage(), seaOf(world.compiled))),
-      rippleSpeed_(rippleSpeedOf(world.compiled.scene(), seaOf(world.compiled))) {
+RenderScene::RenderScene(WorldState& world) : world_(&world) {
+  start(world.compiled.scene());
   if (const Whitewater& whitewater = world.compiled.scene().whitewater; whitewater.enabled)
     splatting_.emplace(*world.device, whitewater.capacity);
 }
 
 void RenderScene::setLooks(const Scene& scene) {
   validate(scene);
-  const Scene looks = withLooksOf(world_->compiled.scene(), movedBy(scene, -world_->compiled.zero()));
+  Scene looks = withLooksOf(world_->compiled.scene(), movedBy(scene, -world_->compiled.zero()));
+  start(looks);
+  looks_ = std::move(looks);
+  solidsOfLooks_ = world_->ids.of<Solid>();
+}
+
+bool RenderScene::followEdits() {
+  if (rebuilds_ == world_->rebuilds) return false;
+  const Scene& scene = world_->compiled.scene();
+  Scene looks = looks_.value_or(scene);
+  looks.solids = scene.solids;
+  for (std::size_t solid = 0; solid < solidsOfLooks_.size(); ++solid) {
+    const std::optional<unsigned> place = world_->ids.find(solidsOfLooks_[solid]);
+    if (place && looks_->solids[solid].shape.kind == scene.solids[*place].shape.kind)
+      looks.solids[*place] = looks_->solids[solid];
+  }
+  start(withLooksOf(scene, looks));
+  return true;
+}
+
+void RenderScene::start(const Scene& looks) {
   auto integrator = std::make_unique<Integrator>(*world_->device, looks, world_->compiled.solids(),
                                                  world_->compiled.stage(), seaOf(world_->compiled));
-  cutUnderEarlierLooks_ = pathsCutShort();
+  if (integrator_) cutUnderEarlierLooks_ = pathsCutShort();
+  rebuilds_ = world_->rebuilds;
   integrator_ = std::move(integrator);
   rippleSpeed_ = rippleSpeedOf(looks, seaOf(world_->compiled));
 }

@@ -16,6 +16,8 @@ class RenderScene {
 
   /// Starts a new integrator. Throws SceneError, and then changes nothing.
   void setLooks(const Scene& scene);
+  /// Starts a new integrator, and returns true, if the world's solids or liquid have been edited.
+  bool followEdits();
   /// Follows the world. For motion blur, whitewater and ripples are shown `secondsAhead` of its time.
   void update(const Field& liquid, bool hasLiquidChanged, float secondsAhead = 0);
 
@@ -26,10 +28,15 @@ class RenderScene {
   std::uint64_t pathsCutShort() { return cutUnderEarlierLooks_ + integrator_->pathsCutShort(); }
 
  private:
+  void start(const Scene& looks);
+
   WorldState* world_;
+  std::optional<Scene> looks_;  ///< As `setLooks` gave them, moved.
+  std::vector<Id<Solid>> solidsOfLooks_;
+  std::uint64_t rebuilds_ = 0;
   std::unique_ptr<Integrator> integrator_;
   std::optional<Splatting> splatting_;
-  double rippleSpeed_;
+  double rippleSpeed_ = 0;
   std::uint64_t cutUnderEarlierLooks_ = 0;
 };
 

@@ -3,13 +3,11 @@
 namespace meniscus {
 
 SceneMotion::SceneMotion(WorldState& world)
-    : world_(&world),
-      liquid_(*world.device, world.simulation.solver.particles()),
-      storedSolids_(world.device->allocate<SolidMotion>(world.compiled.scene().solids.size())) {}
+    : world_(&world), liquid_(*world.device, world.simulation.solver.particles()) {}
 
 Velocities SceneMotion::measure() {
   liquid_.update();
-  world_->device->upload(storedSolids_.from(0), world_->compiled.bodies().presentMotions());
+  world_->device->replace(storedSolids_, world_->compiled.bodies().presentMotions());
   return {liquid_.cellVelocities(), storedSolids_};
 }
 

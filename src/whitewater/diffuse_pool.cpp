@@ -15,12 +15,12 @@ Flow flowOf(const Solver& solver, Floats velocity) {
 
 }  // namespace
 
-DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains,
+DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Regions& drains,
                          const Forces& forces)
     : device_(&device),
       solver_(&solver),
       forces_(&forces),
-      drains_(drains),
+      drains_(&drains),
       behaviour_(scene),
       capacity_(scene.whitewater.capacity),
       attributes_(device, capacity_, {}),
@@ -125,7 +125,7 @@ void DiffusePool::spawn(const Flow& flow, const Particles& parents) {
 void DiffusePool::compact() {
   const Count present(present_, 1, capacity_);
   device_->run(MarkSurvivorsArgs{.container = solver_->container(),
-                                 .drains = drains_,
+                                 .drains = drains_->view(),
                                  .before = diffuse().particles,
                                  .living = living_,
                                  .diffuse = moved(),

@@ -12,12 +12,16 @@ namespace meniscus {
 struct BirthTotals;
 struct Flow;
 class Forces;
+class Regions;
 
 /// Its particles' memory is reserved up front, and a step reads nothing back from the device.
 class DiffusePool {
  public:
-  DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Shapes& drains,
+  DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Regions& drains,
               const Forces& forces);
+
+  /// After its liquid or its gravity has changed.
+  void follow(const Scene& scene) { behaviour_ = Behaviour(scene); }
 
   static std::uint64_t bytesFor(uint capacity);
 
@@ -45,7 +49,7 @@ class DiffusePool {
   Device* device_;
   const Solver* solver_;
   const Forces* forces_;
-  Shapes drains_;
+  const Regions* drains_;
   Behaviour behaviour_;
   uint capacity_;
   uint steps_ = 0;

@@ -1,4 +1,4 @@
-meniscus_test(device SOURCES worker_pool_test.cpp device_test.cpp primitives_test.cpp LINKS meniscus_device TBB::tbb rapidcheck)
+meniscus_test(device SOURCES worker_pool_test.cpp device_test.cpp primitives_test.cpp LINKS meniscus_device rapidcheck)
 meniscus_kernels(device_tests test_kernels.h)
 
 # The kernels with the most work. Those that cast rays at thin walls need the compiler of Mesa 25, and take long.

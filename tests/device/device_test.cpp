@@ -227,8 +227,8 @@ TEST(DeviceChoice, FollowsTheListAndNeverFallsToASoftwareDriver) {
 TEST(DeviceChoice, WithoutADriverOnlyTheCpuIsLeft) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto chooseWithoutDriver = [] {
-    setenv("VK_ICD_FILENAMES", "no-driver.json", 1);
-    setenv("VK_DRIVER_FILES", "no-driver.json", 1);
+    setVariable("VK_ICD_FILENAMES", "no-driver.json");
+    setVariable("VK_DRIVER_FILES", "no-driver.json");
     if (listDevices().size() != 1 || openDevice({})->info().kind != DeviceKind::cpu) std::exit(1);
     try {
       openDevice({DeviceKind::vulkan});
@@ -251,7 +251,7 @@ TEST(VulkanPipelineCache, IsKeptInTheUsersFolderAndADamagedOneIsReplaced) {
   const ScratchFolder scratch;
   const std::filesystem::path before = userCacheFolder();
   const auto compileAndRun = [](const std::filesystem::path& folder) {
-    setenv("XDG_CACHE_HOME", folder.c_str(), 1);
+    setVariable("XDG_CACHE_HOME", folder.string().c_str());
     const std::unique_ptr<Device> device = openDevice({DeviceKind::vulkan});
     EXPECT_THAT(device->download(device->store<uint>({5})), ElementsAre(5));
   };
@@ -265,7 +265,7 @@ TEST(VulkanPipelineCache, IsKeptInTheUsersFolderAndADamagedOneIsReplaced) {
   compileAndRun(std::filesystem::current_path());
   EXPECT_EQ(readWholeFile(file).substr(0, headerBytes), whole.substr(0, headerBytes));
   compileAndRun(std::filesystem::absolute(file));  // No folder can be made there.
-  setenv("XDG_CACHE_HOME", before.c_str(), 1);
+  setVariable("XDG_CACHE_HOME", before.string().c_str());
 }
 
 TEST(VulkanValidation, ThrowsAMisuse) {

@@ -1,9 +1,8 @@
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <map>
 
 #include "ask_shapes.h"
+#include "device/cpu/worker_pool.h"
 #include "geometry/mesh/mesh_distance.h"
 #include "geometry/mesh/mesh_sdf.h"
 #include "geometry/mesh/shape_mesh.h"
@@ -209,9 +208,11 @@ TEST(MeshSdf, NodesInTheBandAreAsNearAsTheNearestTriangle) {
 TEST(MeshSdf, HasTheSameBitsOnAnyNumberOfThreads) {
   const RepairedMesh mesh = repairMesh(globe(3, 70, 68), 1);
   const auto bakeOn = [&](int threads) {
-    return tbb::task_arena(threads).execute([&] { return bakeSdf(mesh, ShapeRole::region).distances; });
+    WorkerPool pool(threads);
+    const WithWorkerPool with(&pool);
+    return bakeSdf(mesh, ShapeRole::region).distances;
   };
-  EXPECT_TRUE(bakeOn(1) == bakeOn(tbb::task_arena::automatic));
+  EXPECT_TRUE(bakeOn(1) == bakeOn(3));
 }
 
 TEST(MeshRepair, RejectsAMeshWithoutASurface) {

@@ -98,7 +98,7 @@ TEST_F(SceneFile, EveryKeyReachesItsMemberHoweverTheFileWasSaved) {
     EXPECT_THAT(scene.domain.size, FieldsAre(1, 2, 3));
     EXPECT_EQ(scene.domain.cell, 0.1);
     EXPECT_THAT(scene.domain.gravity, FieldsAre(1, -2, 0.5));
-    EXPECT_THAT(scene.time, FieldsAre(2, 24, Optional(0.01), 0, 0));
+    EXPECT_THAT(scene.time, FieldsAre(2, 24, Optional(0.01), 0, 0, false));
     EXPECT_EQ(scene.liquid.density, 900);
     EXPECT_EQ(scene.liquid.transfer, Transfer::flip);
     EXPECT_EQ(scene.liquid.flipRatio, 0.5);

@@ -35,10 +35,27 @@ class Installed(unittest.TestCase):
         cls.prefix = (cls.folder / "first").rename(cls.folder / "moved here")
         cls.examples = cls.prefix / "share/doc/meniscus/examples"
         cls.output("cmake", "-G", "Ninja", "-S", cls.examples, "-B", "built", f"-DCMAKE_PREFIX_PATH={cls.prefix}")
-        cls.output("cmake", "--build", "built", "--parallel", "1")
+        cls.output("cmake", "--build", "built", "--parallel", "1", "--target", "game", "pictures", "pipes", "plunge")
 
     def table(self, example: str) -> list[list[float]]:
         return [list(map(float, row.split())) for row in self.output(f"built/{example}").splitlines()[1:]]
+
+    def library(self, name: str) -> Path:
+        return next(self.prefix.glob(f"lib*/**/{name}"))
+
+    def symbols_of(self, name: str) -> set[str]:
+        table = self.output("nm", "--dynamic", "--defined-only", "--demangle", self.library(name))
+        return set(re.findall(r"^\w+ [^A] (.*)", table, re.MULTILINE))
+
+    def test_the_core_loads_under_15_mib_beside_the_runtimes(self) -> None:
+        core = self.library("libmeniscus_core.so")
+        loaded = re.findall(r"(\S+) => (\S+)", self.output("ldd", core))
+        files = [Path(file) for name, file in loaded if not re.match(r"lib(c|m|gcc_s|stdc\+\+)\.so", name)]
+        self.assertLess(sum(file.stat().st_size for file in [core, *files]), 15 << 20)
+        missing = {
+            symbol for symbol in self.symbols_of("libmeniscus.so") - self.symbols_of(core.name) if symbol[:2] == "mn"
+        }
+        self.assertEqual(missing, {"mnWorld_Render@@MENISCUS_C_1", "mnDefaultPictureDef@@MENISCUS_C_1"})
 
     def test_a_plunged_ball_is_lifted_as_archimedes_says_and_raises_the_level(self) -> None:
         volume = 4 / 3 * np.pi * 0.1**3
@@ -75,13 +92,14 @@ class Installed(unittest.TestCase):
     def test_only_the_public_api_is_included_and_exported(self) -> None:
         headers = "".join(header.read_text() for header in self.prefix.glob("include/meniscus/*"))
         for included in re.findall(r"#include (\S+)", headers):
-            self.assertRegex(included, r'^(<[a-z_]+>|"meniscus/\w+\.h")$')
-        library = next(self.prefix.glob("lib*/**/libmeniscus.so"))
-        symbols = self.output("nm", "--dynamic", "--defined-only", "--demangle", library).splitlines()
-        self.assertGreater(len(symbols), 100)
-        self.assertEqual([symbol for symbol in symbols if "meniscus::" not in symbol], [])
+            self.assertRegex(included, r'^(<[a-z_]+>|<std(def|int)\.h>|"meniscus/\w+\.h")$')
+        symbols = self.symbols_of("libmeniscus.so")
+        of_c = {symbol for symbol in symbols if "meniscus::" not in symbol}
+        self.assertEqual(of_c, {f"{name}@@MENISCUS_C_1" for name in re.findall(r"MENISCUS_API .* (mn\w+)\(", headers)})
         public = set(re.findall(r"(?:class MENISCUS_API |MENISCUS_API [^(\n]* (?=\w+\())(\w+)", headers))
-        owners = {re.findall(r"meniscus::(\w+)", symbol)[0] for symbol in symbols}
+        names = {re.sub(r"^.* (?=meniscus::\w+::\w+<)", "", symbol) for symbol in symbols - of_c}  # No result types.
+        owners = {re.findall(r"meniscus::(\w+)", name)[0] for name in names}
+        self.assertGreater(len(owners), 30)
         self.assertEqual(owners - public, set())
 
 

@@ -161,6 +161,45 @@ class Worlds(unittest.TestCase):
         self.assertEqual(shared.state_hash(), alone.state_hash())
 
 
+class LiveWorlds(unittest.TestCase):
+    def test_things_come_change_and_go(self) -> None:
+        world = pool(solid=[{"shape": "plane", "position": (0, -1, 0)}, {"size": (0.1, 0.1, 0.1), "decor": True}])
+        first, floor = world.solids
+        world.teleport(first, position=(0.2, 0.3, 0.2))
+        world.set(first, size=(0.2, 0.05, 0.2))
+        tap = world.add_emitter(position=(0.06, 0.35, 0.06), radius=0.04, speed=1)
+        saved = world.save()
+        world.set(tap, speed=2)
+        self.assertEqual(world.tick(0.1).simulated, 0.1)
+        assert_allclose(world.counters().emitted, np.pi * 0.04**2 * 0.2, rtol=0.01)
+        hits = world.cast_rays([(0.2, 1, 0.2), (0.35, 1, 0.35), (2, 1, 2)], (0, -1, 0))
+        assert_allclose(hits.distances, [0.675, 0.8, 2], atol=0.01)
+        self.assertEqual(hits.solids, [first, None, floor])
+
+        world.remove(tap)
+        self.assertRaises(meniscus.StaleIdError, world.set, tap, speed=3)
+        self.assertRaises(meniscus.SceneError, world.add_drain, sise=(1, 1, 1))
+        world.restore(saved)
+        world.set(tap, radius=0.05)
+        world.begin_tick(0.1)
+        self.assertRaises(meniscus.BusyError, world.counters)
+        world.end_tick()
+        assert_allclose(world.counters().emitted, np.pi * 0.05**2 * 0.1, rtol=0.01)
+
+    def test_oil_under_the_moons_gravity_lifts_a_hosted_box_as_archimedes_says(self) -> None:
+        world = pool(fill=None)
+        world.set_liquid(density=900)
+        world.set_gravity((0, -1.62, 0))
+        box = world.add_solid(size=(0.16, 0.08, 0.16), position=(0.2, 0.12, 0.2), density=900, hosted=True)
+        assert_allclose(world.add_liquid(shape="plane", position=(0, 0.28, 0)), 0.0448 - 0.002048, rtol=0.005)
+        world.keep_fields()
+        world.set_host_state(box, position=(0.2, 0.12, 0.2))
+        world.tick(0.1)
+        assert_allclose(world.take_impulse(box)[0][1], 900 * 1.62 * 0.002048 * 0.1, rtol=0.03)
+        fields = world.fields()
+        assert_allclose(fields.pressures, 900 * 1.62 * (0.28 - fields.centres[:, 1]), atol=6)
+
+
 class Pipes(unittest.TestCase):
     def test_liquid_runs_downhill_and_is_accounted_for(self) -> None:
         tanks = [meniscus.Tank(inflow=2), meniscus.Tank(capacity=500)]
@@ -182,10 +221,12 @@ class Stubs(unittest.TestCase):
             if isinstance(node, ast.ClassDef):
                 self.expect_same(node.body, real)
             elif not isinstance(real, property):
-                signature = real.__doc__.splitlines()[0]
+                signatures = re.findall(rf"^(?:\d\. )?{name}\(.*", real.__doc__, re.MULTILINE)  # One for each overload.
                 arguments = [argument.arg for argument in node.args.args + node.args.kwonlyargs]
-                self.assertEqual(arguments, re.findall(r"(\w+): ", signature), signature)
-                self.assertEqual(bool(node.args.kwonlyargs), " *, " in signature, signature)
+                self.assertIn(
+                    (arguments, bool(node.args.kwonlyargs)),
+                    [(re.findall(r"(\w+): ", signature), " *, " in signature) for signature in signatures],
+                )
 
     def test_they_name_every_function_and_argument(self) -> None:
         self.expect_same(ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text()).body, _core)

@@ -12,6 +12,7 @@
 #include "device/cpu/cpu_device.h"
 #include "device/device.h"
 #include "device/vulkan/vulkan_device.h"
+#include "support/environment.h"
 
 namespace meniscus::test {
 
@@ -23,17 +24,17 @@ class RayDriver {
     constexpr const char* installed = MENISCUS_SOURCE_DIR "/build/lavapipe/driver.json";
     if (isFound() || !std::filesystem::exists(installed)) return;
     if (const char* chosen = std::getenv(variable)) before_ = chosen;
-    setenv(variable, installed, 1);
+    setVariable(variable, installed);
     // Unoptimised, it prepares the renderer in seconds and not minutes.
-    setenv("GALLIVM_PERF", "nopt", 1);
+    setVariable("GALLIVM_PERF", "nopt");
     isSwapped_ = true;
   }
   RayDriver(const RayDriver&) = delete;
   RayDriver& operator=(const RayDriver&) = delete;
   ~RayDriver() {
     if (!isSwapped_) return;
-    before_ ? setenv(variable, before_->c_str(), 1) : unsetenv(variable);
-    unsetenv("GALLIVM_PERF");
+    setVariable(variable, before_ ? before_->c_str() : nullptr);
+    setVariable("GALLIVM_PERF", nullptr);
   }
 
   static bool isFound() {

@@ -1,8 +1,12 @@
 // Linked into every test program, so that it and the programs that it starts validate their use of Vulkan.
-#include <cstdlib>
+#include "environment.h"
 
 namespace {
 
-[[maybe_unused]] const int validationRequested = setenv("MENISCUS_VULKAN_VALIDATION", "1", /*replace=*/0);
+[[maybe_unused]] const bool isValidationRequested = [] {
+  constexpr const char* name = "MENISCUS_VULKAN_VALIDATION";
+  if (std::getenv(name) == nullptr) meniscus::test::setVariable(name, "1");
+  return true;
+}();
 
 }  // namespace

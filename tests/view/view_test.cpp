@@ -45,6 +45,38 @@ bool isAtRest(const Layers& layers) {
   });
 }
 
+TEST(Views, FollowEditsAndAreComposedAgainstTheHostsDepth) {
+  World world(gliders(RenderMode::realtime), onCpu);
+  View view(world);
+  view.render();
+  world.remove(world.ids<Solid>()[0]);
+  world.add(Solid{.shape = {.position = {1.2, 0.3, 0.4}, .size = {0.3, 0.2, 0.3}}, .color = {0.9, 0, 0}});
+  world.addLiquid({sphereAt({0.5, 0.4, 1.1}, 0.15)});
+  view.render();
+  const Image picture = view.image();
+  const std::size_t ofBox = pixelOf(view, {1.2, 0.4, 0.4});
+  const std::size_t ofBall = pixelOf(view, {0.5, 0.55, 0.4});
+  const std::size_t ofAdded = pixelOf(view, {0.5, 0.55, 1.1});
+  EXPECT_GT(picture.rgba[4 * ofBox], picture.rgba[4 * ofBox + 1] + 50);
+
+  // The host has something 3 cm behind the top of one ball, and as far before the other.
+  const auto top = float(view.project({0.5, 0.55, 0.4})->depth);
+  std::vector<float> depths(side * side, top + 1);
+  depths[ofBall] = top + 0.03f;
+  depths[ofAdded] = top - 0.03f;
+  for (const Composed part : {Composed::liquid, Composed::everything}) {
+    std::vector<std::uint8_t> rgba(picture.rgba.size());
+    view.composeOver(rgba, depths, part);
+    EXPECT_EQ(rgba[4 * ofBall + 2], picture.rgba[4 * ofBall + 2]);
+    EXPECT_EQ(rgba[4 * ofAdded + 3], 0);
+    EXPECT_EQ(rgba[4 * ofBox + 3], part == Composed::everything ? 255 : 0);
+  }
+  EXPECT_NEAR(static_cast<const float*>(view.sharePicture().depths.data)[ofAdded], top, 0.01);
+  const auto [direct, landed, absorbed, escaped] = view.photonLedger();
+  EXPECT_GT(landed, 0.01);
+  EXPECT_NEAR(direct + landed + absorbed + escaped, 1, 0.02);
+}
+
 TEST(Views, GiveTheDepthNormalAndMotionOfLiquidAndSolids) {
   World world(gliders(RenderMode::offline), onCpu);
   View view(world);

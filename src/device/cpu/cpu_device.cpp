@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
-#include <tbb/info.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -28,28 +27,29 @@ uint itemsOf(Count count) {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(int threads, Simd simd) : simd_(hasVectors() ? simd : Simd::off), pool_(threads) {}
+  CpuDevice(Simd simd, const Allocator& allocator)
+      : simd_(hasVectors() ? simd : Simd::off), allocator_(allocator) {}
 
   DeviceInfo info() const override {
     const char* simd =
         simd_ == Simd::on ? hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()) : "no SIMD";
     if (simd_ == Simd::on && usesAvx512()) simd = "AVX-512";
     return {DeviceKind::cpu, processorName(),
-            fmt::format("{} thread{}, {}", pool_.size(), pool_.size() == 1 ? "" : "s", simd)};
+            fmt::format("{} thread{}, {}", workers().size(), workers().size() == 1 ? "" : "s", simd)};
   }
 
   void scan(Uints values, Uints sums, Count count) override {
-    const WithWorkerPool with(&pool_);
+    const WithWorkerPool with(&workers());
     scanOnCpu(values.at, sums.at, itemsOf(count));
   }
 
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) override {
-    const WithWorkerPool with(&pool_);
+    const WithWorkerPool with(&workers());
     sortOnCpu(keys.at, itemsOf(count), order.at, starts.at, itemsOf(bins), histograms_);
   }
 
   void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
-    const WithWorkerPool with(&pool_);
+    const WithWorkerPool with(&workers());
     result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_);
   }
 
@@ -73,18 +73,29 @@ class CpuDevice final : public Device {
   WorkCounts counts() const override { return counts_; }
 
  private:
+  /// Zeroed, or null.
+  Allocation allocateBlock(std::size_t size) const {
+    if (allocator_.allocate != nullptr) {
+      void* block = allocator_.allocate(size, allocator_.user);
+      return {block != nullptr ? std::memset(block, 0, size) : nullptr,
+              [host = allocator_, size](void* own) { host.free(own, size, host.user); }};
+    }
+    // The heap would zero, and so touch, the whole of a block that it uses again.
+    if (size >= std::size_t{64} << 10)
+      return {allocatePages(size), [size](void* own) { freePages(own, size); }};
+    return {std::calloc(size, 1), [](void* own) { std::free(own); }};
+  }
+
   Allocation allocateBytes(std::size_t bytes) override {
     // Arrays that start at the same offset in a page would fight over the same cache sets.
     constexpr std::size_t cacheLine = 64;
     const std::size_t stagger = cacheLine * (5 * allocations_++ % 64);
-    // The heap would zero, and so touch, the whole of a block that it uses again.
-    const std::size_t size = bytes + stagger + cacheLine;
-    const bool isLarge = size >= std::size_t{64} << 10;
-    auto* block = static_cast<std::byte*>(isLarge ? allocatePages(size) : std::calloc(size, 1));
-    if (block == nullptr) throw DeviceError(fmt::format("out of memory when asking for {} MiB", bytes >> 20));
+    Allocation owned = allocateBlock(bytes + stagger + cacheLine);
+    if (!owned) throw DeviceError(fmt::format("out of memory when asking for {} MiB", bytes >> 20));
+    auto* block = static_cast<std::byte*>(owned.release());
     const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(block) % cacheLine;
     return {block + stagger + cacheLine - misalignment,
-            [=](void*) { isLarge ? freePages(block, size) : std::free(block); }};
+            [block, free = owned.get_deleter()](void*) { free(block); }};
   }
 
   void uploadBytes(void* target, const void* source, std::size_t bytes) override {
@@ -102,7 +113,7 @@ class CpuDevice final : public Device {
 
   void dispatch(const Kernel& kernel, const void* args, Count count) override {
     ++counts_.dispatches;
-    const WithWorkerPool with(&pool_);
+    const WithWorkerPool with(&workers());
     if (kernel.simd != nullptr && simd_ == Simd::on) {
       kernel.simd(args, itemsOf(count));
     } else {
@@ -111,7 +122,7 @@ class CpuDevice final : public Device {
   }
 
   Simd simd_;
-  WorkerPool pool_;
+  Allocator allocator_;
   std::size_t allocations_ = 0;
   std::vector<uint> histograms_;
   std::vector<float> chunkResults_;
@@ -123,8 +134,11 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> openCpuDevice(int threads, Simd simd) {
-  return std::make_unique<CpuDevice>(threads > 0 ? threads : tbb::info::default_concurrency(), simd);
+std::unique_ptr<Device> openCpuDevice(int threads, Simd simd, const TaskSystem& tasks,
+                                      const Allocator& allocator) {
+  auto device = std::make_unique<CpuDevice>(simd, allocator);
+  device->setWorkers(threads, tasks);
+  return device;
 }
 
 }  // namespace meniscus

@@ -8,6 +8,7 @@ namespace meniscus {
 enum class Simd { off, on };
 
 /// `threads` = 0 takes every core.
-std::unique_ptr<Device> openCpuDevice(int threads, Simd simd);
+std::unique_ptr<Device> openCpuDevice(int threads, Simd simd, const TaskSystem& tasks = {},
+                                      const Allocator& allocator = {});
 
 }  // namespace meniscus

@@ -1,4 +1,5 @@
-// Loops over the threads of the CPU device that is running the caller, or else over all.
+// Loops over the workers that WithWorkerPool has given the calling thread. Without any, or nested, they are
+// serial.
 #pragma once
 
 #include "kernel/dialect.h"

@@ -1,7 +1,7 @@
 #include "device/cpu/worker_pool.h"
+#include "platform/machine.h"
 
-#include <tbb/info.h>
-
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -9,6 +9,8 @@ namespace meniscus {
 namespace {
 
 thread_local WorkerPool* currentPool = nullptr;
+/// A host may run a task at once, on the thread that hands it out.
+thread_local bool isHandingOut = false;
 
 // Less work than this is not worth a worker, or a second piece.
 constexpr uint shortestShareNanoseconds = 2000;
@@ -34,13 +36,15 @@ WithWorkerPool::WithWorkerPool(WorkerPool* pool) : before_(std::exchange(current
 WithWorkerPool::~WithWorkerPool() { currentPool = before_; }
 WorkerPool* WithWorkerPool::current() { return currentPool; }
 
-WorkerPool::WorkerPool(uint workers) : shares_(workers), arena_(workers) {
-  if (workers > uint(tbb::info::default_concurrency()))
-    oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, workers);
+WorkerPool::WorkerPool(uint workers, const TaskSystem& tasks)
+    : shares_(workers > 0 ? workers : usableCores()) {
+  while (tasks_.size() + 1 < size()) tasks_.emplace_back(tasks);
 }
 
-WorkerPool::~WorkerPool() noexcept {
-  arena_.execute([&] { tasks_.wait(); });
+void WorkerPool::rest() {
+  isResting_ = true;
+  for (Task& task : tasks_) task.finish();
+  isResting_ = false;
 }
 
 void WorkerPool::run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body) {
@@ -56,9 +60,8 @@ void WorkerPool::run(uint count, uint nanosecondsPerItem, const void* context, R
     share.leastPiece.store(max(shortestPieceNanoseconds / nanosecondsPerItem, 1u), std::memory_order_relaxed);
     share.untaken.store({cut(worker), cut(worker + 1)}, std::memory_order_release);
   }
-  startWorkers();
-
   const WithWorkerPool forNestedLoops(nullptr);
+  startWorkers();
   work(0);
   if (!waitBriefly([&] { return unfinished_ == 0; })) {
     // A worker may have lost its core to another thread. Sleeping offers it this one.
@@ -70,9 +73,15 @@ void WorkerPool::run(uint count, uint nanosecondsPerItem, const void* context, R
 }
 
 void WorkerPool::startWorkers() {
-  for (; running_ + 1 < size(); ++running_) {
-    arena_.execute([&] { tasks_.run([this] { spin(tbb::this_task_arena::current_thread_index()); }); });
+  isHandingOut = true;
+  try {
+    for (uint worker = 1; worker < size(); ++worker) {
+      if (tasks_[worker - 1].isDone()) tasks_[worker - 1].start([this, worker] { spin(worker); });
+    }
+  } catch (
+      const std::system_error&) {  // NOLINT(bugprone-empty-catch): the others take a missing worker's share
   }
+  isHandingOut = false;
 }
 
 bool WorkerPool::hasWork(uint worker) const {
@@ -83,8 +92,7 @@ bool WorkerPool::hasWork(uint worker) const {
 void WorkerPool::spin(uint worker) {
   do {
     work(worker);
-  } while (waitBriefly([&] { return hasWork(worker); }));
-  --running_;
+  } while (!isHandingOut && waitBriefly([&] { return hasWork(worker) || isResting_; }) && !isResting_);
 }
 
 void WorkerPool::work(uint worker) {

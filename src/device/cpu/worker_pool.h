@@ -1,4 +1,4 @@
-// A pool of TBB's threads that spin between short loops, with work stealing.
+// Workers that spin between short loops, with work stealing.
 //
 // A step is some hundreds of loops of about 20 µs, and with a `parallel_for` for each, a second thread gains
 // nothing on the pressure solve. So workers stay after a loop, and watch for their share of the next. A
@@ -6,30 +6,30 @@
 // far ends of the others' shares, so a loop never waits for a worker that has not started.
 #pragma once
 
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
-
 #include <atomic>
+#include <deque>
 #include <exception>
-#include <optional>
 #include <vector>
 
 #include "device/cpu/parallel.h"
+#include "device/cpu/task.h"
 
 namespace meniscus {
 
 /// For one calling thread at a time, which is its first worker.
 class WorkerPool {
  public:
-  explicit WorkerPool(uint workers);
+  /// With 0, a worker for each core.
+  explicit WorkerPool(uint workers, const TaskSystem& tasks = {});
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;
-  ~WorkerPool() noexcept;
+  ~WorkerPool() { rest(); }
 
   uint size() const { return shares_.size(); }
   /// Throws what `body` threw.
   void run(uint count, uint nanosecondsPerItem, const void* context, RangeBody body);
+  /// Between loops. Returns once no worker is left spinning, which otherwise takes half a millisecond.
+  void rest();
 
  private:
   struct alignas(8) Range {
@@ -55,12 +55,11 @@ class WorkerPool {
   std::vector<Share> shares_;
 
   alignas(64) std::atomic<uint> unfinished_ = 0;
-  std::atomic<uint> running_ = 0;
+
   std::atomic_flag hasFailed_;
   std::exception_ptr failure_;
-  std::optional<tbb::global_control> oversubscription_;
-  tbb::task_arena arena_;
-  tbb::task_group tasks_;
+  alignas(64) std::atomic<bool> isResting_ = false;
+  std::deque<Task> tasks_;  ///< Of all the workers but the first.
 };
 
 /// While this lives, the calling thread's `parallelRanges` go to `pool`, which may be null.

@@ -1,8 +1,14 @@
 // Vulkan's functions, found at run time, with owned handles and checked results.
 #pragma once
 
+#define VK_NO_PROTOTYPES
 #include <fmt/core.h>
+#include <vulkan/vulkan.h>
+
+// clang-format off
+#include "private_volk_names.h"
 #include <volk.h>
+// clang-format on
 
 #include <algorithm>
 #include <bit>

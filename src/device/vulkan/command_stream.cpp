@@ -124,7 +124,24 @@ void CommandStream::beginBatch() {
   if (!stage_.empty()) openSpan();
 }
 
-void CommandStream::submit(bool thenWait) {
+void CommandStream::waitFor(const TimelinePoint& point) {
+  submit(false);
+  awaited_ = point;
+}
+
+TimelinePoint CommandStream::signal() {
+  if (!timeline_) {
+    const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    timeline_ = gpu_.create(vkCreateSemaphore, vkDestroySemaphore,
+                            {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "sharing arrays");
+  }
+  ++signalled_;
+  submit(false, true);
+  return {std::bit_cast<std::uint64_t>(timeline_.get()), signalled_};
+}
+
+void CommandStream::submit(bool thenWait, bool signals) {
   if (failure_) std::rethrow_exception(failure_);
   try {
     Batch& batch = current();
@@ -135,8 +152,25 @@ void CommandStream::submit(bool thenWait) {
           Barrier{before.stages, before.writes, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
     VkCommandBuffer commands = batch.recorder.finish();
     gpu_.instance().throwIfMisused();
-    const VkSubmitInfo work{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    const TimelinePoint awaited = std::exchange(awaited_, {});
+    const std::uint32_t waits = awaited.semaphore != 0 ? 1 : 0;
+    const VkTimelineSemaphoreSubmitInfo values{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                               nullptr,
+                                               waits,
+                                               &awaited.value,
+                                               signals ? 1u : 0u,
+                                               &signalled_};
+    const std::array semaphores{std::bit_cast<VkSemaphore>(awaited.semaphore), timeline_.get()};
+    const VkPipelineStageFlags everyStage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkSubmitInfo work{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .pNext = waits > 0 || signals ? &values : nullptr,
+                            .waitSemaphoreCount = waits,
+                            .pWaitSemaphores = semaphores.data(),
+                            .pWaitDstStageMask = &everyStage,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &commands,
+                            .signalSemaphoreCount = values.signalSemaphoreValueCount,
+                            .pSignalSemaphores = &semaphores[1]};
     check(gpu_.submit(work, batch.done.get()), "submitting work");
     batch.submitted = true;
 

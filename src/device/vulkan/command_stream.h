@@ -51,6 +51,10 @@ class CommandStream {
   /// Returns when all the work is done and its results are visible to the host.
   void wait();
 
+  /// As in HostSharing, on a device with timeline semaphores.
+  void waitFor(const TimelinePoint& point);
+  TimelinePoint signal();
+
   void beginStage(const char* name);
   void endStage() noexcept;
   std::vector<StageSeconds> stageTimes();
@@ -76,7 +80,7 @@ class CommandStream {
   Batch& current() { return batches_[current_]; }
   void finishCommand(double coreNanoseconds, Then then);
   void beginBatch();
-  void submit(bool thenWait);
+  void submit(bool thenWait, bool signals = false);
   void collect(Batch& batch);
   void openSpan();
   void closeSpan() noexcept;
@@ -84,6 +88,9 @@ class CommandStream {
   Gpu& gpu_;
   std::array<Batch, 8> batches_;
   std::size_t current_ = 0;
+  Owned<VkSemaphore> timeline_;
+  std::uint64_t signalled_ = 0;
+  TimelinePoint awaited_;       ///< By the present batch.
   std::exception_ptr failure_;  ///< After a failed submission nothing more can be recorded.
   std::string stage_;           ///< Empty between stages.
   std::vector<StageSeconds> stageTimes_;

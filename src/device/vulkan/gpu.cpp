@@ -1,5 +1,6 @@
 #include "device/vulkan/gpu.h"
 #include <algorithm>
+#include "platform/files.h"
 
 namespace meniscus::vulkan {
 namespace {
@@ -19,7 +20,8 @@ VkBufferUsageFlags usageOf(MemoryUse use, const Adapter& adapter) {
   constexpr VkBufferUsageFlags always = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
   if (!adapter.rays || use == MemoryUse::transfers) return always;
   if (use == MemoryUse::arguments) return always | VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
   return always | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
@@ -73,10 +75,20 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, Adapter adapter)
     : instance_(std::move(instance)),
       adapter_(std::move(adapter)),
       device_(createDevice(adapter_, instance_->servesWindow())),
-      pipelineCache_(adapter_.handle, device()) {
+      pipelineCache_(adapter_.handle, device(), userCacheFolder()) {
   vkGetDeviceQueue(device(), adapter_.queueFamily, 0, &queue_);
   pipelineLayout_ = layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants));
 }
+
+/// The host decides what is written to the user's disk, so compiled kernels are not.
+Gpu::Gpu(const HostGpu& host)
+    : isHosts_(true),
+      instance_(std::make_unique<Instance>(host)),
+      adapter_(Instance::adapterOf(host)),
+      device_(static_cast<VkDevice>(host.device), [](VkDevice) {}),
+      pipelineCache_(adapter_.handle, device(), {}),
+      queue_(static_cast<VkQueue>(host.queue)),
+      pipelineLayout_(layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants))) {}
 
 Owned<VkPipelineLayout> Gpu::layoutPushing(VkShaderStageFlags stages, std::uint32_t bytes) const {
   const VkPushConstantRange pushed{stages, 0, bytes};

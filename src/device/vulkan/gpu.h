@@ -37,6 +37,9 @@ struct PushConstants {
 class Gpu {
  public:
   Gpu(std::unique_ptr<Instance> instance, Adapter adapter);
+  explicit Gpu(const HostGpu& host);
+
+  bool isHosts() const { return isHosts_; }
 
   Instance& instance() const { return *instance_; }
   const Adapter& adapter() const { return adapter_; }
@@ -83,6 +86,7 @@ class Gpu {
  private:
   Owned<VkDeviceMemory> allocateMemory(const VkMemoryRequirements& needs, MemoryUse use);
 
+  bool isHosts_ = false;
   std::unique_ptr<Instance> instance_;
   Adapter adapter_;
   Owned<VkDevice> device_;

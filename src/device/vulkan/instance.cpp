@@ -23,6 +23,17 @@ bool loaderFound() {
   return found;
 }
 
+/// The loader's entry points serve every instance and device. A host's instance may lack extensions that ours
+/// have, so it gives them only until one of ours can.
+void loadFunctions(VkInstance instance, bool isOurs) {
+  static std::mutex mutex;
+  static bool areOurs = false;
+  const std::scoped_lock lock(mutex);
+  if (areOurs || (!isOurs && volkGetLoadedInstance() != VK_NULL_HANDLE)) return;
+  volkLoadInstance(instance);
+  areOurs = isOurs;
+}
+
 bool hasSwapchains(VkPhysicalDevice handle) {
   return isAmong(listOf<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, handle, nullptr),
                  VK_KHR_SWAPCHAIN_EXTENSION_NAME);
@@ -141,9 +152,7 @@ Instance::Instance(const std::vector<std::string>& windowExtensions)
   }
   if (result != VK_SUCCESS) return;
 
-  // These are the loader's own entry points, which serve every instance and device.
-  static std::once_flag loaded;
-  std::call_once(loaded, volkLoadInstance, instance);
+  loadFunctions(instance, true);
   instance_ = {instance, [](VkInstance handle) { vkDestroyInstance(handle, nullptr); }};
   if (!validating) return;
 
@@ -151,6 +160,30 @@ Instance::Instance(const std::vector<std::string>& windowExtensions)
   check(vkCreateDebugUtilsMessengerEXT(instance, &listener, nullptr, &messenger), "starting validation");
   messenger_ = {messenger,
                 [instance](auto handle) { vkDestroyDebugUtilsMessengerEXT(instance, handle, nullptr); }};
+}
+
+Instance::Instance(const HostGpu& host)
+    : servesWindow_(false), instance_(static_cast<VkInstance>(host.instance), [](VkInstance) {}) {
+  if (host.instance == nullptr || host.physicalDevice == nullptr || host.device == nullptr ||
+      host.queue == nullptr)
+    throw InputError("the host's GPU needs an instance, a physical device, a device and a queue");
+  if (!loaderFound())
+    throw DeviceError("the host's GPU needs the system's Vulkan loader, of version 1.2 or later");
+  loadFunctions(instance_.get(), false);
+}
+
+Adapter Instance::adapterOf(const HostGpu& host) {
+  auto* handle = static_cast<VkPhysicalDevice>(host.physicalDevice);
+  if (const char* lack = lackOf(handle)) throw DeviceError(fmt::format("the host's GPU lacks {}", lack));
+  const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
+  if (host.queueFamily >= families.size() || !computes(families[host.queueFamily]))
+    throw InputError(fmt::format("the host's queue family {} does not compute", host.queueFamily));
+  Adapter adapter = describe(handle).value();
+  adapter.queueFamily = host.queueFamily;
+  adapter.timestampBits = families[host.queueFamily].timestampValidBits;
+  adapter.rays.reset();
+  adapter.info.rayPipeline = false;
+  return adapter;
 }
 
 Instance::~Instance() {

@@ -27,12 +27,16 @@ class Instance {
  public:
   /// With the extensions that a window system needs, it can also make swapchains.
   explicit Instance(const std::vector<std::string>& windowExtensions = {});
+  /// The host's own.
+  explicit Instance(const HostGpu& host);
   /// Aborts if the layer found a fault that was never thrown, such as a leak, since nothing else can tell.
   ~Instance();
 
   /// Best first. None without a loader or a driver. For a window, only those that have swapchains.
   std::vector<Adapter> adapters() const;
 
+  /// With the host's queue, and no ray pipeline. Throws DeviceError if it will not do.
+  static Adapter adapterOf(const HostGpu& host);
   /// Why a driver or a card is not among them.
   std::vector<std::string> problems() const;
 

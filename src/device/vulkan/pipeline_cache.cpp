@@ -12,8 +12,7 @@ namespace {
 constexpr std::size_t largestFile = 128 << 20;
 
 /// The identifier changes with the card and with the driver's version.
-std::filesystem::path fileFor(VkPhysicalDevice adapter) {
-  const std::filesystem::path folder = userCacheFolder();
+std::filesystem::path fileFor(VkPhysicalDevice adapter, const std::filesystem::path& folder) {
   if (folder.empty()) return {};
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(adapter, &properties);
@@ -32,8 +31,8 @@ std::string contentsOf(const std::filesystem::path& file) {
 
 }  // namespace
 
-PipelineCache::PipelineCache(VkPhysicalDevice adapter, VkDevice device)
-    : device_(device), file_(fileFor(adapter)) {
+PipelineCache::PipelineCache(VkPhysicalDevice adapter, VkDevice device, const std::filesystem::path& folder)
+    : device_(device), file_(fileFor(adapter, folder)) {
   const std::string stored = contentsOf(file_);
   storedBytes_ = stored.size();
   const VkPipelineCacheCreateInfo description{

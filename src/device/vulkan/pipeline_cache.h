@@ -10,7 +10,8 @@ namespace meniscus::vulkan {
 /// or written only costs the time to compile them again.
 class PipelineCache {
  public:
-  PipelineCache(VkPhysicalDevice adapter, VkDevice device);
+  /// With no `folder`, it is not stored.
+  PipelineCache(VkPhysicalDevice adapter, VkDevice device, const std::filesystem::path& folder);
   PipelineCache(const PipelineCache&) = delete;
   PipelineCache& operator=(const PipelineCache&) = delete;
   ~PipelineCache();

@@ -23,7 +23,7 @@ bool isSmallTransfer(const void* address, std::size_t bytes) {
   return bytes <= Launcher::largestTransfer && (addressOf(address) | bytes) % sizeof(uint) == 0;
 }
 
-class VulkanDevice final : public Device {
+class VulkanDevice final : public Device, HostSharing {
  public:
   explicit VulkanDevice(std::shared_ptr<Gpu> gpu)
       : sharedGpu_(std::move(gpu)),
@@ -68,6 +68,7 @@ class VulkanDevice final : public Device {
   }
 
   RayHardware* rayHardware() override { return hierarchies_.get(); }
+  HostSharing* hostSharing() override { return gpu_.isHosts() ? this : nullptr; }
 
   void beginStage(const char* name) override { stream_.beginStage(name); }
   void endStage() noexcept override { stream_.endStage(); }
@@ -78,6 +79,23 @@ class VulkanDevice final : public Device {
   WorkCounts counts() const override { return stream_.counts(); }
 
  private:
+  void waitFor(const TimelinePoint& point) override {
+    catchUp();
+    stream_.waitFor(point);
+  }
+
+  TimelinePoint signal() override {
+    catchUp();
+    return stream_.signal();
+  }
+
+  SharedArray locate(const void* first) override {
+    const Place place = placeOf(first, 1);
+    return {.buffer = std::bit_cast<std::uint64_t>(place.buffer),
+            .offset = place.offset,
+            .address = place.address};
+  }
+
   /// One whose end the host has not seen yet.
   struct OpenLoop {
     std::weak_ptr<const DeviceLoop> loop;
@@ -269,6 +287,10 @@ const Gpu* gpuOf(const Device& device) {
 std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing, CardChoice choice) {
   std::shared_ptr<vulkan::Gpu> gpu = vulkan::openGpu(software, tracing, choice);
   return gpu ? vulkan::deviceOn(std::move(gpu)) : nullptr;
+}
+
+std::unique_ptr<Device> openHostDevice(const HostGpu& host) {
+  return vulkan::deviceOn(std::make_shared<vulkan::Gpu>(host));
 }
 
 std::vector<DeviceInfo> listVulkanDevices() {

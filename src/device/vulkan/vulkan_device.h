@@ -24,6 +24,8 @@ inline CardChoice cardOf(const DeviceOptions& options) { return {options.card, o
 std::unique_ptr<Device> openVulkanDevice(SoftwareDrivers software, Tracing tracing = Tracing::compute,
                                          CardChoice choice = {});
 
+std::unique_ptr<Device> openHostDevice(const HostGpu& host);
+
 /// Best first.
 std::vector<DeviceInfo> listVulkanDevices();
 

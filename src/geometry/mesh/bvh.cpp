@@ -1,65 +1,84 @@
 #include "geometry/mesh/bvh.h"
 
-#if MENISCUS_EMBREE_MAJOR == 3
-#include <embree3/rtcore.h>
-#else
-#include <embree4/rtcore.h>
-#endif
-
 #include <algorithm>
 #include <array>
-#include <memory>
-
-#include "meniscus/error.h"
+#include <bit>
 
 namespace meniscus {
 namespace {
 
 constexpr uint largestLeaf = 4;
 
-/// Lives in Embree's memory until the tree has been flattened.
-struct BuiltNode {
-  std::array<const BuiltNode*, 2> children{};
-  std::array<uint, largestLeaf> triangles{};
+constexpr int binCount = 16;
+
+float halfAreaOf(const Bounds& bounds) {
+  const vec3 size = bounds.high - bounds.low;
+  return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+/// A triangle, while the tree is built.
+struct Member {
+  Bounds bounds;
+  uint index;
+};
+
+struct Bin {
+  void add(const Bounds& more, uint members) {
+    bounds = mergeBounds(bounds, more);
+    count += members;
+  }
+  float cost() const { return count > 0 ? float(count) * halfAreaOf(bounds) : farAway; }
+
+  Bounds bounds = emptyBounds();
   uint count = 0;
 };
 
-BuiltNode* newNode(RTCThreadLocalAllocator allocator) {
-  return new (rtcThreadLocalAlloc(allocator, sizeof(BuiltNode), alignof(BuiltNode))) BuiltNode;
-}
-
-const BuiltNode* buildWithEmbree(RTCBVH storage, std::span<const Triangle> triangles) {
-  std::vector<RTCBuildPrimitive> boxes;
-  boxes.reserve(triangles.size());
-  for (const Triangle& triangle : triangles) {
-    const auto [low, high] = boundsOf(triangle);
-    boxes.push_back({low.x, low.y, low.z, 0, high.x, high.y, high.z, static_cast<uint>(boxes.size())});
+/// Puts one child's members first, and returns how many they are: 0 for a leaf. It follows the surface area
+/// heuristic (SAH) on bins of centres (Wald 2007), but halves where that could make the tree too deep.
+std::size_t split(std::span<Member> members, int depth) {
+  if (members.size() <= 2) return 0;
+  Bin whole;
+  Bounds centres = emptyBounds();
+  for (const Member& member : members) {
+    whole.add(member.bounds, 1);
+    centres = mergeBounds(centres, {centreOf(member.bounds), centreOf(member.bounds)});
+  }
+  const vec3 scale = (binCount - 0.01f) / max(centres.high - centres.low, 1e-20f);
+  const auto binOf = [&](const Member& member) {
+    return ivec3(scale * (centreOf(member.bounds) - centres.low));
+  };
+  std::array<std::array<Bin, binCount>, 3> bins;
+  for (const Member& member : members) {
+    const ivec3 places = binOf(member);
+    for (int axis = 0; axis < 3; ++axis) bins[axis][places[axis]].add(member.bounds, 1);
   }
 
-  RTCBuildArguments build = rtcDefaultBuildArguments();
-  build.bvh = storage;
-  build.maxDepth = deepestBvh;
-  build.minLeafSize = 2;
-  build.maxLeafSize = largestLeaf;
-  build.primitives = boxes.data();
-  build.primitiveCount = build.primitiveArrayCapacity = boxes.size();
-  build.createNode = [](RTCThreadLocalAllocator allocator, uint, void*) -> void* {
-    return newNode(allocator);
-  };
-  build.setNodeBounds = [](void*, const RTCBounds**, uint, void*) {};
-  build.setNodeChildren = [](void* node, void** children, uint, void*) {
-    static_cast<BuiltNode*>(node)->children = {static_cast<BuiltNode*>(children[0]),
-                                               static_cast<BuiltNode*>(children[1])};
-  };
-  build.createLeaf = [](RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* members,
-                        std::size_t count, void*) -> void* {
-    BuiltNode* leaf = newNode(allocator);
-    leaf->triangles.fill(~0u);
-    for (; leaf->count < count; ++leaf->count) leaf->triangles[leaf->count] = members[leaf->count].primID;
-    std::ranges::sort(leaf->triangles);  // Embree's order depends on its threads.
-    return leaf;
-  };
-  return static_cast<const BuiltNode*>(rtcBuildBVH(&build));
+  float least = farAway;
+  int bestAxis = 0;
+  int firstAbove = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<float, binCount> costsAbove{};
+    Bin above;
+    Bin below;
+    for (int bin = binCount - 1; bin > 0; --bin) {
+      above.add(bins[axis][bin].bounds, bins[axis][bin].count);
+      costsAbove[bin] = above.cost();
+    }
+    for (int bin = 1; bin < binCount; ++bin) {
+      below.add(bins[axis][bin - 1].bounds, bins[axis][bin - 1].count);
+      if (const float cost = below.cost() + costsAbove[bin]; cost < least) {
+        least = cost;
+        bestAxis = axis;
+        firstAbove = bin;
+      }
+    }
+  }
+  if (members.size() <= largestLeaf && whole.cost() <= least + halfAreaOf(whole.bounds)) return 0;
+  if (firstAbove == 0 || depth + int(std::bit_width(members.size())) >= deepestBvh) return members.size() / 2;
+  return std::ranges::stable_partition(
+             members, [&](const Member& member) { return binOf(member)[bestAxis] < firstAbove; })
+             .begin() -
+         members.begin();
 }
 
 Disc discAround(std::span<const Triangle> triangles, const Bounds& bounds) {
@@ -91,21 +110,22 @@ float squaredDistanceToDisc(const Disc& disc, vec3 point) {
   return dot(outside, outside);
 }
 
-void flatten(const BuiltNode& built, uint place, std::span<const Triangle> source, Bvh& tree) {
+void build(std::span<Member> members, uint place, int depth, std::span<const Triangle> source, Bvh& tree) {
   const uint firstTriangle = tree.triangles.size();
-  BvhNode node{emptyBounds(), firstTriangle, built.count};
-  for (uint i = 0; i < built.count; ++i) {
-    tree.sourceIndices.push_back(built.triangles[i]);
-    tree.triangles.push_back(source[built.triangles[i]]);
-    node.bounds = mergeBounds(node.bounds, boundsOf(tree.triangles.back()));
-  }
-  if (built.count == 0) {
+  BvhNode node{emptyBounds(), firstTriangle, 0};
+  if (const std::size_t cut = split(members, depth); cut > 0) {
     node.first = tree.nodes.size();
     tree.nodes.resize(node.first + 2);
     tree.discs.resize(node.first + 2);
-    for (uint side = 0; side < 2; ++side) {
-      flatten(*built.children[side], node.first + side, source, tree);
-      node.bounds = mergeBounds(node.bounds, tree.nodes[node.first + side].bounds);
+    build(members.first(cut), node.first, depth + 1, source, tree);
+    build(members.subspan(cut), node.first + 1, depth + 1, source, tree);
+    node.bounds = mergeBounds(tree.nodes[node.first].bounds, tree.nodes[node.first + 1].bounds);
+  } else {
+    node.count = members.size();
+    for (const Member& member : members) {
+      tree.sourceIndices.push_back(member.index);
+      tree.triangles.push_back(source[member.index]);
+      node.bounds = mergeBounds(node.bounds, member.bounds);
     }
   }
   tree.nodes[place] = node;
@@ -138,13 +158,11 @@ float squaredDistanceToTriangle(const Triangle& triangle, vec3 point, float toBe
 
 Bvh::Bvh(std::span<const Triangle> source) {
   if (source.empty()) return;
-  const std::shared_ptr<RTCDeviceTy> embree(rtcNewDevice(nullptr), rtcReleaseDevice);
-  const std::shared_ptr<RTCBVHTy> storage(rtcNewBVH(embree.get()), rtcReleaseBVH);
-  const BuiltNode* root = buildWithEmbree(storage.get(), source);
-  if (root == nullptr) throw Error("Embree could not build the tree of a mesh");
+  std::vector<Member> members(source.size());
+  for (uint index = 0; index < source.size(); ++index) members[index] = {boundsOf(source[index]), index};
   nodes.resize(1);
   discs.resize(1);
-  flatten(*root, 0, source, *this);
+  build(members, 0, 1, source, *this);
 }
 
 [[gnu::flatten]] float Bvh::distanceTo(vec3 point, float limit, uint& guess) const {

@@ -187,6 +187,7 @@ Timings CacheWriter::timings() { return bake_->timings(); }
 
 void CacheWriter::add(const Measurements& measurements) {
   Bake& bake = *bake_;
+  stateOf(*bake.world).requireUnedited("write to a cache");
   const Stopwatch stopwatch;
   bake.wait();
   const int number = bake.frames++;
@@ -211,6 +212,7 @@ void CacheWriter::add(const Measurements& measurements) {
 
 void CacheWriter::checkpoint() {
   Bake& bake = *bake_;
+  stateOf(*bake.world).requireUnedited("write to a cache");
   const Stopwatch stopwatch;
   bake.wait();
   if (bake.frames > 0 && bake.checkpointStep != bake.world->steps())

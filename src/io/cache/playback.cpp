@@ -58,6 +58,7 @@ void Playback::State::restoreBake(double time) {
   const double start = frames[0] / scene().time.fps;
   drains->place(start, time - start);
   const Shapes shapes = drains->view();
+  stateOf(*world).requireUnedited("load a frame");
   restoreState(*world,
                pair.value().at(time, [&](vec3 from, vec3 to) { return meetsDrain(shapes, from, to); }));
 }

@@ -2,6 +2,7 @@
 
 #include "io/report/report_file.h"
 #include "sim/saved_state.h"
+#include "sim/world_state.h"
 
 namespace meniscus {
 
@@ -38,6 +39,7 @@ void StateFile::check(World& world) const {
 }
 
 void StateFile::restore(World& world) const {
+  stateOf(world).requireUnedited("load a frame");
   check(world);
   try {
     restoreState(world, record_);

@@ -20,7 +20,7 @@ struct Exporter::State {
   float cell() const { return float(world->compiled.cell()); }
   Shapes solidsOnHost();
   /// Of the moved scene; see CompiledScene.
-  SurfaceMesh surface() { return surfaceMeshOf(HostLiquid(*world, solidsOnHost()), cell()); }
+  SurfaceMesh surface() { return surfaceMeshOf(*world, HostLiquid(*world), mesher); }
   Positions givenPositionsOf(const SurfaceMesh& mesh) const;
   SurfaceMesh sea() const;
   Points pointsOf(Subject subject);
@@ -28,15 +28,18 @@ struct Exporter::State {
   std::string bytesOf(const Part& part);
 
   WorldState* world;
+  Mesher mesher{*world->device};
   std::unique_ptr<Device> host;  ///< With a copy of the solids, if the world is on another device.
   std::optional<ShapeSet> solids;
+  std::uint64_t rebuildsOfSolids = 0;
 };
 
 Shapes Exporter::State::solidsOnHost() {
   const ShapeSet& originals = world->compiled.solids();
   if (world->device->info().kind == DeviceKind::cpu) return originals.view();
-  if (!solids) {
-    host = openDevice({DeviceKind::cpu});
+  if (!solids || rebuildsOfSolids != world->rebuilds) {
+    if (!host) host = openDevice({DeviceKind::cpu, world->options.threads});
+    rebuildsOfSolids = world->rebuilds;
     solids.emplace(*host, world->compiled.scene());
   }
   solids->copyPoses(originals);
@@ -59,9 +62,8 @@ Points Exporter::State::pointsOf(Subject subject) {
       std::move(motion.velocities),
       table.exportedColumns(count, cell())};
   if (!isLiquid) return points;
-  const HostLiquid liquid(*world, solidsOnHost());
-  for (const Traits& traits : liquid.traitsOfParticles())
-    addTraits(traits, liquid.hasColors(), points.traits);
+  const HostLiquid liquid(*world);
+  setTraits(liquid.traitsOfParticles(), liquid.hasColors(), points.traits);
   return points;
 }
 
@@ -91,8 +93,7 @@ std::string Exporter::State::bytesOf(const Part& part) {
   if (part.subject == Subject::particles || part.subject == Subject::whitewater)
     return part.format == ExportFormat::vtk ? vtkOf(pointsOf(part.subject)) : plyOf(pointsOf(part.subject));
   if (part.subject == Subject::wetness) return plyOf(wetPointsOf(*world));
-  if (part.format == ExportFormat::vdb)
-    return vdbOf(HostLiquid(*world, solidsOnHost()), world->compiled.cell(), world->compiled.zero());
+  if (part.format == ExportFormat::vdb) return vdbOf(*world, mesher, solidsOnHost());
   if (part.subject == Subject::solid) {
     const SurfaceMesh mesh = solidMeshOf(*world->compiled.solids().deforming(part.solid),
                                          world->compiled.cell(), world->simulation.time);
@@ -106,11 +107,13 @@ std::string Exporter::State::bytesOf(const Part& part) {
 }
 
 Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) { stateOf(world).isPointedTo = true; }
-Exporter::~Exporter() = default;
+Exporter::~Exporter() { state_->world->awaitTick(); }
 
 SurfaceMesh Exporter::surface() {
+  state_->world->requireIdle();
   SurfaceMesh mesh = state_->surface();
-  mesh.positions = rounded(state_->givenPositionsOf(mesh).points);
+  if (state_->world->compiled.zero() != glm::dvec3(0))
+    mesh.positions = rounded(state_->givenPositionsOf(mesh).points);
   return mesh;
 }
 
@@ -122,6 +125,7 @@ std::vector<std::filesystem::path> Exporter::filesOf(int frame, const ExportOpti
 }
 
 void Exporter::writeFrame(int frame, const ExportOptions& options, const std::filesystem::path& folder) {
+  state_->world->requireIdle();
   for (const Part& part : partsOf(state_->scene(), options)) {
     const std::filesystem::path file = folder / part.fileOf(frame);
     makeFolders(file.parent_path());

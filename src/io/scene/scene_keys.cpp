@@ -42,6 +42,7 @@ void readTime(TableReader& table, Scene& scene) {
   table.read("step", time.step);
   table.read("seed", time.seed);
   table.read("preroll", time.preroll);
+  table.read("sleeps", time.sleeps);
   std::optional<std::filesystem::path> frame;
   table.readPath("start_from", frame);
   try {
@@ -98,6 +99,7 @@ void readSolid(TableReader& table, Solid& solid) {
   const OnlyFor freeBody{isFree(solid), "a solid with a density or a mass"};
   table.read("center_of_mass", solid.centerOfMass, freeBody);
   table.read("inertia", solid.inertia, freeBody);
+  table.read("hosted", solid.hosted, freeBody);
   table.chooseEach("lock", solid.locks,
                    {{"x", Freedom::x},
                     {"y", Freedom::y},

@@ -25,6 +25,8 @@ class TrappedAir {
   /// gas law's at `relaxationRate`.
   TrappedAir(Device& device, const Tiles& tiles, StepLengths step, float atmosphere, float relaxationRate);
 
+  void setRelaxationRate(float rate) { relaxationRate_ = rate; }
+
   /// Reads the last step's pressure from `poisson`, and marks the pockets' rows there.
   void find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
             PoissonSystem& poisson);

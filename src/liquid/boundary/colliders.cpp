@@ -35,14 +35,60 @@ Colliders::Colliders(Device& device, const Tiles& tiles, const Container& walls,
       motionsOnDevice_(device.allocate<SolidMotion>(count())),
       bins_(binsOfColliders(device, shapes, walls.domain)),
       cutCells_(device, tiles,
-                {.colliders = {shapes.view(), motionsOnDevice_, cutPosesOnDevice_,
-                               count() > 0 ? bins_.view() : ShapeLists{}},
+                {.colliders = view(),
                  .domain = walls.domain,
                  .openSides = walls.openSides,
                  .seaSides = walls.seaSides},
                 std::ranges::any_of(cutPoses_, &PlacedShape::isThin)),
       inletFlux_(hasInlets ? tiles.allocateField(3) : TileArray()) {
   setMotions(std::vector<SolidMotion>(count()));
+}
+
+ColliderSet Colliders::view() const {
+  return {shapes_->view(), motionsOnDevice_, cutPosesOnDevice_, count() > 0 ? bins_.view() : ShapeLists{}};
+}
+
+std::vector<Bounds> Colliders::changesSinceCut(const Origins& origins) const {
+  std::vector<Bounds> changes;
+  std::vector<bool> stays(cutPoses_.size());
+  for (uint id = 0; id < origins.size(); ++id) {
+    if (origins[id] && standAlike(shapes_->poses()[id], cutPoses_[*origins[id]])) {
+      stays[*origins[id]] = true;
+    } else {
+      changes.push_back(shapes_->bounds(id));
+    }
+  }
+  for (uint id = 0; id < stays.size(); ++id) {
+    if (!stays[id]) changes.push_back(cutPoses_[id].bounds);
+  }
+  return changes;
+}
+
+void Colliders::assign(std::vector<ColliderSettings> settings, const Origins& origins, bool hasInlets) {
+  for (const Bounds& change : changesSinceCut(origins))
+    stirred_.push_back(regionAround(change, solidHorizon));
+  std::vector<uint> numbers;
+  for (const std::optional<uint> place : inverseOf(origins, count())) numbers.push_back(place.value_or(0));
+
+  settings_ = std::move(settings);
+  anyMoves_ = std::ranges::any_of(settings_, &ColliderSettings::moves);
+  cutPoses_ = shapes_->poses();
+  device_->replace(cutPosesOnDevice_, cutPoses_);
+  device_->reserve(motionsOnDevice_, count());
+  setMotions(std::vector<SolidMotion>(count()));
+  Container container = cut().container;
+  bins_ = binsOfColliders(*device_, *shapes_, container.domain);
+  if (hasInlets != bool(inletFlux_)) inletFlux_ = hasInlets ? tiles_->allocateField(3) : TileArray();
+
+  const bool hasThinWalls = std::ranges::any_of(cutPoses_, &PlacedShape::isThin);
+  if (numbers.empty() == (count() == 0) && hasThinWalls == anyIsThin()) {
+    cutCells_.setColliders(view(), numbers);
+  } else {  // It needs other fields.
+    container.colliders = view();
+    cutCells_ = CutCells(*device_, *tiles_, container, hasThinWalls);
+    stirred_.push_back(tiles_->table().cells());
+  }
+  cutAgain({});
 }
 
 void Colliders::setMotions(std::vector<SolidMotion> motions) {
@@ -98,14 +144,14 @@ void Colliders::moveDomain(const Bounds& domain) {
       Bounds slab = both;
       slab.low[axis] = wall - solidHorizon;
       slab.high[axis] = wall + solidHorizon;
-      aroundMovedWalls_.push_back(cellsBetween(slab.low, slab.high));
+      stirred_.push_back(cellsBetween(slab.low, slab.high));
     }
   }
   cutCells_.setDomain(domain);
 }
 
 void Colliders::cutAgain(std::span<const ivec3> changedTiles) {
-  std::vector<CellRegion> stirred = std::exchange(aroundMovedWalls_, {});
+  std::vector<CellRegion> stirred = std::exchange(stirred_, {});
   if (anyMoves_) {
     for (uint id = 0; id < count(); ++id) {
       if (!hasMoved(id)) continue;

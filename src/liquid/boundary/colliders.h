@@ -9,6 +9,8 @@
 namespace meniscus {
 
 struct ColliderSettings {
+  bool operator==(const ColliderSettings&) const = default;
+
   bool moves = false;
   float slip = 1;
   float roughness = -1;  ///< Negative where the law of the wall does not apply.
@@ -24,6 +26,12 @@ class Colliders {
   /// Of `walls`, the colliders are not read.
   Colliders(Device& device, const Tiles& tiles, const Container& walls, const ShapeSet& shapes,
             std::vector<ColliderSettings> settings, bool hasInlets);
+
+  /// Once the shapes have been edited or have jumped: the bounds of those that are gone, new or elsewhere.
+  /// `origins` are of those that keep their shapes.
+  std::vector<Bounds> changesSinceCut(const Origins& origins) const;
+  /// Follows them, and cuts the cells again.
+  void assign(std::vector<ColliderSettings> settings, const Origins& origins, bool hasInlets);
 
   uint count() const { return settings_.size(); }
   const ShapeSet& shapes() const { return *shapes_; }
@@ -57,6 +65,7 @@ class Colliders {
   void cutAgain(std::span<const ivec3> changedTiles);
 
  private:
+  ColliderSet view() const;
   bool hasMoved(uint id) const;
   float furthestTravel(uint id) const;
 
@@ -72,7 +81,7 @@ class Colliders {
   ShapeBins bins_;
   CutCells cutCells_;
   TileArray inletFlux_;
-  std::vector<CellRegion> aroundMovedWalls_;
+  std::vector<CellRegion> stirred_;  ///< Beside the solids that move.
 };
 
 }  // namespace meniscus

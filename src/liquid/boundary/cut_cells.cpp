@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "liquid/boundary/cut_cell_kernels.h"
+#include "liquid/boundary/edit_kernels.h"
 #include "liquid/thin_walls/link_kernels.h"
 
 namespace meniscus {
@@ -54,6 +55,14 @@ CutCells::CutCells(Device& device, const Tiles& tiles, const Container& containe
     fourWords_ = tiles.allocateField(hasThinWalls ? 2 : 1, 4 * tileCells);
   }
   findFields();
+}
+
+void CutCells::setColliders(const ColliderSet& colliders, const std::vector<uint>& numbers) {
+  fields_.container.colliders = colliders;
+  if (std::ranges::all_of(numbers, [next = 0u](uint number) mutable { return number == next++; })) return;
+  const Buffer<uint> stored = device_->store(numbers);
+  device_->run(RenumberCollidersArgs{.cut = fields_, .numbers = stored, .count = uint(numbers.size())},
+               (tiles_->table().slotCount() - 1) * tileCells);
 }
 
 void CutCells::findFields() {

@@ -19,6 +19,8 @@ class CutCells {
   const CutFields& fields() const { return fields_; }
   void setLists(const ShapeLists& lists) { fields_.container.colliders.lists = lists; }
 
+  /// Only where there were some, and are. `numbers` are the new ones of those that the fields name.
+  void setColliders(const ColliderSet& colliders, const std::vector<uint>& numbers);
   void setDomain(const Bounds& domain) { fields_.container.domain = domain; }
 
   /// Follows the tiles that have come or gone, and the solids that have moved within `stirred`. The fields

@@ -49,6 +49,19 @@ inline void returnStreams(IN(ReturnStreamsArgs) args, uint particle) {
 }
 SIMD_KERNEL(returnStreams, ReturnStreamsArgs, 1)
 
+struct GatherTriplesArgs {
+  Uints source;
+  Uints target;
+  Uints order;
+};
+
+inline void gatherTriples(IN(GatherTriplesArgs) args, uint particle) {
+  uint from = args.order.at[particle];
+  UNROLL for (uint word = 0u; word < 3u; ++word) args.target.at[3u * particle + word] =
+      args.source.at[3u * from + word];
+}
+KERNEL(gatherTriples, GatherTriplesArgs, 2)
+
 struct FillStreamArgs {
   Uints stream;
   uint first;

@@ -1,4 +1,5 @@
 // The CPU's schedules for attribute_kernels.h.
+#include <hwy/cache_control.h>
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -23,7 +24,7 @@ void gatherTogether(const void* untyped, uint first, uint last) {
                                                order[particle + 3]};
     UNROLL for (int stream = 0; stream < count; ++stream) {
       const uint* source = streamIn(args.sources, stream).at;
-      __builtin_prefetch(source + ahead + 4);
+      hwy::Prefetch(source + ahead + 4);
       const std::array words{source[from[0]], source[from[1]], source[from[2]], source[from[3]]};
       std::memcpy(args.targets.at + stream * std::size_t{args.stride} + particle, words.data(),
                   sizeof(words));

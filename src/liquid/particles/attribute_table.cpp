@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "core/record.h"
 #include "grid/tile_kernels.h"
@@ -76,6 +77,32 @@ void AttributeTable::declare(AttributeDeclaration declaration, uint count) {
   fill(attribute, Set::current, 0, count);
   if (attribute.isAdvected) fill(attribute, Set::advected, 0, count);
   attributes_.push_back(std::move(attribute));
+}
+
+void AttributeTable::setDeclarations(const std::vector<AttributeDeclaration>& declarations, uint count) {
+  std::erase_if(attributes_, [&](const Attribute& own) {
+    return std::ranges::count(declarations, own.name, &AttributeDeclaration::name) == 0;
+  });
+  for (const AttributeDeclaration& declaration : declarations) {
+    if (!has(declaration.name)) declare(declaration, count);
+    std::ranges::find(attributes_, declaration.name, &Attribute::name)->initial = declaration.initial;
+  }
+}
+
+void AttributeTable::keepOldVelocities(bool keeps) {
+  Attribute& velocity = *std::ranges::find(attributes_, "velocity", &Attribute::name);
+  if (std::exchange(velocity.isAdvected, keeps) == keeps) return;
+  velocity.sets.resize(1);
+  if (keeps) velocity.sets.push_back(device_->allocate<uint>(velocity.sets[0].size()));
+}
+
+void AttributeTable::copyCurrentSet(uint count) const {
+  for (const Attribute& attribute : attributes_) {
+    for (int component = 0; component < attribute.components && attribute.isAdvected; ++component)
+      device_->run(CopyWordsArgs{.source = streamOf(attribute, Set::current, component),
+                                 .target = streamOf(attribute, Set::advected, component)},
+                   count);
+  }
 }
 
 void AttributeTable::reserve(uint capacity, uint count) {

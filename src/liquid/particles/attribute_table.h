@@ -64,6 +64,13 @@ class AttributeTable {
   /// The first `count` particles get its initial value.
   void declare(AttributeDeclaration declaration, uint count);
   bool has(std::string_view name) const;
+  std::vector<AttributeDeclaration> declarations() const { return {attributes_.begin(), attributes_.end()}; }
+  /// Drops the attributes that are not among these, and declares the missing ones.
+  void setDeclarations(const std::vector<AttributeDeclaration>& declarations, uint count);
+  /// See Settings. `copyCurrentSet` must follow.
+  void keepOldVelocities(bool keeps);
+  /// To the advected one.
+  void copyCurrentSet(uint count) const;
 
   /// Keeps the first `count` particles of both sets.
   void reserve(uint capacity, uint count);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include "grid/tile_kernels.h"
+#include "liquid/particles/attribute_kernels.h"
 #include "liquid/particles/binning_kernels.h"
 
 namespace meniscus {
@@ -78,6 +80,23 @@ SourceStreams ParticleStore::sourceStreams() const {
   find("birth", streams.birth, carriesBirth);
   find("source", streams.source, carriesSource);
   return streams;
+}
+
+void ParticleStore::reopen() {
+  const Uints scratch = asWords(moved().offset);
+  for (int axis = 0; axis < 3 && affine_.size() > 0; ++axis) {
+    const Uints rows = affine_.from(placeOfGradient(attributes_.stride(), 0, axis));
+    device_->run(GatherTriplesArgs{.source = rows, .target = scratch, .order = order_}, count_);
+    device_->run(CopyWordsArgs{.source = scratch, .target = rows}, 3 * count_);
+  }
+  attributes_.copyCurrentSet(count_);
+}
+
+void ParticleStore::replaceViscosity(float from, float to) {
+  if (viscosities().at == nullptr || from == to) return;
+  std::vector<float> values = device_->download(viscosities(), count_);
+  std::ranges::replace(values, from, to);
+  device_->upload(viscosities(), values);
 }
 
 Readback<uint> ParticleStore::takeCensus(const FlowFields& flow) {

@@ -93,6 +93,16 @@ class ParticleStore {
   const TopSpeeds& topSpeeds() const { return topSpeeds_; }
   void setTopSpeeds(const TopSpeeds& speeds) { topSpeeds_ = speeds; }
 
+  /// Between steps: makes the moved set a copy of the sorted one, for changes that another `sort` ends.
+  void reopen();
+  /// Before `reopen` or `restore`.
+  void keepOldVelocities(bool keeps) { attributes_.keepOldVelocities(keeps); }
+  void setDeclarations(const std::vector<AttributeDeclaration>& all) {
+    attributes_.setDeclarations(all, count_);
+  }
+  /// Of those that carry one.
+  void replaceViscosity(float from, float to);
+
   /// Finds the tiles that the moved particles are in. Waits for the device.
   void locate(const FlowFields& flow);
   /// After `locate`, once all those tiles exist.

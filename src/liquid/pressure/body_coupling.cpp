@@ -17,11 +17,17 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
     : device_(&device),
       colliders_(&colliders),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
-      gridWrenches_(device, colliders.count()),
-      mobilities_(device.allocate<Mobility>(colliders.count())),
+      gridWrenches_(device, 0) {}
 
-      responses_(device.allocate<SolidMotion>(colliders.count())),
-      surfelLoads_(device.allocate<SurfelLoad>(colliders.count())) {
+void BodyCoupling::followColliders() {
+  Device& device = *device_;
+  const Colliders& colliders = *colliders_;
+  gridWrenches_ = WrenchSums(device, colliders.count());
+  mobilities_ = device.allocate<Mobility>(colliders.count());
+  responses_ = device.allocate<SolidMotion>(colliders.count());
+  surfelLoads_ = device.allocate<SurfelLoad>(colliders.count());
+  freeWrenches_.clear();
+
   std::vector<Surfel> surfels;
   std::vector<SurfelBatch> batches;
   std::vector<uint> starts{0};
@@ -33,7 +39,7 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
           {id, first, std::min<uint>(first + surfelsPerBatch, surfels.size()), colliders.moves(id)});
     starts.push_back(batches.size());
   }
-  surfels_ = device.store(surfels);
+  device.replace(surfels_, surfels);
   batches_ = device.store(batches);
   batchStarts_ = device.store(starts);
   surfelTallies_ = device.allocate<SurfelLoad>(batches.size());

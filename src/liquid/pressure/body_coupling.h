@@ -28,6 +28,9 @@ class BodyCoupling {
   /// `colliders` must outlive this.
   BodyCoupling(Device& device, Colliders& colliders);
 
+  /// Before the first step, and after solids have come or gone.
+  void followColliders();
+
   /// Adds to the right side the flux of liquid that slides along thin walls.
   void addSlipFlux(const Equation& equation, Count cells, Floats velocity, Floats fraction,
                    std::span<const FreeBody> bodies, float kickDuration);

@@ -24,22 +24,46 @@ Projection::Projection(Device& device, Colliders& colliders, Span<StepState> sta
                        const TileArray& workspace, const ProjectionSettings& settings)
     : device_(&device),
       colliders_(&colliders),
+      state_(state),
       step_(memberOf(state, &StepState::step)),
-      settings_(settings),
       poisson_(device, colliders.tiles(), workspace),
       pcg_(device, colliders.tiles(), {.tolerance = settings.tolerance, .mostIterations = 200},
            memberOf(state, &StepState::pressure)),
       bodies_(device, colliders) {
-  const Tiles& tiles = colliders.tiles();
+  configure(settings);
+}
+
+void Projection::configure(const ProjectionSettings& settings) {
+  const ProjectionSettings before = std::exchange(settings_, settings);
+  const Tiles& tiles = colliders_->tiles();
   const Cohesion& cohesion = settings.cohesion;
-  if (settings.atmosphere > 0)
-    air_.emplace(device, tiles, step_, settings.atmosphere,
-                 0.25f * gridFrequency(settings.gravity, cohesion));
-  if (settings.findsRooms) rooms_.emplace(device, tiles);
-  if (cohesion.tension > 0) tension_.emplace(device, tiles, step_, cohesion.tension, cohesion.contactAngle);
-  if (cohesion.viscosity > 0)
-    viscosity_.emplace(device, colliders, state, cohesion.viscosity, settings.floorSlip);
-  if (tension_ || viscosity_ || settings.hasForcing) forced_ = tiles.allocateField(3);
+  pcg_.setTolerance(settings.tolerance);
+  poisson_.setExtraTerm({});
+  bodies_.followColliders();
+
+  const float relaxationRate = 0.25f * gridFrequency(settings.gravity, cohesion);
+  if (settings.atmosphere != before.atmosphere) air_.reset();
+  if (settings.atmosphere > 0 && !air_)
+    air_.emplace(*device_, tiles, step_, settings.atmosphere, relaxationRate);
+  if (air_) air_->setRelaxationRate(relaxationRate);
+
+  if (!settings.findsRooms) rooms_.reset();
+  if (settings.findsRooms && !rooms_) rooms_.emplace(*device_, tiles);
+
+  if (cohesion != before.cohesion) tension_.reset();
+  if (cohesion.tension > 0 && !tension_)
+    tension_.emplace(*device_, tiles, step_, cohesion.tension, cohesion.contactAngle);
+
+  if (cohesion.viscosity != before.cohesion.viscosity || settings.floorSlip != before.floorSlip ||
+      settings.anySolidMoves != before.anySolidMoves)
+    viscosity_.reset();
+  if (viscosity_) viscosity_->followColliders();
+  if (cohesion.viscosity > 0 && !viscosity_)
+    viscosity_.emplace(*device_, *colliders_, state_, cohesion.viscosity, settings.floorSlip);
+  viscousResult_ = {};
+
+  const bool isForced = tension_ || viscosity_ || settings.hasForcing;
+  if (isForced != bool(forced_)) forced_ = isForced ? tiles.allocateField(3) : TileArray();
 }
 
 Floats Projection::forced(const ProjectionFields& fields) const {

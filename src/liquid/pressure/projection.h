@@ -16,6 +16,8 @@ class Record;
 
 /// How the liquid holds together, over its density and in cells. Zero turns a term off.
 struct Cohesion {
+  bool operator==(const Cohesion&) const = default;
+
   float viscosity = 0;  ///< The greatest, if particles carry their own.
   float tension = 0;
   float contactAngle = pi / 2;
@@ -33,6 +35,7 @@ struct ProjectionSettings {
   float floorSlip = 1;
   bool findsRooms = false;
   bool hasForcing = false;
+  bool anySolidMoves = false;
 };
 
 /// About the angular frequency of the shortest wave on the grid: the slowest rate that is still quick beside
@@ -74,6 +77,8 @@ class Projection {
   Projection(Device& device, Colliders& colliders, Span<StepState> state, const TileArray& workspace,
              const ProjectionSettings& settings);
 
+  /// Between steps, and after solids have come or gone. It keeps what still holds of the last answers.
+  void configure(const ProjectionSettings& settings);
   void setGravity(vec3 gravity) { settings_.gravity = gravity; }
   void apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
 
@@ -109,6 +114,7 @@ class Projection {
 
   Device* device_;
   Colliders* colliders_;
+  Span<StepState> state_;
   StepLengths step_;
   ProjectionSettings settings_;
   PoissonSystem poisson_;

@@ -47,6 +47,13 @@ CompiledEmitter::CompiledEmitter(const Emitter& emitter, Setting setting)
   if (uint random = setting_.seed; random != 0) place_ = nextRandomPair(random);
 }
 
+void CompiledEmitter::goOnFrom(const CompiledEmitter& earlier) {
+  isOn_ = earlier.isOn_;
+  isShut_ = earlier.isShut_;
+  owed_ = earlier.owed_;
+  place_ = earlier.place_;
+}
+
 Pose CompiledEmitter::poseAt(double time) const {
   const Pose own{position_.at(time),
                  isDisc() ? glm::dquat(1, 0, 0, 0) : glm::dquat(radians(degrees_.at(time)))};

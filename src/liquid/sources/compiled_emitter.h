@@ -36,6 +36,8 @@ class CompiledEmitter {
 
   CompiledEmitter(const Emitter& emitter, Setting setting);
 
+  /// For one that takes its place.
+  void goOnFrom(const CompiledEmitter& earlier);
   void setOn(bool isOn) { isOn_ = isOn; }
   /// While its room is full.
   void setShut(bool isShut) { isShut_ = isShut; }

@@ -9,10 +9,18 @@ namespace meniscus {
 Forces::Forces(Device& device, const Scene& scene)
     : device_(&device),
       cell_(scene.domain.cell),
-      airDensity_(1.204 / scene.liquid.density),
+
       seed_(scramble(scene.time.seed)),
-      regions_(device, scene.forces, cell_),
-      terms_(device.allocate<ForceTerms>(scene.forces.size())) {
+      regions_(device, std::vector<Force>(), cell_) {
+  assign(scene);
+}
+
+void Forces::assign(const Scene& scene) {
+  regions_.assign(scene.forces);
+  device_->reserve(terms_, scene.forces.size());
+  airDensity_ = 1.204 / scene.liquid.density;
+  courses_.clear();
+  strongest_ = 0;
   for (const Force& force : scene.forces) {
     Course& course =
         courses_.emplace_back(force.kind, TimeWindow(force), force.eddySize.value_or(8 * cell_) / cell_);
@@ -31,6 +39,15 @@ Forces::Forces(Device& device, const Scene& scene)
     if (force.kind != ForceKind::drag && force.kind != ForceKind::wind)
       strongest_ = std::max(strongest_, course.strongest);
   }
+}
+
+bool Forces::changeBetween(double from, double to) const {
+  return regions_.changesBetween(from, to) || std::ranges::any_of(courses_, [&](const Course& course) {
+           return course.window.overlap(from, to) > 0 &&
+                  (course.kind == ForceKind::turbulence ||
+                   course.strength.at(from) != course.strength.at(to) ||
+                   course.direction.at(from) != course.direction.at(to));
+         });
 }
 
 ForceTerms Forces::termsOf(const Course& course, double time, double duration) const {

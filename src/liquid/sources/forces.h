@@ -13,6 +13,11 @@ class Forces {
  public:
   Forces(Device& device, const Scene& scene);
 
+  /// As ShapeSet's.
+  void assign(const Scene& scene);
+  /// Whether any is unsteady in that span.
+  bool changeBetween(double from, double to) const;
+
   /// For the step that the solver has begun.
   void place(const Solver& solver, double time);
   ForceFields fields(const Solver& solver) const;
@@ -39,7 +44,7 @@ class Forces {
 
   Device* device_;
   double cell_;
-  double airDensity_;  ///< Over the liquid's.
+  double airDensity_ = 0;  ///< Over the liquid's.
   uint seed_;
   Regions regions_;
   std::vector<Course> courses_;

@@ -21,12 +21,20 @@ class Regions {
  public:
   template <class Item>
   Regions(Device& device, const std::vector<Item>& items, double cell)
-      : shapes_(device, shapesOf(items), cell) {
+      : shapes_(device, {}, cell), cell_(cell) {
+    assign(items);
+  }
+
+  /// As ShapeSet's.
+  template <class Item>
+  void assign(const std::vector<Item>& items) {
+    shapes_.assign(shapesOf(items));
+    courses_.clear();
     for (const Item& item : items) {
       if (item.keyframes.empty() && item.start == 0 && !item.stop && !isDeforming(item.shape)) {
         courses_.emplace_back();
       } else {
-        courses_.emplace_back(Course{KeyframePath(item.shape, item.keyframes, cell), TimeWindow(item)});
+        courses_.emplace_back(Course{KeyframePath(item.shape, item.keyframes, cell_), TimeWindow(item)});
       }
     }
   }
@@ -43,6 +51,20 @@ class Regions {
                       mat3_cast(pose.worldFromShape));
       if (acts) shapes_.deform(index, time + duration / 2);
     }
+  }
+
+  /// Whether any starts, stops or moves in that span.
+  bool changesBetween(double from, double to) const {
+    for (uint index = 0; index < courses_.size(); ++index) {
+      const std::optional<Course>& course = courses_[index];
+      const double overlap = course ? course->window.overlap(from, to) : 0;
+      if (overlap == 0) continue;
+      const Twist twist = course->path.meanTwist(from, to - from);
+      if (overlap < to - from || course->window.start == from || course->window.stop == to ||
+          shapes_.deforming(index) != nullptr || twist.velocity != glm::dvec3(0) || length(twist.spin) > 1e-9)
+        return true;
+    }
+    return false;
   }
 
   /// Of the points of the domain that they carry along, in the coming `duration`.
@@ -62,7 +84,7 @@ class Regions {
     return speed;
   }
 
-  /// It stays valid.
+  /// It holds until `assign`.
   Shapes view() const { return shapes_.view(); }
 
  private:
@@ -72,6 +94,7 @@ class Regions {
   };
 
   ShapeSet shapes_;
+  double cell_;
   std::vector<std::optional<Course>> courses_;
 };
 

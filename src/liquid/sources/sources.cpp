@@ -17,13 +17,20 @@ uint roomIn(const Solver& solver) {
 }  // namespace
 
 Sources::Sources(Device& device, std::vector<CompiledEmitter> emitters, const ShapeSet& emitterShapes,
-                 const Shapes& drains, uint firstId)
+                 const Regions& drains, uint firstId)
     : device_(&device),
       emitters_(std::move(emitters)),
       emitterShapes_(&emitterShapes),
-      drains_(drains),
+      drains_(&drains),
 
       firstId_(firstId) {}
+
+void Sources::setEmitters(std::vector<CompiledEmitter> emitters, const Origins& origins) {
+  for (std::size_t index = 0; index < emitters.size(); ++index) {
+    if (origins[index]) emitters[index].goOnFrom(emitters_[*origins[index]]);
+  }
+  emitters_ = std::move(emitters);
+}
 
 double Sources::topSpeed(double time) const {
   double speed = 0;
@@ -85,17 +92,17 @@ void Sources::driveInlets(const Solver& solver) {
   }
 }
 
-void Sources::drain(Solver& solver) {
-  if (drains_.count == 0 && (solver.container().openSides | solver.container().seaSides) == 0) return;
+void Sources::drain(Solver& solver, const Shapes& drains) {
+  if (drains.count == 0 && (solver.container().openSides | solver.container().seaSides) == 0) return;
   const Stage stage(*device_, "sources");
   const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
   const DrainParticlesArgs args{.before = solver.particles().sorted(),
                                 .particles = solver.particles().moved(),
-                                .drains = drains_,
+                                .drains = drains,
                                 .removed = removed,
                                 .drainedVolume = {removed.at->drainedVolume},
                                 .domain = solver.container().domain};
-  if (drains_.count > 0) {
+  if (drains.count > 0) {
     device_->run(args, solver.particles().count());
   } else {
     device_->run(DrainAtSidesArgs{.drain = args, .bins = solver.particles().bins()},
@@ -128,7 +135,7 @@ void Sources::add(Solver& solver, const std::vector<Birth>& births) {
                                  .affine = particles.affine(),
                                  .births = births_,
                                  .emitterShapes = emitterShapes_->view(),
-                                 .drains = drains_,
+                                 .drains = drains_->view(),
                                  .removed = removed,
                                  .drainedVolume = {removed.at->drainedVolume},
                                  .highIds = particles.highIds(),
@@ -141,7 +148,7 @@ void Sources::add(Solver& solver, const std::vector<Birth>& births) {
   offeredInStep_ += births.size();
   offered_ += births.size();
   mayHaveRemoved_ |=
-      colliderCount(solver.container().colliders) + emitterShapes_->view().count + drains_.count > 0;
+      colliderCount(solver.container().colliders) + emitterShapes_->view().count + drains_->view().count > 0;
 }
 
 void Sources::readAccounts(Solver& solver, double time) {

@@ -3,6 +3,7 @@
 #include "liquid/solver.h"
 #include "liquid/sources/compiled_emitter.h"
 #include "liquid/sources/open_inlets.h"
+#include "liquid/sources/regions.h"
 #include "liquid/volume_ledger.h"
 
 namespace meniscus {
@@ -10,9 +11,11 @@ namespace meniscus {
 /// Emitters, drains and open sides. Each method costs nothing in a scene that has none.
 class Sources {
  public:
-  /// The solver's first particles have the ids below `firstId`.
+  /// The solver's first particles have the ids below `firstId`. The shapes and the drains must outlive this.
   Sources(Device& device, std::vector<CompiledEmitter> emitters, const ShapeSet& emitterShapes,
-          const Shapes& drains, uint firstId);
+          const Regions& drains, uint firstId);
+
+  void setEmitters(std::vector<CompiledEmitter> emitters, const Origins& origins);
 
   /// Before the solver projects, and after it has extrapolated.
   void openInlets(const Solver& solver, double time, double duration);
@@ -21,7 +24,8 @@ class Sources {
   /// Those that are open.
   OpenInlets inlets() const;
   /// On the moved particles, before the solver sorts them.
-  void drain(Solver& solver);
+  void drain(Solver& solver) { drain(solver, drains_->view()); }
+  void drain(Solver& solver, const Shapes& drains);
   void emit(Solver& solver, double time, double duration);
   /// Those that are in a solid are left out.
   void add(Solver& solver, const std::vector<Birth>& births);
@@ -55,7 +59,7 @@ class Sources {
   std::vector<CompiledEmitter> emitters_;
   std::vector<std::pair<Inlet, CellRegion>> openInlets_;
   const ShapeSet* emitterShapes_;
-  Shapes drains_;
+  const Regions* drains_;
   Buffer<Birth> births_;
 
   uint firstId_;

@@ -8,6 +8,8 @@
 #define HWY_TARGET_INCLUDE "liquid/transfer/g2p_avx512.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <array>
+#include <bit>
 
 #include "grid/tile_window.h"
 #include "liquid/transfer/avx512_transfers.h"
@@ -70,7 +72,7 @@ class Lines {
       }
       const uint pairs = (31u << place.y) & 0x555;
       for (uint rest = pairs & ~layer.known; rest != 0; rest &= rest - 1) {
-        const int y = __builtin_ctz(rest);
+        const int y = std::countr_zero(rest);
         read(args, WindowLine(args.grid, cell / tileCells, y - 2, place.z + z - 1), layer.lines + y);
       }
       layer.known |= pairs;
@@ -183,20 +185,28 @@ class RowOfParticles {
   }
 
   HWY_INLINE void put(Floats streams, int number, FloatN value) const {
-    __builtin_prefetch(streams.at + streamOf(number) + 96, 1);
+    hwy::Prefetch(streams.at + streamOf(number) + 96);
     _mm512_mask_storeu_ps(streams.at + streamOf(number), lanes_, value.lanes.raw);
   }
 
   HWY_INLINE void putTriples(float* target, FloatN first, FloatN second, FloatN third) const {
-    using Numbers = int __attribute__((vector_size(64)));
-    const std::uint64_t floats = _bzhi_u64(~0ull, 3 * __builtin_popcount(lanes_));
+    // For each of the 48 floats, its lane; and the same among the first two vectors.
+    static constexpr auto places = [] {
+      std::array<std::array<int, 48>, 2> table{};
+      for (int place = 0; place < 48; ++place) {
+        table[0][place] = place / 3;
+        table[1][place] = place / 3 + 16 * (place % 3 % 2);
+      }
+      return table;
+    }();
+    const std::uint64_t floats = _bzhi_u64(~0ull, 3 * std::popcount(lanes_));
     UNROLL for (int part = 0; part < 3; ++part) {
-      const Numbers place = Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + 16 * part;
-      const Line two = _mm512_permutex2var_ps(first.lanes.raw, __m512i(place / 3 + 16 * (place % 3 % 2)),
+      const Line two = _mm512_permutex2var_ps(first.lanes.raw, _mm512_loadu_si512(&places[1][16 * part]),
                                               second.lanes.raw);
-      const Line three = _mm512_mask_permutexvar_ps(two, __mmask16(0x924924924924 >> 16 * part),
-                                                    __m512i(place / 3), third.lanes.raw);
-      __builtin_prefetch(target + 16 * part + 3 * 96, 1);
+      const Line three =
+          _mm512_mask_permutexvar_ps(two, __mmask16(0x924924924924 >> 16 * part),
+                                     _mm512_loadu_si512(&places[0][16 * part]), third.lanes.raw);
+      hwy::Prefetch(target + 16 * part + 3 * 96);
       _mm512_mask_storeu_ps(target + 16 * part, __mmask16(floats >> 16 * part), three);
     }
   }
@@ -218,8 +228,8 @@ class RowOfParticles {
 
     const float* offsets = args_.source.offset.at + streamOf(axis);
     const float* velocities = args_.source.velocity.at + streamOf(axis);
-    __builtin_prefetch(offsets + 96);
-    __builtin_prefetch(velocities + 96);
+    hwy::Prefetch(offsets + 96);
+    hwy::Prefetch(velocities + 96);
     const AxisMotion after = advanced(args_, axis, {load(offsets), load(velocities)}, at);
     put(args_.target.offset, axis, after.offset);
     put(args_.target.velocity, axis, after.velocity);
@@ -240,8 +250,8 @@ class RowOfParticles {
 HWY_INLINE void prefetchGrid(const G2pArgs& args, uint cell) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     const float* shift = args.shift.at + faceIndex(args.grid, axis, 0);
-    __builtin_prefetch(shift + cell);
-    __builtin_prefetch(shift + pairBeside(args.grid, cell, axisStep(axis)));
+    hwy::Prefetch(shift + cell);
+    hwy::Prefetch(shift + pairBeside(args.grid, cell, axisStep(axis)));
   }
   // Two rows share a cache line.
   const uint other = pairBeside(args.grid, cell, ivec3(0, 0, 2));
@@ -263,14 +273,14 @@ HWY_FLATTEN void g2pRange(const void* untyped, uint begin, uint end) {
       lines.moveTo(args, cell);
       prefetchGrid(args, args.source.cell.at[min(begin + 128, end - 1)]);
     }
-    __builtin_prefetch(args.source.cell.at + begin + 384);
+    hwy::Prefetch(args.source.cell.at + begin + 384);
     row = rowOf(cell);
     const __m512i cells = _mm512_loadu_si512(args.source.cell.at + begin);
     const auto inRange = __mmask16(_bzhi_u32(0xffff, min(end - begin, 16u)));
     const __mmask16 lanes =
         _mm512_mask_cmpeq_epi32_mask(inRange, _mm512_srli_epi32(cells, 3), _mm512_set1_epi32(int(row)));
     RowOfParticles(args, lines, begin, lanes, cells).advance();
-    begin += __builtin_popcount(lanes);
+    begin += std::popcount(lanes);
   }
 }
 

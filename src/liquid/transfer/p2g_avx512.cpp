@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "liquid/transfer/p2g_avx512.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <bit>
 
 #include <memory>
 #include <utility>
@@ -198,7 +199,7 @@ struct TileSums {
   /// Into the grid, which has only the pairs of rows that the tile's particles reach.
   HWY_NOINLINE HWY_FLATTEN void finishLayer(const P2gArgs& args, uint slot, int z) {
     for (uint rest = std::exchange(reachedPairs[z], 0); rest != 0; rest &= rest - 1) {
-      const int y = __builtin_ctz(rest);
+      const int y = std::countr_zero(rest);
       const WindowLine pair(args.grid, slot, y - 2, z - 1);
       __m512(*sums)[fields] = lines[z % 4] + y;
       addLanes(args, sums, pair.row, 1, 0xffff);
@@ -238,10 +239,10 @@ HWY_INLINE void prefetchAhead(const P2gArgs& args, std::size_t ahead) {
   const std::size_t stride = args.particles.stride;
 
   prefetchMotion(args.particles, ahead);
-  __builtin_prefetch(args.particles.cell.at + ahead);
-  if (hasShares) __builtin_prefetch(args.particles.share.at + ahead);
+  hwy::Prefetch(args.particles.cell.at + ahead);
+  if (hasShares) hwy::Prefetch(args.particles.share.at + ahead);
   if (!hasAffine || ahead + 64 >= stride) return;
-  __builtin_prefetch(args.order.at + ahead + 96);
+  hwy::Prefetch(args.order.at + ahead + 96);
 
 #pragma GCC unroll 16
   for (int i = 0; i < 16; ++i)
@@ -259,7 +260,7 @@ HWY_FLATTEN void scatter(const P2gArgs& shared, ParticleRange tile, TileSums& su
   for (uint begin = tile.begin, found = begin; begin < tile.end;) {
     const uint cell = args.particles.cell.at[begin] & ~(rowLength - 1);
     const uint* ends = args.bins.starts.at + binOf(args.bins, cell) + 1;
-    __builtin_prefetch(ends + 64);
+    hwy::Prefetch(ends + 64);
     prefetchField(args.grid, args.sums, fields,
                   neighbourOf(args.grid, cell, ivec3(rowOf(cell) % 2 == 0 ? 0 : tileSide, 0, 1)));
     const uint end = min(ends[rowLength - 1], begin + Weights::places - 16);

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "liquid/transfer/p2g_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <bit>
 
 #include <algorithm>
 
@@ -172,7 +173,7 @@ struct TileSums {
   HWY_NOINLINE HWY_FLATTEN void flush(const P2gArgs& args, uint slot) {
     for (int z = 0; z < TileWindow<2>::side; ++z) {
       for (uint rest = std::exchange(reachedLines[z], 0); rest != 0; rest &= rest - 1) {
-        const int y = __builtin_ctz(rest);
+        const int y = std::countr_zero(rest);
         const WindowLine line(args.grid, slot, y - 1, z - 1);
         UNROLL for (int axis = 0; axis < 3; ++axis) {
           flushLine(line, windows[axis].at({0, y - 1, z - 1}), args.sums.at + faceIndex(args.grid, axis, 0),

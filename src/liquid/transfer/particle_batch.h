@@ -17,7 +17,7 @@ BEGIN_LANE_KERNELS
 /// need.
 template <int count>
 HWY_INLINE void prefetchStreams(Floats streams, std::size_t stride, std::size_t particle) {
-  for (int stream = 0; stream < count; ++stream) __builtin_prefetch(streams.at + stream * stride + particle);
+  for (int stream = 0; stream < count; ++stream) hwy::Prefetch(streams.at + stream * stride + particle);
 }
 
 HWY_INLINE void prefetchMotion(const Particles& particles, std::size_t particle) {

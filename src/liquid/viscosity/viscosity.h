@@ -48,6 +48,8 @@ class Viscosity {
   /// After the second: completes the projected flow where the liquid is too thin to have pressure.
   void keepThinFlow(const ViscousFields& fields);
 
+  /// After solids have come or gone.
+  void followColliders() { coupling_ = ViscousCoupling(*device_, *colliders_); }
   /// On each solid in the last step.
   std::vector<SpatialVector> wrenches() const { return coupling_.wrenches(); }
 

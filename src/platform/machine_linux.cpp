@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <sched.h>
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -55,6 +56,11 @@ Usage usage() {
 }
 
 }  // namespace
+
+unsigned usableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : sysconf(_SC_NPROCESSORS_ONLN);
+}
 
 std::uint64_t memoryAllowed() { return std::min({capOnResident(), capOf(RLIMIT_AS), capOf(RLIMIT_DATA)}); }
 
