@@ -44,7 +44,9 @@ if(MSVC)  # The DLL's import library has the plain name.
 endif()
 set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})  # For a program in C.
 list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
-target_link_libraries(meniscus_core_static INTERFACE hwy fmt ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS}
+get_target_property(hwy_file hwy::hwy LOCATION)
+get_target_property(fmt_file fmt::fmt LOCATION)
+target_link_libraries(meniscus_core_static INTERFACE ${hwy_file} ${fmt_file} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS}
                       ${runtime})
 # A change inside the library need not link its users again.
 set(CMAKE_LINK_DEPENDS_NO_SHARED ON)

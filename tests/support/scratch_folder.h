@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <set>
 #include <sstream>
-#include <stdexcept>
 #include <string>
 
 namespace meniscus::test {
@@ -19,7 +18,8 @@ inline std::string readFile(const std::filesystem::path& file) {
 /// Hidden ones too.
 inline std::set<std::string> namesIn(const std::filesystem::path& folder) {
   std::set<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) names.insert(entry.path().filename());
+  for (const auto& entry : std::filesystem::directory_iterator(folder))
+    names.insert(entry.path().filename().string());
   return names;
 }
 
@@ -27,8 +27,11 @@ inline std::set<std::string> namesIn(const std::filesystem::path& folder) {
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "meniscus-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
+    std::filesystem::path pattern;
+    do {
+      pattern = std::filesystem::temp_directory_path() /
+                ("meniscus-test-" + std::to_string(std::random_device()()));
+    } while (!std::filesystem::create_directory(pattern));
     path_ = std::filesystem::absolute(pattern);
     std::filesystem::current_path(path_);
   }
