@@ -165,7 +165,7 @@ static int compare(const void* a, const void* b) {
 int main(int argc, char** argv) {
   mnWorldDef def = mnDefaultWorldDef();
   def.size = (mnVec3){2, 1, 1};
-  def.cell = argc > 1 ? strtod(argv[1], NULL) : 0.03;
+  def.cell = argc > 1 ? strtod(argv[1], NULL) : 0.05;
   def.longestStep = frameTime;
   def.sleeps = 0; /* So that the ticks that are timed all do their work. */
   Level level = {.crates = {{.density = 100}, {.density = 400}, {.density = 750}}};

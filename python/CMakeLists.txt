@@ -1,5 +1,7 @@
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
-find_package(pybind11 CONFIG QUIET)
+if(Python_FOUND)
+  find_package(pybind11 CONFIG QUIET)
+endif()
 if(NOT (Python_FOUND AND pybind11_FOUND))
   message(STATUS "No Python module: it needs Python's headers and pybind11")
   return()

@@ -1,9 +1,9 @@
 /* The C API: a live world of liquid for a game's loop. docs/games.md is its manual.
  *
  * Units are SI, and Y is up. Start each definition from its mnDefault function. A function that fails returns
- * why, and leaves its outputs and the world as they were. One world is for one thread at a time; different
- * worlds are independent. Within one MN_ABI_VERSION no function, struct or value here changes, and others may
- * be added. */
+ * why, and leaves its outputs as they were; after bad input, the world too. One world is for one thread at a
+ * time; different worlds are independent. Within one MN_ABI_VERSION no function, struct or value here
+ * changes, and others may be added. */
 #ifndef MENISCUS_MENISCUS_H
 #define MENISCUS_MENISCUS_H
 
@@ -26,12 +26,12 @@ typedef int32_t mnStatus;
 enum {
   mn_ok = 0,
   mn_badInput = 1,
-  mn_staleId = 2, /**< It has been destroyed, or was never made. */
-  mn_busy = 3,    /**< The world is between mnWorld_BeginTick and mnWorld_EndTick. */
-  /* After one of the rest, a world can only be restored or destroyed. */
-  mn_outOfMemory = 4,
-  mn_deviceError = 5,
-  mn_simulationError = 6,
+  mn_staleId = 2,         /**< It has been destroyed, or was never made. */
+  mn_busy = 3,            /**< The world is between mnWorld_BeginTick and mnWorld_EndTick. */
+  mn_simulationError = 4, /**< The world can then only be restored or destroyed. */
+  /* After one of the rest, it can only be destroyed. */
+  mn_outOfMemory = 5,
+  mn_deviceError = 6,
   mn_internalError = 7
 };
 

@@ -4,20 +4,18 @@
 #include <cstdio>
 #include <new>
 
-#include "device/device.h"
-
 namespace meniscus {
 namespace {
 
 /// Of a fixed size, since it may have to say that memory has run out.
 thread_local std::array<char, 1024> message{};
 
-mnStatus failure(mnStatus status, const char* text) {
+}  // namespace
+
+mnStatus failure(mnStatus status, const char* text) noexcept {
   std::snprintf(message.data(), message.size(), "%s", text);
   return status;
 }
-
-}  // namespace
 
 Registry<mnWorldId, CWorld>& worlds() {
   static Registry<mnWorldId, CWorld> registry("world");

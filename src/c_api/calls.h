@@ -15,14 +15,16 @@ constexpr std::uint32_t cookie = 0x6d6e0000 + MN_ABI_VERSION;
 
 struct CWorld {
   World world;
-  bool isBroken = false;
+  mnStatus failure = mn_ok;
   GridFields fields;
   std::shared_ptr<void> view;  ///< After the world, which must outlive it.
 };
 
 Registry<mnWorldId, CWorld>& worlds();
 
-/// Within a `catch`. It also keeps the message.
+/// Keeps the text for mnGetMessage, and returns the status.
+mnStatus failure(mnStatus status, const char* text) noexcept;
+/// The same within a `catch`.
 mnStatus statusOfException() noexcept;
 
 template <class Work>
@@ -35,16 +37,18 @@ mnStatus guarded(const Work& work) noexcept {
   }
 }
 
-/// `work` takes the CWorld. If it fails other than for its input, it may have left that half changed.
+/// `work` takes the CWorld. If it fails other than for its input, it may have left that half changed, and no
+/// more work is done but one that mends that kind of failure.
 template <class Work>
-mnStatus inEntry(mnWorldId id, const Work& work) noexcept {
+mnStatus inEntry(mnWorldId id, const Work& work, mnStatus mended = mn_ok) noexcept {
   std::shared_ptr<CWorld> entry;
   const mnStatus status = guarded([&] {
     entry = worlds().get(id);
-    if (entry->isBroken) throw SimulationError("this world has failed; restore it or destroy it");
-    work(*entry);
+    if (entry->failure == mn_ok || entry->failure == mended) work(*entry);
   });
-  if (entry && status > mn_busy) entry->isBroken = true;
+  if (status == mn_ok && entry->failure != mn_ok && entry->failure != mended)
+    return failure(entry->failure, "this world has failed in an earlier call");
+  if (entry && (status == mn_ok || status > mn_busy)) entry->failure = status;
   return status;
 }
 

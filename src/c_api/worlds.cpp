@@ -108,13 +108,8 @@ mnStatus mnWorld_Save(mnWorldId world, mnSnapshotId* snapshot) {
 }
 
 mnStatus mnWorld_Restore(mnWorldId world, mnSnapshotId snapshot) {
-  std::shared_ptr<CWorld> entry;
-  const mnStatus status = guarded([&] {
-    entry = worlds().get(world);
-    entry->world.restore(*snapshots().get(snapshot));
-  });
-  if (entry && (status == mn_ok || status > mn_busy)) entry->isBroken = status != mn_ok;
-  return status;
+  return inEntry(
+      world, [&](CWorld& entry) { entry.world.restore(*snapshots().get(snapshot)); }, mn_simulationError);
 }
 
 mnStatus mnDestroySnapshot(mnSnapshotId snapshot) {

@@ -1,14 +1,14 @@
-#include "platform/machine.h"
-
 #include <malloc.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <sched.h>
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
+
+#include "platform/machine.h"
 
 namespace meniscus {
 

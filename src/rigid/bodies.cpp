@@ -1,10 +1,11 @@
 #include "rigid/bodies.h"
-#include "geometry/domain_bounds.h"
-#include "geometry/mesh/shape_mesh.h"
-#include "scene/body_checks.h"
 
 #include <algorithm>
 #include <map>
+
+#include "geometry/domain_bounds.h"
+#include "geometry/mesh/shape_mesh.h"
+#include "scene/body_checks.h"
 
 namespace meniscus {
 namespace {

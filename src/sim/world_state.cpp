@@ -1,6 +1,7 @@
 #include "sim/world_state.h"
 
 #include <fmt/format.h>
+
 #include <atomic>
 
 namespace meniscus {

@@ -1,6 +1,7 @@
 #include "surface/wetting.h"
 
 #include <fmt/format.h>
+
 #include <utility>
 
 #include "geometry/domain_bounds.h"

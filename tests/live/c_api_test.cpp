@@ -51,6 +51,70 @@ TEST(CApi, EachKindOfErrorHasItsStatusAndSaysWhy) {
   EXPECT_EQ(mnDestroyWorld(next), mn_ok);
 }
 
+TEST(CApi, AWorldThatSqueezesSealedLiquidFailsUntilItIsRestored) {
+  mnWorldDef def = mnDefaultWorldDef();
+  def.size = {0.4, 0.4, 0.4};
+  def.cell = 0.05;
+  mnWorldId world{};
+  ASSERT_EQ(mnCreateWorld(&def, &world), mn_ok);
+  mnSolidDef lid = mnDefaultSolidDef();
+  lid.shape = mnMakeBox({0.2, 0.7, 0.2}, {1, 1, 1});
+  mnSolidId piston{};
+  mnSnapshotId before{};
+  const mnShape all = mnMakeBox({}, {1, 1, 1});
+  ASSERT_EQ(mnCreateSolid(world, &lid, &piston), mn_ok);
+  ASSERT_EQ(mnWorld_AddLiquid(world, &all, {}, nullptr), mn_ok);
+  ASSERT_EQ(mnWorld_Save(world, &before), mn_ok);
+  ASSERT_EQ(mnSolid_SetVelocity(piston, {0, -0.3, 0}, {}), mn_ok);
+  EXPECT_EQ(mnWorld_Tick(world, 0.5, MN_NO_BUDGET, nullptr), mn_simulationError);
+  EXPECT_EQ(mnDestroySolid(piston), mn_simulationError);
+  EXPECT_EQ(mnWorld_Restore(world, before), mn_ok);
+  EXPECT_EQ(mnWorld_Tick(world, 0.1, MN_NO_BUDGET, nullptr), mn_ok);
+  EXPECT_EQ(mnDestroySnapshot(before), mn_ok);
+  EXPECT_EQ(mnDestroyWorld(world), mn_ok);
+}
+
+TEST(CApi, MemoryMayRunOutAtAnyAllocationAndAllComesBack) {
+  struct Heap {
+    int allowed;
+    std::size_t lent = 0;
+  };
+  mnWorldDef def = mnDefaultWorldDef();
+  def.cell = 0.1;
+  def.allocator.allocate = [](size_t bytes, void* user) {
+    Heap& heap = *static_cast<Heap*>(user);
+    return heap.allowed-- <= 0 ? nullptr : (heap.lent += bytes, std::malloc(bytes));
+  };
+  def.allocator.free = [](void* memory, size_t bytes, void* user) {
+    static_cast<Heap*>(user)->lent -= bytes;
+    std::free(memory);
+  };
+  const mnShape water = mnMakeBox({}, {1, 1, 1});
+  mnSolidDef ball = mnDefaultSolidDef();
+  ball.type = mn_freeBody;
+  ball.shape = mnMakeSphere({0.3, 0.4, 0.3}, 0.2);
+  mnStatus status = mn_outOfMemory;
+  int tries = 0;
+  for (; status == mn_outOfMemory; ++tries) {
+    Heap heap{7 * tries};
+    def.allocator.user = &heap;
+    mnWorldId world{};
+    mnSolidId solid{};
+    mnGeometry geometry{};
+    if (mnCreateWorld(&def, &world) == mn_ok) {
+      mnWorld_AddLiquid(world, &water, {}, nullptr);
+      mnCreateSolid(world, &ball, &solid);
+      mnWorld_Tick(world, frame, MN_NO_BUDGET, nullptr);
+      status = mnWorld_GetGeometry(world, mn_wantMesh, nullptr, &geometry);
+      mnDestroyWorld(world);
+    }
+    ASSERT_EQ(heap.lent, 0);
+    ASSERT_LT(tries, 500);
+  }
+  EXPECT_EQ(status, mn_ok) << mnGetMessage();
+  EXPECT_GT(tries, 10);
+}
+
 /// Makes calls at random. Ids are drawn from all that were ever given, and now and then a value or a pointer
 /// is wrong.
 class Player {

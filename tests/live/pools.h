@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "shots/boxes.h"
 #include "support/every_device.h"
 #include "support/scenes.h"
 
@@ -67,22 +68,7 @@ inline void expectBalance(World& world) {
 
 /// A cube of side 1 around zero.
 inline std::shared_ptr<const Mesh> cubeMesh() {
-  Mesh mesh{.triangles = {{0, 2, 1},
-                          {1, 2, 3},
-                          {4, 5, 6},
-                          {5, 7, 6},
-                          {0, 1, 4},
-                          {1, 5, 4},
-                          {2, 6, 3},
-                          {3, 6, 7},
-                          {0, 4, 2},
-                          {2, 4, 6},
-                          {1, 3, 5},
-                          {3, 7, 5}}};
-  for (int corner = 0; corner < 8; ++corner)
-    mesh.vertices.push_back(
-        {float(corner & 1) - 0.5f, float(corner >> 1 & 1) - 0.5f, float(corner >> 2) - 0.5f});
-  return std::make_shared<Mesh>(mesh);
+  return std::make_shared<Mesh>(boxMesh(vec3(-0.5f), vec3(0.5f)));
 }
 
 }  // namespace meniscus::test

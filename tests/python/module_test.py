@@ -138,6 +138,8 @@ class Worlds(unittest.TestCase):
             self.assertEqual((world.state_hash(), loaded.state_hash()), (report["state_hash"],) * 2)
             self.assertEqual(cache.measurements(cache.frames - 1), measured)
             self.assertRaisesRegex(meniscus.InputError, "has changed", cache.load, 0, pool())
+            loaded.set_gravity((0, -1, 0))
+            self.assertRaisesRegex(meniscus.InputError, "has been edited", cache.load, 0, loaded)
 
     def test_another_thread_runs_meanwhile_and_ctrl_c_stops_it(self) -> None:
         world = pool()

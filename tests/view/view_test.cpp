@@ -1,6 +1,7 @@
 // The public View: AOVs, motion blur, history and settings.
 #include <gmock/gmock.h>
 
+#include "meniscus/meniscus.h"
 #include "support/every_device.h"
 #include "support/figures.h"
 #include "support/pictures.h"
@@ -43,6 +44,27 @@ bool isAtRest(const Layers& layers) {
   return std::ranges::all_of(layers.motion, [](const auto& motion) {
     return motion == std::array{0.0f, 0.0f};
   });
+}
+
+TEST(Views, ThatOfTheCApiGivesTheDepthOfADrop) {
+  mnWorldDef def = mnDefaultWorldDef();
+  def.cell = 0.05;
+  mnWorldId world{};
+  ASSERT_EQ(mnCreateWorld(&def, &world), mn_ok);
+  const mnShape drop = mnMakeSphere({0.5, 0.5, 0.5}, 0.2);
+  mnWorld_AddLiquid(world, &drop, {}, nullptr);
+  mnPictureDef wanted = mnDefaultPictureDef();
+  wanted.width = wanted.height = 33;
+  wanted.position = {0.5, 0.5, 2.5};
+  wanted.target = drop.position;
+  mnPicture picture{};
+  ASSERT_EQ(mnWorld_Render(world, &wanted, &picture), mn_ok) << mnGetMessage();
+  const auto* depths = static_cast<const float*>(picture.depths.data);
+  EXPECT_NEAR(depths[33 * 33 / 2], 1.8, 0.01);
+  EXPECT_EQ(depths[33 * 33 - 1], Layers::skyDepth);
+  mnWorld_BeginTick(world, 0.1, MN_NO_BUDGET);
+  EXPECT_EQ(mnWorld_Render(world, &wanted, &picture), mn_busy);
+  EXPECT_EQ(mnDestroyWorld(world), mn_ok);
 }
 
 TEST(Views, FollowEditsAndAreComposedAgainstTheHostsDepth) {

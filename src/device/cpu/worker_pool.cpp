@@ -1,9 +1,10 @@
 #include "device/cpu/worker_pool.h"
-#include "platform/machine.h"
 
 #include <system_error>
 #include <thread>
 #include <utility>
+
+#include "platform/machine.h"
 
 namespace meniscus {
 namespace {

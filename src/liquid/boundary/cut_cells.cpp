@@ -1,6 +1,7 @@
 #include "liquid/boundary/cut_cells.h"
 
 #include <algorithm>
+
 #include "liquid/boundary/cut_cell_kernels.h"
 #include "liquid/boundary/edit_kernels.h"
 #include "liquid/thin_walls/link_kernels.h"

@@ -126,9 +126,9 @@ std::vector<std::pair<uint, bool>> Displacement::particlesAround(std::vector<uin
     const uint cell = cells[next];
     const uint open = openSitesOf(after_, cell);
     const bool isClear = open == 255 && (after_.sites.empty() || after_.sites[cell] == 255);
-    for (uint particle = particlesOf(cell).begin;
-         particle < particlesOf(cell).end && open == openSitesOf(before_, cell); ++particle)
-      (fractions_[cell] > 0.95f ? deep : shallow).emplace_back(particle, isClear);
+    const ParticleRange own = open == openSitesOf(before_, cell) ? particlesOf(cell) : ParticleRange{};
+    auto& list = fractions_[cell] > 0.95f ? deep : shallow;
+    for (uint particle = own.begin; particle < own.end; ++particle) list.emplace_back(particle, isClear);
     for (int face = 0; face < 6; ++face) {
       const uint other = neighbourOf(grid_, cell, acrossFace(face / 2, face % 2));
       if (isSeen[other] || cuts.openAreas[faceIndex(grid_, face / 2, face % 2 == 0 ? cell : other)] == 0)

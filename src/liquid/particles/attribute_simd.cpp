@@ -1,5 +1,6 @@
 // The CPU's schedules for attribute_kernels.h.
 #include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>

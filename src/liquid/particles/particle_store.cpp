@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+
 #include "grid/tile_kernels.h"
 #include "liquid/particles/attribute_kernels.h"
 #include "liquid/particles/binning_kernels.h"

@@ -10,9 +10,9 @@
 #include <hwy/highway.h>
 #include <bit>
 
-#include <memory>
 #include <utility>
 
+#include "device/cpu/scratch.h"
 #include "grid/tile_window.h"
 #include "liquid/transfer/avx512_transfers.h"
 #include "liquid/transfer/p2g_kernels.h"
@@ -276,7 +276,7 @@ HWY_FLATTEN void scatter(const P2gArgs& shared, ParticleRange tile, TileSums& su
 }
 
 void scatterTile(const void* untyped, ParticleRange particles) {
-  static thread_local const auto sums = std::make_unique<TileSums>();
+  const Scratch<TileSums> sums;
   const auto& args = *static_cast<const P2gArgs*>(untyped);
   if (args.hasAffine != 0)
     return (args.particles.hasShares != 0 ? scatter<true, true> : scatter<true, false>)(args, particles,

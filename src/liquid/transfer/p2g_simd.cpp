@@ -4,7 +4,6 @@
 // until the cell is done. Eight lanes hold a line of four faces along the component's axis, as pairs of
 // momentum and weight. Across the axis, only the outer lines are summed. The B-spline's weights add up to one
 // and reproduce an affine velocity, so the middle lines are the total less the rest.
-#include <memory>
 #include <utility>
 
 #define MENISCUS_SIMD
@@ -15,6 +14,7 @@
 
 #include <algorithm>
 
+#include "device/cpu/scratch.h"
 #include "grid/tile_window.h"
 #include "liquid/transfer/avx512_transfers.h"
 #include "liquid/transfer/coloured_scatter.h"
@@ -189,7 +189,7 @@ struct TileSums {
 
 template <bool hasAffine>
 void scatterRange(const P2gArgs& args, uint begin, uint end) {
-  static thread_local const auto ofThread = std::make_unique<TileSums>();
+  const Scratch<TileSums> ofThread;
   TileSums& sums = *ofThread;
   const uint slot = args.particles.cell.at[begin] / tileCells;
   Batch batch;
