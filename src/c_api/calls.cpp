@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <new>
 
+#include "device/cpu/allocation_error.h"
+
 namespace meniscus {
 namespace {
 
@@ -32,6 +34,10 @@ mnStatus statusOfException() noexcept {
   } catch (const InputError& error) {
     return failure(mn_badInput, error.what());
   } catch (const DeviceMemoryError& error) {
+    return failure(mn_outOfMemory, error.what());
+  } catch (const MemoryError& error) {
+    return failure(mn_outOfMemory, error.what());
+  } catch (const AllocationError& error) {
     return failure(mn_outOfMemory, error.what());
   } catch (const std::bad_alloc&) {
     return failure(mn_outOfMemory, "out of memory");

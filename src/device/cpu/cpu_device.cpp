@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/stopwatch.h"
+#include "device/cpu/allocation_error.h"
 #include "device/cpu/parallel.h"
 #include "device/cpu/primitives.h"
 #include "device/cpu/worker_pool.h"
@@ -91,7 +92,7 @@ class CpuDevice final : public Device {
     constexpr std::size_t cacheLine = 64;
     const std::size_t stagger = cacheLine * (5 * allocations_++ % 64);
     Allocation owned = allocateBlock(bytes + stagger + cacheLine);
-    if (!owned) throw DeviceError(fmt::format("out of memory when asking for {} MiB", bytes >> 20));
+    if (!owned) throw AllocationError(fmt::format("out of memory when asking for {} MiB", bytes >> 20));
     auto* block = static_cast<std::byte*>(owned.release());
     const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(block) % cacheLine;
     return {block + stagger + cacheLine - misalignment,
