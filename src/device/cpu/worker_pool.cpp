@@ -79,8 +79,7 @@ void WorkerPool::startWorkers() {
     for (uint worker = 1; worker < size(); ++worker) {
       if (tasks_[worker - 1].isDone()) tasks_[worker - 1].start([this, worker] { spin(worker); });
     }
-  } catch (
-      const std::system_error&) {  // NOLINT(bugprone-empty-catch): the others take a missing worker's share
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the others take its share
   }
   isHandingOut = false;
 }
