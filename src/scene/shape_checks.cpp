@@ -60,6 +60,11 @@ void checkShape(const std::string& table, const Shape& shape) {
         throw SceneError(table + ".thickness", R"(only a shell has one; remove it, or inside = "solid")");
       break;
   }
+  // Also those that its kind does not use, since shapes are compared by them all.
+  checkFinite(table + ".size", shape.size);
+  checkFinite(table + ".radius", shape.radius);
+  checkFinite(table + ".height", shape.height);
+  checkFinite(table + ".scale", shape.scale);
   if (!shape.wall) return;
   checkPositive(table + ".wall", *shape.wall);
   const double thickest = shape.kind == ShapeKind::cylinder ? std::min(shape.radius, shape.height)

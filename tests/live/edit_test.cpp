@@ -104,6 +104,8 @@ TEST(LiveWorld, AWrongEditOrAStaleIdChangesNothing) {
   const auto flat = std::make_shared<Mesh>(Mesh{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}});
   EXPECT_THROW(world.add(Solid{.shape = {.kind = ShapeKind::mesh, .mesh = flat}}), InputError);
   EXPECT_THROW(world.setGravity({0, NAN, 0}), SceneError);
+  EXPECT_THROW(world.add(Solid{.shape = {.kind = ShapeKind::sphere, .radius = 0.1, .height = NAN}}),
+               SceneError);
   EXPECT_THROW(world.restore(twin.save()), InputError);
   for (World* each : {&world, &twin}) play(*each, 0.1);
   EXPECT_EQ(world.stateHash(), twin.stateHash());
