@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(meniscus_cli main.cpp bench_measure.cpp bench_print.cpp console.cpp describe_commands.cpp
-                            file_record.cpp film.cpp frame_range.cpp interrupt.cpp pictures.cpp previews.cpp progress.cpp
+                            file_record.cpp film.cpp frame_range.cpp interrupt.cpp job.cpp
+                            pictures.cpp previews.cpp progress.cpp
                             replay_commands.cpp result_folder.cpp run_folder.cpp
                             lab_command.cpp run_command.cpp sweep_command.cpp team.cpp)
 target_compile_definitions(meniscus_cli PRIVATE MENISCUS_VERSION="${PROJECT_VERSION}")
@@ -24,7 +25,8 @@ add_subdirectory(../lab ../lab)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 if(MPI_FOUND)
-  add_library(meniscus_mpi MODULE mpi_team.cpp)
+  add_library(meniscus_mpi MODULE mpi_job.cpp mpi_team.cpp)
+  target_include_directories(meniscus_mpi PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(meniscus_mpi PRIVATE MPI::MPI_CXX)
   set_target_properties(meniscus_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                                 BUILD_WITH_INSTALL_RPATH ON)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "meniscus/cache.h"
+#include "meniscus/error.h"
 #include "meniscus/export.h"
 
 namespace meniscus::cli {
@@ -45,6 +46,16 @@ struct SweepOptions {
   RunOptions run{.pictures = false};
   std::vector<std::string> variations;
 };
+
+/// A scene that loads can still be too large, and the world that refuses it knows no lines.
+template <class Command>
+void withOriginInErrors(const SceneOptions& scene, const Command& command) {
+  try {
+    command();
+  } catch (const SceneError& error) {
+    throw InputError(originOfKey(error.key(), scene.fileOrName, scene.overrides) + ": " + error.what());
+  }
+}
 
 /// With a note if it takes long.
 World setUpWorld(const Scene& scene, const DeviceOptions& device);

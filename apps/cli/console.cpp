@@ -13,12 +13,16 @@ constexpr const char* wrapOn = "\x1b[?7h";
 constexpr const char* eraseLine = "\r\x1b[K";
 
 bool statusIsShown = false;
+bool isMuted = false;
 
 }  // namespace
 
 bool consoleIsTerminal() { return isStandardErrorATerminal(); }
 
+void muteNotes(bool mutes) { isMuted = mutes; }
+
 void showStatus(const std::string& text) {
+  if (isMuted) return;
   std::fprintf(stderr, "%s%s%s%s", eraseLine, wrapOff, text.c_str(), wrapOn);
   statusIsShown = true;
 }
@@ -29,6 +33,7 @@ void clearStatus() {
 }
 
 void printNote(const std::string& text) {
+  if (isMuted) return;
   clearStatus();
   std::fprintf(stderr, "%s\n", text.c_str());
 }

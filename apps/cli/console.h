@@ -13,6 +13,8 @@ bool consoleIsTerminal();
 void showStatus(const std::string& text);
 void clearStatus();
 
+/// Also warnings, errors and the status, for a rank that leaves those to the first.
+void muteNotes(bool mutes);
 void printNote(const std::string& text);
 void printWarning(const std::string& text);
 void printError(const std::string& text);

@@ -10,6 +10,7 @@
 #include "bench.h"
 #include "commands.h"
 #include "console.h"
+#include "job.h"
 #include "lab_command.h"
 #include "map_command.h"
 #include "meniscus/error.h"
@@ -71,16 +72,6 @@ void addSceneOptions(CLI::App& command, SceneOptions& options) {
   addCommonOptions(command, options.device, options.overrides);
 }
 
-/// A scene that loads can still be too large, and the world that refuses it knows no lines.
-template <class Command>
-void withOriginInErrors(const SceneOptions& scene, const Command& command) {
-  try {
-    command();
-  } catch (const SceneError& error) {
-    throw InputError(originOfKey(error.key(), scene.fileOrName, scene.overrides) + ": " + error.what());
-  }
-}
-
 void addFramesOption(CLI::App& command, PreviewOptions& options) {
   command
       .add_option("--frames", options.frames, "From A to B, both included, and every STEP-th; or one frame")
@@ -113,7 +104,7 @@ CLI::App& addRunCommand(CLI::App& app, const char* name, const char* help,
                         const std::shared_ptr<RunOptions>& options) {
   CLI::App& command = *app.add_subcommand(name, help);
   addRunOptions(command, *options);
-  command.callback([options] { withOriginInErrors(options->scene, [&] { runCommand(*options); }); });
+  command.callback([options] { runCommand(*options); });
   return command;
 }
 
@@ -268,6 +259,8 @@ int main(int argc, char** argv) try {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then met as a full disk is.
   return meniscus::cli::parseAndRun(argc, argv);
+} catch (const meniscus::cli::ToldFailure& failure) {
+  return failure.status;
 } catch (const meniscus::InputError& error) {
   meniscus::cli::printError(error.what());
   return 2;

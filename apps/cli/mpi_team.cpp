@@ -17,7 +17,9 @@ class MpiTeam : public Team {
  public:
   MpiTeam() {
     int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    int isStarted = 0;  // By a Job.
+    MPI_Initialized(&isStarted);
+    if (isStarted == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     if (rank_ == leader) dispatcher_ = std::jthread([this](const std::stop_token& stop) { dispatch(stop); });

@@ -1,15 +1,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
 #include "commands.h"
 #include "film.h"
 #include "interrupt.h"
+#include "job.h"
 #include "previews.h"
 #include "progress.h"
 #include "run_folder.h"
+#include "team.h"
 
 namespace meniscus::cli {
 namespace {
@@ -50,16 +53,27 @@ void requireSolved(const Report& report, const Liquid& liquid) {
       failed - report.frames.begin(), failed->pressureResidual.value_or(0)));
 }
 
-/// One `run` or `simulate`, from a world at its start to the files.
+bool isFirstRank(const Communicator* ranks) { return ranks == nullptr || ranks->rank() == 0; }
+
+/// If it throws, it does so on every rank.
+void onFirstRank(Communicator* ranks, const std::function<void()>& work) {
+  runTogether(ranks, [&] {
+    if (isFirstRank(ranks)) work();
+  });
+}
+
+/// One `run` or `simulate`, from a world at its start to the files. Of several ranks, only the first has a
+/// folder.
 class Run {
  public:
   Run(const RunOptions& options, const SceneRecipe& recipe, const Scene& scene, World& world,
-      RunFolder& folder, std::vector<std::string> warnings)
+      RunFolder* folder, std::vector<std::string> warnings)
       : options_(options),
         scene_(scene),
         world_(world),
         folder_(folder),
-        report_{.device = world.device()},
+        ranks_(options.scene.device.ranks),
+        report_{.device = world.device(), .ranks = ranks_ != nullptr ? ranks_->size() : 1},
         ownWarnings_(std::move(warnings)) {
     const std::filesystem::path cacheFolder = std::filesystem::path(options.folder) / cacheName;
     if (options.cache) {
@@ -69,11 +83,11 @@ class Run {
         printNote(fmt::format("Resuming after frame {}", report_.frames.size() - 1));
     }
     report_.warnings = ownWarnings_;
-    folder_.begin(report_.frames);
-    if (options.pictures) film_.emplace(folder_.target(), scene, rangeOf(options, scene), world, failures_);
+    onFirstRank(ranks_, [&] { folder_->begin(report_.frames); });
+    if (options.pictures) film_.emplace(folder_->target(), scene, rangeOf(options, scene), world, failures_);
     if (film_ && cache_) film_->stampWith({Cache(cacheFolder), recipe, scene});
     // Even if this run is killed, an earlier run's report must not pass for its own.
-    saveReport();
+    runTogether(ranks_, [&] { saveReport(); });
   }
 
   Report toEnd() {
@@ -91,6 +105,7 @@ class Run {
       }
       if (cache_) cache_->checkpoint();
       report_.stateHash = world_.stateHash();
+      report_.split = world_.splitCosts();
       requireSolved(report_, scene_.liquid);
     });
     if (film_) film_->finish();
@@ -101,7 +116,8 @@ class Run {
     report_.steps = world_.steps();
     report_.complete = std::ssize(report_.frames) == frameCount(scene_.time) && !failures_.any();
     const bool isReported = failures_.attempt([&] { saveReport(); });
-    if (report_.complete && isReported) failures_.attempt([&] { folder_.publish(report_); });
+    if (report_.complete && isReported && folder_ != nullptr)
+      failures_.attempt([&] { folder_->publish(report_); });
 
     if (failures_.any() || !report_.complete) printWhatIsKept(isReported);
     failures_.throwFirst();
@@ -115,14 +131,14 @@ class Run {
     const int first = int(report_.frames.size());
     Progress progress(film_ ? "Rendering" : "Simulating", frames, first);
     int nextReported = first;
-    for (int frame = first; frame < frames && !interrupted(); ++frame) {
+    for (int frame = first; frame < frames && !isToStop(); ++frame) {
       const double frameTime = frame / scene_.time.fps;
-      for (bool hasStepped = true; hasStepped && !interrupted();) {
+      for (bool hasStepped = true; hasStepped && !isToStop();) {
         takeWarnings(false);
         runAbandonably([&] { hasStepped = world_.stepToward(frameTime); });
         progress.update(world_.time() * scene_.time.fps);
       }
-      if (interrupted() && world_.time() < frameTime) return;
+      if (isToStop() && world_.time() < frameTime) return;
       Measurements measurements;
       runAbandonably(
           [&] { measurements = world_.measure(options_.surface ? WithSurface::yes : WithSurface::no); });
@@ -132,10 +148,17 @@ class Run {
       report_.steps = world_.steps();
       // A kill or a full disk then loses a fifth of the report at most, for five times the cost of one.
       if (frame >= nextReported) {
-        saveReport();
+        runTogether(ranks_, [&] { saveReport(); });
         nextReported = frame + 1 + frame / 4;
       }
     }
+  }
+
+  /// A signal may reach one rank alone, and all must stop at the same step.
+  bool isToStop() {
+    std::array<std::uint32_t, 1> isAsked{interrupted()};
+    if (ranks_ != nullptr) runAbandonably([&] { ranks_->allMax(isAsked); });
+    return isAsked[0] != 0;
   }
 
   /// Prints the new ones. One that holds a growing count is printed again at the end.
@@ -153,14 +176,16 @@ class Run {
   }
 
   void saveReport() const {
-    folder_.target().requireOurReport(reportName);
-    writeReport(report_, folder_.target().pathOf(reportName));
+    if (folder_ == nullptr) return;
+    folder_->target().requireOurReport(reportName);
+    writeReport(report_, folder_->target().pathOf(reportName));
   }
 
   void printWhatIsKept(bool isReported) const {
+    if (folder_ == nullptr) return;
     if (isReported || options_.pictures) {
       printNote(fmt::format("Kept {} of {} frames in {}", report_.frames.size(), frameCount(scene_.time),
-                            folder_.target().path().string()));
+                            folder_->target().path().string()));
     }
     if (!options_.cache || std::ssize(report_.frames) == frameCount(scene_.time)) return;
     printNote(options_.pictures ? "simulate --resume and then render go on from there"
@@ -170,7 +195,8 @@ class Run {
   const RunOptions& options_;
   const Scene& scene_;
   World& world_;
-  RunFolder& folder_;
+  RunFolder* folder_;
+  Communicator* ranks_;
   Report report_;
   std::vector<std::string> ownWarnings_;  ///< Those that are not the world's.
   std::vector<std::string> printed_;      ///< The world's, as they first read.
@@ -189,9 +215,14 @@ World setUpWorld(const Scene& scene, const DeviceOptions& device) {
 }
 
 Report runScene(const RunOptions& options) {
-  SceneRecipe recipe = readRecipe(options.scene.fileOrName, options.scene.overrides);
-  const Scene scene = sceneOf(recipe);
-  requireRoom(options, recipe, scene);
+  Communicator* const ranks = options.scene.device.ranks;
+  SceneRecipe recipe;
+  Scene scene;
+  runTogether(ranks, [&] {
+    recipe = readRecipe(options.scene.fileOrName, options.scene.overrides);
+    scene = sceneOf(recipe);
+    if (isFirstRank(ranks)) requireRoom(options, recipe, scene);
+  });
   const std::filesystem::path cacheFolder = std::filesystem::path(options.folder) / cacheName;
 
   // One lock spans both attempts, so that no other program's cache can be taken for the first one's.
@@ -200,19 +231,20 @@ Report runScene(const RunOptions& options) {
   const auto runOn = [&](const DeviceOptions& device, std::vector<std::string> warnings) {
     World world = setUpWorld(scene, device);
     catchInterrupts();
-    if (!folder) {
+    onFirstRank(ranks, [&] {
+      if (folder) return;
       folder.emplace(options.folder, RunFolder::Kind{options.pictures, options.cache, options.bake.force});
       std::error_code unreadable;
       isCacheNew = options.cache && !exists(cacheFolder, unreadable) && !unreadable;
-    }
-    return Run(options, recipe, scene, world, *folder, std::move(warnings)).toEnd();
+    });
+    return Run(options, recipe, scene, world, folder ? &*folder : nullptr, std::move(warnings)).toEnd();
   };
 
   DeviceOptions device = options.scene.device;
   try {
     return runOn(device, {});
   } catch (const DeviceMemoryError& error) {
-    if (device.kind != DeviceKind::automatic) throw;
+    if (device.kind != DeviceKind::automatic || ranks != nullptr) throw;
     device.kind = DeviceKind::cpu;
     // What the card has baked may go; what was there before is under the user's options still.
     if (isCacheNew) std::filesystem::remove_all(cacheFolder);
@@ -222,40 +254,67 @@ Report runScene(const RunOptions& options) {
   }
 }
 
-void runCommand(RunOptions options) {
+namespace {
+
+/// Returns the pictures that are still to be rendered, from the cache.
+std::optional<ReplayOptions> simulate(RunOptions options) {
   const PreviewOptions& preview = options.preview;
-  if (preview.draft) {
-    options.scene.overrides.emplace_back("render.mode=draft");
-    options.folder = folderForDrafts(options.folder, options.bake.force);
-  }
+  Communicator* const ranks = options.scene.device.ranks;
   FrameRange range;
-  bool isRetimed = false;
-  if (options.pictures) {
+  bool rendersLater = false;
+  runTogether(ranks, [&] {
+    if (preview.draft) {
+      options.scene.overrides.emplace_back("render.mode=draft");
+      options.folder = folderForDrafts(options.folder, options.bake.force);
+    }
+    if (!options.pictures) return;
     const Scene scene = loadScene(options.scene.fileOrName, options.scene.overrides);
     const std::vector<double> times = pictureTimes(scene);
     range = parseRange(preview.frames.value_or(":"), int(times.size()));
-    isRetimed = !scene.render.retime.empty();
+    // Retimed pictures lie between the frames, and a picture needs more than one rank has.
+    const bool isRetimed = !scene.render.retime.empty();
+    rendersLater = isRetimed || ranks != nullptr;
     // Nothing after the last picture is needed.
     if (!isRetimed && range.last + 1 < std::ssize(times))
       options.scene.overrides.push_back(fmt::format("time.duration={}", (range.last + 0.5) / scene.time.fps));
-  }
-  if (isRetimed) {  // Its pictures lie between the frames, so they come from a cache.
+  });
+  if (rendersLater) {
     options.pictures = false;
     options.cache = options.bake.resume = true;
   }
 
   const Report report = runScene(options);
   const std::filesystem::path folder = options.folder;
-  fmt::print("{} frames, {} steps, on {}\n", report.frames.size(), report.steps, report.device.name);
-  if (options.pictures) fmt::print("Video:  {}\n", (folder / videoName).string());
-  if (options.cache) fmt::print("Cache:  {}\n", (folder / cacheName).string());
-  fmt::print("Report: {}\n", (folder / reportName).string());
-  if (isRetimed)
-    return renderCache({.folder = options.folder,
-                        .preview = preview,
-                        .looks = {.device = options.scene.device},
-                        .force = options.bake.force});
+  if (isFirstRank(ranks)) {
+    fmt::print("{} frames, {} steps, on {}{}\n", report.frames.size(), report.steps, report.device.name,
+               ranks != nullptr ? fmt::format(", split over {} ranks", report.ranks) : "");
+    if (options.pictures) fmt::print("Video:  {}\n", (folder / videoName).string());
+    if (options.cache) fmt::print("Cache:  {}\n", (folder / cacheName).string());
+    fmt::print("Report: {}\n", (folder / reportName).string());
+  }
+  options.scene.device.ranks = nullptr;
+  if (rendersLater)
+    return ReplayOptions{.folder = options.folder,
+                         .preview = preview,
+                         .looks = {.device = options.scene.device},
+                         .force = options.bake.force};
   if (preview.sheet) writeSheet(ResultFolder(folder, options.bake.force), range);
+  return std::nullopt;
+}
+
+}  // namespace
+
+void runCommand(RunOptions options) {
+  DeviceOptions& device = options.scene.device;
+  if (isOneOfSeveral() && device.threads == 0) device.threads = coresOfRank();
+  std::optional<ReplayOptions> pictures;
+  runAsJob(
+      [&](Communicator* ranks) {
+        device.ranks = ranks;
+        withOriginInErrors(options.scene, [&] { pictures = simulate(options); });
+      },
+      options.pictures);
+  if (pictures) withOriginInErrors(options.scene, [&] { renderCache(*pictures); });
 }
 
 }  // namespace meniscus::cli

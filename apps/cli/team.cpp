@@ -1,10 +1,13 @@
 #include "team.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "meniscus/error.h"
+#include "platform/machine.h"
 #include "platform/module.h"
 
 namespace meniscus::cli {
@@ -40,21 +43,34 @@ int localRank() {
   return 0;
 }
 
-std::unique_ptr<Team> joinTeam() {
-  const long launched = processesLaunched();
-  if (launched <= 1) return std::make_unique<Alone>();
-
-  const auto [join, problem] = findInModule("libmeniscus_mpi.so", "meniscusJoinMpiTeam", ModuleScope::global);
-  if (join == nullptr)
-    throw Error(
-        fmt::format("sharing work among {} processes needs Meniscus built with MPI: {}", launched, problem));
-  std::unique_ptr<Team> team(reinterpret_cast<decltype(&meniscusJoinMpiTeam)>(join)());
-  if (team->size() != launched) {
-    throw Error(fmt::format(
-        "{} processes were launched, but MPI joins {}; use the mpirun of the MPI that Meniscus was "
-        "built with, or srun --mpi=pmix",
-        launched, team->size()));
+int coresOfRank() {
+  long onMachine = 1;
+  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}) {
+    if (const char* value = std::getenv(variable)) onMachine = std::max(std::strtol(value, nullptr, 10), 1L);
   }
+  return int(std::clamp<long>(sysconf(_SC_NPROCESSORS_ONLN) / onMachine, 1, usableCores()));
+}
+
+void* findInMpi(const char* function) {
+  const auto [found, problem] = findInModule("libmeniscus_mpi.so", function, ModuleScope::global);
+  if (found != nullptr) return found;
+  throw Error(fmt::format("sharing work among {} processes needs Meniscus built with MPI: {}",
+                          processesLaunched(), problem));
+}
+
+void requireAllJoined(int joined) {
+  if (joined == processesLaunched()) return;
+  throw Error(
+      fmt::format("{} processes were launched, but MPI joins {}; use the mpirun of the MPI that Meniscus was "
+                  "built with, or srun --mpi=pmix",
+                  processesLaunched(), joined));
+}
+
+std::unique_ptr<Team> joinTeam() {
+  if (!isOneOfSeveral()) return std::make_unique<Alone>();
+  std::unique_ptr<Team> team(
+      reinterpret_cast<decltype(&meniscusJoinMpiTeam)>(findInMpi("meniscusJoinMpiTeam"))());
+  requireAllJoined(team->size());
   return team;
 }
 

@@ -22,6 +22,13 @@ bool isOneOfSeveral();
 /// This process's number among those launched on its machine.
 int localRank();
 
+/// Its share of the machine's cores, within those that it is bound to.
+int coresOfRank();
+
+/// Both throw Error.
+void* findInMpi(const char* function);
+void requireAllJoined(int joined);
+
 /// Unless alone, only once in a program. Throws Error if there are other processes but no MPI to reach them.
 std::unique_ptr<Team> joinTeam();
 

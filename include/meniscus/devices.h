@@ -11,6 +11,8 @@
 
 namespace meniscus {
 
+class Communicator;
+
 enum class DeviceKind {
   automatic,  ///< A real GPU that passes a check and has room, else the CPU; never a software driver.
   cpu,
@@ -74,6 +76,8 @@ struct DeviceOptions {
   TaskSystem tasks;
   Allocator allocator;
   std::optional<HostGpu> gpu;  ///< In place of `kind` and `card`.
+  /// Splits the simulation over its ranks; see ranks.h. It must outlive the world.
+  Communicator* ranks = nullptr;
 };
 
 struct DeviceInfo {

@@ -23,6 +23,8 @@ struct Report {
   std::vector<Measurements> frames;
   std::optional<std::uint64_t> pathsCutShort;  ///< By the budget of bounces, in all pictures.
   std::vector<std::string> warnings;
+  int ranks = 1;
+  std::optional<SplitCosts> split;
 };
 
 /// The file appears whole or not at all. Throws OutputError.

@@ -14,6 +14,7 @@
 #include "meniscus/devices.h"
 #include "meniscus/image.h"
 #include "meniscus/live.h"
+#include "meniscus/ranks.h"
 #include "meniscus/scene.h"
 
 namespace meniscus {
@@ -214,6 +215,8 @@ class MENISCUS_API World {
   std::string stateHash();
 
   Timings timings();
+  /// Empty unless it is split over ranks.
+  std::optional<SplitCosts> splitCosts();
   DeviceInfo device() const;
   /// Those of SceneEstimate and of the choice of device, and then any that arise while stepping.
   const std::vector<std::string>& warnings() const;

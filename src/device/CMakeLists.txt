@@ -1,5 +1,5 @@
 meniscus_layer(device USES kernel platform
-  SOURCES device.cpp index_set.cpp lender.cpp open_device.cpp
+  SOURCES device.cpp index_set.cpp lender.cpp open_device.cpp ranks.cpp
           cpu/cpu_device.cpp cpu/parallel.cpp cpu/primitives.cpp cpu/task.cpp cpu/uses_avx512.cpp cpu/worker_pool.cpp)
 target_link_libraries(meniscus_device PUBLIC hwy::hwy Threads::Threads)
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "device/buffer.h"
+#include "device/ranks.h"
 #include "device/ray_hardware.h"
 #include "kernel/dialect.h"
 #include "meniscus/devices.h"
@@ -92,6 +93,8 @@ class Device {
   Device();
   virtual ~Device();
   virtual DeviceInfo info() const = 0;
+  /// Whether it is the CPU, whose addresses the host may follow.
+  virtual bool isHost() const { return false; }
 
   /// Zeroed, and aligned to at least 32 bytes. On the CPU, pages that are never touched cost no memory.
   template <class T>
@@ -182,6 +185,22 @@ class Device {
   WorkerPool& workers() const { return *workers_; }
   void setWorkers(uint count, const TaskSystem& tasks);
 
+  /// The processes that share its simulation. At first it is alone.
+  Ranks& ranks() { return ranks_; }
+  bool isSplit() const { return ranks_.areSeveral(); }
+  /// Whether the host reads results as they come: on a CPU that costs no wait, and ranks must do so anyway.
+  bool readsAtOnce() const { return isSplit() || isHost(); }
+  /// As `Ranks::merge`.
+  template <class T>
+  void merge(Span<T> values, std::size_t size) {
+    if (!isSplit()) return;
+    std::vector<T> merged = download(values, size);
+    ranks_.merge(merged);
+    upload(values, merged);
+  }
+  /// Of those of all ranks, as ExactSum makes it. Waits.
+  double sumOverRanks(Floats values, std::size_t size);
+
   /// Stages do not nest. Use `Stage`.
   virtual void beginStage(const char* name) = 0;
   virtual void endStage() noexcept = 0;
@@ -199,6 +218,7 @@ class Device {
   virtual void dispatch(const Kernel& kernel, const void* args, Count count) = 0;
 
   std::unique_ptr<WorkerPool> workers_;
+  Ranks ranks_;
 };
 
 template <class T>

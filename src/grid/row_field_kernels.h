@@ -31,7 +31,7 @@ struct SumByTileArgs {
   Floats sums;
 };
 
-/// Sums are made for each tile, and those are added in the order of the tiles. So they would come out the
+/// Sums are made for each tile, and those are added exactly. So they come out the
 /// same however the tiles were shared out. An item is one place in all the pairs of rows of a tile.
 inline void sumByTile(IN(SumByTileArgs) args, uint item) {
   uint firstLayer = item / 16u * 8u;

@@ -59,11 +59,11 @@ KERNEL(linkPairs, LinkPairsArgs, 5)
 
 struct CopyWordsArgs {
   Uints source;
-  Uints target;  ///< Zeroed.
+  Uints target;
 };
 
 inline void copyWords(IN(CopyWordsArgs) args, uint word) {
-  if (args.source.at[word] != 0u) args.target.at[word] = args.source.at[word];
+  if (args.source.at[word] != args.target.at[word]) args.target.at[word] = args.source.at[word];
 }
 KERNEL(copyWords, CopyWordsArgs, 1)
 

@@ -24,7 +24,18 @@ uint levelsFor(const std::vector<ivec3>& tiles) {
 
 }  // namespace
 
-Tiles::Tiles(Device& device) : device_(&device), table_(device) {
+Tiles::Tiles(Device& device, const Tiles* finest, uint level)
+    : device_(&device),
+      finest_(finest != nullptr ? finest : this),
+      level_(level),
+      table_(device),
+      borders_(Bisection(device.ranks().size())),
+      halo_(device, finest_, this, level) {
+  if (device.isSplit() && level == 0) {
+    whole_.emplace(device);
+    device.replace(cuts_, bisection().cuts());
+    device.reserve(innerFirst_, 0);
+  }
   if (device.info().kind == DeviceKind::cpu) pairLinks_ = allocateList(tileCells / 16 * linksPerPair);
   link(nullptr);
 }
@@ -60,12 +71,16 @@ std::size_t Tiles::bytesPerTile() const {
 }
 
 void Tiles::assign(std::vector<ivec3> tiles) {
-  if (tiles == table_.tiles() && coarser_) return;
+  if (whole_) return assign(std::move(tiles), {}, bisection());
+  if (tiles != table_.tiles() || !coarser_) store(std::move(tiles));
+}
+
+void Tiles::store(std::vector<ivec3> tiles) {
   if (tiles.size() >= mostTiles)
     throw DeviceError(fmt::format("the liquid is spread over {} tiles of 8³ cells, and the limit is {}",
                                   tiles.size(), mostTiles));
   std::ranges::set_symmetric_difference(tiles, table_.tiles(), std::back_inserter(changes_), TileOrder());
-  const uint levels = levelsFor(tiles);
+  const uint levels = levelsFor(whole_ ? whole_->tiles() : tiles);
   place(std::move(tiles), levels, nullptr);
 }
 
@@ -77,10 +92,12 @@ void Tiles::place(std::vector<ivec3> tiles, uint levels, const Tiles* finer) {
     table_.assign(std::move(tiles), std::move(slots));
   }
   if (levels > 1) {
-    if (!coarser_) coarser_ = std::make_unique<Tiles>(*device_);
+    if (!coarser_) coarser_ = std::unique_ptr<Tiles>(new Tiles(*device_, finest_, level_ + 1));
+    const bool isGathered = finest_->whole_ && level_ + 1 == Halo::firstWholeLevel;
+    const int halvings = isGathered ? Halo::firstWholeLevel : 1;
     std::vector<ivec3> parents;
-    for (const ivec3 tile : table_.tiles()) {
-      if (parents.empty() || parents.back() != tile >> 1) parents.push_back(tile >> 1);
+    for (const ivec3 tile : (isGathered ? finest_->whole() : table_).tiles()) {
+      if (parents.empty() || parents.back() != tile >> halvings) parents.push_back(tile >> halvings);
     }
     putInOrder(parents);
     coarser_->place(std::move(parents), levels - 1, this);
@@ -108,8 +125,7 @@ std::vector<uint> Tiles::takeSlots(const std::vector<ivec3>& tiles) {
   return slots;
 }
 
-void Tiles::clear(const std::vector<uint>& slots) {
-  if (slots.empty()) return;
+std::vector<TileStream> Tiles::fieldStreams() const {
   std::vector<TileStream> streams;
   for (const auto& known : arrays_) {
     TileArray array;
@@ -118,6 +134,12 @@ void Tiles::clear(const std::vector<uint>& slots) {
          ++component)
       streams.push_back({array.words(component), array.storage_->wordsPerTile});
   }
+  return streams;
+}
+
+void Tiles::clear(const std::vector<uint>& slots) {
+  if (slots.empty()) return;
+  const std::vector<TileStream> streams = fieldStreams();
   device_->replace(streams_, streams);
   device_->replace(listedSlots_, slots);
   device_->run(
@@ -160,8 +182,11 @@ void Tiles::link(const Tiles* finer) {
     if (levels_ > 1)
       own[parentLink] = coarser_->table_.slotOf(tile >> 1) * tileCells +
                         numberInBox(ivec3(tileSide), (tile & 1) * (tileSide / 2));
-    for (int child = 0; child < 8 && finer != nullptr; ++child)
-      own[firstChildLink + child] = finer->table_.slotOf(2 * tile + cornerOfCube(child)) * tileCells;
+    // A row of coarse cells may lie over ghosts too, of which most cells are stale.
+    for (int number = 0; number < 8 && finer != nullptr; ++number) {
+      if (const ivec3 child = 2 * tile + cornerOfCube(number); !finer->whole_ || finer->owns(child))
+        own[firstChildLink + number] = finer->table_.slotOf(child) * tileCells;
+    }
   }
   if (links != links_) {
     device_->replace(storedLinks_, links);
@@ -169,8 +194,9 @@ void Tiles::link(const Tiles* finer) {
     if (pairLinks_) linkPairs(links);
   }
 
-  std::vector<uint> order{table_.size()};
-  order.insert(order.end(), table_.slots().begin(), table_.slots().end());
+  std::vector<uint> order{uint(own().size())};
+  if (!whole_) order.insert(order.end(), table_.slots().begin(), table_.slots().end());
+  for (const ivec3 tile : own_) order.push_back(table_.slotOf(tile));
   device_->replace(order_, order);
 }
 

@@ -2,6 +2,8 @@
 //
 // The host chooses the tiles. One that stays keeps its slot, so nothing moves when others come and go. No
 // result depends on slots: whatever has an order follows TileOrder.
+//
+// A rank of a split simulation knows all the tiles, but stores only its own and the ghosts around those.
 #pragma once
 
 #include <memory>
@@ -9,11 +11,10 @@
 #include <vector>
 
 #include "grid/grid.h"
+#include "grid/halo.h"
 #include "grid/tile_table.h"
 
 namespace meniscus {
-
-struct TileStream;
 
 /// Words for each slot, in one component or several. Its addresses hold until its Tiles are next assigned.
 class TileArray {
@@ -55,13 +56,18 @@ class Tiles {
   static constexpr uint mostTiles = 1 << 18;
 
   /// Starts with none.
-  explicit Tiles(Device& device);
+  explicit Tiles(Device& device) : Tiles(device, nullptr, 0) {}
   Tiles(const Tiles&) = delete;
   Tiles& operator=(const Tiles&) = delete;
   ~Tiles();
 
   /// `tiles` are in order. Coarser grids follow. Throws DeviceError if there are too many.
   void assign(std::vector<ivec3> tiles);
+  /// For a rank, in split_tiles.cpp. It also stores those in `kept`. Tiles whose owner changes take their
+  /// fields along.
+  void assign(std::vector<ivec3> whole, const std::vector<ivec3>& kept, const Bisection& bisection);
+  /// In cells: how far from its own a rank has ghosts.
+  void setGhostDepth(int depth) { ghostDepth_ = depth; }
   /// The tiles that have come or gone since the last call.
   std::vector<ivec3> takeChanges() { return std::exchange(changes_, {}); }
 
@@ -71,9 +77,17 @@ class Tiles {
   }
   /// The same, for the host to index with.
   Grid hostGrid() const;
+  /// Those that are stored.
   const TileTable& table() const { return table_; }
-  /// The slots, in order.
+  /// Those of all ranks. Its slots are the others' only in a process that is alone.
+  const TileTable& whole() const { return whole_ ? *whole_ : table_; }
+  /// Those that kernels run on.
+  const std::vector<ivec3>& own() const { return whole_ ? own_ : table_.tiles(); }
+  /// Their slots, in order.
   Uints order() const { return order_.from(1); }
+  /// The same, but first the `innerCount` that have no ghost beside them.
+  Uints innerFirst() const { return whole_ ? innerFirst_ : order(); }
+  uint innerCount() const { return innerCount_; }
   Count count(uint itemsEach = 1) const { return {order_, itemsEach, capacity_ * itemsEach}; }
   /// Slots that the arrays have room for, which is more than there are tiles.
   uint capacity() const { return capacity_; }
@@ -88,13 +102,31 @@ class Tiles {
   /// What the arrays allocated so far take for each slot.
   std::size_t bytesPerTile() const;
 
+  const Bisection& bisection() const { return borders_.bisection(); }
+  Partition partition() const { return {cuts_, device_->ranks().size(), device_->ranks().rank()}; }
+  bool owns(ivec3 tile) const { return bisection().ownerOf(tile) == device_->ranks().rank(); }
+  Halo& halo() const { return halo_; }
+  /// In order, with the other rank: the own tiles within `depth` cells of that, and its tiles as near to
+  /// these.
+  using BorderVisit = std::function<void(uint rank, ivec3 tile, ColumnMask columns)>;
+  void forEachBorder(int depth, const BorderVisit& own, const BorderVisit& ghost) const;
+  /// Of items that are counted in some own tiles: those that all ranks have in the tiles before each, and
+  /// then the total.
+  std::vector<std::uint64_t> startsInWhole(const std::vector<TileLoad>& counts) const;
+
   /// How many grids the multigrid needs for the present tiles, with this one.
   uint levels() const { return levels_; }
   /// If there is more than one level.
   const Tiles& coarser() const { return *coarser_; }
 
  private:
+  Tiles(Device& device, const Tiles* finest, uint level);
+
   TileArray allocate(TileArray::Storage storage) const;
+  std::vector<TileStream> fieldStreams() const;
+  void store(std::vector<ivec3> tiles);
+  std::vector<uint> packLeaving(const PlacesByRank& slots, std::vector<std::uint64_t>& counts);
+  void unpackArriving(const PlacesByRank& slots, const std::vector<uint>& words);
   void place(std::vector<ivec3> tiles, uint levels, const Tiles* finer);
   std::vector<uint> takeSlots(const std::vector<ivec3>& tiles);
   void clear(const std::vector<uint>& slots);
@@ -104,6 +136,8 @@ class Tiles {
   void linkPairs(const std::vector<uint>& before);
 
   Device* device_;
+  const Tiles* finest_;
+  uint level_;
   TileTable table_;
   uint capacity_ = 2;
   uint levels_ = 1;
@@ -116,6 +150,15 @@ class Tiles {
   Buffer<TileStream> streams_;
   mutable std::vector<std::weak_ptr<TileArray::Storage>> arrays_;
   std::unique_ptr<Tiles> coarser_;  ///< Once made it stays, since arrays may lie on it.
+
+  std::optional<TileTable> whole_;  ///< On a rank's finest grid, which alone uses the members after it.
+  std::vector<ivec3> own_;
+  Buffer<uint> innerFirst_;
+  uint innerCount_ = 0;
+  int ghostDepth_ = tileSide;
+  Buffer<ivec3> cuts_;
+  mutable Borders borders_;
+  mutable Halo halo_;
 };
 
 }  // namespace meniscus

@@ -29,8 +29,8 @@ add_library(meniscus_json INTERFACE)
 target_include_directories(meniscus_json INTERFACE json)
 target_link_libraries(meniscus_json INTERFACE nlohmann_json::nlohmann_json)
 
-meniscus_layer(io USES platform scene SOURCES
-  chunks/chunk_file.cpp chunks/saved_particles.cpp
+meniscus_layer(io USES grid platform scene SOURCES
+  chunks/chunk_file.cpp chunks/parts.cpp chunks/saved_particles.cpp
   image/exr_file.cpp image/png_file.cpp image/texture_file.cpp image/video_file.cpp
   mesh/camera_file.cpp mesh/gltf_accessors.cpp mesh/gltf_file.cpp mesh/gltf_materials.cpp
   mesh/mesh_checks.cpp mesh/mesh_clips.cpp mesh/mesh_file.cpp

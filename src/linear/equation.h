@@ -24,4 +24,18 @@ struct Equation {
 
 END_KERNELS
 
+#ifdef __cplusplus
+namespace meniscus {
+
+/// For a pass over the rest of its list, from an even row.
+inline Equation fromRow(Equation equation, uint row) {
+  equation.matrix.rows.at += row;
+  equation.matrix.isBulk.at += row / 2;
+  return equation;
+}
+inline Floats fromRow(Floats terms, uint row) { return {terms.at + std::size_t{row} * rowLength}; }
+
+}  // namespace meniscus
+#endif
+
 #endif

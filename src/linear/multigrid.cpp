@@ -14,11 +14,9 @@ constexpr uint fieldCount = lastingFields + Multigrid::passingFields;
 }  // namespace
 
 Multigrid::Multigrid(Device& device, const Tiles& tiles, uint extraFields, TileArray workspace)
-    : device_(&device),
-      workspace_(std::move(workspace)),
-      bulk_(tiles.allocateList(tileCells / 16)),
-      noBulk_(tiles.allocateList(tileCells / 16)) {
-  levels_.emplace_back(device, tiles, (workspace_ ? uint{lastingFields} : fieldCount) + extraFields);
+    : device_(&device), workspace_(std::move(workspace)), bulk_{tiles.allocateList(tileCells / 16)} {
+  levels_.emplace_back(device, tiles, (workspace_ ? uint{lastingFields} : fieldCount) + extraFields,
+                       RowSet::Order::innerFirst);
 }
 
 Floats Multigrid::extraField(uint number) const {
@@ -31,33 +29,56 @@ Equation Multigrid::equationOn(std::size_t level) const {
     return level == 0 && workspace_ ? workspace_.floats(field) : set.field(lastingFields + field);
   };
   // The Dirichlet term shares the solution's field: `coarsen` reads it before any cycle writes there.
-  return {{set.grid(), set.rows(), passing(couplings), set.field(diagonal), set.field(solution),
-           level == 0 ? bulk_ : noBulk_},
-          passing(rightSide),
-          set.field(solution),
-          passing(scratch)};
+  return {
+      {set.grid(), set.rows(), passing(couplings), set.field(diagonal), set.field(solution), bulk_[level]},
+      passing(rightSide),
+      set.field(solution),
+      passing(scratch)};
 }
 
 void Multigrid::coarsen(Dirichlet dirichlet) {
-  const bool isOnGpu = finestRows().isOnGpu();
-  if (dirichlet == Dirichlet::boundary && !isOnGpu)
+  const bool usesGroups = finestRows().usesGroups();
+  if (dirichlet == Dirichlet::boundary && !usesGroups)
     device_->run(FindBulkArgs{.matrix = finest().matrix}, finestRows().pairCount());
   const std::size_t count = finestRows().tiles().levels();
-  while (levels_.size() < count) levels_.emplace_back(*device_, levels_.back().tiles().coarser(), fieldCount);
+  while (levels_.size() < count) {
+    const Tiles& coarser = levels_.back().tiles().coarser();
+    levels_.emplace_back(*device_, coarser, fieldCount);
+    bulk_.push_back(coarser.allocateList(tileCells / 16));
+  }
 
   const float dirichletShare = dirichlet == Dirichlet::mass ? 1 : 0.5f;
-  firstChained_ = isOnGpu ? firstSmallLevel() : count;
+  firstChained_ = usesGroups ? firstSmallLevel() : count;
   for (std::size_t level = 1; level < firstChained_; ++level) {
     const Laplacian fine = equationOn(level - 1).matrix;
     const Laplacian coarse = equationOn(level).matrix;
     RowSet& rows = levels_[level];
-    device_->run(MarkParentRowsArgs{.fine = fine, .marks = rows.marks()}, levels_[level - 1].rowCount());
+    markParents(level);
     rows.commit();
     device_->run(CoarsenCouplingsArgs{.fine = fine, .coarse = coarse, .dirichletShare = dirichletShare},
                  rows.cellCount());
+    rows.halo().share(coarse.couplings, 3, 1);
+    if (isGathered(level)) {
+      rows.halo().gather(coarse.couplings, 3);
+      rows.halo().gather(coarse.dirichlet, 1);
+    }
     device_->run(SumDiagonalArgs{.matrix = coarse}, rows.cellCount());
   }
   if (firstChained_ < count) chainSmallLevels(dirichletShare);
+}
+
+bool Multigrid::isGathered(std::size_t level) const {
+  return device_->isSplit() && level == Halo::firstWholeLevel;
+}
+
+void Multigrid::markParents(std::size_t level) {
+  const RowSet& rows = levels_[level];
+  if (!isGathered(level))
+    return device_->run(MarkParentRowsArgs{.fine = equationOn(level - 1).matrix, .marks = rows.marks()},
+                        levels_[level - 1].rowCount());
+  std::vector<uint> marks(rowOf(rows.tiles().table().slotCount() * tileCells));
+  for (const uint cell : rows.halo().cellsOfTiles()) marks[rowOf(cell)] = 1;
+  device_->upload(rows.marks(), marks);
 }
 
 std::size_t Multigrid::firstSmallLevel() const {
@@ -88,7 +109,7 @@ void Multigrid::chainSmallLevels(float dirichletShare) {
 }
 
 void Multigrid::cycle(const DotProduct& product) {
-  if (finestRows().isOnGpu()) return cycleByTiles(0, product.result);
+  if (finestRows().usesGroups()) return cycleByTiles(0, product.result);
   cycleInPasses(0, product.terms);
   if (product.terms.at != nullptr) finestRows().sum(product);
 }
@@ -96,18 +117,27 @@ void Multigrid::cycle(const DotProduct& product) {
 void Multigrid::cycleInPasses(std::size_t level, Floats products) {
   const Equation fine = equationOn(level);
   const Count cells = levels_[level].cellCount();
-  device_->run(sweepFromScratch(fine, boldSweep), cells);
+  const auto reading = [&](Floats field, const auto& argsOf) {
+    levels_[level].runBesideSharing(
+        field, [&](uint row, Count items) { device_->run(argsOf(fromRow(fine, row), row), items); });
+  };
+  reading(fine.scratch, [](const Equation& part, uint) { return sweepFromScratch(part, boldSweep); });
   if (level + 1 < finestRows().tiles().levels()) {
     const Equation coarse = equationOn(level + 1);
-    device_->run(FindResidualArgs{.equation = fine}, cells);
+    reading(fine.solution, [](const Equation& part, uint) { return FindResidualArgs{part}; });
     device_->run(RestrictResidualArgs{.fine = fine, .coarse = coarse}, levels_[level + 1].cellCount());
+    static_assert(scratch == rightSide + 1);
+    if (isGathered(level + 1)) levels_[level + 1].halo().gather(coarse.rightSide, 2);
     cycleInPasses(level + 1, {});
     device_->run(AddCorrectionArgs{.fine = fine, .coarse = coarse}, cells);
   }
-  device_->run(sweepToScratch(fine, boldSweep), cells);
-  if (products.at == nullptr) return device_->run(sweepFromScratch(fine, gentleSweep), cells);
-  device_->run(SweepAndMultiplyArgs{.sweep = sweepFromScratch(fine, gentleSweep), .products = products},
-               cells);
+  reading(fine.solution, [](const Equation& part, uint) { return sweepToScratch(part, boldSweep); });
+  if (products.at == nullptr)
+    return reading(fine.scratch,
+                   [](const Equation& part, uint) { return sweepFromScratch(part, gentleSweep); });
+  reading(fine.scratch, [&](const Equation& part, uint row) {
+    return SweepAndMultiplyArgs{sweepFromScratch(part, gentleSweep), fromRow(products, row)};
+  });
 }
 
 void Multigrid::cycleByTiles(std::size_t level, Floats product) {

@@ -25,7 +25,8 @@ class Multigrid {
   /// `workspace`, if there is one; the caller then keeps them zero outside the rows.
   Multigrid(Device& device, const Tiles& tiles, uint extraFields, TileArray workspace = {});
 
-  /// The caller selects the finest rows and fills in their matrix, and then calls `coarsen`.
+  /// The caller selects the finest rows and fills in their matrix and shares its couplings, and then calls
+  /// `coarsen`.
   RowSet& finestRows() { return levels_.front(); }
   const RowSet& finestRows() const { return levels_.front(); }
   Equation finest() const { return equationOn(0); }
@@ -42,14 +43,15 @@ class Multigrid {
   Equation equationOn(std::size_t level) const;
   std::size_t firstSmallLevel() const;
   void chainSmallLevels(float dirichletShare);
+  bool isGathered(std::size_t level) const;
+  void markParents(std::size_t level);
   void cycleInPasses(std::size_t level, Floats products);
   void cycleByTiles(std::size_t level, Floats product);
 
   Device* device_;
   std::deque<RowSet> levels_;  ///< There may be more than the tiles now need.
   TileArray workspace_;
-  TileArray bulk_;
-  TileArray noBulk_;  ///< Zeros, for the coarser levels.
+  std::vector<TileArray> bulk_;  ///< By level. It stays zero on the coarser ones.
   std::size_t firstChained_ = 0;
   std::vector<std::byte> chained_;      ///< What `storedChain_` holds.
   Buffer<MultigridLevel> storedChain_;  ///< On a GPU: the last of the large levels, and the small ones.

@@ -36,8 +36,22 @@ void Pcg::solve(PcgSystem& system) {
                        outcome_ = Readback<SolveState>({SolveState{}});
                        throw SolveError();
                      }});
-  device_->repeat(loop_);
+  if (device_->isSplit()) {
+    repeatInStep(*loop_);
+  } else {
+    device_->repeat(loop_);
+  }
   outcome_ = device_->readBack(state_, 1);
+}
+
+/// Ranks go round together, by the first one's reckoning of the tolerance.
+void Pcg::repeatInStep(const DeviceLoop& loop) {
+  const uint most = device_->ranks().fromFirst(device_->download(loop.condition, 2))[1];
+  for (uint round = 1; device_->download(loop.condition, 1)[0] > most; ++round) {
+    loop.check();
+    if (round > loop.mostRounds) return;
+    loop.body(round);
+  }
 }
 
 SolveResult Pcg::result() const {
@@ -57,11 +71,12 @@ void Pcg::iterate(PcgSystem& system, uint iteration) {
 
 void Pcg::searchLine(PcgSystem& system, uint iteration, Floats numerator) {
   system.applyMatrix({terms_, dots_.from(dAd)});
-  system.advance({.alpha = {numerator, dots_.from(dAd)},
-                  .state = state_,
-                  .squaredTolerance = settings_.tolerance * settings_.tolerance,
-                  .iteration = iteration},
-                 {terms_, memberOf(state_, &SolveState::squaredResidual)});
+  const LineSearch search{.alpha = {numerator, dots_.from(dAd)},
+                          .state = state_,
+                          .squaredTolerance = settings_.tolerance * settings_.tolerance,
+                          .iteration = iteration};
+  if (device_->readsAtOnce()) device_->run(NoteSearchArgs{search}, 1);
+  system.advance(search, {terms_, memberOf(state_, &SolveState::squaredResidual)});
 }
 
 }  // namespace meniscus

@@ -63,6 +63,7 @@ class Pcg {
   SolveResult result() const;
 
  private:
+  void repeatInStep(const DeviceLoop& loop);
   void iterate(PcgSystem& system, uint iteration);
   void searchLine(PcgSystem& system, uint iteration, Floats numerator);
 

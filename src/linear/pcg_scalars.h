@@ -46,6 +46,14 @@ inline float takeAlpha(IN(LineSearch) search, uint item) {
   return squaredRightSide > most ? valueOf(search.alpha) : 0.0f;
 }
 
+struct NoteSearchArgs {
+  LineSearch search;
+};
+
+/// In place of item 0, where there may be no rows.
+inline void noteSearch(IN(NoteSearchArgs) args, uint only) { takeAlpha(args.search, only); }
+KERNEL(noteSearch, NoteSearchArgs, 1)
+
 END_KERNELS
 
 #endif

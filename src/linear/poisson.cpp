@@ -6,7 +6,7 @@ namespace meniscus {
 
 template <class Fused, class Pass>
 void PoissonSystem::runAndSum(const Pass& pass, Floats result) {
-  if (rows().isOnGpu())
+  if (rows().usesGroups())
     return device_->run(Fused{.pass = pass, .sum = rows().sumInto(result)}, rows().tileItems());
   device_->run(pass, items());
   rows().sum({pass.products, result});
@@ -38,9 +38,14 @@ void PoissonSystem::updateDirection(Quotient beta) {
 
 void PoissonSystem::applyMatrix(const DotProduct& dot) {
   const Equation equation = multigrid_.finest();
-  const ApplyPoissonMatrixArgs pass{.equation = equation, .direction = direction(), .products = dot.terms};
-  if (!extraTerm_) return runAndSum<ApplyPoissonMatrixAndSumArgs>(pass, dot.result);
-  device_->run(pass, items());
+  const auto passFrom = [&](uint row) {
+    return ApplyPoissonMatrixArgs{
+        .equation = fromRow(equation, row), .direction = direction(), .products = fromRow(dot.terms, row)};
+  };
+  if (!extraTerm_ && rows().usesGroups())
+    return runAndSum<ApplyPoissonMatrixAndSumArgs>(passFrom(0), dot.result);
+  rows().runBesideSharing(direction(), [&](uint row, Count cells) { device_->run(passFrom(row), cells); });
+  if (!extraTerm_) return rows().sum(dot);
   extraTerm_(direction(), equation.scratch);
   runAndSum<MultiplyCellsAndSumArgs>(
       MultiplyCellsArgs{

@@ -1,12 +1,13 @@
 meniscus_layer(liquid USES geometry linear sea SOURCES
-  saved_state.cpp solver.cpp tile_choice.cpp
+  balance.cpp saved_state.cpp solver.cpp tile_choice.cpp
   adaptive/resampler.cpp
-  air/labelling.cpp air/pocket_system.cpp air/sealed_rooms.cpp air/trapped_air.cpp
+  air/labelling.cpp air/pocket_system.cpp air/sealed_rooms.cpp air/shared_components.cpp air/trapped_air.cpp
   boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/sweep_simd.cpp
   boundary/displacement.cpp boundary/wrench_sums.cpp
   friction/wall_friction.cpp
   particles/attribute_simd.cpp particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
-  pressure/body_coupling.cpp pressure/projection.cpp
+  particles/ghost_particles.cpp particles/migration.cpp particles/split_particles.cpp
+  pressure/body_coupling.cpp pressure/projection.cpp pressure/shared_surfels.cpp
   probes/probes.cpp
   sea/sea_boundary.cpp
   sources/added_liquid.cpp sources/compiled_emitter.cpp sources/forces.cpp sources/seeding.cpp sources/sources.cpp
@@ -24,6 +25,7 @@ meniscus_kernels(meniscus_liquid
   friction/impulse_kernels.h friction/wall_law_kernels.h
   level_set/boundary_fraction_kernels.h
   particles/attribute_kernels.h particles/binning_kernels.h particles/mixing_kernels.h
+  particles/ghost_kernels.h particles/migration_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
   pressure/body_group_kernels.h pressure/surfel_load_kernels.h
   probes/cell_sample_kernels.h probes/probe_kernels.h

@@ -34,7 +34,8 @@ void saveField(Device& device, const RowSet& rows, Floats field, int components,
   const Grid grid = rows.tiles().hostGrid();
   const std::vector<float> values = device.download(field, std::size_t{grid.fieldSize} * components);
   std::vector<uint> cells;
-  for (const uint slot : rows.tiles().table().slots()) {
+  for (const ivec3 tile : rows.tiles().own()) {
+    const uint slot = rows.tiles().table().slotOf(tile);
     for (uint cell = slot * tileCells; cell < (slot + 1) * tileCells; ++cell) {
       uint bits = 0;
       for (int axis = 0; axis < components; ++axis)
@@ -102,7 +103,11 @@ void ParticleStore::restorePositions(const Record& record) {
   TileSelection tiles(tiles_->table());
   for (const ivec3 tile : tiles_->table().tiles()) tiles.add(tile);  // Those that stay need not be cut again.
   for (const ivec3 corner : corners) tiles.add(tileOf(corner));
-  expect(tiles.list());
+  if (device_->isSplit()) {
+    tiles_->assign({}, tiles.list(), tiles_->bisection());
+  } else {
+    expect(tiles.list());
+  }
 
   std::vector<uint> cells;
   for (std::size_t i = 0; i < counts.size(); ++i)
@@ -122,7 +127,7 @@ void ParticleStore::restoreShares(const Record& record) {
         shares[particle] = byId[ids[particle]];
     }
   }
-  if (std::ranges::all_of(shares, [](float share) { return share == 1; })) return;
+  if (!device_->ranks().any(std::ranges::any_of(shares, [](float share) { return share != 1; }))) return;
   declareShares();
   device_->upload(moved().share, shares);
 }
@@ -147,6 +152,7 @@ void ParticleStore::restore(const Record& record) {
   if (const std::size_t count = record.get<uint>("liquid.id").size(); count > capacity()) reserve(count);
   if (record.has("liquid.id_high")) declareHighIds();
   count_ = attributes_.restore(record, "liquid", AttributeTable::Set::advected);
+  if (device_->isSplit()) setLastOrder({0, count_}, {0});
   restorePositions(record);
   restoreShares(record);
   for (int axis = 0; axis < 3 && affine_.size() > 0; ++axis) {
@@ -168,6 +174,7 @@ void Projection::restore(const Record& record) {
   restoreField(*device_, poisson_.multigrid().finestRows(), pressure(), 1, "pressure", record);
   if (air_) air_->restore(record);
   if (viscosity_) viscosity_->restore(record);
+  sharePressure();
 }
 
 void Solver::save(Record& record, Saved saved) const {
@@ -181,6 +188,7 @@ void Solver::save(Record& record, Saved saved) const {
 }
 
 void Solver::restore(const Record& record) {
+  if (device_->isSplit()) setBisection(Bisection(record.vectors<ivec3>(cutsName, device_->ranks().size())));
   particles_.restore(record);
   resampler_.restore(record);
 
@@ -209,7 +217,7 @@ void CompiledEmitter::restore(const Record& record, const std::string& name) {
   place_ = {place[0], place[1]};
 }
 
-VolumeLedger restoredLedger(const Record& record, const Sources& sources, uint particles,
+VolumeLedger restoredLedger(const Record& record, const Sources& sources, std::uint64_t particles,
                             std::uint64_t stored) {
   VolumeLedger ledger{.emitted = sources.emittedParticles() * unitsPerParticle};
   if (record.has(emittedVolumeName)) ledger.emitted = record.value<std::uint64_t>(emittedVolumeName);

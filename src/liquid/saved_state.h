@@ -18,7 +18,7 @@ void restoreField(Device& device, RowSet& rows, Floats field, int components, co
 
 /// All but what was filled follows from the sources' counts, and from the `particles` and what they hold.
 void saveLedger(const VolumeLedger& ledger, Record& record);
-VolumeLedger restoredLedger(const Record& record, const Sources& sources, uint particles,
+VolumeLedger restoredLedger(const Record& record, const Sources& sources, std::uint64_t particles,
                             std::uint64_t stored);
 
 }  // namespace meniscus

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "liquid/balance.h"
 #include "liquid/boundary/collision_kernels.h"
 #include "liquid/boundary/displacement.h"
 #include "liquid/boundary/sweep_kernels.h"
@@ -43,7 +44,7 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       gravity_(settings.gravity),
       state_(device.allocate<StepState>(1)),
       tiles_(device),
-      particles_(device, tiles_, settings.capacity, hasAffine(),
+      particles_(device, tiles_, settings.capacity / device.ranks().size(), hasAffine(),
                  std::ranges::any_of(solids.poses(), &PlacedShape::isThin)),
       resampler_(device),
       active_(device, tiles_, flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
@@ -54,6 +55,8 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       workspace_(tiles_.allocateField(workspaceFields)),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
       projection_(device, colliders_, state_, workspace_, projectionSettings()) {
+  // Cut cells are right only within four cells of the ghosts' edge.
+  if (settings.cohesion.tension > 0) tiles_.setGhostDepth(Tension::reach + 4);
   chooseWallTreatments();
 }
 
@@ -125,6 +128,7 @@ void Solver::correctBoundaryFraction() {
                                            .upAxis = axis,
                                            .upSign = gravity_[axis] < 0 ? 1 : -1},
                active_.cellCount());
+  halo().share(correctedFraction(), 1, 2);
 }
 
 void Solver::setGravity(vec3 gravity) {
@@ -224,6 +228,7 @@ void Solver::extrapolate() {
   for (int layer = 0; layer < 3; ++layer) {
     const Floats before = layer % 2 == 0 ? velocity() : extrapolatedVelocity();
     const Floats after = layer % 2 == 0 ? extrapolatedVelocity() : velocity();
+    halo().share(before, components, 1);
     device_->run(ExtrapolateLayerArgs{.grid = grid(),
                                       .rows = active_.rows(),
                                       .before = before,
@@ -234,6 +239,7 @@ void Solver::extrapolate() {
     if (thinTransfer_) thinTransfer_->correctExtrapolation(before, after, components);
   }
 
+  halo().share(extrapolatedVelocity(), components, settings_.solids.empty() ? 1 : 2);
   const ExtrapolatedFlow flow{.grid = grid(),
                               .velocity = extrapolatedVelocity(),
                               .transferred = transferredVelocity(),
@@ -272,9 +278,13 @@ vec2 Solver::flightRange() const {
   return settings_.cohesion.viscosity > 0 ? viscousFlightRange : meniscus::flightRange;
 }
 
-void Solver::g2p() {
+void Solver::shareVelocity(int depth) const { halo().share(velocity(), flowComponents(), depth); }
+
+void Solver::g2p(int reach) {
   const Stage stage(*device_, "to_particles");
   projection_.findShift(active_, projectedFraction(), shift());
+  halo().share(shift(), 3, 2);
+  shareVelocity(thinTransfer_ ? 4 : reach);
   const G2pArgs transfer{.grid = grid(),
                          .source = particles_.sorted(),
                          .target = particles_.moved(),
@@ -340,9 +350,10 @@ void Solver::collide(const Particles& before, const Particles& after, Count coun
 
 void Solver::sumOnFaces(const P2gArgs& transfer) {
   if (isOnCpu_) return device_->run(transfer, active_.cellCount());
-  device_->reserve(windows_, 3 * windowFaces * particles_.wetTiles().size());
+  device_->reserve(windows_, 3 * windowFaces *
+                                 (device_->isSplit() ? tiles_.table().size() : particles_.wetTiles().size()));
   device_->run(P2gIntoTilesArgs{.transfer = transfer, .windows = windows_},
-               particles_.wetTileCount(3 * workgroupSize));
+               particles_.wetAndGhostTileCount(3 * workgroupSize));
   device_->run(MergeP2gTilesArgs{.transfer = transfer, .windows = windows_}, active_.cellCount());
 }
 
@@ -377,17 +388,37 @@ void Solver::sortAndP2g() {
   p2g();
 }
 
+void Solver::setBisection(const Bisection& bisection) {
+  tiles_.assign({}, {}, bisection);
+  isBisectionSet_ = true;
+}
+
+void Solver::chooseTiles() {
+  const TileNeeds needs{.hasWideHalo = settings_.cohesion.tension > 0,
+                        .holdsAir = settings_.atmosphere > 0 || rooms() != nullptr};
+  const std::vector<WetTile>& wet = particles_.allWetTiles();
+  std::vector<ivec3> chosen =
+      meniscus::chooseTiles(wet, colliders_.shapes().poses(), container(), needs, tiles_.whole());
+  if (!device_->isSplit()) return tiles_.assign(std::move(chosen));
+
+  // Particles that are about to leave need their tiles until then.
+  std::vector<ivec3> held(particles_.wetTiles().size());
+  std::ranges::transform(particles_.wetTiles(), held.begin(), &WetTile::tile);
+  const Bisection before = tiles_.bisection();
+  const Bisection next = std::exchange(isBisectionSet_, false) ? before : bisectionFor(before, wet, chosen);
+  tiles_.assign(std::move(chosen), held, next);
+  if (next != before) projection_.sharePressure();
+}
+
 void Solver::sort() {
   const Stage stage(*device_, "sort");
   active_.clear(workspace_, workspaceFields);
   colliders_.followTiles();
   particles_.locate({fraction(), colliders_.cut().solidDistance, flightRange().x, colliders_.count() > 0});
-  const TileNeeds needs{.hasWideHalo = settings_.cohesion.tension > 0,
-                        .holdsAir = settings_.atmosphere > 0 || rooms() != nullptr};
-  tiles_.assign(
-      chooseTiles(particles_.wetTiles(), colliders_.shapes().poses(), container(), needs, tiles_.table()));
+  chooseTiles();
   particles_.sort();
   particles_.dropRemoved(std::exchange(mergedInStep_, 0) + resampler_.takeLateMerges());
+  particles_.fetchGhosts(2);
   particles_.selectActiveRows(active_);
 }
 
@@ -397,24 +428,27 @@ void Solver::p2g() {
                          .particles = particles_.sorted(),
                          .bins = particles_.bins(),
                          .wetSlots = particles_.wetSlots(),
-                         .wetTileCount = particles_.wetTileCount().counter,
+                         .wetTileCount = particles_.wetAndGhostTileCount().counter,
                          .rows = active_.rows(),
                          .affine = particles_.affine(),
                          .order = particles_.order(),
                          .sums = workspace_,
                          .hasAffine = hasAffine()};
   sumOnFaces(transfer);
+  if (!isOnCpu_) halo().share(workspace_.floats(3), 3, 1);  // A GPU has filled the rank's own faces alone.
   device_->run(MeasureFractionArgs{.grid = grid(),
                                    .rows = active_.rows(),
                                    .sums = workspace_,
                                    .openShare = colliders_.cut().openShare,
                                    .fraction = fraction()},
                active_.cellCount());
-  if (thinTransfer_) thinTransfer_->correctP2g(transfer, fraction());
+  if (thinTransfer_) thinTransfer_->correctP2g(transfer, fraction(), particles_.ghosts());
   device_->run(
       NormaliseP2gArgs{
           .grid = grid(), .rows = active_.rows(), .sums = workspace_, .velocity = transferredVelocity()},
       active_.cellCount());
+  halo().share(fraction(), 1, 4);
+  shareTransferredVelocity();
 }
 
 }  // namespace meniscus

@@ -70,8 +70,11 @@ class Solver {
   void project(const OpenInlets& inlets = {}, const Shapes& drains = {}, std::span<FreeBody> bodies = {},
                const Forcing& ofSea = {});
   void extrapolate();
+  /// After that and any change to `velocity`, for reads within `depth` cells.
+  void shareVelocity(int depth) const;
   /// Also advects the particles. Solids must be in their poses of the step's end.
-  void g2p();
+  /// Others may then read the velocity within `reach` cells of a rank's own.
+  void g2p(int reach = 2);
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
   /// Of the colours within each cell, in 1/s. After `beginStep`.
@@ -80,10 +83,14 @@ class Solver {
   void resample(std::uint64_t firstId);
   const Resampler& resampler() const { return resampler_; }
   Resampler& resampler() { return resampler_; }
-  /// How many there would be if none were merged.
+  /// How many all ranks would have if none were merged.
   std::uint64_t wholeParticles() const {
-    return particles_.count() - mergedInStep_ + resampler_.mergedAway();
+    return device_->ranks().sum(particles_.count() - mergedInStep_) + resampler_.mergedAway();
   }
+  /// For a rank that holds nothing, and is about to be given its share. The next sort keeps it.
+  void setBisection(const Bisection& bisection);
+  /// After `transferredVelocity` has been changed.
+  void shareTransferredVelocity() const { tiles_.halo().share(transferredVelocity(), 3, 3); }
   /// Also chooses the tiles, and cuts the cells around the solids that have moved. Waits for the device.
   void sortAndP2g();
 
@@ -108,6 +115,7 @@ class Solver {
   UnitBytes unitBytes() const;
   /// `sortAndP2g` changes them, and may move every field.
   const Tiles& tiles() const { return tiles_; }
+  Halo& halo() const { return tiles_.halo(); }
   Grid grid() const { return tiles_.grid(); }
   const Container& container() const { return colliders_.cut().container; }
   const RowSet& activeRows() const { return active_; }
@@ -148,6 +156,7 @@ class Solver {
   uint lids() const;
 
   void gatherStrays();
+  void chooseTiles();
   void sort();
   void p2g();
   void sumOnFaces(const P2gArgs& transfer);
@@ -168,6 +177,7 @@ class Solver {
   ParticleStore particles_;
   Resampler resampler_;
   uint mergedInStep_ = 0;  ///< Or otherwise marked as removed by the solver itself.
+  bool isBisectionSet_ = false;
   RowSet active_;
   Colliders colliders_;
   std::optional<ThinTransfer> thinTransfer_;

@@ -70,7 +70,8 @@ Seeding seedingThatMayFit(Device& device, const Scene& scene, const Container& c
   const ShapeSet none(device, std::span<const Shape>(), 1);
   const Solver plainest(device, {.domain = container.domain, .transfer = scene.liquid.transfer}, none);
   bytesIfAffordable(
-      scene, {least, std::uint64_t(double(least) / particlesPerCell / tileCells), plainest.unitBytes()},
+      device.ranks(), scene,
+      {least, std::uint64_t(double(least) / particlesPerCell / tileCells), plainest.unitBytes()},
       "at least ");
   return {device, container, fills, waves};
 }
@@ -84,7 +85,8 @@ Scene withPlanesLast(Scene scene) {
 }
 
 CompiledScene::CompiledScene(Device& device, const Scene& scene)
-    : given_((validate(scene), withPlanesLast(scene))),
+    : ranks_(device.ranks().size()),
+      given_((validate(scene), withPlanesLast(scene))),
       zero_(zeroOf(given_)),
       scene_(movedBy(given_, -zero_)),
       history_(historyOf(scene_)),
@@ -101,7 +103,8 @@ CompiledScene::CompiledScene(Device& device, const Scene& scene)
   for (uint solid = 0; solid < scene_.solids.size(); ++solid)
     firstPositions_.push_back(bodies_.pose(solid).position);
   const ivec3 cells = cellsOf(container_).size;
-  estimate_ = {firstParticles(), {cells.x, cells.y, cells.z}, bytesIfAffordable(scene, size(device))};
+  estimate_ = {
+      firstParticles(), {cells.x, cells.y, cells.z}, bytesIfAffordable(device.ranks(), scene, size(device))};
 
   estimate_.warnings = warningsAbout(device, movedBy(scene, -zero_), *this);
   if (!sea_) return;
@@ -199,13 +202,14 @@ std::uint64_t CompiledScene::firstEmittedId() const {
   if (scene_.time.preroll > 0 || scene_.start)
     return seeding_.count();  // Frame 0 has more than the fills made.
   return std::clamp<std::uint64_t>(scene_.bakedParticles.value_or(0), seeding_.count(),
-                                   std::max<std::uint64_t>(limits::particles, seeding_.count()));
+                                   std::max<std::uint64_t>(particleLimit(ranks_), seeding_.count()));
 }
 
 std::uint64_t CompiledScene::mostParticles() const {
   const glm::dvec3 extent = container_.domain.high - container_.domain.low;
   // A little more than the domain holds, so that a full one is reported as that.
-  double most = std::min(1.02 * particlesPerCell * extent.x * extent.y * extent.z, double{limits::particles});
+  double most =
+      std::min(1.02 * particlesPerCell * extent.x * extent.y * extent.z, double(particleLimit(ranks_)));
   if (scene_.liquid.maxParticles) most = *scene_.liquid.maxParticles;
   return std::max<std::uint64_t>(most, firstEmittedId());
 }
@@ -275,9 +279,11 @@ void CompiledScene::placeParticles(Solver& solver) const {
   constexpr uint leastToStartMerged = 1 << 20;
   declareAttributes(solver.particles());
   const bool startsMerged = scene_.liquid.adaptive && seeding_.count() >= leastToStartMerged;
-  seeding_.place(solver.particles(), compileFills(scene_, fills_), scene_.time.seed,
-                 startsMerged ? std::optional(wallsOf(solver.container())) : std::nullopt);
-  solver.resampler().setMergedAway(seeding_.count() - solver.particles().count());
+  const std::optional<Bounds> walls =
+      startsMerged ? std::optional(wallsOf(solver.container())) : std::nullopt;
+  if (ranks_ > 1 && seeding_.count() > 0) solver.setBisection(seeding_.bisection(walls));
+  seeding_.place(solver.particles(), compileFills(scene_, fills_), scene_.time.seed, walls);
+  solver.resampler().setMergedAway(seeding_.count() - solver.wholeParticles());
 }
 
 SceneEstimate estimate(const Scene& scene) {

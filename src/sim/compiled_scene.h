@@ -104,6 +104,7 @@ class CompiledScene {
   SceneSize size(Device& device) const;
   void declareAttributes(ParticleStore& particles) const;
 
+  uint ranks_;
   Scene given_;
   glm::dvec3 zero_;
   Scene scene_;

@@ -37,13 +37,20 @@ void requireKnownAnswer(std::unique_ptr<Device> device) {
 }
 
 /// Null if there is no real GPU. Throws DeviceError if there is one that will not do.
-std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& options) {
+std::unique_ptr<Device> checkedGpu(const DeviceOptions& options) {
   std::unique_ptr<Device> device =
       openVulkanDevice(SoftwareDrivers::refused, tracingOf(options), cardOf(options));
   if (!device) return nullptr;
   device->setWorkers(options.threads, options.tasks);
   // A second device on the same GPU shares the compiled kernels, and keeps the check out of the timings.
   requireKnownAnswer(anotherDeviceBeside(*device));
+  return device;
+}
+
+/// The same.
+std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& options) {
+  std::unique_ptr<Device> device = checkedGpu(options);
+  if (!device) return nullptr;
   const std::uint64_t memory = gpuMemoryOf(*device);
   auto state = std::make_unique<WorldState>(std::move(device), scene);
   const std::uint64_t needed = state->compiled.estimate().bytes;
@@ -52,9 +59,32 @@ std::unique_ptr<WorldState> stateOnGpu(const Scene& scene, const DeviceOptions& 
       fmt::format("the scene needs {} MiB, and it has {} MiB", needed >> 20, memory >> 20));
 }
 
+/// Each rank chooses for itself, and before any state is made, since that takes them all.
+std::unique_ptr<WorldState> splitState(const Scene& scene, DeviceOptions options) {
+  Ranks ranks(options.ranks);
+  std::unique_ptr<Device> device;
+  std::optional<std::string> warning;
+  ranks.together([&] {
+    if (options.kind == DeviceKind::automatic && !options.gpu) {
+      options.kind = DeviceKind::cpu;
+      try {
+        device = checkedGpu(options);
+      } catch (const DeviceError& error) {
+        warning = fmt::format("rank {} uses the CPU in place of the GPU: {}", ranks.rank(), error.what());
+      }
+    }
+    if (!device) device = openDevice(options);
+  });
+  device->ranks() = ranks;
+  auto state = std::make_unique<WorldState>(std::move(device), scene);
+  state->diagnostics.noteDeviceChoice(ranks.firstOf(warning).value_or(""));
+  return state;
+}
+
 }  // namespace
 
 std::unique_ptr<WorldState> stateOnChosenDevice(const Scene& scene, const DeviceOptions& options) {
+  if (Ranks(options.ranks).areSeveral()) return splitState(scene, options);
   if (options.kind != DeviceKind::automatic || options.gpu)
     return std::make_unique<WorldState>(openDevice(options), scene);
   std::string warning;

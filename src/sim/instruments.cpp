@@ -28,7 +28,7 @@ Measurements Instruments::read() {
   const Motion motion = simulation_->probes.motion();
 
   Measurements result{.time = simulation_->time,
-                      .particles = simulation_->solver.particles().count(),
+                      .particles = simulation_->solver.particles().total(),
                       .maxSpeed = simulation_->probes.topSpeed() * cell,
                       .kineticEnergy = motion.kineticEnergy * joulesPerUnit,
                       .potentialEnergy = motion.potentialEnergy * joulesPerUnit,

@@ -40,19 +40,25 @@ std::array<Expense, 3> expensesOf(const Scene& scene, const SceneSize& size) {
 
 }  // namespace
 
-std::uint64_t bytesIfAffordable(const Scene& scene, const SceneSize& size, const char* hedge) {
-  if (size.particles > limits::particles) {
+std::uint64_t particleLimit(uint ranks) {
+  return std::min<std::uint64_t>(std::uint64_t{limits::particles} * ranks, 4'000'000'000);
+}
+
+std::uint64_t bytesIfAffordable(Ranks& ranks, const Scene& scene, const SceneSize& size, const char* hedge) {
+  if (size.particles > particleLimit(ranks.size())) {
     throw SceneError("domain.cell", fmt::format("gives {}{} particles, and the limit is {}; use larger cells",
-                                                hedge, size.particles, limits::particles));
+                                                hedge, size.particles, particleLimit(ranks.size())));
   }
-  const std::array expenses = expensesOf(scene, size);
+  const std::array expenses =
+      expensesOf(scene, {size.particles / ranks.size(), size.tiles / ranks.size(), size.bytes});
   const std::uint64_t bytes = std::transform_reduce(expenses.begin(), expenses.end(), std::uint64_t{0},
                                                     std::plus(), std::mem_fn(&Expense::bytes));
-  const std::uint64_t memory = memoryAllowed();
+  const std::uint64_t memory = std::ranges::min(ranks.gather(std::vector{memoryAllowed()}));
   if (bytes <= memory) return bytes;
   const Expense largest = std::ranges::max(expenses, {}, &Expense::bytes);
-  throw SceneError(largest.key, fmt::format("the scene needs {}{} MiB, and this machine allows {} MiB; {}",
-                                            hedge, bytes >> 20, memory >> 20, largest.mend));
+  throw SceneError(largest.key, fmt::format("the scene needs {}{} MiB{}, and this machine allows {} MiB; {}",
+                                            hedge, bytes >> 20, ranks.areSeveral() ? " on each rank" : "",
+                                            memory >> 20, largest.mend));
 }
 
 void MemoryWatch::check(const Solver& solver, double time) {

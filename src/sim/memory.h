@@ -12,9 +12,13 @@ struct SceneSize {
   UnitBytes bytes;  ///< The solver's.
 };
 
-/// Throws SceneError past the particle limit or the memory that this process may have. The error names the
-/// setting that costs most.
-std::uint64_t bytesIfAffordable(const Scene& scene, const SceneSize& size, const char* hedge = "");
+/// Ids of the first particles have 32 bits.
+std::uint64_t particleLimit(uint ranks);
+
+/// Of one rank. Throws SceneError past the particle limit or the memory that this process may have. The error
+/// names the setting that costs most.
+std::uint64_t bytesIfAffordable(Ranks& ranks, const Scene& scene, const SceneSize& size,
+                                const char* hedge = "");
 
 /// Stops a world on the CPU while it is still whole, once it has outgrown the memory that the process may
 /// have.

@@ -104,7 +104,7 @@ void restoreState(World& world, const Record& record) {
   simulation.sources.restore(record);
   simulation.wetting.restore(record);
   simulation.sleep.restore(record);
-  simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().count(),
+  simulation.ledger = restoredLedger(record, simulation.sources, simulation.solver.particles().total(),
                                      simulation.probes.storedVolume());
   if (simulation.whitewater && !state.compiled.scene().whitewater.isAdded)
     simulation.whitewater->restore(record);

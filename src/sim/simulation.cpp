@@ -7,6 +7,7 @@
 #include "sim/compiled_sources.h"
 #include "sim/far_buoyancy.h"
 #include "sim/time_step.h"
+#include "whitewater/flow.h"
 
 namespace meniscus {
 
@@ -72,7 +73,7 @@ SolveResult Simulation::step(double duration) {
   // Advection.
   solver.mix(float(compiled->scene().liquid.mixing));
   bodies.advance(time, duration, solver.colliders().motions());
-  solver.g2p();
+  whitewater ? solver.g2p(flowReach) : solver.g2p();
   if (whitewater) whitewater->advance(time);
   const vec3 shift = followSolid();
   sources.drain(solver);

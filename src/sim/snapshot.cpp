@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <numeric>
 
 namespace meniscus {
 
@@ -63,16 +64,68 @@ ParticleSnapshot takeWholeSnapshot(Device& device, const ParticleStore& particle
   return snapshot;
 }
 
-std::string hashOf(const ParticleSnapshot& snapshot) {
-  // FNV-1a over words: std::hash may change with the standard library, and reports outlive that.
-  std::uint64_t hash = 0xcbf29ce484222325;
-  const auto add = [&](auto word) { hash = (hash ^ std::bit_cast<std::uint32_t>(word)) * 0x100000001b3; };
-  for (std::size_t i = 0; i < snapshot.ids.size(); ++i) {
-    add(snapshot.ids[i]);
-    std::ranges::for_each(snapshot.positions[i], add);
-    std::ranges::for_each(snapshot.velocities[i], add);
+namespace {
+
+/// FNV-1a over words: std::hash may change with the standard library, and reports outlive that.
+struct WordHash {
+  void add(std::span<const uint> words) {
+    for (const uint word : words) value = (value ^ word) * 0x100000001b3;
   }
-  return fmt::format("{:016x}", hash);
+
+  std::uint64_t value = 0xcbf29ce484222325;
+};
+
+constexpr std::size_t hashedWords = 7;
+
+std::array<uint, hashedWords> wordsOf(const ParticleSnapshot& snapshot, std::size_t particle) {
+  std::array<uint, hashedWords> words{snapshot.ids[particle]};
+  for (int axis = 0; axis < 3; ++axis) {
+    words[1 + axis] = std::bit_cast<uint>(snapshot.positions[particle][axis]);
+    words[4 + axis] = std::bit_cast<uint>(snapshot.velocities[particle][axis]);
+  }
+  return words;
+}
+
+/// The first rank takes the particles a few tiles at a time.
+std::uint64_t hashOnFirstRank(Ranks& ranks, const ParticleStore& particles,
+                              const ParticleSnapshot& snapshot) {
+  constexpr std::size_t batchWords = 1 << 18;
+  std::vector<TileLoad> tiles = ranks.gather(particles.countsByTile());
+  std::ranges::sort(tiles, TileOrder(), &TileLoad::tile);
+  const auto ownerOf = [&](const TileLoad& one) { return particles.tiles().bisection().ownerOf(one.tile); };
+  WordHash hash;
+  std::size_t next = 0;
+  for (auto first = tiles.begin(), end = first; first != tiles.end(); first = end) {
+    std::vector<uint> own;
+    for (std::size_t words = 0; end != tiles.end() && words < batchWords;
+         words += hashedWords * end++->load) {
+      for (uint i = 0; i < end->load && ownerOf(*end) == ranks.rank(); ++i)
+        std::ranges::copy(wordsOf(snapshot, next++), std::back_inserter(own));
+    }
+    std::vector<std::uint64_t> places(ranks.size());
+    places[0] = own.size();
+    const std::vector<uint> all = ranks.trade(std::move(own), places);
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::uint64_t{0});
+    for (; first != end && ranks.isFirst(); ++first) {
+      hash.add(std::span(all).subspan(places[ownerOf(*first)], hashedWords * first->load));
+      places[ownerOf(*first)] += hashedWords * first->load;
+    }
+  }
+  return ranks.fromFirst(std::vector{hash.value})[0];
+}
+
+}  // namespace
+
+std::string hashOf(Device& device, const ParticleStore& particles) {
+  const ParticleSnapshot snapshot = takeSnapshot(device, particles, 1);
+  WordHash hash;
+  if (device.isSplit()) {
+    hash.value = hashOnFirstRank(device.ranks(), particles, snapshot);
+  } else {
+    for (std::size_t particle = 0; particle < snapshot.ids.size(); ++particle)
+      hash.add(wordsOf(snapshot, particle));
+  }
+  return fmt::format("{:016x}", hash.value);
 }
 
 }  // namespace meniscus

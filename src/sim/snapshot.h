@@ -21,7 +21,7 @@ std::vector<std::array<double, 3>> givenPositionsOf(Device& device, const Partic
 
 std::vector<std::array<float, 3>> rounded(const std::vector<std::array<double, 3>>& positions);
 
-/// Sixteen hexadecimal digits.
-std::string hashOf(const ParticleSnapshot& snapshot);
+/// Sixteen hexadecimal digits, of the particles of all ranks in the order of their tiles.
+std::string hashOf(Device& device, const ParticleStore& particles);
 
 }  // namespace meniscus

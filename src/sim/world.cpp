@@ -63,6 +63,7 @@ void World::advanceTo(double time) {
 
 Tick World::tick(double duration, double budget) {
   checkTick(duration, budget);
+  idle().requireAlone("tick");
   const Tick made = idle().tick(duration, budget);
   state_->device->workers().rest();
   return made;
@@ -71,6 +72,7 @@ Tick World::tick(double duration, double budget) {
 void World::beginTick(double duration, double budget) {
   WorldState& state = idle();
   checkTick(duration, budget);
+  state.requireAlone("tick");
   if (!state.tickTask) state.tickTask.emplace(state.options.tasks);
   state.tickTask->start([&state, duration, budget] {
     try {
@@ -112,10 +114,12 @@ Measurements World::measure(WithSurface surface) {
     state.diagnostics.noteLostWhitewater(result.whitewater->overflow);
   if (surface == WithSurface::no) return result;
 
+  const Solver& solver = state.simulation.solver;
   SurfaceField& field = state.currentSurface();
   timed(*state.device, started(state.timings.surface), [&] {
     const Stage stage(*state.device, "volume");
-    result.volume = field.volume(state.simulation.solver.container()) * std::pow(state.compiled.cell(), 3);
+    result.volume =
+        field.volume(solver.container(), solver.tiles().bisection()) * std::pow(state.compiled.cell(), 3);
   });
   return result;
 }
@@ -124,8 +128,10 @@ ParticleSnapshot World::particles() {
   return takeWholeSnapshot(*idle().device, state_->simulation.solver.particles(), state_->compiled);
 }
 
-std::string World::stateHash() {
-  return hashOf(takeSnapshot(*idle().device, state_->simulation.solver.particles(), 1));
+std::string World::stateHash() { return hashOf(*idle().device, state_->simulation.solver.particles()); }
+
+std::optional<SplitCosts> World::splitCosts() {
+  return idle().device->isSplit() ? std::optional(state_->device->ranks().costs()) : std::nullopt;
 }
 
 Timings World::timings() {

@@ -22,7 +22,9 @@ namespace {
 
 /// A copy of a world's scene and ids, to be changed and then put in their place.
 struct Draft {
-  explicit Draft(WorldState& state) : world(&state), scene(state.compiled.givenScene()), ids(state.ids) {}
+  explicit Draft(WorldState& state) : world(&state), scene(state.compiled.givenScene()), ids(state.ids) {
+    state.requireAlone("be edited");
+  }
 
   /// If it throws InputError, the world is as it was.
   void commit(bool reachesBodies);
@@ -130,6 +132,7 @@ EXPORT_EDITS(Force)
 
 double World::addLiquid(const Fill& fill) {
   WorldState& state = idle();
+  state.requireAlone("be edited");
   validate({.domain = scene().domain, .time = scene().time, .liquid = scene().liquid, .fills = {fill}});
   const std::uint64_t added = state.simulation.addLiquid(*state.device, fill);
   noteEdit(state, false);
@@ -138,6 +141,7 @@ double World::addLiquid(const Fill& fill) {
 
 double World::removeLiquid(const Shape& shape) {
   WorldState& state = idle();
+  state.requireAlone("be edited");
   checkShape("shape", shape);
   const std::uint64_t removed = state.simulation.removeLiquid(*state.device, shape);
   state.instruments.forgetPressure();
@@ -165,6 +169,7 @@ const Scene& World::scene() const { return idle().compiled.givenScene(); }
 
 Snapshot World::save() {
   const WorldState& state = idle();
+  state.requireAlone("take a snapshot");
   return {std::make_shared<SavedWorld>(SavedWorld{
       state.identity, state.edition, scene(), state.ids, state.compiled.history(),
       state.compiled.bodies().joints(), state.simulation.solver.particles().attributes().declarations(),

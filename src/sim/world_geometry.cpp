@@ -77,6 +77,7 @@ void LentGeometry::lendField(Geometry& geometry) {
 
 Geometry World::geometry(const GeometryRequest& request) {
   WorldState& state = idle();
+  state.requireAlone("lend its geometry");
   if (!state.geometry) state.geometry = std::make_shared<LentGeometry>(state);
   LentGeometry& lent = *state.geometry;
   lent.lender.takeBack(request.after);

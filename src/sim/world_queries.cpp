@@ -21,6 +21,7 @@ SurfaceSample inMetres(const PointSample& sample, const CompiledScene& compiled)
 }  // namespace
 
 std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
+  idle().requireAlone("answer queries");
   const CompiledScene& compiled = idle().compiled;
   std::vector<vec3> inCells(points.size());
   std::ranges::transform(points, inCells.begin(), [&](const Vec3& point) {
@@ -48,6 +49,7 @@ std::vector<SurfaceSample> World::sampleSurface(std::span<const Vec3> points) {
 }
 
 std::vector<std::optional<RayHit>> World::castRays(std::span<const RayCast> rays) {
+  idle().requireAlone("answer queries");
   const CompiledScene& compiled = idle().compiled;
   std::vector<CastRay> inCells(rays.size());
   std::ranges::transform(rays, inCells.begin(), [&](const RayCast& ray) {
@@ -84,6 +86,7 @@ std::vector<std::optional<RayHit>> World::castRays(std::span<const RayCast> rays
 }
 
 void World::keepFields(bool keeps) {
+  idle().requireAlone("keep its fields");
   idle().simulation.solver.keepCells(keeps);
   if (keeps) state_->simulation.sleep.disturb();
 }
@@ -108,9 +111,9 @@ GridFields World::fields() {
 Counters World::counters() {
   Simulation& simulation = idle().simulation;
   const Solver& solver = simulation.solver;
-  return {.particles = solver.particles().count(),
-          .tiles = solver.tiles().table().size(),
-          .wetTiles = solver.particles().wetTiles().size(),
+  return {.particles = solver.particles().total(),
+          .tiles = solver.tiles().whole().size(),
+          .wetTiles = solver.particles().allWetTiles().size(),
           .steps = steps(),
           .pressureIterations = pressureIterations(),
           .filled = state_->compiled.cubicMetresOf(simulation.ledger.filled),

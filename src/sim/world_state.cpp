@@ -30,7 +30,9 @@ WorldState::WorldState(std::unique_ptr<Device> chosen, const Scene& scene)
       diagnostics(compiled.estimate().warnings) {}
 
 void WorldState::step(double duration) {
-  if (isOnCpu) memory.check(simulation.solver, simulation.time);
+  device->ranks().together([&] {
+    if (isOnCpu) memory.check(simulation.solver, simulation.time);
+  });
   const bool wasFull = simulation.sources.hasFilledUp();
   SolveResult result;
   try {
@@ -85,6 +87,12 @@ void WorldState::requireIdle() const {
   if (isTicking) throw BusyError("the world is in a tick; end that first");
 }
 
+void WorldState::requireAlone(const char* deed) const {
+  if (device->isSplit())
+    throw InputError(fmt::format(
+        "a world that is split over ranks cannot {}; bake it, and use its cache in one process", deed));
+}
+
 uint WorldState::placeOf(const std::string& name) const {
   const std::vector<Solid>& solids = compiled.scene().solids;
   const auto solid = std::ranges::find(solids, name, &Solid::name);
@@ -119,6 +127,7 @@ SurfaceField& WorldState::currentSurface() {
       if (!seaDisplacement) seaDisplacement.emplace(*device, compiled.sea()->state());
       seaDisplacement->setInstant(simulation.time, compiled.seam());
     }
+    simulation.solver.particles().fetchGhosts(Reconstruction::ghostDepth);
     surface->update(seaDisplacement ? &*seaDisplacement : nullptr);
   });
   isSurfaceCurrent = true;

@@ -28,6 +28,8 @@ struct WorldState {
   Tick tick(double duration, double budget);
   /// Throws BusyError during a tick.
   void requireIdle() const;
+  /// Throws InputError if it is split over ranks. `deed` is what needs the whole.
+  void requireAlone(const char* deed) const;
   /// For the destructors of what shares its device.
   void awaitTick() {
     if (isTicking) tickTask->finish();

@@ -43,6 +43,7 @@ void letMove(World& world, Id<Solid> id) {
 }
 
 void jump(WorldState& world, uint solid, const Pose& pose) {
+  world.requireAlone("be edited");
   world.compiled.bodies().teleport(solid, pose);
   world.simulation.followSolids();
   world.instruments.forgetPressure();

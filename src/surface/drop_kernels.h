@@ -76,7 +76,7 @@ inline void measureDrops(IN(MeasureDropsArgs) args, uint item) {
     ivec3 place = low + cellOfBox(size, number);
     uint other = cellIndex(grid, place);
     float fraction = args.liquid.fraction.at[other];
-    if (fraction > peak || (fraction == peak && other < own) ||
+    if (fraction > peak || (fraction == peak && number < numberInBox(size, cell - low)) ||
         (fraction > 0.03f && args.liquid.openShare.at[other] < 0.9f))
       return;
     volume += fraction;

@@ -19,6 +19,9 @@ class Reconstruction {
   /// Beside the solver's, were every brick to have nodes.
   static UnitBytes unitBytes(SurfaceKernel kernel);
 
+  /// How far from its own a rank must have ghost particles for `update`.
+  static constexpr int ghostDepth = 4;
+
   /// Between the solver's steps.
   void update(const SeaDisplacement* sea = nullptr);
   SurfaceField& field() { return field_; }
@@ -26,6 +29,8 @@ class Reconstruction {
   DyeField dye();
 
  private:
+  void keepOwnBricks(Uints flags) const;
+  void shareNodes();
   void smooth(const LiquidView& liquid);
   void restoreDrops(const LiquidView& liquid);
   void chooseBricks(const LiquidView& liquid);

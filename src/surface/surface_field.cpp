@@ -1,5 +1,6 @@
 #include "surface/surface_field.h"
 
+#include "core/exact_sum.h"
 #include "surface/field_kernels.h"
 
 namespace meniscus {
@@ -18,8 +19,8 @@ Floats SurfaceField::nextNodes() {
   return nextNodes_;
 }
 
-void SurfaceField::layOut(const std::vector<ivec3>& tiles) {
-  if (tiles != table_.tiles()) table_.assign(tiles);
+void SurfaceField::layOut(const std::vector<ivec3>& tiles, const std::vector<uint>& slots) {
+  if (tiles != table_.tiles() || !slots.empty()) table_.assign(tiles, slots);
   if (detailed_ && detailed_->capacity() >= brickCount()) return detailed_->clearMarks();
 
   const std::size_t bricks = brickCount() + brickCount() / 4;
@@ -29,7 +30,7 @@ void SurfaceField::layOut(const std::vector<ivec3>& tiles) {
   nodes_ = device_->allocate<float>(bricks * brickNodes);
   masks_ = device_->allocate<uint>(bricks * maskWords);
   crossed_ = device_->allocate<uint>(bricks);
-  volumes_ = device_->allocate<float>(bricks + 1);
+  volumes_ = device_->allocate<float>(bricks);
 }
 
 Field SurfaceField::view() const {
@@ -53,11 +54,17 @@ void SurfaceField::findCrossings() {
   device_->run(BoundCrossedCellsArgs{.field = view()}, brickCount());
 }
 
-double SurfaceField::volume(const Container& container) {
+double SurfaceField::volume(const Container& container, const Bisection& bisection) {
   const uint bricks = brickCount();
   device_->run(MeasureBrickVolumeArgs{.field = view(), .container = container, .volumes = volumes_}, bricks);
-  device_->reduce(Reduction::sum, volumes_, bricks, volumes_.from(bricks));
-  return device_->download(volumes_.from(bricks), 1)[0];
+  const std::vector<float> volumes = device_->download(volumes_.from(0), bricks);
+  ExactSum sum;
+  for (uint i = 0; i < table_.size(); ++i) {
+    if (bisection.ownerOf(table_.tiles()[i]) != device_->ranks().rank()) continue;
+    for (uint brick = 0; brick < 8; ++brick) sum.add(volumes[8 * table_.slots()[i] + brick]);
+  }
+  device_->ranks().sum(sum.bins());
+  return sum.value();
 }
 
 }  // namespace meniscus

@@ -4,6 +4,7 @@
 
 #include "device/index_set.h"
 #include "geometry/bounds.h"
+#include "grid/bisection.h"
 #include "grid/tile_table.h"
 #include "surface/field.h"
 
@@ -17,8 +18,8 @@ class SurfaceField {
  public:
   SurfaceField(Device& device, const Bounds& domain);
 
-  /// On these tiles, which are in order. Earlier views are no longer valid.
-  void layOut(const std::vector<ivec3>& tiles);
+  /// On these tiles, which are in order; see TileTable::assign. Earlier views are no longer valid.
+  void layOut(const std::vector<ivec3>& tiles, const std::vector<uint>& slots = {});
 
   Field view() const;
   uint brickCount() const { return 8 * table_.slotCount(); }
@@ -30,8 +31,8 @@ class SurfaceField {
   /// Takes effect with `layOut`.
   void setDomain(const Bounds& domain);
 
-  /// In solver cells, within the container. Waits for the device.
-  double volume(const Container& container);
+  /// In solver cells, within the container, and over all ranks. Waits for the device.
+  double volume(const Container& container, const Bisection& bisection = Bisection());
 
  private:
   Device* device_;

@@ -123,7 +123,8 @@ std::vector<float> Wetting::read(uint solid, const std::vector<vec3>& points, do
 
 void Wetting::save(Record& record) const {
   if (ticks_.size() == 0) return;
-  const std::vector<uint> ticks = device_->download(ticks_);
+  std::vector<uint> ticks = device_->download(ticks_);
+  device_->ranks().max(ticks);
   for (std::size_t index = 0; index < grids_.size(); ++index) {
     const auto first = ticks.begin() + grids_[index].first;
     if (grids_[index].nodes.x > 0)

@@ -33,6 +33,7 @@ FramePipeline::FramePipeline(WorldState& world)
       scene_(world),
       motion_(world),
       lender_(*world.device) {
+  world.requireAlone("be rendered");
   setSettings(world.compiled.scene().render);
 }
 

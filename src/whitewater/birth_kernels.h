@@ -67,8 +67,8 @@ struct AdmitBirthsArgs {
   Uints firstBirths;
   Uints rowCount;
   Uints living;
-  Uints admitted;
-  Uints present;  ///< The living and the admitted.
+  Uints admitted;  ///< Three words: those made here, those made by all ranks, and those wanted by all.
+  Uints present;   ///< The living and the admitted.
   BirthTotalsBuffer totals;
   uint capacity;
 };
@@ -77,11 +77,19 @@ inline void admitBirths(IN(AdmitBirthsArgs) args, uint only) {
   uint wanted = args.firstBirths.at[args.rowCount.at[0] * rowLength];
   uint admitted = min(wanted, args.capacity - args.living.at[0]);
   args.admitted.at[0] = admitted;
+  args.admitted.at[1] = admitted;
+  args.admitted.at[2] = wanted;
   args.present.at[0] = args.living.at[0] + admitted;
   args.totals.at[only].born = addToTotal(args.totals.at[only].born, admitted);
   args.totals.at[only].overflow = addToTotal(args.totals.at[only].overflow, wanted - admitted);
 }
 KERNEL(admitBirths, AdmitBirthsArgs, 5)
+
+/// A full pool thins the births evenly, and each then stands for more.
+inline uint birthAmongWanted(uint birth, uint admitted, uint wanted) {
+  uint skipped = uint((float(birth) + 0.5f) / float(admitted) * float(wanted - admitted));
+  return min(birth + skipped, wanted - 1u);
+}
 
 inline uint cellOfBirth(IN(SpawnCells) cells, uint birth) {
   uint low = 0u;
@@ -113,17 +121,19 @@ struct SpawnDiffuseArgs {
   Uints living;
   Uints admitted;
   BirthTotalsBuffer totals;
+  Uints ownBirths;  ///< If isSplit, two words each: its number among all, and among those wanted here.
   vec3 sizes;
+  uint isSplit;
 };
 
 /// One starts beside a particle of liquid, so never on the dry side of a thin wall.
-inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
+inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint item) {
   const float widestOffset = 0.5f;
-  // A full pool thins the births evenly, and each then stands for more.
-  uint wanted = args.cells.firstBirths.at[args.cells.rowCount.at[0] * rowLength];
-  uint admitted = args.admitted.at[0];
-  uint skipped = uint((float(birth) + 0.5f) / float(admitted) * float(wanted - admitted));
-  uint cell = cellOfBirth(args.cells, min(birth + skipped, wanted - 1u));
+  uint admitted = args.admitted.at[1];
+  uint wanted = args.admitted.at[2];
+  uint birth = args.isSplit != 0u ? args.ownBirths.at[2u * item] : item;
+  uint cell = cellOfBirth(args.cells, args.isSplit != 0u ? args.ownBirths.at[2u * item + 1u]
+                                                         : birthAmongWanted(birth, admitted, wanted));
 
   uint random = scramble(birth) - args.cells.seed;
   ParticleRange range = particlesOfCell(args.cells.bins, cell);
@@ -151,9 +161,10 @@ inline void spawnDiffuse(IN(SpawnDiffuseArgs) args, uint birth) {
           largestSize);
   if (particle.kind == sprayKind) {
     float scatter = 0.25f * length(particle.velocity);
-    particle.velocity += scatter * (offset + 0.5f * wetnessAt(args.cells.flow, particle.position).outward);
+    vec3 near = withinReachOf(cellCentre(cellAt(args.cells.flow.cut.grid, cell)), particle.position);
+    particle.velocity += scatter * (offset + 0.5f * wetnessAt(args.cells.flow, near).outward);
   }
-  storeDiffuse(args.diffuse, args.living.at[0] + birth, particle);
+  storeDiffuse(args.diffuse, args.living.at[0] + item, particle);
 }
 KERNEL(spawnDiffuse, SpawnDiffuseArgs, 300)
 

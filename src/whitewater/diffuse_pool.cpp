@@ -28,10 +28,11 @@ DiffusePool::DiffusePool(Device& device, const Scene& scene, const Solver& solve
       places_(device.allocate<uint>(capacity_ + 1)),
       firstBirths_(solver.tiles().allocateList(tileCells)),
       living_(device.allocate<uint>(1)),
-      admitted_(device.allocate<uint>(1)),
+      admitted_(device.allocate<uint>(3)),
       present_(device.allocate<uint>(1)),
       tallies_(device.allocate<uint>(3)),
-      totals_(device.allocate<BirthTotals>(1)) {
+      totals_(device.allocate<BirthTotals>(1)),
+      migration_(device) {
   attributes_.declare({.name = "kind", .initial = 0u, .isAdvected = true, .isRequired = true}, 0);
   attributes_.declare({.name = "life", .isAdvected = true, .isRequired = true, .isExported = false}, 0);
   attributes_.declare({.name = "age", .isAdvected = true}, 0);
@@ -55,6 +56,7 @@ std::uint64_t DiffusePool::bytesFor(uint capacity) {
 
 void DiffusePool::advance(double time) {
   const Stage stage(*device_, "whitewater");
+  if (device_->isSplit()) migrate();
   const Flow flow = flowOf(*solver_, solver_->velocity());
   advect(flow, time);
   spawn(flow, solver_->particles().moved());
@@ -97,28 +99,34 @@ void DiffusePool::spawn(const Flow& flow, const Particles& parents) {
                          .metre = behaviour_.metre,
                          .seed = scramble(steps_++)};
   const uint mostPerCell =
-      std::numeric_limits<int>::max() / (tileCells * (solver_->tiles().table().size() + 1));
+      std::numeric_limits<int>::max() / tileCells / (solver_->tiles().whole().size() + 1);
   device_->run(CountBirthsArgs{.cells = cells,
                                .step = solver_->stepLength(),
 
                                .mostPerCell = float(mostPerCell)},
                active.cellCount());
   device_->scan(firstBirths_, firstBirths_, active.cellCount());
-  device_->run(AdmitBirthsArgs{.firstBirths = firstBirths_,
-                               .rowCount = cells.rowCount,
-                               .living = living_,
-                               .admitted = admitted_,
-                               .present = present_,
-                               .totals = totals_,
-                               .capacity = capacity_},
-               1);
+  if (device_->isSplit()) {
+    admitAmongRanks();
+  } else {
+    device_->run(AdmitBirthsArgs{.firstBirths = firstBirths_,
+                                 .rowCount = cells.rowCount,
+                                 .living = living_,
+                                 .admitted = admitted_,
+                                 .present = present_,
+                                 .totals = totals_,
+                                 .capacity = capacity_},
+                 1);
+  }
   device_->run(SpawnDiffuseArgs{.cells = cells,
                                 .parents = parents,
                                 .diffuse = moved(),
                                 .living = living_,
                                 .admitted = admitted_,
                                 .totals = totals_,
-                                .sizes = behaviour_.sizes},
+                                .ownBirths = ownBirths_,
+                                .sizes = behaviour_.sizes,
+                                .isSplit = device_->isSplit()},
                {admitted_, 1, capacity_});
 }
 
@@ -146,7 +154,9 @@ void DiffusePool::clear() {
 WhitewaterCounts DiffusePool::counts() {
   device_->clear(tallies_);
   device_->run(TallyKindsArgs{.kind = diffuse().kind, .tallies = tallies_}, count());
-  const std::vector<uint> tallies = device_->download(tallies_);
+  const std::vector<uint> own = device_->download(tallies_);
+  std::vector<std::uint64_t> tallies(own.begin(), own.end());
+  device_->ranks().sum(tallies);
   return {tallies[foamKind], tallies[sprayKind], tallies[bubbleKind],
           joinWords(device_->download(totals_)[0].overflow)};
 }

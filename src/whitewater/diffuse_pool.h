@@ -14,7 +14,8 @@ struct Flow;
 class Forces;
 class Regions;
 
-/// Its particles' memory is reserved up front, and a step reads nothing back from the device.
+/// Its particles' memory is reserved up front, and a step reads nothing back from the device. A rank has
+/// those in its own columns, in no order.
 class DiffusePool {
  public:
   DiffusePool(Device& device, const Scene& scene, const Solver& solver, const Regions& drains,
@@ -45,6 +46,9 @@ class DiffusePool {
   void advect(const Flow& flow, double time);
   void spawn(const Flow& flow, const Particles& parents);
   void compact();
+  // For a rank, in split_pool.cpp.
+  void migrate();
+  void admitAmongRanks();
 
   Device* device_;
   const Solver* solver_;
@@ -62,6 +66,8 @@ class DiffusePool {
   Buffer<uint> present_;
   Buffer<uint> tallies_;
   Buffer<BirthTotals> totals_;
+  Buffer<uint> ownBirths_;
+  Migration migration_;
 };
 
 }  // namespace meniscus

@@ -13,6 +13,13 @@ struct Flow {
   Floats velocity;
 };
 
+/// The flow is read no more cells than this from where a particle starts, so that a rank's ghosts suffice.
+const int flowReach = 4;
+
+inline vec3 withinReachOf(vec3 start, vec3 point) {
+  return clamp(point, start - (float(flowReach) - 1.01f), start + (float(flowReach) - 1.01f));
+}
+
 inline vec3 flowVelocity(IN(Flow) flow, vec3 point) {
   return sampleStaggered(flow.cut.grid, flow.velocity, point);
 }

@@ -69,7 +69,8 @@ inline void advectDiffuse(IN(AdvectDiffuseArgs) args, uint place) {
   } else {
     // A bubble takes about 10 ms to reach its terminal speed, which is no longer than a step.
     vec3 rise = min(particle.size / usualSize, 1.25f) * args.bubbleRise;
-    vec3 midway = particle.position + 0.5f * duration * (liquidVelocity + rise);
+    vec3 midway =
+        withinReachOf(particle.position, particle.position + 0.5f * duration * (liquidVelocity + rise));
     particle.velocity = flowVelocity(args.flow, clamp(midway, args.flow.cut.container.domain.low,
                                                       args.flow.cut.container.domain.high)) +
                         rise;

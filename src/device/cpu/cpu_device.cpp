@@ -39,6 +39,8 @@ class CpuDevice final : public Device {
             fmt::format("{} thread{}, {}", workers().size(), workers().size() == 1 ? "" : "s", simd)};
   }
 
+  bool isHost() const override { return true; }
+
   void scan(Uints values, Uints sums, Count count) override {
     const WithWorkerPool with(&workers());
     scanOnCpu(values.at, sums.at, itemsOf(count));

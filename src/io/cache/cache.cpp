@@ -138,6 +138,7 @@ std::optional<std::filesystem::path> Cache::missingFrame() const {
 }
 
 void Cache::load(int frame, World& world) const {
+  stateOf(world).requireAlone("load a frame");
   const Scene& scene = stateOf(world).compiled.scene();
   if (scene.whitewater.isAdded) return Playback(*this, world).seek(frame / scene.time.fps);
   StateFile(frameFile(folder_, frame)).restore(world);

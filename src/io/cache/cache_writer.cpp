@@ -2,14 +2,13 @@
 // before it. So whenever the program dies, what is on disk can be resumed.
 
 #include <algorithm>
-#include <cstdio>
-#include <future>
 #include <ranges>
 #include <utility>
 
 #include "core/stopwatch.h"
 #include "io/cache/cache_files.h"
 #include "io/cache/state_file.h"
+#include "io/cache/state_writer.h"
 #include "io/cache/stored_recipe.h"
 #include "io/report/report_file.h"
 #include "io/scene/scene_settings.h"
@@ -48,12 +47,14 @@ Timings sumOf(Timings sum, const Timings& more) {
 struct CacheWriter::Bake {
   void requireResumable(const SceneRecipe& recipe) const;
   void makeRoomFor(std::uint64_t bakedParticles) const;
+  Ranks& ranks() const { return stateOf(*world).device->ranks(); }
+  void onFirstRank(const std::function<void()>& work) const;
+  std::optional<StateFile> readSound(const path& file);
   void resume();
   void clear();
   Timings timings() const;
   Record checkpointRecord();
-  void writeCheckpoint(const Record& record, int frame);
-  void wait();
+  void noteCheckpoint(int frame);
 
   path folder;
   World* world;
@@ -67,7 +68,7 @@ struct CacheWriter::Bake {
   double seconds = 0;  ///< For which the cache has held the world up.
   int frames = 0;
   std::optional<std::uint64_t> checkpointStep;
-  std::future<void> writing;  ///< Last, so that it ends before the lock does.
+  StateWriter writer;  ///< Last, so that it ends before the lock does.
 };
 
 void CacheWriter::Bake::requireResumable(const SceneRecipe& recipe) const {
@@ -88,41 +89,57 @@ void CacheWriter::Bake::makeRoomFor(std::uint64_t bakedParticles) const {
   *world = World(scene, state.options);
 }
 
-void CacheWriter::Bake::resume() {
-  const auto passOver = [&](const DamagedFile& damage) {
-    warnings.push_back(fmt::format("{}; going back to before it", damage.what()));
-  };
-  try {
-    while (!checkpoints.empty() && std::ssize(resumedFrames) <= *checkpoints.rbegin()) {
-      const StateFile frame(frameFile(folder, int(resumedFrames.size())));
-      frame.check(*world);
-      if (resumedFrames.empty()) makeRoomFor(frame.measurements().particles);
-      resumedFrames.push_back(frame.measurements());
+void CacheWriter::Bake::onFirstRank(const std::function<void()>& work) const {
+  ranks().together([&] {
+    if (ranks().isFirst()) work();
+  });
+}
+
+/// Empty, with a warning, if any rank finds it damaged.
+std::optional<StateFile> CacheWriter::Bake::readSound(const path& file) {
+  std::optional<StateFile> state;
+  std::optional<std::string> damage;
+  ranks().together([&] {
+    try {
+      state.emplace(file, *world).check(*world);
+      file.extension() == ".frame" ? void(state->measurements()) : void(state->timings());
+    } catch (const DamagedFile& error) {
+      damage = error.what();
     }
-  } catch (const DamagedFile& damage) {
-    passOver(damage);
+  });
+  damage = ranks().firstOf(damage);
+  if (!damage) return state;
+  warnings.push_back(fmt::format("{}; going back to before it", *damage));
+  return std::nullopt;
+}
+
+void CacheWriter::Bake::resume() {
+  while (!checkpoints.empty() && std::ssize(resumedFrames) <= *checkpoints.rbegin()) {
+    const std::optional<StateFile> frame = readSound(frameFile(folder, int(resumedFrames.size())));
+    if (!frame) break;
+    if (resumedFrames.empty()) makeRoomFor(frame->measurements().particles);
+    resumedFrames.push_back(frame->measurements());
   }
 
   for (const int frame : std::views::reverse(checkpoints)) {
     if (frame >= std::ssize(resumedFrames)) continue;
-    try {
-      const StateFile checkpoint(checkpointFile(folder, frame));
-      const Timings timingsSoFar = checkpoint.timings();
-      checkpoint.restore(*world);
-      resumedTimings = timingsSoFar;
-      checkpointStep = world->steps();
-      frames = frame + 1;
-      break;
-    } catch (const DamagedFile& damage) {
-      passOver(damage);
-    }
+    const std::optional<StateFile> checkpoint = readSound(checkpointFile(folder, frame));
+    if (!checkpoint) continue;
+    checkpoint->restore(*world);
+    resumedTimings = checkpoint->timings();
+    checkpointStep = world->steps();
+    frames = frame + 1;
+    break;
   }
   resumedFrames.resize(frames);
 }
 
 void CacheWriter::Bake::clear() {
-  for (const int frame : std::exchange(checkpoints, {})) removeFile(checkpointFile(folder, frame));
-  for (const int frame : framesIn(folder)) removeFile(frameFile(folder, frame));
+  onFirstRank([&] {
+    for (const int frame : checkpoints) removeState(checkpointFile(folder, frame));
+    for (const int frame : framesIn(folder)) removeState(frameFile(folder, frame));
+  });
+  checkpoints.clear();
 }
 
 Timings CacheWriter::Bake::timings() const {
@@ -140,29 +157,32 @@ Record CacheWriter::Bake::checkpointRecord() {
 }
 
 /// Keeps one earlier checkpoint to fall back to.
-void CacheWriter::Bake::writeCheckpoint(const Record& record, int frame) {
-  writeChunks(record, checkpointFile(folder, frame));
+void CacheWriter::Bake::noteCheckpoint(int frame) {
   const auto written = checkpoints.insert(frame).first;
   while (std::distance(checkpoints.begin(), written) > 1)
-    removeFile(checkpointFile(folder, checkpoints.extract(checkpoints.begin()).value()));
-}
-
-void CacheWriter::Bake::wait() {
-  if (writing.valid()) writing.get();
+    removeState(checkpointFile(folder, checkpoints.extract(checkpoints.begin()).value()));
 }
 
 CacheWriter::CacheWriter(const path& folder, const SceneRecipe& recipe, World& world,
                          const BakeOptions& options) {
   if (options.checkpointEvery < 1) throw InputError("checkpoints must be at least one frame apart");
-  bake_ = std::make_unique<Bake>(folder, &world, options.checkpointEvery, lockOf(folder));
+  bake_ = std::make_unique<Bake>(folder, &world, options.checkpointEvery);
   bake_->simulation = simulationDigest(recipe);
-  bake_->checkpoints = checkpointsIn(folder);
+  std::vector<int> checkpoints;
+  std::size_t baked = 0;
+  bake_->onFirstRank([&] {
+    bake_->lock = lockOf(folder);
+    std::ranges::copy(checkpointsIn(folder), std::back_inserter(checkpoints));
+    baked = framesIn(folder).size();
+  });
+  for (const int frame : bake_->ranks().gather(checkpoints)) bake_->checkpoints.insert(frame);
+  baked = bake_->ranks().sum(baked);
   try {
-    if (const std::size_t baked = framesIn(folder).size(); baked > 0) {
+    if (baked > 0) {
       if (!options.resume)
         throw InputError(fmt::format("{} already holds {} frames, from which --resume would go on",
                                      folder.string(), baked));
-      bake_->requireResumable(recipe);
+      bake_->onFirstRank([&] { bake_->requireResumable(recipe); });
       bake_->resume();
     } else {
       bake_->clear();
@@ -175,7 +195,7 @@ CacheWriter::CacheWriter(const path& folder, const SceneRecipe& recipe, World& w
     bake_->resumedFrames.clear();
     bake_->clear();
   }
-  storeRecipe(recipe, folder);
+  bake_->onFirstRank([&] { storeRecipe(recipe, folder); });
   stateOf(world).memory.keepRoomToSave();
 }
 
@@ -189,24 +209,18 @@ void CacheWriter::add(const Measurements& measurements) {
   Bake& bake = *bake_;
   stateOf(*bake.world).requireUnedited("write to a cache");
   const Stopwatch stopwatch;
-  bake.wait();
+  bake.writer.wait(bake.ranks());
   const int number = bake.frames++;
   Record frame = saveState(*bake.world, Saved::frame);
   frame.putText("report", textOf({.steps = bake.world->steps(), .frames = {measurements}}));
   frame.putText(simulationChunk, bake.simulation);
-  std::optional<Record> checkpoint;
-  if (number > 0 && number % bake.checkpointEvery == 0) checkpoint = bake.checkpointRecord();
-  auto write = [&bake, number, frame = std::move(frame), checkpoint = std::move(checkpoint)] {
-    writeChunks(frame, frameFile(bake.folder, number));
-    if (checkpoint) bake.writeCheckpoint(*checkpoint, number);
-  };
-  try {
-    bake.writing = std::async(std::launch::async, std::move(write));
-  } catch (const std::system_error&) {
-    throw OutputError(
-        fmt::format("cannot write {}: out of memory or threads; raise the limit, or domain.cell",
-                    frameFile(bake.folder, number).string()));
-  }
+  std::vector<StateWriter::File> files;
+  files.push_back({frameFile(bake.folder, number), std::move(frame)});
+  const bool hasCheckpoint = number > 0 && number % bake.checkpointEvery == 0;
+  if (hasCheckpoint) files.push_back({checkpointFile(bake.folder, number), bake.checkpointRecord()});
+  bake.writer.start(bake.ranks(), std::move(files), [&bake, number, hasCheckpoint] {
+    if (hasCheckpoint) bake.noteCheckpoint(number);
+  });
   bake.seconds += stopwatch.seconds();
 }
 
@@ -214,9 +228,13 @@ void CacheWriter::checkpoint() {
   Bake& bake = *bake_;
   stateOf(*bake.world).requireUnedited("write to a cache");
   const Stopwatch stopwatch;
-  bake.wait();
-  if (bake.frames > 0 && bake.checkpointStep != bake.world->steps())
-    bake.writeCheckpoint(bake.checkpointRecord(), bake.frames - 1);
+  bake.writer.wait(bake.ranks());
+  if (bake.frames > 0 && bake.checkpointStep != bake.world->steps()) {
+    std::vector<StateWriter::File> files;
+    files.push_back({checkpointFile(bake.folder, bake.frames - 1), bake.checkpointRecord()});
+    bake.writer.start(bake.ranks(), std::move(files), [&bake] { bake.noteCheckpoint(bake.frames - 1); });
+    bake.writer.wait(bake.ranks());
+  }
   bake.seconds += stopwatch.seconds();
 }
 

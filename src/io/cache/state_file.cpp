@@ -1,5 +1,6 @@
 #include "io/cache/state_file.h"
 
+#include "io/chunks/parts.h"
 #include "io/report/report_file.h"
 #include "sim/saved_state.h"
 #include "sim/world_state.h"
@@ -7,7 +8,12 @@
 namespace meniscus {
 
 StateFile::StateFile(const std::filesystem::path& file, std::string_view prefix)
-    : name_(file.string()), record_(readChunks(file, prefix)) {}
+    : name_(file.string()), record_(prefix.empty() ? readWhole(file) : readChunks(file, prefix)) {}
+
+StateFile::StateFile(const std::filesystem::path& file, World& world) : name_(file.string()) {
+  const Ranks& ranks = stateOf(world).device->ranks();
+  record_ = ranks.areSeveral() ? readShare(file, ranks.rank(), ranks.size()) : readWhole(file);
+}
 
 template <class Read>
 auto StateFile::orDamaged(const Read& read) const {

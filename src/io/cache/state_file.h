@@ -11,6 +11,8 @@ class StateFile {
  public:
   /// With a prefix, only those chunks.
   explicit StateFile(const std::filesystem::path& file, std::string_view prefix = "");
+  /// For a world that may be split: what its rank is to own.
+  StateFile(const std::filesystem::path& file, World& world);
 
   const Record& record() const { return record_; }
   std::string reportText() const;

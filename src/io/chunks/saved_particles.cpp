@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/vectors.h"
-#include "io/chunks/chunk_file.h"
+#include "io/chunks/parts.h"
 #include "meniscus/scene_file.h"
 
 namespace meniscus {
@@ -37,7 +37,7 @@ std::vector<float> savedVolumes(const Record& record) {
 }
 
 std::shared_ptr<const StartingLiquid> loadStartingLiquid(const std::filesystem::path& frameFile) {
-  const Record record = readChunks(frameFile);
+  const Record record = readWhole(frameFile);
   const auto cell = record.value<double>("cell");
   const std::vector<double> zero = record.has("zero") ? record.get<double>("zero", 3) : std::vector(3, 0.0);
   StartingLiquid liquid;

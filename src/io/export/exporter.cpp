@@ -106,7 +106,10 @@ std::string Exporter::State::bytesOf(const Part& part) {
                                           : plyOf(givenPositionsOf(mesh), mesh);
 }
 
-Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) { stateOf(world).isPointedTo = true; }
+Exporter::Exporter(World& world) : state_(new State{&stateOf(world)}) {
+  stateOf(world).requireAlone("be exported");
+  stateOf(world).isPointedTo = true;
+}
 Exporter::~Exporter() { state_->world->awaitTick(); }
 
 SurfaceMesh Exporter::surface() {

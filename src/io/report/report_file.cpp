@@ -124,6 +124,18 @@ Measurements frameOf(const Json& json) {
   return frame;
 }
 
+SplitCosts splitCostsOf(const Json& json) {
+  return {json.at("waiting"), json.at("balance"),     json.at("worst_balance"), json.at("messages"),
+          json.at("bytes"),   json.at("global_sums"), json.at("global_bytes")};
+}
+
+Json toJson(const SplitCosts& costs) {
+  return {
+      {"waiting", costs.waiting},         {"balance", costs.balance}, {"worst_balance", costs.worstBalance},
+      {"messages", costs.messages},       {"bytes", costs.bytes},     {"global_sums", costs.globalSums},
+      {"global_bytes", costs.globalBytes}};
+}
+
 Report reportOf(const Json& json) {
   Report report{
       .complete = json.at("complete"),
@@ -136,6 +148,8 @@ Report reportOf(const Json& json) {
           ifGiven(json, "paths_cut_short", [](const Json& paths) { return paths.get<std::uint64_t>(); })};
   for (const Json& frame : json.at("frames")) report.frames.push_back(frameOf(frame));
   report.warnings = json.value("warnings", report.warnings);
+  report.ranks = json.value("ranks", 1);
+  report.split = ifGiven(json, "split", splitCostsOf);
   return report;
 }
 
@@ -157,6 +171,7 @@ Json toJson(const Report& report) {
 std::string checksumOf(Json json) {
   json.erase("checksum");
   json.erase("seconds");
+  json.erase("split");
   return digestOf(printed(json));
 }
 
@@ -174,6 +189,8 @@ Report parseReport(const std::string& text) try {
 void writeReport(const Report& report, const std::filesystem::path& file) {
   Json json = toJson(report);
   json["warnings"] = report.warnings;
+  json["ranks"] = report.ranks;
+  json["split"] = report.split ? toJson(*report.split) : Json();
   json["checksum"] = checksumOf(json);
   writeWholeFile(file, printed(json));
 }

@@ -27,15 +27,17 @@ OctantDepths Resampler::depthsOf(const ParticleStore& particles, const CutFields
 }
 
 void Resampler::findDepths(const ParticleStore& particles, const CutFields& cut, Floats fraction) {
-  hasDepths_ = mergedAway_ > 0 || mayBeDeep(particles.wetTiles());
+  hasDepths_ = mergedAway_ > 0 || mayBeDeep(particles.allWetTiles());
   if (!hasDepths_) return;
   const Stage stage(*device_, "resample");
   device_->reserve(depths_, cut.grid.fieldSize / tileCells * 8);
   device_->clear(depths_);
   const OctantDepths octants = depthsOf(particles, cut);
   device_->run(FindFullOctantsArgs{.octants = octants, .fraction = fraction}, particles.wetTileCount(8));
-  for (uint depth = 1; depth < mergeDepth; ++depth)
+  for (uint depth = 1; depth < mergeDepth; ++depth) {
+    particles.tiles().halo().shareByTile(depths_, 8);
     device_->run(DeepenOctantsArgs{.octants = octants, .depth = depth}, particles.wetTileCount(8));
+  }
 }
 
 void Resampler::correctDensitySources(const ParticleStore& particles, const CutFields& cut,
@@ -71,9 +73,9 @@ uint Resampler::apply(ParticleStore& particles, const CutFields& cut, std::uint6
   const Stage stage(*device_, "resample");
   const OctantDepths octants = depthsOf(particles, cut);
   device_->clear(counts_);
-  if (mergedAway_ == 0 && device_->info().kind == DeviceKind::cpu) {
+  if (mergedAway_ == 0 && device_->readsAtOnce()) {
     device_->run(FindDeepOctantsArgs{.octants = octants, .isFound = counts_}, particles.wetTileCount(8));
-    if (device_->download(counts_)[0] == 0) return 0;
+    if (!device_->ranks().any(device_->download(counts_)[0] != 0)) return 0;
     device_->clear(counts_);
   }
   particles.declareShares();
@@ -96,26 +98,42 @@ uint Resampler::split(ParticleStore& particles, const OctantDepths& octants, std
   device_->scan(starts_, starts_, layers);
   const uint pieces = device_->download(starts_.from(layers), 1)[0];
   const std::vector<uint>& counts = readCounts.get();
-  mergedAway_ = counts[1] - pieces;
-  if (pieces == 0) return counts[0];
+  const uint allPieces = device_->isSplit() ? numberAmongRanks(particles) : pieces;
+  mergedAway_ = device_->ranks().sum(counts[1]) - allPieces;
+  if (allPieces == 0) return counts[0];
 
-  if (splitWords(firstId + pieces - 1).y > 0) particles.declareHighIds();
+  if (splitWords(firstId + allPieces - 1).y > 0) particles.declareHighIds();
   const uint firstPlace = particles.append(pieces);
   device_->run(SplitParticlesArgs{.set = viewOf(particles, octants),
                                   .starts = starts_,
                                   .highIds = particles.highIds(),
+                                  .idsOfOthers = idsOfOthers_,
                                   .firstId = splitWords(firstId),
                                   .firstPlace = firstPlace,
-                                  .hasHighIds = particles.highIds().at != nullptr},
+                                  .hasHighIds = particles.highIds().at != nullptr,
+                                  .isSplit = device_->isSplit()},
                layers);
-  idsTaken_ += pieces;
+  idsTaken_ += allPieces;
   return counts[0];
+}
+
+uint Resampler::numberAmongRanks(const ParticleStore& particles) {
+  const std::vector<WetTile>& wet = particles.wetTiles();
+  const std::vector<uint> starts = device_->download(starts_.from(0), wet.size() * tileSide + 1);
+  std::vector<TileLoad> counts;
+  for (std::size_t i = 0; i < wet.size(); ++i)
+    counts.push_back({wet[i].tile, starts[(i + 1) * tileSide] - starts[i * tileSide]});
+  const std::vector<std::uint64_t> inWhole = particles.tiles().startsInWhole(counts);
+  std::vector<uint> ofOthers(wet.size());
+  for (std::size_t i = 0; i < wet.size(); ++i) ofOthers[i] = inWhole[i] - starts[i * tileSide];
+  device_->replace(idsOfOthers_, ofOthers);
+  return inWhole.back();
 }
 
 uint Resampler::takeLateMerges() {
   if (!lateCounts_) return 0;
   const std::vector<uint> counts = std::exchange(lateCounts_, std::nullopt)->get();
-  mergedAway_ = counts[1];
+  mergedAway_ = device_->ranks().sum(counts[1]);
   return counts[0];
 }
 

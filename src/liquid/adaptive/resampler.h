@@ -45,11 +45,15 @@ class Resampler {
   /// Returns as `apply`.
   uint split(ParticleStore& particles, const OctantDepths& octants, std::uint64_t firstId);
 
+  /// Of the pieces whose `starts_` have been scanned. Returns those of all ranks.
+  uint numberAmongRanks(const ParticleStore& particles);
+
   Device* device_;
   bool hasDepths_ = false;
   Buffer<uint> depths_;
   std::optional<Readback<uint>> lateCounts_;
   Buffer<uint> starts_;
+  Buffer<uint> idsOfOthers_;
   Buffer<uint> counts_;  ///< Merged in this step, and in all.
   Buffer<CarriedStream> carried_;
   std::uint64_t idsTaken_ = 0;

@@ -181,11 +181,13 @@ KERNEL(countPieces, CountPiecesArgs, 300)
 
 struct SplitParticlesArgs {
   Resampling set;
-  Uints starts;   ///< The scan of the counts.
-  Uints highIds;  ///< Written if hasHighIds.
+  Uints starts;       ///< The scan of the counts.
+  Uints highIds;      ///< Written if hasHighIds.
+  Uints idsOfOthers;  ///< For a rank: by tile, the ids that the others take before it.
   uvec2 firstId;
   uint firstPlace;
   uint hasHighIds;
+  uint isSplit;
 };
 
 inline void writePiece(IN(Resampling) set, uint parent, uint piece, vec3 away) {
@@ -215,10 +217,11 @@ inline void splitParticles(IN(SplitParticlesArgs) args, uint layer) {
     vec3 reach = reachOfPieces(particles, parent, args.set.octants.cut.container.domain);
     for (uint piece = 0u; piece < added; ++piece, ++next) {
       writePiece(args.set, parent, args.firstPlace + next, reach * placeOfPiece(added + 1u, piece));
-      uint id = args.firstId.x + next;
+      uint number = next + (args.isSplit != 0u ? args.idsOfOthers.at[layer / 8u] : 0u);
+      uint id = args.firstId.x + number;
       particles.id.at[args.firstPlace + next] = id;
       if (args.hasHighIds != 0u)
-        args.highIds.at[args.firstPlace + next] = args.firstId.y + (id < next ? 1u : 0u);
+        args.highIds.at[args.firstPlace + next] = args.firstId.y + (id < number ? 1u : 0u);
     }
     writePiece(args.set, parent, parent, reach * placeOfPiece(added + 1u, added));
   }

@@ -14,7 +14,7 @@ enum Field : uint { nodeField, numberField, fieldCount };
 Labelling::Labelling(Device& device, const Tiles& tiles, Of what, uint extraFields)
     : device_(&device),
       what_(what),
-      isOnCpu_(device.info().kind == DeviceKind::cpu),
+      hasRuns_(device.readsAtOnce()),
       rows_(device, tiles, fieldCount + extraFields),
       parents_(tiles.allocateList(tileCells)),
       skyline_(tiles.allocateList(tileSide * tileSide)),
@@ -22,9 +22,11 @@ Labelling::Labelling(Device& device, const Tiles& tiles, Of what, uint extraFiel
       order_(tiles.allocateList(tileCells)),
       starts_(tiles.allocateList(componentsPerTile)),
       numberCount_(device.store(std::vector<uint>{1})),
-      tallies_(tiles.allocateList(tallyIndex(tileCells / cellsPerChunk, componentsPerTile, 0))),
       sums_(tiles.allocateList(componentsPerTile * termsPerSum)) {
-  if (!isOnCpu_) sortScratch_ = tiles.allocateField(2);
+  if (device.isSplit()) shared_.emplace(device, rows_);
+  if (hasRuns_) return;
+  tallies_ = tiles.allocateList(tallyIndex(tileCells / cellsPerChunk, componentsPerTile, 0));
+  sortScratch_ = tiles.allocateField(2);
 }
 
 Floats Labelling::extraField(uint number) const { return rows_.field(fieldCount + number); }
@@ -36,8 +38,13 @@ Components Labelling::components() const {
           .numbers = asWords(rows_.field(numberField)),
           .order = order_,
           .starts = starts_,
-          .tallies = tallies_,
-          .sums = sums_};
+          .tallies = hasRuns_ ? talliesOfRuns_.from(0) : tallies_.floats(),
+          .sums = sums_,
+          .runsBefore = keys_,  // Neither is needed once the cells are in order.
+          .runStarts = parents_,
+          .ofAllRanks = shared_ ? shared_->ofAllRanks() : Uints{},
+          .hasRuns = hasRuns_,
+          .isSplit = shared_.has_value()};
 }
 
 LabellingPasses Labelling::prepare(const CutFields& cut, Floats fraction, const Enclosure& enclosure) {
@@ -51,6 +58,7 @@ LabellingPasses Labelling::prepare(const CutFields& cut, Floats fraction, const 
   device_->run(FindSkylineArgs{.passage = passage, .slots = tiles.order(), .marks = rows_.marks()},
                tiles.count(tileSide * tileSide));
   rows_.commit();
+  if (shared_) device_->replace(tileCount_, {min(tiles.whole().size(), tiles.capacity() - 1)});
 
   const Forest forest{asWords(rows_.field(nodeField)), parents_};
   const Uints rootsBefore = order_;
@@ -65,7 +73,7 @@ LabellingPasses Labelling::prepare(const CutFields& cut, Floats fraction, const 
           .unite = {.passage = passage, .rows = rows_.rows(), .forest = forest},
           .flag = {.parents = parents_, .flags = rootsBefore},
           .count = {.rowCount = rows_.rowCount().counter,
-                    .tileCount = tiles.count().counter,
+                    .tileCount = shared_ ? tileCount_.from(0) : tiles.count().counter,
                     .rootsBefore = rootsBefore,
                     .numberCount = numberCount_},
           .key = {.set = components(),
@@ -84,12 +92,18 @@ bool Labelling::label(const LabellingPasses& passes) {
     return true;
   }
   connect(passes);
+  connectRanks(passes);
   return number(passes);
 }
 
 void Labelling::connect(const LabellingPasses& passes) {
   device_->run(passes.plant, rows_.cellCount());
+  if (shared_) shared_->plantGhosts(passes.plant.forest);
   device_->run(passes.unite, rows_.cellCount());
+}
+
+void Labelling::connectRanks(const LabellingPasses& passes) {
+  if (shared_) shared_->unite(passes.plant.forest);
 }
 
 bool Labelling::number(const LabellingPasses& passes) {
@@ -97,14 +111,27 @@ bool Labelling::number(const LabellingPasses& passes) {
   device_->run(passes.flag, cells);
   device_->scan(passes.flag.flags, passes.flag.flags, cells);
   device_->run(passes.count, 1);
-  if (isOnCpu_ && device_->download(numberCount_)[0] == 1) return false;
+  const uint numbers = hasRuns_ ? device_->download(numberCount_)[0] : 0;
+  if (hasRuns_ && !device_->ranks().any(numbers > 1)) return false;
+  if (shared_) shared_->findNumbers(passes.flag.flags, numbers);
   device_->run(passes.key, cells);
   device_->sort(keys_, cells, order_, starts_, numberCount());
+  if (hasRuns_) findRuns(numbers);
+  if (shared_) shared_->name(components());
   return true;
 }
 
+void Labelling::findRuns(uint numbers) {
+  const uint cells = device_->download(rows_.rowCount().counter, 1)[0] * rowLength;
+  device_->run(FlagRunsArgs{components()}, cells);
+  device_->scan(keys_, keys_, cells);
+  device_->run(ListRunsArgs{components()}, cells);
+  runCount_ = device_->download(Uints{keys_.words().at + cells}, 1)[0];
+  device_->reserve(talliesOfRuns_, tallyIndex(runCount_, numbers, 0));
+}
+
 void Labelling::readBackSize() {
-  if (!isOnCpu_) lastRowCount_ = device_->readBack(rows_.rowCount().counter, 1);
+  if (!hasRuns_) lastRowCount_ = device_->readBack(rows_.rowCount().counter, 1);
 }
 
 bool Labelling::suitsOneGroup() const {
@@ -115,6 +142,7 @@ bool Labelling::suitsOneGroup() const {
 
 void Labelling::sumTallies(uint terms) const {
   device_->run(SumTalliesArgs{.set = components(), .terms = terms}, numberCount());
+  if (shared_) shared_->sumTallies(components(), terms);
 }
 
 void Labelling::sumField(Floats field) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grid/row_set.h"
-#include "liquid/air/components.h"
+#include "liquid/air/shared_components.h"
 #include "liquid/boundary/cut_fields.h"
 
 namespace meniscus {
@@ -22,24 +22,26 @@ class Labelling {
   /// The rows also carry `extraFields` fields for the caller.
   Labelling(Device& device, const Tiles& tiles, Of what, uint extraFields);
 
-  /// Lists the rows that have a sheltered cell. What it returns is for `label`, or for its two halves.
+  /// Lists the rows that have a sheltered cell. What it returns is for `label`, or for its three parts.
   LabellingPasses prepare(const CutFields& cut, Floats fraction, const Enclosure& enclosure);
   /// Returns false if it knows, without a wait, that there is no component; `components` must then not be
   /// read.
   bool label(const LabellingPasses& passes);
   void connect(const LabellingPasses& passes);
-  /// Leaves out cells that have become liquid since `connect`.
+  /// After the caller has united any further cells.
+  void connectRanks(const LabellingPasses& passes);
+  /// Leaves out cells that have become liquid since then.
   bool number(const LabellingPasses& passes);
 
   /// Costs no dispatch beside another transfer. The next step's `suitsOneGroup` goes by it.
   void readBackSize();
   bool suitsOneGroup() const;
 
-  /// Where reading a result costs no wait.
-  bool isOnCpu() const { return isOnCpu_; }
+  /// One more than the highest of `nameOf`, for a rank.
+  uint nameCount() const { return shared_->nameCount(); }
   Components components() const;
   /// At least as many items as there are chunks.
-  Count chunkCount() const { return rows_.rowCount(); }
+  Count chunkCount() const { return hasRuns_ ? runCount_ : rows_.rowCount(); }
   Count numberCount() const { return {numberCount_, 1, componentsPerTile * rows_.tiles().capacity()}; }
   void sumTallies(uint terms) const;
   /// Into term 0.
@@ -51,9 +53,12 @@ class Labelling {
   Floats extraField(uint number) const;
 
  private:
+  void findRuns(uint numbers);
+
   Device* device_;
   Of what_;
-  bool isOnCpu_;
+  bool hasRuns_;
+  uint runCount_ = 0;
 
   RowSet rows_;
   TileArray parents_;
@@ -62,10 +67,13 @@ class Labelling {
   TileArray order_;
   TileArray starts_;
   Buffer<uint> numberCount_;
-  TileArray tallies_;
+  TileArray tallies_;  ///< Of chunks of one size, or else of runs.
+  Buffer<float> talliesOfRuns_;
   TileArray sums_;
   TileArray sortScratch_;  ///< On a GPU.
   std::optional<Readback<uint>> lastRowCount_;
+  std::optional<SharedComponents> shared_;
+  Buffer<uint> tileCount_;  ///< By which a rank limits its components.
 };
 
 }  // namespace meniscus

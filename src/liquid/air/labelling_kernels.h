@@ -104,6 +104,40 @@ inline void uniteNeighbours(IN(UniteNeighboursArgs) args, uint item) {
 }
 KERNEL(uniteNeighbours, UniteNeighboursArgs, 15)
 
+/// Some columns of cells beside a border between ranks; see Halo::columnsWithin.
+struct BorderCells {
+  Forest forest;
+  Uints columns;
+};
+
+inline uint borderCell(IN(BorderCells) border, uint item) {
+  return border.columns.at[item / 8u] + item % 8u * rowLength;
+}
+
+struct PlantGhostsArgs {
+  BorderCells ghosts;
+  uint firstNode;
+};
+
+/// A ghost whose owner has given it a node gets one here, after those of the rank's own cells.
+inline void plantGhosts(IN(PlantGhostsArgs) args, uint item) {
+  uint cell = borderCell(args.ghosts, item);
+  if (args.ghosts.forest.nodes.at[cell] == 0u) return;
+  args.ghosts.forest.nodes.at[cell] = args.firstNode + item;
+  args.ghosts.forest.parents.at[args.firstNode + item] = args.firstNode + item;
+}
+KERNEL(plantGhosts, PlantGhostsArgs, 1)
+
+struct FindBorderRootsArgs {
+  BorderCells border;
+  Uints roots;
+};
+
+inline void findBorderRoots(IN(FindBorderRootsArgs) args, uint item) {
+  args.roots.at[item] = rootOf(args.border.forest, borderCell(args.border, item));
+}
+KERNEL(findBorderRoots, FindBorderRootsArgs, 2)
+
 struct FlagRootsArgs {
   Uints parents;
   Uints flags;  ///< By item.
@@ -147,6 +181,33 @@ inline void keyCells(IN(KeyCellsArgs) args, uint item) {
 }
 KERNEL(keyCells, KeyCellsArgs, 2)
 
+struct FlagRunsArgs {
+  Components set;
+};
+
+/// Into `runsBefore`, to be scanned.
+inline void flagRuns(IN(FlagRunsArgs) args, uint place) {
+  bool isFirst = place == args.set.starts.at[1];
+  if (place > args.set.starts.at[1]) {
+    uint cell = cellInOrder(args.set, place);
+    uint last = cellInOrder(args.set, place - 1u);
+    isFirst = cell / tileCells != last / tileCells || args.set.numbers.at[cell] != args.set.numbers.at[last];
+  }
+  args.set.runsBefore.at[place] = isFirst ? 1u : 0u;
+}
+KERNEL(flagRuns, FlagRunsArgs, 1)
+
+struct ListRunsArgs {
+  Components set;
+};
+
+inline void listRuns(IN(ListRunsArgs) args, uint place) {
+  uint next = args.set.runsBefore.at[place + 1u];
+  if (next != args.set.runsBefore.at[place]) args.set.runStarts.at[next - 1u] = place;
+  if (place + 1u == args.set.rowCount.at[0] * rowLength) args.set.runStarts.at[next] = place + 1u;
+}
+KERNEL(listRuns, ListRunsArgs, 1)
+
 struct SumTalliesArgs {
   Components set;
   uint terms;
@@ -155,10 +216,12 @@ struct SumTalliesArgs {
 inline void sumTallies(IN(SumTalliesArgs) args, uint number) {
   uint first = args.set.starts.at[number];
   uint end = args.set.starts.at[number + 1u];
+  uvec2 chunks = number > 0u && first < end
+                     ? uvec2(chunkOfPlace(args.set, first), chunkOfPlace(args.set, end - 1u) + 1u)
+                     : uvec2(0u);
   for (uint term = 0u; term < args.terms; ++term) {
     float sum = 0.0f;
-    for (uint chunk = first / cellsPerChunk; number > 0u && first < end && chunk * cellsPerChunk < end;
-         ++chunk)
+    for (uint chunk = chunks.x; chunk < chunks.y; ++chunk)
       sum += args.set.tallies.at[tallyIndex(chunk, number, term)];
     args.set.sums.at[number * termsPerSum + term] = sum;
   }

@@ -163,7 +163,7 @@ inline void settlePockets(IN(SettlePocketsArgs) args, uint item) {
   StepLength step = args.step.at[0];
   float compliance =
       volume / (adiabaticIndex * (args.atmosphere + pressure) * step.duration * step.kickDuration);
-  args.pockets.number.at[cell] = float(number);
+  args.pockets.number.at[cell] = float(nameOf(args.set, number));
   args.pockets.mass.at[cell] = mass;
   args.pockets.compliance.at[cell] = compliance / cells;
   args.pockets.source.at[cell] = (compliance * pressure + growth / step.kickDuration) / cells;

@@ -22,7 +22,7 @@ void PocketSystem::applyMatrix(const DotProduct& dot) {
 
 void PocketSystem::average(Floats field) const {
   const Components set = labelling_->components();
-  if (labelling_->isOnCpu()) {
+  if (set.hasRuns != 0) {
     labelling_->sumField(field);
     device_->run(SpreadMeansArgs{.set = set, .compliance = compliance_, .field = field},
                  labelling_->rows().cellCount());

@@ -34,7 +34,9 @@ void SealedRooms::balance(Floats rightSide, Floats guess, float usualPressure) c
 }
 
 Readback<uint> SealedRooms::isAnyCrushed() const {
-  return mayExist_ ? device_->readBack(isCrushed_.from(0), 1) : Readback<uint>({0});
+  if (!mayExist_) return Readback<uint>({0});
+  device_->merge(isCrushed_.from(0), 1);
+  return device_->readBack(isCrushed_.from(0), 1);
 }
 
 Readback<uint> SealedRooms::areFull(const std::vector<vec3>& points) {
@@ -48,6 +50,7 @@ Readback<uint> SealedRooms::areFull(const std::vector<vec3>& points) {
       FindFullRoomsArgs{
           .set = labelling_.components(), .states = states_, .points = points_, .areFull = areFull_},
       points.size());
+  device_->merge(areFull_.from(0), points.size());
   return device_->readBack(areFull_.from(0), points.size());
 }
 

@@ -2,6 +2,7 @@
 
 #include "liquid/air/labelling_group_kernels.h"
 #include "liquid/air/pocket_equation_kernels.h"
+#include "liquid/pressure/pressure_field.h"
 #include "liquid/pressure/pressure_kernels.h"
 #include "liquid/saved_state.h"
 
@@ -29,7 +30,7 @@ PocketFields TrappedAir::pockets() const {
           .mass = labelling_.extraField(massField),
           .compliance = compliance(),
           .source = labelling_.extraField(sourceField),
-          .survivors = survivors_};
+          .survivors = device_->isSplit() ? survivorsOfAll_.from(0) : survivors_.words()};
 }
 
 bool TrappedAir::label(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure) {
@@ -52,15 +53,34 @@ bool TrappedAir::label(const CutFields& cut, const AirFields& fields, const Encl
   }
 
   const Count cells = labelling_.rows().cellCount();
+  Halo& halo = labelling_.rows().halo();
+  halo.share(fields.fraction, 1, 1);
   labelling_.connect(labelling);
   device_->run(passes.join, cells);
+  labelling_.connectRanks(labelling);
   device_->run(passes.takeBack, cells);
   if (!labelling_.number(labelling)) return false;
-  if (mayExist_) {
+  halo.share(fields.fraction, 1, 2);
+  if (mayExist_ && device_->isSplit()) {
+    countSurvivorsOfAll(passes.survivors);
+  } else if (mayExist_) {
     device_->run(passes.clear, cells);
     device_->run(passes.survivors, cells);
   }
   return true;
+}
+
+void TrappedAir::countSurvivorsOfAll(CountSurvivorsArgs count) {
+  survivorsOfAll_ = device_->allocate<uint>(lastNames_);
+  count.pockets = pockets();
+  const Count cells = labelling_.rows().cellCount();
+  device_->run(ClearSurvivorsArgs{.rows = count.rows, .pockets = count.pockets, .mostNumbers = lastNames_},
+               cells);
+  device_->run(count, cells);
+  const std::vector<uint> own = device_->download(survivorsOfAll_);
+  std::vector<std::uint64_t> all(own.begin(), own.end());
+  device_->ranks().sum(all);
+  device_->upload(survivorsOfAll_.from(0), std::vector<uint>(all.begin(), all.end()));
 }
 
 void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
@@ -81,7 +101,7 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
                                 .pressure = poisson.unknown()},
                labelling_.chunkCount());
   labelling_.sumTallies(pocketTerms);
-  if (labelling_.isOnCpu()) device_->clear(anyPocket_);
+  if (device_->readsAtOnce()) device_->clear(anyPocket_);
   device_->run(SettlePocketsArgs{.set = labelling_.components(),
                                  .pockets = pockets(),
                                  .fraction = fields.fraction,
@@ -92,7 +112,9 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
                                  .atmosphere = atmosphere_,
                                  .relaxationRate = relaxationRate_},
                rows.cellCount());
-  if (labelling_.isOnCpu()) mayExist_ = device_->download(anyPocket_)[0] != 0;
+  if (device_->readsAtOnce()) mayExist_ = device_->ranks().any(device_->download(anyPocket_)[0] != 0);
+  if (device_->isSplit()) lastNames_ = labelling_.nameCount();
+  rows.halo().share(compliance(), 1, pressureReach);
 }
 
 void TrappedAir::couple(const BuildPressureEquationArgs& built, Count cells) const {
@@ -137,6 +159,7 @@ void TrappedAir::save(Record& record) const {
 void TrappedAir::restore(const Record& record) {
   restoreField(*device_, labelling_.rows(), pockets().number, 2, "air", record);
   mayExist_ = true;
+  lastNames_ = componentsPerTile * (labelling_.rows().tiles().whole().size() + 1);
 }
 
 }  // namespace meniscus

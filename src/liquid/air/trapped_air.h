@@ -8,6 +8,7 @@
 namespace meniscus {
 
 struct BuildPressureEquationArgs;
+struct CountSurvivorsArgs;
 struct PocketFields;
 class Record;
 
@@ -51,6 +52,8 @@ class TrappedAir {
   /// As `Labelling::label`. Also counts the cells that each of the last step's pockets has left.
   bool label(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure);
 
+  void countSurvivorsOfAll(CountSurvivorsArgs count);
+
   Device* device_;
   StepLengths step_;
   float atmosphere_;
@@ -58,6 +61,8 @@ class TrappedAir {
   Labelling labelling_;
   std::optional<PocketSystem> system_;
   TileArray survivors_;
+  Buffer<uint> survivorsOfAll_;  ///< In its place for a rank, with an entry for each of `lastNames_`.
+  uint lastNames_ = 1;
   Buffer<uint> anyPocket_;
   /// On a GPU both always hold, since to know would take a wait.
   bool mayExist_ = false;

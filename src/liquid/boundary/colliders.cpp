@@ -106,7 +106,7 @@ bool Colliders::hasMoved(uint id) const {
 
 float Colliders::furthestTravel(uint id) const {
   // Only where there is liquid, or a plane would sweep the far end of a wide domain.
-  const CellRegion region = overlapOf(regionOf(id, 0), tiles_->table().cells());
+  const CellRegion region = overlapOf(regionOf(id, 0), tiles_->whole().cells());
   float furthest = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const vec3 point = region.low + region.size * cornerOfCube(corner);

@@ -29,17 +29,20 @@ class WrenchSums {
     return {starts_.from(sums_.size()), itemsEach, itemsEach * uint(tallies_.size())};
   }
   SumWrenchesArgs buffers() const { return {.tallies = tallies_, .starts = starts_, .sums = sums_}; }
+  /// Every rank lists all the parts, tallies its own, and gets the rest here. `sum` calls it.
+  void mergeTallies() const { device_->merge(tallies_.from(0), partCount_); }
   void sum() const;
   /// Waits for the device.
   std::vector<SpatialVector> download() const;
 
  private:
-  void choose(const TileTable& tiles, const std::vector<CellRegion>& regions) const;
+  void choose(const Tiles& tiles, const std::vector<CellRegion>& regions) const;
 
   Device* device_;
   Buffer<uint> starts_;
   mutable Buffer<WrenchPart> parts_;
   mutable Buffer<Wrench> tallies_;
+  mutable uint partCount_ = 0;
   Buffer<Wrench> sums_;
 };
 

@@ -154,6 +154,14 @@ std::vector<Uints> AttributeTable::carriedStreams(Merging merging,
   return streams;
 }
 
+std::vector<PlacedWords> AttributeTable::arrays(Set set) const {
+  std::vector<PlacedWords> all(attributes_.size());
+  std::ranges::transform(attributes_, all.begin(), [&](const Attribute& attribute) {
+    return wordsInStreams(streamOf(attribute, set, 0), attribute.components, stride_);
+  });
+  return all;
+}
+
 std::vector<std::string> AttributeTable::cachedColumns() const {
   std::vector<std::string> names;
   for (const Attribute& attribute : attributes_) {

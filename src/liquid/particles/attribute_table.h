@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "device/device.h"
+#include "grid/exchange.h"
 #include "liquid/particles/particles.h"
 
 namespace meniscus {
@@ -85,6 +85,8 @@ class AttributeTable {
   Particles view(Set set) const;
   /// Of the attributes that are neither required nor advected, but for those named.
   std::vector<Uints> carriedStreams(Merging merging, std::initializer_list<std::string_view> leftOut) const;
+  /// Every attribute, for moving whole particles.
+  std::vector<PlacedWords> arrays(Set set) const;
   /// Those that `save` writes, without its prefix.
   std::vector<std::string> cachedColumns() const;
   /// A word for each particle, once the current positions have been read for the last time.

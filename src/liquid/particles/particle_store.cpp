@@ -5,7 +5,7 @@
 
 #include "grid/tile_kernels.h"
 #include "liquid/particles/attribute_kernels.h"
-#include "liquid/particles/binning_kernels.h"
+#include "liquid/particles/migration_kernels.h"
 
 namespace meniscus {
 
@@ -21,10 +21,13 @@ ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool w
     : device_(&device),
       tiles_(&tiles),
       attributes_(device, capacity, {.cachesPositions = false, .keepsOldVelocities = keepsOldVelocities}),
-      order_(device.allocate<uint>(attributes_.stride())) {
+      order_(device.allocate<uint>(attributes_.stride())),
+      migration_(device),
+      ghosts_(device, tiles) {
   attributes_.declare({.name = "cell", .initial = 0u, .isCached = false, .isExported = false}, 0);
   if (withAffine) affine_ = device.allocate<uint>(std::size_t{9} * attributes_.stride());
   device.reserve(newcomers_, usualNewcomers);
+  if (device.isSplit()) setLastOrder({0}, {});
 }
 
 Particles ParticleStore::view(AttributeTable::Set set) const {
@@ -115,11 +118,14 @@ Readback<uint> ParticleStore::takeCensus(const FlowFields& flow) {
 }
 
 void ParticleStore::locate(const FlowFields& flow) {
-  if (count_ + count_ / 2 + 65536 < capacity()) reserve(count_ + count_ / 8);
+  if (const uint held = count_ + 2 * ghosts_.count(); held + held / 2 + 65536 < capacity())
+    reserve(held + held / 8);
   const Readback<uint> taken = takeCensus(flow);
   std::vector<Newcomer> newcomers = device_->readBack(newcomers_.from(0), usualNewcomers).get();
   const std::vector<uint>& census = taken.get();
-  const auto speedIn = [&](uint word) { return std::sqrt(double{uintBitsToFloat(census[word])}); };
+  std::array speeds{census[0], census[1], census[2], census[3]};
+  device_->ranks().max(speeds);
+  const auto speedIn = [&](uint word) { return std::sqrt(double{uintBitsToFloat(speeds[word])}); };
   topSpeeds_ = {speedIn(topSpeedWord), speedIn(carriedSpeedWord), speedIn(guidedSpeedWord)};
   newcomerCount_ = census[newcomerCountWord];
   if (newcomerCount_ > newcomers_.size()) {
@@ -129,11 +135,14 @@ void ParticleStore::locate(const FlowFields& flow) {
 
   if (newcomerCount_ > usualNewcomers) newcomers = device_->download(newcomers_.from(0), newcomerCount_);
 
-  std::map<ivec3, uint, TileOrder> newTiles;
-  for (const Newcomer& newcomer : std::span(newcomers).first(newcomerCount_))
-    newTiles[newcomer.tile] |= 1u << octantOf(numberInBox(ivec3(tileSide), ivec3(newcomer.offset)));
+  std::map<ivec3, WetTile, TileOrder> newTiles;
+  for (const Newcomer& newcomer : std::span(newcomers).first(newcomerCount_)) {
+    WetTile& wet = newTiles.try_emplace(newcomer.tile, newcomer.tile).first->second;
+    wet.octants |= 1u << octantOf(numberInBox(ivec3(tileSide), ivec3(newcomer.offset)));
+    ++wet.particles;
+  }
   wetTiles_.clear();
-  for (const auto& [tile, octants] : newTiles) wetTiles_.push_back({tile, octants});
+  for (const auto& [tile, wet] : newTiles) wetTiles_.push_back(wet);
 
   const TileTable& table = tiles_->table();
   for (uint i = 0; i < table.size(); ++i) {
@@ -143,23 +152,34 @@ void ParticleStore::locate(const FlowFields& flow) {
   }
   std::ranges::inplace_merge(wetTiles_, wetTiles_.begin() + std::ssize(newTiles), TileOrder(),
                              &WetTile::tile);
+  if (device_->isSplit()) gatherCensus();
+}
+
+void ParticleStore::assignBins() {
+  std::vector<uint> slots(wetTiles_.size());
+  std::ranges::transform(wetTiles_, slots.begin(),
+                         [&](const WetTile& wet) { return tiles_->table().slotOf(wet.tile); });
+  if (device_->isSplit()) {
+    const auto isWet = [&](ivec3 tile) {
+      return std::ranges::binary_search(allWetTiles_, tile, TileOrder(), &WetTile::tile);
+    };
+    std::ranges::copy(ghosts_.chooseTiles(isWet), std::back_inserter(slots));
+  }
+  std::vector<uint> binning{uint(wetTiles_.size()), uint(wetTiles_.size() + 1) * tileCells + 1,
+                            uint(slots.size())};
+  binning.resize(firstBinsAt + tiles_->table().slotCount());
+  for (uint i = 0; i < slots.size(); ++i) binning[firstBinsAt + slots[i]] = (i + 1) * tileCells;
+  binning.insert(binning.end(), slots.begin(), slots.end());
+  device_->replace(binning_, binning);
+  device_->reserve(starts_, (slots.size() + 1) * tileCells + 2);
 }
 
 void ParticleStore::sort() {
   if (newcomerCount_ > 0)
     device_->run(SettleNewcomersArgs{.grid = tiles_->grid(), .particles = moved(), .newcomers = newcomers_},
                  newcomerCount_);
-
-  const uint binCount = (wetTiles_.size() + 1) * tileCells + 1;
-  std::vector<uint> binning{uint(wetTiles_.size()), binCount};
-  binning.resize(firstBinsAt + tiles_->table().slotCount());
-  for (uint i = 0; i < wetTiles_.size(); ++i) {
-    const uint slot = tiles_->table().slotOf(wetTiles_[i].tile);
-    binning[firstBinsAt + slot] = (i + 1) * tileCells;
-    binning.push_back(slot);
-  }
-  device_->replace(binning_, binning);
-  device_->reserve(starts_, binCount + 1);
+  const std::optional<Arrivals> arrivals = device_->isSplit() ? std::optional(migrate()) : std::nullopt;
+  assignBins();
 
   sortedCount_ = count_;
   const Uints keys = attributes_.scratch();
@@ -167,14 +187,18 @@ void ParticleStore::sort() {
       FindBinsArgs{.bins = bins(), .cells = moved().cell, .keys = keys, .binCount = binning_.from(1)},
       count_);
   device_->sort(keys, count_, order_, starts_, {binning_.from(1), 1, uint(starts_.size() - 1)});
+  if (arrivals) {
+    orderArrivals(*arrivals);
+    takeStock();
+  }
   attributes_.permute(order_, count_);
 }
 
 CellRegion ParticleStore::occupiedRegion() const {
-  if (wetTiles_.empty()) return {};
-  ivec3 low = wetTiles_.front().tile;
+  if (allWetTiles().empty()) return {};
+  ivec3 low = allWetTiles().front().tile;
   ivec3 high = low;
-  for (const WetTile& wet : wetTiles_) {
+  for (const WetTile& wet : allWetTiles()) {
     low = min(low, wet.tile);
     high = max(high, wet.tile);
   }
@@ -183,7 +207,7 @@ CellRegion ParticleStore::occupiedRegion() const {
 
 void ParticleStore::selectActiveRows(RowSet& rows) const {
   device_->run(MarkActiveRowsArgs{.bins = bins(), .wetSlots = wetSlots(), .marks = rows.marks()},
-               wetTileCount(tileSide));
+               wetAndGhostTileCount(tileSide));
   rows.commit();
 }
 

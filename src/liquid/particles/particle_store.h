@@ -6,12 +6,16 @@
 #include "grid/row_set.h"
 #include "liquid/particles/attribute_table.h"
 #include "liquid/particles/flow_fields.h"
+#include "liquid/particles/ghost_particles.h"
+#include "liquid/particles/migration.h"
 #include "liquid/particles/source_attributes.h"
 
 namespace meniscus {
 
 class Record;
 enum class Saved;
+struct Arrivals;
+struct LastOrder;
 struct Newcomer;
 
 struct TopSpeeds {
@@ -23,11 +27,12 @@ struct TopSpeeds {
 /// A tile that holds particles.
 struct WetTile {
   ivec3 tile;
-  uint octants;  ///< A bit for each that holds some.
+  uint octants = 0;    ///< A bit for each that holds some.
+  uint particles = 0;  ///< Roughly, for the balance of ranks.
 };
 
 /// The liquid's particles. A step reads the sorted set and writes the moved one, which `sort` turns into the
-/// next sorted set by a stable counting sort on tile and cell.
+/// next sorted set by a stable counting sort on tile and cell. A rank has those in its own tiles.
 class ParticleStore {
  public:
   /// `tiles` must outlive this. See AttributeTable::Settings.
@@ -38,6 +43,8 @@ class ParticleStore {
   uint capacity() const { return attributes_.capacity(); }
   void reserve(uint capacity);
   uint count() const { return count_; }
+  /// Of all ranks, between steps.
+  std::uint64_t total() const { return device_->isSplit() ? total_ : count_; }
   std::size_t bytesPerParticle() const {
     return attributes_.bytesPerParticle() + sizeof(uint) * (1 + affine_.size() / attributes_.stride());
   }
@@ -48,6 +55,7 @@ class ParticleStore {
   /// them.
   void expect(std::vector<ivec3> tiles) { tiles_->assign(std::move(tiles)); }
 
+  const Tiles& tiles() const { return *tiles_; }
   const AttributeTable& attributes() const { return attributes_; }
   /// Does nothing if there is one of that name.
   void declare(AttributeDeclaration attribute);
@@ -86,9 +94,15 @@ class ParticleStore {
   Bins bins() const { return {tiles_->grid(), binning_.from(firstBinsAt), starts_}; }
   /// As of the last `locate`, in order.
   const std::vector<WetTile>& wetTiles() const { return wetTiles_; }
+  /// Those of all ranks.
+  const std::vector<WetTile>& allWetTiles() const { return device_->isSplit() ? allWetTiles_ : wetTiles_; }
+  /// Those of `wetTiles`, and then of the ghosts' tiles.
   Uints wetSlots() const { return binning_.from(firstBinsAt + tiles_->table().slotCount()); }
   Count wetTileCount(uint itemsEach = 1) const {
     return {binning_, itemsEach, tiles_->capacity() * itemsEach};
+  }
+  Count wetAndGhostTileCount(uint itemsEach = 1) const {
+    return {binning_.from(2), itemsEach, tiles_->capacity() * itemsEach};
   }
   const TopSpeeds& topSpeeds() const { return topSpeeds_; }
   void setTopSpeeds(const TopSpeeds& speeds) { topSpeeds_ = speeds; }
@@ -108,7 +122,13 @@ class ParticleStore {
   /// After `locate`, once all those tiles exist.
   void sort();
   /// After a sort, which has put those marked with `removedX` last.
-  void dropRemoved(uint particles) { count_ -= particles; }
+  /// A rank's sort has dropped them already.
+  void dropRemoved(uint particles) { count_ -= device_->isSplit() ? 0 : particles; }
+  /// After a sort, in place of the last ones: other ranks' particles within `depth` cells.
+  void fetchGhosts(int depth);
+  /// For a rank, as of the last sort.
+  const std::vector<TileLoad>& countsByTile() const { return lastCounts_; }
+  const GhostParticles& ghosts() const { return ghosts_; }
   /// The box around the tiles that hold particles.
   CellRegion occupiedRegion() const;
 
@@ -120,10 +140,18 @@ class ParticleStore {
   void restore(const Record& record);
 
  private:
-  static constexpr std::size_t firstBinsAt = 2;
+  static constexpr std::size_t firstBinsAt = 3;
 
   Particles view(AttributeTable::Set set) const;
   Readback<uint> takeCensus(const FlowFields& flow);
+  void assignBins();
+  void gatherCensus();
+  LastOrder lastOrder() const;
+  void setLastOrder(std::vector<uint> starts, const std::vector<uint>& numbers);
+  std::vector<PlacedWords> migratingArrays() const;
+  Arrivals migrate();
+  void orderArrivals(const Arrivals& arrivals);
+  void takeStock();
   void savePositions(Record& record) const;
   void restorePositions(const Record& record);
   void restoreShares(const Record& record);
@@ -141,8 +169,19 @@ class ParticleStore {
   uint newcomerCount_ = 0;
   std::vector<WetTile> wetTiles_;
   TopSpeeds topSpeeds_;
-  Buffer<uint> binning_;  ///< The counts of wet tiles and of bins, each slot's first bin, and the wet slots.
+  /// The counts of wet tiles, of bins and of the tiles with ghosts too; each slot's first bin; and the wet
+  /// slots.
+  Buffer<uint> binning_;
   Buffer<uint> starts_;
+
+  // For a rank.
+  std::uint64_t total_ = 0;
+  std::vector<WetTile> allWetTiles_;
+  std::vector<TileLoad> lastCounts_;
+  Buffer<uint> lastOrder_;
+  uint lastTileCount_ = 0;
+  Migration migration_;
+  GhostParticles ghosts_;
 };
 
 }  // namespace meniscus

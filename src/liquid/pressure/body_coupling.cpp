@@ -17,7 +17,8 @@ BodyCoupling::BodyCoupling(Device& device, Colliders& colliders)
     : device_(&device),
       colliders_(&colliders),
       isOnCpu_(device.info().kind == DeviceKind::cpu),
-      gridWrenches_(device, 0) {}
+      gridWrenches_(device, 0),
+      sharedSurfels_(device, colliders.tiles()) {}
 
 void BodyCoupling::followColliders() {
   Device& device = *device_;
@@ -39,6 +40,7 @@ void BodyCoupling::followColliders() {
           {id, first, std::min<uint>(first + surfelsPerBatch, surfels.size()), colliders.moves(id)});
     starts.push_back(batches.size());
   }
+  surfelCount_ = surfels.size();
   device.replace(surfels_, surfels);
   batches_ = device.store(batches);
   batchStarts_ = device.store(starts);
@@ -57,9 +59,11 @@ void BodyCoupling::sumGridWrenches(Floats pressure) const {
                                       .responses = responses_};
   if (isOnCpu_) {
     device_->run(tally, gridWrenches_.tallyCount());
+    gridWrenches_.mergeTallies();
     device_->run(respond, colliders_->count());
   } else {
     device_->run(TallyPressureByCellsArgs{.tally = tally}, gridWrenches_.tallyCount(workgroupSize));
+    gridWrenches_.mergeTallies();
     device_->run(RespondInGroupsArgs{.respond = respond}, colliders_->count());
   }
 }
@@ -78,13 +82,14 @@ void BodyCoupling::sumSurfelLoads(const PressureField& field, Floats velocity,
   for (std::size_t id = 0, first = 0; id < colliders_->count(); first += shapes.surfels(id++).size()) {
     if (shapes.deforming(id) != nullptr) device_->upload(surfels_.from(first), shapes.surfels(id));
   }
-  device_->run(TallySurfelsArgs{.field = field,
-                                .velocity = velocity,
-                                .motions = unforcedMotions(bodies),
-                                .surfels = surfels_,
-                                .batches = batches_,
-                                .tallies = surfelTallies_},
-               batches_.size());
+  TallySurfelsArgs tally{.field = field,
+                         .velocity = velocity,
+                         .motions = unforcedMotions(bodies),
+                         .surfels = surfels_,
+                         .batches = batches_,
+                         .tallies = surfelTallies_};
+  if (device_->isSplit()) sharedSurfels_.read(tally, batches_.size(), surfelCount_);
+  device_->run(tally, batches_.size());
   device_->run(SumSurfelLoadsArgs{.tallies = surfelTallies_, .starts = batchStarts_, .sums = surfelLoads_},
                surfelLoads_.size());
 }
@@ -144,11 +149,12 @@ bool BodyCoupling::renew(const PressureField& field, Floats velocity, std::span<
   if (colliders_->anyMoves()) sumSurfelLoads(field, velocity, bodies);
   if (bodies.empty()) return false;
   sumGridWrenches(field.pressure);
-  const Readback<SurfelLoad> loads = device_->readBack(surfelLoads_.from(0), surfelLoads_.size());
+  const Readback<SurfelLoad> readLoads = device_->readBack(surfelLoads_.from(0), surfelLoads_.size());
   const std::vector<SpatialVector> ofGrid = gridWrenches_.download();
+  const std::vector<SurfelLoad> loads = device_->ranks().fromFirst(readLoads.get());
   bool hasChanged = false;
   for (FreeBody& body : bodies) {
-    const SurfelLoad& load = loads.get()[body.solid];
+    const SurfelLoad& load = loads[body.solid];
     const SpatialVector pressure = ofGrid[body.solid];
     const SpatialVector before = body.twistAfter(kickDuration, pressure);
     body.correct(pressure, wrenchOf(load), {load.linear, load.coupling, load.angular}, length(field.gravity));
@@ -178,7 +184,8 @@ void BodyCoupling::applyPressure(const PressureField& field, std::span<const Fre
 std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field, Floats velocity) const {
   if (!colliders_->anyMoves()) sumSurfelLoads(field, velocity, {});
   std::vector<SpatialVector> wrenches(surfelLoads_.size());
-  std::ranges::transform(device_->download(surfelLoads_), wrenches.begin(), wrenchOf);
+  std::ranges::transform(device_->ranks().fromFirst(device_->download(surfelLoads_)), wrenches.begin(),
+                         wrenchOf);
   for (const auto& [solid, wrench] : freeWrenches_) wrenches[solid] = wrench;
   return wrenches;
 }

@@ -16,6 +16,7 @@
 #include "geometry/free_body.h"
 #include "linear/poisson.h"
 #include "liquid/boundary/wrench_sums.h"
+#include "liquid/pressure/shared_surfels.h"
 
 namespace meniscus {
 
@@ -57,10 +58,12 @@ class BodyCoupling {
   Colliders* colliders_;
   bool isOnCpu_;
   WrenchSums gridWrenches_;
+  mutable SharedSurfels sharedSurfels_;
   Buffer<Mobility> mobilities_;
 
   Buffer<SolidMotion> responses_;
   Buffer<Surfel> surfels_;
+  uint surfelCount_ = 0;
   Buffer<SurfelBatch> batches_;
   Buffer<uint> batchStarts_;
   Buffer<SurfelLoad> surfelTallies_;

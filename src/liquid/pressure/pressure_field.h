@@ -7,6 +7,9 @@
 
 BEGIN_KERNELS
 
+/// How many cells from its eye `pressureAt` may read.
+const int pressureReach = 3;
+
 struct PressureField {
   CutFields cut;
   Floats pressure;
@@ -24,6 +27,7 @@ struct PressureSample {
   float trust;    ///< 1 unless it was read from slivers, whose pressure is mostly noise.
   float air;      ///< The pressure of trapped air beside the point, which `pressure` includes.
 };
+BUFFER(PressureSamples, PressureSample)
 
 /// Interpolates between the liquid cells that can be seen from `eye`, which is at or beside the point. A
 /// hydrostatic term carries their values out to a wall or the surface, and cancels where all eight are

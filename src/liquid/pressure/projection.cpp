@@ -99,6 +99,8 @@ void Projection::findAir(const RowSet& active, const ProjectionFields& fields, c
                active.rowCount());
 
   if (air_) air_->find(cut, airFields(fields), enclosure, poisson_);
+  halo().share(fields.fraction, 1, tension_ ? Tension::reach : 3);
+  halo().share(fields.released, 1, 2);
   if (rooms_) rooms_->find(cut, fields.density, fields.fraction, enclosure);
 }
 
@@ -114,6 +116,7 @@ void Projection::apply(const RowSet& active, const ProjectionFields& fields,
             .grid = active.grid(), .rows = active.rows(), .source = fields.transferred, .target = forced_},
         active.cellCount());
   if (context.forcing) context.forcing(forced_);
+  if (tension_) halo().share(forced_.floats(), 3, 1);
   if (tension_) tension_->pull(colliders_->cut(), active, fields.fraction, forced_);
   if (!viscosity_) return project(Pass::last, active, fields, context);
 
@@ -141,6 +144,7 @@ SolveResult Projection::result() const {
 }
 
 void Projection::findShift(const RowSet& active, Floats fraction, Floats shift) const {
+  halo().share(equation().solution, 1, 1);
   device_->run(FindShiftArgs{.grid = active.grid(),
                              .rows = active.rows(),
                              .fraction = fraction,
@@ -148,6 +152,12 @@ void Projection::findShift(const RowSet& active, Floats fraction, Floats shift) 
                              .potential = equation().solution,
                              .shift = shift},
                active.cellCount());
+}
+
+void Projection::sharePressure() const {
+  halo().share(pressure(), 1, pressureReach);
+  halo().share(equation().matrix.diagonal, 1, pressureReach);
+  if (air_) halo().share(air_->compliance(), 1, pressureReach);
 }
 
 PressureField Projection::pressureField(Floats fraction) const {
@@ -178,18 +188,22 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
                                         .step = step_,
                                         .gravity = settings_.gravity,
                                         .hasInletFlux = colliders_->inletFlux().at != nullptr};
+  if (forced_) halo().share(forced_.floats(), 3, 1);
   device_->run(terms, cells);
   if (air_) air_->couple(terms, cells);
+  halo().share(equation().matrix.couplings, 3, 1);
+  halo().share(equation().matrix.diagonal, 1, pressureReach);
   bodies_.addSlipFlux(equation(), cells, fields.transferred, fields.fraction, bodies, kickDuration);
   poisson_.setExtraTerm(bodies_.couple(equation(), cells, bodies, kickDuration));
   if (!rooms_) return;
   const CellRegion stored =
-      overlapOf(colliders_->tiles().table().cells(), cellsOf(colliders_->cut().container));
+      overlapOf(colliders_->tiles().whole().cells(), cellsOf(colliders_->cut().container));
   rooms_->balance(equation().rightSide, pressure(), dot(abs(settings_.gravity), vec3(stored.size)));
 }
 
 void Projection::solve() {
   pcg_.solve(air_ ? air_->constrain(poisson_) : poisson_);
+  halo().share(pressure(), 1, pressureReach);
   if (air_) air_->readBackSize();
   if (rooms_) rooms_->readBackSize();
 }

@@ -98,6 +98,9 @@ class Projection {
   SealedRooms* rooms() { return rooms_ ? &*rooms_ : nullptr; }
   SolveResult viscousResult() const { return viscousResult_; }
 
+  /// All that `pressureField` has of the last step, once tiles have new owners.
+  void sharePressure() const;
+
   /// The last answers, from which the next solves start.
   void save(Record& record) const;
   void restore(const Record& record);
@@ -106,6 +109,7 @@ class Projection {
   enum class Pass { beforeViscosity, last };
 
   void findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure);
+  Halo& halo() const { return colliders_->tiles().halo(); }
   void solve();
   void project(Pass pass, const RowSet& active, const ProjectionFields& fields,
                const ProjectionContext& context);

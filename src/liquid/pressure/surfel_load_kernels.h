@@ -6,6 +6,7 @@
 #ifndef MENISCUS_LIQUID_PRESSURE_SURFEL_LOAD_KERNELS_H
 #define MENISCUS_LIQUID_PRESSURE_SURFEL_LOAD_KERNELS_H
 
+#include "grid/partition.h"
 #include "liquid/pressure/pressure_field.h"
 
 BEGIN_KERNELS
@@ -59,9 +60,52 @@ inline float gapBefore(IN(Container) container, uint solid, vec3 point, vec3 nor
   return depth > 0.0f ? min(gap, -depth) : gap;
 }
 
+const uint wholePass = 0u;  ///< For a process that is alone.
+const uint askingPass = 1u;
+const uint answeredPass = 2u;
+const uint summingPass = 3u;
+
+/// See shared_surfels.h.
+struct SurfelSharing {
+  Partition owners;
+  Floats readings;  ///< Two for each surfel.
+  Uints questions;  ///< A count; and then for each way from each surfel, the number of its point and sample.
+  Vec3s points;
+  PressureSamples samples;
+  uint pass;
+  uint unused;
+};
+
+/// While it is only asked for, it has no trust.
+inline PressureSample sampleAtOpening(IN(PressureField) field, IN(SurfelSharing) sharing, uint question,
+                                      vec3 opening) {
+  if (sharing.pass == wholePass || ownsPoint(sharing.owners, opening))
+    return pressureAt(field, opening, opening);
+  if (sharing.pass == answeredPass) return sharing.samples.at[sharing.questions.at[1u + question]];
+  uint number = atomicAdd(sharing.questions.at[0], 1u);
+  sharing.questions.at[1u + question] = number;
+  sharing.points.at[number] = opening;
+  PressureSample none = {0.0f, vec3(0.0f), 0.0f, 0.0f, 0.0f};
+  return none;
+}
+
+struct SampleOpeningsArgs {
+  PressureField field;
+  Partition owners;
+  Vec3s points;
+  PressureSamples samples;
+};
+
+inline void sampleOpenings(IN(SampleOpeningsArgs) args, uint item) {
+  vec3 point = args.points.at[item];
+  if (ownsPoint(args.owners, point)) args.samples.at[item] = pressureAt(args.field, point, point);
+}
+KERNEL(sampleOpenings, SampleOpeningsArgs, 100)
+
 /// Follows a gap from `point` along `way`. Returns the pressure where it opens, carried back to the point,
 /// times its weight; and then that weight, which is zero if the way is barred.
-OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, uint solid, vec3 point, vec3 normal, vec3 way) {
+OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, IN(SurfelSharing) sharing, uint question,
+                                   uint solid, vec3 point, vec3 normal, vec3 way) {
   const int mostStrides = 32;
   const float room = 0.6f;
   IN(ColliderSet) colliders = field.cut.container.colliders;
@@ -90,7 +134,7 @@ OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, uint solid, vec3 poi
         continue;
       ColliderHit hit = firstHit(colliders, near, at, across, room);
       if (side > 0 ? hit.distance < farAway : isEntry(hit, across)) continue;
-      PressureSample found = pressureAt(field, opening, opening);
+      PressureSample found = sampleAtOpening(field, sharing, question, opening);
       float carried = found.pressure + found.wetness * dot(field.gravity, point - opening);
       return vec2(max(carried, min(found.pressure, found.air)), 1.0f) * found.trust / along;
     }
@@ -99,10 +143,12 @@ OUT_OF_LINE vec2 pressureAtOpening(IN(PressureField) field, uint solid, vec3 poi
 }
 
 /// `ways` has two directions along the gap in x and y, and the normal in z.
-inline float pressureInGap(IN(PressureField) field, uint solid, vec3 point, IN(mat3) ways, float otherwise) {
+inline float pressureInGap(IN(PressureField) field, IN(SurfelSharing) sharing, uint surfel, uint solid,
+                           vec3 point, IN(mat3) ways, float otherwise) {
   vec2 sum = vec2(0.0f);
   for (int way = 0; way < 4 && (way != 2 || sum.y == 0.0f); ++way)
-    sum += pressureAtOpening(field, solid, point, ways[2], (way % 2 == 0 ? 1.0f : -1.0f) * ways[way / 2]);
+    sum += pressureAtOpening(field, sharing, 4u * surfel + uint(way), solid, point, ways[2],
+                             (way % 2 == 0 ? 1.0f : -1.0f) * ways[way / 2]);
   return sum.y > 0.0f ? sum.x / sum.y : otherwise;
 }
 
@@ -152,6 +198,7 @@ struct TallySurfelsArgs {
   Surfels surfels;
   SurfelBatches batches;
   SurfelLoads tallies;
+  SurfelSharing sharing;
 };
 
 /// Liquid that turns with a curved surface has the normal pressure gradient κ u².
@@ -166,14 +213,43 @@ inline float centripetalGradient(IN(TallySurfelsArgs) args, uint solid, vec3 poi
          curvatureAlong(args.field.cut.container.colliders.shapes, solid, outside, directionOrUp(flow));
 }
 
-inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
+/// The pressure on a surfel, and the mass of the layer that it carries. `ways` is as for `pressureInGap`.
+inline vec2 readSurfel(IN(TallySurfelsArgs) args, IN(SurfelBatch) batch, uint index, vec3 point, vec3 eye,
+                       IN(mat3) ways, float area) {
   // With this layer, a body of no mass still bobs more slowly than the longest step can follow.
   const float thinnestLayer = 0.1f;
   IN(Container) container = args.field.cut.container;
+  vec3 normal = ways[2];
+  float gap = gapBefore(container, batch.solid, eye, normal);
+  // A fixed solid that touches is built in, and nothing seeps under it.
+  if (gap < (batch.moves != 0u ? -contactDepth : 0.0f)) return vec2(0.0f);
+  PressureSample found = pressureAt(args.field, point, eye);
+  uint kind = container.colliders.shapes.placed.at[batch.solid].kind;
+  if (kind != boxShape && kind != planeShape && gap >= 1.0f && found.pressure != found.air) {
+    found.pressure -=
+        found.wetness * dot(found.toCells, normal) * centripetalGradient(args, batch.solid, point, normal);
+  }
+  if (gap >= 1.0f && found.wetness < 1.0f)
+    found.pressure += (1.0f - found.wetness) * pressureOfPuddle(args.field, eye, normal);
+  if (gap < 1.0f) {
+    float seeping = pressureInGap(args.field, args.sharing, index, batch.solid, eye, ways, found.pressure);
+    if (seeping != found.air) seeping += dot(args.field.gravity, point - eye);
+    // Liquid that the grid does hold there is squeezed as the gap closes, and cushions the body.
+    float inGap = found.wetness > 0.0f ? max(seeping, found.pressure) : seeping;
+    found.pressure = mix(seeping, mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap)), found.trust);
+  }
+  float wetness = found.pressure != found.air ? 1.0f : found.wetness;
+  // Above the surface there is no liquid to carry.
+  float depth = found.pressure != found.air ? dot(found.toCells, normal) : 0.0f;
+  return vec2(found.pressure, wetness * area * max(depth, thinnestLayer));
+}
+
+inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
+  IN(Container) container = args.field.cut.container;
+  IN(SurfelSharing) sharing = args.sharing;
   SurfelBatch batch = args.batches.at[item];
   PlacedShape shape = container.colliders.shapes.placed.at[batch.solid];
   vec3 centre = container.colliders.motions.at[batch.solid].centre;
-  bool isCurved = shape.kind != boxShape && shape.kind != planeShape;
   SurfelLoad load = noSurfelLoad();
   for (uint index = batch.first; index < batch.end; ++index) {
     Surfel surfel = args.surfels.at[index];
@@ -185,35 +261,23 @@ inline void tallySurfels(IN(TallySurfelsArgs) args, uint item) {
 
     // A curved mesh's surfel is the mean of its pieces, and may lie just under the surface.
     vec3 eye = point + (shape.kind == meshShape ? 3.0f : 2.0f) * colliderSkin * normal;
-    float gap = gapBefore(container, batch.solid, eye, normal);
-    // A fixed solid that touches is built in, and nothing seeps under it.
-    if (gap < (batch.moves != 0u ? -contactDepth : 0.0f)) continue;
-    PressureSample found = pressureAt(args.field, point, eye);
-    if (isCurved && gap >= 1.0f && found.pressure != found.air) {
-      found.pressure -=
-          found.wetness * dot(found.toCells, normal) * centripetalGradient(args, batch.solid, point, normal);
+    bool onlyReads = sharing.pass == askingPass || sharing.pass == answeredPass;
+    if (onlyReads && !ownsPoint(sharing.owners, eye)) continue;
+    vec2 reading = sharing.pass == summingPass
+                       ? vec2(sharing.readings.at[2u * index], sharing.readings.at[2u * index + 1u])
+                       : readSurfel(args, batch, index, point, eye, ways, area);
+    if (onlyReads) {
+      sharing.readings.at[2u * index] = reading.x;
+      sharing.readings.at[2u * index + 1u] = reading.y;
     }
-    if (gap >= 1.0f && found.wetness < 1.0f)
-      found.pressure += (1.0f - found.wetness) * pressureOfPuddle(args.field, eye, normal);
-    if (gap < 1.0f) {
-      float seeping = pressureInGap(args.field, batch.solid, eye, ways, found.pressure);
-      if (seeping != found.air) seeping += dot(args.field.gravity, point - eye);
-      // Liquid that the grid does hold there is squeezed as the gap closes, and cushions the body.
-      float inGap = found.wetness > 0.0f ? max(seeping, found.pressure) : seeping;
-      found.pressure = mix(seeping, mix(inGap, found.pressure, smoothstep(0.5f, 1.0f, gap)), found.trust);
-    }
-    float wetness = found.pressure != found.air ? 1.0f : found.wetness;
-    if (wetness == 0.0f && found.air == 0.0f) continue;
+    if (onlyReads || reading == vec2(0.0f)) continue;
 
     vec3 lever = cross(point - centre, normal);
-    load.force -= area * found.pressure * normal;
-    load.torque -= area * found.pressure * lever;
-    // Above the surface there is no liquid to carry.
-    float depth = found.pressure != found.air ? dot(found.toCells, normal) : 0.0f;
-    float layer = wetness * area * max(depth, thinnestLayer);
-    load.linear += layer * outerProduct(normal, normal);
-    load.coupling += layer * outerProduct(normal, lever);
-    load.angular += layer * outerProduct(lever, lever);
+    load.force -= area * reading.x * normal;
+    load.torque -= area * reading.x * lever;
+    load.linear += reading.y * outerProduct(normal, normal);
+    load.coupling += reading.y * outerProduct(normal, lever);
+    load.angular += reading.y * outerProduct(lever, lever);
   }
   args.tallies.at[item] = load;
 }

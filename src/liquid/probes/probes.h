@@ -10,7 +10,7 @@ struct Motion {
   double potentialEnergy = 0;
 };
 
-/// Measures a solver, in its units. Each reading waits for the device, and fetches only a few numbers.
+/// Measures a solver, in its units. Each reading waits for the device, and is of all ranks.
 class Probes {
  public:
   Probes(Device& device, const Solver& solver);
@@ -32,13 +32,11 @@ class Probes {
  private:
   uint tallyCount() const;
   Floats valuesFor(std::size_t count);
-  double sumOf(Floats values, uint count);
+  bool owns(vec3 point) const { return solver_->tiles().owns(tileOf(ivec3(floor(point)))); }
 
   Device* device_;
   const Solver* solver_;
-
   Buffer<float> values_;
-  Buffer<float> result_;
 };
 
 }  // namespace meniscus

@@ -53,6 +53,7 @@ inline uint volumeEntering(IN(Inflow) inflow, IN(SideFace) face, vec3 site) {
 
 struct CountInflowArgs {
   Inflow inflow;
+  Partition owners;
   Uints counts;
   Uints volume;  ///< Two words.
 };
@@ -62,7 +63,8 @@ inline void countInflow(IN(CountInflowArgs) args, uint item) {
   float last = depthOfLastPlane(args.inflow, face, item);
   uint count = 0u;
   uint volume = 0u;
-  for (int site = 0; site < 4 * int(floor(2.0f * last)); ++site) {
+  int sites = ownsCell(args.owners, face.cell) ? 4 * int(floor(2.0f * last)) : 0;
+  for (int site = 0; site < sites; ++site) {
     vec3 middle = middleOfPlane(face, last - 0.5f * float(1 + (site >> 2)));
     uint units = volumeEntering(args.inflow, face, siteInPlane(face, middle, site & 3));
     count += min(units, 1u);
@@ -75,7 +77,8 @@ KERNEL(countInflow, CountInflowArgs, 50)
 
 struct AdmitInflowArgs {
   Inflow inflow;
-  Uints starts;  ///< The scan of the counts.
+  Uints starts;       ///< The scan of the counts.
+  Uints startsOfAll;  ///< The same with those of all ranks.
   Particles particles;
   Floats affine;
   Uints highIds;  ///< Written if hasHighIds.
@@ -102,9 +105,10 @@ inline void admitInflow(IN(AdmitInflowArgs) args, uint item) {
       storeVector(args.particles.offset, args.particles.stride, particle, site);
       storeVector(args.particles.velocity, args.particles.stride, particle, velocity);
       args.particles.share.at[particle] = float(units) / float(unitsPerParticle);
-      uint id = args.firstId.x + next;
+      uint before = args.startsOfAll.at[item] + next - args.starts.at[item];
+      uint id = args.firstId.x + before;
       args.particles.id.at[particle] = id;
-      if (args.hasHighIds != 0u) args.highIds.at[particle] = args.firstId.y + (id < next ? 1u : 0u);
+      if (args.hasHighIds != 0u) args.highIds.at[particle] = args.firstId.y + (id < before ? 1u : 0u);
       for (int axis = 0; axis < 3 && args.hasAffine != 0u; ++axis)
         setGradient(args.affine, args.particles.stride, particle, axis, vec3(0.0f));
       ++next;

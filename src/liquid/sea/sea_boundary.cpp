@@ -96,6 +96,7 @@ Forcing SeaBoundary::open(double time, double duration, double kickDuration) {
   MeasureSidesArgs measure{.cut = cut,
                            .waves = waves,
                            .columns = columns(),
+                           .owners = tiles.partition(),
                            .fraction = solver_->fraction(),
                            .outflows = outflows_,
                            .depths = depths_,
@@ -103,6 +104,8 @@ Forcing SeaBoundary::open(double time, double duration, double kickDuration) {
                            .gravity = gravity};
   std::ranges::copy(measuredLevels_, measure.levels);
   device_->run(measure, outflows_.size());
+  device_->merge(outflows_.from(0), outflows_.size());
+  if (layout_.isRiver) device_->merge(depths_.from(0), depths_.size());
   if (layout_.isRiver)
     device_->run(AdjustDriftsArgs{.columns = columns(),
                                   .outflows = outflows_,
@@ -116,12 +119,15 @@ Forcing SeaBoundary::open(double time, double duration, double kickDuration) {
                              .waves = waves,
                              .faces = faces(),
                              .columns = columns(),
+                             .owners = tiles.partition(),
                              .ofWaves = ofWaves_,
                              .outflows = outflows_,
                              .drifts = drifts_,
                              .flux = solver_->colliders().inletFlux(),
                              .velocities = velocities_},
                velocities_.size());
+  device_->merge(velocities_.from(0), velocities_.size());
+  tiles.halo().share(solver_->colliders().inletFlux(), 3, 1);
   // The transferred velocity belongs to the middle of the last step.
   return [this, time, lead = duration / 2 - kickDuration](Floats velocity) { relax(velocity, time, lead); };
 }
@@ -147,6 +153,7 @@ void SeaBoundary::drive() const {
   const Stage stage(*device_, "sea");
   const Floats change = solver_->velocityChange();
   const SideFaces widened = faces(reachOfG2p);
+  solver_->shareVelocity(2);
   device_->run(DriveSidesArgs{.grid = solver_->grid(),
                               .faces = faces(),
                               .widened = widened,
@@ -172,17 +179,27 @@ SeaBoundary::Admitted SeaBoundary::admit(double time, double duration, vec3 shif
   std::ranges::copy(layout_.levels, inflow.levels);
   const uint count = velocities_.size();
   device_->clear(volume_);
-  device_->run(CountInflowArgs{.inflow = inflow, .counts = starts_, .volume = volume_}, count);
+  device_->run(
+      CountInflowArgs{
+          .inflow = inflow, .owners = solver_->tiles().partition(), .counts = starts_, .volume = volume_},
+      count);
+  if (device_->isSplit()) {
+    device_->replace(startsOfAll_, device_->download(starts_));
+    device_->merge(startsOfAll_.from(0), count);
+    device_->scan(startsOfAll_, startsOfAll_, count);
+  }
   device_->scan(starts_, starts_, count);
   const Readback<uint> volume = device_->readBack(volume_.from(0), 2);
   const uint added = device_->download(starts_.from(count), 1)[0];
+  const auto addedByAll = uint(device_->ranks().sum(added));
 
   ParticleStore& particles = solver_->particles();
   particles.declareShares();
-  if (splitWords(firstId + added).y > 0) particles.declareHighIds();
+  if (splitWords(firstId + addedByAll).y > 0) particles.declareHighIds();
   const uint firstPlace = particles.append(added);
   device_->run(AdmitInflowArgs{.inflow = inflow,
                                .starts = starts_,
+                               .startsOfAll = device_->isSplit() ? startsOfAll_ : starts_,
                                .particles = particles.moved(),
                                .affine = particles.affine(),
                                .highIds = particles.highIds(),
@@ -191,7 +208,7 @@ SeaBoundary::Admitted SeaBoundary::admit(double time, double duration, vec3 shif
                                .hasAffine = particles.affine().at != nullptr,
                                .hasHighIds = particles.highIds().at != nullptr},
                count);
-  return {added, joinWords({volume.get()[0], volume.get()[1]})};
+  return {addedByAll, device_->ranks().sum(joinWords({volume.get()[0], volume.get()[1]}))};
 }
 
 void SeaBoundary::save(Record& record) const {

@@ -46,7 +46,8 @@ class SeaBoundary {
   Buffer<float> velocities_;  ///< These three are by face.
   Buffer<float> advances_;
   Buffer<uint> starts_;
-  Buffer<float> outflows_;  ///< These two are by column.
+  Buffer<uint> startsOfAll_;  ///< For a rank.
+  Buffer<float> outflows_;    ///< These two are by column.
   Buffer<float> depths_;
   Buffer<float> drifts_;
   Buffer<uint> volume_;

@@ -3,6 +3,7 @@
 #define MENISCUS_LIQUID_SEA_SIDE_FACES_H
 
 #include "grid/grid.h"
+#include "grid/partition.h"
 
 BEGIN_KERNELS
 

@@ -23,6 +23,7 @@ struct MeasureSidesArgs {
   CutFields cut;
   Waves waves;
   SideFaces columns;  ///< Their box is one cell high.
+  Partition owners;
   Floats fraction;
   Floats outflows;  ///< Out: Flather's velocity for each column.
   Floats depths;    ///< Out: those that the sea would have.
@@ -38,6 +39,9 @@ inline void measureSides(IN(MeasureSidesArgs) args, uint column) {
   ivec3 margin = min(ivec3(inset, 0, inset), (args.columns.box.size - 1) / 2);
   CellRegion inner = {args.columns.box.low + margin, args.columns.box.size - 2 * margin};
   ivec3 cell = clampToRegion(inner, face.cell);
+  args.outflows.at[column] = 0.0f;
+  args.depths.at[column] = 0.0f;
+  if (!ownsCell(args.owners, cell)) return;
   float surface =
       args.levels[face.side] + elevationOf(args.waves, cellCentre(cell).x, cellCentre(cell).z, 0.0f);
   float wanted = 0.0f;
@@ -87,6 +91,7 @@ struct OpenSidesArgs {
   Waves waves;
   SideFaces faces;
   SideFaces columns;
+  Partition owners;
   Floats ofWaves;  ///< From `sampleWavesOnSides`.
   Floats outflows;
   Floats drifts;
@@ -96,6 +101,8 @@ struct OpenSidesArgs {
 
 inline void openSides(IN(OpenSidesArgs) args, uint item) {
   SideFace face = sideFaceOf(args.faces, item);
+  args.velocities.at[item] = 0.0f;
+  if (!ownsCell(args.owners, face.cell)) return;
   uint index = cellIndex(args.cut.grid, face.cell);
   uint place = faceIndex(args.cut.grid, face.axis, index);
   float velocity = isStored(index) ? args.ofWaves.at[place] : args.waves.current[face.axis];

@@ -98,6 +98,7 @@ void Forces::apply(const Solver& solver, double time) {
   device_->run(
       PushFacesArgs{.forces = fields(solver), .rows = rows.rows(), .velocity = solver.transferredVelocity()},
       rows.cellCount());
+  solver.shareTransferredVelocity();
   device_->run(PushParticlesArgs{.particles = solver.particles().sorted(), .forces = fields(solver)},
                solver.particles().count());
 }
@@ -114,6 +115,7 @@ void Forces::apply(const Solver& solver, const RotatingFrame& frame) const {
                                .frame = frame,
                                .axis = axis},
                  rows.cellCount());
+    solver.shareTransferredVelocity();
   }
   device_->run(
       TurnParticlesArgs{

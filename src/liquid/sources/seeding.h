@@ -34,19 +34,34 @@ class Seeding {
   const std::vector<ivec3>& tiles() const { return wetTiles_; }
   /// Those that make no particle.
   const std::vector<uint>& idleFills() const { return idleFills_; }
-  /// Into an empty store.  With the solver's `walls`, deep particles
-  /// start merged.
+  /// How ranks are to share what `place` makes.
+  Bisection bisection(const std::optional<Bounds>& walls) const;
+  /// Those of the store's own tiles, into an empty one. With the solver's `walls`, deep particles start
+  /// merged.
   void place(ParticleStore& particles, const std::vector<FillSettings>& fills, uint seed = 0,
              const std::optional<Bounds>& walls = {}) const;
 
  private:
-  Buffer<uint> mergedStarts(const Bounds& walls) const;
+  /// The whole particles in some of the tiles.
+  struct Counted {
+    std::vector<uint> numbers;  ///< Among `counts_`.
+    Buffer<ivec3> tiles;
+    Buffer<uint> starts;  ///< By cell.
+  };
+
+  /// In the rank's own tiles, and in those within `depth` cells of them.
+  Counted countIn(const Bisection& bisection, int depth) const;
+  Buffer<uint> mergedStarts(const Counted& whole, const Bounds& walls) const;
+  /// Of all the tiles, from each rank's own.
+  std::vector<TileLoad> mergeCounts(const Counted& counted, const Buffer<uint>& starts,
+                                    const Bisection& bisection) const;
 
   Device* device_;
   BinnedFills fills_;
-  Buffer<ivec3> tiles_;  ///< Those that fills may touch.
+  Buffer<uint> flags_;            ///< Whether any particle is partial, and whether each fill is used.
+  std::vector<TileLoad> counts_;  ///< In the tiles that fills may touch.
   std::vector<ivec3> wetTiles_;
-  Buffer<uint> starts_;  ///< By cell of `tiles_`.
+  Counted counted_;  ///< Kept by a process that is alone.
   uint count_ = 0;
   bool isAnyPartial_ = false;
 

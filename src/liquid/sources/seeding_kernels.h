@@ -232,7 +232,8 @@ struct PlaceSeedsArgs {
   FillRegion region;
   Ivec3s tiles;
   Uints starts;
-  Uints firstIds;  ///< The starts if no particles were merged.
+  Uints firstIds;    ///< The starts if no particles were merged.
+  Uints idsOfTiles;  ///< The first of each.
   FillSettingsList fills;
   Particles particles;
   SourceStreams streams;
@@ -244,9 +245,11 @@ inline void placeSeeds(IN(PlaceSeedsArgs) args, uint item) {
   if (particle == args.starts.at[item + 1u]) return;
   ivec3 cell = cellOfTiles(args.tiles, item);
   ColliderList colliders = collidersOfSites(args.region.container.colliders, cell);
-  uint id = args.firstIds.at[item];
+  uint id = args.idsOfTiles.at[item / tileCells] + args.firstIds.at[item] -
+            args.firstIds.at[item - item % tileCells];
   // A merged cell has a particle for each of its two layers of sites along z.
-  int sitesEach = int((args.firstIds.at[item + 1u] - id) / (args.starts.at[item + 1u] - particle));
+  int sitesEach =
+      int((args.firstIds.at[item + 1u] - args.firstIds.at[item]) / (args.starts.at[item + 1u] - particle));
   for (int number = 0; number < 8; number += sitesEach) {
     vec3 site = siteOf(cell, number);
     Seed seed = seedAt(args.region, fillsNear(args.region, cell), colliders, site);

@@ -51,7 +51,7 @@ void Sources::openInlets(const Solver& solver, double time, double duration) {
   const Colliders& colliders = solver.colliders();
   openInlets_.clear();
   for (const CompiledEmitter& emitter : emitters_) emitter.placeShape(time + duration / 2);
-  if (roomIn(solver) == 0) return;
+  if (emitters_.empty() || roomIn(solver) == 0) return;
   for (const CompiledEmitter& emitter : emitters_) {
     const std::optional<Inlet> inlet = emitter.inletAt(time + duration / 2);
     if (!inlet) continue;
@@ -112,11 +112,11 @@ void Sources::drain(Solver& solver, const Shapes& drains) {
 }
 
 void Sources::emit(Solver& solver, double time, double duration) {
+  if (emitters_.empty()) return;
+  const uint room = roomIn(solver);
   std::vector<Birth> births;
-  for (CompiledEmitter& emitter : emitters_) {
-    hasFilledUp_ |=
-        !emitter.emit(time, duration, solver.gravity(), solver.container().domain, roomIn(solver), births);
-  }
+  for (CompiledEmitter& emitter : emitters_)
+    hasFilledUp_ |= !emitter.emit(time, duration, solver.gravity(), solver.container().domain, room, births);
   add(solver, births);
 }
 
@@ -125,10 +125,15 @@ void Sources::add(Solver& solver, const std::vector<Birth>& births) {
   ParticleStore& particles = solver.particles();
 
   const Stage stage(*device_, "sources");
-  device_->replace(births_, births);
-  const std::uint64_t firstId = nextId(solver);
-  if (splitWords(firstId + births.size() - 1).y > 0) particles.declareHighIds();
-  const uint firstPlace = particles.append(births.size());
+  if (splitWords(nextId(solver) + births.size() - 1).y > 0) particles.declareHighIds();
+  // Each rank makes an equal share, which the next sort sends where it belongs.
+  const Ranks& ranks = device_->ranks();
+  const std::size_t first = births.size() * ranks.rank() / ranks.size();
+  const std::size_t count = births.size() * (ranks.rank() + 1) / ranks.size() - first;
+  const auto share = std::span(births).subspan(first, count);
+  device_->replace(births_, std::vector(share.begin(), share.end()));
+  const std::uint64_t firstId = nextId(solver) + first;
+  const uint firstPlace = particles.append(count);
   const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
   device_->run(EmitParticlesArgs{.container = solver.container(),
                                  .particles = particles.moved(),
@@ -144,7 +149,7 @@ void Sources::add(Solver& solver, const std::vector<Birth>& births) {
                                  .firstPlace = firstPlace,
                                  .hasAffine = particles.affine().at != nullptr,
                                  .hasHighIds = particles.highIds().at != nullptr},
-               births.size());
+               count);
   offeredInStep_ += births.size();
   offered_ += births.size();
   mayHaveRemoved_ |=
@@ -160,9 +165,8 @@ void Sources::readAccounts(Solver& solver, double time) {
     areRoomsFull_ = solver.rooms()->areFull(mouths);
     timeOfRooms_ = time;
   }
-  removedInStep_ = std::exchange(mayHaveRemoved_, false)
-                       ? device_->readBack(memberOf(solver.stepState(), &StepState::removed), 1)
-                       : Readback<RemovedParticles>({RemovedParticles{}});
+  removedInStep_ = mayHaveRemoved_ ? device_->readBack(memberOf(solver.stepState(), &StepState::removed), 1)
+                                   : Readback<RemovedParticles>({RemovedParticles{}});
 }
 
 void Sources::settleAccounts(Solver& solver, VolumeLedger& ledger) {
@@ -172,12 +176,16 @@ void Sources::settleAccounts(Solver& solver, VolumeLedger& ledger) {
   }
 
   const RemovedParticles removed = removedInStep_.get()[0];
-
   solver.particles().dropRemoved(removed.refused + removed.drained);
-  removed_ += removed.refused + removed.drained;
-  refused_ += removed.refused;
-  ledger.emitted += std::uint64_t{std::exchange(offeredInStep_, 0) - removed.refused} * unitsPerParticle;
-  ledger.drained += joinWords({removed.drainedVolume[0], removed.drainedVolume[1]});
+
+  std::array<std::uint64_t, 3> ofAll{removed.refused, removed.drained,
+                                     joinWords({removed.drainedVolume[0], removed.drainedVolume[1]})};
+  if (std::exchange(mayHaveRemoved_, false)) device_->ranks().sum(ofAll);
+  const auto [refused, drained, drainedVolume] = ofAll;
+  removed_ += refused + drained;
+  refused_ += refused;
+  ledger.emitted += (std::exchange(offeredInStep_, 0) - refused) * unitsPerParticle;
+  ledger.drained += drainedVolume;
 }
 
 }  // namespace meniscus

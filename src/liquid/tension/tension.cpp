@@ -74,16 +74,18 @@ void Tension::stressSheets(const CutFields& cut, const RowSet& active, Floats fr
       MarkSheetRowsArgs{
           .grid = cut.grid, .fraction = fraction, .activeRows = active.rows(), .marks = sheets_.marks()},
       active.rowCount());
-  sheets_.commit();
+  sheets_.collectAndCommit();
   device_->run(
       StressSheetsArgs{.cut = cut, .fraction = fraction, .rows = sheets_.rows(), .stress = sheets_.field(0)},
       sheets_.cellCount());
+  active.halo().share(sheets_.field(0), 6, 1);
   device_->run(FindSheetForcesArgs{.grid = cut.grid,
                                    .fraction = fraction,
                                    .rows = sheets_.rows(),
                                    .stress = sheets_.field(0),
                                    .forces = sheets_.field(firstForce)},
                sheets_.cellCount());
+  active.halo().share(sheets_.field(firstForce), 3, 1);
   device_->run(FindSheetKicksArgs{.grid = cut.grid,
                                   .fraction = fraction,
                                   .rows = sheets_.rows(),
@@ -94,6 +96,7 @@ void Tension::stressSheets(const CutFields& cut, const RowSet& active, Floats fr
                                   .step = step_,
                                   .tension = tension_},
                sheets_.cellCount());
+  active.halo().share(sheets_.field(firstKick), 4, 1);
 }
 
 void Tension::kickSheets(const ParticleStore& particles, const Bounds& walls) const {
@@ -118,7 +121,7 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
                                    .blurredMarks = blurred_.marks()},
                active.rowCount());
   surface_.commit();
-  blurred_.commit();
+  blurred_.collectAndCommit();
 
   static const BlurPair blurs = makeBlurs();
   const Floats curvature = surface_.field(0);
@@ -132,6 +135,7 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
   const auto passOver = [&](const RowSet& rows, uint narrow, uint wide) {
     return BlurPass{cut.grid, rows.rows(), blurred_.field(narrow), blurred_.field(wide), blurs};
   };
+  active.halo().share(wetness, 1, blurReach);
   device_->run(
       BlurAlongXArgs{
           .pass = passOver(blurred_, 0, 0), .narrow = blurred_.field(2), .wide = blurred_.field(3)},
@@ -140,8 +144,10 @@ void Tension::pull(const CutFields& cut, const RowSet& active, Floats fraction, 
       BlurAlongYArgs{
           .pass = passOver(blurred_, 2, 3), .narrow = blurred_.field(0), .wide = blurred_.field(1)},
       blurred_.cellCount());
+  active.halo().share(blurred_.field(0), 2, blurReach);
   device_->run(MeasureCurvatureArgs{.alongZ = passOver(surface_, 0, 1), .curvature = curvature},
                surface_.cellCount());
+  active.halo().share(curvature, 1, 1);
   device_->run(PullSurfaceArgs{.cut = cut,
                                .fraction = fraction,
                                .rows = surface_.rows(),

@@ -14,6 +14,9 @@ inline double capillaryStepsPerSecond(double tension) { return std::sqrt(2 * pi 
 /// Surface tension; tension_kernels.h and sheet_kernels.h give the methods.
 class Tension {
  public:
+  /// How many cells away the fraction may be read, for the mirror image behind a thin wall.
+  static constexpr int reach = 20;
+
   /// `tension` is over density, in cells³/s², and `contactAngle` is in radians.
   Tension(Device& device, const Tiles& tiles, StepLengths step, float tension, float contactAngle);
 

@@ -1,5 +1,6 @@
 #include "liquid/thin_walls/thin_transfer.h"
 
+#include "liquid/particles/ghost_particles.h"
 #include "liquid/thin_walls/thin_density_kernels.h"
 #include "liquid/thin_walls/thin_g2p_kernels.h"
 
@@ -15,7 +16,7 @@ ParticleHomes ThinTransfer::homes() const {
   return {particleHomes_, cellHomes_, cellHomes_.words(1), cellHomes_.words(2)};
 }
 
-void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) {
+void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction, const GhostParticles& ghosts) {
   device_->reserve(particleHomes_, transfer.particles.stride);
   device_->run(FindHomesArgs{.cut = colliders_->cut(),
                              .particles = transfer.particles,
@@ -23,12 +24,19 @@ void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) {
                              .rows = active_->rows(),
                              .homes = homes()},
                active_->cellCount());
+  Halo& halo = active_->halo();
+  ghosts.share(particleHomes_);
+  halo.share(homes().ofCell, 1, 2);
+  halo.shareByTile(active_->marks(), rowOf(tileCells));
   device_->run(SeparateSidesArgs{.cut = colliders_->cut(),
                                  .transfer = transfer,
                                  .activeRows = active_->marks(),
                                  .homes = homes(),
                                  .fraction = fraction},
                active_->cellCount());
+  halo.share(fraction, 1, 1);
+  const Uints hidden = homes().hiddenOfParticles;  // And then of the sites.
+  halo.clearGhosts(hidden, 2);
   device_->run(TallyHiddenWeightsArgs{.cut = colliders_->cut(),
                                       .particles = transfer.particles,
                                       .bins = transfer.bins,
@@ -36,6 +44,8 @@ void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction) {
                                       .homes = homes(),
                                       .fraction = fraction},
                active_->cellCount());
+  halo.collect(hidden, 2, 1, addWords);
+  halo.share(hidden, 2, 1);
 }
 
 void ThinTransfer::correctExtrapolation(Floats before, Floats after, int components) const {

@@ -7,6 +7,7 @@
 
 namespace meniscus {
 
+class GhostParticles;
 struct G2pArgs;
 struct P2gArgs;
 
@@ -20,7 +21,7 @@ class ThinTransfer {
   ParticleHomes homes() const;
 
   /// Once the fraction is measured, and before the sums are normalised.
-  void correctP2g(const P2gArgs& transfer, Floats fraction);
+  void correctP2g(const P2gArgs& transfer, Floats fraction, const GhostParticles& ghosts);
   void correctExtrapolation(Floats before, Floats after, int components) const;
   void correctG2p(const G2pArgs& transfer, const Bins& bins, Floats released) const;
 

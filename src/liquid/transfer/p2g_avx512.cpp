@@ -158,15 +158,18 @@ struct CellSums {
 
 /// A thread's sums. Its lines are zero between tiles.
 struct TileSums {
-  /// `ends` are those of the row's cells.
-  template <bool hasAffine>
-  HWY_NOINLINE HWY_FLATTEN void sumRow(const uint* ends, ParticleRange particles, uint firstOfTile) {
+  /// `ends` are those of the row's cells. `prepare(p)` sees to it that particle p has its weights.
+  template <bool hasAffine, class Prepare>
+  HWY_NOINLINE HWY_FLATTEN void sumRow(const uint* ends, uint begin, uint firstOfTile,
+                                       const Prepare& prepare) {
     CellSums sums;
-    uint i = particles.begin - firstOfTile;
+    uint i = begin - firstOfTile;
 #pragma GCC unroll 1
     for (int x = 0; x < tileSide; ++x) {
-      for (const uint end = min(ends[x], particles.end) - firstOfTile; i < end; ++i)
+      for (const uint end = ends[x] - firstOfTile; i < end; ++i) {
+        prepare(firstOfTile + i);
         sums.add<hasAffine>(weights, i % Weights::places);
+      }
       sums.slide(row[x]);
     }
     UNROLL for (int x = tileSide; x < side; ++x) sums.slide(row[x]);
@@ -263,13 +266,23 @@ HWY_FLATTEN void scatter(const P2gArgs& shared, ParticleRange tile, TileSums& su
     hwy::Prefetch(ends + 64);
     prefetchField(args.grid, args.sums, fields,
                   neighbourOf(args.grid, cell, ivec3(rowOf(cell) % 2 == 0 ? 0 : tileSide, 0, 1)));
-    const uint end = min(ends[rowLength - 1], begin + Weights::places - 16);
-    for (; found < end; found += 16) {
+    const uint end = ends[rowLength - 1];
+    for (; found < min(end, begin + Weights::places - 16); found += 16) {
       sums.weights.find<hasAffine, hasShares>(args, found, (found - tile.begin) % Weights::places);
       prefetchAhead<hasAffine, hasShares>(args, found + lead);
     }
     for (; layer < placeInTile(cell).z; ++layer) sums.finishLayer(shared, slot, layer);
-    sums.sumRow<hasAffine>(ends, {std::exchange(begin, end), end}, tile.begin);
+    // A crowded row is still summed in one go, as it is by a rank that has only its last cells.
+    if (found < end) {
+      sums.sumRow<hasAffine>(ends, begin, tile.begin, [&](uint particle) HWY_ATTR {
+        if (particle < found) return;
+        sums.weights.find<hasAffine, hasShares>(shared, particle, (particle - tile.begin) % Weights::places);
+        found += 16;
+      });
+    } else {
+      sums.sumRow<hasAffine>(ends, begin, tile.begin, [](uint) {});
+    }
+    begin = end;
     sums.finishRow(cell);
   }
   for (; layer < side; ++layer) sums.finishLayer(shared, slot, layer);

@@ -196,8 +196,14 @@ void scatterRange(const P2gArgs& args, uint begin, uint end) {
   Contributions contributions[3];
   alignas(32) float wholeShares[batchSize];
   std::fill_n(wholeShares, batchSize, 1);
-  for (; begin < end; begin += batchSize) {
-    batch.locate(args.particles, begin, end);
+  for (; begin < end; begin += batch.size) {
+    // No cell is cut that need not be, so its sums are the same for a rank that has only some of the tile.
+    uint stop = min(begin + batchSize, end);
+    if (const uint firstOfCut =
+            stop < end ? particlesOfCell(args.bins, args.particles.cell.at[stop]).begin : end;
+        firstOfCut > begin)
+      stop = firstOfCut;
+    batch.locate(args.particles, begin, stop);
     const float* shares = args.particles.hasShares != 0 ? args.particles.share.at + begin : wholeShares;
     for (int axis = 0; axis < 3; ++axis)
       weighParticles<hasAffine>(args, batch, shares, axis, contributions[axis]);

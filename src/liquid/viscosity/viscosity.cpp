@@ -25,6 +25,13 @@ enum Field : uint {
   fieldCount
 };
 
+/// The velocity is shared before, and the stress after.
+void findSharedStress(Device& device, const FindStressArgs& args, const RowSet& rows) {
+  rows.halo().share(args.velocity, 3, 1);
+  device.run(args, rows.cellCount());
+  rows.halo().share(args.system.stress, 6, 1);
+}
+
 class MultigridSystem final : public PcgSystem {
  public:
   /// The right side is that of the system's equations, plus the force of the stress that `stressOfFlow`
@@ -40,22 +47,22 @@ class MultigridSystem final : public PcgSystem {
         bodies_(&bodies) {}
 
   void start(const DotProduct& dot) override {
-    device_->run(stressOfFlow_, cells_);
+    findSharedStress(*device_, stressOfFlow_, *rows_);
     device_->run(StartViscousSolveArgs{.system = system_, .products = dot.terms}, cells_);
-    bodies_->start(stressOfFlow_.velocity, dot.terms);
+    bodies_->start(stressOfFlow_.velocity, rows_->looseTerm(dot));
     rows_->sum(dot);
   }
 
   void takeGuess(const DotProduct& dot) override {
     device_->run(TakeViscousGuessArgs{.system = system_, .products = dot.terms}, cells_);
-    bodies_->takeGuess(dot.terms);
+    bodies_->takeGuess(rows_->looseTerm(dot));
     rows_->sum(dot);
   }
 
   void precondition(const DotProduct& dot) override {
     for (Multigrid& multigrid : multigrids_) multigrid.cycle();
     device_->run(MultiplyPreconditionedArgs{.system = system_, .products = dot.terms}, cells_);
-    bodies_->precondition(dot.terms);
+    bodies_->precondition(rows_->looseTerm(dot));
     rows_->sum(dot);
   }
 
@@ -66,17 +73,17 @@ class MultigridSystem final : public PcgSystem {
 
   void applyMatrix(const DotProduct& dot) override {
     bodies_->moveFaces();
-    device_->run(FindStressArgs{.system = system_, .velocity = system_.direction}, cells_);
+    findSharedStress(*device_, {.system = system_, .velocity = system_.direction}, *rows_);
     device_->run(
         ApplyViscousMatrixArgs{.system = system_, .products = dot.terms, .hasBodies = bodies_->anyIsFree()},
         cells_);
-    bodies_->applyMatrix(dot.terms);
+    bodies_->applyMatrix(rows_->looseTerm(dot));
     rows_->sum(dot);
   }
 
   void advance(const LineSearch& search, const DotProduct& dot) override {
     device_->run(AdvanceViscousArgs{.system = system_, .products = dot.terms, .search = search}, cells_);
-    bodies_->advance(search, dot.terms);
+    bodies_->advance(search, rows_->looseTerm(dot));
     rows_->sum(dot);
   }
 
@@ -144,6 +151,7 @@ void Viscosity::findCellViscosities(const ParticleStore& particles) {
                                       .sums = sums,
                                       .least = leastShare * viscosity_},
                  rows_.cellCount());
+  if (isCarried) rows_.halo().share(sums, 2, 1);
   device_->run(FindCellViscosityArgs{.grid = rows_.grid(),
                                      .rows = rows_.rows(),
                                      .sums = sums,
@@ -151,6 +159,7 @@ void Viscosity::findCellViscosities(const ParticleStore& particles) {
                                      .usual = isCarried ? leastShare * viscosity_ : viscosity_,
                                      .hasSums = isCarried},
                rows_.cellCount());
+  rows_.halo().share(rows_.field(viscosityField), 1, 1);
 }
 
 void Viscosity::buildSystem(const ViscousFields& fields, const OpenInlets& inlets) {
@@ -182,12 +191,15 @@ void Viscosity::buildSystem(const ViscousFields& fields, const OpenInlets& inlet
                              .inletCount = uint(inlets.list.size()),
                              .floorSlip = floorSlip_},
                cells);
+  rows_.halo().share(grip, 3, 1);
   device_->run(WeighStiffnessArgs{.system = system(),
                                   .fraction = fields.fraction,
                                   .grip = grip,
                                   .viscosity = rows_.field(viscosityField),
                                   .step = step_},
                cells);
+  static_assert(stiffnessField == inertiaField + 3);
+  rows_.halo().share(system().inertia, 9, 1);
   device_->run(BuildComponentMatricesArgs{.system = system()}, cells);
 }
 
@@ -209,7 +221,10 @@ SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields
   // fields.
   const bool needsMultigrid = viscosity_ * kickDuration > 1;
   const std::span<Multigrid> multigrids(multigrids_.data(), needsMultigrid ? 3 : 0);
-  for (Multigrid& multigrid : multigrids) multigrid.coarsen(Multigrid::Dirichlet::mass);
+  for (Multigrid& multigrid : multigrids) {
+    rows_.halo().share(multigrid.finest().matrix.couplings, 3, 1);
+    multigrid.coarsen(Multigrid::Dirichlet::mass);
+  }
   for (Equation& equation : stressOfFlow.system.equations)
     equation.solution = needsMultigrid ? equation.solution : equation.scratch;
   MultigridSystem preconditioned(*device_, stressOfFlow, rows_, multigrids, coupling_);
@@ -224,7 +239,11 @@ SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields
                              .after = target,
                              .step = step_},
                  cells);
-  if (colliders_->count() > 0) device_->run(stressOfFlow, cells);
+  if (colliders_->count() > 0) {
+    findSharedStress(*device_, stressOfFlow, rows_);
+  } else {
+    rows_.halo().share(flow, 3, 1);
+  }
   coupling_.finish(flow, bodies, kickDuration);
   device_->run(UpdateMultiplierArgs{.system = system(), .velocity = flow, .multiplier = multiplier}, cells);
   return result;
@@ -265,6 +284,7 @@ Floats Viscosity::spreadKick(Floats fraction, Floats before, Floats projected) {
   // In the fringe of a surface the fraction halves or more from cell to cell. Past the first layer,
   // anything fuller is a thread or a drop, which the pressure below must not hold up.
   for (const float leastFullness : {0.0f, 1.5f, 1.5f}) {
+    rows_.halo().share(kick, 3, 1);
     device_->run(SpreadKickArgs{.grid = rows_.grid(),
                                 .rows = rows_.rows(),
                                 .fraction = fraction,

@@ -106,7 +106,7 @@ void ViscousCoupling::finish(Floats flow, std::span<FreeBody> bodies, float kick
   if (colliders_->count() == 0) return;
   kickDuration_ = kickDuration;
   if (anyIsFree_) {
-    const std::vector<ViscousBody> solved = device_->download(bodies_);
+    const std::vector<ViscousBody> solved = device_->ranks().fromFirst(device_->download(bodies_));
     std::vector<SolidMotion> motions = colliders_->motions();
     for (FreeBody& body : bodies) {
       const auto [velocity, spin] = changes_[body.solid] = solved[body.solid].change;

@@ -1,0 +1,59 @@
+#include "liquid/particles/migration.h"
+
+#include <utility>
+
+#include "liquid/particles/migration_kernels.h"
+
+namespace meniscus {
+
+PlacesByRank Migration::findLeavers(const Particles& particles, uint count, const Partition& owners) {
+  uint found = 1024;
+  do {
+    device_->reserve(found_, 2 * std::size_t{found} + 1);
+    device_->upload(found_.from(0), {0u});
+    device_->run(FindLeaversArgs{.particles = particles,
+                                 .owners = owners,
+                                 .leavers = found_,
+                                 .count = count,
+                                 .mostLeavers = uint((found_.size() - 1) / 2)},
+                 (count + particlesPerSearch - 1) / particlesPerSearch);
+    found = device_->download(found_.from(0), 1)[0];
+  } while (2 * std::size_t{found} >= found_.size());
+
+  const std::vector<uint> pairs = device_->download(found_.from(1), 2 * std::size_t{found});
+  PlacesByRank leavers;
+  for (std::size_t i = 0; i < pairs.size(); i += 2) leavers[pairs[i]].push_back(pairs[i + 1]);
+  for (auto& [rank, places] : leavers) std::ranges::sort(places);
+  return leavers;
+}
+
+void Migration::pack(const PlacesByRank& leavers, const std::vector<PlacedWords>& arrays, uint headWords) {
+  route_.assign(*device_, leavers);
+  recordWords_ = headWords_ = headWords;
+  for (const PlacedWords& array : arrays) recordWords_ += array.size * array.components;
+  records_ = device_->allocate<uint>(std::size_t{route_.size} * recordWords_);
+  for (uint first = headWords; const PlacedWords& array : arrays) {
+    device_->run(PackWordsArgs{.packing = {array, route_.places, records_.from(first), recordWords_}},
+                 route_.size);
+    first += array.size * array.components;
+  }
+}
+
+uint Migration::trade() {
+  std::vector<std::uint64_t> counts(device_->ranks().size());
+  for (const auto& [rank, count] : route_.counts) counts[rank] = std::uint64_t{count} * recordWords_;
+  std::vector<uint> leaving = device_->download(std::exchange(records_, {}));
+  records_ = device_->store(device_->ranks().trade(std::move(leaving), counts));
+  return records_.size() / recordWords_;
+}
+
+void Migration::unpack(const std::vector<PlacedWords>& arrays, const std::vector<uint>& places) {
+  route_.assign(*device_, {{0, places}});
+  for (uint first = headWords_; const PlacedWords& array : arrays) {
+    device_->run(UnpackWordsArgs{.packing = {array, route_.places, records_.from(first), recordWords_}},
+                 route_.size);
+    first += array.size * array.components;
+  }
+}
+
+}  // namespace meniscus
