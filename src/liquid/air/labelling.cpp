@@ -41,7 +41,7 @@ Components Labelling::components() const {
           .tallies = hasRuns_ ? talliesOfRuns_.from(0) : tallies_.floats(),
           .sums = sums_,
           .runsBefore = keys_,  // Neither is needed once the cells are in order.
-          .runStarts = parents_,
+          .runStarts = {parents_.words().at + 1},  // Node 0 stays its own parent.
           .ofAllRanks = shared_ ? shared_->ofAllRanks() : Uints{},
           .hasRuns = hasRuns_,
           .isSplit = shared_.has_value()};
