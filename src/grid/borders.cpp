@@ -5,11 +5,12 @@
 namespace meniscus {
 namespace {
 
-/// A bit for each place along one axis that is within `depth` of the tile `steps` away.
-uint placesNear(int steps, int depth) {
+/// A bit for each place along one axis that the tile `steps` away reaches.
+uint placesNear(int steps, Reach reach) {
   uint bits = 0;
   for (int place = 0; place < tileSide; ++place) {
-    if (place >= tileSide * steps - depth && place < tileSide * (steps + 1) + depth) bits |= 1u << place;
+    if (place >= tileSide * steps - reach.below && place < tileSide * (steps + 1) + reach.above)
+      bits |= 1u << place;
   }
   return bits;
 }
@@ -21,20 +22,20 @@ ColumnMask Borders::OfTile::nearTo(uint rank) const {
   return near == others.end() ? 0 : near->columns;
 }
 
-const Borders::OfTile& Borders::of(ivec3 tile, int depth) {
-  const auto [entry, isNew] = known_[depth].try_emplace(std::uint64_t{uint(tile.x)} << 32 | uint(tile.z));
+const Borders::OfTile& Borders::of(ivec3 tile, Reach reach) {
+  const auto [entry, isNew] = known_[reach].try_emplace(std::uint64_t{uint(tile.x)} << 32 | uint(tile.z));
   OfTile& found = entry->second;
   if (!isNew) return found;
   found.owner = bisection_.ownerOf(tile);
-  const int ring = (depth + tileSide - 1) / tileSide;
+  const int ring = (max(reach.below, reach.above) + tileSide - 1) / tileSide;
   for (int z = -ring; z <= ring; ++z) {
     for (int x = -ring; x <= ring; ++x) {
       const uint rank = bisection_.ownerOf(tile + ivec3(x, 0, z));
       if (rank == found.owner) continue;
       auto near = std::ranges::find(found.others, rank, &Near::rank);
       if (near == found.others.end()) near = found.others.insert(near, {rank, 0});
-      for (uint rest = placesNear(z, depth); rest != 0; rest &= rest - 1)
-        near->columns |= ColumnMask{placesNear(x, depth)} << tileSide * findLSB(rest);
+      for (uint rest = placesNear(z, reach); rest != 0; rest &= rest - 1)
+        near->columns |= ColumnMask{placesNear(x, reach)} << tileSide * findLSB(rest);
     }
   }
   return found;

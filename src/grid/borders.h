@@ -11,6 +11,16 @@ namespace meniscus {
 /// Some of a tile's columns of cells along y: bit x + 8 z.
 using ColumnMask = std::uint64_t;
 
+/// How many cells a rank reads beyond its own, toward lower x and z and toward higher.
+struct Reach {
+  Reach(int both) : below(both), above(both) {}
+  Reach(int lower, int higher) : below(lower), above(higher) {}
+  auto operator<=>(const Reach&) const = default;
+
+  int below;
+  int above;
+};
+
 class Borders {
  public:
   struct Near {
@@ -19,7 +29,7 @@ class Borders {
   };
   struct OfTile {
     uint owner;
-    std::vector<Near> others;  ///< The ranks that own a cell within the depth, along both x and z.
+    std::vector<Near> others;  ///< The ranks that reach some of it.
 
     ColumnMask nearTo(uint rank) const;
   };
@@ -27,12 +37,11 @@ class Borders {
   explicit Borders(Bisection bisection) : bisection_(std::move(bisection)) {}
 
   const Bisection& bisection() const { return bisection_; }
-  /// `depth` is in cells.
-  const OfTile& of(ivec3 tile, int depth);
+  const OfTile& of(ivec3 tile, Reach reach);
 
  private:
   Bisection bisection_;
-  std::map<int, std::unordered_map<std::uint64_t, OfTile>> known_;  ///< By depth, and by x and z.
+  std::map<Reach, std::unordered_map<std::uint64_t, OfTile>> known_;  ///< And by x and z.
 };
 
 }  // namespace meniscus

@@ -2,6 +2,10 @@
 #ifndef MENISCUS_GRID_EXCHANGE_KERNELS_H
 #define MENISCUS_GRID_EXCHANGE_KERNELS_H
 
+#ifdef __cplusplus
+#include <cstring>
+#endif
+
 #include "grid/tile_kernels.h"
 
 BEGIN_KERNELS
@@ -18,6 +22,9 @@ struct PlacedWords {
   uint unused;
 };
 
+/// Added to a cell as a place: it stands for its row, whose eight words lie together and are copied faster.
+const uint isRow = 0x80000000u;
+
 /// A message has a record for each place, of which these words may be a part.
 struct Packing {
   PlacedWords array;
@@ -27,6 +34,14 @@ struct Packing {
   uint unused;
 };
 
+inline void copyRow(Uints source, uint from, Uints target, uint to) {
+#ifdef __cplusplus
+  std::memcpy(target.at + to, source.at + from, rowLength * sizeof(uint));
+#else
+  for (uint k = 0u; k < rowLength; ++k) target.at[to + k] = source.at[from + k];
+#endif
+}
+
 struct PackWordsArgs {
   Packing packing;
   uint clears;
@@ -35,9 +50,16 @@ struct PackWordsArgs {
 inline void packWords(IN(PackWordsArgs) args, uint item) {
   IN(PlacedWords) array = args.packing.array;
   uint next = item * args.packing.recordWords;
+  uint place = args.packing.places.at[item];
+  uint stride = place >= isRow ? 1u : array.stride;
   for (uint component = 0u; component < array.components; ++component) {
-    uint word = args.packing.places.at[item] * array.scale + component * array.componentStride;
-    for (uint k = 0u; k < array.size; ++k, word += array.stride) {
+    uint word = place % isRow * array.scale + component * array.componentStride;
+    if (place >= isRow && args.clears == 0u) {
+      copyRow(array.words, word, args.packing.records, next);
+      next += rowLength;
+      continue;
+    }
+    for (uint k = 0u; k < array.size; ++k, word += stride) {
       uint value = array.words.at[word];
       args.packing.records.at[next++] = value;
       if (args.clears != 0u && value != 0u) array.words.at[word] = 0u;
@@ -60,9 +82,19 @@ struct UnpackWordsArgs {
 inline void unpackWords(IN(UnpackWordsArgs) args, uint item) {
   IN(PlacedWords) array = args.packing.array;
   uint next = item * args.packing.recordWords;
+  uint place = args.packing.places.at[item];
+  uint stride = place >= isRow ? 1u : array.stride;
   for (uint component = 0u; component < array.components; ++component) {
-    uint word = args.packing.places.at[item] * array.scale + component * array.componentStride;
-    for (uint k = 0u; k < array.size; ++k, word += array.stride) {
+    uint word = place % isRow * array.scale + component * array.componentStride;
+    if (place >= isRow && args.operation == replaceWords) {
+      uint bits = 0u;
+      for (uint k = 0u; k < rowLength; ++k)
+        bits |= args.packing.records.at[next + k] ^ array.words.at[word + k];
+      if (bits != 0u) copyRow(args.packing.records, next, array.words, word);
+      next += rowLength;
+      continue;
+    }
+    for (uint k = 0u; k < array.size; ++k, word += stride) {
       uint value = args.packing.records.at[next++];
       if (args.operation == replaceWords) {
         if (array.words.at[word] != value) array.words.at[word] = value;

@@ -15,7 +15,7 @@ Halo::Halo(Device& device, const Tiles* finest, const Tiles* tiles, uint level)
       exchange_(device) {}
 
 void Halo::forgetRoutes() {
-  for (auto& [depth, routes] : byDepth_) routes.isCurrent = false;
+  for (auto& [reach, routes] : byReach_) routes.isCurrent = false;
   ring_.isCurrent = false;
   cellsOfTiles_.reset();
 }
@@ -27,28 +27,36 @@ uint Halo::firstCellOf(ivec3 finestTile) const {
 }
 
 template <class Add>
-void Halo::findRoutes(Routes& routes, int depth, const Add& add) {
+void Halo::findRoutes(Routes& routes, Reach reach, const Add& add) {
   PlacesByRank sends;
   PlacesByRank receives;
   finest_->forEachBorder(
-      depth, [&](uint rank, ivec3 tile, ColumnMask columns) { add(tile, columns, sends[rank]); },
+      reach, [&](uint rank, ivec3 tile, ColumnMask columns) { add(tile, columns, sends[rank]); },
       [&](uint rank, ivec3 tile, ColumnMask columns) { add(tile, columns, receives[rank]); });
   routes.sends.assign(*device_, sends);
   routes.receives.assign(*device_, receives);
 }
 
-const Halo::Routes& Halo::columnsWithin(int depth) {
-  KeptRoutes& routes = byDepth_[depth];
+const Halo::Routes& Halo::cellsWithin(Reach reach) {
+  KeptRoutes& routes = byReach_[reach];
   if (std::exchange(routes.isCurrent, true)) return routes;
   // A coarse column is found by the first of the finest ones under it.
   constexpr ColumnMask firstOfParents[] = {~ColumnMask{0}, 0x0055005500550055, 0x0000001100000011};
-  findRoutes(routes, depth << level_, [&](ivec3 tile, ColumnMask columns, std::vector<uint>& places) {
-    const uint first = firstCellOf(tile);
-    for (columns &= firstOfParents[level_]; columns != 0; columns &= columns - 1) {
-      const int bit = std::countr_zero(columns);
-      places.push_back(first + numberInBox(ivec3(tileSide), ivec3(bit % 8, 0, bit / 8) >> int(level_)));
-    }
-  });
+  findRoutes(
+      routes, {reach.below << level_, reach.above << level_},
+      [&](ivec3 tile, ColumnMask columns, std::vector<uint>& places) {
+        const uint first = firstCellOf(tile);
+        for (uint z = 0; z < tileSide && level_ == 0; ++z) {
+          if ((columns >> tileSide * z & 255) != 255) continue;
+          columns ^= ColumnMask{255} << tileSide * z;
+          for (uint y = 0; y < tileSide; ++y)
+            places.push_back((first + cellOfRow(tileSide * z + y, 0)) | isRow);
+        }
+        for (columns &= firstOfParents[level_]; columns != 0; columns &= columns - 1) {
+          const int bit = std::countr_zero(columns);
+          places.push_back(first + numberInBox(ivec3(tileSide), ivec3(bit % 8, 0, bit / 8) >> int(level_)));
+        }
+      });
   return routes;
 }
 
@@ -69,27 +77,26 @@ PlacedWords Halo::columnsOf(Uints field, uint components) const {
           .componentStride = tiles_->grid().fieldSize};
 }
 
-void Halo::share(Floats field, uint components, int depth) { share(asWords(field), components, depth); }
+void Halo::share(Floats field, uint components, Reach reach) { share(asWords(field), components, reach); }
 
-void Halo::share(Uints field, uint components, int depth) {
+void Halo::share(Uints field, uint components, Reach reach) {
   if (isIdle_) return;
-  const auto& [sends, receives] = columnsWithin(depth);
+  const auto& [sends, receives] = cellsWithin(reach);
   exchange_.begin(columnsOf(field, components), sends, receives);
   exchange_.finish(columnsOf(field, components), receives);
 }
 
 void Halo::beginSharing(Floats field) {
-  if (!isIdle_)
-    exchange_.begin(columnsOf(asWords(field), 1), columnsWithin(1).sends, columnsWithin(1).receives);
+  if (!isIdle_) exchange_.begin(columnsOf(asWords(field), 1), cellsWithin(1).sends, cellsWithin(1).receives);
 }
 
 void Halo::finishSharing(Floats field) {
-  if (!isIdle_) exchange_.finish(columnsOf(asWords(field), 1), columnsWithin(1).receives);
+  if (!isIdle_) exchange_.finish(columnsOf(asWords(field), 1), cellsWithin(1).receives);
 }
 
-void Halo::collect(Uints field, uint components, int depth, uint operation) {
+void Halo::collect(Uints field, uint components, Reach reach, uint operation) {
   if (isIdle_) return;
-  const auto& [own, ghosts] = columnsWithin(depth);
+  const auto& [own, ghosts] = cellsWithin(reach);
   exchange_.begin(columnsOf(field, components), ghosts, own, true);
   exchange_.finish(columnsOf(field, components), own, operation);
 }

@@ -28,14 +28,14 @@ class Halo {
   /// After the tiles or their owners have changed.
   void forgetRoutes();
 
-  /// Gives ghost cells within `depth` of the rank's own their owners' values.
-  void share(Floats field, uint components, int depth);
-  void share(Uints field, uint components, int depth);
-  /// The same to a depth of 1, in two halves with other work between them.
+  /// Gives the ghost cells in reach their owners' values.
+  void share(Floats field, uint components, Reach reach);
+  void share(Uints field, uint components, Reach reach);
+  /// The same for a reach of 1, in two halves with other work between them.
   void beginSharing(Floats field);
   void finishSharing(Floats field);
   /// The reverse, for what kernels have scattered there, which is then zero. See exchange_kernels.h.
-  void collect(Uints field, uint components, int depth, uint operation);
+  void collect(Uints field, uint components, Reach reach, uint operation);
   void clearGhosts(Uints field, uint components);
 
   /// These two are for words by slot, in the ring of tiles beside the rank's own.
@@ -49,8 +49,8 @@ class Halo {
   /// On that level: one for each finest tile.
   const std::vector<uint>& cellsOfTiles();
 
-  /// Their places are the lowest cells of columns, each as high as a finest tile.
-  const Routes& columnsWithin(int depth);
+  /// Their places are the lowest cells of columns, each as high as a finest tile; or rows, with `isRow`.
+  const Routes& cellsWithin(Reach reach);
   Exchange& exchange() { return exchange_; }
 
  private:
@@ -62,7 +62,7 @@ class Halo {
   uint firstCellOf(ivec3 finestTile) const;
   /// `add(tile, columns, places)` appends those of a finest tile.
   template <class Add>
-  void findRoutes(Routes& routes, int depth, const Add& add);
+  void findRoutes(Routes& routes, Reach reach, const Add& add);
   const Routes& ring();
 
   Device* device_;
@@ -71,7 +71,7 @@ class Halo {
   uint level_;
   bool isIdle_;
   Exchange exchange_;
-  std::map<int, KeptRoutes> byDepth_;
+  std::map<Reach, KeptRoutes> byReach_;
   KeptRoutes ring_;
   Routes items_;
   std::optional<std::vector<uint>> cellsOfTiles_;

@@ -61,7 +61,6 @@ void RowSet::clear(Floats fields, uint components) const {
   device_->run(
       ClearFieldsArgs{.grid = grid(), .rows = rows_, .fields = fields, .components = int(components)},
       cellCount());
-  halo().clearGhosts(asWords(fields), components);
 }
 
 RowsByTile RowSet::byTile() const {

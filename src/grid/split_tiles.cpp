@@ -94,10 +94,10 @@ void Tiles::unpackArriving(const PlacesByRank& slots, const std::vector<uint>& w
   }
 }
 
-void Tiles::forEachBorder(int depth, const BorderVisit& own, const BorderVisit& ghost) const {
+void Tiles::forEachBorder(Reach reach, const BorderVisit& own, const BorderVisit& ghost) const {
   const uint rank = device_->ranks().rank();
   for (const ivec3 tile : table_.tiles()) {
-    const Borders::OfTile& border = borders_.of(tile, depth);
+    const Borders::OfTile& border = borders_.of(tile, reach);
     if (border.others.empty() || whole().slotOf(tile) == 0) continue;
     for (const auto& [other, columns] : border.others) {
       if (border.owner == rank) own(other, tile, columns);

@@ -106,10 +106,9 @@ class Tiles {
   Partition partition() const { return {cuts_, device_->ranks().size(), device_->ranks().rank()}; }
   bool owns(ivec3 tile) const { return bisection().ownerOf(tile) == device_->ranks().rank(); }
   Halo& halo() const { return halo_; }
-  /// In order, with the other rank: the own tiles within `depth` cells of that, and its tiles as near to
-  /// these.
+  /// In order, with the other rank: the own tiles that it reaches, and its tiles that this rank does.
   using BorderVisit = std::function<void(uint rank, ivec3 tile, ColumnMask columns)>;
-  void forEachBorder(int depth, const BorderVisit& own, const BorderVisit& ghost) const;
+  void forEachBorder(Reach reach, const BorderVisit& own, const BorderVisit& ghost) const;
   /// Of items that are counted in some own tiles: those that all ranks have in the tiles before each, and
   /// then the total.
   std::vector<std::uint64_t> startsInWhole(const std::vector<TileLoad>& counts) const;

@@ -124,7 +124,7 @@ void Multigrid::cycleInPasses(std::size_t level, Floats products) {
   reading(fine.scratch, [](const Equation& part, uint) { return sweepFromScratch(part, boldSweep); });
   if (level + 1 < finestRows().tiles().levels()) {
     const Equation coarse = equationOn(level + 1);
-    reading(fine.solution, [](const Equation& part, uint) { return FindResidualArgs{part}; });
+    reading(fine.solution, [](const Equation& part, uint) { return FindResidualArgs{.equation = part}; });
     device_->run(RestrictResidualArgs{.fine = fine, .coarse = coarse}, levels_[level + 1].cellCount());
     static_assert(scratch == rightSide + 1);
     if (isGathered(level + 1)) levels_[level + 1].halo().gather(coarse.rightSide, 2);
@@ -136,7 +136,8 @@ void Multigrid::cycleInPasses(std::size_t level, Floats products) {
     return reading(fine.scratch,
                    [](const Equation& part, uint) { return sweepFromScratch(part, gentleSweep); });
   reading(fine.scratch, [&](const Equation& part, uint row) {
-    return SweepAndMultiplyArgs{sweepFromScratch(part, gentleSweep), fromRow(products, row)};
+    return SweepAndMultiplyArgs{.sweep = sweepFromScratch(part, gentleSweep),
+                                .products = fromRow(products, row)};
   });
 }
 

@@ -75,7 +75,7 @@ void Pcg::searchLine(PcgSystem& system, uint iteration, Floats numerator) {
                           .state = state_,
                           .squaredTolerance = settings_.tolerance * settings_.tolerance,
                           .iteration = iteration};
-  if (device_->readsAtOnce()) device_->run(NoteSearchArgs{search}, 1);
+  if (device_->readsAtOnce()) device_->run(NoteSearchArgs{.search = search}, 1);
   system.advance(search, {terms_, memberOf(state_, &SolveState::squaredResidual)});
 }
 

@@ -278,13 +278,13 @@ vec2 Solver::flightRange() const {
   return settings_.cohesion.viscosity > 0 ? viscousFlightRange : meniscus::flightRange;
 }
 
-void Solver::shareVelocity(int depth) const { halo().share(velocity(), flowComponents(), depth); }
+void Solver::shareVelocity(Reach reach) const { halo().share(velocity(), flowComponents(), reach); }
 
-void Solver::g2p(int reach) {
+void Solver::g2p(Reach reach) {
   const Stage stage(*device_, "to_particles");
   projection_.findShift(active_, projectedFraction(), shift());
-  halo().share(shift(), 3, 2);
-  shareVelocity(thinTransfer_ ? 4 : reach);
+  halo().share(shift(), 3, thinTransfer_ ? Reach(2) : Reach(0, 1));
+  shareVelocity(thinTransfer_ ? Reach(4) : reach);
   const G2pArgs transfer{.grid = grid(),
                          .source = particles_.sorted(),
                          .target = particles_.moved(),
@@ -418,7 +418,7 @@ void Solver::sort() {
   chooseTiles();
   particles_.sort();
   particles_.dropRemoved(std::exchange(mergedInStep_, 0) + resampler_.takeLateMerges());
-  particles_.fetchGhosts(2);
+  particles_.fetchGhosts({2, thinTransfer_ ? 2 : 1});  // All that give weight to the low faces of own cells.
   particles_.selectActiveRows(active_);
 }
 
@@ -435,7 +435,7 @@ void Solver::p2g() {
                          .sums = workspace_,
                          .hasAffine = hasAffine()};
   sumOnFaces(transfer);
-  if (!isOnCpu_) halo().share(workspace_.floats(3), 3, 1);  // A GPU has filled the rank's own faces alone.
+  halo().share(workspace_.floats(3), 3, {0, 1});
   device_->run(MeasureFractionArgs{.grid = grid(),
                                    .rows = active_.rows(),
                                    .sums = workspace_,

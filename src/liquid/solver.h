@@ -70,11 +70,11 @@ class Solver {
   void project(const OpenInlets& inlets = {}, const Shapes& drains = {}, std::span<FreeBody> bodies = {},
                const Forcing& ofSea = {});
   void extrapolate();
-  /// After that and any change to `velocity`, for reads within `depth` cells.
-  void shareVelocity(int depth) const;
+  /// After that and any change to `velocity`, for reads in reach.
+  void shareVelocity(Reach reach) const;
   /// Also advects the particles. Solids must be in their poses of the step's end.
-  /// Others may then read the velocity within `reach` cells of a rank's own.
-  void g2p(int reach = 2);
+  /// Others may then read the velocity within `reach` of a rank's own cells.
+  void g2p(Reach reach = {1, 2});
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
   /// Of the colours within each cell, in 1/s. After `beginStep`.
@@ -90,7 +90,9 @@ class Solver {
   /// For a rank that holds nothing, and is about to be given its share. The next sort keeps it.
   void setBisection(const Bisection& bisection);
   /// After `transferredVelocity` has been changed.
-  void shareTransferredVelocity() const { tiles_.halo().share(transferredVelocity(), 3, 3); }
+  void shareTransferredVelocity() const {
+    tiles_.halo().share(transferredVelocity(), 3, settings_.solids.empty() ? 2 : 3);
+  }
   /// Also chooses the tiles, and cuts the cells around the solids that have moved. Waits for the device.
   void sortAndP2g();
 

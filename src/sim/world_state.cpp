@@ -127,7 +127,7 @@ SurfaceField& WorldState::currentSurface() {
       if (!seaDisplacement) seaDisplacement.emplace(*device, compiled.sea()->state());
       seaDisplacement->setInstant(simulation.time, compiled.seam());
     }
-    simulation.solver.particles().fetchGhosts(Reconstruction::ghostDepth);
+    simulation.solver.particles().fetchGhosts(Reconstruction::ghostReach);
     surface->update(seaDisplacement ? &*seaDisplacement : nullptr);
   });
   isSurfaceCurrent = true;

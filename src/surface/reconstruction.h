@@ -20,7 +20,7 @@ class Reconstruction {
   static UnitBytes unitBytes(SurfaceKernel kernel);
 
   /// How far from its own a rank must have ghost particles for `update`.
-  static constexpr int ghostDepth = 4;
+  static constexpr int ghostReach = 4;
 
   /// Between the solver's steps.
   void update(const SeaDisplacement* sea = nullptr);

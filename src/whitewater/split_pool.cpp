@@ -9,7 +9,7 @@ namespace meniscus {
 
 void DiffusePool::migrate() {
   const uint living = device_->download(living_)[0];
-  PlacesByRank leavers = migration_.findLeavers(diffuse().particles, living, solver_->tiles().partition());
+  PlacesByRank leavers = migration_.findLeavers(diffuse().particles, living, solver_->tiles());
   std::vector<uint> holes;
   for (const auto& [rank, places] : leavers) holes.insert(holes.end(), places.begin(), places.end());
   std::ranges::sort(holes);

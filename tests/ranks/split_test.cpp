@@ -1,4 +1,4 @@
-// A split world must have the bits of one that is alone. scripts/check-ranks does the same under MPI, at
+// A split world must have the bits of one that is alone. bench/many_ranks.py does the same under MPI, at
 // length.
 #include <gmock/gmock.h>
 

@@ -40,7 +40,7 @@ Components Labelling::components() const {
           .starts = starts_,
           .tallies = hasRuns_ ? talliesOfRuns_.from(0) : tallies_.floats(),
           .sums = sums_,
-          .runsBefore = keys_,  // Neither is needed once the cells are in order.
+          .runsBefore = keys_,                     // Neither is needed once the cells are in order.
           .runStarts = {parents_.words().at + 1},  // Node 0 stays its own parent.
           .ofAllRanks = shared_ ? shared_->ofAllRanks() : Uints{},
           .hasRuns = hasRuns_,
@@ -123,9 +123,9 @@ bool Labelling::number(const LabellingPasses& passes) {
 
 void Labelling::findRuns(uint numbers) {
   const uint cells = device_->download(rows_.rowCount().counter, 1)[0] * rowLength;
-  device_->run(FlagRunsArgs{components()}, cells);
+  device_->run(FlagRunsArgs{.set = components()}, cells);
   device_->scan(keys_, keys_, cells);
-  device_->run(ListRunsArgs{components()}, cells);
+  device_->run(ListRunsArgs{.set = components()}, cells);
   runCount_ = device_->download(Uints{keys_.words().at + cells}, 1)[0];
   device_->reserve(talliesOfRuns_, tallyIndex(runCount_, numbers, 0));
 }

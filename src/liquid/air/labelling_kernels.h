@@ -5,6 +5,7 @@
 #define MENISCUS_LIQUID_AIR_LABELLING_KERNELS_H
 
 #include "geometry/shape_sdf.h"
+#include "grid/exchange_kernels.h"
 #include "liquid/air/components.h"
 #include "liquid/air/sky_kernels.h"
 
@@ -104,14 +105,15 @@ inline void uniteNeighbours(IN(UniteNeighboursArgs) args, uint item) {
 }
 KERNEL(uniteNeighbours, UniteNeighboursArgs, 15)
 
-/// Some columns of cells beside a border between ranks; see Halo::columnsWithin.
+/// Some cells beside a border between ranks; see Halo::cellsWithin.
 struct BorderCells {
   Forest forest;
-  Uints columns;
+  Uints places;
 };
 
 inline uint borderCell(IN(BorderCells) border, uint item) {
-  return border.columns.at[item / 8u] + item % 8u * rowLength;
+  uint place = border.places.at[item / 8u];
+  return place >= isRow ? place - isRow + item % 8u : place + item % 8u * rowLength;
 }
 
 struct PlantGhostsArgs {

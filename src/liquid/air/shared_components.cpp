@@ -32,14 +32,14 @@ std::map<Root, Root> united(const std::vector<uvec4>& meetings) {
 void SharedComponents::plantGhosts(const Forest& forest) {
   ownNodes_ = device_->download(rows_->rowCount().counter, 1)[0] * rowLength;
   rows_->halo().share(forest.nodes, 1, 1);
-  const Route& ghosts = rows_->halo().columnsWithin(1).receives;
+  const Route& ghosts = rows_->halo().cellsWithin(1).receives;
   device_->run(PlantGhostsArgs{.ghosts = {forest, ghosts.places}, .firstNode = ownNodes_ + 1},
                ghosts.size * tileSide);
 }
 
 /// Each is a rank and a root, twice.
 std::vector<uvec4> SharedComponents::findMeetings(const Forest& forest) const {
-  const auto& [own, ghosts] = rows_->halo().columnsWithin(1);
+  const auto& [own, ghosts] = rows_->halo().cellsWithin(1);
   Exchange& exchange = rows_->halo().exchange();
   const uint cells = ghosts.size * tileSide;
   const Uints roots = exchange.outgoing(max(own.size * tileSide, cells));

@@ -89,7 +89,10 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
   const bool hadPockets = mayExist_;
   mayExist_ = mayHaveVoids_ = label(cut, fields, enclosure);
   if (!mayExist_) {
-    if (hadPockets) rows.clear(pockets().number, fieldCount);
+    if (hadPockets) {
+      rows.clear(pockets().number, fieldCount);
+      rows.halo().clearGhosts(asWords(compliance()), 1);
+    }
     return;
   }
 

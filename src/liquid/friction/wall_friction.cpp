@@ -43,14 +43,16 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
   const int floor = cellsOf(flow.cut.container).low.y;
   const int highestBraked = hasSolids != 0 ? std::numeric_limits<int>::max() : floor + wallLayerCells;
   const Uints impulses = asWords(fields.scratch);
-  active.halo().share(fields.velocity, 3, wallLayerCells);
+  // The floor's layers go straight up, and so stay within a rank.
+  active.halo().share(fields.velocity, 3, hasSolids != 0 ? Reach(wallLayerCells) : Reach(0, 1));
+  if (hasSolids != 0) active.halo().clearGhosts(impulses, 3);
   device_->run(FindFrictionArgs{.flow = flow,
                                 .rows = active.rows(),
                                 .particles = particles.sorted(),
                                 .bins = particles.bins(),
                                 .impulses = impulses},
                active.rowCount());
-  active.halo().collect(impulses, 3, wallLayerCells - 1, addWords);
+  if (hasSolids != 0) active.halo().collect(impulses, 3, wallLayerCells - 1, addWords);
   device_->run(ScaleImpulsesArgs{.grid = active.grid(),
                                  .rows = active.rows(),
                                  .impulses = impulses,
@@ -67,7 +69,7 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
     }
     colliders_->setMotions(std::move(motions));
   }
-  active.halo().share(impulses, 3, 1);
+  active.halo().share(impulses, 3, {1, 0});
   const uint hasChange = fields.change.at != nullptr;
   device_->run(SpreadImpulsesArgs{.grid = active.grid(),
                                   .rows = active.rows(),

@@ -53,19 +53,18 @@ inline bool wasBesideSolid(IN(LocateParticlesArgs) args, uint cell) {
 inline void noteOctant(Uints census, uint cell) { raiseFlag(census, cell / tileCells * 8u + octantOf(cell)); }
 
 /// Gives a particle its cell, and its offset in that cell's tile. Running it again moves nothing.
-inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
+inline void locateParticle(IN(LocateParticlesArgs) args, uint particle, float squaredSpeed) {
   const float furthest = 4e6f;
   vec3 offset = offsetOf(args.particles, particle);
   if (offset.x == removedX) {
     args.particles.cell.at[particle] = removedCell;
     return;
   }
-  vec3 velocity = velocityOf(args.particles, particle);
-  noteSpeed(args.census, topSpeedWord, dot(velocity, velocity));
+  noteSpeed(args.census, topSpeedWord, squaredSpeed);
   uint before = args.particles.cell.at[particle];
   if (wasCarried(args, before)) {
-    noteSpeed(args.census, carriedSpeedWord, dot(velocity, velocity));
-    if (wasBesideSolid(args, before)) noteSpeed(args.census, guidedSpeedWord, dot(velocity, velocity));
+    noteSpeed(args.census, carriedSpeedWord, squaredSpeed);
+    if (wasBesideSolid(args, before)) noteSpeed(args.census, guidedSpeedWord, squaredSpeed);
   }
   // A broken state must not become a wild address before the solver reports it.
   if (!all(lessThan(abs(offset), vec3(furthest)))) offset = vec3(0.5f);
@@ -83,6 +82,11 @@ inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
   storeVector(args.particles.offset, args.particles.stride, particle, offset);
   args.particles.cell.at[particle] = cell;
   noteOctant(args.census, cell);
+}
+
+inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
+  vec3 velocity = velocityOf(args.particles, particle);
+  locateParticle(args, particle, dot(velocity, velocity));
 }
 SIMD_KERNEL(locateParticles, LocateParticlesArgs, 4)
 

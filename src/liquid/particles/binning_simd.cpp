@@ -20,7 +20,7 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
   float topCarried = 0;
   float topGuided = 0;
   int noted = 0;
-  for (; begin + laneCount <= end; begin += laneCount) {
+  for (; begin < end; begin += laneCount) {
     int* cells = reinterpret_cast<int*>(particles.cell.at + begin);
     const auto slot = simd::ShiftRight<9>(simd::LoadU(tag, cells));
     MaskN isNear{simd::RebindMask(LaneTag(), simd::Gt(slot, integers(0)))};
@@ -39,7 +39,7 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
       squared += velocity * velocity;
     }
     auto cell = simd::Add(simd::ShiftLeft<9>(slot), simd::ConvertTo(tag, place.lanes));
-    bool isPlain = inAllLanes(isNear);
+    bool isPlain = begin + laneCount <= end && inAllLanes(isNear);
     if (isPlain && !inAllLanes(link == 0.0f)) {
       const auto links =
           simd::Add(simd::Mul(slot, integers(linksPerTile)), simd::ConvertTo(tag, (link + 13.0f).lanes));
@@ -49,7 +49,11 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
         store(particles.offset, axis * particles.stride + begin, offsets[axis]);
     }
     if (!isPlain) {
-      for (uint lane = 0; lane < laneCount; ++lane) locateParticles(args, begin + lane);
+      // With the vector's rounding, or the step's length would depend on which particles share one.
+      float speeds[laneCount];
+      store(speeds, squared);
+      for (uint lane = 0; lane < min(laneCount, end - begin); ++lane)
+        locateParticle(args, begin + lane, speeds[lane]);
       continue;
     }
     if (!inAllLanes(!(squared > (args.flow.hasSolids != 0 ? topGuided : topCarried)))) {
@@ -75,7 +79,6 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
   noteSpeed(args.census, topSpeedWord, simd::GetLane(simd::MaxOfLanes(LaneTag(), top.lanes)));
   noteSpeed(args.census, carriedSpeedWord, topCarried);
   noteSpeed(args.census, guidedSpeedWord, topGuided);
-  for (; begin < end; ++begin) locateParticles(args, begin);
 }
 
 END_LANE_KERNELS

@@ -45,10 +45,10 @@ const std::vector<uint>& GhostParticles::chooseTiles(const std::function<bool(iv
   return slots_;
 }
 
-void GhostParticles::select(const Bins& bins, int depth) {
+void GhostParticles::select(const Bins& bins, Reach reach) {
   PlacesByRank byRank;
   tiles_->forEachBorder(
-      depth,
+      reach,
       [&](uint rank, ivec3 tile, ColumnMask columns) {
         if (const uint slot = tiles_->table().slotOf(tile); isWet_[slot])
           byRank[rank].insert(byRank[rank].end(), {slot, uint(columns), uint(columns >> 32)});
@@ -64,7 +64,7 @@ void GhostParticles::select(const Bins& bins, int depth) {
   sentLayers_ = entries.size() / 3 * tileSide;
 
   const Uints counts = exchange_.outgoing(sentLayers_);
-  device_->run(CountGhostsArgs{{bins, entries_, counts}}, sentLayers_);
+  device_->run(CountGhostsArgs{.sent = {bins, entries_, counts}}, sentLayers_);
   exchange_.begin(sentTiles_, ghostTiles_, tileSide);
   std::vector<uint> starts = device_->download(counts, sentLayers_);
   countParticles(starts, sentTiles_, sends_);

@@ -15,8 +15,8 @@ class GhostParticles {
 
   /// The slots of the tiles beside the rank's own that hold particles, in the order of their bins.
   const std::vector<uint>& chooseTiles(const std::function<bool(ivec3)>& isWet);
-  /// Finds those within `depth` cells, which is at most a tile.
-  void select(const Bins& bins, int depth);
+  /// Finds those in reach, which is from a cell to a tile.
+  void select(const Bins& bins, Reach reach);
   uint count() const { return receives_.size; }
   /// Once there is room for them. `binStarts` are those of the first of the tiles.
   void fetch(const Bins& bins, GhostRecords ghosts, Uints binStarts, uint firstPlace, uint firstGradient);

@@ -6,13 +6,20 @@
 
 namespace meniscus {
 
-PlacesByRank Migration::findLeavers(const Particles& particles, uint count, const Partition& owners) {
+PlacesByRank Migration::findLeavers(const Particles& particles, uint count, const Tiles& tiles) {
+  const TileTable& table = tiles.table();
+  std::vector<uint> owners(table.slotCount(), device_->ranks().rank());
+  for (uint i = 0; i < table.size(); ++i)
+    owners[table.slots()[i]] = tiles.bisection().ownerOf(table.tiles()[i]);
+  device_->replace(ownersOfSlots_, owners);
+
   uint found = 1024;
   do {
     device_->reserve(found_, 2 * std::size_t{found} + 1);
     device_->upload(found_.from(0), {0u});
     device_->run(FindLeaversArgs{.particles = particles,
-                                 .owners = owners,
+                                 .owners = tiles.partition(),
+                                 .ownersOfSlots = ownersOfSlots_,
                                  .leavers = found_,
                                  .count = count,
                                  .mostLeavers = uint((found_.size() - 1) / 2)},

@@ -1,8 +1,7 @@
 // Hands particles, of the liquid or of whitewater, to the ranks whose columns they have entered.
 #pragma once
 
-#include "grid/exchange.h"
-#include "grid/partition.h"
+#include "grid/tiles.h"
 #include "liquid/particles/particles.h"
 
 namespace meniscus {
@@ -11,7 +10,7 @@ class Migration {
  public:
   explicit Migration(Device& device) : device_(&device) {}
 
-  PlacesByRank findLeavers(const Particles& particles, uint count, const Partition& owners);
+  PlacesByRank findLeavers(const Particles& particles, uint count, const Tiles& tiles);
 
   /// Makes a record for each, in which the caller may fill the first `headWords`.
   void pack(const PlacesByRank& leavers, const std::vector<PlacedWords>& arrays, uint headWords = 0);
@@ -26,6 +25,7 @@ class Migration {
 
  private:
   Device* device_;
+  Buffer<uint> ownersOfSlots_;
   Buffer<uint> found_;
   Route route_;
   Buffer<uint> records_;

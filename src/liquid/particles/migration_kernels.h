@@ -15,24 +15,23 @@ const uint particlesPerSearch = 64u;
 struct FindLeaversArgs {
   Particles particles;
   Partition owners;
-  Uints leavers;  ///< A count, and then each one's new rank and its place.
+  Uints ownersOfSlots;  ///< Read where particles have cells. Slot 0's is the rank itself.
+  Uints leavers;        ///< A count, and then each one's new rank and its place.
   uint count;
   uint mostLeavers;  ///< Any more are only counted.
 };
 
+inline uint ownerOfParticle(IN(FindLeaversArgs) args, uint particle) {
+  if (args.particles.hasCells == 0u)
+    return ownerOfTile(args.owners, tileOf(ivec3(floor(positionOf(args.particles, particle)))));
+  uint cell = args.particles.cell.at[particle];
+  return args.ownersOfSlots.at[cell == removedCell ? 0u : cell / tileCells];
+}
+
 inline void findLeavers(IN(FindLeaversArgs) args, uint item) {
-  uint slot = removedCell / tileCells;
-  uint owner = args.owners.rank;
   uint end = min((item + 1u) * particlesPerSearch, args.count);
   for (uint particle = item * particlesPerSearch; particle < end; ++particle) {
-    if (args.particles.hasCells == 0u) {
-      owner = ownerOfTile(args.owners, tileOf(ivec3(floor(positionOf(args.particles, particle)))));
-    } else if (args.particles.cell.at[particle] / tileCells != slot) {
-      slot = args.particles.cell.at[particle] / tileCells;
-      owner = slot == removedCell / tileCells
-                  ? args.owners.rank
-                  : ownerOfTile(args.owners, tileOf(args.particles.corners.at[slot]));
-    }
+    uint owner = ownerOfParticle(args, particle);
     if (owner == args.owners.rank) continue;
     uint place = atomicAdd(args.leavers.at[0], 1u);
     if (place >= args.mostLeavers) continue;

@@ -207,8 +207,8 @@ CellRegion ParticleStore::occupiedRegion() const {
 
 void ParticleStore::selectActiveRows(RowSet& rows) const {
   device_->run(MarkActiveRowsArgs{.bins = bins(), .wetSlots = wetSlots(), .marks = rows.marks()},
-               wetAndGhostTileCount(tileSide));
-  rows.commit();
+               wetTileCount(tileSide));
+  rows.collectAndCommit();
 }
 
 }  // namespace meniscus

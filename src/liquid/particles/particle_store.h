@@ -124,8 +124,8 @@ class ParticleStore {
   /// After a sort, which has put those marked with `removedX` last.
   /// A rank's sort has dropped them already.
   void dropRemoved(uint particles) { count_ -= device_->isSplit() ? 0 : particles; }
-  /// After a sort, in place of the last ones: other ranks' particles within `depth` cells.
-  void fetchGhosts(int depth);
+  /// After a sort, in place of the last ones: other ranks' particles in reach.
+  void fetchGhosts(Reach reach);
   /// For a rank, as of the last sort.
   const std::vector<TileLoad>& countsByTile() const { return lastCounts_; }
   const GhostParticles& ghosts() const { return ghosts_; }

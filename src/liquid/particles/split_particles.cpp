@@ -45,8 +45,7 @@ std::vector<PlacedWords> ParticleStore::migratingArrays() const {
 }
 
 Arrivals ParticleStore::migrate() {
-  migration_.pack(migration_.findLeavers(moved(), count_, tiles_->partition()), migratingArrays(),
-                  migrantHeadWords);
+  migration_.pack(migration_.findLeavers(moved(), count_, *tiles_), migratingArrays(), migrantHeadWords);
   device_->run(SendMigrantsArgs{.particles = moved(),
                                 .last = lastOrder(),
                                 .places = migration_.leavers().places,
@@ -103,9 +102,9 @@ void ParticleStore::takeStock() {
   if (total_ > 0) device_->ranks().noteBalance(double(most * device_->ranks().size()) / double(total_));
 }
 
-void ParticleStore::fetchGhosts(int depth) {
+void ParticleStore::fetchGhosts(Reach reach) {
   if (!device_->isSplit()) return;
-  ghosts_.select(bins(), depth);
+  ghosts_.select(bins(), reach);
   if (const uint wanted = sortedCount_ + ghosts_.count(); wanted > capacity()) reserve(wanted + wanted / 4);
   ghosts_.fetch(bins(),
                 {.particles = sorted(), .affine = affine(), .order = order_, .hasAffine = affine_.size() > 0},

@@ -144,7 +144,7 @@ SolveResult Projection::result() const {
 }
 
 void Projection::findShift(const RowSet& active, Floats fraction, Floats shift) const {
-  halo().share(equation().solution, 1, 1);
+  halo().share(equation().solution, 1, {1, 0});
   device_->run(FindShiftArgs{.grid = active.grid(),
                              .rows = active.rows(),
                              .fraction = fraction,
@@ -191,7 +191,7 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
   if (forced_) halo().share(forced_.floats(), 3, 1);
   device_->run(terms, cells);
   if (air_) air_->couple(terms, cells);
-  halo().share(equation().matrix.couplings, 3, 1);
+  halo().share(equation().matrix.couplings, 3, {0, 1});
   halo().share(equation().matrix.diagonal, 1, pressureReach);
   bodies_.addSlipFlux(equation(), cells, fields.transferred, fields.fraction, bodies, kickDuration);
   poisson_.setExtraTerm(bodies_.couple(equation(), cells, bodies, kickDuration));
