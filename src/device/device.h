@@ -29,8 +29,6 @@ struct Count {
   uint most = 0;  ///< The count is cut off here.
 };
 
-enum class Reduction { sum, max };
-
 struct StageSeconds {
   std::string name;
   double seconds = 0;
@@ -163,10 +161,6 @@ class Device {
   /// Stable counting sort of keys below `bins`. `order[i]` is the item that comes i-th, and bin b
   /// holds the places from `starts[b]` up to `starts[b + 1]`.
   virtual void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) = 0;
-
-  /// Combines in an order that the count alone fixes. No values sum to 0, and their maximum is
-  /// -farAway. A NaN makes a sum NaN.
-  virtual void reduce(Reduction reduction, Floats values, Count count, Floats result) = 0;
 
   /// A GPU is given the expected rounds and then whatever follows, with no wait. Spare rounds switch
   /// themselves off. If they were too few, what follows does; the next wait then adds rounds and gives that

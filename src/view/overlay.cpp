@@ -27,7 +27,9 @@ Scale scaleFor(WorldState& world, Overlay overlay) {
   if (overlay == Overlay::cells) return {};
   if (overlay == Overlay::pressure) {
     const Buffer<float> highest = world.device->allocate<float>(1);
-    world.device->reduce(Reduction::max, solver.projection().pressure(), solver.grid().fieldSize, highest);
+    world.device->run(
+        FindHighestArgs{.values = solver.projection().pressure(), .highest = asWords(highest.from(0))},
+        solver.grid().fieldSize);
     const double pascals = world.compiled.scene().liquid.density * cell * cell;
     return {roundedUp(std::max(pascals * world.device->download(highest)[0], 1.0)), pascals};
   }

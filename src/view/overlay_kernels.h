@@ -18,6 +18,17 @@ const uint showsPressure = 3u;
 const uint showsDivergence = 4u;
 const uint showsCells = 5u;
 
+struct FindHighestArgs {
+  Floats values;
+  Uints highest;  ///< A float that starts at zero. Positive ones are in the order of their bits.
+};
+
+inline void findHighest(IN(FindHighestArgs) args, uint item) {
+  if (args.values.at[item] > uintBitsToFloat(atomicRead(args.highest.at[0])))
+    atomicMax(args.highest.at[0], floatBitsToUint(args.values.at[item]));
+}
+KERNEL(findHighest, FindHighestArgs, 2)
+
 struct DrawOverlayArgs {
   CutFields cut;
   Particles particles;

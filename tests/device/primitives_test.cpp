@@ -21,13 +21,6 @@ std::vector<uint> randomBelow(uint bound, uint count, uint seed = 1) {
   return values;
 }
 
-std::vector<float> randomFloats(uint count) {
-  std::vector<float> values;
-  values.reserve(count);
-  for (const uint value : randomBelow(1 << 20, count)) values.push_back(-1 - value * 1e-6f);
-  return values;
-}
-
 /// A count that the host knows, or with `slack`, one on the device that could have been that much greater.
 class GivenCount {
  public:
@@ -68,15 +61,6 @@ bool sortsStably(Device& device, const std::vector<uint>& keys, uint bins, uint 
   return device.download(orderBuffer) == order && device.download(startBuffer) == starts;
 }
 
-float reduced(Device& device, Reduction reduction, std::vector<float> values, uint slack = 0) {
-  const uint count = values.size();
-  values.push_back(1e9f);
-  const Buffer<float> buffer = device.store(values);
-  const Buffer<float> result = device.store<float>({123});
-  device.reduce(reduction, buffer, GivenCount(device, count, slack), result);
-  return device.download(result)[0];
-}
-
 TEST_P(Primitives, ScanGivesPrefixSumsAndTheTotal) {
   for (const uint size : sizes) {
     EXPECT_TRUE(scansInPlace(device(), randomBelow(1000, size), 0)) << size;
@@ -106,24 +90,6 @@ TEST_P(Primitives, SortCopesWithACrowdedBin) {
   }
 }
 
-TEST_P(Primitives, ReduceGivesTheSumAndTheMaximum) {
-  for (const uint size : sizes) {
-    const std::vector<float> values = randomFloats(size);
-    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
-    const float found = reduced(device(), Reduction::sum, values);
-    EXPECT_NEAR(found, sum, -1e-6 * sum) << size;
-    EXPECT_EQ(reduced(device(), Reduction::sum, values, 70'000), found) << size;
-    EXPECT_EQ(reduced(device(), Reduction::max, values, size % 2 * 5000),
-              size == 0 ? -farAway : std::ranges::max(values));
-  }
-}
-
-TEST_P(Primitives, ANanSpoilsASum) {
-  std::vector<float> values = randomFloats(10'000);
-  values[7777] = NAN;
-  EXPECT_TRUE(std::isnan(reduced(device(), Reduction::sum, values)));
-}
-
 TEST_P(Primitives, AgreeWithTheStandardLibraryAtAnySize) {
   const auto below = [](uint bound) { return *rc::gen::inRange(0u, bound); };
   EXPECT_TRUE(rc::check([&] {
@@ -132,22 +98,15 @@ TEST_P(Primitives, AgreeWithTheStandardLibraryAtAnySize) {
     const uint slack = *rc::gen::element(0u, 1u, 4000u);
     RC_ASSERT(scansInPlace(device(), keys, slack));
     RC_ASSERT(sortsStably(device(), keys, bins, slack));
-    // Small whole numbers add up exactly in any order.
-    std::vector<float> values(keys.size());
-    std::ranges::transform(keys, values.begin(), [](uint key) { return key % 100; });
-    RC_ASSERT(reduced(device(), Reduction::sum, values, slack) == std::reduce(values.begin(), values.end()));
   }));
 }
 
 TEST(CpuPrimitives, GiveTheSameBitsOnAnyNumberOfThreads) {
   const std::vector<uint> keys = randomBelow(50'000, 600'000);
-  const std::vector<float> values = randomFloats(keys.size());
-  const float onOneThread = reduced(*openCpuDevice(1, Simd::on), Reduction::sum, values);
   for (const int threads : {1, 2, 4}) {
     const auto device = openCpuDevice(threads, Simd::on);
     EXPECT_TRUE(scansInPlace(*device, keys, 0)) << threads;
     EXPECT_TRUE(sortsStably(*device, keys, 50'000, 0)) << threads;
-    EXPECT_EQ(reduced(*device, Reduction::sum, values), onOneThread) << threads;
   }
 }
 

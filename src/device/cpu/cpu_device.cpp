@@ -51,11 +51,6 @@ class CpuDevice final : public Device {
     sortOnCpu(keys.at, itemsOf(count), order.at, starts.at, itemsOf(bins), histograms_);
   }
 
-  void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
-    const WithWorkerPool with(&workers());
-    result.at[0] = reduceOnCpu(reduction, values.at, itemsOf(count), chunkResults_);
-  }
-
   void repeat(const std::shared_ptr<const DeviceLoop>& loop) override {
     for (uint round = 1; loop->condition.at[0] > loop->condition.at[1]; ++round) {
       loop->check();
@@ -128,7 +123,6 @@ class CpuDevice final : public Device {
   Allocator allocator_;
   std::size_t allocations_ = 0;
   std::vector<uint> histograms_;
-  std::vector<float> chunkResults_;
   const char* stage_ = "";
   Stopwatch stageClock_;
   WorkCounts counts_;

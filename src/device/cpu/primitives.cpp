@@ -1,7 +1,6 @@
 #include "device/cpu/primitives.h"
 
 #include <array>
-#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -42,29 +41,6 @@ uint scanSerially(const uint* values, uint* sums, uint begin, uint end, uint tot
     total += value;
   }
   return total;
-}
-
-template <class Combine>
-float reduceInChunks(const float* values, uint count, float identity, Combine combine,
-                     std::vector<float>& chunks) {
-  constexpr uint chunkSize = 1024;
-  constexpr uint lanes = 16;  // Independent running results, which the compiler vectorises.
-  chunks.resize((count + chunkSize - 1) / chunkSize);
-  parallelRanges(chunks.size(), 400, [&](uint first, uint last) {
-    for (uint chunk = first; chunk < last; ++chunk) {
-      std::array<float, lanes> running{};
-      running.fill(identity);
-      const uint end = min(count, (chunk + 1) * chunkSize);
-      uint i = chunk * chunkSize;
-      for (; i + lanes <= end; i += lanes) {
-        const float* next = values + i;
-        for (uint lane = 0; lane < lanes; ++lane) running[lane] = combine(running[lane], next[lane]);
-      }
-      const float tail = std::accumulate(values + i, values + end, identity, combine);
-      chunks[chunk] = std::accumulate(running.begin(), running.end(), tail, combine);
-    }
-  });
-  return std::accumulate(chunks.begin(), chunks.end(), double{identity}, combine);
 }
 
 }  // namespace
@@ -134,12 +110,6 @@ void sortOnCpu(const uint* keys, uint count, uint* order, uint* starts, uint bin
     for (std::size_t bin = firstBin; bin < endBin; ++bin) offsets[bin - firstBin] += starts[bin];
     for (uint i = begin; i < end; ++i) order[offsets[keys[i] - firstBin]++] = i;
   });
-}
-
-float reduceOnCpu(Reduction reduction, const float* values, uint count, std::vector<float>& scratch) {
-  if (reduction == Reduction::sum) return reduceInChunks(values, count, 0, std::plus(), scratch);
-  return reduceInChunks(
-      values, count, -farAway, [](auto a, auto b) { return a < b ? b : a; }, scratch);
 }
 
 }  // namespace meniscus

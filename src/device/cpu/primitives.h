@@ -1,4 +1,4 @@
-// Scan, sort and reduce on the CPU; `Device` states what each one does.
+// Scan and sort on the CPU; `Device` states what each one does.
 #pragma once
 
 #include <vector>
@@ -10,6 +10,5 @@ namespace meniscus {
 void scanOnCpu(const uint* values, uint* sums, uint count);
 void sortOnCpu(const uint* keys, uint count, uint* order, uint* starts, uint bins,
                std::vector<uint>& scratch);
-float reduceOnCpu(Reduction reduction, const float* values, uint count, std::vector<float>& scratch);
 
 }  // namespace meniscus

@@ -1,6 +1,6 @@
-// Scan, reduce and stable sort for a GPU, with no subgroup operations and no float atomics.
+// Scan and stable sort for a GPU, with no subgroup operations and no float atomics.
 //
-// Scan and reduce cut their input into chunks that the count alone fixes, which workgroups share: a first
+// The scan cuts its input into chunks that the count alone fixes, which workgroups share: a first
 // pass totals each chunk, and a second combines the totals. The sort counts keys with integer atomics, which
 // leaves each bin in no particular order, and then ranks every item within its bin: by counting within a
 // run of at most `sortedRun` places, and then by binary search, in passes that each merge `runsPerMerge`
@@ -129,15 +129,6 @@ struct ScanChunksArgs {
   Uints sums;
 };
 GROUP_KERNEL(scanChunks, ScanChunksArgs, 60)
-
-struct ReduceChunksArgs {
-  DispatchRange range;
-  Floats values;
-  Floats results;
-  uint maximum;    ///< Otherwise the sum.
-  uint ofResults;  ///< The values are the results of the range's chunks.
-};
-GROUP_KERNEL(reduceChunks, ReduceChunksArgs, 30)
 
 END_KERNELS
 

@@ -1,4 +1,4 @@
-// Scan, sort and reduce as sequences of the kernels in primitive_kernels.h; `Device` states what each does.
+// Scan and sort as sequences of the kernels in primitive_kernels.h; `Device` states what each does.
 #pragma once
 
 #include "device/device.h"
@@ -20,7 +20,6 @@ class Primitives {
         // A software driver has few cores, and pays about 14 us for a workgroup that finds nothing to do.
         itemsPerWorkgroup_(device.info().software ? 64 * leastChunk : leastChunk),
         chunkTotals_(device.allocate<uint>(mostChunks)),
-        chunkResults_(device.allocate<float>(mostChunks)),
         longestBin_(device.allocate<uint>(1)) {}
 
   void scan(Uints values, Uints sums, Count count) {
@@ -54,25 +53,6 @@ class Primitives {
     }
   }
 
-  void reduce(Reduction reduction, Floats values, Count count, Floats result) {
-    const uint maximum = reduction == Reduction::max ? 1 : 0;
-    const bool twoPasses = count.most > leastChunk;
-    const Floats firstResults = twoPasses ? chunkResults_.from(0) : result;
-    device_.run(ReduceChunksArgs{.range = rangeOf(count),
-                                 .values = values,
-                                 .results = firstResults,
-                                 .maximum = maximum,
-                                 .ofResults = 0},
-                threadsFor(count));
-    if (twoPasses)
-      device_.run(ReduceChunksArgs{.range = rangeOf(count),
-                                   .values = chunkResults_,
-                                   .results = result,
-                                   .maximum = maximum,
-                                   .ofResults = 1},
-                  workgroupSize);
-  }
-
  private:
   DispatchRange rangeOf(Count count) const { return vulkan::rangeOf(count, chunkTotals_); }
 
@@ -83,7 +63,6 @@ class Primitives {
   Device& device_;
   uint itemsPerWorkgroup_;
   Buffer<uint> chunkTotals_;
-  Buffer<float> chunkResults_;
   Buffer<uint> longestBin_;
   Buffer<uint> scratch_;
 };

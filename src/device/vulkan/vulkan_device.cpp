@@ -46,9 +46,6 @@ class VulkanDevice final : public Device, HostSharing {
   void sort(Uints keys, Count count, Uints order, Uints starts, Count bins) override {
     primitives_.sort(keys, count, order, starts, bins);
   }
-  void reduce(Reduction reduction, Floats values, Count count, Floats result) override {
-    primitives_.reduce(reduction, values, count, result);
-  }
 
   void repeat(const std::shared_ptr<const DeviceLoop>& loop) override {
     catchUp();

@@ -1,4 +1,4 @@
-// The bodies of the scan and reduce kernels in primitive_kernels.h. A workgroup is treated as 8 rows of 8.
+// The bodies of the scan kernels in primitive_kernels.h. A workgroup is treated as 8 rows of 8.
 
 const uint rowLength = 8u;
 const uint valuesPerThread = 8u;
@@ -6,7 +6,6 @@ const uint valuesPerTile = valuesPerThread * workgroupSize;
 
 shared uint threadSums[workgroupSize];
 shared uint rowSums[rowLength];
-shared float threadResults[workgroupSize];
 
 struct Chunks {
   uint items;
@@ -84,42 +83,5 @@ void scanChunks(ScanChunksArgs args, uint item) {
     uint total =
         scanInWorkgroup(args.values, args.sums, chunk * chunks.size, endOfChunk(chunks, chunk), before);
     if (chunk + 1u == chunks.count && gl_LocalInvocationID.x == 0u) args.sums.at[chunks.items] = total;
-  }
-}
-
-float combine(uint maximum, float a, float b) {
-  precise float sum = a + b;
-  return maximum == 0u ? sum : a < b ? b : a;
-}
-
-/// Only the first thread gets the result.
-float reduceInWorkgroup(uint maximum, Floats values, uint begin, uint end) {
-  uint thread = gl_LocalInvocationID.x;
-  float result = maximum != 0u ? -farAway : 0.0f;
-  for (uint i = begin + thread; i < end; i += workgroupSize) result = combine(maximum, result, values.at[i]);
-  barrier();
-  threadResults[thread] = result;
-  barrier();
-  if (thread < rowLength) {
-    for (uint row = 1u; row < rowLength; ++row) {
-      result = combine(maximum, result, threadResults[row * rowLength + thread]);
-    }
-    threadResults[thread] = result;
-  }
-  barrier();
-  if (thread == 0u) {
-    for (uint column = 1u; column < rowLength; ++column)
-      result = combine(maximum, result, threadResults[column]);
-  }
-  return result;
-}
-
-void reduceChunks(ReduceChunksArgs args, uint item) {
-  Chunks chunks = chunksOf(args.range);
-  if (args.ofResults != 0u) chunks = Chunks(chunks.count, mostChunks, 1u);
-  for (uint chunk = gl_WorkGroupID.x; chunk < chunks.count; chunk += gl_NumWorkGroups.x) {
-    float result =
-        reduceInWorkgroup(args.maximum, args.values, chunk * chunks.size, endOfChunk(chunks, chunk));
-    if (gl_LocalInvocationID.x == 0u) args.results.at[chunk] = result;
   }
 }
