@@ -50,7 +50,8 @@ bool WorldState::stepToward(double time) {
   const bool isInPreroll = simulation.time < 0;
   if (isInPreroll) time = std::min(time, 0.0);
   const double remaining = time - simulation.time;
-  if (remaining <= 1e-12 * std::abs(time)) return false;
+  // That is rounding; and the pressure of a much shorter step would overflow a float.
+  if (remaining <= 1e-12 * std::max(std::abs(time), 1.0)) return false;
 
   const Stopwatch stopwatch;
   // The slack keeps a step such as 0.008333 from costing a third step in a frame of 1/60 s.

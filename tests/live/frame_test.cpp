@@ -36,6 +36,16 @@ struct Heaver {
   double lift = 0;
 };
 
+TEST(Tick, HoweverShortLeavesAPoolStill) {
+  for (const double duration : {1e-300, 1e-30, 1e-13, 2e-12, 1e-9, 1e-6}) {
+    World world(pool(), onCpu);
+    for (int round = 0; round < 2; ++round) {
+      world.tick(duration);
+      EXPECT_LT(play(world, 2 * frame), 0.01) << duration;
+    }
+  }
+}
+
 TEST(HostedBody, FloatsAtItsDraughtHoweverLightAndAtAnyFrameRate) {
   for (const auto& [density, duration] : {std::pair(10.0, frame), {200, 1.0 / 25}, {600, 1.0 / 90}}) {
     World world(calmPool(), onCpu);
