@@ -14,7 +14,7 @@ namespace meniscus {
 class MENISCUS_API Communicator {
  public:
   struct Message {
-    int rank;  ///< The other one.
+    int rank;  ///< The other end, which may be the rank itself.
     std::span<std::uint32_t> words;
   };
 
@@ -23,7 +23,7 @@ class MENISCUS_API Communicator {
   virtual int rank() const = 0;
   virtual int size() const = 0;
 
-  /// MPI_Irecv and MPI_Isend, with at most one message each way for each other rank; and then MPI_Waitall.
+  /// MPI_Irecv and MPI_Isend, with at most one message each way for each rank; and then MPI_Waitall.
   virtual void beginExchange(std::span<const Message> sends, std::span<const Message> receives) = 0;
   virtual void finishExchange() = 0;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <numeric>
 #include <utility>
 
 #include "core/stopwatch.h"
@@ -114,21 +113,8 @@ void Ranks::finishExchange() {
   costs_.waiting += stopwatch.seconds();
 }
 
-std::vector<uint> Ranks::trade(std::vector<uint> words, std::vector<std::uint64_t>& counts) {
-  const auto messagesIn = [&](std::span<uint> rest) {
-    std::vector<Communicator::Message> messages;
-    for (uint other = 0; other < size_; rest = rest.subspan(counts[other++]))
-      messages.push_back({int(other), rest.first(counts[other])});
-    return messages;
-  };
-  std::vector<Communicator::Message> sends = messagesIn(words);
-  callAll(size_ * sizeof counts[0], [&] { communicator_->allToAll(counts); });
-  std::vector<uint> arrived(std::reduce(counts.begin(), counts.end()));
-  std::vector<Communicator::Message> receives = messagesIn(arrived);
-  std::ranges::copy(std::exchange(sends[rank_].words, {}), std::exchange(receives[rank_].words, {}).begin());
-  beginExchange(std::move(sends), std::move(receives));
-  finishExchange();
-  return arrived;
+void Ranks::tradeCounts(std::span<std::uint64_t> counts) {
+  callAll(counts.size_bytes(), [&] { communicator_->allToAll(counts); });
 }
 
 void Ranks::noteBalance(double largestOverMean) {

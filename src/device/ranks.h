@@ -62,9 +62,8 @@ class Ranks {
   /// These two concern only the ranks that they name.
   void beginExchange(std::vector<Communicator::Message> sends, std::vector<Communicator::Message> receives);
   void finishExchange();
-  /// Sends `counts[r]` of the words to rank r, in turn. Returns those that come, by rank, and leaves their
-  /// numbers in `counts`.
-  std::vector<uint> trade(std::vector<uint> words, std::vector<std::uint64_t>& counts);
+  /// Gives `counts[r]` to rank r, and leaves there what that has given.
+  void tradeCounts(std::span<std::uint64_t> counts);
 
   /// After each sort.
   void noteBalance(double largestOverMean);

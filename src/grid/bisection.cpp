@@ -30,7 +30,7 @@ void Bisection::cut(std::span<Column> columns, uint first, uint end) {
   for (const auto& [tile, load] : columns)
     variance += double(load) * (glm::dvec3(tile) - mean) * (glm::dvec3(tile) - mean);
   int axis = cuts_[middle].x;
-  if (variance[2 - axis] > 2 * variance[axis]) axis = 2 - axis;
+  if (variance[2 - axis] > (cuts_[middle] == unchosen ? 1.2 : 7) * variance[axis]) axis = 2 - axis;
 
   std::ranges::sort(
       columns, {}, [&](const Column& column) { return std::pair(column.tile[axis], column.tile[2 - axis]); });

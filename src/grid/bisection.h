@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -19,11 +20,12 @@ constexpr const char* cutsName = "ranks.cut";
 
 class Bisection {
  public:
-  explicit Bisection(uint ranks = 1) : cuts_(ranks, ivec3(2, 0, 0)) {}
+  explicit Bisection(uint ranks = 1) : cuts_(ranks, unchosen) {}
   explicit Bisection(std::vector<ivec3> cuts) : cuts_(std::move(cuts)) {}
   bool operator==(const Bisection&) const = default;
 
-  /// With equal loads. A cut keeps its axis unless the other is much the longer, so that little moves.
+  /// With equal loads. A cut keeps its axis unless the other is much the longer, since turning it moves half
+  /// of what it parts.
   Bisection balanced(std::span<const TileLoad> loads) const;
   /// The largest load of a rank, over the mean.
   double imbalance(std::span<const TileLoad> loads) const;
@@ -34,6 +36,8 @@ class Bisection {
   }
 
  private:
+  static constexpr ivec3 unchosen{0, 0, std::numeric_limits<int>::min()};
+
   struct Column {
     ivec3 tile;
     std::uint64_t load;

@@ -113,11 +113,14 @@ struct ClearSlotsArgs {
   Uints fields;
   uint fieldSize;
   uint components;
+  uint wordsPerTile;
+  uint unused;
 };
 
 inline void clearSlots(IN(ClearSlotsArgs) args, uint item) {
   for (uint component = 0u; component < args.components; ++component) {
-    clearWords(args.fields, component * args.fieldSize + args.slots.at[item] * tileCells, tileCells);
+    clearWords(args.fields, component * args.fieldSize + args.slots.at[item] * args.wordsPerTile,
+               args.wordsPerTile);
   }
 }
 KERNEL(clearSlots, ClearSlotsArgs, 200)

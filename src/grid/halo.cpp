@@ -106,7 +106,8 @@ void Halo::clearGhosts(Uints field, uint components) {
   device_->run(ClearSlotsArgs{.slots = ring().receives.places,
                               .fields = field,
                               .fieldSize = tiles_->grid().fieldSize,
-                              .components = components},
+                              .components = components,
+                              .wordsPerTile = tileCells},
                ring().receives.size);
 }
 
@@ -114,6 +115,14 @@ void Halo::shareByTile(Uints words, uint wordsPerTile) {
   if (isIdle_) return;
   exchange_.begin(wordsTogether(words, wordsPerTile), ring().sends, ring().receives);
   exchange_.finish(wordsTogether(words, wordsPerTile), ring().receives);
+}
+
+void Halo::clearByTile(Uints words, uint wordsPerTile) {
+  if (isIdle_) return;
+  device_->run(
+      ClearSlotsArgs{
+          .slots = ring().receives.places, .fields = words, .components = 1, .wordsPerTile = wordsPerTile},
+      ring().receives.size);
 }
 
 void Halo::collectFlags(Uints flags, uint flagsPerTile) {

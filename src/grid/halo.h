@@ -38,8 +38,9 @@ class Halo {
   void collect(Uints field, uint components, Reach reach, uint operation);
   void clearGhosts(Uints field, uint components);
 
-  /// These two are for words by slot, in the ring of tiles beside the rank's own.
+  /// These three are for words by slot, in the ring of tiles beside the rank's own.
   void shareByTile(Uints words, uint wordsPerTile);
+  void clearByTile(Uints words, uint wordsPerTile);
   void collectFlags(Uints flags, uint flagsPerTile);
   /// For items of `length` words, of which `placesIn(slot)` lists those of a tile of that ring.
   void shareItems(Uints words, uint length, const std::function<std::vector<uint>(uint slot)>& placesIn);

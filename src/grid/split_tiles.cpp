@@ -8,8 +8,9 @@ namespace meniscus {
 void Tiles::assign(std::vector<ivec3> whole, const std::vector<ivec3>& kept, const Bisection& bisection) {
   const uint rank = device_->ranks().rank();
   const bool isRebalanced = bisection != borders_.bisection();
-  PlacesByRank leaving;
-  std::map<uint, std::vector<ivec3>> arriving;
+  TilesByRank leaving;
+  TilesByRank arriving;
+  std::vector<ivec3> stored = kept;
   if (isRebalanced) {
     for (const ivec3 tile : whole) {
       const uint from = borders_.bisection().ownerOf(tile);
@@ -17,35 +18,26 @@ void Tiles::assign(std::vector<ivec3> whole, const std::vector<ivec3>& kept, con
       if (from == to || whole_->slotOf(tile) == 0) continue;
       if (to == rank) arriving[from].push_back(tile);
       if (from != rank) continue;
-      leaving[to].push_back(table_.slotOf(tile));
+      leaving[to].push_back(stored.emplace_back(tile));
       changes_.push_back(tile);  // If it stays as a ghost, it starts afresh.
     }
     borders_ = Borders(bisection);
     device_->replace(cuts_, bisection.cuts());
   }
 
-  std::vector<ivec3> near;
   std::vector<ivec3> own;
   for (const ivec3 tile : whole) {
     const Borders::OfTile& border = borders_.of(tile, ghostDepth_);
     if (border.owner == rank) own.push_back(tile);
-    if (border.owner == rank || border.nearTo(rank) != 0) near.push_back(tile);
+    if (border.owner == rank || border.nearTo(rank) != 0) stored.push_back(tile);
   }
-  std::vector<ivec3> stored;
-  std::ranges::set_union(near, kept, std::back_inserter(stored), TileOrder());
+  putInOrder(stored);
   if (!isRebalanced && whole == whole_->tiles() && stored == table_.tiles() && coarser_) return;
 
-  std::vector<std::uint64_t> counts(device_->ranks().size());
-  std::vector<uint> arrived;
-  if (isRebalanced) arrived = device_->ranks().trade(packLeaving(leaving, counts), counts);
   own_ = std::move(own);
   whole_->assign(std::move(whole));
   store(std::move(stored));
-  PlacesByRank slots;
-  for (const auto& [from, tiles] : arriving) {
-    for (const ivec3 tile : tiles) slots[from].push_back(table_.slotOf(tile));
-  }
-  unpackArriving(slots, arrived);
+  if (isRebalanced) handOver(leaving, arriving);
 
   std::vector<uint> order(own_.size());
   std::ranges::transform(own_, order.begin(), [&](ivec3 tile) { return table_.slotOf(tile); });
@@ -63,34 +55,23 @@ void Tiles::assign(std::vector<ivec3> whole, const std::vector<ivec3>& kept, con
   }
 }
 
-std::vector<uint> Tiles::packLeaving(const PlacesByRank& slots, std::vector<std::uint64_t>& counts) {
-  const std::vector<TileStream> streams = fieldStreams();
-  uint recordWords = 0;
-  for (const TileStream& stream : streams) recordWords += stream.wordsPerTile;
-  Route route;
-  route.assign(*device_, slots);
-  const Buffer<uint> records = device_->allocate<uint>(std::size_t{route.size} * recordWords);
-  for (uint first = 0; const TileStream& stream : streams) {
-    device_->run(PackWordsArgs{.packing = {wordsTogether(stream.words, stream.wordsPerTile), route.places,
-                                           records.from(first), recordWords},
-                               .clears = 1},
-                 route.size);
-    first += stream.wordsPerTile;
-  }
-  for (const auto& [rank, count] : route.counts) counts[rank] = std::uint64_t{count} * recordWords;
-  return device_->download(records);
-}
-
-void Tiles::unpackArriving(const PlacesByRank& slots, const std::vector<uint>& words) {
-  if (slots.empty()) return;
-  Route route;
-  route.assign(*device_, slots);
-  const Buffer<uint> records = device_->store(words);
-  for (uint first = 0; const TileStream& stream : fieldStreams()) {
-    device_->run(UnpackWordsArgs{.packing = {wordsTogether(stream.words, stream.wordsPerTile), route.places,
-                                             records.from(first), uint(words.size() / route.size)}},
-                 route.size);
-    first += stream.wordsPerTile;
+/// One array at a time, so that the messages take little memory.
+void Tiles::handOver(const TilesByRank& leaving, const TilesByRank& arriving) {
+  const auto routeOf = [&](const TilesByRank& byRank) {
+    PlacesByRank slots;
+    for (const auto& [rank, tiles] : byRank) {
+      for (const ivec3 tile : tiles) slots[rank].push_back(table_.slotOf(tile));
+    }
+    Route route;
+    route.assign(*device_, slots);
+    return route;
+  };
+  const Route sends = routeOf(leaving);
+  const Route receives = routeOf(arriving);
+  for (const TileStream& stream : fieldStreams()) {
+    const PlacedWords array = wordsTogether(stream.words, stream.wordsPerTile);
+    halo_.exchange().begin(array, sends, receives, true);
+    halo_.exchange().finish(array, receives);
   }
 }
 

@@ -124,8 +124,8 @@ class Tiles {
   TileArray allocate(TileArray::Storage storage) const;
   std::vector<TileStream> fieldStreams() const;
   void store(std::vector<ivec3> tiles);
-  std::vector<uint> packLeaving(const PlacesByRank& slots, std::vector<std::uint64_t>& counts);
-  void unpackArriving(const PlacesByRank& slots, const std::vector<uint>& words);
+  using TilesByRank = std::map<uint, std::vector<ivec3>>;
+  void handOver(const TilesByRank& leaving, const TilesByRank& arriving);
   void place(std::vector<ivec3> tiles, uint levels, const Tiles* finer);
   std::vector<uint> takeSlots(const std::vector<ivec3>& tiles);
   void clear(const std::vector<uint>& slots);

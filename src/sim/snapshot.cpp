@@ -96,19 +96,28 @@ std::uint64_t hashOnFirstRank(Ranks& ranks, const ParticleStore& particles,
   WordHash hash;
   std::size_t next = 0;
   for (auto first = tiles.begin(), end = first; first != tiles.end(); first = end) {
-    std::vector<uint> own;
+    std::vector<std::vector<uint>> batch(ranks.size());
     for (std::size_t words = 0; end != tiles.end() && words < batchWords;
          words += hashedWords * end++->load) {
-      for (uint i = 0; i < end->load && ownerOf(*end) == ranks.rank(); ++i)
-        std::ranges::copy(wordsOf(snapshot, next++), std::back_inserter(own));
+      std::vector<uint>& ofOwner = batch[ownerOf(*end)];
+      if (ownerOf(*end) == ranks.rank()) {
+        for (uint i = 0; i < end->load; ++i)
+          std::ranges::copy(wordsOf(snapshot, next++), std::back_inserter(ofOwner));
+      } else if (ranks.isFirst()) {
+        ofOwner.resize(ofOwner.size() + hashedWords * end->load);
+      }
     }
-    std::vector<std::uint64_t> places(ranks.size());
-    places[0] = own.size();
-    const std::vector<uint> all = ranks.trade(std::move(own), places);
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::uint64_t{0});
-    for (; first != end && ranks.isFirst(); ++first) {
-      hash.add(std::span(all).subspan(places[ownerOf(*first)], hashedWords * first->load));
-      places[ownerOf(*first)] += hashedWords * first->load;
+    std::vector<Communicator::Message> sends;
+    std::vector<Communicator::Message> receives;
+    if (!ranks.isFirst()) sends.push_back({0, batch[ranks.rank()]});
+    for (uint rank = 1; rank < ranks.size() && ranks.isFirst(); ++rank)
+      receives.push_back({int(rank), batch[rank]});
+    ranks.beginExchange(sends, receives);
+    ranks.finishExchange();
+    for (std::vector<std::size_t> taken(ranks.size()); first != end && ranks.isFirst(); ++first) {
+      const uint owner = ownerOf(*first);
+      hash.add(std::span(batch[owner]).subspan(taken[owner], hashedWords * first->load));
+      taken[owner] += hashedWords * first->load;
     }
   }
   return ranks.fromFirst(std::vector{hash.value})[0];

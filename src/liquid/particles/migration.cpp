@@ -1,6 +1,6 @@
 #include "liquid/particles/migration.h"
 
-#include <utility>
+#include <numeric>
 
 #include "liquid/particles/migration_kernels.h"
 
@@ -38,9 +38,10 @@ void Migration::pack(const PlacesByRank& leavers, const std::vector<PlacedWords>
   route_.assign(*device_, leavers);
   recordWords_ = headWords_ = headWords;
   for (const PlacedWords& array : arrays) recordWords_ += array.size * array.components;
-  records_ = device_->allocate<uint>(std::size_t{route_.size} * recordWords_);
+  exchange_ = Exchange(*device_);  // A rebalance must not leave its large buffers behind.
+  records_ = exchange_.outgoing(std::size_t{route_.size} * recordWords_);
   for (uint first = headWords; const PlacedWords& array : arrays) {
-    device_->run(PackWordsArgs{.packing = {array, route_.places, records_.from(first), recordWords_}},
+    device_->run(PackWordsArgs{.packing = {array, route_.places, Uints{records_.at + first}, recordWords_}},
                  route_.size);
     first += array.size * array.components;
   }
@@ -48,16 +49,19 @@ void Migration::pack(const PlacesByRank& leavers, const std::vector<PlacedWords>
 
 uint Migration::trade() {
   std::vector<std::uint64_t> counts(device_->ranks().size());
-  for (const auto& [rank, count] : route_.counts) counts[rank] = std::uint64_t{count} * recordWords_;
-  std::vector<uint> leaving = device_->download(std::exchange(records_, {}));
-  records_ = device_->store(device_->ranks().trade(std::move(leaving), counts));
-  return records_.size() / recordWords_;
+  for (const auto& [rank, count] : route_.counts) counts[rank] = count;
+  device_->ranks().tradeCounts(counts);
+  Exchange::Counts receives;
+  for (uint rank = 0; rank < counts.size(); ++rank) receives.emplace_back(rank, counts[rank]);
+  exchange_.begin(route_.counts, receives, recordWords_);
+  records_ = exchange_.finish();
+  return std::reduce(counts.begin(), counts.end());
 }
 
 void Migration::unpack(const std::vector<PlacedWords>& arrays, const std::vector<uint>& places) {
   route_.assign(*device_, {{0, places}});
   for (uint first = headWords_; const PlacedWords& array : arrays) {
-    device_->run(UnpackWordsArgs{.packing = {array, route_.places, records_.from(first), recordWords_}},
+    device_->run(UnpackWordsArgs{.packing = {array, route_.places, Uints{records_.at + first}, recordWords_}},
                  route_.size);
     first += array.size * array.components;
   }

@@ -8,7 +8,7 @@ namespace meniscus {
 
 class Migration {
  public:
-  explicit Migration(Device& device) : device_(&device) {}
+  explicit Migration(Device& device) : device_(&device), exchange_(device) {}
 
   PlacesByRank findLeavers(const Particles& particles, uint count, const Tiles& tiles);
 
@@ -28,7 +28,8 @@ class Migration {
   Buffer<uint> ownersOfSlots_;
   Buffer<uint> found_;
   Route route_;
-  Buffer<uint> records_;
+  Exchange exchange_;
+  Uints records_;
   uint headWords_ = 0;
   uint recordWords_ = 0;
 };

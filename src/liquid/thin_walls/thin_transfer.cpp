@@ -34,6 +34,7 @@ void ThinTransfer::correctP2g(const P2gArgs& transfer, Floats fraction, const Gh
                                  .homes = homes(),
                                  .fraction = fraction},
                active_->cellCount());
+  halo.clearByTile(active_->marks(), rowOf(tileCells));  // Or the next step would take them for new ones.
   halo.share(fraction, 1, 1);
   const Uints hidden = homes().hiddenOfParticles;  // And then of the sites.
   halo.clearGhosts(hidden, 2);
