@@ -19,6 +19,12 @@ inline Arguments operator+(Arguments first, const Arguments& second) {
   return first;
 }
 
+inline const Arguments mpirun{"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"};
+
+inline Outcome callOnRanks(int ranks, const Arguments& arguments) {
+  return test::runProgram(mpirun + Arguments{"-n", std::to_string(ranks)} + commandLine(arguments));
+}
+
 inline void waitFor(test::ChildProcess& program, const std::string& file) {
   while (program.isRunning() && !std::filesystem::exists(file))
     std::this_thread::sleep_for(std::chrono::microseconds(200));

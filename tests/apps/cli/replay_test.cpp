@@ -9,12 +9,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::StartsWith;
 
-Outcome callOnTwoRanks(const Arguments& arguments) {
-  return test::runProgram(
-      Arguments{"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", "2"} +
-      commandLine(arguments));
-}
-
 class Replay : public BakedScene {
  protected:
   Replay() { expectExit(call(simulate + Arguments{"--cache"}), 0); }
@@ -117,7 +111,7 @@ TEST_F(Replay, TwoRanksGiveTheBytesOfOne) {
   expectExit(call(simulate + Arguments{"--resume", "--set", "time.duration=1.5"}), 0);
   for (const char* command : {"render", "export"}) {
     printedBy({command, "out", "-o", "one"});
-    const Outcome outcome = callOnTwoRanks(Arguments{command, "out", "--force"} + onCpu);
+    const Outcome outcome = callOnRanks(2, Arguments{command, "out", "--force"} + onCpu);
     expectExit(outcome, 0);
     // With --force, a frame that was handed out twice would be counted twice.
     int made = 0;
@@ -131,7 +125,7 @@ TEST_F(Replay, TwoRanksGiveTheBytesOfOne) {
   EXPECT_EQ(framesInVideo(), "16");
 
   fs::resize_file("out/cache/0009.frame", 2000);
-  const Outcome failed = callOnTwoRanks(Arguments{"export", "out"} + onCpu);
+  const Outcome failed = callOnRanks(2, Arguments{"export", "out"} + onCpu);
   EXPECT_NE(failed.status, 0);
   EXPECT_THAT(failed.err, HasSubstr("0009.frame is damaged"));
 }
@@ -147,7 +141,7 @@ TEST_F(Sweep, GathersEveryCombinationAndSkipsThoseFinished) {
   EXPECT_FALSE(fs::exists("out"));
 
   expectExit(call(sweep + Arguments{"--vary", "liquid.transfer=flip"}), 0);
-  const Outcome outcome = MENISCUS_HAS_MPI != 0 ? callOnTwoRanks(wider) : call(wider);
+  const Outcome outcome = MENISCUS_HAS_MPI != 0 ? callOnRanks(2, wider) : call(wider);
   expectExit(outcome, 0, "transfer=flip: finished already");
   expectExit(call(simulate + Arguments{"-o", "alone", "--set", "domain.gravity=[0,-1,0]", "--set",
                                        "liquid.transfer=pic"}),
