@@ -7,7 +7,7 @@
 #include "io/report/report_file.h"
 #include "meniscus/cache.h"
 #include "ranks/threads.h"
-#include "support/scenes.h"
+#include "support/random_scenes.h"
 #include "support/scratch_folder.h"
 
 namespace meniscus::test {
@@ -123,6 +123,14 @@ TEST(Split, MoreRanksThanColumnsAndNoLiquidAtFirst) {
   Scene scene = tank({0.2, 0.5, 0.2}, 0.05);
   scene.emitters = {{.position = {0.1, 0.4, 0.1}, .direction = {0, -1, 0}, .radius = 0.05, .speed = 1}};
   EXPECT_GT(expectSameOnRanks(scene, 0.3, {4}).particles, 0);
+}
+
+TEST(Split, RandomScenes) {
+  for (unsigned seed = 0; seed < quickOrFull(4u, 200u); ++seed) {
+    SCOPED_TRACE(seed);
+    const Scene scene = SceneMaker(seed).makeRicher();
+    expectSameOnRanks(scene, scene.time.duration, {2 + int(seed % 3)});
+  }
 }
 
 TEST(Split, RanksOnAGpuAgreeWithEachOtherAndWithThePressureOfAPool) {

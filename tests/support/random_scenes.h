@@ -33,6 +33,38 @@ class SceneMaker {
     return scene;
   }
 
+  /// On more tiles, and with the rarer features too.
+  Scene makeRicher() {
+    Scene scene = make();
+    scene.domain.cell = oneIn(4) ? 0.025 : 0.04;
+    scene.time = {.duration = 0.25, .fps = oneIn(2) ? 24.0 : 50.0, .seed = int(engine_() % 3)};
+    if (oneIn(2)) scene.liquid.transfer = Transfer::aflip;
+    if (oneIn(4)) {
+      scene.domain = {.size = {size_.x + 1, size_.y, size_.z + 0.5}, .cell = 0.05};
+      scene.sea = {
+          .level = 0.6 * size_.y, .current = {between(0, 0.5)}, .waves = {{.height = 0.03, .period = 0.8}}};
+      scene.liquid.viscosity = 1e-6;
+    } else if (oneIn(3)) {
+      scene.fills.push_back({boxBetween({}, {size_.x, between(0.1, size_.y), size_.z})});
+    } else if (oneIn(4)) {
+      scene.domain.keyframes = {{0}, {0.4, Vec3{0.2}, Vec3{0, 10, 10}}};
+    }
+    for (Solid& solid : scene.solids) {
+      solid.name = std::to_string(engine_());
+      if (oneIn(2)) solid.shape = shape(0.5);
+      if (solid.shape.kind == ShapeKind::box && oneIn(2)) solid.shape.size.y = 0.008;
+      if (solid.shape.kind == ShapeKind::cylinder && oneIn(2)) solid.shape.wall = 0.01;
+      if (scene.sea && !solid.keyframes.empty()) scene.sea->follow = solid.name;
+    }
+    if (oneIn(3)) scene.fills[0].color = Color{0.8, 0.1, 0.1};
+    if (oneIn(6) && !scene.sea) scene.fills[0].viscosity = 0.05;
+    if (oneIn(3) && !scene.emitters.empty()) scene.emitters[0].shape = shape(0.2);
+    if (oneIn(3)) scene.forces.push_back({shape(1), ForceKind(engine_() % 6), {1, 0, 0.5}, between(1, 10)});
+    for (const ProbeKind kind : {ProbeKind::height, ProbeKind::pressure, ProbeKind::velocity})
+      addProbe(scene, kind, {.position = point()});
+    return scene;
+  }
+
  private:
   bool oneIn(unsigned count) { return engine_() % count == 0; }
   double between(double low, double high) { return low + (high - low) * double(engine_() >> 8) / (1 << 24); }
