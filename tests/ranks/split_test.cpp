@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "io/cache/cache_files.h"
+#include "io/cache/state_file.h"
 #include "io/chunks/parts.h"
 #include "io/report/report_file.h"
 #include "meniscus/cache.h"
@@ -125,11 +126,40 @@ TEST(Split, MoreRanksThanColumnsAndNoLiquidAtFirst) {
   EXPECT_GT(expectSameOnRanks(scene, 0.3, {4}).particles, 0);
 }
 
-TEST(Split, RandomScenes) {
+TEST(Split, RandomScenesAlsoFromACheckpointOfOtherRanks) {
   for (unsigned seed = 0; seed < quickOrFull(4u, 200u); ++seed) {
     SCOPED_TRACE(seed);
+    const ScratchFolder scratch;
     const Scene scene = SceneMaker(seed).makeRicher();
-    expectSameOnRanks(scene, scene.time.duration, {2 + int(seed % 3)});
+    const auto firstHalf = [&](World& world) {
+      world.advanceTo(scene.time.duration / 2);
+      return world.measure();
+    };
+    const auto secondHalf = [&](World& world) {
+      world.advanceTo(scene.time.duration);
+      return textOf({.stateHash = world.stateHash(), .frames = {world.measure()}});
+    };
+    World alone(scene, onCpu);
+    const std::string halfway = textOf({.frames = {firstHalf(alone)}});
+    const std::string atEnd = secondHalf(alone);
+
+    EXPECT_EQ(onRanks(2 + int(seed % 3),
+                      [&](Communicator* ranks) {
+                        World world(scene, asRank(ranks));
+                        CacheWriter cache("cache", {}, world);
+                        const Measurements frame = firstHalf(world);
+                        cache.add(frame);
+                        cache.checkpoint();
+                        return textOf({.frames = {frame}});
+                      })[0],
+              halfway);
+    EXPECT_EQ(onRanks(1 + int((seed + 2) % 5),
+                      [&](Communicator* ranks) {
+                        World world(scene, asRank(ranks));
+                        StateFile(checkpointFile("cache", 0), world).restore(world);
+                        return secondHalf(world);
+                      })[0],
+              atEnd);
   }
 }
 
@@ -162,7 +192,7 @@ TEST(Split, RefusesWhatNeedsTheWhole) {
 class SplitCache : public testing::Test {
  protected:
   /// Returns the hash.
-  static std::string bake(const std::string& folder, int size, double duration) {
+  static std::string bake(const std::string& folder, int size, double duration, int keptFrames = 0) {
     return onRanks(size, [&](Communicator* ranks) {
       SceneRecipe recipe =
           readRecipe("splash", {"domain.cell=0.05", fmt::format("time.duration={}", duration),
@@ -170,6 +200,7 @@ class SplitCache : public testing::Test {
       const Scene scene = sceneOf(recipe);
       World world(scene, asRank(ranks));
       CacheWriter cache(folder, recipe, world, {.resume = true, .checkpointEvery = 4});
+      EXPECT_EQ(cache.resumedFrames().size(), keptFrames) << testing::PrintToString(cache.warnings());
       for (int frame = int(cache.resumedFrames().size()); frame < frameCount(scene.time); ++frame) {
         world.advanceTo(frame / scene.time.fps);
         cache.add(world.measure());
@@ -185,10 +216,10 @@ class SplitCache : public testing::Test {
 TEST_F(SplitCache, GoesOnWithAnyNumberOfRanksToTheFramesOfOne) {
   const std::string unbroken = bake("one", 1, 0.8);
   bake("many", 1, 0.2);
-  bake("many", 3, 0.4);
-  bake("many", 5, 0.6);
-  bake("many", 1, 0.7);
-  EXPECT_EQ(bake("many", 2, 0.8), unbroken);
+  bake("many", 3, 0.4, 7);
+  bake("many", 5, 0.6, 13);
+  bake("many", 1, 0.7, 19);
+  EXPECT_EQ(bake("many", 2, 0.8, 22), unbroken);
   ASSERT_EQ(framesIn("many"), framesIn("one"));
   for (const int frame : framesIn("one")) {
     const Record split = readWhole(frameFile("many", frame));
@@ -204,7 +235,7 @@ TEST_F(SplitCache, GoesBackToBeforeAMissingPart) {
   const std::string unbroken = bake("cache", 3, 0.3);
   std::filesystem::remove(*std::filesystem::directory_iterator(partsFolder(checkpointFile("cache", 9))));
   EXPECT_THROW(readWhole(checkpointFile("cache", 9)), DamagedFile);
-  EXPECT_EQ(bake("cache", 2, 0.3), unbroken);
+  EXPECT_EQ(bake("cache", 2, 0.3, 9), unbroken);
   EXPECT_EQ(namesIn(partsFolder(checkpointFile("cache", 9))).size(), 2);
 }
 

@@ -221,6 +221,7 @@ Record readShare(const path& file, uint rank, uint ranks) {
     join(parts, record);
     record.putVectors(cutsName, bisection.cuts(), std::identity());
   });
+  record.erase(partsName);
   return record;
 }
 
