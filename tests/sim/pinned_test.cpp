@@ -50,24 +50,24 @@ Scene damWithBodies() {
 }
 
 TEST_P(Pinned, Dam) {
-  expectHash(after(0.5, damScene(0.08)).stateHash(), "28c1538569cc92e4", "ffa0b6a5a05b56de");
+  expectHash(after(0.5, damScene(0.08)).stateHash(), "f9f809d23f391e8d", "480bf3a71867bd1b");
 }
 
 TEST_P(Pinned, DamWithFlip) {
   Scene scene = damScene(0.1);
   scene.liquid.transfer = Transfer::flip;
-  expectHash(after(0.5, scene).stateHash(), "ce8b3f96c836db7c", "1c0e6f4bd52fe1dc");
+  expectHash(after(0.5, scene).stateHash(), "334040f53dad656d", "e3125616b6f2ac96");
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "ae69654e090ac660", "90940a41504227d6");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "b644a71f6ffab20d", "4fdbc1656d1de1ef");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
   Scene scene = tank({0.03, 0.03, 0.03}, 0.002);
   scene.liquid = presetLiquid(LiquidPreset::honey);
   scene.fills = {{sphereAt({0.015, 0.008, 0.014}, 0.007), {0.05, -0.2, 0}}};
-  expectHash(after(0.05, scene).stateHash(), "76dbaf3d422c8b2f", "a85f3887e17aca49");
+  expectHash(after(0.05, scene).stateHash(), "bbe02573e73aabf9", "977e3e5bbbae9714");
 }
 
 TEST_P(Pinned, EmitterWithWhitewater) {
@@ -80,7 +80,7 @@ TEST_P(Pinned, EmitterWithWhitewater) {
   // The state's hash leaves whitewater out, and a picture does not.
   const Image picture = world.render();
   expectHash(digestOf(world.stateHash() + std::string(picture.rgba.begin(), picture.rgba.end())),
-             "625c0994c76f924c", "d0c187a8dbe99729");
+             "461693551a420b17", "29592773032b80b9");
 }
 
 TEST_P(Pinned, Picture) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "9c3c8216e2a9bd01", "ff57d3af76731e94");
+             "2cbe02727ed17571", "9d7614af80e19975");
 }
 
 }  // namespace
