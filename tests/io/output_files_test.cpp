@@ -143,7 +143,7 @@ TEST_F(OutputFiles, ReportHasNullForWhatWasNotMeasuredAndKeepsNamesAsText) {
             R"("frames":[{"time":0.5,"particles":8,"volume":null,"max_speed":1.0,"kinetic_energy":2.0,)"
             R"("potential_energy":3.0,"pressure_residual":null,"emitted":4.0,"drained":5.0,)"
             R"("probes":{"é\"\n":6.0,"dry":null},"bodies":{},"whitewater":null,"probe_steps":{}}],)"
-            R"("warnings":["mind"],)");
+            R"("warnings":["mind"],"ranks":1,"split":null,)");
 }
 
 }  // namespace
