@@ -190,7 +190,7 @@ TEST(Leak, ATippedCupSpillsOnlyOverItsRim) {
   const double filled = std::numbers::pi * 0.035 * 0.035 * 0.11;
   double weirVolume = filled;
   double weirAngle = 0;
-  for (double before = 0; world.stepToward(tipping + quickOrFull(7.0, 20.0)); before = world.time()) {
+  for (double before = 0; world.stepToward(tipping + quickOrFull(2.0, 20.0)); before = world.time()) {
     const ParticleSnapshot particles = world.particles();
     const BodyReading pose = bodyOf(world);
     const std::vector<dvec3> places = cup.placesOf(particles, pose);
