@@ -79,7 +79,9 @@ def delayed_network(delay: float) -> Iterator[tuple[list[str], float]]:
 
         # It stands in for ssh. Open MPI takes hosts of one name to share their files of state.
         agent = Path(undo.enter_context(tempfile.TemporaryDirectory()), "agent")
-        agent.write_text('#!/bin/sh\nhost=$1\nshift\nTMPDIR=$(dirname "$0") exec ip netns exec "meniscus-$host" sh -c "$*"\n')
+        agent.write_text(
+            '#!/bin/sh\nhost=$1\nshift\nTMPDIR=$(dirname "$0") exec ip netns exec "meniscus-$host" sh -c "$*"\n'
+        )
         agent.chmod(0o755)
         options = {
             "plm_rsh_agent": str(agent),

@@ -73,7 +73,7 @@ class Ranks {
   template <class T>
   static constexpr std::size_t wordsOf() {
     static_assert(sizeof(T) % sizeof(uint) == 0);
-    return sizeof(T) / sizeof(uint);
+    return sizeof(T) / sizeof(uint);  // NOLINT(bugprone-sizeof-expression): T may be uint
   }
   void gatherWords(std::span<uint> words, std::span<const std::uint64_t> starts);
   template <class Call>

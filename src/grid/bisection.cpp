@@ -10,6 +10,7 @@ Bisection Bisection::balanced(std::span<const TileLoad> loads) const {
   std::map<std::pair<int, int>, std::uint64_t> byPlace;
   for (const auto& [tile, load] : loads) byPlace[{tile.x, tile.z}] += load;
   std::vector<Column> columns;
+  columns.reserve(byPlace.size());
   for (const auto& [place, load] : byPlace) columns.push_back({{place.first, 0, place.second}, load});
   Bisection result = *this;
   result.cut(columns, 0, cuts_.size());

@@ -35,9 +35,9 @@ void DiffusePool::admitAmongRanks() {
   const std::vector<uint> rows = solver_->activeRows().tileStarts();
   const std::vector<uint> before = device_->download(firstBirths_.words(), rows.back() * rowLength + 1);
   const auto firstOf = [&](std::size_t tile) { return before[std::size_t{rows[tile]} * rowLength]; };
-  std::vector<TileLoad> counts;
-  for (std::size_t tile = 0; tile < tiles.own().size(); ++tile)
-    counts.push_back({tiles.own()[tile], firstOf(tile + 1) - firstOf(tile)});
+  std::vector<TileLoad> counts(tiles.own().size());
+  for (std::size_t tile = 0; tile < counts.size(); ++tile)
+    counts[tile] = {tiles.own()[tile], firstOf(tile + 1) - firstOf(tile)};
   const std::vector<std::uint64_t> starts = tiles.startsInWhole(counts);
 
   const uint living = device_->download(living_)[0];

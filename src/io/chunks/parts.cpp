@@ -81,8 +81,8 @@ void copyRows(const Record& model, Table table, const std::vector<Rows>& chosen,
     const auto copy = [&]<class T>(const std::vector<T>& ofModel) {
       std::vector<T> values;
       values.reserve(std::min(count, 1024 * (ofModel.size() + 1)));  // The counts are yet to be believed.
-      const Record* last = nullptr;
-      const std::vector<T>* source = nullptr;
+      const Record* last = &model;
+      const std::vector<T>* source = &ofModel;
       for (const Rows& rows : chosen) {
         if (std::exchange(last, rows.record) != rows.record) source = &rows.record->get<T>(name);
         if (rows.end > source->size()) throw InputError(fmt::format("the saved \"{}\" is too short", name));

@@ -120,9 +120,9 @@ uint Resampler::split(ParticleStore& particles, const OctantDepths& octants, std
 uint Resampler::numberAmongRanks(const ParticleStore& particles) {
   const std::vector<WetTile>& wet = particles.wetTiles();
   const std::vector<uint> starts = device_->download(starts_.from(0), wet.size() * tileSide + 1);
-  std::vector<TileLoad> counts;
+  std::vector<TileLoad> counts(wet.size());
   for (std::size_t i = 0; i < wet.size(); ++i)
-    counts.push_back({wet[i].tile, starts[(i + 1) * tileSide] - starts[i * tileSide]});
+    counts[i] = {wet[i].tile, starts[(i + 1) * tileSide] - starts[i * tileSide]};
   const std::vector<std::uint64_t> inWhole = particles.tiles().startsInWhole(counts);
   std::vector<uint> ofOthers(wet.size());
   for (std::size_t i = 0; i < wet.size(); ++i) ofOthers[i] = inWhole[i] - starts[i * tileSide];
