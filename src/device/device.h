@@ -38,7 +38,15 @@ struct StageSeconds {
 struct WorkCounts {
   /// On Vulkan, copies and the primitives' passes too. A barrier follows each.
   std::uint64_t dispatches = 0;
-  std::uint64_t waits = 0;  ///< Of the host for the device. The CPU counts each download.
+  /// Of the host for all of the device's work, which leave a GPU idle. The CPU counts each download.
+  std::uint64_t waits = 0;
+  /// For readbacks alone, while a GPU goes on with later work; see `Device::sendReadbacks`.
+  std::uint64_t overlappedWaits = 0;
+};
+
+struct KernelRun {
+  const Kernel* kernel;
+  Count count;
 };
 
 /// Work that is repeated until its own kernels find it done.
@@ -144,6 +152,9 @@ class Device {
     });
     return result;
   }
+  /// Starts a GPU on the work so far. The readbacks among it then come without a wait for later work, so the
+  /// host can act on them while that keeps the GPU busy.
+  virtual void sendReadbacks() {}
   template <class T>
   void clear(const Buffer<T>& buffer) {
     if (buffer.size() > 0) clearBytes(buffer.from(0).at, buffer.size() * sizeof(T));
@@ -152,7 +163,15 @@ class Device {
   /// Runs the kernel that takes `Args` once for each item.
   template <class Args>
   void run(const Args& args, Count count) {
+    if (log_ != nullptr) log_->push_back({&kernelFor(args), count});
     dispatch(kernelFor(args), &args, count);
+  }
+  /// Two passes that a GPU makes in one dispatch; see FUSED_KERNEL. A CPU has a SIMD build of each.
+  template <class Args>
+  void runFused(const Args& args, Count count) {
+    if (!isHost()) return run(args, count);
+    run(args.first, count);
+    run(args.second, count);
   }
 
   /// Exclusive prefix sums, and then the total: `sums` gets `count` + 1 entries. It may be `values`.
@@ -201,8 +220,15 @@ class Device {
   /// Running totals, in order of first use. Calls `finish`.
   virtual std::vector<StageSeconds> stageTimes() = 0;
   virtual WorkCounts counts() const = 0;
+  /// Each `run` is added to `log`, unless that is null.
+  void setLog(std::vector<KernelRun>* log) { log_ = log; }
 
  private:
+  template <class T>
+  friend class Readback;
+
+  /// Waits for those that have been sent, if any.
+  virtual void receiveReadbacks() {}
   virtual Allocation allocateBytes(std::size_t bytes) = 0;
   virtual void uploadBytes(void* target, const void* source, std::size_t bytes) = 0;
   virtual void downloadBytes(void* target, const void* source, std::size_t bytes) = 0;
@@ -213,10 +239,12 @@ class Device {
 
   std::unique_ptr<WorkerPool> workers_;
   Ranks ranks_;
+  std::vector<KernelRun>* log_ = nullptr;
 };
 
 template <class T>
 const std::vector<T>& Readback<T>::get() const {
+  if (!*values_) device_->receiveReadbacks();
   if (!*values_) device_->finish();
   return values_->value();
 }

@@ -13,8 +13,8 @@ using ColumnMask = std::uint64_t;
 
 /// How many cells a rank reads beyond its own, toward lower x and z and toward higher.
 struct Reach {
-  Reach(int both) : below(both), above(both) {}
-  Reach(int lower, int higher) : below(lower), above(higher) {}
+  constexpr Reach(int both) : below(both), above(both) {}
+  constexpr Reach(int lower, int higher) : below(lower), above(higher) {}
   auto operator<=>(const Reach&) const = default;
 
   int below;

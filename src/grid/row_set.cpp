@@ -17,7 +17,7 @@ RowSet::RowSet(Device& device, const Tiles& tiles, uint components, Order order)
       rows_(tiles.allocateList(rowOf(tileCells))),
       sums_(tiles.allocateList(2 * rowLength)),
       count_(device.allocate<uint>(2)),
-      arrivals_(device.allocate<uint>(1)),
+      arrivals_(device.allocate<uint>(2)),
       looseTerm_(device.allocate<float>(1)),
       fields_(tiles.allocateField(components)) {}
 
@@ -31,13 +31,16 @@ CommitRowsArgs RowSet::commitInChain() const {
       .list = {.layers = layers, .rows = rows_, .count = count_}};
 }
 
+bool RowSet::commitsInChain() const {
+  constexpr uint mostTiles = 512;  // Not tuned on a GPU.
+  return usesGroups_ && tiles_->table().size() <= mostTiles;
+}
+
 void RowSet::commit() {
-  // One workgroup gets through these in about the time of the dispatches that it saves. Not tuned on a GPU.
-  constexpr uint mostTilesInChain = 512;
   innerRows_ = 0;
   if (tiles_->own().empty()) return device_->clear(count_);
   const CommitRowsArgs passes = commitInChain();
-  if (usesGroups_ && tiles_->table().size() <= mostTilesInChain) return device_->run(passes, 1);
+  if (commitsInChain()) return device_->run(passes, 1);
   const Count layers = tiles_->count(tileSide);
   device_->run(passes.sift, layers);
   device_->scan(layerStarts_, layerStarts_, layers);
@@ -67,8 +70,11 @@ RowsByTile RowSet::byTile() const {
   return {.slots = tiles_->order(), .layerStarts = layerStarts_, .tileCount = tiles_->table().size()};
 }
 
-TileSum RowSet::sumInto(Floats result) const {
-  return {.rows = byTile(), .ofTiles = sums_, .arrivals = arrivals_, .result = result};
+TileSum RowSet::sumInto(Floats result, uint number) const {
+  return {.rows = byTile(),
+          .ofTiles = {sums_.floats().at + std::size_t{number} * tiles_->capacity()},
+          .arrivals = arrivals_.from(number),
+          .result = result};
 }
 
 void RowSet::sum(const DotProduct& dot) const {

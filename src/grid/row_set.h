@@ -66,7 +66,10 @@ class RowSet {
   bool usesGroups() const { return usesGroups_; }
   uint tileItems() const { return max(tiles_->table().size(), 1u); }
   RowsByTile byTile() const;
-  TileSum sumInto(Floats result) const;
+  /// A dispatch can make two sums, numbered 0 and 1.
+  TileSum sumInto(Floats result, uint number = 0) const;
+  /// Whether one workgroup gets through `commit` in about the time of the dispatches that it saves.
+  bool commitsInChain() const;
   CommitRowsArgs commitInChain() const;
 
   const Tiles& tiles() const { return *tiles_; }

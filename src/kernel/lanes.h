@@ -52,6 +52,9 @@ inline FloatN oddLanes(FloatN UNUSED(low), FloatN high) { return high; }
 /// Lane i reads at `index` + (i mod 8) / 2.
 inline FloatN loadEachTwice(Floats values, uint index) { return values.at[index]; }
 
+/// The value of a signed integer that was loaded as if it were a float.
+inline FloatN fromIntegerBits(FloatN bits) { return float(int(floatBitsToUint(bits))); }
+
 inline FloatN laneNumber() { return 0.0f; }
 inline FloatN where(MaskN condition, FloatN yes, FloatN no) { return condition ? yes : no; }
 inline bool inAllLanes(MaskN condition) { return condition; }

@@ -103,6 +103,10 @@ HWY_INLINE FloatN loadEachTwice(Floats values, uint index) {
   return FloatN(simd::TableLookupLanes(load(values, index).lanes, simd::SetTableIndices(LaneTag(), halves)));
 }
 
+HWY_INLINE FloatN fromIntegerBits(FloatN bits) {
+  return FloatN(simd::ConvertTo(LaneTag(), simd::BitCast(simd::RebindToSigned<LaneTag>(), bits.lanes)));
+}
+
 HWY_INLINE FloatN laneNumber() {
   static constexpr float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return load(numbers);

@@ -35,13 +35,30 @@ float sumInGroup(float value) {
   return sum;
 }
 
-/// In a chain: as Device::scan, in place.
-void scanInGroup(Uints values, uint count) {
+shared bool isLastToArrive;
+
+/// Each of `groups` workgroups calls it once. It is true in the last to come, which can read what the first
+/// thread of every other wrote before to a coherent buffer. `arrivals` is zero between dispatches.
+bool isLastGroup(Uints arrivals, uint groups) {
+  if (gl_LocalInvocationID.x == 0u) {
+    memoryBarrierBuffer();
+    isLastToArrive = atomicAdd(arrivals.at[0], 1u) + 1u == groups;
+    if (isLastToArrive) atomicExchange(arrivals.at[0], 0u);
+    memoryBarrierBuffer();
+  }
+  barrier();
+  bool isLast = isLastToArrive;
+  barrier();
+  return isLast;
+}
+
+/// In a chain: as Device::scan, in place, of `count` values from `first` on.
+void scanInGroup(Uints values, uint first, uint count) {
   uint thread = gl_LocalInvocationID.x;
-  uint each = count / gl_WorkGroupSize.x + 1u;
-  uint end = min((thread + 1u) * each, count);
+  uint each = (count + gl_WorkGroupSize.x - 1u) / gl_WorkGroupSize.x;
+  uint end = first + min((thread + 1u) * each, count);
   uint sum = 0u;
-  for (uint i = thread * each; i < end; ++i) sum += values.at[i];
+  for (uint i = first + thread * each; i < end; ++i) sum += values.at[i];
   wordOfThread[thread] = sum;
   barrier();
 
@@ -52,11 +69,11 @@ void scanInGroup(Uints values, uint count) {
   barrier();
 
   for (uint run = 0u; run < thread / runLength; ++run) before += wordOfRun[run];
-  for (uint i = thread * each; i < end; ++i) {
+  for (uint i = first + thread * each; i < end; ++i) {
     uint value = values.at[i];
     values.at[i] = before;
     before += value;
   }
-  if (thread + 1u == gl_WorkGroupSize.x) values.at[count] = before;
+  if (thread + 1u == gl_WorkGroupSize.x) values.at[first + count] = before;
   END_OF_PASS;
 }

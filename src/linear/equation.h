@@ -12,7 +12,7 @@ struct Laplacian {
   Floats couplings;  ///< On faces: how open the way between two liquid cells is.
   Floats diagonal;
   Floats dirichlet;  ///< The diagonal's part from p = 0 at the free surface, for the next coarser level.
-  Uints isBulk;      ///< For each listed pair of rows, whether all its couplings are 1 and need not be read.
+  Uints isBulk;  ///< By pair of rows, for those listed: whether all its couplings are 1 and need not be read.
 };
 
 struct Equation {
@@ -30,7 +30,6 @@ namespace meniscus {
 /// For a pass over the rest of its list, from an even row.
 inline Equation fromRow(Equation equation, uint row) {
   equation.matrix.rows.at += row;
-  equation.matrix.isBulk.at += row / 2;
   return equation;
 }
 inline Floats fromRow(Floats terms, uint row) { return {terms.at + std::size_t{row} * rowLength}; }

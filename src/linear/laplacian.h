@@ -16,13 +16,15 @@ BEGIN_LANE_KERNELS
 const float gentleSweep = 0.5695f;
 const float boldSweep = 1.7319f;
 
+inline bool isInBulk(IN(Laplacian) matrix, uint cell) { return matrix.isBulk.at[cell / 16u] != 0u; }
+
 inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint item) {
   uint ahead = cellAhead(matrix.rows, item);
   prefetchField(matrix.grid, matrix.diagonal, 1, ahead);
   prefetchField(matrix.grid, values, 1, ahead);
   uint cell = cellOfItem(matrix.rows, item);
   FloatN result = load(matrix.diagonal, cell) * load(values, cell);
-  if (matrix.isBulk.at[item / 16u] != 0u) {
+  if (isInBulk(matrix, cell)) {
     UNROLL for (int axis = 0; axis < 3; ++axis) result -=
         loadCell(matrix.grid, values, cell, -axisStep(axis)) +
         loadCell(matrix.grid, values, cell, axisStep(axis));

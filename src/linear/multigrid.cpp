@@ -36,27 +36,55 @@ Equation Multigrid::equationOn(std::size_t level) const {
       passing(scratch)};
 }
 
-void Multigrid::coarsen(Dirichlet dirichlet) {
-  const bool usesGroups = finestRows().usesGroups();
-  if (dirichlet == Dirichlet::boundary && !usesGroups)
-    device_->run(FindBulkArgs{.matrix = finest().matrix}, finestRows().pairCount());
+void Multigrid::followTiles() {
   const std::size_t count = finestRows().tiles().levels();
   while (levels_.size() < count) {
     const Tiles& coarser = levels_.back().tiles().coarser();
     levels_.emplace_back(*device_, coarser, fieldCount);
     bulk_.push_back(coarser.allocateList(tileCells / 16));
   }
+  firstChained_ = finestRows().usesGroups() ? firstSmallLevel() : count;
+  if (!finestRows().usesGroups()) return;
+
+  std::vector<MultigridLevel> chain;
+  for (std::size_t level = 0; level < count; ++level)
+    chain.push_back({equationOn(level), levels_[level].commitInChain()});
+  if (const auto bytes = std::as_bytes(std::span(chain)); !std::ranges::equal(bytes, chained_)) {
+    device_->replace(storedChain_, chain);
+    chained_.assign(bytes.begin(), bytes.end());
+  }
+}
+
+LevelChain Multigrid::chainFrom(std::size_t level) const {
+  return {storedChain_.from(level), uint(finestRows().tiles().levels() - level)};
+}
+
+void Multigrid::commitRows() {
+  followTiles();
+  for (std::size_t level = 0; level < finestRows().tiles().levels(); ++level) {
+    if (level > 0) markParents(level);
+    if (levels_[level].commitsInChain()) return device_->run(CommitLevelsArgs{.chain = chainFrom(level)}, 1);
+    levels_[level].commit();
+  }
+}
+
+void Multigrid::coarsen(Dirichlet dirichlet) {
+  const bool usesGroups = finestRows().usesGroups();
+  const bool hasBulk = dirichlet == Dirichlet::boundary;
+  if (hasBulk && !usesGroups) device_->run(FindBulkArgs{.matrix = finest().matrix}, finestRows().pairCount());
 
   const float dirichletShare = dirichlet == Dirichlet::mass ? 1 : 0.5f;
-  firstChained_ = usesGroups ? firstSmallLevel() : count;
   for (std::size_t level = 1; level < firstChained_; ++level) {
-    const Laplacian fine = equationOn(level - 1).matrix;
     const Laplacian coarse = equationOn(level).matrix;
-    RowSet& rows = levels_[level];
-    markParents(level);
-    rows.commit();
-    device_->run(CoarsenCouplingsArgs{.fine = fine, .coarse = coarse, .dirichletShare = dirichletShare},
-                 rows.cellCount());
+    const CoarsenCouplingsArgs coarsening{
+        .fine = equationOn(level - 1).matrix, .coarse = coarse, .dirichletShare = dirichletShare};
+    const RowSet& rows = levels_[level];
+    if (usesGroups) {
+      device_->run(CoarsenLevelArgs{.coarsening = coarsening, .findsBulk = hasBulk && level == 1},
+                   rows.cellCount());
+      continue;
+    }
+    device_->run(coarsening, rows.cellCount());
     rows.halo().share(coarse.couplings, 3, 1);
     if (isGathered(level)) {
       rows.halo().gather(coarse.couplings, 3);
@@ -64,7 +92,11 @@ void Multigrid::coarsen(Dirichlet dirichlet) {
     }
     device_->run(SumDiagonalArgs{.matrix = coarse}, rows.cellCount());
   }
-  if (firstChained_ < count) chainSmallLevels(dirichletShare);
+  if (usesGroups)
+    device_->run(CoarsenSmallLevelsArgs{.chain = chainFrom(firstChained_ - 1),
+                                        .dirichletShare = dirichletShare,
+                                        .findsBulk = hasBulk && firstChained_ == 1},
+                 1);
 }
 
 bool Multigrid::isGathered(std::size_t level) const {
@@ -93,19 +125,6 @@ std::size_t Multigrid::firstSmallLevel() const {
   std::size_t level = 1;
   while (level + 1 < tiles.levels() && mostCellsOn(int(level)) > mostCells) ++level;
   return level;
-}
-
-void Multigrid::chainSmallLevels(float dirichletShare) {
-  std::vector<MultigridLevel> chain;
-  for (std::size_t level = firstChained_ - 1; level < finestRows().tiles().levels(); ++level)
-    chain.push_back({equationOn(level), levels_[level].commitInChain()});
-  if (const auto bytes = std::as_bytes(std::span(chain)); !std::ranges::equal(bytes, chained_)) {
-    device_->replace(storedChain_, chain);
-    chained_.assign(bytes.begin(), bytes.end());
-  }
-  device_->run(
-      CoarsenSmallLevelsArgs{.chain = {storedChain_, uint(chain.size())}, .dirichletShare = dirichletShare},
-      1);
 }
 
 void Multigrid::cycle(const DotProduct& product) {
@@ -142,10 +161,7 @@ void Multigrid::cycleInPasses(std::size_t level, Floats products) {
 }
 
 void Multigrid::cycleByTiles(std::size_t level, Floats product) {
-  if (level == firstChained_) {
-    const uint count = finestRows().tiles().levels() - level;
-    return device_->run(CycleSmallLevelsArgs{.chain = {storedChain_.from(1), count}}, 1);
-  }
+  if (level == firstChained_) return device_->run(CycleSmallLevelsArgs{.chain = chainFrom(level)}, 1);
   const RowSet& rows = levels_[level];
   const Equation fine = equationOn(level);
   const Equation coarse = equationOn(level + 1);

@@ -14,6 +14,7 @@
 
 namespace meniscus {
 
+struct LevelChain;
 struct MultigridLevel;
 
 class Multigrid {
@@ -25,12 +26,16 @@ class Multigrid {
   /// `workspace`, if there is one; the caller then keeps them zero outside the rows.
   Multigrid(Device& device, const Tiles& tiles, uint extraFields, TileArray workspace = {});
 
-  /// The caller selects the finest rows and fills in their matrix and shares its couplings, and then calls
-  /// `coarsen`.
+  /// The caller marks the finest rows and calls `commitRows`; then it fills in their matrix, shares its
+  /// couplings, and calls `coarsen`.
   RowSet& finestRows() { return levels_.front(); }
   const RowSet& finestRows() const { return levels_.front(); }
   Equation finest() const { return equationOn(0); }
   Floats extraField(uint number) const;
+  /// `commitRows` does this too. Beside other uploads it costs a GPU no dispatch.
+  void followTiles();
+  /// Of every level.
+  void commitRows();
   /// The Dirichlet term is halved on each level, as the couplings are, unless it is mostly a mass.
   enum class Dirichlet { boundary, mass };
   void coarsen(Dirichlet dirichlet = Dirichlet::boundary);
@@ -42,7 +47,7 @@ class Multigrid {
  private:
   Equation equationOn(std::size_t level) const;
   std::size_t firstSmallLevel() const;
-  void chainSmallLevels(float dirichletShare);
+  LevelChain chainFrom(std::size_t level) const;
   bool isGathered(std::size_t level) const;
   void markParents(std::size_t level);
   void cycleInPasses(std::size_t level, Floats products);
@@ -54,7 +59,7 @@ class Multigrid {
   std::vector<TileArray> bulk_;  ///< By level. It stays zero on the coarser ones.
   std::size_t firstChained_ = 0;
   std::vector<std::byte> chained_;      ///< What `storedChain_` holds.
-  Buffer<MultigridLevel> storedChain_;  ///< On a GPU: the last of the large levels, and the small ones.
+  Buffer<MultigridLevel> storedChain_;  ///< On a GPU, every level.
 };
 
 }  // namespace meniscus

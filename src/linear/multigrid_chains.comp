@@ -8,14 +8,25 @@ MultigridLevel levelOf(LevelChain chain, uint number) {
 uint rowsOn(MultigridLevel level) { return level.rows.list.count.at[0]; }
 uint cellsOn(MultigridLevel level) { return rowsOn(level) * rowLength; }
 
+void commitLevels(CommitLevelsArgs args, uint only) {
+  for (uint number = 0u; number < args.chain.count; ++number) {
+    MultigridLevel level = levelOf(args.chain, number);
+    commitRows(level.rows, 0u);
+    MarkParentRowsArgs marking = {level.equation.matrix,
+                                  levelOf(args.chain, number + 1u).rows.sift.layers.marks};
+    uint rows = number + 1u < args.chain.count ? rowsOn(level) : 0u;
+    CHAIN_PASS(rows, markParentRows, marking);
+  }
+}
+
 void coarsenSmallLevels(CoarsenSmallLevelsArgs args, uint only) {
+  MultigridLevel first = levelOf(args.chain, 0u);
+  FOR_THREADS(pair, 0u, args.findsBulk * rowsOn(first) / 2u)
+  findBulk(FindBulkArgs(first.equation.matrix), pair);
   for (uint number = 1u; number < args.chain.count; ++number) {
     MultigridLevel fine = levelOf(args.chain, number - 1u);
     MultigridLevel coarse = levelOf(args.chain, number);
-    MarkParentRowsArgs marking = {fine.equation.matrix, coarse.rows.sift.layers.marks};
-    CHAIN_PASS(rowsOn(fine), markParentRows, marking);
-    commitRows(coarse.rows, 0u);
-    CoarsenCouplingsArgs coarsening = {fine.equation.matrix, coarse.equation.matrix, args.dirichletShare};
+    CoarsenCouplingsArgs coarsening = {fine.equation.matrix, coarse.equation.matrix, args.dirichletShare, 0u};
     CHAIN_PASS(cellsOn(coarse), coarsenCouplings, coarsening);
     CHAIN_PASS(cellsOn(coarse), sumDiagonal, SumDiagonalArgs(coarse.equation.matrix));
   }

@@ -36,16 +36,19 @@ inline uint couplingsOtherThanOne(IN(Laplacian) matrix, int axis, uint cell, ive
   return bits;
 }
 
-/// An item is a pair of rows.
-inline void findBulk(IN(FindBulkArgs) args, uint pair) {
-  uint cell = cellOfRow(args.matrix.rows.at[2u * pair], 0u);
-  uint bits = couplingsOtherThanOne(args.matrix, 0, cell, ivec3(tileSide, 0, 0), 1u) |
-              couplingsOtherThanOne(args.matrix, 0, cell, ivec3(tileSide, 1, 0), 1u) |
-              couplingsOtherThanOne(args.matrix, 1, cell, ivec3(0, 2, 0), rowLength) |
-              couplingsOtherThanOne(args.matrix, 2, cell, ivec3(0, 0, 1), 2u * rowLength);
+/// `cell` is the first of a pair of rows.
+inline void flagBulk(IN(Laplacian) matrix, uint cell) {
+  uint bits = couplingsOtherThanOne(matrix, 0, cell, ivec3(tileSide, 0, 0), 1u) |
+              couplingsOtherThanOne(matrix, 0, cell, ivec3(tileSide, 1, 0), 1u) |
+              couplingsOtherThanOne(matrix, 1, cell, ivec3(0, 2, 0), rowLength) |
+              couplingsOtherThanOne(matrix, 2, cell, ivec3(0, 0, 1), 2u * rowLength);
   UNROLL for (int axis = 0; axis < 3; ++axis) bits |=
-      couplingsOtherThanOne(args.matrix, axis, cell, ivec3(0), 2u * rowLength);
-  args.matrix.isBulk.at[pair] = bits == 0u ? 1u : 0u;
+      couplingsOtherThanOne(matrix, axis, cell, ivec3(0), 2u * rowLength);
+  matrix.isBulk.at[cell / 16u] = bits == 0u ? 1u : 0u;
+}
+
+inline void findBulk(IN(FindBulkArgs) args, uint pair) {
+  flagBulk(args.matrix, cellOfRow(args.matrix.rows.at[2u * pair], 0u));
 }
 KERNEL(findBulk, FindBulkArgs, 10)
 #endif
@@ -54,15 +57,20 @@ struct CoarsenCouplingsArgs {
   Laplacian fine;
   Laplacian coarse;
   float dirichletShare;
+  uint unused;
 };
 
 /// Half of the Galerkin product for constant interpolation, which in the bulk is the Laplacian again.
+inline FloatN coarseCoupling(IN(Laplacian) fine, IN(Children) children, int axis) {
+  return 0.5f * sumOfChildren(fine.grid, children, fine.couplings, axis);
+}
+
 inline void coarsenCouplings(IN(CoarsenCouplingsArgs) args, uint item) {
   uint cell = cellOfItem(args.coarse.rows, item);
   Children children = childrenOf(args.coarse.grid, cell);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     store(args.coarse.couplings, faceIndex(args.coarse.grid, axis, cell),
-          0.5f * sumOfChildren(args.fine.grid, children, args.fine.couplings, axis));
+          coarseCoupling(args.fine, children, axis));
   }
   store(args.coarse.dirichlet, cell,
         args.dirichletShare * sumOfChildren(args.fine.grid, children, args.fine.dirichlet, -1));

@@ -19,9 +19,13 @@ float residualInWindow(Equation equation, uint cell, int halo, ivec3 offset) {
   Laplacian matrix = equation.matrix;
   float residual =
       equation.rightSide.at[cell] - matrix.diagonal.at[cell] * windows[placeInWindow(halo, offset)];
+  float couplings[6] = {1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
+  if (!isInBulk(matrix, cell)) {
+    UNROLL for (int face = 0; face < 6; ++face) couplings[face] =
+        loadSide(matrix.grid, matrix.couplings, face / 2, cell, face % 2);
+  }
   UNROLL for (int face = 0; face < 6; ++face) {
-    residual += loadSide(matrix.grid, matrix.couplings, face / 2, cell, face % 2) *
-                windows[placeInWindow(halo, offset + acrossFace(face / 2, face % 2))];
+    residual += couplings[face] * windows[placeInWindow(halo, offset + acrossFace(face / 2, face % 2))];
   }
   return residual;
 }

@@ -20,8 +20,7 @@ Pcg::Pcg(Device& device, const Tiles& tiles, const PcgSettings& settings, SolveS
 void Pcg::solve(PcgSystem& system) {
   // One or two to spare. An even number varies less, and each number has commands of its own.
   const uint expected = result().iterations / 2 * 2 + 2;
-  system.start({terms_, memberOf(state_, &SolveState::squaredRightSide)});
-  system.takeGuess({terms_, dots_.from(evenRz)});
+  system.start({terms_, memberOf(state_, &SolveState::squaredRightSide)}, {terms_, dots_.from(evenRz)});
   searchLine(system, 0, dots_.from(evenRz));
 
   const Floats residual = memberOf(state_, &SolveState::squaredResidual);
@@ -41,7 +40,11 @@ void Pcg::solve(PcgSystem& system) {
   } else {
     device_->repeat(loop_);
   }
-  outcome_ = device_->readBack(state_, 1);
+  outcome_.reset();
+}
+
+void Pcg::readBackResult() const {
+  if (!outcome_) outcome_ = device_->readBack(state_, 1);
 }
 
 /// Ranks go round together, by the first one's reckoning of the tolerance.
@@ -55,7 +58,8 @@ void Pcg::repeatInStep(const DeviceLoop& loop) {
 }
 
 SolveResult Pcg::result() const {
-  const SolveState state = outcome_.get()[0];
+  readBackResult();
+  const SolveState state = outcome_->get()[0];
   // With nothing to solve there may be no item 0 to count.
   if (state.squaredRightSide == 0) return {};
   return {state.iterations, sqrt(state.squaredResidual / state.squaredRightSide)};

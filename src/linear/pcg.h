@@ -20,10 +20,8 @@ class PcgSystem {
  public:
   virtual ~PcgSystem() = default;
 
-  /// r = b, and its squared norm.
-  virtual void start(const DotProduct& dot) = 0;
-  /// d = x, then x = 0, and r·d.
-  virtual void takeGuess(const DotProduct& dot) = 0;
+  /// r = b, and its squared norm; then d = x, x = 0, and r·d.
+  virtual void start(const DotProduct& norm, const DotProduct& alongGuess) = 0;
   /// z, and r·z. On entry the terms are as `advance` left them.
   virtual void precondition(const DotProduct& dot) = 0;
   /// d = z + β d.
@@ -59,7 +57,9 @@ class Pcg {
 
   /// Waits for no device, so `system` must stay as it is until something does. Throws SolveError.
   void solve(PcgSystem& system);
-  /// Of the last solve. Waits, unless something has since.
+  /// Asks for `result` with the next wait. Does nothing if that has been done.
+  void readBackResult() const;
+  /// Of the last solve. Waits, unless something has since `readBackResult`.
   SolveResult result() const;
 
  private:
@@ -73,7 +73,7 @@ class Pcg {
   TileArray terms_;
   Buffer<float> dots_;
   std::shared_ptr<const DeviceLoop> loop_;
-  Readback<SolveState> outcome_{{SolveState{}}};
+  mutable std::optional<Readback<SolveState>> outcome_{Readback<SolveState>({SolveState{}})};
 };
 
 }  // namespace meniscus

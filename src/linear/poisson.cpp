@@ -12,22 +12,24 @@ void PoissonSystem::runAndSum(const Pass& pass, Floats result) {
   rows().sum({pass.products, result});
 }
 
-void PoissonSystem::start(const DotProduct& dot) {
-  const Floats rightSide = multigrid_.finest().rightSide;
-  runAndSum<MultiplyCellsAndSumArgs>(MultiplyCellsArgs{.rows = rows().rows(),
-                                                       .left = rightSide,
-                                                       .right = rightSide,
-                                                       .products = dot.terms,
-                                                       .discount = {discount_.first, discount_.second}},
-                                     dot.result);
-}
-
-void PoissonSystem::takeGuess(const DotProduct& dot) {
-  runAndSum<TakePoissonGuessAndSumArgs>(TakePoissonGuessArgs{.equation = multigrid_.finest(),
-                                                             .unknown = unknown(),
-                                                             .direction = direction(),
-                                                             .products = dot.terms},
-                                        dot.result);
+void PoissonSystem::start(const DotProduct& norm, const DotProduct& alongGuess) {
+  const Equation equation = multigrid_.finest();
+  const MultiplyCellsArgs square{.rows = rows().rows(),
+                                 .left = equation.rightSide,
+                                 .right = equation.rightSide,
+                                 .products = norm.terms,
+                                 .discount = {discount_.first, discount_.second}};
+  const TakePoissonGuessArgs guess{
+      .equation = equation, .unknown = unknown(), .direction = direction(), .products = alongGuess.terms};
+  if (rows().usesGroups())
+    return device_->run(StartPoissonAndSumArgs{.norm = {.pass = square, .sum = rows().sumInto(norm.result)},
+                                               .guess = guess,
+                                               .alongGuess = rows().sumInto(alongGuess.result, 1)},
+                        rows().tileItems());
+  device_->run(square, items());
+  rows().sum(norm);
+  device_->run(guess, items());
+  rows().sum(alongGuess);
 }
 
 void PoissonSystem::updateDirection(Quotient beta) {
@@ -54,12 +56,15 @@ void PoissonSystem::applyMatrix(const DotProduct& dot) {
 }
 
 void PoissonSystem::advance(const LineSearch& search, const DotProduct& dot) {
+  // A GPU's V-cycle makes its first sweep itself.
+  const bool sweeps = !rows().usesGroups() || search.iteration == 0;
   runAndSum<AdvancePoissonAndSumArgs>(AdvancePoissonArgs{.equation = multigrid_.finest(),
                                                          .direction = direction(),
                                                          .unknown = unknown(),
                                                          .products = dot.terms,
                                                          .search = search,
-                                                         .discount = {discount_.first, discount_.second}},
+                                                         .discount = {discount_.first, discount_.second},
+                                                         .sweeps = sweeps},
                                       dot.result);
 }
 

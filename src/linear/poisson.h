@@ -17,12 +17,14 @@ class PoissonSystem final : public PcgSystem {
   static constexpr uint workspaceFields = Multigrid::passingFields + 1;
 
   /// The first fields of `workspace` must be zero when a matrix is built. Others may use them after
-  /// `clearWorkspace`.
+  /// `clearWorkspace`. Without one, the system has fields of its own.
   PoissonSystem(Device& device, const Tiles& tiles, const TileArray& workspace)
-      : device_(&device), workspace_(workspace), multigrid_(device, tiles, 1, workspace) {}
+      : device_(&device), workspace_(workspace), multigrid_(device, tiles, workspace ? 1 : 2, workspace) {}
 
   /// Leaves the diagonal, the multigrid's solution and the unknown.
-  void clearWorkspace() const { rows().clear(workspace_, workspaceFields); }
+  void clearWorkspace() const {
+    if (workspace_) rows().clear(workspace_, workspaceFields);
+  }
 
   Multigrid& multigrid() { return multigrid_; }
   const Multigrid& multigrid() const { return multigrid_; }
@@ -37,15 +39,16 @@ class PoissonSystem final : public PcgSystem {
 
   const RowSet& rows() const { return multigrid_.finestRows(); }
   Count items() const { return rows().cellCount(); }
-  void start(const DotProduct& dot) override;
-  void takeGuess(const DotProduct& dot) override;
+  void start(const DotProduct& norm, const DotProduct& alongGuess) override;
   void precondition(const DotProduct& dot) override { multigrid_.cycle(dot); }
   void updateDirection(Quotient beta) override;
   void applyMatrix(const DotProduct& dot) override;
   void advance(const LineSearch& search, const DotProduct& dot) override;
 
  private:
-  Floats direction() const { return workspace_.floats(Multigrid::passingFields); }
+  Floats direction() const {
+    return workspace_ ? workspace_.floats(Multigrid::passingFields) : multigrid_.extraField(1);
+  }
   /// `Fused` is a GPU's kernel for both.
   template <class Fused, class Pass>
   void runAndSum(const Pass& pass, Floats result);

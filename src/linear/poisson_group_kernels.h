@@ -13,11 +13,12 @@ struct MultiplyCellsAndSumArgs {
 };
 WIDE_GROUP_KERNEL(multiplyCellsAndSum, MultiplyCellsAndSumArgs, 2000)
 
-struct TakePoissonGuessAndSumArgs {
-  TakePoissonGuessArgs pass;
-  TileSum sum;
+struct StartPoissonAndSumArgs {
+  MultiplyCellsAndSumArgs norm;
+  TakePoissonGuessArgs guess;
+  TileSum alongGuess;
 };
-WIDE_GROUP_KERNEL(takePoissonGuessAndSum, TakePoissonGuessAndSumArgs, 2000)
+WIDE_GROUP_KERNEL(startPoissonAndSum, StartPoissonAndSumArgs, 4000)
 
 struct ApplyPoissonMatrixAndSumArgs {
   ApplyPoissonMatrixArgs pass;
@@ -35,19 +36,20 @@ END_KERNELS
 
 #ifdef WIDE_GROUP
 void multiplyCellsAndSum(MultiplyCellsAndSumArgs args, uint tile) {
-  PASS_AND_SUM(multiplyCells, args.pass, args.pass.products, args.sum, tile);
+  SUM_OVER_TILE(multiplyCell(args.pass, item), args.sum, tile);
 }
 
-void takePoissonGuessAndSum(TakePoissonGuessAndSumArgs args, uint tile) {
-  PASS_AND_SUM(takePoissonGuess, args.pass, args.pass.products, args.sum, tile);
+void startPoissonAndSum(StartPoissonAndSumArgs args, uint tile) {
+  multiplyCellsAndSum(args.norm, tile);
+  SUM_OVER_TILE(takeGuessOfCell(args.guess, item), args.alongGuess, tile);
 }
 
 void applyPoissonMatrixAndSum(ApplyPoissonMatrixAndSumArgs args, uint tile) {
-  PASS_AND_SUM(applyPoissonMatrix, args.pass, args.pass.products, args.sum, tile);
+  SUM_OVER_TILE(applyMatrixToCell(args.pass, item), args.sum, tile);
 }
 
 void advancePoissonAndSum(AdvancePoissonAndSumArgs args, uint tile) {
-  PASS_AND_SUM(advancePoisson, args.pass, args.pass.products, args.sum, tile);
+  SUM_OVER_TILE(advanceCell(args.pass, item), args.sum, tile);
 }
 #endif
 

@@ -1,5 +1,6 @@
 // PCG's vector passes for the Poisson equation. The residual r is the multigrid's right side, z is its
-// solution, and Ad lies in its scratch field.
+// solution, and Ad lies in its scratch field. Each pass has a function that returns a cell's term of
+// a dot product, which a GPU sums without storing it.
 #if defined(MENISCUS_LINEAR_POISSON_KERNELS_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MENISCUS_LINEAR_POISSON_KERNELS_H
 #undef MENISCUS_LINEAR_POISSON_KERNELS_H
@@ -33,9 +34,13 @@ struct MultiplyCellsArgs {
   ResidualDiscount discount;
 };
 
-inline void multiplyCells(IN(MultiplyCellsArgs) args, uint item) {
+inline FloatN multiplyCell(IN(MultiplyCellsArgs) args, uint item) {
   uint cell = cellOfItem(args.rows, item);
-  store(args.products, item, discounted(args.discount, cell, load(args.left, cell) * load(args.right, cell)));
+  return discounted(args.discount, cell, load(args.left, cell) * load(args.right, cell));
+}
+
+inline void multiplyCells(IN(MultiplyCellsArgs) args, uint item) {
+  store(args.products, item, multiplyCell(args, item));
 }
 WIDE_LANE_KERNEL(multiplyCells, MultiplyCellsArgs, 2)
 
@@ -46,13 +51,17 @@ struct TakePoissonGuessArgs {
   Floats products;
 };
 
-inline void takePoissonGuess(IN(TakePoissonGuessArgs) args, uint item) {
+inline FloatN takeGuessOfCell(IN(TakePoissonGuessArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   FloatN guess =
       where(load(args.equation.matrix.diagonal, cell) > 0.0f, load(args.unknown, cell), FloatN(0.0f));
   store(args.direction, cell, guess);
   store(args.unknown, cell, FloatN(0.0f));
-  store(args.products, item, load(args.equation.rightSide, cell) * guess);
+  return load(args.equation.rightSide, cell) * guess;
+}
+
+inline void takePoissonGuess(IN(TakePoissonGuessArgs) args, uint item) {
+  store(args.products, item, takeGuessOfCell(args, item));
 }
 WIDE_LANE_KERNEL(takePoissonGuess, TakePoissonGuessArgs, 3)
 
@@ -75,11 +84,15 @@ struct ApplyPoissonMatrixArgs {
   Floats products;
 };
 
-inline void applyPoissonMatrix(IN(ApplyPoissonMatrixArgs) args, uint item) {
+inline FloatN applyMatrixToCell(IN(ApplyPoissonMatrixArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   FloatN applied = applyLaplacian(args.equation.matrix, args.direction, item);
   store(args.equation.scratch, cell, applied);
-  store(args.products, item, applied * load(args.direction, cell));
+  return applied * load(args.direction, cell);
+}
+
+inline void applyPoissonMatrix(IN(ApplyPoissonMatrixArgs) args, uint item) {
+  store(args.products, item, applyMatrixToCell(args, item));
 }
 WIDE_LANE_KERNEL(applyPoissonMatrix, ApplyPoissonMatrixArgs, 8)
 
@@ -90,15 +103,25 @@ struct AdvancePoissonArgs {
   Floats products;
   LineSearch search;
   ResidualDiscount discount;
+  uint sweeps;  ///< As `storeRightSide`. Otherwise the residual must be zero outside the matrix already.
+  uint unused;
 };
 
-inline void advancePoisson(IN(AdvancePoissonArgs) args, uint item) {
+inline FloatN advanceCell(IN(AdvancePoissonArgs) args, uint item) {
   uint cell = cellOfItem(args.equation.matrix.rows, item);
   float alpha = takeAlpha(args.search, item);
   FloatN residual = load(args.equation.rightSide, cell) - alpha * load(args.equation.scratch, cell);
   store(args.unknown, cell, load(args.unknown, cell) + alpha * load(args.direction, cell));
-  storeRightSide(args.equation, cell, residual);
-  store(args.products, item, discounted(args.discount, cell, residual * residual));
+  if (args.sweeps != 0u) {
+    storeRightSide(args.equation, cell, residual);
+  } else {
+    store(args.equation.rightSide, cell, residual);
+  }
+  return discounted(args.discount, cell, residual * residual);
+}
+
+inline void advancePoisson(IN(AdvancePoissonArgs) args, uint item) {
+  store(args.products, item, advanceCell(args, item));
 }
 WIDE_LANE_KERNEL(advancePoisson, AdvancePoissonArgs, 8)
 

@@ -6,7 +6,7 @@ meniscus_layer(liquid USES geometry linear sea SOURCES
   boundary/displacement.cpp boundary/wrench_sums.cpp
   friction/wall_friction.cpp
   particles/attribute_simd.cpp particles/attribute_table.cpp particles/binning_simd.cpp particles/particle_store.cpp
-  particles/ghost_particles.cpp particles/migration.cpp particles/split_particles.cpp
+  particles/cell_lists.cpp particles/ghost_particles.cpp particles/migration.cpp particles/split_particles.cpp
   pressure/body_coupling.cpp pressure/projection.cpp pressure/shared_surfels.cpp
   probes/probes.cpp
   sea/sea_boundary.cpp
@@ -24,10 +24,10 @@ meniscus_kernels(meniscus_liquid
   boundary/wrench_group_kernels.h boundary/wrench_kernels.h
   friction/impulse_kernels.h friction/wall_law_kernels.h
   level_set/boundary_fraction_kernels.h
-  particles/attribute_kernels.h particles/binning_kernels.h particles/mixing_kernels.h
-  particles/ghost_kernels.h particles/migration_kernels.h
+  particles/active_row_kernels.h particles/attribute_kernels.h particles/binning_kernels.h particles/mixing_kernels.h
+  particles/cell_list_kernels.h particles/ghost_kernels.h particles/migration_kernels.h
   pressure/body_coupling_kernels.h pressure/density_kernels.h pressure/pressure_kernels.h
-  pressure/body_group_kernels.h pressure/surfel_load_kernels.h
+  pressure/body_group_kernels.h pressure/fused_kernels.h pressure/surfel_load_kernels.h
   probes/cell_sample_kernels.h probes/probe_kernels.h
   sea/inflow_kernels.h sea/side_density_kernels.h sea/side_kernels.h sea/zone_kernels.h
   sources/force_kernels.h sources/frame_kernels.h sources/seeding_kernels.h sources/source_kernels.h

@@ -17,7 +17,7 @@
 namespace meniscus {
 namespace {
 
-/// The corrected fraction, if there is one, comes after the flow.
+/// After the flow come, if the set has them: scratch and the shift; and the corrected fraction.
 enum Field : uint {
   fractionField = 0,
   projectedFractionField,
@@ -28,6 +28,7 @@ enum Field : uint {
 
 constexpr uint workspaceFields = 6;
 static_assert(workspaceFields >= PoissonSystem::workspaceFields);
+constexpr uint unsharedFields = workspaceFields + 3;
 
 bool mayFillARoom(const SolverSettings& settings) {
   const vec3 extent = settings.domain.high - settings.domain.low;
@@ -47,13 +48,11 @@ Solver::Solver(Device& device, const SolverSettings& settings, const ShapeSet& s
       particles_(device, tiles_, settings.capacity / device.ranks().size(), hasAffine(),
                  std::ranges::any_of(solids.poses(), &PlacedShape::isThin)),
       resampler_(device),
-      active_(device, tiles_, flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0)),
+      active_(device, tiles_, activeComponents()),
       colliders_(device, tiles_,
                  {.domain = settings.domain, .openSides = settings.openSides, .seaSides = settings.seaSides},
                  solids, settings.solids, settings.hasInlets || settings.seaSides != 0),
-
-      workspace_(tiles_.allocateField(workspaceFields)),
-      isOnCpu_(device.info().kind == DeviceKind::cpu),
+      workspace_(sharesWorkspace() ? tiles_.allocateField(workspaceFields) : TileArray()),
       projection_(device, colliders_, state_, workspace_, projectionSettings()) {
   // Cut cells are right only within four cells of the ghosts' edge.
   if (settings.cohesion.tension > 0) tiles_.setGhostDepth(Tension::reach + 4);
@@ -86,7 +85,7 @@ void Solver::configure(const SolverSettings& settings, const Origins& origins) {
   gravity_ = settings.gravity;
   colliders_.assign(settings.solids, origins, settings.hasInlets || settings.seaSides != 0);
   particles_.keepOldVelocities(colliders_.anyIsThin());
-  active_.setComponents(flowFields + flowComponents() + (correctsBoundaryFraction() ? 1 : 0));
+  active_.setComponents(activeComponents());
   projection_.configure(projectionSettings());
   chooseWallTreatments();
 }
@@ -95,8 +94,8 @@ UnitBytes Solver::unitBytes() const {
   // The multigrid's coarser grids have a seventh as many cells and fewer fields. A tile's bins have starts,
   // and counts in the sort.
   const std::size_t ofSort = std::size_t{3} * tileCells * sizeof(uint);
-  return {particles_.bytesPerParticle(),
-          tiles_.bytesPerTile() * 15 / 14 + ofSort + (isOnCpu_ ? 0 : sizeof(vec2) * 3 * windowFaces)};
+  return {particles_.bytesPerParticle(), tiles_.bytesPerTile() * 15 / 14 + ofSort +
+                                             (device_->isHost() ? 0 : sizeof(vec2) * 3 * windowFaces)};
 }
 
 Floats Solver::fraction() const { return active_.field(fractionField); }
@@ -105,11 +104,21 @@ Floats Solver::released() const { return active_.field(releasedField); }
 Floats Solver::transferredVelocity() const { return active_.field(transferredField); }
 Floats Solver::velocity() const { return active_.field(flowFields); }
 Floats Solver::velocityChange() const { return hasChange() ? active_.field(flowFields + 3) : Floats{}; }
-Floats Solver::shift() const { return workspace_; }
-Floats Solver::extrapolatedVelocity() const { return workspace_; }
+
+Floats Solver::scratch(uint component) const {
+  return sharesWorkspace() ? workspace_.floats(component)
+                           : active_.field(flowFields + flowComponents() + component);
+}
+
+Floats Solver::shift() const { return scratch(sharesWorkspace() ? 0 : workspaceFields); }
+
+uint Solver::activeComponents() const {
+  return flowFields + flowComponents() + (sharesWorkspace() ? 0 : unsharedFields) +
+         (correctsBoundaryFraction() ? 1 : 0);
+}
 
 Floats Solver::correctedFraction() const {
-  return correctsBoundaryFraction() ? active_.field(flowFields + flowComponents()) : fraction();
+  return correctsBoundaryFraction() ? active_.field(activeComponents() - 1) : fraction();
 }
 
 /// Where tension acts, a surface meets a solid at the contact angle and is not level.
@@ -156,6 +165,7 @@ void Solver::project(const OpenInlets& inlets, const Shapes& drains, std::span<F
                                 .transferred = transferredVelocity(),
                                 .velocity = velocity(),
                                 .change = velocityChange(),
+                                .shift = sharesWorkspace() ? Floats{} : shift(),
                                 .density = fraction(),
                                 .homes = thinTransfer_ ? thinTransfer_->homes() : ParticleHomes{}};
   projection_.apply(active_, fields,
@@ -173,8 +183,9 @@ void Solver::project(const OpenInlets& inlets, const Shapes& drains, std::span<F
                       .pressure = projection_.pressure(),
                       .velocity = velocity(),
                       .change = velocityChange(),
-                      .scratch = extrapolatedVelocity()},
+                      .scratch = scratch()},
                      particles_, bodies);
+  colliders_.sendMotions();
 }
 
 void Solver::keepCells(bool keeps) {
@@ -280,9 +291,9 @@ vec2 Solver::flightRange() const {
 
 void Solver::shareVelocity(Reach reach) const { halo().share(velocity(), flowComponents(), reach); }
 
-void Solver::g2p(Reach reach) {
-  const Stage stage(*device_, "to_particles");
-  projection_.findShift(active_, projectedFraction(), shift());
+void Solver::g2p(Reach reach, const std::function<void()>& moveSolids) {
+  std::optional<Stage> stage(std::in_place, *device_, "to_particles");
+  if (sharesWorkspace()) projection_.findShift(active_, projectedFraction(), shift());
   halo().share(shift(), 3, thinTransfer_ ? Reach(2) : Reach(0, 1));
   shareVelocity(thinTransfer_ ? Reach(4) : reach);
   const G2pArgs transfer{.grid = grid(),
@@ -299,6 +310,11 @@ void Solver::g2p(Reach reach) {
                          .hasAffine = hasAffine(),
                          .flightRange = flightRange()};
   device_->run(transfer, particles_.count());
+  if (moveSolids) {
+    stage.reset();
+    moveSolids();
+    stage.emplace(*device_, "to_particles");
+  }
   if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins(), released());
   if (const auto& tension = projection_.tension())
     tension->kickSheets(particles_, growBounds(transfer.walls, -wallGap));
@@ -346,15 +362,6 @@ void Solver::collide(const Particles& before, const Particles& after, Count coun
                                     .step = stepLength(),
                                     .solidTravel = solidTravel_},
                count);
-}
-
-void Solver::sumOnFaces(const P2gArgs& transfer) {
-  if (isOnCpu_) return device_->run(transfer, active_.cellCount());
-  device_->reserve(windows_, 3 * windowFaces *
-                                 (device_->isSplit() ? tiles_.table().size() : particles_.wetTiles().size()));
-  device_->run(P2gIntoTilesArgs{.transfer = transfer, .windows = windows_},
-               particles_.wetAndGhostTileCount(3 * workgroupSize));
-  device_->run(MergeP2gTilesArgs{.transfer = transfer, .windows = windows_}, active_.cellCount());
 }
 
 void Solver::reopen() {
@@ -411,41 +418,72 @@ void Solver::chooseTiles() {
 }
 
 void Solver::sort() {
-  const Stage stage(*device_, "sort");
-  active_.clear(workspace_, workspaceFields);
+  std::optional<Stage> stage(std::in_place, *device_, "sort");
+  const auto gather = [&](const Permutation& permutation) {
+    stage.emplace(*device_, "to_grid");
+    sumIntoWindows(particles_.moved(), permutation);
+    stage.emplace(*device_, "sort");
+  };
+  if (sharesWorkspace()) active_.clear(workspace_, workspaceFields);
   colliders_.followTiles();
   particles_.locate({fraction(), colliders_.cut().solidDistance, flightRange().x, colliders_.count() > 0});
+  projection_.readBackResults();
+  particles_.receiveCensus(gather);
   chooseTiles();
-  particles_.sort();
-  particles_.dropRemoved(std::exchange(mergedInStep_, 0) + resampler_.takeLateMerges());
+  particles_.sort(gather);
+  particles_.dropRemoved(std::exchange(mergedInStep_, 0));
+  resampler_.receiveCounts();
   particles_.fetchGhosts({2, thinTransfer_ ? 2 : 1});  // All that give weight to the low faces of own cells.
   particles_.selectActiveRows(active_);
 }
 
+P2gArgs Solver::p2gOf(const Particles& particles) const {
+  return {.grid = grid(),
+          .particles = particles,
+          .bins = particles_.bins(),
+          .wetSlots = particles_.wetSlots(),
+          .wetTileCount = particles_.wetAndGhostTileCount().counter,
+          .rows = active_.rows(),
+          .affine = particles_.affine(),
+          .order = particles_.order(),
+          .sums = scratch(),
+          .hasAffine = hasAffine()};
+}
+
+void Solver::sumIntoWindows(const Particles& particles, const Permutation& gather) {
+  device_->reserve(windows_, std::size_t{3} * windowFaces * tiles_.table().size());
+  device_->run(P2gIntoTilesArgs{.transfer = p2gOf(particles), .windows = windows_, .gather = gather},
+               particles_.wetAndGhostTileCount(3 * workgroupSize));
+}
+
 void Solver::p2g() {
   const Stage stage(*device_, "to_grid");
-  const P2gArgs transfer{.grid = grid(),
-                         .particles = particles_.sorted(),
-                         .bins = particles_.bins(),
-                         .wetSlots = particles_.wetSlots(),
-                         .wetTileCount = particles_.wetAndGhostTileCount().counter,
-                         .rows = active_.rows(),
-                         .affine = particles_.affine(),
-                         .order = particles_.order(),
-                         .sums = workspace_,
-                         .hasAffine = hasAffine()};
-  sumOnFaces(transfer);
-  halo().share(workspace_.floats(3), 3, {0, 1});
+  const P2gArgs transfer = p2gOf(particles_.sorted());
+  const Floats openShare = colliders_.cut().openShare;
+  if (device_->isHost()) {
+    device_->run(transfer, active_.cellCount());
+  } else {
+    if (!particles_.sortsAhead()) sumIntoWindows(particles_.sorted(), {});
+    const MergeP2gTilesArgs merge{.transfer = transfer, .windows = windows_};
+    if (!device_->isSplit() && !thinTransfer_)
+      return device_->run(FinishP2gTilesArgs{.merge = merge,
+                                             .openShare = openShare,
+                                             .fraction = fraction(),
+                                             .velocity = transferredVelocity()},
+                          active_.cellCount());
+    device_->run(merge, active_.cellCount());
+  }
+  halo().share(scratch(3), 3, {0, 1});
   device_->run(MeasureFractionArgs{.grid = grid(),
                                    .rows = active_.rows(),
-                                   .sums = workspace_,
-                                   .openShare = colliders_.cut().openShare,
+                                   .sums = scratch(),
+                                   .openShare = openShare,
                                    .fraction = fraction()},
                active_.cellCount());
   if (thinTransfer_) thinTransfer_->correctP2g(transfer, fraction(), particles_.ghosts());
   device_->run(
       NormaliseP2gArgs{
-          .grid = grid(), .rows = active_.rows(), .sums = workspace_, .velocity = transferredVelocity()},
+          .grid = grid(), .rows = active_.rows(), .sums = scratch(), .velocity = transferredVelocity()},
       active_.cellCount());
   halo().share(fraction(), 1, 4);
   shareTransferredVelocity();

@@ -52,6 +52,8 @@ struct UnitBytes {
 
 class Solver {
  public:
+  static constexpr Reach g2pReach{1, 2};
+
   /// The caller appends particles, and then calls `sortAndP2g`.
   Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids);
   Solver(const Solver&) = delete;
@@ -72,9 +74,10 @@ class Solver {
   void extrapolate();
   /// After that and any change to `velocity`, for reads in reach.
   void shareVelocity(Reach reach) const;
-  /// Also advects the particles. Solids must be in their poses of the step's end.
-  /// Others may then read the velocity within `reach` of a rank's own cells.
-  void g2p(Reach reach = {1, 2});
+  /// Also advects the particles. Solids must be in their poses of the step's end, or `moveSolids` must put
+  /// them there, which it does while a GPU makes the transfer. Others may then read the velocity within
+  /// `reach` of a rank's own cells.
+  void g2p(Reach reach = g2pReach, const std::function<void()>& moveSolids = {});
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
   /// Of the colours within each cell, in 1/s. After `beginStep`.
@@ -161,9 +164,17 @@ class Solver {
   void chooseTiles();
   void sort();
   void p2g();
-  void sumOnFaces(const P2gArgs& transfer);
+  P2gArgs p2gOf(const Particles& particles) const;
+  void sumIntoWindows(const Particles& particles, const Permutation& gather);
+
+  /// That saves memory, and costs passes that clear it. So a GPU that is alone gives each use fields of its
+  /// own.
+  bool sharesWorkspace() const { return device_->readsAtOnce(); }
+  uint activeComponents() const;
+  /// For P2G's sums, friction's impulses and the extrapolated velocity, in turn.
+  Floats scratch(uint component = 0) const;
   Floats shift() const;
-  Floats extrapolatedVelocity() const;
+  Floats extrapolatedVelocity() const { return scratch(); }
   /// The fraction that places the surface; see boundary_fraction_kernels.h.
   Floats correctedFraction() const;
   void correctBoundaryFraction();
@@ -184,10 +195,9 @@ class Solver {
   Colliders colliders_;
   std::optional<ThinTransfer> thinTransfer_;
   float solidTravel_ = 0;  ///< The furthest that any point of a solid has moved in this step.
-  /// Holds in turn P2G's sums, the pressure equation, the extrapolated velocity and the density shift. The
-  /// first three find it zeroed.
+  /// If it is shared, it holds in turn P2G's sums, the pressure equation, the extrapolated velocity and the
+  /// density shift. The first three find it zeroed.
   TileArray workspace_;
-  bool isOnCpu_;
   Buffer<vec2> windows_;  ///< For P2G on a GPU.
   Projection projection_;
   std::optional<WallFriction> friction_;

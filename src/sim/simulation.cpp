@@ -72,8 +72,8 @@ SolveResult Simulation::step(double duration) {
 
   // Advection.
   solver.mix(float(compiled->scene().liquid.mixing));
-  bodies.advance(time, duration, solver.colliders().motions());
-  whitewater ? solver.g2p(flowReach) : solver.g2p();
+  solver.g2p(whitewater ? flowReach : Solver::g2pReach,
+             [&] { bodies.advance(time, duration, solver.colliders().motions()); });
   if (whitewater) whitewater->advance(time);
   const vec3 shift = followSolid();
   sources.drain(solver);

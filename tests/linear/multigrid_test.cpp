@@ -53,7 +53,7 @@ Cycled cycleOnBall(Device& device, float radius) {
     std::ranges::transform(rightSide, diagonal, firstSweep.begin(),
                            [](float b, float d) { return gentleSweep * b / max(d, 1e-10f); });
     device.upload(multigrid.finestRows().marks(), marks);
-    multigrid.finestRows().commit();
+    multigrid.commitRows();
     const Equation equation = multigrid.finest();
     device.upload(equation.matrix.couplings, couplings);
     device.upload(equation.matrix.dirichlet, dirichlet);

@@ -15,14 +15,12 @@ class String final : public PcgSystem {
  public:
   String(uint size, float load) : x(size), load_(load), r_(size), d_(size), ad_(size) {}
 
-  void start(const DotProduct& dot) override {
+  void start(const DotProduct& norm, const DotProduct& alongGuess) override {
     r_ = load_;
-    put(dot, r_ * r_);
-  }
-  void takeGuess(const DotProduct& dot) override {
+    put(norm, r_ * r_);
     d_ = x;
     x = 0;
-    put(dot, r_ * d_);
+    put(alongGuess, r_ * d_);
   }
   void precondition(const DotProduct& dot) override { put(dot, r_ * r_); }
   void updateDirection(Quotient beta) override { d_ = r_ + valueOf(beta) * d_; }

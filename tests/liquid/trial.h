@@ -24,6 +24,7 @@ class Trial {
       : device_(&device), compiled_(device, scene), simulation_(device, compiled_) {}
 
   const Solver& solver() const { return simulation_.solver; }
+  Solver& solver() { return simulation_.solver; }
 
   void step(int steps = 1) {
     for (int step = 0; step < steps; ++step) simulation_.step(simulation_.longestStep());

@@ -70,7 +70,7 @@ Place CommandStream::takeFromRing(std::size_t bytes) {
 }
 
 Place CommandStream::takeForUpload(std::size_t bytes) {
-  if (failure_ || current().uploadsUsed > usualUploadBytes) submit(false);
+  if (failure_ || current().uploadsUsed > usualUploadBytes) submit({});
   Batch& batch = current();
   if (batch.uploads.empty() || batch.uploadsUsed + bytes > batch.uploads.back().bytes) {
     batch.uploads.push_back(gpu_.createBuffer(
@@ -91,7 +91,7 @@ void CommandStream::finishCommand(double coreNanoseconds, Then then) {
   current().coreNanoseconds += coreNanoseconds + coreNanosecondsPerBarrier;
   if (current().coreNanoseconds >= coreNanosecondsPerBatch ||
       current().ringUsed + largestArguments > ringBytesPerBatch)
-    submit(false);
+    submit({});
 }
 
 std::list<GpuBuffer> CommandStream::createBuffer(std::size_t bytes, MemoryUse use) {
@@ -111,11 +111,24 @@ void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
 
 void CommandStream::wait() {
   const auto isIdle = [](const Batch& batch) {
-    return !batch.submitted && batch.commands == 0 && batch.retired.empty();
+    return batch.submission == 0 && batch.commands == 0 && batch.retired.empty();
   };
   if (!failure_ && std::ranges::all_of(batches_, isIdle)) return;
   ++counts_.waits;
-  submit(true);
+  submitAndWait();
+}
+
+void CommandStream::send() {
+  submit({.isReadByHost = true});
+  sent_ = submissions_;
+}
+
+void CommandStream::waitForSent() {
+  const bool isOverlapped = current().commands > 0 || std::ranges::any_of(batches_, [&](const Batch& any) {
+                              return any.submission > sent_ && any.commands > 0;
+                            });
+  ++(isOverlapped ? counts_.overlappedWaits : counts_.waits);
+  submit({.waitsFor = sent_});
 }
 
 void CommandStream::beginBatch() {
@@ -125,7 +138,7 @@ void CommandStream::beginBatch() {
 }
 
 void CommandStream::waitFor(const TimelinePoint& point) {
-  submit(false);
+  submit({});
   awaited_ = point;
 }
 
@@ -137,17 +150,17 @@ TimelinePoint CommandStream::signal() {
                             {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "sharing arrays");
   }
   ++signalled_;
-  submit(false, true);
+  submit({.signals = true});
   return {std::bit_cast<std::uint64_t>(timeline_.get()), signalled_};
 }
 
-void CommandStream::submit(bool thenWait, bool signals) {
+void CommandStream::submit(const Submission& how) {
   if (failure_) std::rethrow_exception(failure_);
   try {
     Batch& batch = current();
     if (!stage_.empty()) closeSpan();
     const Work before = workOn(gpu_);
-    if (thenWait)
+    if (how.isReadByHost)
       batch.recorder.add(
           Barrier{before.stages, before.writes, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
     VkCommandBuffer commands = batch.recorder.finish();
@@ -158,12 +171,12 @@ void CommandStream::submit(bool thenWait, bool signals) {
                                                nullptr,
                                                waits,
                                                &awaited.value,
-                                               signals ? 1u : 0u,
+                                               how.signals ? 1u : 0u,
                                                &signalled_};
     const std::array semaphores{std::bit_cast<VkSemaphore>(awaited.semaphore), timeline_.get()};
     const VkPipelineStageFlags everyStage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     const VkSubmitInfo work{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                            .pNext = waits > 0 || signals ? &values : nullptr,
+                            .pNext = waits > 0 || how.signals ? &values : nullptr,
                             .waitSemaphoreCount = waits,
                             .pWaitSemaphores = semaphores.data(),
                             .pWaitDstStageMask = &everyStage,
@@ -172,12 +185,8 @@ void CommandStream::submit(bool thenWait, bool signals) {
                             .signalSemaphoreCount = values.signalSemaphoreValueCount,
                             .pSignalSemaphores = &semaphores[1]};
     check(gpu_.submit(work, batch.done.get()), "submitting work");
-    batch.submitted = true;
-
-    current_ = (current_ + 1) % batches_.size();
-    const std::size_t toCollect = thenWait ? batches_.size() : 1;
-    for (std::size_t i = 0; i < toCollect; ++i) collect(batches_[(current_ + i) % batches_.size()]);
-    if (thenWait) current_ = 0;  // So that each step has the batches, and the recordings, of the last.
+    batch.submission = ++submissions_;
+    takeNextBatch(how.waitsFor);
     beginBatch();
     gpu_.instance().throwIfMisused();
   } catch (...) {
@@ -186,8 +195,14 @@ void CommandStream::submit(bool thenWait, bool signals) {
   }
 }
 
+/// The first that is free, so that each step has the batches, and the recordings, of the last.
+void CommandStream::takeNextBatch(std::uint64_t waitsFor) {
+  while (collected_ < waitsFor || submissions_ - collected_ == batches_.size())
+    collect(*std::ranges::find(batches_, ++collected_, &Batch::submission));
+  current_ = std::ranges::find(batches_, 0, &Batch::submission) - batches_.begin();
+}
+
 void CommandStream::collect(Batch& batch) {
-  if (!batch.submitted) return;
   VkFence done = batch.done.get();
   check(vkWaitForFences(gpu_.device(), 1, &done, VK_TRUE, UINT64_MAX), "running kernels");
   check(vkResetFences(gpu_.device(), 1, &done), "running kernels");
@@ -215,13 +230,13 @@ void CommandStream::collect(Batch& batch) {
   batch.uploadsUsed = 0;
   batch.commands = 0;
   batch.coreNanoseconds = 0;
-  batch.submitted = false;
+  batch.submission = 0;
 }
 
 void CommandStream::beginStage(const char* name) {
   endStage();
   if (failure_ || current().spans.size() == spansPerBatch || current().commands >= leastCommandsPerBatch)
-    submit(false);
+    submit({});
   stage_ = name;
   openSpan();
 }
@@ -233,7 +248,7 @@ void CommandStream::endStage() noexcept {
 
 std::vector<StageSeconds> CommandStream::stageTimes() {
   wait();
-  if (!current().spans.empty()) submit(true);
+  if (!current().spans.empty()) submitAndWait();
   return stageTimes_;
 }
 

@@ -1,4 +1,4 @@
-// Records commands into a few batches in rotation, so that the host fills one while the GPU runs others.
+// Records commands into a few batches, so that the host fills one while the GPU runs others.
 //
 // A batch is submitted when it holds enough work, when its share of the argument ring is full, or when the
 // host has to wait; and between stages, so that a stage which varies leaves the recordings of the others
@@ -50,6 +50,10 @@ class CommandStream {
 
   /// Returns when all the work is done and its results are visible to the host.
   void wait();
+  /// Submits the work so far, for a later `waitForSent`.
+  void send();
+  /// As `wait`, for the work before the last `send`. The rest is submitted first.
+  void waitForSent();
 
   /// As in HostSharing, on a device with timeline semaphores.
   void waitFor(const TimelinePoint& point);
@@ -72,7 +76,7 @@ class CommandStream {
     std::size_t uploadsUsed = 0;
     std::size_t commands = 0;
     double coreNanoseconds = 0;
-    bool submitted = false;
+    std::uint64_t submission = 0;    ///< Counts from 1 while the GPU has it.
     std::vector<std::string> spans;  ///< The stage that each pair of timestamps belongs to.
     std::list<GpuBuffer> retired;
   };
@@ -80,7 +84,14 @@ class CommandStream {
   Batch& current() { return batches_[current_]; }
   void finishCommand(double coreNanoseconds, Then then);
   void beginBatch();
-  void submit(bool thenWait, bool signals = false);
+  struct Submission {
+    bool isReadByHost = false;
+    bool signals = false;
+    std::uint64_t waitsFor = 0;  ///< Afterwards the host waits for the submissions up to this one.
+  };
+  void submit(const Submission& how);
+  void submitAndWait() { submit({.isReadByHost = true, .waitsFor = submissions_ + 1}); }
+  void takeNextBatch(std::uint64_t waitsFor);
   void collect(Batch& batch);
   void openSpan();
   void closeSpan() noexcept;
@@ -88,6 +99,9 @@ class CommandStream {
   Gpu& gpu_;
   std::array<Batch, 8> batches_;
   std::size_t current_ = 0;
+  std::uint64_t submissions_ = 0;
+  std::uint64_t collected_ = 0;
+  std::uint64_t sent_ = 0;
   Owned<VkSemaphore> timeline_;
   std::uint64_t signalled_ = 0;
   TimelinePoint awaited_;       ///< By the present batch.

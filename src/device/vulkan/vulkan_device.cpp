@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t stagingBytes = 8 << 20;
 /// The staging buffer starts with a loop's condition.
-constexpr std::size_t firstReadback = 2 * sizeof(uint);
+constexpr std::size_t firstReadback = sizeof(uvec2);
 constexpr double coreNanosecondsPerByte = 0.5;
 
 /// Whether the Launcher takes it.
@@ -52,6 +52,7 @@ class VulkanDevice final : public Device, HostSharing {
     const uint rounds = min(loop->expectedRounds, loop->mostRounds);
     queueRounds(*loop, 0, rounds);
     launcher_.setCondition({loop->condition, false});
+    for (PendingReadback& readback : readbacks_) readback.followsLoop = false;
     openLoop_ = OpenLoop{.loop = loop, .condition = loop->condition, .rounds = rounds};
   }
 
@@ -59,9 +60,18 @@ class VulkanDevice final : public Device, HostSharing {
     if (openLoop_) closeLoop();
     launcher_.flush();
     stream_.wait();
-    stagingUsed_ = firstReadback;
-    for (const auto& [offset, take] : std::exchange(readbacks_, {})) take(staging_.mapped + offset);
-    if (takeBackFreed()) pool_.trim(stream_);
+    deliver(readbacks_.size());
+  }
+
+  void sendReadbacks() override {
+    if (readbacks_.empty()) return;
+    if (openLoop_) {
+      readBackCondition(openLoop_->condition);
+      openLoop_->isSent = true;
+    }
+    launcher_.flush();
+    stream_.send();
+    sentReadbacks_ = readbacks_.size();
   }
 
   RayHardware* rayHardware() override { return hierarchies_.get(); }
@@ -98,8 +108,37 @@ class VulkanDevice final : public Device, HostSharing {
     std::weak_ptr<const DeviceLoop> loop;
     Uints condition;
     uint rounds;
+    bool isSent = false;  ///< Its condition, with the readbacks.
     std::vector<std::function<void()>> workSince;
   };
+
+  struct PendingReadback {
+    std::size_t offset;
+    std::function<void(const void*)> take;
+    bool followsLoop;  ///< The open one, which may have switched it off.
+  };
+
+  void receiveReadbacks() override {
+    if (sentReadbacks_ == 0) return;
+    launcher_.flush();
+    stream_.waitForSent();
+    if (openLoop_ && openLoop_->isSent) {
+      if (seemsToGoOn()) return finish();
+      launcher_.setCondition({});
+      openLoop_.reset();
+    }
+    deliver(sentReadbacks_);
+  }
+
+  /// The first `count`, which have come.
+  void deliver(std::size_t count) {
+    for (const PendingReadback& readback : std::span(readbacks_).first(count))
+      readback.take(staging_.mapped + readback.offset);
+    readbacks_.erase(readbacks_.begin(), readbacks_.begin() + std::ptrdiff_t(count));
+    sentReadbacks_ = 0;
+    if (readbacks_.empty()) stagingUsed_ = firstReadback;
+    if (takeBackFreed()) pool_.trim(stream_);
+  }
 
   void queueRounds(const DeviceLoop& loop, uint done, uint rounds) {
     launcher_.setCondition({loop.condition, true});
@@ -112,21 +151,32 @@ class VulkanDevice final : public Device, HostSharing {
     launcher_.setCondition({});
   }
 
-  /// Waits. A copy that is switched off, too, means that the loop goes on.
-  bool goesOn(Uints condition) {
-    uvec2 seen(1, 0);
-    std::memcpy(staging_.mapped, &seen, sizeof(seen));
-    launcher_.copy(staging_.address, addressOf(condition.at), sizeof(seen));
-    launcher_.setCondition({});
-    stream_.wait();
+  /// A copy that is switched off, too, means that the loop goes on.
+  void readBackCondition(Uints condition) {
+    const uvec2 goingOn(1, 0);
+    std::memcpy(staging_.mapped, &goingOn, sizeof(goingOn));
+    launcher_.copy(staging_.address, addressOf(condition.at), sizeof(goingOn));
+  }
+
+  bool seemsToGoOn() const {
+    uvec2 seen;
     std::memcpy(&seen, staging_.mapped, sizeof(seen));
     return seen.x > seen.y;
+  }
+
+  /// Waits.
+  bool goesOn(Uints condition) {
+    readBackCondition(condition);
+    launcher_.setCondition({});
+    stream_.wait();
+    return seemsToGoOn();
   }
 
   void closeLoop() {
     OpenLoop open = *std::exchange(openLoop_, std::nullopt);
     if (!goesOn(open.condition)) return;
-    readbacks_.clear();
+    std::erase_if(readbacks_, [](const PendingReadback& readback) { return readback.followsLoop; });
+    sentReadbacks_ = 0;
     std::vector<VkDeviceAddress> stillUsed = std::exchange(freed_, {});
     if (const std::shared_ptr<const DeviceLoop> loop = open.loop.lock()) {
       do {
@@ -223,7 +273,8 @@ class VulkanDevice final : public Device, HostSharing {
     if (openLoop_)
       openLoop_->workSince.emplace_back([this, source, bytes, take] { readBackBytes(source, bytes, take); });
     launcher_.copy(staging_.address + stagingUsed_, placeOf(source, bytes).address, bytes);
-    readbacks_.emplace_back(std::exchange(stagingUsed_, stagingUsed_ + bytes), std::move(take));
+    readbacks_.push_back(
+        {std::exchange(stagingUsed_, stagingUsed_ + bytes), std::move(take), openLoop_.has_value()});
   }
 
   void clearBytes(void* target, std::size_t bytes) override {
@@ -256,7 +307,8 @@ class VulkanDevice final : public Device, HostSharing {
   Gpu& gpu_;
   GpuBuffer staging_;
   std::size_t stagingUsed_ = firstReadback;
-  std::vector<std::pair<std::size_t, std::function<void(const void*)>>> readbacks_;
+  std::vector<PendingReadback> readbacks_;
+  std::size_t sentReadbacks_ = 0;  ///< The first of those.
   MemoryPool pool_;
   /// They go back to the pool once no work that may be given again names them.
   std::vector<VkDeviceAddress> freed_;

@@ -32,17 +32,27 @@ void Resampler::findDepths(const ParticleStore& particles, const CutFields& cut,
   const Stage stage(*device_, "resample");
   device_->reserve(depths_, cut.grid.fieldSize / tileCells * 8);
   device_->clear(depths_);
+  device_->clear(counts_);
   const OctantDepths octants = depthsOf(particles, cut);
   device_->run(FindFullOctantsArgs{.octants = octants, .fraction = fraction}, particles.wetTileCount(8));
   for (uint depth = 1; depth < mergeDepth; ++depth) {
     particles.tiles().halo().shareByTile(depths_, 8);
     device_->run(DeepenOctantsArgs{.octants = octants, .depth = depth}, particles.wetTileCount(8));
   }
+  mostPieces_ = Readback<uint>({0});
+  if (mergedAway_ == 0 || device_->readsAtOnce()) return;
+  device_->run(BoundPiecesArgs{.octants = octants,
+                               .bins = particles.bins(),
+                               .particles = particles.sorted(),
+                               .most = counts_.from(2)},
+               particles.wetTileCount(tileCells));
+  mostPieces_ = device_->readBack(counts_.from(2), 1);
+  device_->sendReadbacks();
 }
 
 void Resampler::correctDensitySources(const ParticleStore& particles, const CutFields& cut,
                                       const Equation& equation, Floats fraction) const {
-  if (!hasDepths_ || mergedAway_ == 0) return;
+  if (!correctsDensity()) return;
   device_->run(
       HoldDensityArgs{.octants = depthsOf(particles, cut), .equation = equation, .fraction = fraction},
       particles.wetTileCount(8));
@@ -72,49 +82,69 @@ uint Resampler::apply(ParticleStore& particles, const CutFields& cut, std::uint6
   if (!hasDepths_) return 0;
   const Stage stage(*device_, "resample");
   const OctantDepths octants = depthsOf(particles, cut);
-  device_->clear(counts_);
   if (mergedAway_ == 0 && device_->readsAtOnce()) {
     device_->run(FindDeepOctantsArgs{.octants = octants, .isFound = counts_}, particles.wetTileCount(8));
     if (!device_->ranks().any(device_->download(counts_)[0] != 0)) return 0;
     device_->clear(counts_);
   }
   particles.declareShares();
-  device_->run(MergeParticlesArgs{.set = viewOf(particles, octants), .merged = counts_},
-               particles.wetTileCount(8));
-  return split(particles, octants, firstId);
-}
-
-uint Resampler::split(ParticleStore& particles, const OctantDepths& octants, std::uint64_t firstId) {
+  const Resampling set = viewOf(particles, octants);
+  device_->run(MergeParticlesArgs{.set = set, .merged = counts_}, particles.wetTileCount(8));
   const uint layers = particles.wetTiles().size() * tileSide;
   device_->reserve(starts_, layers + 1);
-  device_->run(
-      CountPiecesArgs{.set = viewOf(particles, octants), .counts = starts_, .mergedAway = counts_.from(1)},
-      layers);
-  const Readback<uint> readCounts = device_->readBack(counts_.from(0), counts_.size());
-  if (mergedAway_ == 0) {  // What has only just been merged lies too deep to split.
-    lateCounts_ = readCounts;
-    return 0;
-  }
+  device_->run(CountPiecesArgs{.set = set, .counts = starts_, .mergedAway = counts_.from(1)}, layers);
+  if (device_->readsAtOnce()) return countAndSplit(particles, octants, firstId);
+  splitWithinBound(particles, octants, firstId);
+  return 0;
+}
+
+uint Resampler::countAndSplit(ParticleStore& particles, const OctantDepths& octants, std::uint64_t firstId) {
+  const uint layers = particles.wetTiles().size() * tileSide;
   device_->scan(starts_, starts_, layers);
   const uint pieces = device_->download(starts_.from(layers), 1)[0];
-  const std::vector<uint>& counts = readCounts.get();
+  const std::vector<uint> counts = device_->download(counts_);
   const uint allPieces = device_->isSplit() ? numberAmongRanks(particles) : pieces;
   mergedAway_ = device_->ranks().sum(counts[1]) - allPieces;
-  if (allPieces == 0) return counts[0];
+  if (allPieces > 0) {
+    particles.append(pieces);
+    split(particles, octants, pieces, firstId, allPieces);
+  }
+  return counts[0];
+}
 
-  if (splitWords(firstId + allPieces - 1).y > 0) particles.declareHighIds();
-  const uint firstPlace = particles.append(pieces);
+void Resampler::splitWithinBound(ParticleStore& particles, const OctantDepths& octants,
+                                 std::uint64_t firstId) {
+  const uint most = mostPieces_.get()[0];
+  latePieces_ = Readback<uint>({0});
+  if (most > 0) {
+    const uint layers = particles.wetTiles().size() * tileSide;
+    device_->scan(starts_, starts_, layers);
+    // Places that no piece takes stay removed.
+    const uint firstPlace = particles.append(most);
+    device_->run(FillStreamArgs{.stream = asWords(particles.moved().offset),
+                                .first = firstPlace,
+                                .word = floatBitsToUint(removedX)},
+                 most);
+    split(particles, octants, most, firstId, most);
+    mergedAway_ -= most;
+    latePieces_ = device_->readBack(starts_.from(layers), 1);
+  }
+  lateMergedAway_ = device_->readBack(counts_.from(1), 1);
+}
+
+void Resampler::split(ParticleStore& particles, const OctantDepths& octants, uint pieces,
+                      std::uint64_t firstId, uint ids) {
+  if (splitWords(firstId + ids - 1).y > 0) particles.declareHighIds();
   device_->run(SplitParticlesArgs{.set = viewOf(particles, octants),
                                   .starts = starts_,
                                   .highIds = particles.highIds(),
                                   .idsOfOthers = idsOfOthers_,
                                   .firstId = splitWords(firstId),
-                                  .firstPlace = firstPlace,
+                                  .firstPlace = particles.count() - pieces,
                                   .hasHighIds = particles.highIds().at != nullptr,
                                   .isSplit = device_->isSplit()},
-               layers);
-  idsTaken_ += allPieces;
-  return counts[0];
+               particles.wetTiles().size() * tileSide);
+  idsTaken_ += ids;
 }
 
 uint Resampler::numberAmongRanks(const ParticleStore& particles) {
@@ -130,11 +160,9 @@ uint Resampler::numberAmongRanks(const ParticleStore& particles) {
   return inWhole.back();
 }
 
-uint Resampler::takeLateMerges() {
-  if (!lateCounts_) return 0;
-  const std::vector<uint> counts = std::exchange(lateCounts_, std::nullopt)->get();
-  mergedAway_ = device_->ranks().sum(counts[1]);
-  return counts[0];
+void Resampler::receiveCounts() {
+  const Readback<uint> merged = std::exchange(lateMergedAway_, Readback<uint>());
+  if (!merged.get().empty()) mergedAway_ = merged.get()[0] - latePieces_.get()[0];
 }
 
 void Resampler::save(Record& record) const {

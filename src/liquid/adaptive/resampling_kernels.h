@@ -158,6 +158,27 @@ inline uint piecesToAdd(IN(Resampling) set, uint particle) {
   return isClear ? uint(whole) - 1u : 0u;
 }
 
+struct BoundPiecesArgs {
+  OctantDepths octants;
+  Bins bins;
+  Particles particles;  ///< The sorted ones.
+  Uints most;           ///< Sums what `piecesToAdd` can be after the step.
+};
+
+/// An item is a cell of a tile that holds particles.
+inline void boundPieces(IN(BoundPiecesArgs) args, uint item) {
+  uint cell = args.octants.wetSlots.at[item / tileCells] * tileCells + item % tileCells;
+  if (args.octants.depths.at[placeOfOctant(cell)] > splitDepth) return;
+  ParticleRange range = particlesOfCell(args.bins, cell);
+  uint most = 0u;
+  for (uint particle = range.begin; particle < range.end; ++particle) {
+    if (shareOf(args.particles, particle) >= 2.0f)
+      most += max(uint(wholeParticlesIn(args.particles, particle)), 1u) - 1u;
+  }
+  if (most > 0u) atomicAdd(args.most.at[0], most);
+}
+KERNEL(boundPieces, BoundPiecesArgs, 10)
+
 struct CountPiecesArgs {
   Resampling set;
   Uints counts;

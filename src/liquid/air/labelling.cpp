@@ -57,12 +57,14 @@ LabellingPasses Labelling::prepare(const CutFields& cut, Floats fraction, const 
   const Tiles& tiles = rows_.tiles();
   device_->run(FindSkylineArgs{.passage = passage, .slots = tiles.order(), .marks = rows_.marks()},
                tiles.count(tileSide * tileSide));
-  rows_.commit();
+  const bool commitsInChain = suitsOneGroup() && rows_.commitsInChain();
+  if (!commitsInChain) rows_.commit();
   if (shared_) device_->replace(tileCount_, {min(tiles.whole().size(), tiles.capacity() - 1)});
 
   const Forest forest{asWords(rows_.field(nodeField)), parents_};
   const Uints rootsBefore = order_;
-  return {.plant = {.passage = passage,
+  return {.commit = rows_.commitInChain(),
+          .plant = {.passage = passage,
                     .rows = rows_.rows(),
                     .forest = forest,
                     .drains = enclosure.drains,
@@ -83,14 +85,11 @@ LabellingPasses Labelling::prepare(const CutFields& cut, Floats fraction, const 
                   .numberCount = numberCount_,
                   .keys = keys_},
           .onesBefore = sortScratch_.words(0),
-          .nextOrder = sortScratch_.words(1)};
+          .nextOrder = sortScratch_.words(1),
+          .commits = commitsInChain};
 }
 
 bool Labelling::label(const LabellingPasses& passes) {
-  if (suitsOneGroup()) {
-    device_->run(passes, 1);
-    return true;
-  }
   connect(passes);
   connectRanks(passes);
   return number(passes);

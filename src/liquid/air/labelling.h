@@ -22,7 +22,8 @@ class Labelling {
   /// The rows also carry `extraFields` fields for the caller.
   Labelling(Device& device, const Tiles& tiles, Of what, uint extraFields);
 
-  /// Lists the rows that have a sheltered cell. What it returns is for `label`, or for its three parts.
+  /// Finds the rows that have a sheltered cell. What it returns is for a chain if `suitsOneGroup`; otherwise
+  /// for `label`, or for its three parts.
   LabellingPasses prepare(const CutFields& cut, Floats fraction, const Enclosure& enclosure);
   /// Returns false if it knows, without a wait, that there is no component; `components` must then not be
   /// read.

@@ -5,9 +5,9 @@
 
 namespace meniscus {
 
-void PocketSystem::start(const DotProduct& dot) {
+void PocketSystem::start(const DotProduct& norm, const DotProduct& alongGuess) {
   average(equation().rightSide);
-  poisson_->start(dot);
+  poisson_->start(norm, alongGuess);
 }
 
 void PocketSystem::precondition(const DotProduct& dot) {

@@ -12,8 +12,7 @@ class PocketSystem final : public PcgSystem {
   PocketSystem(Device& device, PoissonSystem& poisson, const Labelling& labelling, Floats compliance)
       : device_(&device), poisson_(&poisson), labelling_(&labelling), compliance_(compliance) {}
 
-  void start(const DotProduct& dot) override;
-  void takeGuess(const DotProduct& dot) override { poisson_->takeGuess(dot); }
+  void start(const DotProduct& norm, const DotProduct& alongGuess) override;
   void precondition(const DotProduct& dot) override;
   void updateDirection(Quotient beta) override { poisson_->updateDirection(beta); }
   void applyMatrix(const DotProduct& dot) override;

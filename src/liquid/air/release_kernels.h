@@ -125,15 +125,17 @@ inline float releaseOf(IN(ReleaseWallCellsArgs) args, uint index) {
                                                                                                 : 0.0f;
 }
 
-/// An item is a row, after `flagWallCells`.
+/// After `flagWallCells`.
+inline void releaseWallCell(IN(ReleaseWallCellsArgs) args, uint cell) {
+  if (args.released.at[cell] == 0.0f) return;
+  args.released.at[cell] = releaseOf(args, cell);
+  if (args.released.at[cell] != 0.0f) args.fraction.at[cell] = min(args.unreleased.at[cell], surfaceFraction);
+}
+
+/// An item is a row.
 inline void releaseWallCells(IN(ReleaseWallCellsArgs) args, uint item) {
   uint first = cellOfRow(args.rows.at[item], 0u);
-  for (uint cell = first; cell < first + rowLength; ++cell) {
-    if (args.released.at[cell] == 0.0f) continue;
-    args.released.at[cell] = releaseOf(args, cell);
-    if (args.released.at[cell] != 0.0f)
-      args.fraction.at[cell] = min(args.unreleased.at[cell], surfaceFraction);
-  }
+  for (uint cell = first; cell < first + rowLength; ++cell) releaseWallCell(args, cell);
 }
 KERNEL(releaseWallCells, ReleaseWallCellsArgs, 30)
 

@@ -90,6 +90,7 @@ struct LimitMeansArgs {
   Uints states;
   Floats field;
   float largest;
+  uint unused;
 };
 
 /// Shifts the field in each rigid room.

@@ -12,24 +12,30 @@ SealedRooms::SealedRooms(Device& device, const Tiles& tiles)
       isCrushed_(device.allocate<uint>(1)) {}
 
 void SealedRooms::find(const CutFields& cut, Floats density, Floats fraction, const Enclosure& enclosure) {
-  mayExist_ = labelling_.label(labelling_.prepare(cut, density, enclosure));
+  RoomPasses passes{.labelling = labelling_.prepare(cut, density, enclosure)};
+  mayExist_ = labelling_.suitsOneGroup() || labelling_.label(passes.labelling);
   if (!mayExist_) return;
   const Components rooms = labelling_.components();
-  device_->run(TallyRoomsArgs{.set = rooms, .cut = cut, .density = density, .fraction = fraction},
-               labelling_.chunkCount());
+  passes.tally = {.set = rooms, .cut = cut, .density = density, .fraction = fraction};
+  passes.judge = {.set = rooms, .states = states_, .isCrushed = isCrushed_};
+  if (labelling_.suitsOneGroup()) return device_->run(passes, 1);
+  device_->run(passes.tally, labelling_.chunkCount());
   labelling_.sumTallies(roomTerms);
   device_->clear(isCrushed_);
-  device_->run(JudgeRoomsArgs{.set = rooms, .states = states_, .isCrushed = isCrushed_},
-               labelling_.numberCount());
+  device_->run(passes.judge, labelling_.numberCount());
 }
 
 void SealedRooms::balance(Floats rightSide, Floats guess, float usualPressure) const {
   if (!mayExist_) return;
-  for (const auto& [field, largest] : {std::pair(rightSide, 0.0f), {guess, usualPressure}}) {
-    labelling_.sumField(field);
-    device_->run(
-        LimitMeansArgs{.set = labelling_.components(), .states = states_, .field = field, .largest = largest},
-        labelling_.rows().cellCount());
+  const Components rooms = labelling_.components();
+  const BalancingPasses passes{
+      .limits = {{.set = rooms, .states = states_, .field = rightSide, .largest = 0},
+                 {.set = rooms, .states = states_, .field = guess, .largest = usualPressure}},
+      .numberCount = labelling_.numberCount().counter};
+  if (labelling_.suitsOneGroup()) return device_->run(passes, 1);
+  for (const LimitMeansArgs& limit : passes.limits) {
+    labelling_.sumField(limit.field);
+    device_->run(limit, labelling_.rows().cellCount());
   }
 }
 

@@ -1,9 +1,8 @@
 #include "liquid/air/trapped_air.h"
 
 #include "liquid/air/labelling_group_kernels.h"
-#include "liquid/air/pocket_equation_kernels.h"
+#include "liquid/pressure/fused_kernels.h"
 #include "liquid/pressure/pressure_field.h"
-#include "liquid/pressure/pressure_kernels.h"
 #include "liquid/saved_state.h"
 
 namespace meniscus {
@@ -33,34 +32,49 @@ PocketFields TrappedAir::pockets() const {
           .survivors = device_->isSplit() ? survivorsOfAll_.from(0) : survivors_.words()};
 }
 
-bool TrappedAir::label(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure) {
+PocketPasses TrappedAir::prepare(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
+                                 const PoissonSystem& poisson) {
   const LabellingPasses labelling = labelling_.prepare(cut, fields.fraction, enclosure);
   const Uints rows = labelling.plant.rows;
   const Forest& forest = labelling.plant.forest;
-  const PocketLabellingPasses passes{
-      .labelling = labelling,
-      .join = {.grid = cut.grid, .rows = rows, .forest = forest, .released = fields.released},
-      .takeBack = {.rows = rows,
-                   .forest = forest,
-                   .unreleased = fields.unreleased,
-                   .released = fields.released,
-                   .fraction = fields.fraction},
-      .clear = {.rows = rows, .pockets = pockets(), .mostNumbers = labelling_.numberCount().most},
-      .survivors = {.rows = rows, .pockets = pockets(), .numbers = labelling_.components().numbers}};
-  if (labelling_.suitsOneGroup()) {
-    device_->run(passes, 1);
-    return true;
-  }
+  return {.labelling = labelling,
+          .join = {.grid = cut.grid, .rows = rows, .forest = forest, .released = fields.released},
+          .takeBack = {.rows = rows,
+                       .forest = forest,
+                       .unreleased = fields.unreleased,
+                       .released = fields.released,
+                       .fraction = fields.fraction},
+          .clear = {.rows = rows, .pockets = pockets(), .mostNumbers = labelling_.numberCount().most},
+          .survivors = {.rows = rows, .pockets = pockets(), .numbers = labelling_.components().numbers},
+          .tally = {.set = labelling_.components(),
+                    .cut = cut,
+                    .pockets = pockets(),
+                    .fraction = fields.fraction,
+                    .density = fields.density,
+                    .pressure = poisson.unknown()},
+          .settle = {.set = labelling_.components(),
+                     .pockets = pockets(),
+                     .fraction = fields.fraction,
+                     .pressure = poisson.unknown(),
+                     .pressureRows = poisson.multigrid().finestRows().marks(),
+                     .anyPocket = anyPocket_,
+                     .step = step_,
+                     .atmosphere = atmosphere_,
+                     .relaxationRate = relaxationRate_}};
+}
 
+bool TrappedAir::label(const PocketPasses& passes) {
+  const LabellingPasses& labelling = passes.labelling;
+  const Floats fraction = passes.takeBack.fraction;
   const Count cells = labelling_.rows().cellCount();
   Halo& halo = labelling_.rows().halo();
-  halo.share(fields.fraction, 1, 1);
+  halo.share(fraction, 1, 1);
   labelling_.connect(labelling);
   device_->run(passes.join, cells);
   labelling_.connectRanks(labelling);
   device_->run(passes.takeBack, cells);
   if (!labelling_.number(labelling)) return false;
-  halo.share(fields.fraction, 1, 2);
+  halo.share(fraction, 1, 2);
   if (mayExist_ && device_->isSplit()) {
     countSurvivorsOfAll(passes.survivors);
   } else if (mayExist_) {
@@ -85,9 +99,15 @@ void TrappedAir::countSurvivorsOfAll(CountSurvivorsArgs count) {
 
 void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
                       PoissonSystem& poisson) {
+  PocketPasses passes = prepare(cut, fields, enclosure, poisson);
+  if (labelling_.suitsOneGroup()) {
+    mayExist_ = mayHaveVoids_ = true;
+    return device_->run(passes, 1);
+  }
+
   const RowSet& rows = labelling_.rows();
   const bool hadPockets = mayExist_;
-  mayExist_ = mayHaveVoids_ = label(cut, fields, enclosure);
+  mayExist_ = mayHaveVoids_ = label(passes);
   if (!mayExist_) {
     if (hadPockets) {
       rows.clear(pockets().number, fieldCount);
@@ -96,33 +116,21 @@ void TrappedAir::find(const CutFields& cut, const AirFields& fields, const Enclo
     return;
   }
 
-  device_->run(TallyPocketsArgs{.set = labelling_.components(),
-                                .cut = cut,
-                                .pockets = pockets(),
-                                .fraction = fields.fraction,
-                                .density = fields.density,
-                                .pressure = poisson.unknown()},
-               labelling_.chunkCount());
+  // Labelling may have moved some of their arrays.
+  passes.tally.set = passes.settle.set = labelling_.components();
+  passes.tally.pockets = passes.settle.pockets = pockets();
+  device_->run(passes.tally, labelling_.chunkCount());
   labelling_.sumTallies(pocketTerms);
   if (device_->readsAtOnce()) device_->clear(anyPocket_);
-  device_->run(SettlePocketsArgs{.set = labelling_.components(),
-                                 .pockets = pockets(),
-                                 .fraction = fields.fraction,
-                                 .pressure = poisson.unknown(),
-                                 .pressureRows = poisson.multigrid().finestRows().marks(),
-                                 .anyPocket = anyPocket_,
-                                 .step = step_,
-                                 .atmosphere = atmosphere_,
-                                 .relaxationRate = relaxationRate_},
-               rows.cellCount());
+  device_->run(passes.settle, rows.cellCount());
   if (device_->readsAtOnce()) mayExist_ = device_->ranks().any(device_->download(anyPocket_)[0] != 0);
   if (device_->isSplit()) lastNames_ = labelling_.nameCount();
   rows.halo().share(compliance(), 1, pressureReach);
 }
 
-void TrappedAir::couple(const BuildPressureEquationArgs& built, Count cells) const {
-  if (!mayExist_) return;
-  device_->run(CouplePocketsArgs{.equation = built.equation,
+void TrappedAir::buildEquation(const BuildPressureEquationArgs& built, Count cells) const {
+  if (!mayExist_) return device_->run(built, cells);
+  const CouplePocketsArgs couple{.equation = built.equation,
                                  .fraction = built.fraction,
                                  .openArea = built.openArea,
                                  .velocity = built.velocity,
@@ -131,8 +139,8 @@ void TrappedAir::couple(const BuildPressureEquationArgs& built, Count cells) con
                                  .source = pockets().source,
                                  .step = step_,
                                  .gravity = built.gravity,
-                                 .hasInletFlux = built.hasInletFlux},
-               cells);
+                                 .hasInletFlux = built.hasInletFlux};
+  device_->runFused(BuildPressureWithPocketsArgs{.first = built, .second = couple}, cells);
 }
 
 PcgSystem& TrappedAir::constrain(PoissonSystem& poisson) {
@@ -144,15 +152,13 @@ PcgSystem& TrappedAir::constrain(PoissonSystem& poisson) {
   return system_.emplace(*device_, poisson, labelling_, compliance());
 }
 
-void TrappedAir::correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,
-                                       Count cells) const {
-  if (!mayHaveVoids_) return;
-  device_->run(CorrectDensitySourcesArgs{.equation = equation,
-                                         .compliance = compliance(),
-                                         .density = fields.density,
-                                         .fraction = fields.fraction,
-                                         .openShare = openShare},
-               cells);
+CorrectDensitySourcesArgs TrappedAir::densityCorrection(const BuildDensityEquationArgs& built,
+                                                        Floats fraction) const {
+  return {.equation = built.equation,
+          .compliance = compliance(),
+          .density = built.fraction,
+          .fraction = fraction,
+          .openShare = built.openShare};
 }
 
 void TrappedAir::save(Record& record) const {

@@ -7,9 +7,12 @@
 
 namespace meniscus {
 
+struct BuildDensityEquationArgs;
 struct BuildPressureEquationArgs;
+struct CorrectDensitySourcesArgs;
 struct CountSurvivorsArgs;
 struct PocketFields;
+struct PocketPasses;
 class Record;
 
 /// On the rows that particles reach.
@@ -31,13 +34,13 @@ class TrappedAir {
   /// Reads the last step's pressure from `poisson`, and marks the pockets' rows there.
   void find(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
             PoissonSystem& poisson);
-  /// Adds the pockets to the equation that was built with these arguments.
-  void couple(const BuildPressureEquationArgs& built, Count cells) const;
+  /// Builds that equation, and adds the pockets to it.
+  void buildEquation(const BuildPressureEquationArgs& built, Count cells) const;
   /// The system to solve in its place. It lasts until the next call.
   PcgSystem& constrain(PoissonSystem& poisson);
-  /// In the density equation, leaves pockets alone and closes voids.
-  void correctDensitySources(const Equation& equation, const AirFields& fields, Floats openShare,
-                             Count cells) const;
+  bool correctsDensity() const { return mayHaveVoids_; }
+  /// The pass that then leaves pockets alone in the density equation, and closes the voids in `fraction`.
+  CorrectDensitySourcesArgs densityCorrection(const BuildDensityEquationArgs& built, Floats fraction) const;
 
   void readBackSize() { labelling_.readBackSize(); }
 
@@ -49,8 +52,10 @@ class TrappedAir {
 
  private:
   PocketFields pockets() const;
+  PocketPasses prepare(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure,
+                       const PoissonSystem& poisson);
   /// As `Labelling::label`. Also counts the cells that each of the last step's pockets has left.
-  bool label(const CutFields& cut, const AirFields& fields, const Enclosure& enclosure);
+  bool label(const PocketPasses& passes);
 
   void countSurvivorsOfAll(CountSurvivorsArgs count);
 

@@ -20,6 +20,7 @@ struct FlagWallCellsArgs {
   Floats flags;
   Floats fraction;  ///< Out: a copy of `unreleased`.
   uint releases;
+  uint unused;
 };
 
 /// Most cells at a wall press on it, with no air beside them at a higher pressure.

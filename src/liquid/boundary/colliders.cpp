@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "liquid/boundary/wrench_sums.h"
+
 namespace meniscus {
 
 ShapeBins binsOfColliders(Device& device, const ShapeSet& shapes, const Bounds& domain) {
@@ -98,6 +100,38 @@ void Colliders::setMotions(std::vector<SolidMotion> motions) {
   }
   motions_ = std::move(motions);
   device_->upload(motionsOnDevice_.from(0), motions_);
+  isKicked_ = false;
+}
+
+void Colliders::setMobilities(std::span<const FreeBody> bodies) {
+  std::vector<Mobility> mobilities(count(), {mat3(0), mat3(0), mat3(0)});
+  for (const FreeBody& body : bodies) mobilities[body.solid] = onDevice(body.mobility());
+  device_->replace(mobilities_, mobilities);
+}
+
+Mobilities Colliders::mobilities() const { return mobilities_; }
+
+void Colliders::kick(Wrenches wrenches, float duration) {
+  device_->run(
+      KickBodiesArgs{
+          .motions = motionsOnDevice_, .mobilities = mobilities_, .wrenches = wrenches, .duration = duration},
+      count());
+  isKicked_ = true;
+  kickedMotions_.reset();
+}
+
+void Colliders::sendMotions() {
+  if (!isKicked_ || kickedMotions_) return;
+  kickedMotions_ = device_->readBack(motionsOnDevice_.from(0), count());
+  device_->sendReadbacks();
+}
+
+const std::vector<SolidMotion>& Colliders::motions() {
+  sendMotions();
+  if (!std::exchange(isKicked_, false)) return motions_;
+  motions_ = kickedMotions_.value().get();
+  if (device_->isSplit()) setMotions(device_->ranks().fromFirst(motions_));
+  return motions_;
 }
 
 bool Colliders::hasMoved(uint id) const {

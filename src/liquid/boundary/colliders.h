@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "geometry/free_body.h"
 #include "geometry/shape_set.h"
 #include "liquid/boundary/cut_cells.h"
 #include "liquid/boundary/shape_bins.h"
 
 namespace meniscus {
+
+struct Mobility;
+struct Wrench;
 
 struct ColliderSettings {
   bool operator==(const ColliderSettings&) const = default;
@@ -51,7 +55,14 @@ class Colliders {
 
   /// For the coming step. Without this call, colliders stand still.
   void setMotions(std::vector<SolidMotion> motions);
-  const std::vector<SolidMotion>& motions() const { return motions_; }
+  /// After a `kick` this waits for the device; but after `sendMotions`, only for the work before that.
+  const std::vector<SolidMotion>& motions();
+  void sendMotions();
+  /// For the coming step. Other solids do not yield.
+  void setMobilities(std::span<const FreeBody> bodies);
+  Span<Mobility> mobilities() const;
+  /// Changes the free bodies' motions on the device, by a wrench for each solid that acts for this long.
+  void kick(Span<Wrench> wrenches, float duration);
   /// On faces: the flow that inlets and the sea bring through walls and colliders; null without them.
   Floats inletFlux() const { return inletFlux_; }
 
@@ -75,6 +86,9 @@ class Colliders {
   std::vector<ColliderSettings> settings_;
   bool anyMoves_;
   std::vector<SolidMotion> motions_;
+  bool isKicked_ = false;  ///< Since `motions_` was set.
+  std::optional<Readback<SolidMotion>> kickedMotions_;
+  Buffer<Mobility> mobilities_;
   std::vector<PlacedShape> cutPoses_;
   Buffer<PlacedShape> cutPosesOnDevice_;
   Buffer<SolidMotion> motionsOnDevice_;

@@ -65,6 +65,20 @@ inline Wrench timesMatrix(IN(Mobility) matrix, IN(Wrench) wrench) {
   return product;
 }
 
+struct KickBodiesArgs {
+  SolidMotions motions;
+  Mobilities mobilities;
+  Wrenches wrenches;
+  float duration;
+};
+
+inline void kickBodies(IN(KickBodiesArgs) args, uint solid) {
+  Wrench response = timesMatrix(args.mobilities.at[solid], args.wrenches.at[solid]);
+  args.motions.at[solid].velocity += args.duration * response.force;
+  args.motions.at[solid].spin += args.duration * response.torque;
+}
+KERNEL(kickBodies, KickBodiesArgs, 20)
+
 END_KERNELS
 
 #endif

@@ -20,13 +20,20 @@ inline bool isClearOfFriction(IN(Grid) grid, uint cell, int highestBraked) {
   return cellAt(grid, cell).y > highestBraked;
 }
 
+/// Layers meet in corners, so their impulses are summed as integers. None moves a cell further in a step
+/// than 8.
+inline float impulseUnit(StepLengths step) { return 1.0f / (float(1 << 28) * step.at[0].kickDuration); }
+
+inline FloatN impulseOf(FloatN loaded, float unit) { return unit * fromIntegerBits(loaded); }
+
 struct SpreadImpulsesArgs {
   Grid grid;
   Uints rows;
   Floats openArea;
-  Floats impulses;  ///< A vector on cells.
+  Floats impulses;  ///< A vector on cells; read it through `impulseOf`.
   Floats velocity;
   Floats change;  ///< Written if hasChange.
+  StepLengths step;
   uint hasChange;
   int highestBraked;  ///< The height above which no cell is near a wall.
 };
@@ -37,10 +44,11 @@ inline void spreadImpulses(IN(SpreadImpulsesArgs) args, uint item) {
   const float leastMass = 2.0f / 6.0f;
   uint cell = cellOfItem(args.rows, item);
   if (isClearOfFriction(args.grid, cell, args.highestBraked)) return;
+  float unit = impulseUnit(args.step);
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
-    FloatN low = loadFace(args.grid, args.impulses, axis, cell, -axisStep(axis));
-    FloatN high = load(args.impulses, face);
+    FloatN low = impulseOf(loadFace(args.grid, args.impulses, axis, cell, -axisStep(axis)), unit);
+    FloatN high = impulseOf(load(args.impulses, face), unit);
     if (inAllLanes(low == 0.0f && high == 0.0f)) continue;
     FloatN area = load(args.openArea, face);
     FloatN kick = where(
@@ -101,6 +109,7 @@ inline void mixAboveBed(IN(MixAboveBedArgs) args, uint item) {
   int bottom = cellAt(grid, cell).y;
   if (args.hasSolids == 0u && bottom > args.floor) return;
   cell = neighbourOf(grid, cell, clamp(args.floor - bottom, 0, tileSide) * axisStep(1));
+  float unit = impulseUnit(args.step);
   FloatN braking[2];  // What the bed has taken from the column so far.
   for (int i = 0; i < 2; ++i) braking[i] = 0.0f;
   FloatN layer = 0.0f;  // 0 where there is no bed below.
@@ -125,8 +134,9 @@ inline void mixAboveBed(IN(MixAboveBedArgs) args, uint item) {
       UNROLL for (int i = 0; i < 2; ++i) exchangeMomentum(args, 2 * i, cell, diffusion, stress);
     }
     UNROLL for (int i = 0; i < 2; ++i) {
-      braking[i] = where(isBed, FloatN(0.0f), braking[i]) +
-                   where(isMixed, FloatN(0.0f), loadSide(grid, args.impulses, 2 * i, cell, 0));
+      braking[i] =
+          where(isBed, FloatN(0.0f), braking[i]) +
+          where(isMixed, FloatN(0.0f), impulseOf(loadSide(grid, args.impulses, 2 * i, cell, 0), unit));
     }
     height = where(isBed, loadSide(grid, args.openArea, 0, cell, 0), height + 1.0f);
     bedPressure = where(

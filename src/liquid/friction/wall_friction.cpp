@@ -23,16 +23,16 @@ WallFlow WallFriction::flowOf(Floats fraction, Floats velocity) const {
           .floorRoughness = floorRoughness_};
 }
 
-std::vector<SpatialVector> WallFriction::sumImpulses(const WallFlow& flow) const {
+void WallFriction::sumImpulses(const WallFlow& flow) const {
   device_->run(TallyFrictionArgs{.flow = flow, .parts = sums_.parts(), .tallies = sums_.buffers().tallies},
                sums_.tallyCount());
   sums_.sum();
-  return sums_.download();
 }
 
 std::vector<SpatialVector> WallFriction::impulses(Floats fraction, Floats velocity) const {
   sums_.chooseAll(*colliders_, faceReach);
-  return sumImpulses(flowOf(fraction, velocity));
+  sumImpulses(flowOf(fraction, velocity));
+  return sums_.download();
 }
 
 void WallFriction::apply(const RowSet& active, const FrictionFields& fields, const ParticleStore& particles,
@@ -53,21 +53,10 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
                                 .impulses = impulses},
                active.rowCount());
   if (hasSolids != 0) active.halo().collect(impulses, 3, wallLayerCells - 1, addWords);
-  device_->run(ScaleImpulsesArgs{.grid = active.grid(),
-                                 .rows = active.rows(),
-                                 .impulses = impulses,
-                                 .step = step_,
-                                 .highestBraked = highestBraked},
-               active.rowCount());
   if (!bodies.empty()) {
     sums_.chooseBodies(*colliders_, bodies, faceReach);
-    const std::vector<SpatialVector> taken = sumImpulses(flow);
-    std::vector<SolidMotion> motions = colliders_->motions();
-    for (const FreeBody& body : bodies) {
-      SolidMotion& motion = motions[body.solid];
-      setTwist(motion, SpatialVector{motion.velocity, motion.spin} + body.mobility() * taken[body.solid]);
-    }
-    colliders_->setMotions(std::move(motions));
+    sumImpulses(flow);
+    colliders_->kick(sums_.buffers().sums, 1);
   }
   active.halo().share(impulses, 3, {1, 0});
   const uint hasChange = fields.change.at != nullptr;
@@ -77,6 +66,7 @@ void WallFriction::apply(const RowSet& active, const FrictionFields& fields, con
                                   .impulses = fields.scratch,
                                   .velocity = fields.velocity,
                                   .change = fields.change,
+                                  .step = step_,
                                   .hasChange = hasChange,
                                   .highestBraked = highestBraked},
                active.cellCount());

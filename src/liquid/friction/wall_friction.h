@@ -33,7 +33,7 @@ class WallFriction {
 
  private:
   WallFlow flowOf(Floats fraction, Floats velocity) const;
-  std::vector<SpatialVector> sumImpulses(const WallFlow& flow) const;
+  void sumImpulses(const WallFlow& flow) const;
 
   Device* device_;
   Colliders* colliders_;

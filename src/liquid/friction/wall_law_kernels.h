@@ -140,10 +140,6 @@ struct FindFrictionArgs {
   Uints impulses;  ///< A vector on cells, in `impulseUnit`s. Zero on entry.
 };
 
-/// Layers meet in corners, so their impulses are summed as integers. None moves a cell further in a step
-/// than 8.
-inline float impulseUnit(StepLengths step) { return 1.0f / (float(1 << 28) * step.at[0].kickDuration); }
-
 inline void brakeLayer(IN(FindFrictionArgs) args, IN(WallLayer) layer, uint cell) {
   IN(Grid) grid = args.flow.cut.grid;
   vec3 units = layer.kick / impulseUnit(args.flow.step);
@@ -196,28 +192,6 @@ inline void findFriction(IN(FindFrictionArgs) args, uint item) {
   }
 }
 KERNEL(findFriction, FindFrictionArgs, 40)
-
-struct ScaleImpulsesArgs {
-  Grid grid;
-  Uints rows;
-  Uints impulses;  ///< They become floats.
-  StepLengths step;
-  int highestBraked;
-};
-
-/// An item is a row.
-inline void scaleImpulses(IN(ScaleImpulsesArgs) args, uint item) {
-  if (isClearOfFriction(args.grid, cellOfRow(args.rows.at[item], 0u), args.highestBraked)) return;
-  float unit = impulseUnit(args.step);
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    uint first = faceIndex(args.grid, axis, cellOfRow(args.rows.at[item], 0u));
-    uint bits = 0u;
-    for (uint i = 0u; i < rowLength; ++i) bits |= args.impulses.at[first + i];
-    for (uint i = 0u; i < rowLength && bits != 0u; ++i)
-      args.impulses.at[first + i] = floatBitsToUint(unit * float(int(args.impulses.at[first + i])));
-  }
-}
-KERNEL(scaleImpulses, ScaleImpulsesArgs, 5)
 
 struct TallyFrictionArgs {
   WallFlow flow;

@@ -1,7 +1,8 @@
 // Passes over the streams of an AttributeTable, whatever their words mean.
 #ifndef MENISCUS_LIQUID_PARTICLES_ATTRIBUTE_KERNELS_H
 #define MENISCUS_LIQUID_PARTICLES_ATTRIBUTE_KERNELS_H
-#include "kernel/dialect.h"
+
+#include "kernel/address_buffer.h"
 
 BEGIN_KERNELS
 
@@ -48,6 +49,19 @@ inline void returnStreams(IN(ReturnStreamsArgs) args, uint particle) {
   }
 }
 SIMD_KERNEL(returnStreams, ReturnStreamsArgs, 1)
+
+struct StreamPair {
+  Uints source;
+  Uints target;
+};
+ADDRESS_BUFFER(StreamPairs, StreamPair)
+
+/// For a kernel that gathers every stream beside its other work.
+struct Permutation {
+  StreamPairs streams;
+  uint count;
+  uint unused;
+};
 
 struct GatherTriplesArgs {
   Uints source;

@@ -222,6 +222,26 @@ void AttributeTable::permute(Uints order, Count count) {
   }
 }
 
+Permutation AttributeTable::beginPermutation() {
+  std::vector<StreamPair> pairs;
+  for (Attribute& attribute : attributes_) {
+    if (attribute.sets.size() == 1)
+      attribute.sets.push_back(device_->allocate<uint>(attribute.sets[0].size()));
+    const Buffer<uint>& target = attribute.sets[attribute.isAdvected ? 0 : 1];
+    for (int component = 0; component < attribute.components; ++component)
+      pairs.push_back(
+          {streamOf(attribute, Set::advected, component), target.from(std::size_t{stride_} * component)});
+  }
+  device_->replace(pairs_, pairs);
+  return {.streams = pairs_, .count = uint(pairs.size())};
+}
+
+void AttributeTable::endPermutation() {
+  for (Attribute& attribute : attributes_) {
+    if (!attribute.isAdvected) std::swap(attribute.sets[0], attribute.sets[1]);
+  }
+}
+
 AttributeColumn AttributeTable::download(const Attribute& attribute, int component, uint count) const {
   AttributeColumn column{nameOf(attribute, component)};
   const Uints stream = streamOf(attribute, Set::current, component);

@@ -15,6 +15,8 @@
 namespace meniscus {
 
 class Record;
+struct Permutation;
+struct StreamPair;
 
 /// When two particles become one.
 enum class Merging { onlyIfEqual, mean, first };
@@ -97,6 +99,9 @@ class AttributeTable {
   /// Particle p of the current set becomes particle `order[p]` of the advected one. This sorts and compacts,
   /// and spoils the advected set.
   void permute(Uints order, Count count);
+  /// The same in two parts, with the caller's kernel between. Every attribute then has two sets.
+  Permutation beginPermutation();
+  void endPermutation();
 
   /// The current set, as the columns "`prefix`.name".
   void save(Record& record, const std::string& prefix, uint count) const;
@@ -108,7 +113,7 @@ class AttributeTable {
 
  private:
   struct Attribute : AttributeDeclaration {
-    std::vector<Buffer<uint>> sets;  ///< The current one, and any advected one.
+    std::vector<Buffer<uint>> sets;  ///< The current one, and any advected or spare one.
   };
 
   const Attribute& named(std::string_view name) const;
@@ -123,6 +128,7 @@ class AttributeTable {
   uint stride_;
 
   std::vector<Attribute> attributes_;
+  Buffer<StreamPair> pairs_;
 };
 
 }  // namespace meniscus

@@ -1,5 +1,4 @@
-// Finding the cell of each particle that has moved, sorting by it, and finding the grid rows that particles
-// reach.
+// Finding the cell of each particle that has moved, and sorting by it.
 #ifndef MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
 #define MENISCUS_LIQUID_PARTICLES_BINNING_KERNELS_H
 
@@ -26,6 +25,7 @@ const uint newcomerCountWord = 0u;
 const uint topSpeedWord = 1u;      ///< These three are squared, and are the bits of floats.
 const uint carriedSpeedWord = 2u;  ///< Of the particles that were not in free flight.
 const uint guidedSpeedWord = 3u;   ///< Of those of them that were beside a solid.
+const uint listedCountWord = 4u;   ///< See cell_list_kernels.h.
 
 struct LocateParticlesArgs {
   Grid grid;
@@ -34,6 +34,7 @@ struct LocateParticlesArgs {
   Uints census;  ///< Zeroed.
   Newcomers newcomers;
   uint mostNewcomers;  ///< Any more are only counted.
+  uint unused;
 };
 
 inline void noteSpeed(Uints census, uint word, float squaredSpeed) {
@@ -52,13 +53,14 @@ inline bool wasBesideSolid(IN(LocateParticlesArgs) args, uint cell) {
 
 inline void noteOctant(Uints census, uint cell) { raiseFlag(census, cell / tileCells * 8u + octantOf(cell)); }
 
-/// Gives a particle its cell, and its offset in that cell's tile. Running it again moves nothing.
-inline void locateParticle(IN(LocateParticlesArgs) args, uint particle, float squaredSpeed) {
+/// Gives a particle its cell, and its offset in that cell's tile. Running it again moves nothing. Returns
+/// the cell, which is not stored for a newcomer or a removed particle.
+inline uint locateParticle(IN(LocateParticlesArgs) args, uint particle, float squaredSpeed) {
   const float furthest = 4e6f;
   vec3 offset = offsetOf(args.particles, particle);
   if (offset.x == removedX) {
     args.particles.cell.at[particle] = removedCell;
-    return;
+    return 0u;
   }
   noteSpeed(args.census, topSpeedWord, squaredSpeed);
   uint before = args.particles.cell.at[particle];
@@ -77,11 +79,13 @@ inline void locateParticle(IN(LocateParticlesArgs) args, uint particle, float sq
     Newcomer newcomer = {tile, offset, particle};
     uint place = atomicAdd(args.census.at[newcomerCountWord], 1u);
     if (place < args.mostNewcomers) args.newcomers.at[place] = newcomer;
-    return;
+    return 0u;
   }
-  storeVector(args.particles.offset, args.particles.stride, particle, offset);
+  if (offset != offsetOf(args.particles, particle))
+    storeVector(args.particles.offset, args.particles.stride, particle, offset);
   args.particles.cell.at[particle] = cell;
   noteOctant(args.census, cell);
+  return cell;
 }
 
 inline void locateParticles(IN(LocateParticlesArgs) args, uint particle) {
@@ -104,6 +108,17 @@ inline void settleNewcomers(IN(SettleNewcomersArgs) args, uint item) {
 }
 KERNEL(settleNewcomers, SettleNewcomersArgs, 10)
 
+/// What a sort makes, besides the order.
+struct TileBins {
+  Uints counts;
+  Uints wetSlots;
+  Uints firstBins;  ///< These two as in Bins.
+  Uints starts;
+};
+const uint wetCountWord = 0u;
+const uint wetAndGhostCountWord = 1u;
+const uint binCountWord = 2u;
+
 struct FindBinsArgs {
   Bins bins;
   Uints cells;
@@ -116,30 +131,6 @@ inline void findBins(IN(FindBinsArgs) args, uint particle) {
   args.keys.at[particle] = cell == removedCell ? args.binCount.at[0] - 1u : binOf(args.bins, cell);
 }
 KERNEL(findBins, FindBinsArgs, 1)
-
-struct MarkActiveRowsArgs {
-  Bins bins;
-  Uints wetSlots;
-  Uints marks;
-};
-
-/// An item is one layer along z of a tile that holds particles.
-inline void markActiveRows(IN(MarkActiveRowsArgs) args, uint layer) {
-  const uint reach = 2u;  // A particle gives weight to the faces of cells this far away.
-  uint first = args.wetSlots.at[layer / 8u] * tileCells + layer % 8u * 64u;
-  uvec3 rows = uvec3(0u);  // That reach the tile before along x, this one, and the next.
-  for (uint y = 0u; y < 8u; ++y) {
-    uint bin = binOf(args.bins, first) + rowLength * y;
-    uint begin = args.bins.starts.at[bin];
-    uint end = args.bins.starts.at[bin + rowLength];
-    rows |= uvec3(args.bins.starts.at[bin + reach] > begin, end > begin,
-                  args.bins.starts.at[bin + rowLength - reach] < end)
-            << y;
-  }
-  for (int side = 0; side < 3; ++side)
-    markRowsAround(args.bins.grid, args.marks, first, rows[side], side - 1, int(reach));
-}
-KERNEL(markActiveRows, MarkActiveRowsArgs, 100)
 
 END_KERNELS
 

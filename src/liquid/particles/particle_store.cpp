@@ -4,7 +4,7 @@
 #include <map>
 
 #include "grid/tile_kernels.h"
-#include "liquid/particles/attribute_kernels.h"
+#include "liquid/particles/active_row_kernels.h"
 #include "liquid/particles/migration_kernels.h"
 
 namespace meniscus {
@@ -22,12 +22,24 @@ ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool w
       tiles_(&tiles),
       attributes_(device, capacity, {.cachesPositions = false, .keepsOldVelocities = keepsOldVelocities}),
       order_(device.allocate<uint>(attributes_.stride())),
+      binCounts_(device.allocate<uint>(3)),
+      wetSlots_(tiles.allocateList(1)),
+      firstBins_(tiles.allocateList(1)),
       migration_(device),
       ghosts_(device, tiles) {
   attributes_.declare({.name = "cell", .initial = 0u, .isCached = false, .isExported = false}, 0);
   if (withAffine) affine_ = device.allocate<uint>(std::size_t{9} * attributes_.stride());
   device.reserve(newcomers_, usualNewcomers);
   if (device.isSplit()) setLastOrder({0}, {});
+  if (!device.readsAtOnce()) lists_.emplace(device, tiles);
+}
+
+Count ParticleStore::wetTileCount(uint itemsEach) const {
+  return {binCounts_.from(wetCountWord), itemsEach, tiles_->capacity() * itemsEach};
+}
+
+Count ParticleStore::wetAndGhostTileCount(uint itemsEach) const {
+  return {binCounts_.from(wetAndGhostCountWord), itemsEach, tiles_->capacity() * itemsEach};
 }
 
 Particles ParticleStore::view(AttributeTable::Set set) const {
@@ -103,26 +115,49 @@ void ParticleStore::replaceViscosity(float from, float to) {
   device_->upload(viscosities(), values);
 }
 
-Readback<uint> ParticleStore::takeCensus(const FlowFields& flow) {
-  const std::size_t words = std::size_t{8} * tiles_->capacity();
-  device_->reserve(census_, words);
-  device_->clear(census_);
-  device_->run(LocateParticlesArgs{.grid = tiles_->grid(),
-                                   .particles = moved(),
-                                   .flow = flow,
-                                   .census = census_,
-                                   .newcomers = newcomers_,
-                                   .mostNewcomers = uint(newcomers_.size())},
-               count_);
-  return device_->readBack(census_.from(0), words);
+/// With room for the bins of every tile, since the device is to find which are wet.
+TileBins ParticleStore::tileBins() {
+  device_->reserve(starts_, std::size_t{tiles_->table().size() + 1} * tileCells + 1);
+  return {.counts = binCounts_, .wetSlots = wetSlots_, .firstBins = firstBins_, .starts = starts_};
+}
+
+void ParticleStore::takeCensus() {
+  device_->reserve(census_, std::size_t{8} * tiles_->capacity());
+  const LocateParticlesArgs pass{.grid = tiles_->grid(),
+                                 .particles = moved(),
+                                 .flow = flow_,
+                                 .census = census_,
+                                 .newcomers = newcomers_,
+                                 .mostNewcomers = uint(newcomers_.size())};
+  Uints census = census_;
+  if (lists_) {
+    lists_->locate(pass, count_, attributes_.scratch());
+    census = lists_->count(tileBins(), census_);
+  } else {
+    device_->clear(census_);
+    device_->run(pass, count_);
+  }
+  takenCensus_ = device_->readBack(census, std::size_t{8} * tiles_->capacity());
 }
 
 void ParticleStore::locate(const FlowFields& flow) {
   if (const uint held = count_ + 2 * ghosts_.count(); held + held / 2 + 65536 < capacity())
     reserve(held + held / 8);
-  const Readback<uint> taken = takeCensus(flow);
-  std::vector<Newcomer> newcomers = device_->readBack(newcomers_.from(0), usualNewcomers).get();
-  const std::vector<uint>& census = taken.get();
+  flow_ = flow;
+  takeCensus();
+  firstNewcomers_ = device_->readBack(newcomers_.from(0), usualNewcomers);
+  if (lists_) permutation_ = attributes_.beginPermutation();
+}
+
+void ParticleStore::receiveCensus(const Gather& gather) {
+  if (lists_) {
+    device_->sendReadbacks();
+    lists_->order(tileBins(), order_);
+    gather(permutation_);
+  }
+  std::vector<Newcomer> newcomers = firstNewcomers_.get();
+  const std::vector<uint> census = takenCensus_.get();
+  listedCount_ = census[listedCountWord];
   std::array speeds{census[0], census[1], census[2], census[3]};
   device_->ranks().max(speeds);
   const auto speedIn = [&](uint word) { return std::sqrt(double{uintBitsToFloat(speeds[word])}); };
@@ -130,7 +165,7 @@ void ParticleStore::locate(const FlowFields& flow) {
   newcomerCount_ = census[newcomerCountWord];
   if (newcomerCount_ > newcomers_.size()) {
     device_->reserve(newcomers_, newcomerCount_);
-    takeCensus(flow);
+    takeCensus();
   }
 
   if (newcomerCount_ > usualNewcomers) newcomers = device_->download(newcomers_.from(0), newcomerCount_);
@@ -165,28 +200,45 @@ void ParticleStore::assignBins() {
     };
     std::ranges::copy(ghosts_.chooseTiles(isWet), std::back_inserter(slots));
   }
-  std::vector<uint> binning{uint(wetTiles_.size()), uint(wetTiles_.size() + 1) * tileCells + 1,
-                            uint(slots.size())};
-  binning.resize(firstBinsAt + tiles_->table().slotCount());
-  for (uint i = 0; i < slots.size(); ++i) binning[firstBinsAt + slots[i]] = (i + 1) * tileCells;
-  binning.insert(binning.end(), slots.begin(), slots.end());
-  device_->replace(binning_, binning);
+  std::vector<uint> counts(3);
+  counts[wetCountWord] = wetTiles_.size();
+  counts[wetAndGhostCountWord] = slots.size();
+  counts[binCountWord] = (wetTiles_.size() + 1) * tileCells + 1;
+  std::vector<uint> firstBins(tiles_->table().slotCount());
+  for (uint i = 0; i < slots.size(); ++i) firstBins[slots[i]] = (i + 1) * tileCells;
+  device_->upload(binCounts_.from(0), counts);
+  device_->upload(wetSlots_.words(), slots);
+  device_->upload(firstBins_.words(), firstBins);
   device_->reserve(starts_, (slots.size() + 1) * tileCells + 2);
 }
 
-void ParticleStore::sort() {
-  if (newcomerCount_ > 0)
-    device_->run(SettleNewcomersArgs{.grid = tiles_->grid(), .particles = moved(), .newcomers = newcomers_},
-                 newcomerCount_);
+void ParticleStore::sort(const Gather& gather) {
+  const SettleNewcomersArgs settle{.grid = tiles_->grid(), .particles = moved(), .newcomers = newcomers_};
+  if (lists_) {
+    if (newcomerCount_ > 0) {
+      device_->reserve(census_, std::size_t{8} * tiles_->capacity());
+      lists_->settle(settle, newcomerCount_);
+      lists_->count(tileBins(), census_);
+      lists_->order(tileBins(), order_);
+      gather(permutation_);
+    }
+    lists_->noteOrdered();
+    attributes_.endPermutation();
+    sortedCount_ = std::exchange(count_, listedCount_ + newcomerCount_);
+    return;
+  }
+
+  if (newcomerCount_ > 0) device_->run(settle, newcomerCount_);
   const std::optional<Arrivals> arrivals = device_->isSplit() ? std::optional(migrate()) : std::nullopt;
   assignBins();
 
   sortedCount_ = count_;
   const Uints keys = attributes_.scratch();
   device_->run(
-      FindBinsArgs{.bins = bins(), .cells = moved().cell, .keys = keys, .binCount = binning_.from(1)},
+      FindBinsArgs{
+          .bins = bins(), .cells = moved().cell, .keys = keys, .binCount = binCounts_.from(binCountWord)},
       count_);
-  device_->sort(keys, count_, order_, starts_, {binning_.from(1), 1, uint(starts_.size() - 1)});
+  device_->sort(keys, count_, order_, starts_, {binCounts_.from(binCountWord), 1, uint(starts_.size() - 1)});
   if (arrivals) {
     orderArrivals(*arrivals);
     takeStock();
@@ -206,8 +258,13 @@ CellRegion ParticleStore::occupiedRegion() const {
 }
 
 void ParticleStore::selectActiveRows(RowSet& rows) const {
-  device_->run(MarkActiveRowsArgs{.bins = bins(), .wetSlots = wetSlots(), .marks = rows.marks()},
-               wetTileCount(tileSide));
+  const MarkActiveRowsArgs mark{.bins = bins(), .wetSlots = wetSlots(), .marks = rows.marks()};
+  if (rows.commitsInChain())
+    return device_->run(
+        SelectActiveRowsArgs{
+            .mark = mark, .wetTileCount = wetTileCount().counter, .commit = rows.commitInChain()},
+        1);
+  device_->run(mark, wetTileCount(tileSide));
   rows.collectAndCommit();
 }
 

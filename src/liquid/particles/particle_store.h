@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "grid/row_set.h"
+#include "liquid/particles/attribute_kernels.h"
 #include "liquid/particles/attribute_table.h"
+#include "liquid/particles/cell_lists.h"
 #include "liquid/particles/flow_fields.h"
 #include "liquid/particles/ghost_particles.h"
 #include "liquid/particles/migration.h"
@@ -17,6 +19,7 @@ enum class Saved;
 struct Arrivals;
 struct LastOrder;
 struct Newcomer;
+struct TileBins;
 
 struct TopSpeeds {
   double ofAll = 0;
@@ -91,19 +94,15 @@ class ParticleStore {
   Floats affine() const { return {reinterpret_cast<float*>(affine_.from(0).at)}; }
   Uints order() const { return order_; }
 
-  Bins bins() const { return {tiles_->grid(), binning_.from(firstBinsAt), starts_}; }
-  /// As of the last `locate`, in order.
+  Bins bins() const { return {tiles_->grid(), firstBins_, starts_}; }
+  /// As of the last `receiveCensus`, in order.
   const std::vector<WetTile>& wetTiles() const { return wetTiles_; }
   /// Those of all ranks.
   const std::vector<WetTile>& allWetTiles() const { return device_->isSplit() ? allWetTiles_ : wetTiles_; }
   /// Those of `wetTiles`, and then of the ghosts' tiles.
-  Uints wetSlots() const { return binning_.from(firstBinsAt + tiles_->table().slotCount()); }
-  Count wetTileCount(uint itemsEach = 1) const {
-    return {binning_, itemsEach, tiles_->capacity() * itemsEach};
-  }
-  Count wetAndGhostTileCount(uint itemsEach = 1) const {
-    return {binning_.from(2), itemsEach, tiles_->capacity() * itemsEach};
-  }
+  Uints wetSlots() const { return wetSlots_; }
+  Count wetTileCount(uint itemsEach = 1) const;
+  Count wetAndGhostTileCount(uint itemsEach = 1) const;
   const TopSpeeds& topSpeeds() const { return topSpeeds_; }
   void setTopSpeeds(const TopSpeeds& speeds) { topSpeeds_ = speeds; }
 
@@ -117,13 +116,21 @@ class ParticleStore {
   /// Of those that carry one.
   void replaceViscosity(float from, float to);
 
-  /// Finds the tiles that the moved particles are in. Waits for the device.
+  // A sort is `locate`, `receiveCensus`, the making of any tiles that are missing, and `sort`.
+
+  /// Finds the tiles that the moved particles are in.
   void locate(const FlowFields& flow);
-  /// After `locate`, once all those tiles exist.
-  void sort();
-  /// After a sort, which has put those marked with `removedX` last.
-  /// A rank's sort has dropped them already.
-  void dropRemoved(uint particles) { count_ -= device_->isSplit() ? 0 : particles; }
+  /// Gathers the moved particles' streams by `order`, in the tiles that `wetTileCount` counts.
+  using Gather = std::function<void(const Permutation&)>;
+  /// Waits for the device. A GPU that is alone has the rest of the sort to do meanwhile, with `gather`.
+  void receiveCensus(const Gather& gather);
+  /// Such a GPU has only to do that again, if particles have come to new tiles.
+  void sort(const Gather& gather);
+  /// Whether `gather` is called.
+  bool sortsAhead() const { return lists_.has_value(); }
+  /// After a sort, which has put those marked with `removedX` last. Only a CPU that is alone has not counted
+  /// them.
+  void dropRemoved(uint particles) { count_ -= device_->isSplit() || lists_ ? 0 : particles; }
   /// After a sort, in place of the last ones: other ranks' particles in reach.
   void fetchGhosts(Reach reach);
   /// For a rank, as of the last sort.
@@ -140,10 +147,9 @@ class ParticleStore {
   void restore(const Record& record);
 
  private:
-  static constexpr std::size_t firstBinsAt = 3;
-
   Particles view(AttributeTable::Set set) const;
-  Readback<uint> takeCensus(const FlowFields& flow);
+  void takeCensus();
+  TileBins tileBins();
   void assignBins();
   void gatherCensus();
   LastOrder lastOrder() const;
@@ -165,14 +171,22 @@ class ParticleStore {
   Buffer<uint> affine_;
   Buffer<uint> order_;
   Buffer<uint> census_;
+  FlowFields flow_{};  ///< These three are from `locate` to `receiveCensus`.
+  Readback<uint> takenCensus_;
+  Readback<Newcomer> firstNewcomers_;
   Buffer<Newcomer> newcomers_;
   uint newcomerCount_ = 0;
   std::vector<WetTile> wetTiles_;
   TopSpeeds topSpeeds_;
-  /// The counts of wet tiles, of bins and of the tiles with ghosts too; each slot's first bin; and the wet
-  /// slots.
-  Buffer<uint> binning_;
+  Buffer<uint> binCounts_;  ///< These four are the TileBins.
+  TileArray wetSlots_;
+  TileArray firstBins_;
   Buffer<uint> starts_;
+
+  // For a GPU that is alone.
+  std::optional<CellLists> lists_;
+  Permutation permutation_{};
+  uint listedCount_ = 0;  ///< Without the newcomers.
 
   // For a rank.
   std::uint64_t total_ = 0;

@@ -24,10 +24,9 @@ void BodyCoupling::followColliders() {
   Device& device = *device_;
   const Colliders& colliders = *colliders_;
   gridWrenches_ = WrenchSums(device, colliders.count());
-  mobilities_ = device.allocate<Mobility>(colliders.count());
   responses_ = device.allocate<SolidMotion>(colliders.count());
   surfelLoads_ = device.allocate<SurfelLoad>(colliders.count());
-  freeWrenches_.clear();
+  pushedBodies_.clear();
 
   std::vector<Surfel> surfels;
   std::vector<SurfelBatch> batches;
@@ -55,7 +54,7 @@ void BodyCoupling::sumGridWrenches(Floats pressure) const {
                                 .tallies = gridWrenches_.buffers().tallies};
   const RespondToWrenchesArgs respond{.sum = gridWrenches_.buffers(),
                                       .motions = cut.container.colliders.motions,
-                                      .mobilities = mobilities_,
+                                      .mobilities = colliders_->mobilities(),
                                       .responses = responses_};
   if (isOnCpu_) {
     device_->run(tally, gridWrenches_.tallyCount());
@@ -110,14 +109,12 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
                                float kickDuration) {
   if (!colliders_->anyMoves()) return {};
   std::vector<SolidMotion> motions = colliders_->motions();
-
-  std::vector<Mobility> mobilities(motions.size(), {mat3(0), mat3(0), mat3(0)});
-  for (const FreeBody& body : bodies) {
-    setTwist(motions[body.solid], body.twistAfter(kickDuration));
-
-    mobilities[body.solid] = onDevice(body.mobility());
-  }
+  for (const FreeBody& body : bodies) setTwist(motions[body.solid], body.twistAfter(kickDuration));
   colliders_->setMotions(std::move(motions));
+  if (!bodies.empty()) {
+    colliders_->setMobilities(bodies);
+    gridWrenches_.chooseBodies(*colliders_, bodies, faceReach);
+  }
   const CutFields& cut = colliders_->cut();
   device_->run(AddColliderOutflowArgs{.cut = cut,
                                       .matrix = equation.matrix,
@@ -131,9 +128,6 @@ ExtraTerm BodyCoupling::couple(const Equation& equation, Count cells, std::span<
             .cut = cut, .matrix = equation.matrix, .sums = equation.rightSide, .scale = -1 / kickDuration},
         cells);
   if (bodies.empty()) return {};
-
-  gridWrenches_.chooseBodies(*colliders_, bodies, faceReach);
-  device_->upload(mobilities_.from(0), mobilities);
   return [this, matrix = equation.matrix, cells](Floats values, Floats sums) {
     sumGridWrenches(values);
     device_->run(
@@ -164,21 +158,12 @@ bool BodyCoupling::renew(const PressureField& field, Floats velocity, std::span<
   return hasChanged;
 }
 
-void BodyCoupling::applyPressure(const PressureField& field, std::span<const FreeBody> bodies,
-                                 float kickDuration) {
+void BodyCoupling::applyPressure(Floats pressure, std::span<const FreeBody> bodies, float kickDuration) {
   if (bodies.empty()) return;
-  sumGridWrenches(field.pressure);
-  const std::vector<SpatialVector> ofGrid = gridWrenches_.download();
-  std::vector<SolidMotion> motions = colliders_->motions();
-  freeWrenches_.clear();
-  for (const FreeBody& body : bodies) {
-    const SpatialVector pressure = ofGrid[body.solid];
-    const SpatialVector twist = body.twistAfter(kickDuration, pressure);
-    setTwist(motions[body.solid], twist);
-    const SpatialVector ofLayer = 1 / kickDuration * (body.subgrid.layerInertia * (twist - body.twist));
-    freeWrenches_.emplace_back(body.solid, pressure + body.subgrid.correction - ofLayer);
-  }
-  colliders_->setMotions(std::move(motions));
+  sumGridWrenches(pressure);
+  colliders_->kick(gridWrenches_.buffers().sums, kickDuration);
+  pushedBodies_.assign(bodies.begin(), bodies.end());
+  pushDuration_ = kickDuration;
 }
 
 std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field, Floats velocity) const {
@@ -186,7 +171,13 @@ std::vector<SpatialVector> BodyCoupling::wrenches(const PressureField& field, Fl
   std::vector<SpatialVector> wrenches(surfelLoads_.size());
   std::ranges::transform(device_->ranks().fromFirst(device_->download(surfelLoads_)), wrenches.begin(),
                          wrenchOf);
-  for (const auto& [solid, wrench] : freeWrenches_) wrenches[solid] = wrench;
+  if (pushedBodies_.empty()) return wrenches;
+  const std::vector<SpatialVector> ofGrid = gridWrenches_.download();
+  for (const FreeBody& body : pushedBodies_) {
+    const SpatialVector kick = body.twistAfter(pushDuration_, ofGrid[body.solid]) - body.twist;
+    wrenches[body.solid] =
+        ofGrid[body.solid] + body.subgrid.correction - 1 / pushDuration_ * (body.subgrid.layerInertia * kick);
+  }
   return wrenches;
 }
 

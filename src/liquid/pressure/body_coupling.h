@@ -43,7 +43,7 @@ class BodyCoupling {
   /// for the device.
   bool renew(const PressureField& field, Floats velocity, std::span<FreeBody> bodies, float kickDuration);
   /// Gives the free bodies the motions that the last solve leaves them.
-  void applyPressure(const PressureField& field, std::span<const FreeBody> bodies, float kickDuration);
+  void applyPressure(Floats pressure, std::span<const FreeBody> bodies, float kickDuration);
 
   /// Of the last step's pressure on each collider that has surfels, about its motion's centre.
   std::vector<SpatialVector> wrenches(const PressureField& field, Floats velocity) const;
@@ -59,8 +59,6 @@ class BodyCoupling {
   bool isOnCpu_;
   WrenchSums gridWrenches_;
   mutable SharedSurfels sharedSurfels_;
-  Buffer<Mobility> mobilities_;
-
   Buffer<SolidMotion> responses_;
   Buffer<Surfel> surfels_;
   uint surfelCount_ = 0;
@@ -68,7 +66,8 @@ class BodyCoupling {
   Buffer<uint> batchStarts_;
   Buffer<SurfelLoad> surfelTallies_;
   Buffer<SurfelLoad> surfelLoads_;
-  std::vector<std::pair<uint, SpatialVector>> freeWrenches_;
+  std::vector<FreeBody> pushedBodies_;  ///< As `applyPressure` found them.
+  float pushDuration_ = 0;
 };
 
 }  // namespace meniscus

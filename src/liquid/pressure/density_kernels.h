@@ -21,6 +21,7 @@ struct BuildDensityEquationArgs {
   Floats openArea;
   Floats pressure;
   float deepPressure;  ///< See `isClearOfSurface`.
+  uint unused;
 };
 
 /// φ may be from 1 − (1 − φₙ)² up to 1, where φₙ is that of the emptiest neighbour. So the bulk is driven to

@@ -1,10 +1,7 @@
 #include "liquid/pressure/projection.h"
 
-#include "liquid/air/release_kernels.h"
-#include "liquid/air/wall_cell_kernels.h"
-#include "liquid/pressure/density_kernels.h"
+#include "liquid/pressure/fused_kernels.h"
 #include "liquid/pressure/pressure_field.h"
-#include "liquid/pressure/pressure_kernels.h"
 #include "liquid/sea/side_density_kernels.h"
 #include "liquid/thin_walls/thin_density_kernels.h"
 
@@ -74,29 +71,33 @@ void Projection::findAir(const RowSet& active, const ProjectionFields& fields, c
   const Stage stage(*device_, "air");
   const CutFields& cut = colliders_->cut();
   // Thick liquid does not slide, so air cannot creep in behind it.
-  device_->run(FlagWallCellsArgs{.grid = cut.grid,
-                                 .rows = active.rows(),
-                                 .openArea = cut.openArea,
-                                 .unreleased = fields.unreleased,
-                                 .pressure = pressure(),
-                                 .flags = fields.released,
-                                 .fraction = fields.fraction,
-                                 .releases = !viscosity_},
-               active.cellCount());
+  const FlagWallCellsArgs flag{.grid = cut.grid,
+                               .rows = active.rows(),
+                               .openArea = cut.openArea,
+                               .unreleased = fields.unreleased,
+                               .pressure = pressure(),
+                               .flags = fields.released,
+                               .fraction = fields.fraction,
+                               .releases = !viscosity_};
   // Against noise, and for the meniscus that a gap under a cell wide holds.
   const float adhesion = 0.1f * length(settings_.gravity) + 2 * settings_.cohesion.tension;
-  device_->run(ReleaseWallCellsArgs{.cut = cut,
-                                    .rows = active.rows(),
-                                    .unreleased = fields.unreleased,
-                                    .velocity = fields.transferred,
-                                    .pressure = pressure(),
-                                    .released = fields.released,
-                                    .fraction = fields.fraction,
-                                    .gravity = settings_.gravity,
-                                    .adhesion = adhesion,
-                                    .lids = enclosure.lids,
-                                    .ceilingsVent = air_.has_value()},
-               active.rowCount());
+  const ReleaseWallCellsArgs release{.cut = cut,
+                                     .rows = active.rows(),
+                                     .unreleased = fields.unreleased,
+                                     .velocity = fields.transferred,
+                                     .pressure = pressure(),
+                                     .released = fields.released,
+                                     .fraction = fields.fraction,
+                                     .gravity = settings_.gravity,
+                                     .adhesion = adhesion,
+                                     .lids = enclosure.lids,
+                                     .ceilingsVent = air_.has_value()};
+  if (device_->isHost()) {
+    device_->run(flag, active.cellCount());
+    device_->run(release, active.rowCount());
+  } else {
+    device_->run(FlagAndReleaseArgs{.first = flag, .second = release}, active.cellCount());
+  }
 
   if (air_) air_->find(cut, airFields(fields), enclosure, poisson_);
   halo().share(fields.fraction, 1, tension_ ? Tension::reach : 3);
@@ -109,6 +110,7 @@ void Projection::apply(const RowSet& active, const ProjectionFields& fields,
   const std::span<FreeBody> bodies = context.bodies;
   const float kickDuration = context.kickDuration;
   earlierSolves_ = {};
+  poisson_.multigrid().followTiles();
   findAir(active, fields, context.enclosure);
   if (forced_)
     device_->run(
@@ -143,15 +145,25 @@ SolveResult Projection::result() const {
           std::max(earlierSolves_.relativeResidual, last.relativeResidual)};
 }
 
+void Projection::readBackResults() {
+  if (!std::exchange(hasUnreadResults_, false)) return;
+  pcg_.readBackResult();
+  if (air_) air_->readBackSize();
+  if (rooms_) rooms_->readBackSize();
+}
+
+FindShiftArgs Projection::shiftPass(const RowSet& active, Floats fraction, Floats shift) const {
+  return {.grid = active.grid(),
+          .rows = active.rows(),
+          .fraction = fraction,
+          .openArea = colliders_->cut().openArea,
+          .potential = equation().solution,
+          .shift = shift};
+}
+
 void Projection::findShift(const RowSet& active, Floats fraction, Floats shift) const {
   halo().share(equation().solution, 1, {1, 0});
-  device_->run(FindShiftArgs{.grid = active.grid(),
-                             .rows = active.rows(),
-                             .fraction = fraction,
-                             .openArea = colliders_->cut().openArea,
-                             .potential = equation().solution,
-                             .shift = shift},
-               active.cellCount());
+  device_->run(shiftPass(active, fraction, shift), active.cellCount());
 }
 
 void Projection::sharePressure() const {
@@ -189,8 +201,7 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
                                         .gravity = settings_.gravity,
                                         .hasInletFlux = colliders_->inletFlux().at != nullptr};
   if (forced_) halo().share(forced_.floats(), 3, 1);
-  device_->run(terms, cells);
-  if (air_) air_->couple(terms, cells);
+  air_ ? air_->buildEquation(terms, cells) : device_->run(terms, cells);
   halo().share(equation().matrix.couplings, 3, {0, 1});
   halo().share(equation().matrix.diagonal, 1, pressureReach);
   bodies_.addSlipFlux(equation(), cells, fields.transferred, fields.fraction, bodies, kickDuration);
@@ -201,52 +212,30 @@ void Projection::buildEquation(const ProjectionFields& fields, std::span<const F
   rooms_->balance(equation().rightSide, pressure(), dot(abs(settings_.gravity), vec3(stored.size)));
 }
 
-void Projection::solve() {
+void Projection::solve(bool waitsSoon) {
   pcg_.solve(air_ ? air_->constrain(poisson_) : poisson_);
   halo().share(pressure(), 1, pressureReach);
-  if (air_) air_->readBackSize();
-  if (rooms_) rooms_->readBackSize();
+  if (waitsSoon) pcg_.readBackResult();
+  hasUnreadResults_ = true;
 }
 
-void Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
-                         const ProjectionContext& context) {
-  const std::span<FreeBody> bodies = context.bodies;
-  const float kickDuration = context.kickDuration;
-  const Stage stage(*device_, "pressure");
+void Projection::buildDensityEquation(const ProjectionFields& fields, const ProjectionContext& context) {
   const CutFields& cut = colliders_->cut();
-  Multigrid& multigrid = poisson_.multigrid();
-  RowSet& liquid = multigrid.finestRows();
-
-  const bool isMatrixNew = pass == Pass::beforeViscosity || !viscosity_;
-  if (isMatrixNew) {
-    device_->run(MarkLiquidRowsArgs{.activeRows = active.rows(),
-                                    .fraction = fields.fraction,
-                                    .marks = liquid.marks(),
-                                    .leastFraction = surfaceFraction},
-                 active.rowCount());
-    liquid.commit();
-  }
-  buildEquation(fields, bodies, kickDuration);
-  if (isMatrixNew) multigrid.coarsen();
-  solve();
-  // After viscosity nothing would damp what a new correction does to a body.
-  if (isMatrixNew && bodies_.renew(pressureField(fields.density), fields.transferred, bodies, kickDuration)) {
-    earlierSolves_.iterations += pcg_.result().iterations;
-    buildEquation(fields, bodies, kickDuration);
-    solve();
-  }
-  bodies_.applyPressure(pressureField(fields.density), bodies, kickDuration);
-
-  if (pass == Pass::last) {
-    const float deepPressure = colliders_->anyMoves() ? 0 : 2 * length(settings_.gravity);
-    // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
-    device_->run(BuildDensityEquationArgs{.equation = equation(),
-                                          .fraction = fields.density,
-                                          .openShare = cut.openShare,
-                                          .openArea = cut.openArea,
-                                          .pressure = pressure(),
-                                          .deepPressure = deepPressure},
-                 liquid.cellCount());
+  const RowSet& liquid = poisson_.rows();
+  const float deepPressure = colliders_->anyMoves() ? 0 : 2 * length(settings_.gravity);
+  const BuildDensityEquationArgs build{.equation = equation(),
+                                       .fraction = fields.density,
+                                       .openShare = cut.openShare,
+                                       .openArea = cut.openArea,
+                                       .pressure = pressure(),
+                                       .deepPressure = deepPressure};
+  const bool hasAir = air_ && air_->correctsDensity();
+  if (hasAir && !colliders_->anyIsThin() && !context.resampler->correctsDensity()) {
+    device_->runFused(
+        BuildAndCorrectDensityArgs{.first = build, .second = air_->densityCorrection(build, fields.fraction)},
+        liquid.cellCount());
+  } else {
+    device_->run(build, liquid.cellCount());
     if (colliders_->anyIsThin())
       device_->run(BuildDensityAtThinWallsArgs{.cut = cut,
                                                .equation = equation(),
@@ -257,31 +246,66 @@ void Projection::project(Pass pass, const RowSet& active, const ProjectionFields
                                                .deepPressure = deepPressure},
                    liquid.cellCount());
     context.resampler->correctDensitySources(*context.particles, cut, equation(), fields.density);
-    if (air_) air_->correctDensitySources(equation(), airFields(fields), cut.openShare, liquid.cellCount());
-    if (const Container& container = cut.container; container.seaSides != 0)
-      device_->run(
-          ExemptSeaSidesArgs{.equation = equation(),
-                             .inner = growBounds(wallsBut(container.domain, ~container.seaSides), -2.0f)},
-          liquid.rowCount());
+    if (hasAir) device_->run(air_->densityCorrection(build, fields.fraction), liquid.cellCount());
+  }
+  if (const Container& container = cut.container; container.seaSides != 0)
+    device_->run(
+        ExemptSeaSidesArgs{.equation = equation(),
+                           .inner = growBounds(wallsBut(container.domain, ~container.seaSides), -2.0f)},
+        liquid.rowCount());
+}
+
+void Projection::project(Pass pass, const RowSet& active, const ProjectionFields& fields,
+                         const ProjectionContext& context) {
+  const std::span<FreeBody> bodies = context.bodies;
+  const float kickDuration = context.kickDuration;
+  const Stage stage(*device_, "pressure");
+  const CutFields& cut = colliders_->cut();
+  Multigrid& multigrid = poisson_.multigrid();
+
+  const bool isMatrixNew = pass == Pass::beforeViscosity || !viscosity_;
+  if (isMatrixNew) {
+    device_->run(MarkLiquidRowsArgs{.activeRows = active.rows(),
+                                    .fraction = fields.fraction,
+                                    .marks = multigrid.finestRows().marks(),
+                                    .leastFraction = surfaceFraction},
+                 active.rowCount());
+    multigrid.commitRows();
+  }
+  buildEquation(fields, bodies, kickDuration);
+  if (isMatrixNew) multigrid.coarsen();
+  solve(!bodies.empty() || pass == Pass::beforeViscosity);
+  // After viscosity nothing would damp what a new correction does to a body.
+  if (isMatrixNew && bodies_.renew(pressureField(fields.density), fields.transferred, bodies, kickDuration)) {
+    earlierSolves_.iterations += pcg_.result().iterations;
+    buildEquation(fields, bodies, kickDuration);
+    solve(pass == Pass::beforeViscosity);
+  }
+  bodies_.applyPressure(pressure(), bodies, kickDuration);
+
+  if (pass == Pass::last) {
+    buildDensityEquation(fields, context);
+    // One cycle is enough for density: what it leaves is measured again, and mended, in the next step.
     multigrid.cycle();
     poisson_.clearWorkspace();
   }
 
-  device_->run(ApplyPressureArgs{.grid = cut.grid,
-                                 .rows = active.rows(),
-                                 .fraction = fields.fraction,
-                                 .openArea = cut.openArea,
-                                 .pressure = pressure(),
-
-                                 .transferred = fields.transferred,
-                                 .forced = forced(fields),
-                                 .velocity = fields.velocity,
-                                 .change = fields.change,
-
-                                 .step = step_,
-                                 .gravity = settings_.gravity,
-                                 .hasChange = fields.change.at != nullptr},
-               active.cellCount());
+  const ApplyPressureArgs push{.grid = cut.grid,
+                               .rows = active.rows(),
+                               .fraction = fields.fraction,
+                               .openArea = cut.openArea,
+                               .pressure = pressure(),
+                               .transferred = fields.transferred,
+                               .forced = forced(fields),
+                               .velocity = fields.velocity,
+                               .change = fields.change,
+                               .step = step_,
+                               .gravity = settings_.gravity,
+                               .hasChange = fields.change.at != nullptr};
+  if (pass != Pass::last || fields.shift.at == nullptr) return device_->run(push, active.cellCount());
+  device_->runFused(
+      ApplyPressureAndShiftArgs{.first = push, .second = shiftPass(active, fields.fraction, fields.shift)},
+      active.cellCount());
 }
 
 }  // namespace meniscus

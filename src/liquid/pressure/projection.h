@@ -13,6 +13,7 @@
 namespace meniscus {
 
 class Record;
+struct FindShiftArgs;
 
 /// How the liquid holds together, over its density and in cells. Zero turns a term off.
 struct Cohesion {
@@ -63,6 +64,7 @@ struct ProjectionFields {
   Floats transferred;
   Floats velocity;  ///< Unknown on faces that touch no liquid cell; see known_faces.h.
   Floats change;    ///< Of the velocity, for FLIP; or null.
+  Floats shift;     ///< Out, unless it is null; see `Projection::findShift`.
 
   Floats density;       ///< The fraction as it was measured.
   ParticleHomes homes;  ///< If there are thin walls.
@@ -82,7 +84,9 @@ class Projection {
   void setGravity(vec3 gravity) { settings_.gravity = gravity; }
   void apply(const RowSet& active, const ProjectionFields& fields, const ProjectionContext& context);
 
-  /// Of the last `apply`. Waits for the device, unless something has since.
+  /// Asks for what the host needs of the last `apply`, to come with the next wait.
+  void readBackResults();
+  /// Of the last `apply`. Waits for the device, unless something has since `readBackResults`.
   SolveResult result() const;
   const std::optional<Tension>& tension() const { return tension_; }
 
@@ -110,10 +114,13 @@ class Projection {
 
   void findAir(const RowSet& active, const ProjectionFields& fields, const Enclosure& enclosure);
   Halo& halo() const { return colliders_->tiles().halo(); }
-  void solve();
+  /// If the host `waitsSoon`, that wait brings the result.
+  void solve(bool waitsSoon);
   void project(Pass pass, const RowSet& active, const ProjectionFields& fields,
                const ProjectionContext& context);
   void buildEquation(const ProjectionFields& fields, std::span<const FreeBody> bodies, float kickDuration);
+  void buildDensityEquation(const ProjectionFields& fields, const ProjectionContext& context);
+  FindShiftArgs shiftPass(const RowSet& active, Floats fraction, Floats shift) const;
   Floats forced(const ProjectionFields& fields) const;
 
   Device* device_;
@@ -132,6 +139,7 @@ class Projection {
   TileArray forced_;
   SolveResult earlierSolves_;  ///< Of the step, before the last.
   SolveResult viscousResult_;
+  bool hasUnreadResults_ = false;
 };
 
 }  // namespace meniscus

@@ -82,6 +82,13 @@ inline void p2g(IN(P2gArgs) args, uint item) {
 SIMD_KERNEL(p2g, P2gArgs, 1000)
 #endif
 
+/// From the weight on a cell's six faces.
+inline FloatN fractionOf(FloatN weight, FloatN openShare) {
+  return weight / (6.0f * particlesPerCell * max(openShare, FloatN(leastOpenShare)));
+}
+
+inline FloatN meanVelocity(FloatN momentum, FloatN weight) { return momentum / max(weight, FloatN(1e-20f)); }
+
 struct MeasureFractionArgs {
   Grid grid;
   Uints rows;
@@ -98,8 +105,7 @@ inline void measureFraction(IN(MeasureFractionArgs) args, uint item) {
     weight += loadSide(args.grid, args.sums, 3 + axis, cell, 0);
     weight += loadFace(args.grid, args.sums, 3 + axis, cell, axisStep(axis));
   }
-  FloatN whenFull = 6.0f * particlesPerCell * max(load(args.openShare, cell), FloatN(leastOpenShare));
-  store(args.fraction, cell, weight / whenFull);
+  store(args.fraction, cell, fractionOf(weight, load(args.openShare, cell)));
 }
 WIDE_LANE_KERNEL(measureFraction, MeasureFractionArgs, 8)
 
@@ -116,7 +122,7 @@ inline void normaliseP2g(IN(NormaliseP2gArgs) args, uint item) {
   for (int axis = 0; axis < 3; ++axis) {
     uint face = faceIndex(args.grid, axis, cell);
     uint weight = faceIndex(args.grid, 3 + axis, cell);
-    store(args.velocity, face, load(args.sums, face) / max(load(args.sums, weight), FloatN(1e-20f)));
+    store(args.velocity, face, meanVelocity(load(args.sums, face), load(args.sums, weight)));
     store(args.sums, face, FloatN(0.0f));
     store(args.sums, weight, FloatN(0.0f));
   }

@@ -46,17 +46,15 @@ class MultigridSystem final : public PcgSystem {
         multigrids_(multigrids),
         bodies_(&bodies) {}
 
-  void start(const DotProduct& dot) override {
+  void start(const DotProduct& norm, const DotProduct& alongGuess) override {
     findSharedStress(*device_, stressOfFlow_, *rows_);
-    device_->run(StartViscousSolveArgs{.system = system_, .products = dot.terms}, cells_);
-    bodies_->start(stressOfFlow_.velocity, rows_->looseTerm(dot));
-    rows_->sum(dot);
-  }
+    device_->run(StartViscousSolveArgs{.system = system_, .products = norm.terms}, cells_);
+    bodies_->start(stressOfFlow_.velocity, rows_->looseTerm(norm));
+    rows_->sum(norm);
 
-  void takeGuess(const DotProduct& dot) override {
-    device_->run(TakeViscousGuessArgs{.system = system_, .products = dot.terms}, cells_);
-    bodies_->takeGuess(rows_->looseTerm(dot));
-    rows_->sum(dot);
+    device_->run(TakeViscousGuessArgs{.system = system_, .products = alongGuess.terms}, cells_);
+    bodies_->takeGuess(rows_->looseTerm(alongGuess));
+    rows_->sum(alongGuess);
   }
 
   void precondition(const DotProduct& dot) override {
@@ -126,15 +124,19 @@ ViscousSystem Viscosity::system() const {
           .equations = {multigrids_[0].finest(), multigrids_[1].finest(), multigrids_[2].finest()}};
 }
 
-void Viscosity::selectRows(const RowSet& active, Floats fraction) {
-  for (RowSet* rows :
-       {&rows_, &multigrids_[0].finestRows(), &multigrids_[1].finestRows(), &multigrids_[2].finestRows()}) {
+void Viscosity::selectRows(const RowSet& active, Floats fraction, bool needsMultigrid) {
+  const auto mark = [&](const RowSet& rows) {
     device_->run(MarkLiquidRowsArgs{.activeRows = active.rows(),
                                     .fraction = fraction,
-                                    .marks = rows->marks(),
+                                    .marks = rows.marks(),
                                     .leastFraction = leastViscousFraction},
                  active.rowCount());
-    rows->commit();
+  };
+  mark(rows_);
+  rows_.commit();
+  for (Multigrid& multigrid : multigrids_) {
+    mark(multigrid.finestRows());
+    needsMultigrid ? multigrid.commitRows() : multigrid.finestRows().commit();
   }
 }
 
@@ -207,7 +209,10 @@ SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields
                                const ParticleStore& particles, const OpenInlets& inlets,
                                std::span<FreeBody> bodies, float kickDuration) {
   const Stage stage(*device_, "viscosity");
-  selectRows(active, fields.fraction);
+  // Where a step diffuses less than a cell, the diagonal does as well for less. Its product is in the scratch
+  // fields.
+  const bool needsMultigrid = viscosity_ * kickDuration > 1;
+  selectRows(active, fields.fraction, needsMultigrid);
   findCellViscosities(particles);
   const Count cells = rows_.cellCount();
   coupling_.begin(system(), cells, rows_.field(tiesField), bodies, viscosity_ * kickDuration);
@@ -217,9 +222,6 @@ SolveResult Viscosity::diffuse(const RowSet& active, const ViscousFields& fields
   const Floats multiplier = rows_.field(multiplierField);
   FindStressArgs stressOfFlow{
       .system = system(), .velocity = flow, .multiplier = multiplier, .hasMultiplier = 1};
-  // Where a step diffuses less than a cell, the diagonal does as well for less. Its product is in the scratch
-  // fields.
-  const bool needsMultigrid = viscosity_ * kickDuration > 1;
   const std::span<Multigrid> multigrids(multigrids_.data(), needsMultigrid ? 3 : 0);
   for (Multigrid& multigrid : multigrids) {
     rows_.halo().share(multigrid.finest().matrix.couplings, 3, 1);

@@ -59,7 +59,7 @@ class Viscosity {
 
  private:
   ViscousSystem system() const;
-  void selectRows(const RowSet& active, Floats fraction);
+  void selectRows(const RowSet& active, Floats fraction, bool needsMultigrid);
   void findCellViscosities(const ParticleStore& particles);
   void buildSystem(const ViscousFields& fields, const OpenInlets& inlets);
   Floats spreadKick(Floats fraction, Floats before, Floats projected);
