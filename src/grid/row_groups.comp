@@ -2,7 +2,7 @@
 
 void commitRows(CommitRowsArgs args, uint only) {
   uint layers = 8u * args.sift.layers.tileCount.at[0];
-  if (layers == 0u && gl_LocalInvocationID.x < 2u) args.list.count.at[gl_LocalInvocationID.x] = 0u;
+  if (layers == 0u && gl_LocalInvocationID.x == 0u) args.list.count.at[0] = 0u;
   CHAIN_PASS(layers, siftRows, args.sift);
   scanInGroup(args.sift.layers.starts, 0u, layers);
   CHAIN_PASS(layers, listRows, args.list);

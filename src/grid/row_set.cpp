@@ -16,7 +16,7 @@ RowSet::RowSet(Device& device, const Tiles& tiles, uint components, Order order)
       layerStarts_(tiles.allocateList(tileSide)),
       rows_(tiles.allocateList(rowOf(tileCells))),
       sums_(tiles.allocateList(2 * rowLength)),
-      count_(device.allocate<uint>(2)),
+      count_(device.allocate<uint>(1)),
       arrivals_(device.allocate<uint>(2)),
       looseTerm_(device.allocate<float>(1)),
       fields_(tiles.allocateField(components)) {}

@@ -76,7 +76,6 @@ class RowSet {
   Grid grid() const { return tiles_->grid(); }
   Uints rows() const { return rows_; }
   Count rowCount() const { return {count_, 1, rowOf(tiles_->capacity() * tileCells)}; }
-  Count pairCount() const { return {count_.from(1), 1, rowOf(tiles_->capacity() * tileCells) / 2}; }
   Count cellCount() const { return {count_, rowLength, tiles_->capacity() * tileCells}; }
 
  private:
@@ -91,7 +90,7 @@ class RowSet {
   TileArray layerStarts_;
   TileArray rows_;
   TileArray sums_;
-  Buffer<uint> count_;  ///< Of rows, and of pairs.
+  Buffer<uint> count_;  ///< Of rows.
   Buffer<uint> arrivals_;
   Buffer<float> looseTerm_;
   TileArray fields_;

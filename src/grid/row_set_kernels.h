@@ -54,10 +54,7 @@ struct ListRowsArgs {
 };
 
 inline void listRows(IN(ListRowsArgs) args, uint layer) {
-  if (layer == 0u) {
-    args.count.at[0] = args.layers.starts.at[8u * args.layers.tileCount.at[0]];
-    args.count.at[1] = args.count.at[0] / 2u;
-  }
+  if (layer == 0u) args.count.at[0] = args.layers.starts.at[8u * args.layers.tileCount.at[0]];
   uint place = args.layers.starts.at[layer];
   uint end = args.layers.starts.at[layer + 1u];
   for (uint row = firstRowOf(args.layers, layer); place < end; row += 2u) {

@@ -12,7 +12,7 @@ struct Laplacian {
   Floats couplings;  ///< On faces: how open the way between two liquid cells is.
   Floats diagonal;
   Floats dirichlet;  ///< The diagonal's part from p = 0 at the free surface, for the next coarser level.
-  Uints isBulk;  ///< By pair of rows, for those listed: whether all its couplings are 1 and need not be read.
+  Uints isBulk;      ///< By pair of rows, for those listed: whether all couplings may be taken as 1.
 };
 
 struct Equation {

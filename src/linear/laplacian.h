@@ -23,12 +23,13 @@ inline FloatN applyLaplacian(IN(Laplacian) matrix, Floats values, uint item) {
   prefetchField(matrix.grid, matrix.diagonal, 1, ahead);
   prefetchField(matrix.grid, values, 1, ahead);
   uint cell = cellOfItem(matrix.rows, item);
-  FloatN result = load(matrix.diagonal, cell) * load(values, cell);
+  FloatN diagonal = load(matrix.diagonal, cell);
+  FloatN result = diagonal * load(values, cell);
   if (isInBulk(matrix, cell)) {
     UNROLL for (int axis = 0; axis < 3; ++axis) result -=
         loadCell(matrix.grid, values, cell, -axisStep(axis)) +
         loadCell(matrix.grid, values, cell, axisStep(axis));
-    return result;
+    return where(diagonal > 0.0f, result, FloatN(0.0f));
   }
   prefetchField(matrix.grid, matrix.couplings, 3, ahead);
   UNROLL for (int axis = 0; axis < 3; ++axis) {

@@ -71,7 +71,7 @@ void Multigrid::commitRows() {
 void Multigrid::coarsen(Dirichlet dirichlet) {
   const bool usesGroups = finestRows().usesGroups();
   const bool hasBulk = dirichlet == Dirichlet::boundary;
-  if (hasBulk && !usesGroups) device_->run(FindBulkArgs{.matrix = finest().matrix}, finestRows().pairCount());
+  if (hasBulk && !usesGroups) device_->run(FindBulkArgs{.matrix = finest().matrix}, finestRows().cellCount());
 
   const float dirichletShare = dirichlet == Dirichlet::mass ? 1 : 0.5f;
   for (std::size_t level = 1; level < firstChained_; ++level) {
@@ -163,7 +163,7 @@ void Multigrid::cycleInPasses(std::size_t level, Floats products) {
 void Multigrid::cycleByTiles(std::size_t level, Floats product) {
   if (level == firstChained_) return device_->run(CycleSmallLevelsArgs{.chain = chainFrom(level)}, 1);
   const RowSet& rows = levels_[level];
-  const Equation fine = equationOn(level);
+  const TiledLevel fine{.equation = equationOn(level), .marks = rows.marks()};
   const Equation coarse = equationOn(level + 1);
   device_->run(DescendTilesArgs{.fine = fine, .coarse = coarse, .rows = rows.byTile()}, rows.tileItems());
   cycleByTiles(level + 1, {});

@@ -22,7 +22,7 @@ void commitLevels(CommitLevelsArgs args, uint only) {
 void coarsenSmallLevels(CoarsenSmallLevelsArgs args, uint only) {
   MultigridLevel first = levelOf(args.chain, 0u);
   FOR_THREADS(pair, 0u, args.findsBulk * rowsOn(first) / 2u)
-  findBulk(FindBulkArgs(first.equation.matrix), pair);
+  findBulk(FindBulkArgs(first.equation.matrix), 16u * pair);
   for (uint number = 1u; number < args.chain.count; ++number) {
     MultigridLevel fine = levelOf(args.chain, number - 1u);
     MultigridLevel coarse = levelOf(args.chain, number);

@@ -18,9 +18,14 @@ struct CoarsenLevelArgs {
 };
 GROUP_KERNEL(coarsenLevel, CoarsenLevelArgs, 50)
 
+struct TiledLevel {
+  Equation equation;
+  Uints marks;  ///< Of its rows.
+};
+
 /// Two sweeps from zero into the scratch field, and their residual into the coarse right side.
 struct DescendTilesArgs {
-  Equation fine;
+  TiledLevel fine;
   Equation coarse;
   RowsByTile rows;
 };
@@ -28,7 +33,7 @@ WIDE_GROUP_KERNEL(descendTiles, DescendTilesArgs, 10000)
 
 /// The coarse correction and two more sweeps, into the solution.
 struct AscendTilesArgs {
-  Equation fine;
+  TiledLevel fine;
   Equation coarse;
   TileSum product;  ///< Of the right side and the solution.
   uint hasProduct;

@@ -23,35 +23,36 @@ inline void markParentRows(IN(MarkParentRowsArgs) args, uint item) {
   atomicWrite(args.marks.at[rowOf(parent)], 1u);
 }
 KERNEL(markParentRows, MarkParentRowsArgs, 4)
+#endif
+
+/// Whether couplings of 1 would give the cell's row of the matrix. Vectors are zero outside the matrix, so
+/// that holds at the free surface and at walls between cells too.
+inline MaskN hasPlainCouplings(IN(Laplacian) matrix, uint cell) {
+  MaskN isPlain = FloatN(0.0f) == 0.0f;
+  UNROLL for (int face = 0; face < 6; ++face) {
+    isPlain =
+        isPlain && (loadSide(matrix.grid, matrix.couplings, face / 2, cell, face % 2) == 1.0f ||
+                    loadCell(matrix.grid, matrix.diagonal, cell, acrossFace(face / 2, face % 2)) == 0.0f);
+  }
+  return isPlain || load(matrix.diagonal, cell) == 0.0f;
+}
+
+/// `cell` is the first of a pair of rows.
+inline void flagBulk(IN(Laplacian) matrix, uint cell) {
+  bool isBulk = true;
+  for (uint next = cell; next < cell + 2u * rowLength && isBulk; next += laneCount)
+    isBulk = inAllLanes(hasPlainCouplings(matrix, next));
+  matrix.isBulk.at[cell / 16u] = isBulk ? 1u : 0u;
+}
 
 struct FindBulkArgs {
   Laplacian matrix;
 };
 
-inline uint couplingsOtherThanOne(IN(Laplacian) matrix, int axis, uint cell, ivec3 offset, uint count) {
-  uint first = faceIndex(matrix.grid, axis, neighbourOf(matrix.grid, cell, offset));
-  uint bits = 0u;
-  for (uint i = 0u; i < count; ++i)
-    bits |= floatBitsToUint(matrix.couplings.at[first + i]) ^ floatBitsToUint(1.0f);
-  return bits;
+inline void findBulk(IN(FindBulkArgs) args, uint item) {
+  if (item % 16u == 0u) flagBulk(args.matrix, cellOfItem(args.matrix.rows, item));
 }
-
-/// `cell` is the first of a pair of rows.
-inline void flagBulk(IN(Laplacian) matrix, uint cell) {
-  uint bits = couplingsOtherThanOne(matrix, 0, cell, ivec3(tileSide, 0, 0), 1u) |
-              couplingsOtherThanOne(matrix, 0, cell, ivec3(tileSide, 1, 0), 1u) |
-              couplingsOtherThanOne(matrix, 1, cell, ivec3(0, 2, 0), rowLength) |
-              couplingsOtherThanOne(matrix, 2, cell, ivec3(0, 0, 1), 2u * rowLength);
-  UNROLL for (int axis = 0; axis < 3; ++axis) bits |=
-      couplingsOtherThanOne(matrix, axis, cell, ivec3(0), 2u * rowLength);
-  matrix.isBulk.at[cell / 16u] = bits == 0u ? 1u : 0u;
-}
-
-inline void findBulk(IN(FindBulkArgs) args, uint pair) {
-  flagBulk(args.matrix, cellOfRow(args.matrix.rows.at[2u * pair], 0u));
-}
-KERNEL(findBulk, FindBulkArgs, 10)
-#endif
+WIDE_LANE_KERNEL(findBulk, FindBulkArgs, 4)
 
 struct CoarsenCouplingsArgs {
   Laplacian fine;

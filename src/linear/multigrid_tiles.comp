@@ -30,20 +30,24 @@ float residualInWindow(Equation equation, uint cell, int halo, ivec3 offset) {
   return residual;
 }
 
-bool isInMatrix(Equation equation, uint cell) { return equation.matrix.diagonal.at[cell] > 0.0f; }
+/// A row's mark is less to read than its diagonal, and about half of a tile's rows are dry.
+bool isInMatrix(TiledLevel level, uint cell) {
+  return level.marks.at[rowOf(cell)] != 0u && level.equation.matrix.diagonal.at[cell] > 0.0f;
+}
 
-float sweepInWindow(Equation equation, uint cell, int halo, ivec3 offset, float weight) {
-  if (!isInMatrix(equation, cell)) return 0.0f;
+float sweepInWindow(TiledLevel level, uint cell, int halo, ivec3 offset, float weight) {
+  if (!isInMatrix(level, cell)) return 0.0f;
+  Equation equation = level.equation;
   return windows[placeInWindow(halo, offset)] +
          weight * overDiagonal(equation.matrix, cell, residualInWindow(equation, cell, halo, offset));
 }
 
-void sweepInwards(Equation equation, uint first) {
+void sweepInwards(TiledLevel level, uint first) {
   barrier();
   FOR_THREADS(number, 0u, innerCells) {
     ivec3 offset = offsetInWindow(innerHalo, number);
-    windows[outerCells + number] = sweepInWindow(equation, neighbourOf(equation.matrix.grid, first, offset),
-                                                 outerHalo, offset, boldSweep);
+    windows[outerCells + number] = sweepInWindow(
+        level, neighbourOf(level.equation.matrix.grid, first, offset), outerHalo, offset, boldSweep);
   }
   barrier();
 }
@@ -51,20 +55,20 @@ void sweepInwards(Equation equation, uint first) {
 void descendTiles(DescendTilesArgs args, uint tile) {
   uvec2 items = itemsOfTile(args.rows, tile);
   if (items.x == items.y) return;
-  Equation fine = args.fine;
+  Equation fine = args.fine.equation;
   uint first = args.rows.slots.at[tile] * tileCells;
   FOR_THREADS(number, 0u, outerCells) {
     uint cell = neighbourOf(fine.matrix.grid, first, offsetInWindow(outerHalo, number));
-    windows[number] = isInMatrix(fine, cell)
+    windows[number] = isInMatrix(args.fine, cell)
                           ? gentleSweep * overDiagonal(fine.matrix, cell, fine.rightSide.at[cell])
                           : 0.0f;
   }
-  sweepInwards(fine, first);
+  sweepInwards(args.fine, first);
 
   FOR_THREADS(cell, first, first + tileCells) {
     ivec3 offset = placeInTile(cell);
     float residual = 0.0f;
-    if (isInMatrix(fine, cell)) {
+    if (isInMatrix(args.fine, cell)) {
       fine.scratch.at[cell] = windows[placeInWindow(innerHalo, offset)];
       residual = residualInWindow(fine, cell, innerHalo, offset);
     }
@@ -84,21 +88,21 @@ void descendTiles(DescendTilesArgs args, uint tile) {
 
 void ascendTiles(AscendTilesArgs args, uint tile) {
   uvec2 items = itemsOfTile(args.product.rows, tile);
-  Equation fine = args.fine;
+  Equation fine = args.fine.equation;
   float product = 0.0f;
   if (items.x < items.y) {
     uint first = args.product.rows.slots.at[tile] * tileCells;
     FOR_THREADS(number, 0u, outerCells) {
       uint cell = neighbourOf(fine.matrix.grid, first, offsetInWindow(outerHalo, number));
-      windows[number] = isInMatrix(fine, cell)
+      windows[number] = isInMatrix(args.fine, cell)
                             ? fine.scratch.at[cell] + loadParent(fine.matrix.grid, args.coarse.solution, cell)
                             : 0.0f;
     }
-    sweepInwards(fine, first);
+    sweepInwards(args.fine, first);
 
     FOR_THREADS(item, items.x, items.y) {
       uint cell = cellOfItem(fine.matrix.rows, item);
-      float solution = sweepInWindow(fine, cell, innerHalo, placeInTile(cell), gentleSweep);
+      float solution = sweepInWindow(args.fine, cell, innerHalo, placeInTile(cell), gentleSweep);
       fine.solution.at[cell] = solution;
       product += fine.rightSide.at[cell] * solution;
     }

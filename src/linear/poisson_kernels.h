@@ -13,7 +13,8 @@
 
 BEGIN_LANE_KERNELS
 
-/// Where there is a field, a cell's residual counts as itself over 1 + `factor` times that.
+/// Where there is a field, a cell's residual counts as itself over 1 + `factor` times that. It is zero in the
+/// bulk.
 struct ResidualDiscount {
   Floats field;
   float factor;  ///< Zero without one.
@@ -117,6 +118,7 @@ inline FloatN advanceCell(IN(AdvancePoissonArgs) args, uint item) {
   } else {
     store(args.equation.rightSide, cell, residual);
   }
+  if (isInBulk(args.equation.matrix, cell)) return residual * residual;
   return discounted(args.discount, cell, residual * residual);
 }
 

@@ -34,6 +34,7 @@ meniscus_kernels(meniscus_liquid
   tension/sheet_kernels.h tension/tension_kernels.h
   thin_walls/link_kernels.h thin_walls/slip_kernels.h thin_walls/thin_density_kernels.h
   thin_walls/thin_g2p_kernels.h thin_walls/thin_p2g_kernels.h
-  transfer/extrapolation_kernels.h transfer/g2p_kernels.h transfer/p2g_kernels.h transfer/p2g_tile_kernels.h
+  transfer/extrapolation_kernels.h transfer/g2p_fused_kernels.h transfer/g2p_kernels.h
+  transfer/p2g_kernels.h transfer/p2g_tile_kernels.h
   viscosity/particle_viscosity_kernels.h viscosity/stray_kernels.h viscosity/viscous_body_kernels.h
   viscosity/viscous_boundary_kernels.h viscosity/viscous_flow_kernels.h viscosity/viscous_solve_kernels.h)

@@ -10,6 +10,7 @@
 #include "liquid/particles/mixing_kernels.h"
 #include "liquid/probes/cell_sample_kernels.h"
 #include "liquid/tile_choice.h"
+#include "liquid/transfer/g2p_fused_kernels.h"
 #include "liquid/transfer/p2g_tile_kernels.h"
 #include "liquid/viscosity/stray_kernels.h"
 #include "meniscus/error.h"
@@ -291,11 +292,20 @@ vec2 Solver::flightRange() const {
 
 void Solver::shareVelocity(Reach reach) const { halo().share(velocity(), flowComponents(), reach); }
 
-void Solver::g2p(Reach reach, const std::function<void()>& moveSolids) {
+FlowFields Solver::sortFields() const {
+  return {fraction(), colliders_.cut().solidDistance, flightRange().x, colliders_.count() > 0};
+}
+
+bool Solver::onlyG2pMovesParticles() const {
+  return colliders_.count() == 0 && !projection_.tension() && settings_.cohesion.viscosity == 0 &&
+         !resampler_.isActive();
+}
+
+void Solver::g2p(const G2pContext& context) {
   std::optional<Stage> stage(std::in_place, *device_, "to_particles");
   if (sharesWorkspace()) projection_.findShift(active_, projectedFraction(), shift());
   halo().share(shift(), 3, thinTransfer_ ? Reach(2) : Reach(0, 1));
-  shareVelocity(thinTransfer_ ? Reach(4) : reach);
+  shareVelocity(thinTransfer_ ? Reach(4) : context.reach);
   const G2pArgs transfer{.grid = grid(),
                          .source = particles_.sorted(),
                          .target = particles_.moved(),
@@ -309,10 +319,15 @@ void Solver::g2p(Reach reach, const std::function<void()>& moveSolids) {
                          .flip = flipBlend(),
                          .hasAffine = hasAffine(),
                          .flightRange = flightRange()};
-  device_->run(transfer, particles_.count());
-  if (moveSolids) {
+  if (context.isNextTheSort && particles_.sortsAhead() && onlyG2pMovesParticles()) {
+    device_->run(G2pAndLocateArgs{.first = transfer, .second = particles_.locateEarly(sortFields())},
+                 particles_.count());
+  } else {
+    device_->run(transfer, particles_.count());
+  }
+  if (context.moveSolids) {
     stage.reset();
-    moveSolids();
+    context.moveSolids();
     stage.emplace(*device_, "to_particles");
   }
   if (thinTransfer_) thinTransfer_->correctG2p(transfer, particles_.bins(), released());
@@ -426,7 +441,7 @@ void Solver::sort() {
   };
   if (sharesWorkspace()) active_.clear(workspace_, workspaceFields);
   colliders_.followTiles();
-  particles_.locate({fraction(), colliders_.cut().solidDistance, flightRange().x, colliders_.count() > 0});
+  particles_.locate(sortFields());
   projection_.readBackResults();
   particles_.receiveCensus(gather);
   chooseTiles();

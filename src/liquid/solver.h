@@ -50,10 +50,17 @@ struct UnitBytes {
   std::size_t tile = 0;
 };
 
+/// What the caller does around G2P.
+struct G2pContext {
+  Reach reach{1, 2};  ///< Within which it then reads the velocity around a rank's own cells.
+  /// Puts the solids in their poses of the step's end, unless they are there. A GPU makes the transfer
+  /// meanwhile.
+  std::function<void()> moveSolids;
+  bool isNextTheSort = false;  ///< Before that it reads and changes no moved particle, but may add some.
+};
+
 class Solver {
  public:
-  static constexpr Reach g2pReach{1, 2};
-
   /// The caller appends particles, and then calls `sortAndP2g`.
   Solver(Device& device, const SolverSettings& settings, const ShapeSet& solids);
   Solver(const Solver&) = delete;
@@ -74,10 +81,8 @@ class Solver {
   void extrapolate();
   /// After that and any change to `velocity`, for reads in reach.
   void shareVelocity(Reach reach) const;
-  /// Also advects the particles. Solids must be in their poses of the step's end, or `moveSolids` must put
-  /// them there, which it does while a GPU makes the transfer. Others may then read the velocity within
-  /// `reach` of a rank's own cells.
-  void g2p(Reach reach = g2pReach, const std::function<void()>& moveSolids = {});
+  /// Also advects the particles.
+  void g2p(const G2pContext& context = {});
   /// Keeps other particles out of the solids as `g2p` does its own, and after it.
   void collide(const Particles& before, const Particles& after, Count count) const;
   /// Of the colours within each cell, in 1/s. After `beginStep`.
@@ -160,6 +165,8 @@ class Solver {
 
   uint lids() const;
 
+  FlowFields sortFields() const;
+  bool onlyG2pMovesParticles() const;
   void gatherStrays();
   void chooseTiles();
   void sort();

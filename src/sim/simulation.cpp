@@ -72,8 +72,9 @@ SolveResult Simulation::step(double duration) {
 
   // Advection.
   solver.mix(float(compiled->scene().liquid.mixing));
-  solver.g2p(whitewater ? flowReach : Solver::g2pReach,
-             [&] { bodies.advance(time, duration, solver.colliders().motions()); });
+  solver.g2p({.reach = whitewater ? flowReach : G2pContext().reach,
+              .moveSolids = [&] { bodies.advance(time, duration, solver.colliders().motions()); },
+              .isNextTheSort = !whitewater && !sources.mayDrain(solver)});
   if (whitewater) whitewater->advance(time);
   const vec3 shift = followSolid();
   sources.drain(solver);

@@ -18,6 +18,8 @@ class Resampler {
 
   /// At a step's start, from the liquid fraction as it was measured.
   void findDepths(const ParticleStore& particles, const CutFields& cut, Floats fraction);
+  /// In this step.
+  bool isActive() const { return hasDepths_; }
   bool correctsDensity() const { return hasDepths_ && mergedAway_ > 0; }
   /// Mends the density equation's right side where particles may be merged.
   void correctDensitySources(const ParticleStore& particles, const CutFields& cut, const Equation& equation,

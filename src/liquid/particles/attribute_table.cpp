@@ -222,9 +222,10 @@ void AttributeTable::permute(Uints order, Count count) {
   }
 }
 
-Permutation AttributeTable::beginPermutation() {
+Permutation AttributeTable::beginPermutation(std::string_view leftOut) {
   std::vector<StreamPair> pairs;
   for (Attribute& attribute : attributes_) {
+    if (attribute.name == leftOut) continue;
     if (attribute.sets.size() == 1)
       attribute.sets.push_back(device_->allocate<uint>(attribute.sets[0].size()));
     const Buffer<uint>& target = attribute.sets[attribute.isAdvected ? 0 : 1];
@@ -236,9 +237,9 @@ Permutation AttributeTable::beginPermutation() {
   return {.streams = pairs_, .count = uint(pairs.size())};
 }
 
-void AttributeTable::endPermutation() {
+void AttributeTable::endPermutation(std::string_view leftOut) {
   for (Attribute& attribute : attributes_) {
-    if (!attribute.isAdvected) std::swap(attribute.sets[0], attribute.sets[1]);
+    if (!attribute.isAdvected && attribute.name != leftOut) std::swap(attribute.sets[0], attribute.sets[1]);
   }
 }
 

@@ -99,9 +99,10 @@ class AttributeTable {
   /// Particle p of the current set becomes particle `order[p]` of the advected one. This sorts and compacts,
   /// and spoils the advected set.
   void permute(Uints order, Count count);
-  /// The same in two parts, with the caller's kernel between. Every attribute then has two sets.
-  Permutation beginPermutation();
-  void endPermutation();
+  /// The same in two parts, with the caller's kernel between. The caller writes the carried attribute
+  /// `leftOut` anew, in place; every other then has two sets.
+  Permutation beginPermutation(std::string_view leftOut);
+  void endPermutation(std::string_view leftOut);
 
   /// The current set, as the columns "`prefix`.name".
   void save(Record& record, const std::string& prefix, uint count) const;

@@ -20,6 +20,8 @@ struct Links {
 struct LocateAndLinkArgs {
   LocateParticlesArgs locate;
   Links links;
+  uint first;  ///< The particle of item 0.
+  uint unused;
 };
 GROUP_KERNEL(locateAndLink, LocateAndLinkArgs, 6)
 
@@ -52,6 +54,7 @@ struct OrderListsArgs {
   TileBins bins;
   Uints startsInTile;
   Uints order;
+  Uints cells;  ///< Out: of the sorted particles.
 };
 /// An item is a cell of a wet tile. It empties the lists.
 GROUP_KERNEL(orderLists, OrderListsArgs, 100)

@@ -4,7 +4,8 @@ void link(Links links, uint cell, uint particle) {
   links.next.at[particle] = atomicExchange(links.heads.at[cell], particle + 1u);
 }
 
-void locateAndLink(LocateAndLinkArgs args, uint particle) {
+void locateAndLink(LocateAndLinkArgs args, uint item) {
+  uint particle = args.first + item;
   vec3 velocity = velocityOf(args.locate.particles, particle);
   uint cell = locateParticle(args.locate, particle, dot(velocity, velocity));
   if (isStored(cell)) link(args.links, cell, particle);
@@ -94,8 +95,10 @@ void orderLists(OrderListsArgs args, uint item) {
 
   // The last to join comes first, so going backwards leaves little to sort.
   uint next = args.links.heads.at[slot * tileCells + cell];
-  for (uint place = end; place > begin; next = args.links.next.at[next - 1u])
+  for (uint place = end; place > begin; next = args.links.next.at[next - 1u]) {
     args.order.at[--place] = next - 1u;
+    args.cells.at[place] = slot * tileCells + cell;
+  }
   args.links.heads.at[slot * tileCells + cell] = 0u;
   sortRange(args.order, begin, end);
 }

@@ -16,10 +16,15 @@ CellLists::CellLists(Device& device, const Tiles& tiles)
 
 Links CellLists::links() const { return {.heads = heads_, .next = next_}; }
 
-void CellLists::locate(const LocateParticlesArgs& pass, uint count, Uints next) {
-  if (!std::exchange(areEmpty_, false)) heads_ = tiles_->allocateField();
+void CellLists::begin(const Buffer<uint>& census) {
+  if (std::exchange(areEmpty_, false)) return;
+  heads_ = tiles_->allocateField();
+  device_->clear(census);
+}
+
+LocateAndLinkArgs CellLists::locating(const LocateParticlesArgs& pass, uint first, Uints next) {
   next_ = next;
-  device_->run(LocateAndLinkArgs{.locate = pass, .links = links()}, count);
+  return {.locate = pass, .links = links(), .first = first};
 }
 
 void CellLists::settle(const SettleNewcomersArgs& pass, uint count) {
@@ -42,9 +47,11 @@ Uints CellLists::count(const TileBins& bins, Uints census) {
   return report_;
 }
 
-void CellLists::order(const TileBins& bins, Uints order) const {
-  device_->run(OrderListsArgs{.links = links(), .bins = bins, .startsInTile = startsInTile_, .order = order},
-               {Uints{bins.counts.at + wetCountWord}, tileCells, tiles_->capacity() * tileCells});
+void CellLists::order(const TileBins& bins, Uints order, Uints cells) const {
+  device_->run(
+      OrderListsArgs{
+          .links = links(), .bins = bins, .startsInTile = startsInTile_, .order = order, .cells = cells},
+      {Uints{bins.counts.at + wetCountWord}, tileCells, tiles_->capacity() * tileCells});
 }
 
 }  // namespace meniscus

@@ -5,6 +5,7 @@
 namespace meniscus {
 
 struct Links;
+struct LocateAndLinkArgs;
 struct LocateParticlesArgs;
 struct SettleNewcomersArgs;
 struct TileBins;
@@ -15,13 +16,16 @@ class CellLists {
   /// `tiles` must outlive this.
   CellLists(Device& device, const Tiles& tiles);
 
-  /// Starts the lists anew. `next` has a word for each particle, and must last until `order`.
-  void locate(const LocateParticlesArgs& pass, uint count, Uints next);
+  /// Starts the lists anew, and the census, which is zero unless the last sort was broken off.
+  void begin(const Buffer<uint>& census);
+  /// The pass for the particles from `first` on. `next` has a word for each particle, and must last until
+  /// `order`.
+  LocateAndLinkArgs locating(const LocateParticlesArgs& pass, uint first, Uints next);
   void settle(const SettleNewcomersArgs& pass, uint count);
-  /// After each of those two. Returns where the census now lies.
+  /// After either pass. Returns where the census now lies.
   Uints count(const TileBins& bins, Uints census);
   /// Does nothing while there are newcomers.
-  void order(const TileBins& bins, Uints order) const;
+  void order(const TileBins& bins, Uints order, Uints cells) const;
   /// Once an `order` is known to have had none.
   void noteOrdered() { areEmpty_ = true; }
 

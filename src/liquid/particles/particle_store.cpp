@@ -5,6 +5,7 @@
 
 #include "grid/tile_kernels.h"
 #include "liquid/particles/active_row_kernels.h"
+#include "liquid/particles/cell_list_kernels.h"
 #include "liquid/particles/migration_kernels.h"
 
 namespace meniscus {
@@ -121,17 +122,30 @@ TileBins ParticleStore::tileBins() {
   return {.counts = binCounts_, .wetSlots = wetSlots_, .firstBins = firstBins_, .starts = starts_};
 }
 
-void ParticleStore::takeCensus() {
+LocateParticlesArgs ParticleStore::locating() {
   device_->reserve(census_, std::size_t{8} * tiles_->capacity());
-  const LocateParticlesArgs pass{.grid = tiles_->grid(),
-                                 .particles = moved(),
-                                 .flow = flow_,
-                                 .census = census_,
-                                 .newcomers = newcomers_,
-                                 .mostNewcomers = uint(newcomers_.size())};
+  return {.grid = tiles_->grid(),
+          .particles = moved(),
+          .flow = flow_,
+          .census = census_,
+          .newcomers = newcomers_,
+          .mostNewcomers = uint(newcomers_.size())};
+}
+
+LocateAndLinkArgs ParticleStore::locateEarly(const FlowFields& flow) {
+  flow_ = flow;
+  located_ = count_;
+  lists_->begin(census_);
+  return lists_->locating(locating(), 0, attributes_.scratch());
+}
+
+void ParticleStore::takeCensus() {
+  const LocateParticlesArgs pass = locating();
   Uints census = census_;
   if (lists_) {
-    lists_->locate(pass, count_, attributes_.scratch());
+    const uint first = std::exchange(located_, 0);
+    if (first == 0) lists_->begin(census_);
+    device_->run(lists_->locating(pass, first, attributes_.scratch()), count_ - first);
     census = lists_->count(tileBins(), census_);
   } else {
     device_->clear(census_);
@@ -146,13 +160,13 @@ void ParticleStore::locate(const FlowFields& flow) {
   flow_ = flow;
   takeCensus();
   firstNewcomers_ = device_->readBack(newcomers_.from(0), usualNewcomers);
-  if (lists_) permutation_ = attributes_.beginPermutation();
+  if (lists_) permutation_ = attributes_.beginPermutation("cell");
 }
 
 void ParticleStore::receiveCensus(const Gather& gather) {
   if (lists_) {
     device_->sendReadbacks();
-    lists_->order(tileBins(), order_);
+    lists_->order(tileBins(), order_, moved().cell);
     gather(permutation_);
   }
   std::vector<Newcomer> newcomers = firstNewcomers_.get();
@@ -219,11 +233,11 @@ void ParticleStore::sort(const Gather& gather) {
       device_->reserve(census_, std::size_t{8} * tiles_->capacity());
       lists_->settle(settle, newcomerCount_);
       lists_->count(tileBins(), census_);
-      lists_->order(tileBins(), order_);
+      lists_->order(tileBins(), order_, moved().cell);
       gather(permutation_);
     }
     lists_->noteOrdered();
-    attributes_.endPermutation();
+    attributes_.endPermutation("cell");
     sortedCount_ = std::exchange(count_, listedCount_ + newcomerCount_);
     return;
   }

@@ -118,6 +118,9 @@ class ParticleStore {
 
   // A sort is `locate`, `receiveCensus`, the making of any tiles that are missing, and `sort`.
 
+  /// If it `sortsAhead`: the pass of `locate` for the present particles, for a kernel that moves them to run.
+  /// None of those may then be changed before the sort.
+  LocateAndLinkArgs locateEarly(const FlowFields& flow);
   /// Finds the tiles that the moved particles are in.
   void locate(const FlowFields& flow);
   /// Gathers the moved particles' streams by `order`, in the tiles that `wetTileCount` counts.
@@ -148,6 +151,7 @@ class ParticleStore {
 
  private:
   Particles view(AttributeTable::Set set) const;
+  LocateParticlesArgs locating();
   void takeCensus();
   TileBins tileBins();
   void assignBins();
@@ -186,6 +190,7 @@ class ParticleStore {
   // For a GPU that is alone.
   std::optional<CellLists> lists_;
   Permutation permutation_{};
+  uint located_ = 0;      ///< By `locateEarly`.
   uint listedCount_ = 0;  ///< Without the newcomers.
 
   // For a rank.

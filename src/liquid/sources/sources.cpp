@@ -14,6 +14,10 @@ uint roomIn(const Solver& solver) {
   return most - std::min(solver.wholeParticles(), most);
 }
 
+bool hasOutlets(const Solver& solver, const Shapes& drains) {
+  return drains.count > 0 || (solver.container().openSides | solver.container().seaSides) != 0;
+}
+
 }  // namespace
 
 Sources::Sources(Device& device, std::vector<CompiledEmitter> emitters, const ShapeSet& emitterShapes,
@@ -92,8 +96,10 @@ void Sources::driveInlets(const Solver& solver) {
   }
 }
 
+bool Sources::mayDrain(const Solver& solver) const { return hasOutlets(solver, drains_->view()); }
+
 void Sources::drain(Solver& solver, const Shapes& drains) {
-  if (drains.count == 0 && (solver.container().openSides | solver.container().seaSides) == 0) return;
+  if (!hasOutlets(solver, drains)) return;
   const Stage stage(*device_, "sources");
   const RemovedParticleCounts removed = memberOf(solver.stepState(), &StepState::removed);
   const DrainParticlesArgs args{.before = solver.particles().sorted(),

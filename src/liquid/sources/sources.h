@@ -23,6 +23,7 @@ class Sources {
 
   /// Those that are open.
   OpenInlets inlets() const;
+  bool mayDrain(const Solver& solver) const;
   /// On the moved particles, before the solver sorts them.
   void drain(Solver& solver) { drain(solver, drains_->view()); }
   void drain(Solver& solver, const Shapes& drains);

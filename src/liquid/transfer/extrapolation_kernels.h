@@ -152,6 +152,12 @@ inline void enforceWallVelocity(IN(EnforceWallVelocityArgs) args, uint item) {
     FloatN depth = max(belowLow, along - args.walls.high[axis]);
     FloatN share = where(corner.y + laneOffset(1) < args.walls.low.y, FloatN(2.0f * (1.0f - args.floorSlip)),
                          FloatN(0.0f));
+    // Within the liquid, `target` still holds what the projection gave.
+    uint face = faceIndex(args.flow.grid, axis, cell);
+    FloatN projected = load(args.target, face);
+    if (inAllLanes(depth < 0.0f && share == 0.0f && projected != 0.0f &&
+                   projected == load(args.flow.velocity, face)))
+      continue;
     FloatN velocity = extrapolatedVelocity(args.flow, axis, cell);
     if (!inAllLanes(depth < 0.0f)) {
       MaskN leaves = where(belowLow >= 0.0f, releasedBeside(args, cell, axis, depth, 0, 1),
