@@ -28,7 +28,7 @@ class Compiler {
   explicit Compiler(const Adapter& adapter) {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                        .queueFamilyIndex = adapter.queueFamily,
+                                        .queueFamilyIndex = adapter.firstQueue.number,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{

@@ -93,10 +93,12 @@ std::vector<BenchRow> measurePictures(World& world, const Scene& scene, int fram
   return {surface, render};
 }
 
+enum class Pictures { afterTheSteps, besideTheSteps };
+
 /// Times whole frames, with their simulation and surface. `prepare` is not timed, and gives the frame's time.
 template <class Prepare>
 BenchRow measureFrames(const std::string& name, const Scene& scene, World& world, int frames,
-                       const Prepare& prepare) {
+                       Pictures pictures, const Prepare& prepare) {
   BenchRow row{.name = fmt::format("{} {}x{}", name, scene.render.size[0], scene.render.size[1])};
   View view(world);
   view.render();  // The first compiles shaders and allocates.
@@ -107,8 +109,9 @@ BenchRow measureFrames(const std::string& name, const Scene& scene, World& world
     const double time = prepare(frame);
     const Timings before = world.timings();
     const auto start = std::chrono::steady_clock::now();
+    if (pictures == Pictures::besideTheSteps) view.beginRender();
     world.advanceTo(time);
-    view.render();
+    if (pictures == Pictures::afterTheSteps) view.render();
     const Timings after = world.timings();
     times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     addStages(row.stages, before, after);
@@ -125,7 +128,7 @@ BenchRow measureFrames(const std::string& name, const Scene& scene, World& world
 
 BenchRow measureDamFrames(const Scene& scene, const BenchOptions& options) {
   World world(scene, options.device);
-  return measureFrames("frame", scene, world, options.frames, [&](int frame) {
+  return measureFrames("frame", scene, world, options.frames, Pictures::afterTheSteps, [&](int frame) {
     const double time = scene.time.duration * frame / options.frames;
     world.advanceTo(time - 1 / scene.time.fps);
     return time;
@@ -140,9 +143,15 @@ Scene livePool(const std::vector<std::string>& overrides, double cell = 0.2) {
   return loadScene("pool", settings);
 }
 
-BenchRow measurePoolFrames(const std::string& name, const Scene& scene, const BenchOptions& options) {
-  World world(scene, options.device);
-  return measureFrames(name, scene, world, options.frames, [&](int frame) { return frame / scene.time.fps; });
+void measurePoolFrames(const std::string& name, const Scene& scene, const BenchOptions& options,
+                       BenchResults& results) {
+  const auto measure = [&](const std::string& title, Pictures pictures) {
+    World world(scene, options.device);
+    results.rows.push_back(measureFrames(title, scene, world, options.frames, pictures,
+                                         [&](int frame) { return frame / scene.time.fps; }));
+  };
+  measure(name, Pictures::afterTheSteps);
+  if (results.device.kind != DeviceKind::cpu) measure(name + " beside", Pictures::besideTheSteps);
 }
 
 /// The start of the dam break, before the front meets a wall, in its own domain and in one 100 times as
@@ -166,10 +175,10 @@ void measureTheRest(const Scene& dam, const BenchOptions& options, BenchResults&
   results.rows.push_back(measureSolver("start, wide", wide, options.device));
   if (options.frames == 0) return;
   results.rows.push_back(measureDamFrames(dam, options));
-  results.rows.push_back(measurePoolFrames("pool", livePool(options.overrides), options));
+  measurePoolFrames("pool", livePool(options.overrides), options, results);
   if (options.sizes == std::vector<std::string>{"100k"}) return;
   constexpr double cellForAMillion = 0.0928;
-  results.rows.push_back(measurePoolFrames("pool 1M", livePool(options.overrides, cellForAMillion), options));
+  measurePoolFrames("pool 1M", livePool(options.overrides, cellForAMillion), options, results);
 }
 
 }  // namespace

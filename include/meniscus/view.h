@@ -99,6 +99,9 @@ class MENISCUS_API View {
 
   /// Pictures the world as it stands. In real time, frames of a world that has not moved refine the picture.
   void render();
+  /// The same, but on a GPU a real-time picture with no overlay is only begun. The world may step meanwhile,
+  /// and whatever needs the picture waits for it. Such a picture has no `stageTimes`.
+  void beginRender();
   /// As `render`, and also gives the frame's radiance and AOVs.
   Layers renderLayers();
   /// Makes the picture one between the last two rendered, from 0 for the earlier to 1. It traces nothing.

@@ -59,6 +59,15 @@ struct DeviceLoop {
   std::function<void()> check;  ///< Called when the host has seen that the loop goes on. It may throw.
 };
 
+/// How work is ordered, so that a GPU can make a picture beside the next steps.
+enum class Ordering {
+  usual,
+  /// It follows all earlier work. Later work that is `independent` may run beside it. It has no DeviceLoop.
+  background,
+  /// It reads nothing that background work writes, and writes nothing that such work uses.
+  independent,
+};
+
 class Device;
 class WorkerPool;
 
@@ -189,6 +198,10 @@ class Device {
   /// A fence: returns once all the work given so far is done.
   virtual void finish() = 0;
 
+  /// Use `Ordered`.
+  Ordering ordering() const { return ordering_; }
+  void setOrdering(Ordering ordering) noexcept { ordering_ = ordering; }
+
   /// Null unless `info().rayPipeline`.
   virtual RayHardware* rayHardware() { return nullptr; }
   /// Null unless it is the host's own GPU.
@@ -227,8 +240,8 @@ class Device {
   template <class T>
   friend class Readback;
 
-  /// Waits for those that have been sent, if any.
-  virtual void receiveReadbacks() {}
+  /// Waits for as little as brings it.
+  virtual void awaitReadback(const std::function<bool()>& /*hasCome*/) {}
   virtual Allocation allocateBytes(std::size_t bytes) = 0;
   virtual void uploadBytes(void* target, const void* source, std::size_t bytes) = 0;
   virtual void downloadBytes(void* target, const void* source, std::size_t bytes) = 0;
@@ -239,13 +252,13 @@ class Device {
 
   std::unique_ptr<WorkerPool> workers_;
   Ranks ranks_;
+  Ordering ordering_ = Ordering::usual;
   std::vector<KernelRun>* log_ = nullptr;
 };
 
 template <class T>
 const std::vector<T>& Readback<T>::get() const {
-  if (!*values_) device_->receiveReadbacks();
-  if (!*values_) device_->finish();
+  if (!*values_) device_->awaitReadback([values = values_] { return values->has_value(); });
   return values_->value();
 }
 
@@ -259,6 +272,21 @@ class Stage {
 
  private:
   Device& device_;
+};
+
+/// Gives an ordering to the work given to a device while it lives.
+class Ordered {
+ public:
+  Ordered(Device& device, Ordering ordering) : device_(device), before_(device.ordering()) {
+    device.setOrdering(ordering);
+  }
+  Ordered(const Ordered&) = delete;
+  Ordered& operator=(const Ordered&) = delete;
+  ~Ordered() { device_.setOrdering(before_); }
+
+ private:
+  Device& device_;
+  Ordering before_;
 };
 
 /// Throws DeviceError when the kind asked for is missing. Unlike a World, `automatic` here takes a GPU

@@ -121,6 +121,7 @@ class Solver {
   /// Solids must be in their saved poses.
   void restore(const Record& record);
 
+  Device& device() const { return *device_; }
   const SolverSettings& settings() const { return settings_; }
   UnitBytes unitBytes() const;
   /// `sortAndP2g` changes them, and may move every field.

@@ -53,11 +53,12 @@ SolveResult Simulation::step(double duration) {
     solver.setGravity(frame->gravity);
     bodies.setFrame(frame->gravity, frame->rotation);
   }
+  // Until solids and particles are moved on, nothing is written that a picture of the last step reads.
+  std::optional<Ordered> besidePicture(std::in_place, solver.device(), Ordering::independent);
   const float kickDuration = solver.beginStep(duration);
 
   // External forces, on the velocity that the last step's P2G left on the grid.
-  if (sea) floatBodiesBeyondSides(*compiled, time);
-  solver.colliders().setMotions(bodies.predict(time, duration, kickDuration));
+  solver.colliders().setMotions(predictMotions(duration, kickDuration));
   forces.apply(solver, time);
   if (frame) forces.apply(solver, frame->rotation);
 
@@ -73,7 +74,11 @@ SolveResult Simulation::step(double duration) {
   // Advection.
   solver.mix(float(compiled->scene().liquid.mixing));
   solver.g2p({.reach = whitewater ? flowReach : G2pContext().reach,
-              .moveSolids = [&] { bodies.advance(time, duration, solver.colliders().motions()); },
+              .moveSolids =
+                  [&] {
+                    besidePicture.reset();
+                    bodies.advance(time, duration, solver.colliders().motions());
+                  },
               .isNextTheSort = !whitewater && !sources.mayDrain(solver)});
   if (whitewater) whitewater->advance(time);
   const vec3 shift = followSolid();
@@ -98,6 +103,13 @@ SolveResult Simulation::step(double duration) {
                     time));
   if (compiled->scene().time.sleeps) sleep.noteStep(*this, start, ledger.drained != drainedBefore);
   return solver.projection().result();
+}
+
+std::vector<SolidMotion> Simulation::predictMotions(double duration, double kickDuration) {
+  const Ordered afterPicture(solver.device(),
+                             Ordering::usual);  // It writes the velocities of deforming meshes.
+  if (sea) floatBodiesBeyondSides(*compiled, time);
+  return compiled->bodies().predict(time, duration, kickDuration);
 }
 
 void Simulation::moveDomain(const Bounds& domain) {

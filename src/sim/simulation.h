@@ -53,6 +53,7 @@ struct Simulation {
   double time;
 
  private:
+  std::vector<SolidMotion> predictMotions(double duration, double kickDuration);
   /// Returns how far the domain has moved.
   vec3 followSolid();
   void addStartingLiquid();

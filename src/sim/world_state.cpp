@@ -115,22 +115,25 @@ void WorldState::requireUnedited(const char* deed) const {
 
 SurfaceField& WorldState::currentSurface() {
   requireIdle();
+  if (!isSurfaceCurrent) timed(*device, started(timings.surface), [&] { beginSurface(); });
+  return surface->field();
+}
+
+SurfaceField& WorldState::beginSurface() {
   if (isSurfaceCurrent) return surface->field();
-  timed(*device, started(timings.surface), [&] {
-    const Stage stage(*device, "surface");
-    // From none for liquids 30 times as thick as water, to 1 for those a thousand times as thick.
-    const double usual =
-        std::clamp(std::log10(compiled.scene().liquid.viscosity / 3e-5 + 1e-9) / 1.5, 0.0, 1.0);
-    const Surface& looks = compiled.scene().surface;
-    if (!surface)
-      surface.emplace(*device, simulation.solver, looks.kernel, float(looks.smoothing.value_or(usual)));
-    if (compiled.sea() != nullptr) {
-      if (!seaDisplacement) seaDisplacement.emplace(*device, compiled.sea()->state());
-      seaDisplacement->setInstant(simulation.time, compiled.seam());
-    }
-    simulation.solver.particles().fetchGhosts(Reconstruction::ghostReach);
-    surface->update(seaDisplacement ? &*seaDisplacement : nullptr);
-  });
+  const Stage stage(*device, "surface");
+  // From none for liquids 30 times as thick as water, to 1 for those a thousand times as thick.
+  const double usual =
+      std::clamp(std::log10(compiled.scene().liquid.viscosity / 3e-5 + 1e-9) / 1.5, 0.0, 1.0);
+  const Surface& looks = compiled.scene().surface;
+  if (!surface)
+    surface.emplace(*device, simulation.solver, looks.kernel, float(looks.smoothing.value_or(usual)));
+  if (compiled.sea() != nullptr) {
+    if (!seaDisplacement) seaDisplacement.emplace(*device, compiled.sea()->state());
+    seaDisplacement->setInstant(simulation.time, compiled.seam());
+  }
+  simulation.solver.particles().fetchGhosts(Reconstruction::ghostReach);
+  surface->update(seaDisplacement ? &*seaDisplacement : nullptr);
   isSurfaceCurrent = true;
   return surface->field();
 }

@@ -42,6 +42,8 @@ struct WorldState {
   void requireUnedited(const char* deed) const;
   /// Built when first asked for after a step.
   SurfaceField& currentSurface();
+  /// The same, but it is not timed, and so does not wait for a GPU.
+  SurfaceField& beginSurface();
 
   DeviceOptions options;  ///< As they were asked for.
   std::unique_ptr<Device> device;

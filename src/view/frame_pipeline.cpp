@@ -68,15 +68,31 @@ void FramePipeline::setLooks(const Scene& scene) {
 }
 
 void FramePipeline::render() {
-  stageTimes_ = timeFrame(*world_, [&] {
-    followTime();
-    const Field liquid = world_->currentSurface().view();  // Surface reconstruction.
-    updateSceneView(liquid);                               // Acceleration structures and whitewater.
-    integrate(liquid);  // Photons, camera paths, indirect light, denoising.
-    postProcess();      // Glare and tone mapping.
-    addOverlay();
-    last_ = Shot{lens(), world_->simulation.time, world_->changes, framesInHistory() + 1};
-  });
+  stageTimes_ = timeFrame(*world_, [&] { makePicture(world_->currentSurface().view(), Ordering::usual); });
+}
+
+void FramePipeline::beginRender() {
+  // The others read the solver's arrays throughout, or wait for their own paths.
+  if (device_->isHost() || !tracesInRealTime() || overlay_ != Overlay::none) return render();
+  world_->requireIdle();
+  stageTimes_.clear();
+  const Stopwatch stopwatch;
+  makePicture(world_->beginSurface().view(), Ordering::background);
+  started(world_->timings.render) += stopwatch.seconds();
+}
+
+void FramePipeline::makePicture(const Field& liquid, Ordering ordering) {
+  followTime();
+  if (tracesInRealTime()) scene_.integrator().prepareCaustics(liquid);
+  updateSceneView(liquid);  // Acceleration structures and whitewater.
+  velocities_ = tracesInRealTime() && interval_.seconds > 0 ? std::optional(motion_.measure()) : std::nullopt;
+
+  const Ordered ordered(*device_, ordering);
+  integrate(liquid);  // Photons, camera paths, indirect light, denoising.
+  postProcess();      // Glare and tone mapping.
+  addOverlay();
+  device_->sendReadbacks();
+  last_ = Shot{lens(), world_->simulation.time, world_->changes, framesInHistory() + 1};
 }
 
 void FramePipeline::followTime() {
@@ -130,8 +146,7 @@ void FramePipeline::renderOffline(const Field& liquid) {
 void FramePipeline::renderRealtime() {
   if (!realtime_) realtime_.emplace(*device_, size());
   if (!last_) realtime_->cut();
-  const auto velocities = interval_.seconds > 0 ? std::optional(motion_.measure()) : std::nullopt;
-  realtime_->render(scene_.integrator(), settings_, resized(lens(), tracedSize()), interval_, velocities);
+  realtime_->render(scene_.integrator(), settings_, resized(lens(), tracedSize()), interval_, velocities_);
 }
 
 void FramePipeline::renderDraft() {

@@ -20,7 +20,7 @@ struct DevicePicture {
 
 Image imageOf(const DevicePicture& picture);
 
-/// The stages of a frame, in their order; see `render`. View documents the other methods.
+/// The stages of a frame, in their order; see `makePicture`. View documents the other methods.
 /// `world` must outlive it.
 class FramePipeline {
  public:
@@ -38,6 +38,7 @@ class FramePipeline {
   void awaitTick() { world_->awaitTick(); }
 
   void render();
+  void beginRender();
   /// Only straight after `render`.
   Layers layers();
   void interpolate(double share);
@@ -71,6 +72,7 @@ class FramePipeline {
   };
 
   bool isRealtime() const { return settings_.mode == RenderMode::realtime; }
+  bool tracesInRealTime() const { return isRealtime() && !showsAov(settings_.view); }
   bool isDraft() const { return settings_.mode == RenderMode::draft; }
   bool isBlurred() const {
     return settings_.mode == RenderMode::offline && camera().shutter > 0 && !showsAov(settings_.view);
@@ -85,6 +87,8 @@ class FramePipeline {
 
   bool isTransparent() const { return offline_ && offline_->alpha().size() > 0; }
 
+  /// From the reconstructed surface on. `ordering` is for all that comes after the scene's view.
+  void makePicture(const Field& liquid, Ordering ordering);
   void followTime();
   void updateSceneView(const Field& liquid);
   void integrate(const Field& liquid);
@@ -119,7 +123,8 @@ class FramePipeline {
   Buffer<float> lentDepths_;
 
   std::optional<Shot> last_;
-  Interval interval_{};  ///< That ends in the last frame.
+  Interval interval_{};                   ///< That ends in the last frame.
+  std::optional<Velocities> velocities_;  ///< Over that, in real time.
   std::vector<StageTime> stageTimes_;
 };
 

@@ -11,10 +11,10 @@ std::vector<StageTime> timeFrame(WorldState& world, const std::function<void()>&
   *timings.render -= timings.surface.value_or(0) - surfaceBefore;
 
   std::vector<StageTime> stages;
-  const std::vector<StageSeconds> after = world.device->stageTimes();
-  for (std::size_t stage = 0; stage < after.size(); ++stage) {
-    const double seconds = after[stage].seconds - (stage < before.size() ? before[stage].seconds : 0);
-    if (seconds > 0) stages.push_back({after[stage].name, seconds});
+  for (const auto& [name, total] : world.device->stageTimes()) {
+    const auto earlier = std::ranges::find(before, name, &StageSeconds::name);
+    const double seconds = total - (earlier != before.end() ? earlier->seconds : 0);
+    if (seconds > 0) stages.push_back({name, seconds});
   }
   return stages;
 }

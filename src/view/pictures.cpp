@@ -47,6 +47,7 @@ void View::setFrameDuration(double seconds) { pipeline_->setFrameDuration(second
 void View::setOverlay(Overlay overlay) { pipeline_->setOverlay(overlay); }
 void View::cut() { pipeline_->cut(); }
 void View::render() { pipeline_->render(); }
+void View::beginRender() { pipeline_->beginRender(); }
 void View::interpolate(double share) { pipeline_->interpolate(share); }
 Image View::image() const { return pipeline_->image(); }
 const std::vector<StageTime>& View::stageTimes() const { return pipeline_->stageTimes(); }

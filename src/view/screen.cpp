@@ -82,6 +82,7 @@ void Screen::keep(std::size_t slot, const View& view) {
     ++state_->hostCopies;
     return keep(slot, view.image());
   }
+  picture.device->finish();  // The picture may only have been begun.
   const std::scoped_lock lock(state_->mutex);
   Sheet& sheet = state_->pictureIn(slot);
   sheet.resize(*state_->device, picture.size);

@@ -1,6 +1,6 @@
 add_library(meniscus_vulkan OBJECT
   command_stream.cpp gpu.cpp hierarchies.cpp instance.cpp launcher.cpp memory_pool.cpp pipeline_cache.cpp
-  ray_pipelines.cpp ray_support.cpp recorder.cpp swapchain.cpp vulkan_device.cpp)
+  ray_pipelines.cpp ray_support.cpp recorder.cpp swapchain.cpp vulkan_device.cpp work_queue.cpp)
 set_target_properties(meniscus_vulkan PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 meniscus_kernels(meniscus_vulkan primitive_kernels.h transfer_kernels.h)
 meniscus_shaders(meniscus_vulkan nothing.rmiss)

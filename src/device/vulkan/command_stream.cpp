@@ -13,6 +13,9 @@ namespace {
 constexpr double coreNanosecondsPerBatch = 2e8;
 constexpr double coreNanosecondsPerBarrier = 5e5;
 
+/// The second queue is to take a whole picture before the host goes on.
+std::size_t batchesOf(Queue queue) { return queue == Queue::first ? 8 : 64; }
+
 constexpr std::uint32_t spansPerBatch = 128;
 constexpr std::size_t leastCommandsPerBatch = 12;
 constexpr std::size_t ringBytesPerBatch = 1 << 18;
@@ -45,9 +48,13 @@ Work workOn(const Gpu& gpu) {
 
 }  // namespace
 
-CommandStream::CommandStream(Gpu& gpu) : gpu_(gpu) {
+CommandStream::CommandStream(Gpu& gpu, Queue queue)
+    : gpu_(gpu),
+      queue_(queue),
+      timestampBits_(gpu.familyOf(queue).timestampBits),
+      batches_(batchesOf(queue)) {
   for (Batch& batch : batches_) {
-    batch.recorder = Recorder(gpu);
+    batch.recorder = Recorder(gpu, gpu.familyOf(queue).number);
     batch.done = gpu.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "opening");
     batch.timestamps = gpu.create(vkCreateQueryPool, vkDestroyQueryPool,
                                   {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
@@ -109,6 +116,10 @@ void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
   current().retired.splice(current().retired.end(), buffers);
 }
 
+void CommandStream::forgetRecordings() {
+  for (Batch& batch : batches_) batch.recorder.forget();
+}
+
 void CommandStream::wait() {
   const auto isIdle = [](const Batch& batch) {
     return batch.submission == 0 && batch.commands == 0 && batch.retired.empty();
@@ -138,7 +149,7 @@ void CommandStream::beginBatch() {
 }
 
 void CommandStream::waitFor(const TimelinePoint& point) {
-  submit({});
+  if (current().commands > 0 || awaited_.semaphore != 0) submit({});
   awaited_ = point;
 }
 
@@ -147,7 +158,7 @@ TimelinePoint CommandStream::signal() {
     const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                          .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     timeline_ = gpu_.create(vkCreateSemaphore, vkDestroySemaphore,
-                            {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "sharing arrays");
+                            {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "ordering work");
   }
   ++signalled_;
   submit({.signals = true});
@@ -184,7 +195,7 @@ void CommandStream::submit(const Submission& how) {
                             .pCommandBuffers = &commands,
                             .signalSemaphoreCount = values.signalSemaphoreValueCount,
                             .pSignalSemaphores = &semaphores[1]};
-    check(gpu_.submit(work, batch.done.get()), "submitting work");
+    check(gpu_.submit(queue_, work, batch.done.get()), "submitting work");
     batch.submission = ++submissions_;
     takeNextBatch(how.waitsFor);
     beginBatch();
@@ -213,7 +224,7 @@ void CommandStream::collect(Batch& batch) {
                                 sizeof(ticks), ticks.data(), sizeof(ticks[0]),
                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
           "reading timers");
-    const std::uint64_t validBits = UINT64_MAX >> (64 - gpu_.adapter().timestampBits);
+    const std::uint64_t validBits = UINT64_MAX >> (64 - timestampBits_);
     const double secondsPerTick = 1e-9 * gpu_.adapter().limits.timestampPeriod;
     for (std::size_t i = 0; i < batch.spans.size(); ++i) {
       addStageTime(stageTimes_, batch.spans[i],
@@ -222,7 +233,8 @@ void CommandStream::collect(Batch& batch) {
   }
   batch.spans.clear();
   if (!batch.retired.empty()) {
-    for (Batch& any : batches_) any.recorder.forget();
+    ++retirements_;
+    forgetRecordings();
   }
   batch.retired.clear();
   while (batch.uploads.size() > 1) batch.uploads.pop_front();
@@ -260,7 +272,7 @@ void CommandStream::openSpan() {
     stage_.copy(label.name.data(), label.name.size() - 1);
     batch.recorder.add(label);
   }
-  if (gpu_.adapter().timestampBits == 0) return;
+  if (timestampBits_ == 0) return;
   batch.recorder.add(Timestamp{batch.timestamps.get(), 2 * batch.spans.size()});
   batch.spans.push_back(stage_);
 }

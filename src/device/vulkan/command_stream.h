@@ -26,7 +26,7 @@ enum class Then { barrier, nothing };
 
 class CommandStream {
  public:
-  explicit CommandStream(Gpu& gpu);
+  CommandStream(Gpu& gpu, Queue queue);
   ~CommandStream();
 
   /// Room for what the next command reads. The ring is for bytes whose number is the same each time.
@@ -47,6 +47,9 @@ class CommandStream {
 
   /// Frees the buffers once the work recorded so far is done. Lists splice without allocating.
   void retire(std::list<GpuBuffer>& buffers) noexcept;
+  /// How often it has freed any. Another stream that names them must then call `forgetRecordings`.
+  std::uint64_t retirements() const { return retirements_; }
+  void forgetRecordings();
 
   /// Returns when all the work is done and its results are visible to the host.
   void wait();
@@ -55,7 +58,7 @@ class CommandStream {
   /// As `wait`, for the work before the last `send`. The rest is submitted first.
   void waitForSent();
 
-  /// As in HostSharing, on a device with timeline semaphores.
+  /// As in HostSharing.
   void waitFor(const TimelinePoint& point);
   TimelinePoint signal();
 
@@ -97,11 +100,14 @@ class CommandStream {
   void closeSpan() noexcept;
 
   Gpu& gpu_;
-  std::array<Batch, 8> batches_;
+  Queue queue_;
+  std::uint32_t timestampBits_;
+  std::vector<Batch> batches_;
   std::size_t current_ = 0;
   std::uint64_t submissions_ = 0;
   std::uint64_t collected_ = 0;
   std::uint64_t sent_ = 0;
+  std::uint64_t retirements_ = 0;
   Owned<VkSemaphore> timeline_;
   std::uint64_t signalled_ = 0;
   TimelinePoint awaited_;       ///< By the present batch.

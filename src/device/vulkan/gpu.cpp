@@ -39,12 +39,16 @@ std::optional<Adapter> chosenFrom(const std::vector<Adapter>& adapters, CardChoi
                   *choice.card, adapters.size() - 1));
 }
 
+std::vector<std::uint32_t> familiesOf(const Adapter& adapter) {
+  if (!adapter.secondQueue) return {adapter.firstQueue.number};
+  return {adapter.firstQueue.number, adapter.secondQueue->number};
+}
+
 Owned<VkDevice> createDevice(const Adapter& adapter, bool servesWindow) {
   const float priority = 1;
-  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = adapter.queueFamily,
-                                      .queueCount = 1,
-                                      .pQueuePriorities = &priority};
+  std::vector<VkDeviceQueueCreateInfo> queues;
+  for (const std::uint32_t family : familiesOf(adapter))
+    queues.push_back({VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority});
   RayFeatures rayFeatures(adapter.rays && adapter.rays->reorders);
   auto extensions = adapter.rays ? adapter.rays->extensions : std::vector<const char*>();
   if (servesWindow) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
@@ -57,11 +61,12 @@ Owned<VkDevice> createDevice(const Adapter& adapter, bool servesWindow) {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
       .pNext = adapter.rays ? &rayFeatures.pipelines : nullptr,
       .scalarBlockLayout = VK_TRUE,
+      .timelineSemaphore = VK_TRUE,
       .bufferDeviceAddress = VK_TRUE};
   const VkDeviceCreateInfo description{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                        .pNext = &features,
-                                       .queueCreateInfoCount = 1,
-                                       .pQueueCreateInfos = &queue,
+                                       .queueCreateInfoCount = std::uint32_t(queues.size()),
+                                       .pQueueCreateInfos = queues.data(),
                                        .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
                                        .ppEnabledExtensionNames = extensions.data()};
   VkDevice device = VK_NULL_HANDLE;
@@ -76,7 +81,8 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, Adapter adapter)
       adapter_(std::move(adapter)),
       device_(createDevice(adapter_, instance_->servesWindow())),
       pipelineCache_(adapter_.handle, device(), userCacheFolder()) {
-  vkGetDeviceQueue(device(), adapter_.queueFamily, 0, &queue_);
+  for (VkQueue* queue = queues_.data(); const std::uint32_t family : familiesOf(adapter_))
+    vkGetDeviceQueue(device(), family, 0, queue++);
   pipelineLayout_ = layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants));
 }
 
@@ -87,8 +93,13 @@ Gpu::Gpu(const HostGpu& host)
       adapter_(Instance::adapterOf(host)),
       device_(static_cast<VkDevice>(host.device), [](VkDevice) {}),
       pipelineCache_(adapter_.handle, device(), {}),
-      queue_(static_cast<VkQueue>(host.queue)),
+      queues_{static_cast<VkQueue>(host.queue)},
       pipelineLayout_(layoutPushing(VK_SHADER_STAGE_COMPUTE_BIT, sizeof(PushConstants))) {}
+
+void Gpu::waitUntilIdle() {
+  withQueue(Queue::first, vkQueueWaitIdle);
+  if (adapter_.secondQueue) withQueue(Queue::second, vkQueueWaitIdle);
+}
 
 Owned<VkPipelineLayout> Gpu::layoutPushing(VkShaderStageFlags stages, std::uint32_t bytes) const {
   const VkPushConstantRange pushed{stages, 0, bytes};
@@ -105,9 +116,15 @@ GpuBuffer Gpu::createBuffer(VkDeviceSize bytes, MemoryUse use) {
                                   adapter_.largestAllocation >> 20));
   }
   GpuBuffer buffer{.bytes = bytes};
+  const std::vector<std::uint32_t> families = familiesOf(adapter_);
   buffer.handle =
       create(vkCreateBuffer, vkDestroyBuffer,
-             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usageOf(use, adapter_)},
+             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+              .size = bytes,
+              .usage = usageOf(use, adapter_),
+              .sharingMode = families.size() > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+              .queueFamilyIndexCount = std::uint32_t(families.size()),
+              .pQueueFamilyIndices = families.data()},
              fmt::format("making an array of {} MiB", bytes >> 20));
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device(), buffer.handle.get(), &needs);

@@ -32,8 +32,10 @@ struct PushConstants {
   VkDeviceAddress header;
 };
 
-/// A logical device with one compute queue, and the maker of its memory and pipelines. Devices on several
-/// threads may share one.
+enum class Queue { first, second };
+
+/// A logical device with one or two compute queues, and the maker of its memory and pipelines. Devices on
+/// several threads may share one.
 class Gpu {
  public:
   Gpu(std::unique_ptr<Instance> instance, Adapter adapter);
@@ -46,16 +48,19 @@ class Gpu {
   VkDevice device() const { return device_.get(); }
   VkPipelineLayout pipelineLayout() const { return pipelineLayout_.get(); }
 
+  QueueFamily familyOf(Queue queue) const {
+    return queue == Queue::first ? adapter_.firstQueue : adapter_.secondQueue.value();
+  }
   /// Calls `use` with the queue, which no other thread then has.
   template <class Use>
-  VkResult withQueue(const Use& use) {
-    const std::scoped_lock lock(queueMutex_);
-    return use(queue_);
+  VkResult withQueue(Queue queue, const Use& use) {
+    const std::scoped_lock lock(queueMutexes_.at(std::size_t(queue)));
+    return use(queues_.at(std::size_t(queue)));
   }
-  VkResult submit(const VkSubmitInfo& work, VkFence done) {
-    return withQueue([&](VkQueue queue) { return vkQueueSubmit(queue, 1, &work, done); });
+  VkResult submit(Queue queue, const VkSubmitInfo& work, VkFence done) {
+    return withQueue(queue, [&](VkQueue handle) { return vkQueueSubmit(handle, 1, &work, done); });
   }
-  void waitUntilIdle() { withQueue(vkQueueWaitIdle); }
+  void waitUntilIdle();
 
   /// Each buffer has its own allocation; see memory_pool.h. Throws OutOfMemory.
   GpuBuffer createBuffer(VkDeviceSize bytes, MemoryUse use);
@@ -91,8 +96,8 @@ class Gpu {
   Adapter adapter_;
   Owned<VkDevice> device_;
   PipelineCache pipelineCache_;
-  std::mutex queueMutex_;
-  VkQueue queue_ = VK_NULL_HANDLE;
+  std::array<std::mutex, 2> queueMutexes_;
+  std::array<VkQueue, 2> queues_{};
   Owned<VkPipelineLayout> pipelineLayout_;
   std::mutex pipelinesMutex_;
   std::unordered_map<const Kernel*, Owned<VkPipeline>> pipelines_;

@@ -3,13 +3,61 @@
 namespace meniscus::vulkan {
 namespace {
 
-VkAccelerationStructureGeometryKHR geometryOf(VkGeometryTypeKHR type,
-                                              const VkAccelerationStructureGeometryDataKHR& data) {
-  VkAccelerationStructureGeometryKHR geometry{VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR, nullptr,
-                                              type, data};
-  if (type == VK_GEOMETRY_TYPE_TRIANGLES_KHR) geometry.flags = VK_GEOMETRY_OPAQUE_BIT_KHR;
-  return geometry;
-}
+/// A command, as in commands.h.
+struct Build {
+  VkAccelerationStructureKHR target;
+  VkDeviceAddress scratch;
+  VkDeviceAddress data;  ///< Corners, or instances.
+  VkGeometryTypeKHR type;
+  uint count;
+
+  bool isOfScene() const { return type == VK_GEOMETRY_TYPE_INSTANCES_KHR; }
+
+  VkAccelerationStructureGeometryKHR geometry() const {
+    VkAccelerationStructureGeometryKHR all{VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR, nullptr,
+                                           type};
+    if (isOfScene()) {
+      all.geometry.instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
+                                .data = {data}};
+    } else if (type == VK_GEOMETRY_TYPE_AABBS_KHR) {
+      all.geometry.aabbs = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_AABBS_DATA_KHR,
+                            .data = {data},
+                            .stride = 2 * sizeof(vec3)};
+    } else {
+      all.flags = VK_GEOMETRY_OPAQUE_BIT_KHR;
+      all.geometry.triangles = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
+                                .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
+                                .vertexData = {data},
+                                .vertexStride = sizeof(vec3),
+                                .maxVertex = 3 * count - 1,
+                                .indexType = VK_INDEX_TYPE_NONE_KHR};
+    }
+    return all;
+  }
+
+  VkAccelerationStructureBuildGeometryInfoKHR recipe(const VkAccelerationStructureGeometryKHR& only) const {
+    // Boxes are the liquid's, which is built anew for each frame.
+    return {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
+            .type = isOfScene() ? VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
+                                : VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
+            .flags = type == VK_GEOMETRY_TYPE_AABBS_KHR
+                         ? VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_BUILD_BIT_KHR
+                         : VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
+            .mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR,
+            .dstAccelerationStructure = target,
+            .geometryCount = 1,
+            .pGeometries = &only,
+            .scratchData = {scratch}};
+  }
+
+  void operator()(VkCommandBuffer commands) const {
+    const VkAccelerationStructureGeometryKHR only = geometry();
+    const VkAccelerationStructureBuildGeometryInfoKHR whole = recipe(only);
+    const VkAccelerationStructureBuildRangeInfoKHR range{count};
+    const auto* ranges = &range;
+    vkCmdBuildAccelerationStructuresKHR(commands, 1, &whole, &ranges);
+  }
+};
 
 VkTransformMatrixKHR transformOf(const RayInstance& instance) {
   VkTransformMatrixKHR transform{};
@@ -25,65 +73,49 @@ VkTransformMatrixKHR transformOf(const RayInstance& instance) {
 /// Of either level. Its storage is made once, and each build writes over it.
 class Hierarchies::Structure final : public Hierarchy {
  public:
-  Structure(Hierarchies& owner, const VkAccelerationStructureGeometryKHR& geometry, uint count)
-      : owner_(owner), geometry_(geometry), count_(count) {
-    const bool isScene = geometry.geometryType == VK_GEOMETRY_TYPE_INSTANCES_KHR;
+  Structure(Hierarchies& owner, VkGeometryTypeKHR type, const void* data, uint count)
+      : owner_(owner), build_{.data = addressOf(data), .type = type, .count = count} {
+    const bool isScene = build_.isOfScene();
     const std::uint64_t most = isScene ? owner.limits_.maxInstanceCount : owner.limits_.maxPrimitiveCount;
     if (count > most) {
       throw DeviceError(fmt::format(
           "the ray-tracing pipeline holds at most {} {}, not {}: turn it off, or make the scene smaller",
           most, isScene ? "solids" : "bricks or triangles", count));
     }
-    // Boxes are the liquid's, which is built anew for each frame.
-    recipe_ = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
-               .type = isScene ? VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
-                               : VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
-               .flags = geometry.geometryType == VK_GEOMETRY_TYPE_AABBS_KHR
-                            ? VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_BUILD_BIT_KHR
-                            : VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
-               .mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR,
-               .geometryCount = 1,
-               .pGeometries = &geometry_};
+    const VkAccelerationStructureGeometryKHR geometry = build_.geometry();
+    const VkAccelerationStructureBuildGeometryInfoKHR recipe = build_.recipe(geometry);
     vkGetAccelerationStructureBuildSizesKHR(
-        owner.gpu_.device(), VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &recipe_, &count, &sizes_);
+        owner.gpu_.device(), VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &recipe, &count, &sizes_);
 
-    storage_ = owner.stream_.createBuffer(sizes_.accelerationStructureSize, MemoryUse::kernels);
+    storage_ = owner.catchUp_().createBuffer(sizes_.accelerationStructureSize, MemoryUse::kernels);
     GpuBuffer& buffer = storage_.front();
     buffer.hierarchy = owner.gpu_.create(vkCreateAccelerationStructureKHR, vkDestroyAccelerationStructureKHR,
                                          {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
                                           .buffer = buffer.handle.get(),
                                           .size = buffer.bytes,
-                                          .type = recipe_.type},
+                                          .type = recipe.type},
                                          "making a hierarchy for rays");
-    recipe_.dstAccelerationStructure = buffer.hierarchy.get();
+    build_.target = buffer.hierarchy.get();
   }
   Structure(const Structure&) = delete;
   Structure& operator=(const Structure&) = delete;
-  ~Structure() override { owner_.stream_.retire(storage_); }
+  ~Structure() override { owner_.retire_(storage_); }
 
   void build() override {
     constexpr double coreNanosecondsEach = 200;
-    recipe_.scratchData.deviceAddress = owner_.scratchOf(sizes_.buildScratchSize);
-    const VkAccelerationStructureBuildRangeInfoKHR range{count_};
-    const auto* ranges = &range;
-    owner_.catchUp_();
-    owner_.stream_.record(count_ * coreNanosecondsEach, [&](VkCommandBuffer commands) {
-      vkCmdBuildAccelerationStructuresKHR(commands, 1, &recipe_, &ranges);
-    });
+    build_.scratch = owner_.scratchOf(sizes_.buildScratchSize);
+    owner_.catchUp_().record(build_.count * coreNanosecondsEach, build_);
   }
 
   std::uint64_t address() const override {
     const VkAccelerationStructureDeviceAddressInfoKHR which{
-        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, nullptr,
-        recipe_.dstAccelerationStructure};
+        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, nullptr, build_.target};
     return vkGetAccelerationStructureDeviceAddressKHR(owner_.gpu_.device(), &which);
   }
 
  private:
   Hierarchies& owner_;
-  VkAccelerationStructureGeometryKHR geometry_;
-  uint count_;
-  VkAccelerationStructureBuildGeometryInfoKHR recipe_{};
+  Build build_;
   VkAccelerationStructureBuildSizesInfoKHR sizes_{
       VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
   std::list<GpuBuffer> storage_;
@@ -95,13 +127,7 @@ class Hierarchies::Scene final : public RayScene {
       : owner_(owner),
         context_(context),
         instances_(owner.device_.allocate<VkAccelerationStructureInstanceKHR>(instances)),
-        structure_(
-            owner,
-            geometryOf(
-                VK_GEOMETRY_TYPE_INSTANCES_KHR,
-                {.instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
-                               .data = {addressOf(instances_.from(0).at)}}}),
-            instances) {
+        structure_(owner, VK_GEOMETRY_TYPE_INSTANCES_KHR, instances_.from(0).at, instances) {
     owner.isContextTaken_[context] = true;
   }
   ~Scene() override { owner_.isContextTaken_[context_] = false; }
@@ -128,34 +154,22 @@ class Hierarchies::Scene final : public RayScene {
   Structure structure_;
 };
 
-Hierarchies::Hierarchies(Device& device, Gpu& gpu, const RaySupport& support, CommandStream& stream,
-                         std::function<void()> catchUp, RayPipelines& pipelines)
+Hierarchies::Hierarchies(Device& device, Gpu& gpu, const RaySupport& support, CatchUp catchUp, Retire retire,
+                         RayPipelines& pipelines)
     : device_(device),
       gpu_(gpu),
       limits_(support.hierarchies),
-      stream_(stream),
       catchUp_(std::move(catchUp)),
+      retire_(std::move(retire)),
       pipelines_(pipelines),
       contexts_(device.allocate<VkDeviceAddress>(isContextTaken_.size())) {}
 
 std::unique_ptr<Hierarchy> Hierarchies::overBoxes(Vec3s corners, uint boxes) {
-  const VkAccelerationStructureGeometryAabbsDataKHR data{
-      .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_AABBS_DATA_KHR,
-      .data = {addressOf(corners.at)},
-      .stride = 2 * sizeof(vec3)};
-  return std::make_unique<Structure>(*this, geometryOf(VK_GEOMETRY_TYPE_AABBS_KHR, {.aabbs = data}), boxes);
+  return std::make_unique<Structure>(*this, VK_GEOMETRY_TYPE_AABBS_KHR, corners.at, boxes);
 }
 
 std::unique_ptr<Hierarchy> Hierarchies::overTriangles(Vec3s corners, uint triangles) {
-  const VkAccelerationStructureGeometryTrianglesDataKHR data{
-      .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
-      .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
-      .vertexData = {addressOf(corners.at)},
-      .vertexStride = sizeof(vec3),
-      .maxVertex = 3 * triangles - 1,
-      .indexType = VK_INDEX_TYPE_NONE_KHR};
-  return std::make_unique<Structure>(*this, geometryOf(VK_GEOMETRY_TYPE_TRIANGLES_KHR, {.triangles = data}),
-                                     triangles);
+  return std::make_unique<Structure>(*this, VK_GEOMETRY_TYPE_TRIANGLES_KHR, corners.at, triangles);
 }
 
 std::unique_ptr<RayScene> Hierarchies::makeScene(uint instances, const void* context) {

@@ -10,9 +10,13 @@ namespace meniscus::vulkan {
 
 class Hierarchies final : public RayHardware {
  public:
-  /// `catchUp` gives the stream all the work that the device has been given.
-  Hierarchies(Device& device, Gpu& gpu, const RaySupport& support, CommandStream& stream,
-              std::function<void()> catchUp, RayPipelines& pipelines);
+  /// Returns the stream, once that has all the work that the device has been given.
+  using CatchUp = std::function<CommandStream&()>;
+  /// Takes over buffers, until the work so far is done. It does not throw.
+  using Retire = std::function<void(std::list<GpuBuffer>&)>;
+
+  Hierarchies(Device& device, Gpu& gpu, const RaySupport& support, CatchUp catchUp, Retire retire,
+              RayPipelines& pipelines);
 
   void useHitGroups(std::span<const HitGroup> groups) override { pipelines_.useHitGroups(groups); }
   std::unique_ptr<Hierarchy> overBoxes(Vec3s corners, uint boxes) override;
@@ -31,8 +35,8 @@ class Hierarchies final : public RayHardware {
   Device& device_;
   Gpu& gpu_;
   const VkPhysicalDeviceAccelerationStructurePropertiesKHR& limits_;
-  CommandStream& stream_;
-  std::function<void()> catchUp_;
+  CatchUp catchUp_;
+  Retire retire_;
   RayPipelines& pipelines_;
   Buffer<std::byte> scratch_;
   std::array<bool, 256> isContextTaken_{};

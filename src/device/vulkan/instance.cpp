@@ -69,6 +69,10 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
   if (lackOf(handle) != nullptr) return std::nullopt;
   const auto families = listOf<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
   const auto family = std::ranges::find_if(families, computes);
+  const auto second = std::find_if(family + 1, families.end(), computes);
+  const auto describeQueue = [&](auto one) {
+    return QueueFamily{std::uint32_t(one - families.begin()), one->timestampValidBits};
+  };
 
   VkPhysicalDeviceVulkan12Properties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   VkPhysicalDeviceVulkan11Properties sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &driver};
@@ -97,8 +101,8 @@ std::optional<Adapter> describe(VkPhysicalDevice handle) {
                  all.properties.limits,
                  memory,
                  std::min(sizes.maxMemoryAllocationSize, reachOfAnIndex),
-                 static_cast<std::uint32_t>(family - families.begin()),
-                 family->timestampValidBits,
+                 describeQueue(family),
+                 second != families.end() ? std::optional(describeQueue(second)) : std::nullopt,
                  static_cast<int>(type - bestFirst.begin()),
                  rays};
 }
@@ -179,8 +183,8 @@ Adapter Instance::adapterOf(const HostGpu& host) {
   if (host.queueFamily >= families.size() || !computes(families[host.queueFamily]))
     throw InputError(fmt::format("the host's queue family {} does not compute", host.queueFamily));
   Adapter adapter = describe(handle).value();
-  adapter.queueFamily = host.queueFamily;
-  adapter.timestampBits = families[host.queueFamily].timestampValidBits;
+  adapter.firstQueue = {host.queueFamily, families[host.queueFamily].timestampValidBits};
+  adapter.secondQueue.reset();
   adapter.rays.reset();
   adapter.info.rayPipeline = false;
   return adapter;

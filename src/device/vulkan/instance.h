@@ -9,6 +9,11 @@
 
 namespace meniscus::vulkan {
 
+struct QueueFamily {
+  std::uint32_t number;
+  std::uint32_t timestampBits;  ///< 0 where it has no clock.
+};
+
 /// A physical device that has all that the kernels need.
 struct Adapter {
   VkPhysicalDevice handle;
@@ -16,9 +21,10 @@ struct Adapter {
   VkPhysicalDeviceLimits limits;
   VkPhysicalDeviceMemoryProperties memory;
   VkDeviceSize largestAllocation;
-  std::uint32_t queueFamily;
-  std::uint32_t timestampBits;  ///< 0 where the queue has no clock.
-  int rank;                     ///< Lower is better.
+  QueueFamily firstQueue;
+  /// Another family that computes. Queues of one family seldom run side by side.
+  std::optional<QueueFamily> secondQueue;
+  int rank;  ///< Lower is better.
   std::optional<RaySupport> rays;
 };
 

@@ -78,12 +78,11 @@ void Launcher::launchRays(const Kernel& kernel, const void* args, Count count, R
     const RayPipeline& pipeline = pipelines.pipelineFor(kernel);
     const VkDeviceAddress header = stash(kernel, args, piece, 0).address;
     const RayPushConstants pushed{{header + sizeof(DispatchHeader), header}, contexts};
-    stream_.record(
-        cost,
-        [&](VkCommandBuffer commands) {
-          pipelines.launch(commands, pipeline, pushed, piece.most - piece.first);
-        },
-        then);
+    // Items beyond the range end at once, and a round number of them needs a new recording less often.
+    const uint items = piece.most - piece.first;
+    const auto launched =
+        min(uint(roundedUp(items, max(std::bit_floor(items) / 4, 1u))), pipelines.widestLaunch());
+    stream_.record(cost, TraceRays{&pipeline, pipelines.layout(), pushed, launched}, then);
   });
 }
 

@@ -105,12 +105,12 @@ uint RayPipelines::widestLaunch() const {
       std::uint64_t{limits.maxComputeWorkGroupCount[0]} * limits.maxComputeWorkGroupSize[0]);
 }
 
-void RayPipelines::launch(VkCommandBuffer commands, const RayPipeline& pipeline,
-                          const RayPushConstants& pushed, uint items) const {
+void TraceRays::operator()(VkCommandBuffer commands) const {
   const VkStridedDeviceAddressRegionKHR noCallables{};
-  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline.handle.get());
-  vkCmdPushConstants(commands, layout_.get(), rayStages, 0, sizeof(pushed), &pushed);
-  vkCmdTraceRaysKHR(commands, &pipeline.generation, &pipeline.miss, &pipeline.hit, &noCallables, items, 1, 1);
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline->handle.get());
+  vkCmdPushConstants(commands, layout, rayStages, 0, sizeof(pushed), &pushed);
+  vkCmdTraceRaysKHR(commands, &pipeline->generation, &pipeline->miss, &pipeline->hit, &noCallables, items, 1,
+                    1);
 }
 
 }  // namespace vulkan

@@ -20,6 +20,16 @@ struct RayPipeline {
   VkStridedDeviceAddressRegionKHR hit;
 };
 
+/// A command, as in commands.h.
+struct TraceRays {
+  const RayPipeline* pipeline;
+  VkPipelineLayout layout;
+  RayPushConstants pushed;
+  std::uint64_t items;
+
+  void operator()(VkCommandBuffer commands) const;
+};
+
 class RayPipelines {
  public:
   RayPipelines(Gpu& gpu, const RaySupport& support);
@@ -27,13 +37,12 @@ class RayPipelines {
   void useHitGroups(std::span<const HitGroup> groups) { groups_.assign(groups.begin(), groups.end()); }
   bool canRun(const Kernel& kernel) const { return kernel.rayGeneration != nullptr && !groups_.empty(); }
 
-  /// Compiled on first use.
+  /// Compiled on first use, and kept in its place.
   const RayPipeline& pipelineFor(const Kernel& kernel);
 
   /// The most items that one launch may have.
   uint widestLaunch() const;
-  void launch(VkCommandBuffer commands, const RayPipeline& pipeline, const RayPushConstants& pushed,
-              uint items) const;
+  VkPipelineLayout layout() const { return layout_.get(); }
 
  private:
   Owned<VkPipeline> compile(const Kernel& kernel) const;

@@ -10,51 +10,33 @@ constexpr std::size_t mostKept = 48;
 
 }  // namespace
 
-Recorder::Recorder(Gpu& gpu)
+Recorder::Recorder(Gpu& gpu, std::uint32_t queueFamily)
     : device_(gpu.device()),
       pool_(gpu.create(vkCreateCommandPool, vkDestroyCommandPool,
-                       {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                        VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, gpu.adapter().queueFamily},
-                       "opening")),
-      once_(allocate()) {}
+                       {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, queueFamily}, "opening")) {}
 
-VkCommandBuffer Recorder::allocate() const {
+VkCommandBuffer Recorder::record() const {
   const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_.get(),
                                         VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
   VkCommandBuffer commands = VK_NULL_HANDLE;
   check(vkAllocateCommandBuffers(device_, &one, &commands), "recording work");
-  return commands;
-}
-
-void Recorder::beginWithScript(VkCommandBuffer commands, VkCommandBufferUsageFlags usage) const {
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage};
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(vkBeginCommandBuffer(commands, &begin), "recording work");
   for (std::size_t at = 0; at < script_.size();)
     at += sizeof(Player) + valueAt<Player>(&script_[at])(&script_[at + sizeof(Player)], commands);
+  check(vkEndCommandBuffer(commands), "recording work");
+  return commands;
 }
 
-VkCommandBuffer Recorder::recording() {
-  if (!std::exchange(isRecording_, true)) beginWithScript(once_, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
-  return once_;
-}
-
-VkCommandBuffer Recorder::kept() {
+VkCommandBuffer Recorder::finish() {
   if (std::exchange(isOutOfDate_, false) || kept_.size() > mostKept) {
     for (const auto& [script, commands] : kept_) vkFreeCommandBuffers(device_, pool_.get(), 1, &commands);
     kept_.clear();
   }
-  if (const auto found = kept_.find(script_); found != kept_.end()) return found->second;
-  VkCommandBuffer commands = allocate();
-  beginWithScript(commands, 0);
-  check(vkEndCommandBuffer(commands), "recording work");
-  return kept_[script_] = commands;
-}
-
-VkCommandBuffer Recorder::finish() {
-  if (isRecording_) check(vkEndCommandBuffer(once_), "recording work");
-  VkCommandBuffer commands = std::exchange(isRecording_, false) ? once_ : kept();
+  auto found = kept_.find(script_);
+  if (found == kept_.end()) found = kept_.emplace(script_, record()).first;
   script_.clear();
-  return commands;
+  return found->second;
 }
 
 }  // namespace meniscus::vulkan

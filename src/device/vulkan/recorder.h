@@ -16,17 +16,15 @@ namespace meniscus::vulkan {
 class Recorder {
  public:
   Recorder() = default;
-  explicit Recorder(Gpu& gpu);
+  Recorder(Gpu& gpu, std::uint32_t queueFamily);
 
-  /// A command that is not a plain value, such as a lambda that refers to others, has its batch recorded
-  /// anew.
+  /// It is a plain value; see commands.h.
   template <class Command>
   void add(const Command& command) {
-    if constexpr (std::is_aggregate_v<Command>) {
-      static_assert(std::has_unique_object_representations_v<Command>);
-      if (!isRecording_) return note(play<Command>, command);
-    }
-    command(recording());
+    static_assert(std::is_aggregate_v<Command> && std::has_unique_object_representations_v<Command>);
+    const Player player = play<Command>;
+    script_.append(reinterpret_cast<const char*>(&player), sizeof(player));
+    script_.append(reinterpret_cast<const char*>(&command), sizeof(command));
   }
 
   /// The GPU must be done with the last batch.
@@ -51,21 +49,10 @@ class Recorder {
     return sizeof(Command);
   }
 
-  template <class Command>
-  void note(Player player, const Command& command) {
-    script_.append(reinterpret_cast<const char*>(&player), sizeof(player));
-    script_.append(reinterpret_cast<const char*>(&command), sizeof(command));
-  }
-
-  VkCommandBuffer allocate() const;
-  void beginWithScript(VkCommandBuffer commands, VkCommandBufferUsageFlags usage) const;
-  VkCommandBuffer recording();
-  VkCommandBuffer kept();
+  VkCommandBuffer record() const;
 
   VkDevice device_ = VK_NULL_HANDLE;
   Owned<VkCommandPool> pool_;
-  VkCommandBuffer once_ = VK_NULL_HANDLE;
-  bool isRecording_ = false;  ///< Into `once_`.
   bool isOutOfDate_ = false;
   std::string script_;
   std::unordered_map<std::string, VkCommandBuffer> kept_;

@@ -58,7 +58,7 @@ class VulkanSwapchain final : public Swapchain {
       : gpu_(std::move(gpu)),
         pool_(gpu_->create(vkCreateCommandPool, vkDestroyCommandPool,
                            {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                            .queueFamilyIndex = gpu_->adapter().queueFamily},
+                            .queueFamilyIndex = gpu_->adapter().firstQueue.number},
                            doing)),
         copied_(gpu_->create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, doing)),
         acquired_(makeSemaphore()) {
@@ -91,7 +91,8 @@ class VulkanSwapchain final : public Swapchain {
     VkSwapchainKHR chain = chain_.get();
     const VkPresentInfoKHR showing{
         VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &filled, 1, &chain, &image};
-    isUsable(gpu_->withQueue([&](VkQueue queue) { return vkQueuePresentKHR(queue, &showing); }));
+    isUsable(
+        gpu_->withQueue(Queue::first, [&](VkQueue queue) { return vkQueuePresentKHR(queue, &showing); }));
     gpu_->instance().throwIfMisused();
   }
 
@@ -112,7 +113,8 @@ class VulkanSwapchain final : public Swapchain {
   void chooseFormatAndMode() {
     const DeviceError refusal(gpu_->adapter().info.name + " cannot draw in this window");
     VkBool32 canPresent = VK_FALSE;
-    vkGetPhysicalDeviceSurfaceSupportKHR(adapter(), gpu_->adapter().queueFamily, surface_.get(), &canPresent);
+    vkGetPhysicalDeviceSurfaceSupportKHR(adapter(), gpu_->adapter().firstQueue.number, surface_.get(),
+                                         &canPresent);
     if (canPresent == VK_FALSE || (abilities().supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT) == 0)
       throw DeviceError(refusal);
     const auto formats =
@@ -186,6 +188,7 @@ class VulkanSwapchain final : public Swapchain {
     VkFence copied = copied_.get();
     const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_TRANSFER_BIT;
     check(gpu_->submit(
+              Queue::first,
               {VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &acquired, &waiting, 1, &commands_, 1, &filled},
               copied),
           doing);

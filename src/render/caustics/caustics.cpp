@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
+#include <utility>
 
 #include "render/caustics/caustic_upkeep_kernels.h"
 #include "render/caustics/photon_flight.h"
@@ -88,8 +89,15 @@ void Caustics::shoot(const PhotonScene& scene, float gap, vec2 blend, uint round
   }
 }
 
+void Caustics::sendLedger() {
+  if (sentLedger_) return;
+  sentLedger_ = device_->readBack(ledger_.from(0), ledger_.size());
+  device_->sendReadbacks();
+}
+
 std::vector<LedgerPage> Caustics::closeLedger() {
-  std::vector<LedgerPage> pages = device_->download(ledger_);
+  sendLedger();
+  std::vector<LedgerPage> pages = std::exchange(sentLedger_, std::nullopt).value().get();
   PhotonAccounts booked;
   const auto power = [&](uint units) { return double(int(units)) / map_.unitsPerPower; };
   for (const LedgerPage& page : pages) {
@@ -147,9 +155,15 @@ std::uint64_t Caustics::photonsCutShort() {
   return cutShort_;
 }
 
+void Caustics::askForStock(const Field& liquid) {
+  if (sentLedger_) closeLedger();
+  device_->run(BoundLiquidArgs{.liquid = liquid, .ledger = ledger_}, liquid.brickCount);
+  sendLedger();
+}
+
 Bounds Caustics::takeStock(const Field& liquid, const Bounds& domain) {
   const float brickLength = brickSide / nodesPerCell;
-  device_->run(BoundLiquidArgs{.liquid = liquid, .ledger = ledger_}, liquid.brickCount);
+  if (!sentLedger_) askForStock(liquid);
   uvec3 fromFar(0);
   uvec3 fromNear(0);
   for (const LedgerPage& page : closeLedger()) {

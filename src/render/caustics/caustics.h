@@ -35,6 +35,8 @@ class Caustics {
  public:
   Caustics(Device& device, PathScheduler& scheduler);
 
+  /// Starts what `takeStock` waits for, so that a GPU can be given other work meanwhile.
+  void askForStock(const Field& liquid);
   /// Before either way of tracing. Gives the liquid's bounds to the nearest brick, empty if there is none,
   /// and learns whether the last photons overflowed the map. Waits for the device, once.
   Bounds takeStock(const Field& liquid, const Bounds& domain);
@@ -55,6 +57,8 @@ class Caustics {
  private:
   void empty(const PhotonScene& scene, float spacing, uint histories);
   void shoot(const PhotonScene& scene, float gap, vec2 blend, uint round);
+  /// Unless it is on its way.
+  void sendLedger();
   /// Takes in what the device has booked, if anything, and starts a new ledger.
   std::vector<LedgerPage> closeLedger();
 
@@ -64,6 +68,7 @@ class Caustics {
   Buffer<uint> keys_;  ///< And then the flags of the sheets.
   Buffer<uint> tiles_;
   Buffer<LedgerPage> ledger_;
+  std::optional<Readback<LedgerPage>> sentLedger_;
   uint slots_ = 1024;
   PhotonAccounts accounts_;
   std::uint64_t cutShort_ = 0;

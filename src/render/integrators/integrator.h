@@ -56,6 +56,8 @@ class Integrator {
   Integrator(Device& device, const Scene& scene, const ShapeSet& solids, const Bounds& stage,
              const SeaState* sea = nullptr);
 
+  /// May come before an `update` that photons will follow, which a GPU then makes while the host aims them.
+  void prepareCaustics(const Field& liquid) { caustics_.askForStock(liquid); }
   /// Before anything below, and whenever the liquid or a solid has moved.
   void update(const FrameInput& input);
   const SceneView& sceneView() const { return sceneView_; }
