@@ -14,7 +14,7 @@ constexpr double coreNanosecondsPerBatch = 2e8;
 constexpr double coreNanosecondsPerBarrier = 5e5;
 
 /// The second queue is to take a whole picture before the host goes on.
-std::size_t batchesOf(Queue queue) { return queue == Queue::first ? 8 : 64; }
+std::size_t mostSubmitted(Queue queue) { return queue == Queue::first ? 8 : 64; }
 
 constexpr std::uint32_t spansPerBatch = 128;
 constexpr std::size_t leastCommandsPerBatch = 12;
@@ -49,21 +49,20 @@ Work workOn(const Gpu& gpu) {
 }  // namespace
 
 CommandStream::CommandStream(Gpu& gpu, Queue queue)
-    : gpu_(gpu),
-      queue_(queue),
-      timestampBits_(gpu.familyOf(queue).timestampBits),
-      batches_(batchesOf(queue)) {
-  for (Batch& batch : batches_) {
-    batch.recorder = Recorder(gpu, gpu.familyOf(queue).number);
-    batch.done = gpu.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "opening");
-    batch.timestamps = gpu.create(vkCreateQueryPool, vkDestroyQueryPool,
-                                  {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                   .queryCount = 2 * spansPerBatch},
-                                  "opening");
-    batch.ring = gpu.createBuffer(ringBytesPerBatch, MemoryUse::arguments);
-  }
-  beginBatch();
+    : gpu_(gpu), queue_(queue), timestampBits_(gpu.familyOf(queue).timestampBits) {
+  beginBatch({});
+}
+
+CommandStream::Batch CommandStream::makeBatch() {
+  return {.recorder = Recorder(gpu_, gpu_.familyOf(queue_).number),
+          .done = gpu_.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                              "recording work"),
+          .timestamps = gpu_.create(vkCreateQueryPool, vkDestroyQueryPool,
+                                    {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                     .queryCount = 2 * spansPerBatch},
+                                    "recording work"),
+          .ring = gpu_.createBuffer(ringBytesPerBatch, MemoryUse::arguments)};
 }
 
 CommandStream::~CommandStream() { gpu_.waitUntilIdle(); }
@@ -117,14 +116,13 @@ void CommandStream::retire(std::list<GpuBuffer>& buffers) noexcept {
 }
 
 void CommandStream::forgetRecordings() {
-  for (Batch& batch : batches_) batch.recorder.forget();
+  for (auto& [beginning, alike] : batches_) {
+    for (Batch& batch : alike) batch.recorder.forget();
+  }
 }
 
 void CommandStream::wait() {
-  const auto isIdle = [](const Batch& batch) {
-    return batch.submission == 0 && batch.commands == 0 && batch.retired.empty();
-  };
-  if (!failure_ && std::ranges::all_of(batches_, isIdle)) return;
+  if (!failure_ && submitted_.empty() && current().commands == 0 && current().retired.empty()) return;
   ++counts_.waits;
   submitAndWait();
 }
@@ -135,16 +133,19 @@ void CommandStream::send() {
 }
 
 void CommandStream::waitForSent() {
-  const bool isOverlapped = current().commands > 0 || std::ranges::any_of(batches_, [&](const Batch& any) {
-                              return any.submission > sent_ && any.commands > 0;
-                            });
+  const auto later = std::ptrdiff_t(std::min<std::uint64_t>(submissions_ - sent_, submitted_.size()));
+  const bool isOverlapped =
+      current().commands > 0 || std::any_of(submitted_.end() - later, submitted_.end(),
+                                            [](const Batch* any) { return any->commands > 0; });
   ++(isOverlapped ? counts_.overlappedWaits : counts_.waits);
   submit({.waitsFor = sent_});
 }
 
-void CommandStream::beginBatch() {
-  Batch& batch = current();
-  batch.recorder.add(ResetTimestamps{batch.timestamps.get(), 2 * spansPerBatch});
+void CommandStream::beginBatch(const Submission& ofLast) {
+  std::list<Batch>& alike = batches_[{lastStage_, ofLast.isReadByHost, ofLast.waitsFor > 0}];
+  const auto idle = std::ranges::find(alike, false, &Batch::isSubmitted);
+  current_ = idle != alike.end() ? &*idle : &alike.emplace_back(makeBatch());
+  current().recorder.add(ResetTimestamps{current().timestamps.get(), 2 * spansPerBatch});
   if (!stage_.empty()) openSpan();
 }
 
@@ -196,9 +197,13 @@ void CommandStream::submit(const Submission& how) {
                             .signalSemaphoreCount = values.signalSemaphoreValueCount,
                             .pSignalSemaphores = &semaphores[1]};
     check(gpu_.submit(queue_, work, batch.done.get()), "submitting work");
-    batch.submission = ++submissions_;
-    takeNextBatch(how.waitsFor);
-    beginBatch();
+    batch.isSubmitted = true;
+    submitted_.push_back(&batch);
+    ++submissions_;
+
+    while (submissions_ - submitted_.size() < how.waitsFor || submitted_.size() == mostSubmitted(queue_))
+      collectOldest();
+    beginBatch(how);
     gpu_.instance().throwIfMisused();
   } catch (...) {
     failure_ = std::current_exception();
@@ -206,14 +211,8 @@ void CommandStream::submit(const Submission& how) {
   }
 }
 
-/// The first that is free, so that each step has the batches, and the recordings, of the last.
-void CommandStream::takeNextBatch(std::uint64_t waitsFor) {
-  while (collected_ < waitsFor || submissions_ - collected_ == batches_.size())
-    collect(*std::ranges::find(batches_, ++collected_, &Batch::submission));
-  current_ = std::ranges::find(batches_, 0, &Batch::submission) - batches_.begin();
-}
-
-void CommandStream::collect(Batch& batch) {
+void CommandStream::collectOldest() {
+  Batch& batch = *submitted_.front();
   VkFence done = batch.done.get();
   check(vkWaitForFences(gpu_.device(), 1, &done, VK_TRUE, UINT64_MAX), "running kernels");
   check(vkResetFences(gpu_.device(), 1, &done), "running kernels");
@@ -242,11 +241,13 @@ void CommandStream::collect(Batch& batch) {
   batch.uploadsUsed = 0;
   batch.commands = 0;
   batch.coreNanoseconds = 0;
-  batch.submission = 0;
+  batch.isSubmitted = false;
+  submitted_.pop_front();
 }
 
 void CommandStream::beginStage(const char* name) {
   endStage();
+  lastStage_ = name;
   if (failure_ || current().spans.size() == spansPerBatch || current().commands >= leastCommandsPerBatch)
     submit({});
   stage_ = name;

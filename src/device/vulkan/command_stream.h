@@ -1,13 +1,17 @@
-// Records commands into a few batches, so that the host fills one while the GPU runs others.
+// Records commands into batches, so that the host fills one while the GPU runs others.
 //
 // A batch is submitted when it holds enough work, when its share of the argument ring is full, or when the
 // host has to wait; and between stages, so that a stage which varies leaves the recordings of the others
 // alone. A barrier follows each command, since Vulkan cannot see what a kernel touches.
+//
+// A batch's recordings name its own ring. So batches are kept by where in a step they begin, and each step
+// finds the recordings of the last.
 #pragma once
 
-#include <array>
+#include <deque>
 #include <exception>
 #include <list>
+#include <map>
 
 #include "device/device.h"
 #include "device/vulkan/recorder.h"
@@ -79,33 +83,35 @@ class CommandStream {
     std::size_t uploadsUsed = 0;
     std::size_t commands = 0;
     double coreNanoseconds = 0;
-    std::uint64_t submission = 0;    ///< Counts from 1 while the GPU has it.
+    bool isSubmitted = false;
     std::vector<std::string> spans;  ///< The stage that each pair of timestamps belongs to.
     std::list<GpuBuffer> retired;
   };
 
-  Batch& current() { return batches_[current_]; }
-  void finishCommand(double coreNanoseconds, Then then);
-  void beginBatch();
   struct Submission {
     bool isReadByHost = false;
     bool signals = false;
     std::uint64_t waitsFor = 0;  ///< Afterwards the host waits for the submissions up to this one.
   };
+
+  Batch& current() { return *current_; }
+  void finishCommand(double coreNanoseconds, Then then);
+  Batch makeBatch();
+  void beginBatch(const Submission& ofLast);
   void submit(const Submission& how);
   void submitAndWait() { submit({.isReadByHost = true, .waitsFor = submissions_ + 1}); }
-  void takeNextBatch(std::uint64_t waitsFor);
-  void collect(Batch& batch);
+  void collectOldest();
   void openSpan();
   void closeSpan() noexcept;
 
   Gpu& gpu_;
   Queue queue_;
   std::uint32_t timestampBits_;
-  std::vector<Batch> batches_;
-  std::size_t current_ = 0;
+  /// By the last stage that has begun, and by how the batch before ended.
+  std::map<std::tuple<std::string, bool, bool>, std::list<Batch>> batches_;
+  Batch* current_ = nullptr;
+  std::deque<Batch*> submitted_;  ///< The newest of `submissions_`.
   std::uint64_t submissions_ = 0;
-  std::uint64_t collected_ = 0;
   std::uint64_t sent_ = 0;
   std::uint64_t retirements_ = 0;
   Owned<VkSemaphore> timeline_;
@@ -113,6 +119,7 @@ class CommandStream {
   TimelinePoint awaited_;       ///< By the present batch.
   std::exception_ptr failure_;  ///< After a failed submission nothing more can be recorded.
   std::string stage_;           ///< Empty between stages.
+  std::string lastStage_;
   std::vector<StageSeconds> stageTimes_;
   WorkCounts counts_;
 };

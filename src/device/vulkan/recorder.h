@@ -15,7 +15,6 @@ namespace meniscus::vulkan {
 
 class Recorder {
  public:
-  Recorder() = default;
   Recorder(Gpu& gpu, std::uint32_t queueFamily);
 
   /// It is a plain value; see commands.h.

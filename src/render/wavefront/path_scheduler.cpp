@@ -23,6 +23,17 @@ PathScheduler::PathScheduler(Device& device)
       ofWalks_{mostWalkSteps, 0.002f},
       ofPhotons_{mostPhotonSegments * (wavelengthCount + 1), 0.0005f} {}
 
+/// The longest path differs much from frame to frame. A number that followed it would often cut paths short,
+/// and would need new commands each time.
+void PathScheduler::Rounds::expect(uint wanted) {
+  constexpr uint framesToShrink = 32;
+  mostWanted = max(mostWanted, wanted);
+  expected = max(expected, wanted);
+  if (++frames < framesToShrink) return;
+  if (3 * mostWanted < 2 * expected) expected = mostWanted;
+  frames = mostWanted = 0;
+}
+
 void PathScheduler::beginFrame(bool isRealtime) {
   isRealtime_ = isRealtime;
   for (Rounds* rounds : {&ofCamera_, &ofWalks_, &ofPhotons_}) {
@@ -35,7 +46,7 @@ void PathScheduler::beginFrame(bool isRealtime) {
       while (std::size_t{2} * round < counts.size() && counts[std::size_t{2} * round] > dropped) ++round;
       needed = max(needed, std::size_t{2} * round < counts.size() ? round : 2 * round);
     }
-    if (needed > 0) rounds->expected = needed + needed / 4;
+    if (needed > 0) rounds->expect(needed + needed / 4);
     rounds->counts.clear();
   }
 }

@@ -14,7 +14,7 @@ class PathScheduler {
  public:
   explicit PathScheduler(Device& device);
 
-  /// Call it just after a wait. In real time, waves then take as many rounds as those of the last frame
+  /// Call it just after a wait. In real time, waves then take as many rounds as those of recent frames
   /// needed, and a quarter more, with no wait of their own. A path that needs more ends early.
   void beginFrame(bool isRealtime);
 
@@ -25,9 +25,13 @@ class PathScheduler {
  private:
   /// What is known of one kind of path.
   struct Rounds {
+    void expect(uint wanted);
+
     uint most;
     float droppedShare;  ///< Of the paths, in real time.
     uint expected = 0;
+    uint frames = 0;      ///< Since `expected` could last shrink.
+    uint mostWanted = 0;  ///< In those.
     std::vector<Readback<uint>> counts;
   };
 
