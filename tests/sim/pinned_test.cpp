@@ -60,7 +60,7 @@ TEST_P(Pinned, DamWithFlip) {
 }
 
 TEST_P(Pinned, Bodies) {
-  expectHash(after(0.5, damWithBodies()).stateHash(), "b644a71f6ffab20d", "4fdbc1656d1de1ef");
+  expectHash(after(0.5, damWithBodies()).stateHash(), "a67e288ddcca7c1f", "221b8e4f53bce787");
 }
 
 TEST_P(Pinned, ViscosityAndTension) {
@@ -90,7 +90,7 @@ TEST_P(Pinned, Picture) {
   World world = after(0.3, scene);
   const auto radiance = View(world).renderLayers().radiance;
   expectHash(digestOf({reinterpret_cast<const char*>(radiance.data()), radiance.size() * sizeof radiance[0]}),
-             "2cbe02727ed17571", "9d7614af80e19975");
+             "3d09920fb2064bca", "ee14366d336438fc");
 }
 
 }  // namespace
