@@ -10,6 +10,12 @@ inline void raiseFlag(Uints flags, uint flag) {
   if (atomicRead(flags.at[flag]) == 0u) atomicWrite(flags.at[flag], 1u);
 }
 
+/// The word holds the bits of a float that is not negative, which order as integers do.
+inline void raiseMaximum(Uints maxima, uint word, float value) {
+  if (value > uintBitsToFloat(atomicRead(maxima.at[word])))
+    atomicMax(maxima.at[word], floatBitsToUint(value));
+}
+
 END_KERNELS
 
 #endif

@@ -1,5 +1,5 @@
 meniscus_layer(liquid USES geometry linear sea SOURCES
-  balance.cpp saved_state.cpp solver.cpp tile_choice.cpp
+  balance.cpp saved_state.cpp solver.cpp solver_to_grid.cpp solver_to_particles.cpp tile_choice.cpp
   adaptive/resampler.cpp
   air/labelling.cpp air/pocket_system.cpp air/sealed_rooms.cpp air/shared_components.cpp air/trapped_air.cpp
   boundary/colliders.cpp boundary/cut_cells.cpp boundary/shape_bins.cpp boundary/sweep_simd.cpp

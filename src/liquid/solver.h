@@ -153,6 +153,9 @@ class Solver {
   Floats velocityChange() const;
 
  private:
+  static constexpr uint workspaceFields = 6;
+  static_assert(workspaceFields >= PoissonSystem::workspaceFields);
+
   bool hasAffine() const { return meniscus::hasAffine(settings_.transfer); }
   bool hasChange() const { return meniscus::hasChange(settings_.transfer); }
   uint flowComponents() const { return hasChange() ? 6 : 3; }

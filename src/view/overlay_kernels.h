@@ -4,6 +4,7 @@
 #define MENISCUS_VIEW_OVERLAY_KERNELS_H
 
 #include "geometry/bounds.h"
+#include "kernel/flags.h"
 #include "liquid/boundary/collider_flux.h"
 #include "liquid/boundary/cut_fields.h"
 #include "liquid/particles/particles.h"
@@ -24,8 +25,7 @@ struct FindHighestArgs {
 };
 
 inline void findHighest(IN(FindHighestArgs) args, uint item) {
-  if (args.values.at[item] > uintBitsToFloat(atomicRead(args.highest.at[0])))
-    atomicMax(args.highest.at[0], floatBitsToUint(args.values.at[item]));
+  raiseMaximum(args.highest, 0u, args.values.at[item]);
 }
 KERNEL(findHighest, FindHighestArgs, 2)
 

@@ -37,11 +37,6 @@ struct LocateParticlesArgs {
   uint unused;
 };
 
-inline void noteSpeed(Uints census, uint word, float squaredSpeed) {
-  if (squaredSpeed > uintBitsToFloat(atomicRead(census.at[word])))
-    atomicMax(census.at[word], floatBitsToUint(squaredSpeed));
-}
-
 /// A new particle counts as carried.
 inline bool wasCarried(IN(LocateParticlesArgs) args, uint cell) {
   return !isStored(cell) || args.flow.fraction.at[cell] > args.flow.flyingFraction;
@@ -62,11 +57,11 @@ inline uint locateParticle(IN(LocateParticlesArgs) args, uint particle, float sq
     args.particles.cell.at[particle] = removedCell;
     return 0u;
   }
-  noteSpeed(args.census, topSpeedWord, squaredSpeed);
+  raiseMaximum(args.census, topSpeedWord, squaredSpeed);
   uint before = args.particles.cell.at[particle];
   if (wasCarried(args, before)) {
-    noteSpeed(args.census, carriedSpeedWord, squaredSpeed);
-    if (wasBesideSolid(args, before)) noteSpeed(args.census, guidedSpeedWord, squaredSpeed);
+    raiseMaximum(args.census, carriedSpeedWord, squaredSpeed);
+    if (wasBesideSolid(args, before)) raiseMaximum(args.census, guidedSpeedWord, squaredSpeed);
   }
   // A broken state must not become a wild address before the solver reports it.
   if (!all(lessThan(abs(offset), vec3(furthest)))) offset = vec3(0.5f);

@@ -76,9 +76,9 @@ HWY_FLATTEN void locateRange(const void* untyped, uint begin, uint end) {
       isLeft = simd::And(isLeft, simd::Ne(octant, integers(noted)));
     }
   }
-  noteSpeed(args.census, topSpeedWord, simd::GetLane(simd::MaxOfLanes(LaneTag(), top.lanes)));
-  noteSpeed(args.census, carriedSpeedWord, topCarried);
-  noteSpeed(args.census, guidedSpeedWord, topGuided);
+  raiseMaximum(args.census, topSpeedWord, simd::GetLane(simd::MaxOfLanes(LaneTag(), top.lanes)));
+  raiseMaximum(args.census, carriedSpeedWord, topCarried);
+  raiseMaximum(args.census, guidedSpeedWord, topGuided);
 }
 
 END_LANE_KERNELS

@@ -26,7 +26,7 @@ PathScheduler::PathScheduler(Device& device)
 /// The longest path differs much from frame to frame. A number that followed it would often cut paths short,
 /// and would need new commands each time.
 void PathScheduler::Rounds::expect(uint wanted) {
-  constexpr uint framesToShrink = 32;
+  constexpr uint framesToShrink = 16;
   mostWanted = max(mostWanted, wanted);
   expected = max(expected, wanted);
   if (++frames < framesToShrink) return;
