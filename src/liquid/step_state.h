@@ -1,5 +1,5 @@
 // The numbers that steer a step, in one struct on the device. Kernels read the step's length from it, and the
-// host reads the rest back at the step's one wait: see docs/devices.md.
+// host reads the rest back with the sort's census: see docs/devices.md.
 #ifndef MENISCUS_LIQUID_STEP_STATE_H
 #define MENISCUS_LIQUID_STEP_STATE_H
 

@@ -88,7 +88,7 @@ SolveResult Simulation::step(double duration) {
   if (sea) admitSea(duration, shift);
 
   // P2G comes last, so that probes and the surface find the present state on the grid. The sort before it is
-  // where the host waits for a GPU.
+  // where the host hears from a GPU.
   sources.readAccounts(solver, time + duration / 2);
   const Readback<uint> isCrushed =
       solver.colliders().anyMoves() ? solver.rooms()->isAnyCrushed() : Readback<uint>({0});

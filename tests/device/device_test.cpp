@@ -5,6 +5,7 @@
 #include <random>
 
 #include "device/vulkan/command_stream.h"
+#include "device/vulkan/commands.h"
 #include "platform/files.h"
 #include "platform/pending_file.h"
 #include "support/every_device.h"
@@ -130,6 +131,43 @@ TEST_P(Devices, ReadbacksHoldTheValuesOfTheirMomentAndShareOneWait) {
   EXPECT_THAT(after.get(), ElementsAre(11, 12, 13));
   EXPECT_THAT(before.get(), ElementsAre(2, 3));
   EXPECT_LE(device().counts().waits - waits, 1);
+}
+
+TEST_P(Devices, SentReadbacksComeWithoutAWaitForLaterWork) {
+  const Buffer<uint> values = device().store<uint>({1, 2, 3});
+  const Readback<uint> sent = device().readBack(values.from(0), 3);
+  device().sendReadbacks();
+  device().run(AddToEachArgs{.values = values, .amount = 10}, 3);
+  const Readback<uint> later = device().readBack(values.from(0), 3);
+  const std::uint64_t waits = device().counts().waits;
+  EXPECT_THAT(sent.get(), ElementsAre(1, 2, 3));
+  EXPECT_EQ(device().counts().waits, waits);
+  EXPECT_THAT(later.get(), ElementsAre(11, 12, 13));
+}
+
+TEST_P(Devices, ReadbacksAroundALoopHoldTheValuesOfTheirMoment) {
+  for (const auto& [needed, isSentEarly] : {std::pair(2u, false), {2, true}, {9, false}, {9, true}}) {
+    const Buffer<uint> condition = device().store<uint>({needed, 0});
+    const Uints rounds = condition.from(1);
+    const Readback<uint> before = device().readBack(rounds, 1);
+    if (isSentEarly) device().sendReadbacks();
+    const auto loop = std::make_shared<DeviceLoop>(
+        DeviceLoop{.condition = condition,
+                   .expectedRounds = 4,
+                   .mostRounds = 20,
+                   .body = [&](uint) { device().run(AddToEachArgs{.values = rounds, .amount = 1}, 1); },
+                   .check = [] {}});
+    device().repeat(loop);
+    if (isSentEarly) {
+      EXPECT_THAT(before.get(), ElementsAre(0));
+    }
+    const Readback<uint> after = device().readBack(rounds, 1);
+    device().sendReadbacks();
+    device().run(AddToEachArgs{.values = rounds, .amount = 100}, 1);
+    EXPECT_THAT(after.get(), ElementsAre(needed));
+    EXPECT_THAT(before.get(), ElementsAre(0));
+    EXPECT_THAT(device().download(rounds, 1), ElementsAre(needed + 100));
+  }
 }
 
 TEST_P(Devices, ALoopRunsAsOftenAsItNeedsHoweverManyRoundsWereExpected) {
@@ -272,13 +310,12 @@ TEST(VulkanValidation, ThrowsAMisuse) {
   SKIP_WITHOUT_VULKAN();
   vulkan::Gpu gpu = firstGpu();
   const vulkan::GpuBuffer buffer = gpu.createBuffer(64, vulkan::MemoryUse::kernels);
-  vulkan::CommandStream stream(gpu);
+  vulkan::CommandStream stream(gpu, vulkan::Queue::first);
   const VkDeviceSize misaligned = 2;
-  stream.record(
-      0, [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, buffer.handle.get(), misaligned, 4, 0); });
+  stream.record(0, vulkan::Clear{buffer.handle.get(), misaligned, 4});
   EXPECT_THAT([&] { stream.wait(); },
               ThrowsMessage<DeviceError>(HasSubstr("VUID-vkCmdFillBuffer-dstOffset")));
-  EXPECT_THROW(stream.record(0, [](VkCommandBuffer) {}), DeviceError);
+  EXPECT_THROW(stream.record(0, vulkan::Clear{buffer.handle.get(), 0, 4}), DeviceError);
 }
 
 TEST(VulkanValidation, AbortsOnALeak) {

@@ -33,8 +33,10 @@ TEST(Spline, WeightsSumToOneAndBothFormsAgree) {
 }
 
 TEST_P(Transfers, EveryParticleIsInItsCellsRangeExactlyOnce) {
-  for (const auto& [cells, count] :
-       {std::pair(ivec3(13, 7, 21), 5000u), {ivec3(3, 35, 9), 257u}, {ivec3(17, 2, 2), 1u}}) {
+  for (const auto& [cells, count] : {std::pair(ivec3(13, 7, 21), 5000u),
+                                     {ivec3(3, 35, 9), 257u},
+                                     {ivec3(17, 2, 2), 1u},
+                                     {ivec3(2, 1, 1), 3000u}}) {
     const Rig rig(device(), {.domain = {vec3(0), cells}}, scatteredDrops(count, vec3(0), cells));
     const ParticleStore& store = rig.solver.particles();
     std::vector<uint> firstBins =

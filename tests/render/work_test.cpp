@@ -57,7 +57,7 @@ TEST_P(RealTimeFrame, ReadsBackOnceAndTakesFewDispatches) {
   // Vulkan has three or four for each round of a wavefront, and a pipeline builds its hierarchies.
   const std::map<std::string, uint> mostDispatches{{"cpu", 17}, {"vulkan", 160}, {"pipeline", 168}};
   EXPECT_LE(after.dispatches - before.dispatches, mostDispatches.at(GetParam()));
-  EXPECT_EQ(after.waits - before.waits, 1U);
+  EXPECT_EQ(after.waits - before.waits, device().isHost() ? 0U : 1U);
 }
 
 }  // namespace

@@ -117,6 +117,31 @@ TEST(Adaptive, ACollapsingColumnHasWholeParticlesAtItsSurfaceAndResumesToTheSame
   }
 }
 
+/// A GPU makes room for more pieces than there may be, since some of their particles are drained or lie
+/// beside a solid.
+TEST(Adaptive, OnAGpuSplitsKeepTheVolumeAndTheIdsApartAndResumeToTheSameBits) {
+  SKIP_WITHOUT_VULKAN();
+  Scene scene = tank({0.4, 2, 0.2}, cell, 1.6);
+  scene.time.step = 0.01;
+  scene.drains = {{.shape = boxBetween({0, 0, 0}, {0.2, 0.1, 0.2}), .start = 0.05}};
+  World world(scene, onVulkan);
+  const Simulation& simulation = stateOf(world).simulation;
+  const std::size_t seeded = world.particles().ids.size();
+  world.advanceTo(0.08);
+  ASSERT_GT(simulation.solver.resampler().mergedAway(), 500);
+  World resumed(scene, onVulkan);
+  restoreState(resumed, saveState(world, Saved::checkpoint));
+  for (World* each : {&world, &resumed}) each->advanceTo(0.25);
+  EXPECT_EQ(resumed.stateHash(), world.stateHash());
+
+  const ParticleSnapshot end = world.particles();
+  const auto pieces = std::uint64_t(std::ranges::count_if(end.ids, [&](auto id) { return id >= seeded; }));
+  EXPECT_GT(pieces, 100);
+  EXPECT_EQ(std::set(end.ids.begin(), end.ids.end()).size(), end.ids.size());
+  EXPECT_EQ(totalsOf(end).volume + VolumeLedger::inParticles(simulation.ledger.drained), seeded);
+  EXPECT_EQ(totalsOf(end).volume, simulation.solver.wholeParticles());
+}
+
 TEST(Adaptive, ParticlesThatCarryDifferentValuesStayApart) {
   World world(tank({0.4, 2, 0.4}, cell, 1.6), onCpu);
   ParticleStore& store = stateOf(world).simulation.solver.particles();

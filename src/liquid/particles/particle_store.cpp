@@ -32,7 +32,9 @@ ParticleStore::ParticleStore(Device& device, Tiles& tiles, uint capacity, bool w
   if (withAffine) affine_ = device.allocate<uint>(std::size_t{9} * attributes_.stride());
   device.reserve(newcomers_, usualNewcomers);
   if (device.isSplit()) setLastOrder({0}, {});
-  if (!device.readsAtOnce()) lists_.emplace(device, tiles);
+  if (device.readsAtOnce()) return;
+  lists_.emplace(device, tiles);
+  permutation_ = attributes_.beginPermutation("cell");  // So that `bytesPerParticle` has the second sets.
 }
 
 Count ParticleStore::wetTileCount(uint itemsEach) const {

@@ -71,6 +71,33 @@ TEST_F(LeastCard, IsChosenAndDoesWhatTheCpuDoesUntilItIsLost) {
   EXPECT_THAT([&] { onCard.advanceTo(1); }, ThrowsMessage<DeviceError>(HasSubstr("was lost")));
 }
 
+TEST_F(LeastCard, MakesAPictureOnItsSecondQueueWhileTheWorldSteps) {
+  set("CARD_QUEUES", "2");
+  set("CARD_OVERTAKEN", "0");
+  Scene scene = damWithBall();
+  scene.solids[0].shape.position = {1, 0.5, 0.5};
+  scene.solids[0].material = Material::diffuse;
+  // The caustics of more photons do not repeat to the bit on Mesa 22's lavapipe.
+  scene.render = {.size = {32, 24}, .mode = RenderMode::realtime, .photons = 1};
+  const auto film = [&](void (View::*render)()) {
+    World world(scene, {});
+    View view(world);
+    std::vector<std::vector<std::uint8_t>> frames;
+    for (int frame = 1; frame <= 4; ++frame) {
+      (view.*render)();
+      world.advanceTo(0.04 * frame);
+      if (frame != 2) frames.push_back(view.image().rgba);
+    }
+    (view.*render)();  // And it may be dropped while the GPU is at it.
+    return frames;
+  };
+  const auto inTurn = film(&View::render);
+  EXPECT_STREQ(std::getenv("CARD_OVERTAKEN"), "0");
+  EXPECT_TRUE(film(&View::beginRender) == inTurn);
+  EXPECT_STRNE(std::getenv("CARD_OVERTAKEN"), "0");
+  EXPECT_FALSE(inTurn.front() == inTurn.back());
+}
+
 TEST_F(LeastCard, IsOneOfTwoThatCanBeChosenByNumber) {
   std::ofstream("software.json")
       << R"({"file_format_version": "1.0.0", "ICD": {"library_path": "libvulkan_lvp.so", "api_version": "1.2.0"}})";

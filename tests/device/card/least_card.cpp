@@ -10,16 +10,24 @@
 //   CARD_WILL_NOT_OPEN   1: it is listed, but no device can be made
 //   CARD_SKIPS_WORK      1: it drops every dispatch, and reports no error
 //   CARD_MINOR_VERSION   of Vulkan 1
+//   CARD_QUEUES          2: it has a second family. That queue runs nothing until something waits for it,
+//   which
+//                        is the worst order for work that forgets to. Each submission that overtakes it adds
+//                        1 to CARD_OVERTAKEN
 // It serves one device at a time, on one thread. It cannot catch the host reading through a device address,
 // and leaves lavapipe's subgroup size and ray limits as they are.
 #include <dlfcn.h>
 #include <vulkan/vk_icd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace {
 
@@ -42,7 +50,20 @@ struct Allocation {
   VkDeviceSize bytes;
 };
 
+/// As Meniscus makes them: one command buffer, and at most one timeline semaphore each way.
+struct HeldSubmission {
+  VkCommandBuffer commands;
+  VkFence done;
+  VkSemaphore awaited = VK_NULL_HANDLE;
+  std::uint64_t awaitedValue = 0;
+  VkSemaphore signalled = VK_NULL_HANDLE;
+  std::uint64_t signalledValue = 0;
+};
+
 struct Card {
+  VK_LOADER_DATA secondQueue{ICD_LOADER_MAGIC};
+  VkQueue realQueue = VK_NULL_HANDLE;
+  std::vector<HeldSubmission> held;
   std::map<VkDeviceMemory, Allocation> allocations;
   std::uint64_t submissions = 0;
   std::uint64_t waits = 0;
@@ -98,7 +119,59 @@ void getProperties2(VkPhysicalDevice adapter, VkPhysicalDeviceProperties2* all) 
 
 void getQueues(VkPhysicalDevice adapter, std::uint32_t* count, VkQueueFamilyProperties* families) {
   REAL(vkGetPhysicalDeviceQueueFamilyProperties)(adapter, count, families);
-  if (families != nullptr) families->timestampValidBits = 0;
+  *count = setting("CARD_QUEUES", 1);
+  if (families == nullptr) return;
+  families->timestampValidBits = 0;
+  std::fill_n(families + 1, *count - 1, families[0]);
+}
+
+VkQueue secondQueue() { return reinterpret_cast<VkQueue>(&card.secondQueue); }
+
+void getQueue(VkDevice device, std::uint32_t family, std::uint32_t number, VkQueue* queue) {
+  REAL(vkGetDeviceQueue)(device, 0, number, &card.realQueue);
+  *queue = family == 0 ? card.realQueue : secondQueue();
+}
+
+void hold(const VkSubmitInfo& work, VkFence done) {
+  HeldSubmission& held = card.held.emplace_back(HeldSubmission{work.pCommandBuffers[0], done});
+  const auto* values = static_cast<const VkTimelineSemaphoreSubmitInfo*>(work.pNext);
+  if (work.waitSemaphoreCount > 0) {
+    held.awaited = work.pWaitSemaphores[0];
+    held.awaitedValue = values->pWaitSemaphoreValues[0];
+  }
+  if (work.signalSemaphoreCount > 0) {
+    held.signalled = work.pSignalSemaphores[0];
+    held.signalledValue = values->pSignalSemaphoreValues[0];
+  }
+}
+
+void runHeld() {
+  for (const HeldSubmission& held : std::exchange(card.held, {})) {
+    const std::uint32_t waits = held.awaited != VK_NULL_HANDLE ? 1 : 0;
+    const std::uint32_t signals = held.signalled != VK_NULL_HANDLE ? 1 : 0;
+    const VkTimelineSemaphoreSubmitInfo values{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                               nullptr,
+                                               waits,
+                                               &held.awaitedValue,
+                                               signals,
+                                               &held.signalledValue};
+    const VkPipelineStageFlags everyStage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkSubmitInfo work{VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            &values,
+                            waits,
+                            &held.awaited,
+                            &everyStage,
+                            1,
+                            &held.commands,
+                            signals,
+                            &held.signalled};
+    REAL(vkQueueSubmit)(card.realQueue, 1, &work, held.done);
+  }
+}
+
+VkResult waitForQueue(VkQueue queue) {
+  if (queue == secondQueue()) runHeld();
+  return REAL(vkQueueWaitIdle)(card.realQueue);
 }
 
 void getMemory(VkPhysicalDevice, VkPhysicalDeviceMemoryProperties* memory) {
@@ -115,7 +188,9 @@ VkResult createDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* descri
                       const VkAllocationCallbacks* allocator, VkDevice* device) {
   if (setting("CARD_WILL_NOT_OPEN", 0) == 1) return VK_ERROR_INITIALIZATION_FAILED;
   card = {};
-  return REAL(vkCreateDevice)(adapter, description, allocator, device);
+  VkDeviceCreateInfo withOneQueue = *description;
+  withOneQueue.queueCreateInfoCount = 1;
+  return REAL(vkCreateDevice)(adapter, &withOneQueue, allocator, device);
 }
 
 bool hasRoomFor(const Allocation& wanted) {
@@ -156,7 +231,15 @@ VkResult map(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDevi
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* work, VkFence done) {
   card.isLost = card.isLost || ++card.submissions >= setting("CARD_LOST_AT_SUBMIT", UINT64_MAX);
-  return card.isLost ? VK_ERROR_DEVICE_LOST : REAL(vkQueueSubmit)(queue, count, work, done);
+  if (card.isLost) return VK_ERROR_DEVICE_LOST;
+  if (queue == secondQueue()) {
+    hold(*work, done);
+    return VK_SUCCESS;
+  }
+  if (work->waitSemaphoreCount > 0) runHeld();
+  if (!card.held.empty())
+    setenv("CARD_OVERTAKEN", std::to_string(setting("CARD_OVERTAKEN", 0) + 1).c_str(), 1);
+  return REAL(vkQueueSubmit)(queue, count, work, done);
 }
 
 // A wait for the whole queue still succeeds. The specification counts a loss as the end of all work, but the
@@ -164,6 +247,7 @@ VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* work, Vk
 VkResult waitForFences(VkDevice device, std::uint32_t count, const VkFence* fences, VkBool32 forAll,
                        std::uint64_t patience) {
   card.isLost = card.isLost || ++card.waits >= setting("CARD_LOST_AT_WAIT", UINT64_MAX);
+  if (std::ranges::count(card.held, fences[0], &HeldSubmission::done) > 0) runHeld();
   return card.isLost ? VK_ERROR_DEVICE_LOST : REAL(vkWaitForFences)(device, count, fences, forAll, patience);
 }
 
@@ -192,6 +276,8 @@ PFN_vkVoidFunction replacementOr(std::string_view wanted, PFN_vkVoidFunction rea
   REPLACE(vkMapMemory, map);
   REPLACE(vkCmdDispatch, dispatch);
   REPLACE(vkCmdDispatchIndirect, dispatchIndirectly);
+  REPLACE(vkGetDeviceQueue, getQueue);
+  REPLACE(vkQueueWaitIdle, waitForQueue);
   REPLACE(vkQueueSubmit, submit);
   REPLACE(vkWaitForFences, waitForFences);
   return real;
