@@ -1,5 +1,5 @@
-// Where kernels run. Work takes effect in the order given; only `download`, `finish` and a Readback wait for
-// it.
+// Where kernels run. Work takes effect in the order given, but see Ordering; only `download`, `finish` and a
+// Readback wait for it.
 #pragma once
 
 #include <algorithm>

@@ -1,8 +1,9 @@
 // Group kernels are for a GPU alone. Their workgroups share memory, so they have no C++ body.
 //
-// A GROUP_KERNEL must be run on whole workgroups of items. In a WIDE_GROUP_KERNEL an item is a workgroup, of
-// as many threads as suit the device; wide_group.comp has what such kernels share. A CHAIN_KERNEL is a wide
-// one whose threads can read each other's writes to buffers, so that one workgroup can make several passes.
+// A GROUP_KERNEL with barriers must be run on whole workgroups of items. In a WIDE_GROUP_KERNEL an item is a
+// workgroup, of as many threads as suit the device; wide_group.comp has what such kernels share. A
+// CHAIN_KERNEL is a wide one whose threads can read each other's writes to buffers, so that one workgroup can
+// make several passes.
 //
 // A FUSED_KERNEL saves a dispatch: it runs two kernels on each item, with the members `first` and `second` of
 // its arguments. Neither may read what the other writes for another item.

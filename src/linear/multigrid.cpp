@@ -46,9 +46,9 @@ void Multigrid::followTiles() {
   firstChained_ = finestRows().usesGroups() ? firstSmallLevel() : count;
   if (!finestRows().usesGroups()) return;
 
-  std::vector<MultigridLevel> chain;
+  std::vector<MultigridLevel> chain(count);
   for (std::size_t level = 0; level < count; ++level)
-    chain.push_back({equationOn(level), levels_[level].commitInChain()});
+    chain[level] = {equationOn(level), levels_[level].commitInChain()};
   if (const auto bytes = std::as_bytes(std::span(chain)); !std::ranges::equal(bytes, chained_)) {
     device_->replace(storedChain_, chain);
     chained_.assign(bytes.begin(), bytes.end());

@@ -148,7 +148,7 @@ void ParticleStore::save(Record& record, Saved saved) const {
 }
 
 void ParticleStore::restore(const Record& record) {
-  located_ = 0;
+  located_.reset();
   count_ = 0;
   if (const std::size_t count = record.get<uint>("liquid.id").size(); count > capacity()) reserve(count);
   if (record.has("liquid.id_high")) declareHighIds();

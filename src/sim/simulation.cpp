@@ -106,8 +106,8 @@ SolveResult Simulation::step(double duration) {
 }
 
 std::vector<SolidMotion> Simulation::predictMotions(double duration, double kickDuration) {
-  const Ordered afterPicture(solver.device(),
-                             Ordering::usual);  // It writes the velocities of deforming meshes.
+  // A picture reads the velocities of deforming meshes, which this writes.
+  const Ordered afterPicture(solver.device(), Ordering::usual);
   if (sea) floatBodiesBeyondSides(*compiled, time);
   return compiled->bodies().predict(time, duration, kickDuration);
 }

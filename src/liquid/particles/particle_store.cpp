@@ -145,8 +145,8 @@ void ParticleStore::takeCensus() {
   const LocateParticlesArgs pass = locating();
   Uints census = census_;
   if (lists_) {
-    const uint first = std::exchange(located_, 0);
-    if (first == 0) lists_->begin(census_);
+    if (!located_) lists_->begin(census_);
+    const uint first = std::exchange(located_, std::nullopt).value_or(0);
     device_->run(lists_->locating(pass, first, attributes_.scratch()), count_ - first);
     census = lists_->count(tileBins(), census_);
   } else {

@@ -190,8 +190,8 @@ class ParticleStore {
   // For a GPU that is alone.
   std::optional<CellLists> lists_;
   Permutation permutation_{};
-  uint located_ = 0;      ///< By `locateEarly`.
-  uint listedCount_ = 0;  ///< Without the newcomers.
+  std::optional<uint> located_;  ///< By `locateEarly`.
+  uint listedCount_ = 0;         ///< Without the newcomers.
 
   // For a rank.
   std::uint64_t total_ = 0;
